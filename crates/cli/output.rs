@@ -1,0 +1,21 @@
+//! What a command gives back.
+
+use serde_json::Value;
+
+/// The result of a command, in each form that it is shown in.
+#[derive(Clone, Debug, Default)]
+#[non_exhaustive]
+pub struct Output {
+    /// One object, for `--json`.
+    pub json: Value,
+    /// For a person at a terminal.
+    pub text: String,
+    /// Whether the command did its work and found a fault, which gives exit status 1.
+    pub failed: bool,
+}
+
+impl Output {
+    pub(crate) fn new(json: Value, text: String) -> Self {
+        Self { json, text, ..Self::default() }
+    }
+}

@@ -1,0 +1,133 @@
+//! Whatever chooses moves.
+
+use std::path::PathBuf;
+use std::sync::Arc;
+use std::time::Duration;
+
+use serde_json::{Map, Value, json};
+
+use crate::random::Rng;
+use crate::{Game, Result, Seat};
+
+/// All that an agent is told when it must move. It holds views, never a state, so an agent cannot cheat.
+pub struct Turn<'a, G: Game> {
+    /// The rules.
+    pub game: &'a G,
+    /// The seat to move.
+    pub seat: Seat,
+    /// What the seat knows now.
+    pub view: &'a G::View,
+    /// What it knew before the first move of `history`.
+    pub start: &'a G::View,
+    /// Every move since `start`, by any seat.
+    pub history: &'a [G::Move],
+    /// The moves to choose from: never empty, and fewer than the rules allow when a law of the table binds.
+    pub legal: &'a [G::Move],
+}
+
+impl<G: Game> Turn<'_, G> {
+    /// This turn as a request of the engine protocol, without `ms`.
+    pub fn request(&self) -> Map<String, Value> {
+        let written = |moves: &[G::Move]| moves.iter().map(ToString::to_string).collect::<Value>();
+        let mut request = Map::new();
+        request.insert("game".into(), json!(self.game.to_string()));
+        request.insert("seat".into(), json!(self.seat));
+        self.game.describe(self, &mut request);
+        request.insert("history".into(), written(self.history));
+        let mut legal = self.legal.to_vec();
+        legal.sort();
+        request.insert("legal".into(), written(&legal));
+        request
+    }
+}
+
+/// How much an agent may think about one move.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Budget {
+    /// So many of the agent's own units: simulations, plies of depth or sampled deals.
+    Count(u32),
+    /// So much time.
+    Time(Duration),
+}
+
+/// What an agent thinks of one move.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Opinion<M> {
+    /// The move.
+    pub choice: M,
+    /// From -1, a sure loss for the seat to move, to +1, a sure win. `None` if the agent has no figure.
+    pub value: Option<f32>,
+    /// The simulations, nodes or deals spent on it.
+    pub visits: u64,
+}
+
+/// What an agent thinks of a turn.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Analysis<M> {
+    /// The move that it would play.
+    pub best: M,
+    /// One opinion for each legal move, in the order of [`Turn::legal`].
+    pub moves: Vec<Opinion<M>>,
+}
+
+/// Chooses moves. One agent may serve several seats and many games, one game at a time.
+pub trait Agent<G: Game>: Send {
+    /// Forgets earlier games, so that a game's moves depend on its own random numbers alone.
+    fn reset(&mut self) {}
+
+    /// Picks one of `turn.legal`. An error is a fault that loses the game, unless it is an interruption.
+    fn choose(&mut self, turn: &Turn<'_, G>, rng: &mut Rng) -> Result<G::Move>;
+
+    /// Weighs every legal move, even a forced one.
+    fn analyse(&mut self, turn: &Turn<'_, G>, rng: &mut Rng) -> Result<Analysis<G::Move>> {
+        let best = self.choose(turn, rng)?;
+        let opinion = |&choice| Opinion { choice, value: None, visits: u64::from(choice == best) };
+        Ok(Analysis { best, moves: turn.legal.iter().map(opinion).collect() })
+    }
+
+    /// The exact chance that it picks each of `turn.legal`, if it can tell. Then it can for every turn.
+    fn chances(&mut self, _turn: &Turn<'_, G>) -> Option<Vec<f64>> {
+        None
+    }
+
+    /// Whether it is to get the [open view](Game::open_view). Reports must say so.
+    fn sees_all(&self) -> bool {
+        false
+    }
+}
+
+/// A named source of agents, one for each thread that needs one.
+#[derive(Clone)]
+pub struct Player<G: Game> {
+    name: String,
+    files: Vec<PathBuf>,
+    make: Arc<dyn Fn() -> Box<dyn Agent<G>> + Send + Sync>,
+}
+
+impl<G: Game> Player<G> {
+    /// A player called `name`, whose agents come from `make`.
+    pub fn new<A: Agent<G> + 'static>(name: &str, make: impl Fn() -> A + Send + Sync + 'static) -> Self {
+        Self { name: name.to_owned(), files: Vec::new(), make: Arc::new(move || Box::new(make())) }
+    }
+
+    /// Notes the files that its name refers to, which another machine must be sent.
+    #[must_use]
+    pub fn with_files(self, files: Vec<PathBuf>) -> Self {
+        Self { files, ..self }
+    }
+
+    /// Its name, as typed.
+    pub fn name(&self) -> &str {
+        &self.name
+    }
+
+    /// The files that its name refers to.
+    pub fn files(&self) -> &[PathBuf] {
+        &self.files
+    }
+
+    /// A new agent.
+    pub fn agent(&self) -> Box<dyn Agent<G>> {
+        (self.make)()
+    }
+}

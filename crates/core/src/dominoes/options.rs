@@ -1,0 +1,115 @@
+//! The options of dominoes, and its name.
+
+use std::fmt;
+
+use crate::{Error, Result, Spec};
+
+/// Who leads, and with what.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Lead {
+    /// The leader is chosen by lot, and leads any tile.
+    Draw,
+    /// Law 7: the holder of the highest double leads it, or with no double dealt, the heaviest tile.
+    Double,
+}
+
+/// Block dominoes with the double-six set. Options that make no difference are dropped, so equal games compare
+/// equal and have one name.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Dominoes {
+    players: u8,
+    hand: u8,
+    lead: Lead,
+    passes_to_block: u8,
+    partners: bool,
+    team_count: bool,
+}
+
+impl Default for Dominoes {
+    fn default() -> Self {
+        Self { players: 2, hand: 7, lead: Lead::Draw, passes_to_block: 2, partners: false, team_count: false }
+    }
+}
+
+impl Dominoes {
+    pub(crate) fn from_spec(spec: &Spec) -> Result<Self> {
+        spec.allow(&["players", "hand", "lead", "block", "partners", "count"])?;
+        let players = spec.number("players", 2..=4)?.unwrap_or(2);
+        let hand = spec
+            .number("hand", 1..=28 / players)
+            .map_err(|error| error.at(format_args!("with {players} players")))?;
+        let lead = spec.choice("lead", &[("draw", Lead::Draw), ("double", Lead::Double)])?;
+        let passes_to_block = spec.choice("block", &[("two", 2), ("all", players)])?.unwrap_or(2);
+        let partners = spec.switch("partners")?.unwrap_or(players == 4);
+        if partners && players != 4 {
+            return Err(Error::usage(format!("partners=yes needs players=4, not {players}")));
+        }
+        let team_count = spec.choice("count", &[("player", false), ("team", partners)])?.unwrap_or(false);
+        Ok(Self {
+            players,
+            hand: hand.unwrap_or(7),
+            lead: lead.unwrap_or(Lead::Draw),
+            passes_to_block,
+            partners,
+            team_count,
+        })
+    }
+
+    /// 2, 3 or 4.
+    #[inline(always)]
+    pub fn players(&self) -> usize {
+        self.players.into()
+    }
+
+    /// The tiles dealt to each player.
+    #[inline(always)]
+    pub fn hand_size(&self) -> usize {
+        self.hand.into()
+    }
+
+    /// Who leads.
+    #[inline(always)]
+    pub fn lead(&self) -> Lead {
+        self.lead
+    }
+
+    /// The same game under another lead rule.
+    #[must_use]
+    pub fn with_lead(self, lead: Lead) -> Self {
+        Self { lead, ..self }
+    }
+
+    /// The passes in a row that block the game.
+    #[inline(always)]
+    pub fn passes_to_block(&self) -> usize {
+        self.passes_to_block.into()
+    }
+
+    /// Whether seats 0 and 2 play against 1 and 3.
+    #[inline(always)]
+    pub fn partners(&self) -> bool {
+        self.partners
+    }
+
+    /// Whether partners add their pips in a blocked game.
+    #[inline(always)]
+    pub fn team_count(&self) -> bool {
+        self.team_count
+    }
+}
+
+impl fmt::Display for Dominoes {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let options = [
+            (self.players != 2, format!("players={}", self.players)),
+            (self.hand != 7, format!("hand={}", self.hand)),
+            (self.lead == Lead::Double, "lead=double".into()),
+            (self.passes_to_block != 2, "block=all".into()),
+            (self.players == 4 && !self.partners, "partners=no".into()),
+            (self.team_count, "count=team".into()),
+        ];
+        let given: Vec<_> =
+            options.into_iter().filter_map(|(given, option)| given.then_some(option)).collect();
+        write!(f, "dominoes{}{}", if given.is_empty() { "" } else { ":" }, given.join(","))
+    }
+}

@@ -1,0 +1,67 @@
+//! The one error type of the workbench.
+
+use std::fmt;
+use std::path::Path;
+
+/// A result whose error is an [`Error`].
+pub type Result<T, E = Error> = std::result::Result<T, E>;
+
+/// Whose mistake an [`Error`] is, which decides the exit status.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum ErrorKind {
+    /// The call was wrong: an unknown name, a bad position, a number out of range.
+    Usage,
+    /// The call was right and the work failed: a damaged file, a full disk.
+    Failure,
+    /// The user asked to stop.
+    Interrupted,
+}
+
+/// One message for a person, naming the cause, its place and the valid choices.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Error {
+    kind: ErrorKind,
+    message: String,
+}
+
+impl Error {
+    /// A wrong call.
+    pub fn usage(message: impl Into<String>) -> Self {
+        Self { kind: ErrorKind::Usage, message: message.into() }
+    }
+
+    /// Work that failed.
+    pub fn failure(message: impl Into<String>) -> Self {
+        Self { kind: ErrorKind::Failure, message: message.into() }
+    }
+
+    /// Work that the user stopped.
+    pub fn interrupted(message: impl Into<String>) -> Self {
+        Self { kind: ErrorKind::Interrupted, message: message.into() }
+    }
+
+    /// A failure to `verb` (read, write, create) the file at `path`.
+    pub fn file(verb: &str, path: &Path, cause: impl fmt::Display) -> Self {
+        Self::failure(format!("cannot {verb} {}: {cause}", path.display()))
+    }
+
+    /// The same error, with its place in front.
+    #[must_use]
+    pub fn at(self, place: impl fmt::Display) -> Self {
+        Self { kind: self.kind, message: format!("{place}: {}", self.message) }
+    }
+
+    /// Whose mistake it is.
+    pub fn kind(&self) -> ErrorKind {
+        self.kind
+    }
+}
+
+impl fmt::Display for Error {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_str(&self.message)
+    }
+}
+
+impl std::error::Error for Error {}

@@ -1,0 +1,101 @@
+//! Reading within a limit, writing all or nothing, and keeping a folder to one process.
+
+use std::fs::{self, File, TryLockError};
+use std::io::{self, BufWriter, Read, Write};
+use std::path::{Path, PathBuf};
+
+use tempfile::NamedTempFile;
+
+use crate::{Error, Result, text};
+
+const UNFINISHED_PREFIX: &str = ".unfinished-";
+
+/// The bytes of a file, refused if there are more than `limit`.
+pub fn read(path: &Path, limit: u64) -> Result<Vec<u8>> {
+    let unreadable = |cause| Error::file("read", path, cause);
+    let too_large = || Error::file("read", path, format_args!("it is over the limit of {limit} bytes"));
+    let file = File::open(path).map_err(unreadable)?;
+    let size = file.metadata().map_err(unreadable)?.len();
+    if size > limit {
+        return Err(too_large());
+    }
+    // A pipe or a device has no size to trust.
+    let mut bytes = Vec::with_capacity(size as usize);
+    file.take(limit.saturating_add(1)).read_to_end(&mut bytes).map_err(unreadable)?;
+    if bytes.len() as u64 > limit { Err(too_large()) } else { Ok(bytes) }
+}
+
+/// The text of a file as people save it: see [`text::decode`].
+pub fn read_text(path: &Path, limit: u64) -> Result<String> {
+    read(path, limit).map(|bytes| text::decode(&bytes))
+}
+
+/// Replaces the file at `path`, or leaves it as it was. Creates its folder if need be.
+pub fn write(path: &Path, bytes: impl AsRef<[u8]>) -> Result<()> {
+    let mut file = PendingFile::create(path)?;
+    file.write_all(bytes.as_ref()).map_err(|cause| Error::file("write", path, cause))?;
+    file.commit()
+}
+
+/// A file under a temporary name, which vanishes unless it is committed.
+pub struct PendingFile {
+    writer: BufWriter<NamedTempFile>,
+    path: PathBuf,
+}
+
+impl PendingFile {
+    /// Starts the file that will be `path`. Creates its folder if need be.
+    pub fn create(path: &Path) -> Result<Self> {
+        let unwritable = |cause| Error::file("write", path, cause);
+        let folder = path.parent().filter(|folder| *folder != Path::new("")).unwrap_or(Path::new("."));
+        fs::create_dir_all(folder).map_err(unwritable)?;
+        // Opened as any new file is, since a temporary file's own mode would hide it from other users.
+        let open = |name: &Path| File::options().write(true).create_new(true).open(name);
+        let file = tempfile::Builder::new().prefix(UNFINISHED_PREFIX).make_in(folder, open);
+        Ok(Self { writer: BufWriter::new(file.map_err(unwritable)?), path: path.to_owned() })
+    }
+
+    /// Puts the contents on the disk, and then gives the file its name.
+    pub fn commit(self) -> Result<()> {
+        let unwritable = |cause| Error::file("write", &self.path, cause);
+        let file = self.writer.into_inner().map_err(|error| unwritable(error.into_error()))?;
+        file.as_file().sync_all().map_err(unwritable)?;
+        file.persist(&self.path).map(drop).map_err(|error| unwritable(error.error))
+    }
+}
+
+impl Write for PendingFile {
+    fn write(&mut self, bytes: &[u8]) -> io::Result<usize> {
+        self.writer.write(bytes)
+    }
+
+    fn flush(&mut self) -> io::Result<()> {
+        self.writer.flush()
+    }
+}
+
+/// The sole right to write in a folder, until it is dropped or the process dies.
+pub struct FolderLock {
+    _held: File,
+}
+
+impl FolderLock {
+    /// Creates `folder` if need be, locks it, and clears away what a killed process left half written.
+    pub fn acquire(folder: &Path) -> Result<Self> {
+        let unusable = |cause| Error::file("use the folder", folder, cause);
+        fs::create_dir_all(folder).map_err(unusable)?;
+        let file = File::options().append(true).create(true).open(folder.join(".lock")).map_err(unusable)?;
+        file.try_lock().map_err(|error| match error {
+            TryLockError::WouldBlock => {
+                Error::failure(format!("{} is in use by another parlour process", folder.display()))
+            }
+            TryLockError::Error(cause) => unusable(cause),
+        })?;
+        for entry in fs::read_dir(folder).map_err(unusable)?.flatten() {
+            if entry.file_name().to_string_lossy().starts_with(UNFINISHED_PREFIX) {
+                fs::remove_file(entry.path()).map_err(unusable)?;
+            }
+        }
+        Ok(Self { _held: file })
+    }
+}

@@ -1,0 +1,146 @@
+//! What search, training and matches need to know of a game.
+
+use std::borrow::Cow;
+use std::fmt::{Debug, Display};
+use std::hash::Hash;
+
+use serde_json::{Map, Value};
+
+use crate::random::{Rng, below};
+use crate::{Error, Outcome, Result, Turn, text};
+
+/// A place at the table, counted from the one that moves first.
+pub type Seat = usize;
+
+/// The most seats that a game can have.
+pub const MAX_SEATS: usize = 4;
+
+/// The rules of a game, options included. `Display` writes its name as users type it.
+///
+/// Chance acts only in [`start`](Game::start). Any seat may move next, the same one again too. Every game
+/// ends, and until it does the seat to move has at least one legal move.
+pub trait Game: Clone + Display + Send + Sync + 'static {
+    /// Everything about a game in progress, hidden or not.
+    type State: Clone + Send + Sync;
+    /// What one seat knows of a [`State`](Game::State). The state itself, if nothing is hidden.
+    type View: Clone + Send + Sync;
+    /// One ply. `Display` writes it in the game's notation, and `Ord` is the order in which people see lists.
+    type Move: Copy + Ord + Hash + Debug + Display + Send + Sync;
+
+    /// Whether a view holds less than the state.
+    const HIDDEN: bool;
+
+    /// The number of seats, at most [`MAX_SEATS`].
+    fn seats(&self) -> usize {
+        2
+    }
+
+    /// The number of sides. Seat `s` plays for side `s % sides`.
+    fn sides(&self) -> usize {
+        self.seats()
+    }
+
+    /// The side that `seat` plays for.
+    fn side(&self, seat: Seat) -> usize {
+        seat % self.sides()
+    }
+
+    /// Sets up or deals a new game.
+    fn start(&self, rng: &mut Rng) -> Self::State;
+
+    /// The seat whose turn it is.
+    fn to_move(&self, state: &Self::State) -> Seat;
+
+    /// How the game ended, if it has.
+    fn outcome(&self, state: &Self::State) -> Option<Outcome>;
+
+    /// Replaces the contents of `moves` with the legal moves of a game that has not ended. The list and its
+    /// order depend only on what the seat to move knows.
+    fn legal_moves(&self, state: &Self::State, moves: &mut Vec<Self::Move>);
+
+    /// Plays a legal move.
+    fn play(&self, state: &mut Self::State, chosen: Self::Move);
+
+    /// What `seat` knows.
+    fn view<'a>(&self, state: &'a Self::State, seat: Seat) -> Cow<'a, Self::View>;
+
+    /// The view of `seat` with nothing hidden, for agents that [see all](crate::Agent::sees_all).
+    fn open_view<'a>(&self, state: &'a Self::State, seat: Seat) -> Cow<'a, Self::View> {
+        self.view(state, seat)
+    }
+
+    /// A source of states that fit `view`, each equally likely.
+    fn sampler(&self, view: &Self::View) -> impl Fn(&mut Rng) -> Self::State;
+
+    /// Writes a starting state, such as a FEN or a deal.
+    fn write_start(&self, state: &Self::State) -> String;
+
+    /// Reads what [`write_start`](Game::write_start) wrote.
+    fn read_start(&self, text: &str) -> Result<Self::State>;
+
+    /// The starting state from which `history` led to `state`. With it, a search can weigh hidden states by
+    /// how well they explain the moves so far.
+    fn rewind(&self, _state: &Self::State, _history: &[Self::Move]) -> Option<Self::State> {
+        None
+    }
+
+    /// The legal moves in a new, sorted list, which is empty once the game has ended.
+    fn moves(&self, state: &Self::State) -> Vec<Self::Move> {
+        let mut moves = Vec::new();
+        if self.outcome(state).is_none() {
+            self.legal_moves(state, &mut moves);
+        }
+        moves.sort();
+        moves
+    }
+
+    /// Finds the one of `legal` that `written` names, or says why there is none.
+    fn read_move(&self, written: &str, legal: &[Self::Move]) -> Result<Self::Move> {
+        let named = legal.iter().find(|known| known.to_string().eq_ignore_ascii_case(written.trim()));
+        named.copied().ok_or_else(|| illegal_move(written, legal))
+    }
+
+    /// Splits a list of moves as a person types it.
+    fn split_moves(&self, written: &str) -> Vec<String> {
+        written.split_whitespace().map(str::to_owned).collect()
+    }
+
+    /// Plays a written list of moves on `state` and returns them. An error gives the move's place in the list.
+    fn play_written(&self, state: &mut Self::State, written: &str) -> Result<Vec<Self::Move>> {
+        let mut history = Vec::new();
+        for (index, word) in self.split_moves(written).iter().enumerate() {
+            let chosen = self.read_move(word, &self.moves(state));
+            let chosen = chosen.map_err(|error| error.at(format_args!("move {}", index + 1)))?;
+            self.play(state, chosen);
+            history.push(chosen);
+        }
+        Ok(history)
+    }
+
+    /// Plays uniformly random moves to the end.
+    fn playout(&self, state: &Self::State, rng: &mut Rng) -> Outcome {
+        let mut state = state.clone();
+        let mut moves = Vec::with_capacity(32);
+        loop {
+            if let Some(outcome) = self.outcome(&state) {
+                return outcome;
+            }
+            self.legal_moves(&state, &mut moves);
+            self.play(&mut state, moves[below(rng, moves.len())]);
+        }
+    }
+
+    /// Adds the game's own keys to a request of the engine protocol.
+    fn describe(&self, _turn: &Turn<'_, Self>, _request: &mut Map<String, Value>) {}
+}
+
+pub(crate) fn illegal_move(written: &str, legal: &[impl Display + Ord]) -> Error {
+    let mut legal: Vec<_> = legal.iter().collect();
+    legal.sort();
+    let written = text::quote(written);
+    Error::usage(if legal.is_empty() {
+        format!("{written} comes after the end of the game")
+    } else {
+        format!("{written} is not legal here; the legal moves are {}", text::list(legal))
+    })
+}

@@ -1,0 +1,38 @@
+//! The [`Game`] and [`Agent`] traits of parlour, and the rules of draughts and block dominoes.
+//!
+//! ```
+//! use parlour_core::Game;
+//! use parlour_core::draughts::{Draughts, State};
+//!
+//! let mut state = State::default();
+//! Draughts::English.play_written(&mut state, "11-15 22-18")?;
+//! assert_eq!(Draughts::English.moves(&state)[0].to_string(), "15x22");
+//! # Ok::<(), parlour_core::Error>(())
+//! ```
+
+mod agent;
+mod any_game;
+mod bits;
+mod context;
+pub mod dominoes;
+pub mod draughts;
+mod encode;
+mod error;
+pub mod files;
+mod game;
+mod outcome;
+mod playing;
+pub mod random;
+mod spec;
+pub mod text;
+
+pub use agent::{Agent, Analysis, Budget, Opinion, Player, Turn};
+pub use any_game::AnyGame;
+pub use bits::ones;
+pub use context::{Callback, Cluster, Context, Task, Watcher};
+pub use encode::{Encode, Inputs};
+pub use error::{Error, ErrorKind, Result};
+pub use game::{Game, MAX_SEATS, Seat};
+pub use outcome::{Outcome, Verdict};
+pub use playing::Playing;
+pub use spec::Spec;

@@ -1,0 +1,84 @@
+//! A game in progress, with the history that agents are told.
+
+use crate::random::Rng;
+use crate::{Agent, Game, Outcome, Result, Seat, Turn};
+
+/// A game from its start to the present.
+#[derive(Clone)]
+pub struct Playing<G: Game> {
+    game: G,
+    start: G::State,
+    state: G::State,
+    history: Vec<G::Move>,
+    legal: Vec<G::Move>,
+    outcome: Option<Outcome>,
+}
+
+impl<G: Game> Playing<G> {
+    /// A game that begins at `start`.
+    pub fn new(game: &G, start: G::State) -> Self {
+        let (history, legal) = (Vec::with_capacity(32), Vec::with_capacity(16));
+        let mut playing =
+            Self { game: game.clone(), state: start.clone(), start, history, legal, outcome: None };
+        playing.look_ahead();
+        playing
+    }
+
+    /// The state before the first move.
+    pub fn start(&self) -> &G::State {
+        &self.start
+    }
+
+    /// The present state.
+    pub fn state(&self) -> &G::State {
+        &self.state
+    }
+
+    /// The moves so far.
+    pub fn history(&self) -> &[G::Move] {
+        &self.history
+    }
+
+    /// The legal moves: none once the game has ended.
+    pub fn legal(&self) -> &[G::Move] {
+        &self.legal
+    }
+
+    /// The seat whose turn it is.
+    pub fn to_move(&self) -> Seat {
+        self.game.to_move(&self.state)
+    }
+
+    /// How the game ended, if it has.
+    pub fn outcome(&self) -> Option<Outcome> {
+        self.outcome
+    }
+
+    /// Plays one of the legal moves.
+    pub fn play(&mut self, chosen: G::Move) {
+        self.game.play(&mut self.state, chosen);
+        self.history.push(chosen);
+        self.look_ahead();
+    }
+
+    /// Shows `look` the present turn of a game that has not ended, with nothing hidden if `sees_all`.
+    pub fn with_turn<T>(&self, sees_all: bool, look: impl FnOnce(&Turn<'_, G>) -> T) -> T {
+        let (game, seat) = (&self.game, self.to_move());
+        let view_of = |state| if sees_all { game.open_view(state, seat) } else { game.view(state, seat) };
+        let (view, start) = (view_of(&self.state), view_of(&self.start));
+        look(&Turn { game, seat, view: &view, start: &start, history: &self.history, legal: &self.legal })
+    }
+
+    /// Asks `agent` for its move, without playing it.
+    pub fn ask(&self, agent: &mut dyn Agent<G>, rng: &mut Rng) -> Result<G::Move> {
+        self.with_turn(agent.sees_all(), |turn| agent.choose(turn, rng))
+    }
+
+    fn look_ahead(&mut self) {
+        self.outcome = self.game.outcome(&self.state);
+        match self.outcome {
+            Some(_) => self.legal.clear(),
+            None => self.game.legal_moves(&self.state, &mut self.legal),
+        }
+    }
+}

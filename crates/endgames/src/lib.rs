@@ -1,0 +1,1 @@
+//! Draughts endgame tables by retrograde analysis.

@@ -1,0 +1,1 @@
+//! The tree search of parlour, for any game and any evaluator.

@@ -1,0 +1,1 @@
+//! The policy and value net of parlour: inference, gradients and the weights file.

@@ -1,0 +1,1 @@
+//! The chances of a hand of dominoes, exact and sampled.

@@ -1,0 +1,1 @@
+//! Block dominoes solved with all hands shown.

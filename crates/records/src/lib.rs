@@ -1,0 +1,1 @@
+//! PDN files, game records and opening lists.

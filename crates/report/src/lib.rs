@@ -1,0 +1,1 @@
+//! The tables, plots and reports of parlour.

@@ -1,0 +1,1 @@
+//! Draughts and dominoes with people: the laws, the terminal and the page.
