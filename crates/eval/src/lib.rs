@@ -1,1 +1,41 @@
-//! Matches, tournaments and their statistics.
+//! Matches, tournaments and their statistics, for any [`Game`](parlour_core::Game).
+//!
+//! ```
+//! use parlour_core::draughts::{Draughts, Move};
+//! use parlour_core::{Agent, Context, Player, Result, Turn, random::Rng};
+//! use parlour_eval::{Conditions, play_match};
+//!
+//! struct First;
+//! impl Agent<Draughts> for First {
+//!     fn choose(&mut self, turn: &Turn<'_, Draughts>, _: &mut Rng) -> Result<Move> {
+//!         Ok(turn.legal[0])
+//!     }
+//! }
+//!
+//! let first = Player::new("first", || First);
+//! let conditions = Conditions::new(20, 1);
+//! let result = play_match(&Draughts::English, [&first, &first], &conditions, &Context::default())?;
+//! assert_eq!(result.score().value, 0.5);
+//! # Ok::<(), parlour_core::Error>(())
+//! ```
+
+mod cluster;
+mod conditions;
+mod contest;
+mod distinct;
+mod engine;
+mod journal;
+mod luck;
+mod matches;
+mod openings;
+mod pair;
+mod stats;
+mod tally;
+mod threads;
+
+pub use cluster::Shard;
+pub use conditions::Conditions;
+pub use engine::engine;
+pub use matches::{MatchResult, PlayedGame, play_match, record_match};
+pub use openings::{Opening, Openings};
+pub use stats::{Decision, Estimate, Pairs, Sprt};

@@ -1,0 +1,154 @@
+//! One agent against another.
+
+use std::ops::ControlFlow;
+
+use parlour_core::{Context, Game, Outcome, Player, Playing, Result, Seat};
+
+use crate::contest::{Contest, Place};
+use crate::distinct::Distinct;
+use crate::pair::Pair;
+use crate::tally::Tally;
+use crate::{Conditions, Decision, Estimate, Openings, Pairs, Sprt};
+
+/// The ratio's path is thinned to between this many points and twice as many.
+const PATH_POINTS: usize = 250;
+
+/// A finished game of a match, for a record.
+#[non_exhaustive]
+pub struct PlayedGame<'a, G: Game> {
+    /// Counted from 1.
+    pub number: u64,
+    /// Its start and its moves, those of the opening included.
+    pub playing: &'a Playing<G>,
+    /// The name of each seat's player.
+    pub players: Vec<&'a str>,
+    /// How it ended, by the rules or by a fault.
+    pub outcome: Outcome,
+    /// The seat that forfeited, and why.
+    pub fault: Option<(Seat, &'a str)>,
+}
+
+/// What a match showed, from A's side.
+#[derive(Clone, Debug)]
+pub struct MatchResult {
+    pub(crate) game: String,
+    pub(crate) players: [String; 2],
+    pub(crate) sees_all: [bool; 2],
+    pub(crate) seed: u64,
+    pub(crate) openings: Openings,
+    pub(crate) tally: Tally,
+    pub(crate) distinct: Distinct,
+    pub(crate) sprt: Option<Sprt>,
+    /// Games, and the ratio after them.
+    pub(crate) path: Vec<(u64, f64)>,
+}
+
+impl MatchResult {
+    /// The number of games played.
+    pub fn games(&self) -> u64 {
+        self.tally.games()
+    }
+
+    /// A's wins, draws and losses.
+    pub fn verdicts(&self) -> [u64; 3] {
+        self.tally.verdicts
+    }
+
+    /// The pairs, by A's points in them.
+    pub fn pairs(&self) -> &Pairs {
+        &self.tally.pairs
+    }
+
+    /// A's points a game.
+    pub fn score(&self) -> Estimate {
+        self.pairs().score()
+    }
+
+    fn add(&mut self, pair: &Pair) -> ControlFlow<()> {
+        self.tally.add(pair);
+        pair.games.iter().for_each(|played| self.distinct.add(played.fingerprint));
+        let Some(test) = self.sprt else { return ControlFlow::Continue(()) };
+        let (games, llr) = (self.games(), self.pairs().llr(test));
+        if self.path.len() == 2 * PATH_POINTS {
+            self.path = self.path.iter().copied().step_by(2).collect();
+        }
+        // The path starts at no games, so its second point gives its step.
+        if self.path.get(1).is_none_or(|&(step, _)| games.is_multiple_of(step)) {
+            self.path.push((games, llr));
+        }
+        if Decision::at(llr) == Decision::Continue {
+            ControlFlow::Continue(())
+        } else {
+            ControlFlow::Break(())
+        }
+    }
+}
+
+/// Plays A against B. Each opening or deal is played once with A on each side, and B on all the others.
+pub fn play_match<G: Game>(
+    game: &G,
+    players: [&Player<G>; 2],
+    conditions: &Conditions,
+    context: &Context,
+) -> Result<MatchResult> {
+    play(game, players, conditions, context, None)
+}
+
+/// As [`play_match`], and gives `record` each game in order, those of an earlier sitting too.
+pub fn record_match<G: Game>(
+    game: &G,
+    players: [&Player<G>; 2],
+    conditions: &Conditions,
+    context: &Context,
+    mut record: impl FnMut(PlayedGame<'_, G>) -> Result<()>,
+) -> Result<MatchResult> {
+    play(game, players, conditions, context, Some(&mut record))
+}
+
+type Recorder<'a, G> = &'a mut dyn FnMut(PlayedGame<'_, G>) -> Result<()>;
+
+fn play<G: Game>(
+    game: &G,
+    players: [&Player<G>; 2],
+    conditions: &Conditions,
+    context: &Context,
+    mut record: Option<Recorder<'_, G>>,
+) -> Result<MatchResult> {
+    let total = conditions.rotations(game.sides(), context)?;
+    let mut contest = Contest::new(game, players.map(Player::clone).to_vec(), vec![[0, 1]], conditions)?;
+    contest.plan.keep_moves = record.is_some();
+    let mut result = MatchResult {
+        game: game.to_string(),
+        players: players.map(|player| player.name().to_owned()),
+        sees_all: players.map(|player| G::HIDDEN && player.agent().sees_all()),
+        seed: conditions.seed,
+        openings: contest.plan.openings.clone(),
+        tally: Tally::new(game.sides()),
+        distinct: Distinct::default(),
+        sprt: conditions.sprt,
+        path: vec![(0, 0.0)],
+    };
+    contest.run(total, conditions, context, |contest, place, pair| {
+        record.iter_mut().try_for_each(|record| replay(contest, place, pair, *record))?;
+        Ok(result.add(pair))
+    })?;
+    Ok(result)
+}
+
+fn replay<G: Game>(contest: &Contest<G>, place: Place, pair: &Pair, record: Recorder<'_, G>) -> Result<()> {
+    let Contest { game, plan, .. } = contest;
+    let opening = contest.begin(place)?;
+    for (side_of_a, played) in pair.games.iter().enumerate() {
+        let mut playing = opening.clone();
+        played.choices.iter().for_each(|&choice| playing.play(playing.legal()[choice as usize]));
+        let name = |seat| plan.players[usize::from(game.side(seat) != side_of_a)].as_str();
+        record(PlayedGame {
+            number: place.index * game.sides() as u64 + side_of_a as u64 + 1,
+            playing: &playing,
+            players: (0..game.seats()).map(name).collect(),
+            outcome: played.outcome,
+            fault: played.fault.as_ref().map(|(_, reason)| (playing.to_move(), reason.as_str())),
+        })?;
+    }
+    Ok(())
+}

@@ -1,0 +1,67 @@
+//! The running totals of two agents' games.
+
+use parlour_core::Verdict;
+
+use crate::Pairs;
+use crate::pair::{Pair, Thinking};
+
+/// Reasons are kept for so many faults. The rest are only counted.
+const MOST_REASONS: usize = 100;
+
+/// A forfeited game.
+#[derive(Clone, Debug)]
+pub(crate) struct Fault {
+    /// Counted from 1 within its pairing.
+    pub game: u64,
+    /// 0 for A and 1 for B.
+    pub role: usize,
+    pub reason: String,
+}
+
+#[derive(Clone, Debug)]
+pub(crate) struct Tally {
+    pub pairs: Pairs,
+    /// A's wins, draws and losses.
+    pub verdicts: [u64; 3],
+    /// Of A and of B.
+    pub faults: [u64; 2],
+    pub reasons: Vec<Fault>,
+    pub thinking: [Thinking; 2],
+}
+
+impl Tally {
+    pub(crate) fn new(sides: usize) -> Self {
+        let (pairs, thinking) = (Pairs::empty(sides), Default::default());
+        Self { pairs, verdicts: [0; 3], faults: [0; 2], reasons: Vec::new(), thinking }
+    }
+
+    /// Returns A's score in the pair, from 0 to 1.
+    pub(crate) fn add(&mut self, pair: &Pair) -> f64 {
+        let mut half_points = 0;
+        // Seat `n` is the first seat of side `n`.
+        for (seat_of_a, played) in pair.games.iter().enumerate() {
+            let verdict = played.outcome.verdict(seat_of_a);
+            self.verdicts[verdict as usize] += 1;
+            half_points += Verdict::Loss as usize - verdict as usize;
+            if let Some((role, reason)) = &played.fault {
+                self.faults[*role] += 1;
+                if self.reasons.len() < MOST_REASONS {
+                    self.reasons.push(Fault { game: self.games(), role: *role, reason: reason.clone() });
+                }
+            }
+        }
+        self.pairs.add(half_points);
+        self.thinking.iter_mut().zip(pair.thinking).for_each(|(total, more)| total.add(more));
+        half_points as f64 / (2 * pair.games.len()) as f64
+    }
+
+    pub(crate) fn games(&self) -> u64 {
+        self.verdicts.iter().sum()
+    }
+
+    /// The variance of one game's score, as unpaired play would have it.
+    pub(crate) fn game_variance(&self) -> f64 {
+        let [wins, draws, _] = self.verdicts.map(|count| count as f64 / self.games() as f64);
+        wins + draws / 4.0 - self.pairs.mean().powi(2)
+    }
+}
