@@ -1,0 +1,167 @@
+//! The report: one page that needs no other file, with its tables and plots also beside it.
+
+use std::collections::BTreeSet;
+use std::path::{Path, PathBuf};
+
+use parlour_core::text::thousands;
+use parlour_core::{Result, files};
+
+use crate::{Block, Section, Table, printable};
+
+/// A table with more rows than this starts folded.
+const MOST_OPEN_ROWS: usize = 20;
+/// The rows past this are in the CSV file alone.
+const MOST_SHOWN_ROWS: usize = 500;
+
+/// Everything that goes on the page.
+#[derive(Clone, Copy, Debug)]
+pub struct Report<'a> {
+    /// Its heading.
+    pub title: &'a str,
+    /// The seed that made the results.
+    pub seed: u64,
+    /// The settings that made them, shown as they are written.
+    pub settings: &'a str,
+    /// The results.
+    pub sections: &'a [Section],
+}
+
+impl Report<'_> {
+    /// Writes `report.html` in `folder`, and returns its path. Each table also becomes a CSV file named
+    /// after its title, and each plot an SVG file and a CSV file.
+    pub fn write(&self, folder: &Path) -> Result<PathBuf> {
+        let mut page = Page { html: self.head(), folder, taken: BTreeSet::new() };
+        for (index, section) in self.sections.iter().enumerate() {
+            page.html += &format!("<section id=\"s{index}\">\n<h2>{}</h2>\n", escape(&section.title));
+            section.groups().try_for_each(|group| page.add(group))?;
+            page.html += "</section>\n";
+        }
+        let settings: Vec<_> = self.settings.lines().map(escape).collect();
+        page.html += &format!("<h2 id=\"settings\">Settings</h2>\n<pre>{}</pre>\n", settings.join("\n"));
+        let path = folder.join("report.html");
+        files::write(&path, page.html + "</main>\n</body>\n</html>\n")?;
+        Ok(path)
+    }
+
+    fn head(&self) -> String {
+        let link = |(index, section): (usize, &Section)| {
+            format!("<li><a href=\"#s{index}\">{}</a></li>\n", escape(&section.title))
+        };
+        let contents = match self.sections.len() {
+            ..4 => String::new(),
+            _ => {
+                let links: String = self.sections.iter().enumerate().map(link).collect();
+                format!("<nav><details><summary>Contents</summary><ol>\n{links}</ol></details></nav>\n")
+            }
+        };
+        format!(
+            "<!doctype html>\n<html lang=\"en\">\n<head>\n<meta charset=\"utf-8\">\n\
+             <meta name=\"viewport\" content=\"width=device-width, initial-scale=1\">\n\
+             <title>{title}</title>\n<style>\n{style}</style>\n</head>\n<body>\n<main>\n<h1>{title}</h1>\n\
+             <p class=\"origin\">Made by parlour {version} with seed {seed} and <a href=\"#settings\">these \
+             settings</a>. Brackets, bands and whiskers are 95% intervals.</p>\n{contents}",
+            title = escape(self.title),
+            style = include_str!("page.css"),
+            version = env!("CARGO_PKG_VERSION"),
+            seed = self.seed,
+        )
+    }
+}
+
+struct Page<'a> {
+    html: String,
+    folder: &'a Path,
+    taken: BTreeSet<String>,
+}
+
+impl Page<'_> {
+    fn add(&mut self, group: &[Block]) -> Result<()> {
+        let html = match group {
+            [Block::Paragraph(text)] => format!("<p>{}</p>\n", escape(text)),
+            [Block::Table(table)] => {
+                let name = self.name(&table.title);
+                table_html(table, &self.save(&name, "csv", &table.csv())?)
+            }
+            [Block::Plot(plot)] => {
+                let (name, svg) = (self.name(plot.title()), plot.svg());
+                let links = [self.save(&name, "svg", &svg)?, self.save(&name, "csv", &plot.table().csv())?];
+                format!("<figure>\n{svg}<figcaption>{}</figcaption>\n</figure>\n", links.join(" "))
+            }
+            figures => format!("<dl>\n{}</dl>\n", figures.iter().map(figure_html).collect::<String>()),
+        };
+        self.html += &html;
+        Ok(())
+    }
+
+    /// A file name without its ending, which is safe on every system and not yet taken.
+    fn name(&mut self, title: &str) -> String {
+        let title = title.to_lowercase();
+        let words: Vec<_> =
+            title.split(|c: char| !c.is_ascii_alphanumeric()).filter(|w| !w.is_empty()).collect();
+        let stem: String = words.join("-").chars().take(80).collect();
+        let stem = if stem.is_empty() { "untitled" } else { stem.trim_end_matches('-') };
+        let mut name = stem.to_owned();
+        for copy in 2.. {
+            if self.taken.insert(name.clone()) {
+                break;
+            }
+            name = format!("{stem}-{copy}");
+        }
+        name
+    }
+
+    /// Writes a file beside the page, and returns a link to it.
+    fn save(&self, name: &str, ending: &str, contents: &str) -> Result<String> {
+        files::write(&self.folder.join(format!("{name}.{ending}")), contents)?;
+        Ok(format!("<a class=\"file\" href=\"{name}.{ending}\">{}</a>", ending.to_uppercase()))
+    }
+}
+
+fn figure_html(block: &Block) -> String {
+    let Block::Figure(label, value) = block else { return String::new() };
+    let (value, interval) = value.split_at(value.find(" [").unwrap_or(value.len()));
+    format!(
+        "<div><dt>{}</dt><dd>{}<small>{}</small></dd></div>\n",
+        escape(label),
+        escape(value),
+        escape(interval)
+    )
+}
+
+fn table_html(table: &Table, link: &str) -> String {
+    let columns = 0..table.columns.len();
+    let classes: Vec<_> =
+        columns.clone().map(|c| if table.is_numeric(c) { " class=\"n\"" } else { "" }).collect();
+    let split: Vec<_> = columns.map(|column| table.has_intervals(column)).collect();
+    let mut html = String::from("<thead><tr>");
+    for (column, name) in table.columns.iter().enumerate() {
+        html += &format!("<th{}>{}</th>", classes[column], escape(name));
+        html += if split[column] { "<th></th>" } else { "" };
+    }
+    html += "</tr></thead>\n";
+    for row in table.rows.iter().take(MOST_SHOWN_ROWS) {
+        html += "<tr>";
+        for (column, cell) in row.iter().enumerate() {
+            let (value, interval) = cell.shown();
+            html += &format!("<td{}>{}</td>", classes[column], escape(&value));
+            if split[column] {
+                html += &format!("<td class=\"i\">{interval}</td>");
+            }
+        }
+        html += "</tr>\n";
+    }
+    let rows = thousands(table.rows.len() as u64);
+    let (open, size) = match table.rows.len() {
+        count if count <= MOST_OPEN_ROWS => (" open", String::new()),
+        count if count <= MOST_SHOWN_ROWS => ("", format!(" ({rows} rows)")),
+        _ => ("", format!(" (the first {MOST_SHOWN_ROWS} of {rows} rows)")),
+    };
+    format!(
+        "<details{open}><summary>{}{size} {link}</summary>\n<div class=\"wide\"><table>\n{html}</table></div></details>\n",
+        escape(&table.title)
+    )
+}
+
+pub(crate) fn escape(text: &str) -> String {
+    printable(text).replace('&', "&amp;").replace('<', "&lt;").replace('>', "&gt;").replace('"', "&quot;")
+}

@@ -1,0 +1,74 @@
+//! The three kinds of plot.
+
+mod axis;
+mod canvas;
+mod categories;
+mod heat_map;
+mod lines;
+
+pub use axis::Axis;
+pub use categories::Categories;
+pub use heat_map::HeatMap;
+pub use lines::{Lines, Series};
+use serde::{Deserialize, Serialize};
+
+use crate::Table;
+
+/// Any plot.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[non_exhaustive]
+pub enum Plot {
+    /// Curves.
+    Lines(Lines),
+    /// A point or a bar for each name.
+    Categories(Categories),
+    /// A grid of coloured cells.
+    HeatMap(HeatMap),
+}
+
+impl Plot {
+    /// Its heading, which also names its files.
+    pub fn title(&self) -> &str {
+        match self {
+            Self::Lines(plot) => &plot.title,
+            Self::Categories(plot) => &plot.title,
+            Self::HeatMap(plot) => &plot.title,
+        }
+    }
+
+    /// The picture, as an SVG document.
+    pub fn svg(&self) -> String {
+        match self {
+            Self::Lines(plot) => plot.svg(),
+            Self::Categories(plot) => plot.svg(),
+            Self::HeatMap(plot) => plot.svg(),
+        }
+    }
+
+    /// The numbers behind the picture.
+    pub(crate) fn table(&self) -> Table {
+        match self {
+            Self::Lines(plot) => plot.table(),
+            Self::Categories(plot) => plot.table(),
+            Self::HeatMap(plot) => plot.table(),
+        }
+    }
+}
+
+impl From<Lines> for Plot {
+    fn from(plot: Lines) -> Self {
+        Self::Lines(plot)
+    }
+}
+
+impl From<Categories> for Plot {
+    fn from(plot: Categories) -> Self {
+        Self::Categories(plot)
+    }
+}
+
+impl From<HeatMap> for Plot {
+    fn from(plot: HeatMap) -> Self {
+        Self::HeatMap(plot)
+    }
+}
