@@ -1,1 +1,30 @@
-//! PDN files, game records and opening lists.
+//! Game records in PDN and JSON Lines, and lists of openings. docs/records.md describes the formats.
+//!
+//! ```
+//! use parlour_core::draughts::Draughts;
+//! use parlour_records::{Format, Reader};
+//!
+//! let pdn = b"1. 11-15 22-18 2. 15-22 {forced} *";
+//! let record = Reader::from_bytes(pdn)?.records().next().expect("one game")?;
+//! assert_eq!(record.moves, ["11-15", "22-18", "15x22"]);
+//! assert_eq!(record.play(&Draughts::English)?.legal().len(), 2);
+//! assert!(record.to_text(Format::JsonLines)?.starts_with(r#"{"version":1,"game":"draughts""#));
+//! # Ok::<(), parlour_core::Error>(())
+//! ```
+
+mod check;
+mod json_lines;
+mod limits;
+mod openings;
+mod pdn;
+mod problem;
+mod reader;
+mod record;
+mod source;
+mod writer;
+
+pub use openings::{Opening, openings_from_bytes, read_openings};
+pub use problem::Problem;
+pub use reader::{Entry, Reader};
+pub use record::{Note, NoteKind, Record};
+pub use writer::{Format, Writer};

@@ -1,0 +1,151 @@
+//! Checking draughts, where a move may be ambiguous and a game may go on past a draw.
+
+use std::collections::HashSet;
+
+use parlour_core::draughts::{Colour, Draughts, Move, Position, State, WrittenMove};
+use parlour_core::text::{list, quote};
+use parlour_core::{Game, Outcome, Verdict};
+
+use super::{Fault, variants, variations};
+use crate::problem::Findings;
+use crate::record::Draft;
+use crate::{NoteKind, limits};
+
+/// One way to read the moves so far.
+#[derive(Clone)]
+struct Reading {
+    state: State,
+    moves: Vec<Move>,
+}
+
+impl Reading {
+    fn play(&mut self, rules: Draughts, chosen: Move) {
+        rules.play(&mut self.state, chosen);
+        self.moves.push(chosen);
+    }
+}
+
+pub(super) fn check(rules: Draughts, draft: &mut Draft, findings: &mut Findings) -> Result<(), Fault> {
+    variants::number_the_squares(draft)?;
+    let start_line = draft.start_line.unwrap_or(draft.line);
+    let start = read_fen(&mut draft.record.start, start_line, findings);
+    let start = start.map_err(|fault| variants::explain(draft, None, fault))?;
+    let mut setups = Vec::new();
+    for index in 0..draft.record.notes.len() {
+        let (line, note) = (draft.note_line(index), &mut draft.record.notes[index]);
+        if note.kind == NoteKind::Setup {
+            setups.push((note.ply, read_fen(&mut note.text, line, findings)?));
+        }
+    }
+    let Reading { state, moves } = main_line(rules, start, &setups, draft, findings)?;
+    for (written, chosen) in draft.record.moves.iter_mut().zip(&moves) {
+        *written = chosen.to_string();
+    }
+    variations::check(rules, start, &moves, draft, findings);
+    check_result(rules.outcome(&state), draft, findings);
+    Ok(())
+}
+
+/// Reads `fen`, and writes it again in the usual form.
+fn read_fen(fen: &mut String, line: u64, findings: &mut Findings) -> Result<Position, Fault> {
+    let (position, crowned) = Position::read_fen(fen).map_err(|error| (line, error.to_string()))?;
+    for square in crowned {
+        findings
+            .warn(line, format!("the man on {square} stands on its crowning row, where it must be a king"));
+    }
+    *fen = position.to_string();
+    Ok(position)
+}
+
+/// The moves that `written` can mean in `state`. Leaves all the legal moves in `legal`.
+pub(super) fn meanings(rules: Draughts, state: &State, written: &str, legal: &mut Vec<Move>) -> Vec<Move> {
+    match rules.outcome(state) {
+        None | Some(Outcome::DRAW) => rules.legal_moves(state, legal),
+        Some(_) => legal.clear(),
+    }
+    match written.parse::<WrittenMove>() {
+        Ok(squares) => squares.candidates(legal),
+        Err(_) => rules.read_move(written, legal).into_iter().collect(),
+    }
+}
+
+pub(super) fn illegal(written: &str, state: &State, legal: &mut [Move]) -> String {
+    legal.sort();
+    let (written, mover) = (quote(written), state.position().turn());
+    match legal.is_empty() {
+        true => format!("{written} comes after the end of the game"),
+        false => format!("{written} is not legal for {mover}; the legal moves are {}", list(legal)),
+    }
+}
+
+/// Follows every reading of the ambiguous captures, in the hope that later moves leave just one.
+fn main_line(
+    rules: Draughts,
+    start: Position,
+    setups: &[(usize, Position)],
+    draft: &Draft,
+    findings: &mut Findings,
+) -> Result<Reading, Fault> {
+    let written = &draft.record.moves;
+    let at =
+        |index: usize, message: String| (draft.move_line(index), format!("ply {}: {message}", index + 1));
+    let mut readings = vec![Reading { state: State::new(start), moves: Vec::with_capacity(written.len()) }];
+    let (mut legal, mut forks, mut setups) = (Vec::new(), Vec::new(), setups.iter().peekable());
+    for (index, text) in written.iter().enumerate() {
+        while let Some((_, position)) = setups.next_if(|(ply, _)| *ply == index) {
+            readings.iter_mut().for_each(|reading| reading.state = State::new(*position));
+        }
+        let (mut branches, mut refusal) = (Vec::new(), None);
+        readings.retain_mut(|reading| {
+            let mut meant = meanings(rules, &reading.state, text, &mut legal);
+            let Some(&first) = meant.first() else {
+                refusal.get_or_insert_with(|| illegal(text, &reading.state, &mut legal));
+                return false;
+            };
+            if meant.len() > 1 {
+                forks.push((index, meant.clone()));
+                // A king's ring of leaps takes the same pieces either way round, so no later move can tell.
+                let after = |chosen: Move| reading.state.position().after(chosen);
+                let mut reached = HashSet::new();
+                meant.retain(|&chosen| reached.insert(after(chosen)));
+                branches.extend(meant[1..].iter().map(|&other| (reading.clone(), other)));
+            }
+            reading.play(rules, first);
+            true
+        });
+        for (mut reading, other) in branches {
+            reading.play(rules, other);
+            readings.push(reading);
+        }
+        if readings.is_empty() {
+            return Err(variants::explain(draft, Some(index), at(index, refusal.unwrap_or_default())));
+        } else if readings.len() > limits::READINGS {
+            let limit = limits::exceeded("readings", limits::READINGS);
+            return Err(at(index, format!("the ambiguous captures are {limit}; give their whole paths")));
+        }
+    }
+    let mut reading = readings.swap_remove(0);
+    for (index, meant) in forks.iter().filter(|(index, meant)| meant.contains(&reading.moves[*index])) {
+        let doubt = format!("{} is ambiguous: it can be {}", quote(&written[*index]), list(meant));
+        if readings.iter().any(|other| other.moves[*index] != reading.moves[*index]) {
+            return Err(at(*index, doubt + ", and no later move settles it"));
+        }
+        let (line, message) = at(*index, format!("{doubt}; {} fits the rest", reading.moves[*index]));
+        findings.warn(line, message);
+    }
+    if let Some((_, position)) = setups.last() {
+        reading.state = State::new(*position);
+    }
+    Ok(reading)
+}
+
+/// Most games end by resignation or agreement, so only a side with no move can contradict the result.
+fn check_result(played: Option<Outcome>, draft: &Draft, findings: &mut Findings) {
+    if let Some(played) = played.filter(|&played| played != Outcome::DRAW && draft.record.fault.is_none())
+        && draft.record.outcome().is_some_and(|claimed| claimed != played)
+    {
+        let winner = if played.verdict(0) == Verdict::Win { Colour::Black } else { Colour::White };
+        let message = format!("{winner} has won on the board, but the result says otherwise");
+        findings.warn(draft.result_line.unwrap_or(draft.line), message);
+    }
+}

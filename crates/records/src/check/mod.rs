@@ -1,0 +1,89 @@
+//! Plays a record's moves, and writes them again as the game does.
+
+mod draughts;
+mod variants;
+mod variations;
+
+use parlour_core::text::quote;
+use parlour_core::{AnyGame, Game, Playing, Verdict, with_game};
+
+use crate::problem::Findings;
+use crate::record::{Draft, verdicts};
+use crate::{NoteKind, Record, limits};
+
+/// The line of a fault, and its cause.
+type Fault = (u64, String);
+
+pub(crate) fn check(draft: &mut Draft, findings: &mut Findings) {
+    if let Err((line, message)) = try_check(draft, findings) {
+        findings.fail(line, message);
+    }
+}
+
+fn try_check(draft: &mut Draft, findings: &mut Findings) -> Result<(), Fault> {
+    let line = draft.line;
+    let game = draft.record.any_game().map_err(|error| (line, error.to_string()))?;
+    draft.record.game = game.to_string();
+    check_shape(&draft.record, with_game!(game, game => game.seats())).map_err(|message| (line, message))?;
+    match game {
+        AnyGame::Draughts(rules) => draughts::check(rules, draft, findings),
+        AnyGame::Dominoes(game) => {
+            check_by_rules(&game, &mut draft.record).map_err(|message| (line, message))
+        }
+    }
+}
+
+fn check_shape(record: &Record, seats: usize) -> Result<(), String> {
+    let tags = record.tags.iter().map(|(_, value)| value).chain(&record.agents).chain(&record.fault);
+    let notes = record.notes.iter().filter(|note| note.kind != NoteKind::Variation).map(|note| &note.text);
+    let longest = tags.chain(notes).map(String::len).max().unwrap_or(0);
+    for (count, what, limit) in [
+        (record.moves.len(), "plies", limits::PLIES),
+        (record.tags.len(), "tags", limits::TAGS),
+        (record.notes.len(), "moves and notes", limits::ITEMS),
+        (longest, "bytes in a comment or a tag", limits::TEXT_BYTES),
+    ] {
+        if count > limit {
+            return Err(format!("the game is {}", limits::exceeded(what, limit)));
+        }
+    }
+    let agents = Some(record.agents.len()).filter(|&count| count > 0);
+    for (key, count) in [("agents", agents), ("result", record.result.as_ref().map(Vec::len))] {
+        if let Some(count) = count.filter(|&count| count != seats) {
+            return Err(format!("`{key}` has {count} entries, and {} has {seats} seats", record.game));
+        }
+    }
+    match record.notes.iter().map(|note| note.ply).chain([record.moves.len()]).is_sorted() {
+        true => Ok(()),
+        false => Err("the notes must be in the order of their plies, and within the game".into()),
+    }
+}
+
+/// Holds a game to all of its rules, and its result to its moves.
+fn check_by_rules<G: Game>(game: &G, record: &mut Record) -> Result<(), String> {
+    let start = game.read_start(&record.start);
+    let start = start.map_err(|error| format!("bad start {}: {error}", quote(&record.start)))?;
+    record.start = game.write_start(&start);
+    let mut playing = Playing::new(game, start);
+    for (index, written) in record.moves.iter_mut().enumerate() {
+        let chosen = game.read_move(written, playing.legal());
+        let chosen = chosen.map_err(|error| format!("ply {}: {error}", index + 1))?;
+        *written = chosen.to_string();
+        playing.play(chosen);
+    }
+    match (playing.outcome().map(|outcome| verdicts(game, outcome)), &record.result) {
+        (Some(played), Some(claimed)) if played != *claimed && record.fault.is_none() => Err(format!(
+            "the result is given as {}, but the moves end in {}",
+            written(claimed),
+            written(&played)
+        )),
+        (None, Some(_)) if record.fault.is_none() => {
+            Err("the game has a result, but its moves do not finish it and it names no `fault`".into())
+        }
+        _ => Ok(()),
+    }
+}
+
+fn written(result: &[Verdict]) -> String {
+    serde_json::json!(result).to_string()
+}

@@ -1,0 +1,151 @@
+//! From a record to PDN that fits the grammar, whatever text the record holds.
+
+use std::fmt::Write;
+
+use parlour_core::draughts::Draughts;
+
+use super::answers::{as_comment, split_answer};
+use super::import::{ENGLISH, USUAL_START, type_number, verdicts_of};
+use super::lexer::WORD;
+use super::parser::parse_variation;
+use super::token::{Item, RESULTS, on_one_line};
+use crate::{Note, NoteKind, Record};
+
+const WIDTH: usize = 79;
+/// The tags that custom puts before the players.
+const LEADING_TAGS: [&str; 4] = ["Event", "Site", "Date", "Round"];
+
+pub(crate) fn export(record: &Record, rules: Draughts) -> String {
+    let result = RESULTS.iter().find(|(_, verdicts)| record.result.as_deref() == Some(verdicts));
+    let result = result.map_or("*", |(result, _)| result);
+    let mut page = Page { text: header(record, rules, result) + "\n", column: 0 };
+    // Some readers take a FEN's first numbered pair to be White's, and would drop the second move after Black's.
+    let offset = usize::from(record.start != USUAL_START && record.start.starts_with('B'));
+    let (mut notes, mut written) = (record.notes.iter().peekable(), offset);
+    let mut add_notes = |page: &mut Page, ply: usize, mut follows_move: bool| {
+        while let Some(note) = notes.next_if(|note| note.ply <= ply) {
+            items(note, std::mem::take(&mut follows_move)).iter().for_each(|item| page.add_item(item));
+        }
+    };
+    add_notes(&mut page, 0, false);
+    for (index, ply) in record.moves.iter().enumerate() {
+        let answer = as_comment(ply);
+        match &answer {
+            Some(answer) => page.add_item(&Item::Comment(answer.clone())),
+            None if written % 2 == 0 => page.add(&format!("{}. {ply}", written / 2 + 1)),
+            None if written == offset => page.add(&format!("1... {ply}")),
+            None => page.add(ply),
+        }
+        written += usize::from(answer.is_none());
+        add_notes(&mut page, index + 1, answer.is_none());
+    }
+    add_notes(&mut page, usize::MAX, false);
+    page.add(result);
+    page.text + "\n\n"
+}
+
+fn header(record: &Record, rules: Draughts, result: &str) -> String {
+    let mut own: Vec<(&str, String)> = ["Black", "White"].into_iter().zip(record.agents.clone()).collect();
+    if record.tag("Result").is_none_or(|value| verdicts_of(value).is_some()) {
+        own.push(("Result", result.into()));
+    }
+    if record.tag("GameType").is_none_or(|value| !matches!(type_number(value), ENGLISH | "" | "?")) {
+        own.push(("GameType", ENGLISH.into()));
+    }
+    own.extend((rules == Draughts::Household).then(|| ("Rules", "household".into())));
+    own.extend((record.start != USUAL_START).then(|| ("FEN", record.start.clone())));
+    own.extend(record.seed.map(|seed| ("Seed", seed.to_string())));
+    own.extend(record.fault.clone().map(|fault| ("Fault", fault)));
+
+    let others = record.tags.iter().map(|(name, value)| (identifier(name), value));
+    let contradicts = |(name, value): &(String, &String)| {
+        let is = |known: &str| name.eq_ignore_ascii_case(known);
+        let household = is("Rules") && value.trim().eq_ignore_ascii_case("household");
+        own.iter().any(|(known, _)| is(known)) || is("FEN") || household
+    };
+    let others: Vec<_> = others.filter(|tag| !contradicts(tag)).collect();
+    let others: Vec<_> = others.iter().map(|(name, value)| (name.as_str(), *value)).collect();
+    let (before, after) =
+        others.split_at(others.iter().take_while(|(name, _)| LEADING_TAGS.contains(name)).count());
+    let tags = before
+        .iter()
+        .copied()
+        .chain(own.iter().map(|(name, value)| (*name, value)))
+        .chain(after.iter().copied());
+    tags.fold(String::new(), |mut text, (name, value)| {
+        let _ = writeln!(text, "[{name} \"{}\"]", escape(value));
+        text
+    })
+}
+
+fn identifier(name: &str) -> String {
+    let letters = name.chars().take(WORD - 1).map(|c| if c.is_ascii_alphanumeric() { c } else { '_' });
+    let mut name: String = letters.collect();
+    if !name.starts_with(char::is_alphabetic) {
+        name.insert(0, 'X');
+    }
+    name[..1].make_ascii_uppercase();
+    name
+}
+
+/// Doubles a backslash only where it could be misread, since the standard knows no escape but `\"`.
+fn escape(value: &str) -> String {
+    let (value, mut text) = (on_one_line(value), String::new());
+    let mut letters = value.chars().peekable();
+    while let Some(letter) = letters.next() {
+        if letter == '"' || letter == '\\' && matches!(letters.peek(), None | Some('"' | '\\')) {
+            text.push('\\');
+        }
+        text.push(letter);
+    }
+    text
+}
+
+/// A note that would not fit the grammar as what it claims to be becomes a comment.
+fn items(note: &Note, follows_move: bool) -> Vec<Item> {
+    let text = note.text.as_str();
+    let made_of =
+        |text: &str, signs: &str| (1..WORD).contains(&text.len()) && text.chars().all(|c| signs.contains(c));
+    let strength = text.strip_prefix('(').and_then(|rest| rest.strip_suffix(')')).unwrap_or(text);
+    let is_number = text.strip_prefix('$').is_some_and(|digits| made_of(digits, "0123456789"));
+    let fitting = match note.kind {
+        NoteKind::Mark if is_number || follows_move && made_of(strength, "!?") => {
+            Some(vec![Item::Mark(text.into())])
+        }
+        NoteKind::Setup => Some(vec![Item::Setup(text.into())]),
+        NoteKind::Variation => parse_variation(text),
+        NoteKind::Comment | NoteKind::Mark => None,
+    };
+    let is_answer = split_answer(text.trim_start()).is_some();
+    fitting.unwrap_or_else(|| {
+        vec![Item::Comment(if is_answer { text.replacen("[%", "[ %", 1) } else { text.into() })]
+    })
+}
+
+/// Text that wraps between items.
+struct Page {
+    text: String,
+    column: usize,
+}
+
+impl Page {
+    fn add_item(&mut self, item: &Item) {
+        let word = item.to_string();
+        if item.clings() || self.text.ends_with('(') {
+            self.column += word.len();
+            self.text += &word;
+        } else {
+            self.add(&word);
+        }
+    }
+
+    fn add(&mut self, word: &str) {
+        if self.column > 0 {
+            let fits = self.column + 1 + word.len() <= WIDTH;
+            self.text.push(if fits { ' ' } else { '\n' });
+            self.column = if fits { self.column + 1 } else { 0 };
+        }
+        self.column += word.len();
+        self.text += word;
+    }
+}

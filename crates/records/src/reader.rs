@@ -1,0 +1,141 @@
+//! Reading the games of a file one at a time, in the memory of one game.
+
+use std::fs::File;
+use std::io::{self, Read};
+use std::path::Path;
+use std::sync::Arc;
+use std::sync::atomic::{AtomicU64, Ordering};
+
+use parlour_core::{Error, Result};
+
+use crate::check::check;
+use crate::problem::Findings;
+use crate::record::Draft;
+use crate::source::Source;
+use crate::{Format, Problem, Record, json_lines, pdn};
+
+/// How much of a file is looked at to tell its format.
+const HEAD: usize = 8 << 10;
+
+/// One game of a file.
+#[derive(Clone, Debug)]
+#[non_exhaustive]
+pub struct Entry {
+    /// The line on which it starts.
+    pub line: u64,
+    /// The game, or the first thing that is wrong with it.
+    pub record: Result<Record, Problem>,
+    /// What had to be forgiven.
+    pub warnings: Vec<Problem>,
+}
+
+enum Games<'a> {
+    Pdn(Box<pdn::Parser<'a>>),
+    JsonLines(Box<Source<'a>>),
+}
+
+/// The games of a PDN or JSON Lines file, gzipped or not. The contents tell which it is.
+///
+/// A faulty game does not end the iteration. A damaged file ends it with a faulty game that says so.
+pub struct Reader<'a> {
+    games: Games<'a>,
+    count: u64,
+    strict: bool,
+    syntax_only: bool,
+    bytes_read: Arc<AtomicU64>,
+}
+
+struct Counted<R>(R, Arc<AtomicU64>);
+
+impl<R: Read> Read for Counted<R> {
+    fn read(&mut self, buffer: &mut [u8]) -> io::Result<usize> {
+        self.0.read(buffer).inspect(|&count| _ = self.1.fetch_add(count as u64, Ordering::Relaxed))
+    }
+}
+
+impl<'a> Reader<'a> {
+    /// Opens the file at `path`.
+    pub fn open(path: &Path) -> Result<Self> {
+        let reader = File::open(path).and_then(|file| Self::new(file, Format::named(path)));
+        reader.map_err(|cause| Error::file("read", path, cause))
+    }
+
+    /// Reads the contents of a file.
+    pub fn from_bytes(bytes: &'a [u8]) -> Result<Self> {
+        Self::from_stream(bytes)
+    }
+
+    /// Reads a stream, such as standard input.
+    pub fn from_stream(input: impl Read + Send + 'a) -> Result<Self> {
+        Self::new(input, None).map_err(|cause| Error::failure(format!("cannot read the games: {cause}")))
+    }
+
+    fn new(input: impl Read + Send + 'a, named: Option<Format>) -> io::Result<Self> {
+        let bytes_read = Arc::default();
+        let mut source = Source::new(Counted(input, Arc::clone(&bytes_read)))?;
+        let head = source.ahead(HEAD);
+        // A damaged first line hides the format, and then the name is the better guide.
+        let is_json = json_lines::starts_in(head) || named == Some(Format::JsonLines) && head.contains(&b'{');
+        let games = match is_json {
+            true => Games::JsonLines(source.into()),
+            false => Games::Pdn(pdn::Parser::new(source).into()),
+        };
+        Ok(Self { games, count: 0, strict: false, syntax_only: false, bytes_read })
+    }
+
+    /// Makes every warning an error, which holds PDN to the reading grammar of version 3.0.
+    #[must_use]
+    pub fn strict(self) -> Self {
+        Self { strict: true, ..self }
+    }
+
+    /// Checks no moves. The records are then as written, and may be of any variant.
+    #[must_use]
+    pub fn syntax_only(self) -> Self {
+        Self { syntax_only: true, ..self }
+    }
+
+    /// How far into the file it has read, before any unpacking.
+    pub fn bytes_read(&self) -> u64 {
+        self.bytes_read.load(Ordering::Relaxed)
+    }
+
+    /// The games without their warnings. A faulty one is an error that names its place.
+    pub fn records(self) -> impl Iterator<Item = Result<Record>> + 'a {
+        self.map(|entry| entry.record.map_err(|problem| Error::failure(problem.to_string())))
+    }
+
+    fn next_draft(&mut self) -> Option<(Draft, Findings)> {
+        match &mut self.games {
+            Games::JsonLines(source) => json_lines::read(source, self.count == 0),
+            Games::Pdn(parser) => {
+                let mut parsed = parser.next_game()?;
+                let (mut findings, mut meaning) = (std::mem::take(&mut parsed.findings), Findings::default());
+                let draft = pdn::import(parsed, &mut meaning);
+                if !self.syntax_only {
+                    findings.absorb(meaning);
+                }
+                Some((draft, findings))
+            }
+        }
+    }
+}
+
+impl Iterator for Reader<'_> {
+    type Item = Entry;
+
+    fn next(&mut self) -> Option<Entry> {
+        let (mut draft, mut findings) = self.next_draft()?;
+        if findings.error.is_none() && !self.syntax_only {
+            check(&mut draft, &mut findings);
+        }
+        self.count += 1;
+        let Findings { mut error, mut warnings } = findings;
+        error.iter_mut().chain(&mut warnings).for_each(|problem| problem.game = self.count);
+        warnings.sort_by_key(|warning| warning.line);
+        if self.strict {
+            error = error.into_iter().chain(warnings.drain(..)).min_by_key(|problem| problem.line);
+        }
+        Some(Entry { line: draft.line, record: error.map_or(Ok(draft.record), Err), warnings })
+    }
+}

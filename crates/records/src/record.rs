@@ -1,0 +1,135 @@
+//! One game, whatever the game and the file's format.
+
+use parlour_core::{AnyGame, Error, Game, Outcome, Playing, Result, Verdict};
+use serde::{Deserialize, Serialize};
+
+/// A game as text. A [`Reader`](crate::Reader) gives it checked, with its moves as the game writes them.
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct Record {
+    /// The game's name, with its options.
+    pub game: String,
+    /// The first position or the deal, as [`Game::write_start`] writes it.
+    pub start: String,
+    /// The main line, passes and answers included.
+    pub moves: Vec<String>,
+    /// Who played each seat. Empty if that is not known.
+    pub agents: Vec<String>,
+    /// The seed of the match or table.
+    pub seed: Option<u64>,
+    /// The verdict of each seat, if the game was finished, resigned or agreed.
+    pub result: Option<Vec<Verdict>>,
+    /// Why the game ended other than by its moves, such as an engine that died.
+    pub fault: Option<String>,
+    /// Other names and values, such as `Event` and `Round`, in order.
+    pub tags: Vec<(String, String)>,
+    /// Annotations, in order.
+    pub notes: Vec<Note>,
+}
+
+/// An annotation of the main line.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(deny_unknown_fields)]
+pub struct Note {
+    /// The number of moves before it.
+    pub ply: usize,
+    /// What it is.
+    pub kind: NoteKind,
+    /// Its text, without PDN's braces, brackets or slashes around it.
+    pub text: String,
+}
+
+/// What a [`Note`] is.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "lowercase")]
+#[non_exhaustive]
+pub enum NoteKind {
+    /// Free text.
+    Comment,
+    /// A move's strength, such as `!?`, or a numbered annotation, such as `$1`.
+    Mark,
+    /// Other moves in place of the last one, in PDN.
+    Variation,
+    /// A FEN from which the main line goes on.
+    Setup,
+}
+
+impl Record {
+    /// The record of `moves` played from `start`. It has a result unless `outcome` is `None`.
+    pub fn new<G: Game>(game: &G, start: &G::State, moves: &[G::Move], outcome: Option<Outcome>) -> Self {
+        Self {
+            game: game.to_string(),
+            start: game.write_start(start),
+            moves: moves.iter().map(ToString::to_string).collect(),
+            result: outcome.map(|outcome| verdicts(game, outcome)),
+            ..Self::default()
+        }
+    }
+
+    /// The game that it is a record of.
+    pub fn any_game(&self) -> Result<AnyGame> {
+        self.game.parse()
+    }
+
+    /// Its result as an outcome.
+    pub fn outcome(&self) -> Option<Outcome> {
+        let result = self.result.as_ref().filter(|result| !result.is_empty())?;
+        Some(Outcome::from_fn(|seat| match result.get(seat) {
+            Some(&verdict) => verdict,
+            None if result.iter().all(|&verdict| verdict == Verdict::Draw) => Verdict::Draw,
+            None => Verdict::Loss,
+        }))
+    }
+
+    /// The value of a tag, whose name may be in any letter case.
+    pub fn tag(&self, name: &str) -> Option<&str> {
+        self.tags.iter().find(|(known, _)| known.eq_ignore_ascii_case(name)).map(|(_, value)| value.as_str())
+    }
+
+    /// Plays it under the rules of `game`. Moves after a draw by rule, or after a setup, are left unplayed.
+    pub fn play<G: Game>(&self, game: &G) -> Result<Playing<G>> {
+        let (name, kind) = (game.to_string(), |name: &str| name.split(':').next().map(str::to_owned));
+        if kind(&name) != kind(&self.game) {
+            return Err(Error::usage(format!("the record is of {}, not of {name}", self.game)));
+        }
+        let mut playing = Playing::new(game, game.read_start(&self.start)?);
+        let setup = self.notes.iter().find(|note| note.kind == NoteKind::Setup);
+        for (index, written) in self.moves.iter().enumerate().take(setup.map_or(usize::MAX, |note| note.ply))
+        {
+            if playing.outcome().is_some() {
+                break;
+            }
+            let chosen = game.read_move(written, playing.legal());
+            playing.play(chosen.map_err(|error| error.at(format_args!("ply {}", index + 1)))?);
+        }
+        Ok(playing)
+    }
+}
+
+pub(crate) fn verdicts<G: Game>(game: &G, outcome: Outcome) -> Vec<Verdict> {
+    (0..game.seats()).map(|seat| outcome.verdict(seat)).collect()
+}
+
+/// A record whose moves are still as they were written, with the line of each part.
+#[derive(Default)]
+pub(crate) struct Draft {
+    pub record: Record,
+    /// Where the game starts, and where any part with no line of its own stands.
+    pub line: u64,
+    pub start_line: Option<u64>,
+    pub result_line: Option<u64>,
+    pub move_lines: Vec<u64>,
+    pub note_lines: Vec<u64>,
+    /// Whether it is PDN with no `GameType`, and so may be of another variant.
+    pub untyped: bool,
+}
+
+impl Draft {
+    pub fn move_line(&self, index: usize) -> u64 {
+        self.move_lines.get(index).copied().unwrap_or(self.line)
+    }
+
+    pub fn note_line(&self, index: usize) -> u64 {
+        self.note_lines.get(index).copied().unwrap_or(self.line)
+    }
+}

@@ -1,0 +1,177 @@
+//! A window on a stream of text, which may be gzipped, in UTF-16, and have any line ends.
+
+use std::io::{self, Cursor, Read};
+
+use encoding_rs::{Decoder, Encoding, UTF_8, UTF_16BE, UTF_16LE, WINDOWS_1252};
+use flate2::read::MultiGzDecoder;
+
+use crate::limits;
+
+const CHUNK: u64 = 32 << 10;
+const GZIP_MAGIC: [u8; 2] = [0x1f, 0x8b];
+
+type Input<'a> = Box<dyn Read + Send + 'a>;
+
+/// Bytes of UTF-8 or Latin-1 whose lines end in `\n`. A failure to read looks like the end, and is kept.
+pub(crate) struct Source<'a> {
+    input: Input<'a>,
+    utf16: Option<Decoder>,
+    window: Vec<u8>,
+    at: usize,
+    /// The bytes that have left the window.
+    dropped: u64,
+    game_start: u64,
+    line: u64,
+    after_return: bool,
+    ended: bool,
+    failure: Option<String>,
+}
+
+impl<'a> Source<'a> {
+    pub fn new(input: impl Read + Send + 'a) -> io::Result<Self> {
+        let (mut head, mut input) = look_at_head(Box::new(input))?;
+        if head.starts_with(&GZIP_MAGIC) {
+            (head, input) = look_at_head(Box::new(MultiGzDecoder::new(input)))?;
+        }
+        let encoding = match (Encoding::for_bom(&head), &head[..]) {
+            (Some((encoding, _)), _) => encoding,
+            (None, [1..=255, 0, ..]) => UTF_16LE,
+            (None, [0, 1..=255, ..]) => UTF_16BE,
+            _ => UTF_8,
+        };
+        let utf16 = (encoding != UTF_8).then(|| encoding.new_decoder());
+        Ok(Self { utf16, ..Self::plain(input) })
+    }
+
+    /// A source of text that needs no unpacking or decoding.
+    pub fn plain(input: impl Read + Send + 'a) -> Self {
+        Self {
+            input: Box::new(input),
+            utf16: None,
+            window: Vec::new(),
+            at: 0,
+            dropped: 0,
+            game_start: 0,
+            line: 1,
+            after_return: false,
+            ended: false,
+            failure: None,
+        }
+    }
+
+    /// The line of the next byte, from 1.
+    pub fn line(&self) -> u64 {
+        self.line
+    }
+
+    /// The bytes passed so far.
+    pub fn offset(&self) -> u64 {
+        self.dropped + self.at as u64
+    }
+
+    /// Starts afresh the count of bytes that one game may have.
+    pub fn begin_game(&mut self) {
+        self.game_start = self.offset();
+    }
+
+    /// Why the text ended early, if it did. Reported once.
+    pub fn take_failure(&mut self) -> Option<String> {
+        self.failure.take()
+    }
+
+    /// The byte `ahead` bytes on.
+    #[inline]
+    pub fn peek(&mut self, ahead: usize) -> Option<u8> {
+        match self.window.get(self.at + ahead) {
+            Some(&byte) => Some(byte),
+            None => self.ahead(ahead + 1).get(ahead).copied(),
+        }
+    }
+
+    /// The next `count` bytes, or as many as there are.
+    pub fn ahead(&mut self, count: usize) -> &[u8] {
+        while self.window.len() < self.at + count && !self.ended {
+            self.fill();
+        }
+        &self.window[self.at..self.window.len().min(self.at + count)]
+    }
+
+    /// Whether `text` stands `ahead` bytes on.
+    pub fn has(&mut self, ahead: usize, text: &[u8]) -> bool {
+        text.iter().enumerate().all(|(index, &byte)| self.peek(ahead + index) == Some(byte))
+    }
+
+    /// Where the run of `wanted` bytes that starts `from` bytes on ends, looking at no more than `most`.
+    #[inline]
+    pub fn run(&mut self, from: usize, most: usize, wanted: impl Fn(u8) -> bool) -> usize {
+        (from..from + most).find(|&ahead| !self.peek(ahead).is_some_and(&wanted)).unwrap_or(from + most)
+    }
+
+    /// Passes `count` bytes that have been looked at.
+    #[inline]
+    pub fn skip(&mut self, count: usize) {
+        let end = self.window.len().min(self.at + count);
+        self.line += self.window[self.at..end].iter().filter(|&&byte| byte == b'\n').count() as u64;
+        self.at = end;
+    }
+
+    /// Passes bytes while they are `wanted`.
+    #[inline]
+    pub fn skip_while(&mut self, wanted: impl Fn(u8) -> bool) {
+        while self.peek(0).is_some_and(&wanted) {
+            self.skip(1);
+        }
+    }
+
+    /// Passes `count` bytes, and returns their text.
+    pub fn take(&mut self, count: usize) -> String {
+        let text = decode(self.ahead(count));
+        self.skip(count);
+        text
+    }
+
+    /// Reads no further, because the game has too many bytes.
+    pub fn refuse_game(&mut self) {
+        let limit = limits::exceeded("bytes", limits::GAME_BYTES);
+        self.failure = Some(format!("the game is {limit}; the rest of the file was not read"));
+        self.window.truncate(self.at);
+        self.ended = true;
+    }
+
+    #[cold]
+    fn fill(&mut self) {
+        if self.offset() - self.game_start > limits::GAME_BYTES as u64 {
+            return self.refuse_game();
+        }
+        self.window.drain(..self.at);
+        self.dropped += std::mem::take(&mut self.at) as u64;
+        let mut chunk = Vec::new();
+        let read = self.input.by_ref().take(CHUNK).read_to_end(&mut chunk);
+        self.ended = !matches!(read, Ok(1..));
+        self.failure = read.err().map(|cause| format!("the file is damaged or cut short: {cause}"));
+        if let Some(decoder) = &mut self.utf16 {
+            let mut text = String::with_capacity(2 * chunk.len() + 16);
+            let _ = decoder.decode_to_string(&chunk, &mut text, self.ended);
+            chunk = text.into_bytes();
+        }
+        for byte in chunk {
+            if !(std::mem::replace(&mut self.after_return, byte == b'\r') && byte == b'\n') {
+                self.window.push(if byte == b'\r' { b'\n' } else { byte });
+            }
+        }
+    }
+}
+
+/// UTF-8, or else Latin-1. Each piece is judged alone, since collections are joined from files of both kinds.
+pub(crate) fn decode(bytes: &[u8]) -> String {
+    match std::str::from_utf8(bytes) {
+        Ok(text) => text.to_owned(),
+        Err(_) => WINDOWS_1252.decode_without_bom_handling(bytes).0.into_owned(),
+    }
+}
+
+fn look_at_head(mut input: Input<'_>) -> io::Result<(Vec<u8>, Input<'_>)> {
+    let mut head = Vec::new();
+    input.by_ref().take(3).read_to_end(&mut head)?;
+    Ok((head.clone(), Box::new(Cursor::new(head).chain(input))))
+}
