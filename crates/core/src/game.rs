@@ -84,6 +84,11 @@ pub trait Game: Clone + Display + Send + Sync + 'static {
         None
     }
 
+    /// Whether this position has stood before. A search may then score it as a draw.
+    fn is_repetition(&self, _state: &Self::State) -> bool {
+        false
+    }
+
     /// The legal moves in a new, sorted list, which is empty once the game has ended.
     fn moves(&self, state: &Self::State) -> Vec<Self::Move> {
         let mut moves = Vec::new();

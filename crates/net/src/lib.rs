@@ -1,1 +1,20 @@
 //! The policy and value net of parlour: inference, gradients and the weights file.
+//!
+//! Sparse inputs feed one hidden layer. A small second layer gives the value, and each legal move's logit is read
+//! from the hidden layer by the rows of its features. docs/nets.md gives the formulas and the file format.
+
+mod evaluator;
+mod file;
+mod gradient;
+mod kernel;
+mod learner;
+mod net;
+mod samples;
+
+pub use evaluator::NetEvaluator;
+pub use file::LARGEST_FILE;
+pub use gradient::Losses;
+pub use kernel::{Inference, QuickNet};
+pub use learner::{Learner, Step};
+pub use net::{Net, Origin, Shape};
+pub use samples::{Sample, Samples};

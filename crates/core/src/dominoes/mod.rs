@@ -2,6 +2,7 @@
 
 mod account;
 mod deals;
+mod encode;
 mod notation;
 mod options;
 mod state;

@@ -90,6 +90,11 @@ impl Game for Draughts {
         |_| view.clone()
     }
 
+    #[inline(always)]
+    fn is_repetition(&self, state: &State) -> bool {
+        state.repeats() > 0 && state.offence().is_none() && !state.is_compelled()
+    }
+
     fn write_start(&self, state: &State) -> String {
         state.position().to_string()
     }

@@ -1,0 +1,123 @@
+//! How a net sees dominoes. docs/nets.md lists the inputs and features.
+//!
+//! Renaming the numbers changes nothing but the pips, so the net sees the suits in an order that depends on their
+//! part in the game. One lesson then serves for every renaming of it.
+
+use super::{Dominoes, Move, Tile, TileSet, View};
+use crate::{Encode, Inputs, MAX_SEATS};
+
+const HELD: usize = 0;
+const LAID: usize = HELD + 28;
+const SUITS: usize = LAID + MAX_SEATS * 28;
+const COUNTS: usize = SUITS + 7 * SUIT_INPUTS;
+const PIPS: usize = COUNTS + MAX_SEATS * 9;
+const PIP_LEAD: usize = PIPS + 24;
+const ENDS: usize = PIP_LEAD + 24;
+const PASSES: usize = ENDS + 3;
+
+const SUIT_NUMBER: usize = 0;
+const SUIT_HELD: usize = SUIT_NUMBER + 7;
+const SUIT_UNSEEN: usize = SUIT_HELD + 5;
+const SUIT_LACKED: usize = SUIT_UNSEEN + 8;
+const SUIT_INPUTS: usize = SUIT_LACKED + MAX_SEATS - 1;
+
+const LEAD_TILE: usize = 14;
+const PASS: usize = LEAD_TILE + 28;
+const MOVE_PIPS: usize = PASS + 1;
+const OPENED: usize = MOVE_PIPS + 13;
+const LEFT_OPEN: usize = OPENED + 2 * 4 * 7;
+const EFFECT: usize = LEFT_OPEN + 4 * 7;
+
+/// The place of each number when the open ends come first, then the suits of which the hand holds most.
+#[inline(always)]
+fn suit_ranks(view: &View) -> [u8; 7] {
+    let keys: [u32; 7] = std::array::from_fn(|number| {
+        let (number, suit) = (number as u8, TileSet::suit(number as u8));
+        let is_end = view.line.ends().is_some_and(|ends| ends.contains(&number));
+        let (held, unseen) = (view.hand() & suit, view.unseen & suit);
+        let key = (usize::from(is_end) * 8 + held.len()) * 2 + (held & TileSet::DOUBLES).len();
+        ((key * 8 + unseen.len()) * 8) as u32 + u32::from(number)
+    });
+    keys.map(|key| keys.iter().filter(|&&other| other > key).count() as u8)
+}
+
+#[inline(always)]
+fn renamed(tile: Tile, ranks: &[u8; 7]) -> usize {
+    Tile::new(ranks[usize::from(tile.high())], ranks[usize::from(tile.low())]).index()
+}
+
+impl Dominoes {
+    /// The seat `places` after the viewer's.
+    #[inline(always)]
+    fn seat_after(&self, view: &View, places: usize) -> usize {
+        let seat = view.seat + places;
+        if seat >= self.players() { seat - self.players() } else { seat }
+    }
+
+    #[inline(always)]
+    fn lacks_suit(&self, view: &View, places: usize, number: u8) -> bool {
+        ((view.unseen & TileSet::suit(number)) - view.line.lacking(self.seat_after(view, places))).is_empty()
+    }
+
+    #[inline(always)]
+    fn move_features(&self, view: &View, ranks: &[u8; 7], chosen: Move) -> [usize; 5] {
+        let Move::Lay { touching, open } = chosen else { return [PASS; 5] };
+        let tile = Tile::new(touching, open);
+        let (place, other_end) = match view.line.ends() {
+            Some([a, b]) => {
+                (usize::from(ranks[usize::from(touching)].min(1) * 7 + ranks[usize::from(open)]), a + b - touching)
+            }
+            None => (LEAD_TILE + renamed(tile, ranks), touching),
+        };
+        let strength = |number| {
+            let suit = TileSet::suit(number);
+            ((view.hand() - tile.into()) & suit).len().min(3) * 7 + (view.unseen & suit).len().min(6)
+        };
+        let flags = [self.lacks_suit(view, 1, open), self.lacks_suit(view, 1, other_end), open == other_end];
+        [
+            place,
+            MOVE_PIPS + tile.pips() as usize,
+            OPENED + usize::from(tile.is_double()) * 28 + strength(open),
+            LEFT_OPEN + strength(other_end),
+            EFFECT + flags.into_iter().fold(0, |bits, flag| bits * 2 + usize::from(flag)),
+        ]
+    }
+}
+
+impl Encode for Dominoes {
+    const INPUTS: usize = PASSES + MAX_SEATS;
+    const MOVE_FEATURES: usize = EFFECT + 8;
+    const FEATURES_PER_MOVE: usize = 5;
+
+    #[inline(always)]
+    fn encode(&self, view: &View, moves: &[Move], features: &mut Vec<u16>) -> Inputs {
+        let (line, hand, ranks) = (&view.line, view.hand(), suit_ranks(view));
+        for &chosen in moves {
+            features.extend(self.move_features(view, &ranks, chosen).map(|feature| feature as u16));
+        }
+        let mut inputs = Inputs::default();
+        hand.iter().for_each(|tile| inputs.set(HELD + renamed(tile, &ranks)));
+        for places in 0..self.players() {
+            let seat = self.seat_after(view, places);
+            line.laid_by(seat).iter().for_each(|tile| inputs.set(LAID + places * 28 + renamed(tile, &ranks)));
+            inputs.set(COUNTS + places * 9 + line.count(seat).min(8));
+        }
+        for (number, rank) in (0..).zip(ranks) {
+            let (base, suit) = (SUITS + usize::from(rank) * SUIT_INPUTS, TileSet::suit(number));
+            inputs.set(base + SUIT_NUMBER + usize::from(number));
+            inputs.set(base + SUIT_HELD + (hand & suit).len().min(4));
+            inputs.set(base + SUIT_UNSEEN + (view.unseen & suit).len());
+            for places in (1..self.players()).filter(|&places| self.lacks_suit(view, places, number)) {
+                inputs.set(base + SUIT_LACKED + places - 1);
+            }
+        }
+        let next = self.seat_after(view, 1);
+        let possible = view.unseen - line.lacking(next);
+        let expected_pips = possible.pips() as usize * line.count(next) / possible.len().max(1);
+        inputs.set(PIPS + (hand.pips() as usize / 3).min(23));
+        inputs.set(PIP_LEAD + ((24 + expected_pips).saturating_sub(hand.pips() as usize) / 2).min(23));
+        inputs.set(ENDS + line.ends().map_or(0, |[a, b]| 1 + usize::from(a == b)));
+        inputs.set(PASSES + line.passes().min(MAX_SEATS - 1));
+        inputs
+    }
+}

@@ -1,0 +1,145 @@
+//! The tree search as an agent.
+
+use std::time::Instant;
+
+use parlour_core::random::Rng;
+use parlour_core::{Agent, Analysis, Budget, Game, Opinion, Result, Turn};
+
+use crate::beliefs::{Beliefs, likelihood};
+use crate::tree::{Edge, is_open};
+use crate::{Evaluator, Tree, Tuning};
+
+/// The simulations between two looks at the clock.
+const BATCH: u32 = 32;
+/// One more hidden state is weighed for every so many simulations, after a first few.
+const SIMS_PER_STATE: u32 = 3;
+const FIRST_STATES: usize = 48;
+const MOST_STATES: usize = 200_000;
+
+/// An agent that searches for a number of simulations or a time. With no simulations, it plays the move that
+/// its evaluator likes best.
+pub struct Searcher<G: Game, E> {
+    /// Its tree and evaluator.
+    pub tree: Tree<G, E>,
+    budget: Budget,
+    /// The state at the tree's root and the moves that led to it, in a game with nothing hidden.
+    last: Option<(G::State, Vec<G::Move>)>,
+}
+
+impl<G: Game, E: Evaluator<G>> Searcher<G, E> {
+    /// An agent guided by `evaluator`.
+    pub fn new(evaluator: E, tuning: Tuning, budget: Budget) -> Self {
+        Self { tree: Tree::new(evaluator, tuning), budget, last: None }
+    }
+
+    fn search(&mut self, turn: &Turn<'_, G>, until_solved: bool, rng: &mut Rng) {
+        let (game, began) = (turn.game, Instant::now());
+        let sample = game.sampler(turn.view);
+        if is_open(game) {
+            self.catch_up(turn, sample(rng));
+        } else {
+            self.tree.clear();
+        }
+        self.tree.plant(game, turn.seat, turn.view, turn.legal);
+        let is_weighted = G::HIDDEN && E::GUIDED && self.tree.tuning.beliefs && !turn.history.is_empty();
+        let mut beliefs = Beliefs::<G>::new();
+        for sims in 0..u32::MAX {
+            let is_spent = match self.budget {
+                Budget::Count(most) => sims >= most,
+                Budget::Time(time) => sims % BATCH == BATCH - 1 && began.elapsed() >= time,
+            };
+            if is_spent || (until_solved && sims % BATCH == 0 && self.tree.is_solved()) {
+                break;
+            }
+            while is_weighted && beliefs.len() < (FIRST_STATES + (sims / SIMS_PER_STATE) as usize).min(MOST_STATES) {
+                let state = sample(rng);
+                let weight = likelihood(&mut self.tree.policy, turn, &state);
+                beliefs.add(state, weight);
+            }
+            let state = if is_weighted { beliefs.draw(rng) } else { sample(rng) };
+            // An analysis owes an opinion on every move.
+            let first = (!until_solved && (sims as usize) < turn.legal.len()).then_some(sims as usize);
+            self.tree.simulate(game, state, first, rng);
+        }
+    }
+
+    /// Moves the root down to the present turn, if that lies below it.
+    fn catch_up(&mut self, turn: &Turn<'_, G>, now: G::State) {
+        let (game, mut legal) = (turn.game, Vec::new());
+        match self.last.replace((now, turn.history.to_vec())) {
+            Some((mut state, earlier)) if turn.history.len() > earlier.len() && turn.history.starts_with(&earlier) => {
+                for &played in &turn.history[earlier.len()..] {
+                    game.legal_moves(&state, &mut legal);
+                    if !legal.contains(&played) {
+                        return self.tree.clear();
+                    }
+                    if legal.len() > 1 {
+                        self.tree.follow(game, played);
+                    }
+                    game.play(&mut state, played);
+                }
+            }
+            _ => self.tree.clear(),
+        }
+    }
+
+    fn best(&self) -> G::Move {
+        let edges = self.tree.root_edges();
+        let settled_draws_are_best = edges.iter().all(|edge| edge.proof.is_some() || edge.mean < 0.0);
+        let rank = |edge: &Edge<G::Move>| match edge.proof {
+            Some(_) if edge.mean != 0.0 => (edge.haste(), 0.0, 0.0),
+            Some(_) if settled_draws_are_best && edge.visits > 0 => (0.5, 0.0, 0.0),
+            _ => (0.0, edge.visits as f32, if edge.visits > 0 { edge.mean } else { edge.prior }),
+        };
+        edges.iter().fold(&edges[0], |best, edge| if rank(edge) > rank(best) { edge } else { best }).choice
+    }
+}
+
+impl<G: Game, E: Evaluator<G>> Agent<G> for Searcher<G, E> {
+    fn reset(&mut self) {
+        self.last = None;
+    }
+
+    fn choose(&mut self, turn: &Turn<'_, G>, rng: &mut Rng) -> Result<G::Move> {
+        if let [only] = turn.legal {
+            return Ok(*only);
+        }
+        if self.budget == Budget::Count(0) {
+            return Ok(turn.legal[favourite(self.tree.policy.chances(turn.game, turn.seat, turn.view, turn.legal))]);
+        }
+        self.search(turn, true, rng);
+        Ok(self.best())
+    }
+
+    fn analyse(&mut self, turn: &Turn<'_, G>, rng: &mut Rng) -> Result<Analysis<G::Move>> {
+        self.last = None;
+        self.search(turn, false, rng);
+        let best = self.best();
+        let is_glance = self.budget == Budget::Count(0);
+        if is_glance {
+            // The evaluator's own view of each move: one step ahead, in a few of the states that fit.
+            let sample = turn.game.sampler(turn.view);
+            for index in (0..turn.legal.len()).cycle().take(turn.legal.len() * if G::HIDDEN { 64 } else { 1 }) {
+                self.tree.simulate(turn.game, sample(rng), Some(index), rng);
+            }
+        }
+        let opinion = |edge: &Edge<G::Move>| Opinion {
+            choice: edge.choice,
+            // Adding zero turns -0 into 0.
+            value: (edge.visits > 0).then_some(edge.mean + 0.0),
+            visits: if is_glance { 0 } else { edge.visits.into() },
+        };
+        Ok(Analysis { best, moves: self.tree.root_edges().iter().map(opinion).collect() })
+    }
+
+    fn chances(&mut self, turn: &Turn<'_, G>) -> Option<Vec<f64>> {
+        (self.budget == Budget::Count(0)).then(|| {
+            let best = favourite(self.tree.policy.chances(turn.game, turn.seat, turn.view, turn.legal));
+            (0..turn.legal.len()).map(|index| f64::from(index == best)).collect()
+        })
+    }
+}
+
+fn favourite(chances: &[f32]) -> usize {
+    (0..chances.len()).fold(0, |best, index| if chances[index] > chances[best] { index } else { best })
+}

@@ -1,0 +1,286 @@
+//! The tree, and one simulation through it.
+
+use std::hash::{Hash, Hasher};
+use std::ops::Range;
+
+use parlour_core::random::{Rng, mix};
+use parlour_core::{Game, Seat};
+
+use crate::{Evaluator, Policy};
+
+/// How a search spends its simulations.
+#[derive(Clone, Copy, Debug, PartialEq)]
+#[non_exhaustive]
+pub struct Tuning {
+    /// The weight of exploring against the values, which run from -1 to 1.
+    pub exploration: f32,
+    /// Whether a won or lost ending settles the moves that lead to it.
+    pub proofs: bool,
+    /// Whether a position that has stood before counts as a draw.
+    pub repetitions: bool,
+    /// Whether what was learnt of a position is kept when the game reaches it.
+    pub reuse: bool,
+    /// Whether hidden states are weighted by how well they explain the others' moves.
+    pub beliefs: bool,
+}
+
+impl Tuning {
+    /// For random playouts.
+    pub const PLAYOUTS: Self = Self { exploration: 1.4, proofs: true, repetitions: false, reuse: true, beliefs: false };
+    /// For a net.
+    pub const NET: Self = Self { exploration: 1.0, proofs: true, repetitions: true, reuse: true, beliefs: true };
+}
+
+const NONE: u32 = u32::MAX;
+/// Past this many edges, about 200 MB, simulations go on but the tree stops growing.
+const MOST_EDGES: usize = 6_000_000;
+/// An untried move is taken to be this much worse than the position.
+const UNTRIED_PENALTY: f32 = 0.1;
+
+/// A move, with its results as the seat that chooses it sees them.
+#[derive(Clone, Copy)]
+pub(crate) struct Edge<M> {
+    pub choice: M,
+    pub prior: f32,
+    pub visits: u32,
+    pub mean: f32,
+    /// The plies of choice to a certain end, whose value `mean` then is.
+    pub proof: Option<u8>,
+    child: u32,
+}
+
+/// A position in which a seat has a real choice.
+#[derive(Clone)]
+struct Node {
+    /// Empty until the second visit: most leaves never get one, and so cost no policy.
+    edges: Range<u32>,
+    side: u8,
+    visits: u32,
+    mean: f32,
+    /// A hash of the moves that led here from the edge above, whose next outcome is `sibling`. In an open tree
+    /// those moves are all forced, and this is their number.
+    seen: u64,
+    sibling: u32,
+}
+
+struct Seen(u64);
+
+impl Hasher for Seen {
+    #[inline]
+    fn write(&mut self, bytes: &[u8]) {
+        for word in bytes.chunks(8) {
+            self.0 = mix(word.iter().fold(self.0, |hash, &byte| hash.rotate_left(8) ^ u64::from(byte)));
+        }
+    }
+
+    fn finish(&self) -> u64 {
+        self.0
+    }
+}
+
+/// A search tree in one arena, with its evaluator.
+pub struct Tree<G: Game, E> {
+    /// The evaluator, which also plays the seats that the tree does not.
+    pub policy: Policy<G, E>,
+    pub(crate) tuning: Tuning,
+    nodes: Vec<Node>,
+    edges: Vec<Edge<G::Move>>,
+    root: u32,
+    seat: Seat,
+    path: Vec<(u32, u32)>,
+}
+
+/// Whether both sides' choices can share a tree.
+pub(crate) fn is_open<G: Game>(game: &G) -> bool {
+    !G::HIDDEN && game.sides() == 2
+}
+
+impl<G: Game, E: Evaluator<G>> Tree<G, E> {
+    /// An empty tree.
+    pub fn new(evaluator: E, tuning: Tuning) -> Self {
+        let policy = Policy::new(evaluator);
+        Self { policy, tuning, nodes: Vec::new(), edges: Vec::new(), root: NONE, seat: 0, path: Vec::new() }
+    }
+
+    /// Forgets everything.
+    pub fn clear(&mut self) {
+        self.root = NONE;
+    }
+
+    /// Follows a move that was a real choice, keeping what lies below it if that is sound.
+    pub fn follow(&mut self, game: &G, chosen: G::Move) {
+        let is_kept = self.root != NONE && self.tuning.reuse && is_open(game) && self.edges.len() < MOST_EDGES / 2;
+        let edge = is_kept.then(|| self.root_edges().iter().find(|edge| edge.choice == chosen)).flatten();
+        self.root = edge.map_or(NONE, |edge| edge.child);
+    }
+
+    /// Makes the turn of `seat` the root, with its edges in the order of `legal`.
+    pub(crate) fn plant(&mut self, game: &G, seat: Seat, view: &G::View, legal: &[G::Move]) {
+        self.seat = seat;
+        if self.root != NONE && self.root_edges().iter().map(|edge| &edge.choice).eq(legal) {
+            return;
+        }
+        self.edges.clear();
+        self.nodes.clear();
+        self.nodes.push(Node { edges: 0..0, side: game.side(seat) as u8, visits: 0, mean: 0.0, seen: 0, sibling: NONE });
+        self.root = 0;
+        let priors = self.policy.chances(game, seat, view, legal);
+        self.nodes[0].edges = add_edges(&mut self.edges, legal, priors);
+    }
+
+    pub(crate) fn root_edges(&self) -> &[Edge<G::Move>] {
+        self.edges_of(self.root)
+    }
+
+    /// Whether more simulations can change nothing.
+    pub(crate) fn is_solved(&self) -> bool {
+        self.proof_at(self.root).is_some()
+    }
+
+    /// Runs one simulation from `state`, which fits the root, through the root's edge `first` if that is given.
+    pub(crate) fn simulate(&mut self, game: &G, mut state: G::State, first: Option<usize>, rng: &mut Rng) {
+        let (open, seat) = (is_open(game), self.seat);
+        let mut node = self.root;
+        let mut chosen = first.map_or_else(|| self.select(node), |index| self.nodes[node as usize].edges.start + index as u32);
+        self.path.clear();
+        // The value is for the side that goes with it.
+        let (value, side) = loop {
+            self.path.push((node, chosen));
+            let (edge, side) = (self.edges[chosen as usize], self.nodes[node as usize].side);
+            if edge.proof.is_some() {
+                break (edge.mean, side);
+            }
+            let chooser = game.to_move(&state);
+            game.play(&mut state, edge.choice);
+            if open && edge.child != NONE && !self.nodes[edge.child as usize].edges.is_empty() {
+                self.skip_forced(game, &mut state, edge.child);
+                node = edge.child;
+                chosen = self.select(node);
+                continue;
+            }
+            let mut seen = Seen(0);
+            let note = |other: G::Move| if open { seen.0 += 1 } else { other.hash(&mut seen) };
+            let outcome = self.policy.play_until(game, &mut state, rng, |mover| open || mover == seat, note);
+            if let Some(outcome) = outcome {
+                let value = outcome.verdict(chooser).value();
+                if open && self.tuning.proofs {
+                    self.prove(value);
+                }
+                break (value, side);
+            }
+            if self.tuning.repetitions && game.is_repetition(&state) {
+                break (0.0, side);
+            }
+            let seen = seen.0;
+            match self.child(edge.child, seen).filter(|_| self.edges.len() < MOST_EDGES) {
+                Some(child) => node = child,
+                None => break self.add_leaf(game, &state, chosen, seen, rng),
+            }
+            if self.nodes[node as usize].edges.is_empty() {
+                let (moves, priors) = self.policy.weigh_listed(game, &state);
+                self.nodes[node as usize].edges = add_edges(&mut self.edges, moves, priors);
+            }
+            chosen = self.select(node);
+        };
+        self.back_up(value, side);
+    }
+
+    /// Plays the forced moves that lie before `node`.
+    #[inline]
+    fn skip_forced(&mut self, game: &G, state: &mut G::State, node: u32) {
+        for _ in 0..self.nodes[node as usize].seen {
+            game.legal_moves(state, &mut self.policy.moves);
+            game.play(state, self.policy.moves[0]);
+        }
+    }
+
+    #[inline]
+    fn edges_of(&self, node: u32) -> &[Edge<G::Move>] {
+        let edges = &self.nodes[node as usize].edges;
+        &self.edges[edges.start as usize..edges.end as usize]
+    }
+
+    #[inline]
+    fn child(&self, first: u32, seen: u64) -> Option<u32> {
+        let present = |node: u32| (node != NONE).then_some(node);
+        std::iter::successors(present(first), |&node| present(self.nodes[node as usize].sibling))
+            .find(|&node| self.nodes[node as usize].seen == seen)
+    }
+
+    #[inline]
+    fn add_leaf(&mut self, game: &G, state: &G::State, edge: u32, seen: u64, rng: &mut Rng) -> (f32, u8) {
+        let (value, side) = (self.policy.evaluator.value(game, state, rng), game.side(game.to_move(state)) as u8);
+        if self.edges.len() < MOST_EDGES && self.nodes.len() < MOST_EDGES {
+            let sibling = std::mem::replace(&mut self.edges[edge as usize].child, self.nodes.len() as u32);
+            self.nodes.push(Node { edges: 0..0, side, visits: 1, mean: value, seen, sibling });
+        }
+        (value, side)
+    }
+
+    #[inline]
+    fn select(&self, node: u32) -> u32 {
+        let parent = &self.nodes[node as usize];
+        let visits = parent.visits.max(1) as f32;
+        let urge = self.tuning.exploration * if E::GUIDED { visits.sqrt() } else { libm::logf(visits).sqrt() };
+        let untried = if E::GUIDED { parent.mean - UNTRIED_PENALTY } else { f32::MAX };
+        let (mut best, mut best_score) = (0, f32::MIN);
+        for (index, edge) in self.edges_of(node).iter().enumerate() {
+            let tries = 1.0 + edge.visits as f32;
+            let bonus = if E::GUIDED { urge * edge.prior / tries } else { urge / tries.sqrt() };
+            let score = if edge.visits == 0 { untried } else { edge.mean } + bonus;
+            // A proven win or loss outweighs any bonus.
+            let score = if edge.proof.is_some() { edge.mean * 1e6 } else { score };
+            (best, best_score) = if score > best_score { (index, score) } else { (best, best_score) };
+        }
+        parent.edges.start + best as u32
+    }
+
+    /// Settles the last edge of the path at `value`, and each one above it that this settles in turn.
+    fn prove(&mut self, value: f32) {
+        let mut settled = Some((value, 0_u8, self.path.last().map_or(0, |&(node, _)| self.nodes[node as usize].side)));
+        for step in (0..self.path.len()).rev() {
+            let (Some((value, plies, side)), (node, edge)) = (settled, self.path[step]) else { return };
+            let own_side = self.nodes[node as usize].side;
+            let edge = &mut self.edges[edge as usize];
+            (edge.mean, edge.proof) = (if side == own_side { value } else { -value }, Some(plies));
+            settled = self.proof_at(node).map(|(value, plies)| (value, plies.saturating_add(1), own_side));
+        }
+    }
+
+    /// The certain value of a node and its distance, if one move wins or every move is settled.
+    fn proof_at(&self, node: u32) -> Option<(f32, u8)> {
+        let edges = self.edges_of(node);
+        let best = edges.iter().filter(|edge| edge.proof.is_some()).max_by(|a, b| a.haste().total_cmp(&b.haste()))?;
+        (best.mean > 0.0 || edges.iter().all(|edge| edge.proof.is_some())).then_some((best.mean, best.proof?))
+    }
+
+    #[inline]
+    fn back_up(&mut self, value: f32, side: u8) {
+        for &(node, edge) in &self.path {
+            let (node, edge) = (&mut self.nodes[node as usize], &mut self.edges[edge as usize]);
+            // By side, never by ply: a huff gives one seat two plies in a row.
+            let value = if node.side == side { value } else { -value };
+            node.visits += 1;
+            node.mean += (value - node.mean) / node.visits as f32;
+            edge.visits += 1;
+            if edge.proof.is_none() {
+                edge.mean += (value - edge.mean) / edge.visits as f32;
+            }
+        }
+    }
+}
+
+impl<M> Edge<M> {
+    /// Orders settled moves: the quickest win first, the slowest loss before other losses.
+    pub fn haste(&self) -> f32 {
+        self.mean * (1000.0 - f32::from(self.proof.unwrap_or(0)))
+    }
+}
+
+#[inline]
+fn add_edges<M: Copy>(edges: &mut Vec<Edge<M>>, moves: &[M], priors: &[f32]) -> Range<u32> {
+    let first = edges.len() as u32;
+    let edge = |(&choice, &prior)| Edge { choice, prior, visits: 0, mean: 0.0, proof: None, child: NONE };
+    edges.extend(moves.iter().zip(priors).map(edge));
+    first..edges.len() as u32
+}

@@ -1,0 +1,50 @@
+//! A net as the guide of a search.
+
+use std::sync::Arc;
+
+use multiversion::multiversion;
+use parlour_core::random::Rng;
+use parlour_core::{Encode, Inputs};
+use parlour_mcts::Evaluator;
+
+use crate::{Inference, QuickNet};
+
+/// A lead shrinks by this share with every ply that makes no progress, so that a winning side presses on.
+const STALL_DECAY: f32 = 0.005;
+
+/// Gives a search the priors and values of a net.
+pub struct NetEvaluator {
+    inference: Inference,
+    features: Vec<u16>,
+}
+
+impl NetEvaluator {
+    /// An evaluator for one thread. The net must [fit the game](crate::Net::check_game) that it is used for.
+    pub fn new(net: Arc<QuickNet>) -> Self {
+        Self { inference: Inference::new(net), features: Vec::new() }
+    }
+}
+
+#[multiversion(targets("x86_64+avx2+bmi1+bmi2+popcnt+lzcnt"))]
+fn encode<G: Encode>(game: &G, view: &G::View, moves: &[G::Move], features: &mut Vec<u16>) -> Inputs {
+    features.clear();
+    game.encode(view, moves, features)
+}
+
+impl<G: Encode> Evaluator<G> for NetEvaluator {
+    const GUIDED: bool = true;
+
+    #[inline]
+    fn value(&mut self, game: &G, state: &G::State, _rng: &mut Rng) -> f32 {
+        let seat = game.to_move(state);
+        let inputs = encode(game, &game.view(state, seat), &[], &mut self.features);
+        let tanh = 1.0 - 2.0 / (libm::expf(2.0 * self.inference.value_logit(seat, &inputs)) + 1.0);
+        tanh * (1.0 - STALL_DECAY * game.quiet_plies(state) as f32).max(0.0)
+    }
+
+    #[inline]
+    fn logits(&mut self, game: &G, seat: usize, view: &G::View, moves: &[G::Move], logits: &mut Vec<f32>) {
+        let inputs = encode(game, view, moves, &mut self.features);
+        self.inference.move_logits(seat, &inputs, &self.features, G::FEATURES_PER_MOVE, logits);
+    }
+}

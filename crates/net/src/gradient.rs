@@ -1,0 +1,176 @@
+//! The loss of a batch and its gradient.
+
+use multiversion::multiversion;
+use ndarray::linalg::general_mat_mul;
+use ndarray::{Array2, ArrayView2, ArrayViewMut2};
+use parlour_mcts::softmax;
+use serde::{Deserialize, Serialize};
+
+use crate::net::{CEILING, Layers};
+use crate::{Sample, Shape};
+
+/// The floats that are worked on together. Rows are padded to a multiple of it by the choice of shapes that train.
+const BLOCK: usize = 32;
+
+/// Mean losses over some samples.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
+pub struct Losses {
+    /// The squared error of the value.
+    pub value: f32,
+    /// The cross-entropy of the policy, in nats.
+    pub policy: f32,
+}
+
+/// Room for the units of a batch, kept from one step to the next.
+#[derive(Default)]
+pub(crate) struct Backprop {
+    hidden: Array2<f32>,
+    hidden_slopes: Array2<f32>,
+    head: Array2<f32>,
+}
+
+impl Backprop {
+    /// Sets `gradient` to that of the mean loss: the value's cross-entropy plus `policy_weight` times the policy's.
+    pub fn run(&mut self, shape: Shape, weights: &[f32], batch: &[Sample<'_>], policy_weight: f32, gradient: &mut [f32]) -> Losses {
+        assert!(shape.hidden.is_multiple_of(BLOCK), "a net that trains has a multiple of {BLOCK} hidden units");
+        if self.hidden.dim() != (batch.len(), shape.hidden) {
+            self.hidden = Array2::zeros((batch.len(), shape.hidden));
+            self.hidden_slopes = self.hidden.clone();
+            self.head = Array2::zeros((batch.len(), shape.head));
+        }
+        gradient.fill(0.0);
+        let (net, mut slopes) = (shape.layers(weights), shape.layers_mut(gradient));
+        let dimensions = (shape.head, shape.hidden);
+        let head = ArrayView2::from_shape(dimensions, net.head).expect("the layer has the net's shape");
+
+        forward(&net, batch, flat(&mut self.hidden));
+        general_mat_mul(1.0, &self.hidden, &head.t(), 0.0, &mut self.head);
+        let value = back_through_value(&net, batch, flat(&mut self.head), &mut slopes);
+        let mut head_slopes = ArrayViewMut2::from_shape(dimensions, &mut *slopes.head).expect("as the layer");
+        general_mat_mul(1.0, &self.head.t(), &self.hidden, 0.0, &mut head_slopes);
+        general_mat_mul(1.0, &self.head, &head, 0.0, &mut self.hidden_slopes);
+        let units = (&*flat(&mut self.hidden), flat(&mut self.hidden_slopes));
+        let policy = back_through_policy_and_inputs(&net, batch, policy_weight, units, &mut slopes);
+        Losses { value, policy }
+    }
+}
+
+fn flat(matrix: &mut Array2<f32>) -> &mut [f32] {
+    matrix.as_slice_mut().expect("the matrix was made in one piece")
+}
+
+#[inline(always)]
+fn row(layer: &[f32], index: usize, width: usize) -> &[f32] {
+    &layer[index * width..][..width]
+}
+
+#[inline(always)]
+fn add_scaled(sums: &mut [f32], scale: f32, terms: &[f32]) {
+    for (sums, terms) in sums.as_chunks_mut::<BLOCK>().0.iter_mut().zip(terms.as_chunks::<BLOCK>().0) {
+        *sums = std::array::from_fn(|lane| sums[lane] + scale * terms[lane]);
+    }
+}
+
+/// Summed lane by lane, in an order that no instruction set changes.
+#[inline(always)]
+fn dot(left: &[f32], right: &[f32]) -> f32 {
+    let mut lanes = [0.0; BLOCK];
+    for (left, right) in left.as_chunks::<BLOCK>().0.iter().zip(right.as_chunks::<BLOCK>().0) {
+        lanes = std::array::from_fn(|lane| lanes[lane] + left[lane] * right[lane]);
+    }
+    let eight: [f32; 8] = std::array::from_fn(|at| (lanes[at] + lanes[at + 8]) + (lanes[at + 16] + lanes[at + 24]));
+    eight.iter().sum()
+}
+
+#[inline(always)]
+fn list_inputs(sample: &Sample<'_>, list: &mut Vec<usize>) {
+    list.clear();
+    sample.inputs.iter().for_each(|input| list.push(input));
+}
+
+#[multiversion(targets("x86_64+avx512f+avx2+bmi1+popcnt", "x86_64+avx2+bmi1+popcnt"))]
+fn forward(net: &Layers<&[f32]>, batch: &[Sample<'_>], hidden: &mut [f32]) {
+    let (width, mut inputs) = (net.hidden_bias.len(), Vec::new());
+    let (rows, biases) = (net.hidden.as_chunks::<BLOCK>().0, net.hidden_bias.as_chunks::<BLOCK>().0);
+    for (sample, units) in batch.iter().zip(hidden.chunks_exact_mut(width)) {
+        list_inputs(sample, &mut inputs);
+        for (block, units) in units.as_chunks_mut::<BLOCK>().0.iter_mut().enumerate() {
+            let mut sums = biases[block];
+            for input in &inputs {
+                let weights = &rows[input * biases.len() + block];
+                sums = std::array::from_fn(|lane| sums[lane] + weights[lane]);
+            }
+            *units = std::array::from_fn(|lane| sums[lane].clamp(0.0, CEILING));
+        }
+    }
+}
+
+/// Replaces the head's sums by their slopes, and returns the mean squared error.
+#[multiversion(targets("x86_64+avx2"))]
+fn back_through_value(net: &Layers<&[f32]>, batch: &[Sample<'_>], head: &mut [f32], slopes: &mut Layers<&mut [f32]>) -> f32 {
+    let (share, mut squared_errors) = (1.0 / batch.len() as f32, 0.0);
+    for (sample, units) in batch.iter().zip(head.chunks_exact_mut(net.value.len())) {
+        units.iter_mut().zip(net.head_bias).for_each(|(unit, bias)| *unit = (*unit + bias).max(0.0));
+        let logit = units.iter().zip(net.value).fold(net.value_bias[0], |sum, (unit, weight)| sum + unit * weight);
+        let error = libm::tanhf(logit) - sample.value;
+        squared_errors += error * error;
+        let slope = error * share;
+        slopes.value_bias[0] += slope;
+        slopes.value.iter_mut().zip(&*units).for_each(|(sum, unit)| *sum += slope * unit);
+        units.iter_mut().zip(net.value).for_each(|(unit, weight)| *unit = if *unit > 0.0 { slope * weight } else { 0.0 });
+        slopes.head_bias.iter_mut().zip(&*units).for_each(|(sum, unit_slope)| *sum += unit_slope);
+    }
+    squared_errors * share
+}
+
+/// `units` are the hidden units and their slopes so far. Returns the policy's mean cross-entropy.
+#[multiversion(targets("x86_64+avx512f+avx2+bmi1+popcnt", "x86_64+avx2+bmi1+popcnt"))]
+fn back_through_policy_and_inputs(
+    net: &Layers<&[f32]>,
+    batch: &[Sample<'_>],
+    policy_weight: f32,
+    units: (&[f32], &mut [f32]),
+    slopes: &mut Layers<&mut [f32]>,
+) -> f32 {
+    let (width, share) = (net.hidden_bias.len(), 1.0 / batch.len() as f32);
+    let (mut cross_entropy, mut chances, mut inputs) = (0.0, Vec::new(), Vec::new());
+    for ((sample, units), unit_slopes) in batch.iter().zip(units.0.chunks_exact(width)).zip(units.1.chunks_exact_mut(width)) {
+        let moves = sample.features.chunks_exact(sample.features.len() / sample.policy.len());
+        chances.clear();
+        for features in moves.clone() {
+            let mut logit = 0.0;
+            for &feature in features {
+                logit += dot(row(net.policy, feature.into(), width), units) + net.policy_bias[usize::from(feature)];
+            }
+            chances.push(logit);
+        }
+        let target_logit: f32 = chances.iter().zip(sample.policy).map(|(logit, target)| logit * target).sum();
+        let greatest = |values: &[f32]| values.iter().copied().fold(f32::MIN, f32::max);
+        let greatest_logit = greatest(&chances);
+        softmax(&mut chances);
+        cross_entropy += greatest_logit - libm::logf(greatest(&chances)) - target_logit;
+
+        for ((features, chance), target) in moves.zip(&chances).zip(sample.policy) {
+            // The tiniest slopes would turn subnormal, which is very slow on some processors.
+            let slope = if (chance - target).abs() > 1e-9 { (chance - target) * policy_weight * share } else { continue };
+            for feature in features.iter().map(|&feature| usize::from(feature)) {
+                add_scaled(unit_slopes, slope, row(net.policy, feature, width));
+                add_scaled(&mut slopes.policy[feature * width..][..width], slope, units);
+                slopes.policy_bias[feature] += slope;
+            }
+        }
+        for (slope, &unit) in unit_slopes.iter_mut().zip(units) {
+            *slope = if (unit > 0.0) & (unit < CEILING) { *slope } else { 0.0 };
+        }
+        add_scaled(slopes.hidden_bias, 1.0, unit_slopes);
+        list_inputs(sample, &mut inputs);
+        for input in &inputs {
+            add_scaled(&mut slopes.hidden[input * width..][..width], 1.0, unit_slopes);
+        }
+    }
+    cross_entropy * share
+}
+
+#[cfg(test)]
+#[path = "gradient_tests.rs"]
+mod tests;
