@@ -5,7 +5,7 @@ use std::path::PathBuf;
 use parlour_core::text::thousands;
 use parlour_core::{Context, Error, Result};
 
-use crate::{Openings, Sprt};
+use crate::{Openings, Sprt, journal};
 
 const MOST_GAMES: u64 = 1_000_000_000_000;
 
@@ -35,8 +35,9 @@ impl Conditions {
         Self { games, seed, openings: None, sprt: None, adjust: false, folder: None, distribute: false }
     }
 
-    /// Refuses a number of games that is out of range.
+    /// Refuses a number of games that is out of range, and a folder that holds other work.
     pub fn check(&self) -> Result<()> {
+        self.folder.as_deref().into_iter().try_for_each(journal::check_folder)?;
         match self.games {
             1..=MOST_GAMES => Ok(()),
             games => {

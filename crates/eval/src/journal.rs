@@ -105,13 +105,25 @@ impl Journal {
     }
 }
 
+/// Refuses a folder whose files a report could replace, such as a training run's.
+pub(crate) fn check_folder(folder: &Path) -> Result<()> {
+    let holds = |name| folder.join(name).exists();
+    if ["report.html", "result.json", "latest.safetensors"].into_iter().any(holds) && !holds(FILE_NAME) {
+        return Err(Error::usage(format!(
+            "{} holds the results of other work; give a new folder",
+            folder.display()
+        )));
+    }
+    Ok(())
+}
+
 fn frame(bytes: &[u8]) -> Vec<u8> {
     [&(bytes.len() as u32).to_le_bytes(), &crc32fast::hash(bytes).to_le_bytes(), bytes].concat()
 }
 
 /// `None` if the file ends, or the frame is not whole.
 fn read_frame(file: &mut File) -> io::Result<Option<Vec<u8>>> {
-    let mut next = |length: u32| {
+    let next = |length: u32| {
         let mut bytes = Vec::new();
         Read::take(&*file, length.into()).read_to_end(&mut bytes).map(|_| bytes)
     };

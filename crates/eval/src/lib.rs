@@ -29,13 +29,16 @@ mod luck;
 mod matches;
 mod openings;
 mod pair;
+mod show;
 mod stats;
 mod tally;
 mod threads;
+mod tournament;
 
 pub use cluster::Shard;
 pub use conditions::Conditions;
 pub use engine::engine;
 pub use matches::{MatchResult, PlayedGame, play_match, record_match};
 pub use openings::{Opening, Openings};
-pub use stats::{Decision, Estimate, Pairs, Sprt};
+pub use stats::{Adjusted, Decision, Estimate, Pairs, Sprt};
+pub use tournament::{Format, TournamentResult, play_tournament};

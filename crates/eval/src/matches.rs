@@ -2,13 +2,16 @@
 
 use std::ops::ControlFlow;
 
-use parlour_core::{Context, Game, Outcome, Player, Playing, Result, Seat};
+use parlour_core::text::thousands;
+use parlour_core::{Context, Error, ErrorKind, Game, Outcome, Player, Playing, Result, Seat};
+use parlour_report::Cell;
 
 use crate::contest::{Contest, Place};
 use crate::distinct::Distinct;
 use crate::pair::Pair;
+use crate::stats::Adjustment;
 use crate::tally::Tally;
-use crate::{Conditions, Decision, Estimate, Openings, Pairs, Sprt};
+use crate::{Adjusted, Conditions, Decision, Estimate, Openings, Pairs, Sprt};
 
 /// The ratio's path is thinned to between this many points and twice as many.
 const PATH_POINTS: usize = 250;
@@ -38,6 +41,7 @@ pub struct MatchResult {
     pub(crate) openings: Openings,
     pub(crate) tally: Tally,
     pub(crate) distinct: Distinct,
+    adjustment: Option<Adjustment>,
     pub(crate) sprt: Option<Sprt>,
     /// Games, and the ratio after them.
     pub(crate) path: Vec<(u64, f64)>,
@@ -64,8 +68,14 @@ impl MatchResult {
         self.pairs().score()
     }
 
+    /// The score with some of the luck taken out, if that was asked for and the game has hidden states.
+    pub fn adjusted(&self) -> Option<Adjusted> {
+        self.adjustment.as_ref().map(|adjustment| adjustment.apply(self.pairs(), self.tally.game_variance()))
+    }
+
     fn add(&mut self, pair: &Pair) -> ControlFlow<()> {
-        self.tally.add(pair);
+        let score = self.tally.add(pair);
+        self.adjustment.iter_mut().for_each(|adjustment| adjustment.add(score, pair.luck));
         pair.games.iter().for_each(|played| self.distinct.add(played.fingerprint));
         let Some(test) = self.sprt else { return ControlFlow::Continue(()) };
         let (games, llr) = (self.games(), self.pairs().llr(test));
@@ -125,14 +135,21 @@ fn play<G: Game>(
         openings: contest.plan.openings.clone(),
         tally: Tally::new(game.sides()),
         distinct: Distinct::default(),
+        adjustment: contest.plan.adjust.then(Adjustment::default),
         sprt: conditions.sprt,
         path: vec![(0, 0.0)],
     };
-    contest.run(total, conditions, context, |contest, place, pair| {
+    let ended = contest.run(total, conditions, context, |contest, place, pair| {
         record.iter_mut().try_for_each(|record| replay(contest, place, pair, *record))?;
         Ok(result.add(pair))
-    })?;
-    Ok(result)
+    });
+    match ended {
+        Err(error) if error.kind() == ErrorKind::Interrupted && result.games() > 0 => {
+            let (games, score) = (thousands(result.games()), Cell::percent(result.score()));
+            Err(Error::interrupted(format!("{error}. After {games} games the score was {score}")))
+        }
+        ended => ended.map(|()| result),
+    }
 }
 
 fn replay<G: Game>(contest: &Contest<G>, place: Place, pair: &Pair, record: Recorder<'_, G>) -> Result<()> {

@@ -1,11 +1,16 @@
 //! What a set of paired games says about two agents.
 
+mod adjusted;
 mod likelihood;
+mod ratings;
 mod sprt;
 
 use parlour_core::{Error, Result};
 
+pub use adjusted::Adjusted;
+pub(crate) use adjusted::Adjustment;
 use likelihood::Likelihood;
+pub(crate) use ratings::ratings;
 pub use sprt::{Decision, Sprt};
 
 /// The standard errors on either side of a 95% interval in a large sample.

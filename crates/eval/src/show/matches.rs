@@ -1,0 +1,105 @@
+//! A match's result.
+
+use parlour_core::text::thousands;
+use parlour_report::{Axis, Categories, Cell, Lines, Section, Table};
+use serde_json::{Value, json};
+
+use super::{forfeit_json, forfeits, insert_estimate, object, variety, with_faults, with_open_hands};
+use crate::{MatchResult, Sprt};
+
+impl MatchResult {
+    /// The object of `parlour match --json`. It holds no times, so a seed always gives the same bytes.
+    pub fn json(&self) -> Value {
+        let [wins, draws, losses] = self.verdicts();
+        let mut keys = object(json!({
+            "game": self.game, "agents": self.players, "seed": self.seed, "openings": self.openings.name(),
+            "games": self.games(), "wins": wins, "draws": draws, "losses": losses,
+            "distinct": self.distinct.count().min(self.games()),
+        }));
+        keys.extend(self.pairs().json(self.sprt));
+        let adjusted = self.adjusted().map(|adjusted| {
+            let mut keys = object(json!({}));
+            insert_estimate(&mut keys, "score", adjusted.score);
+            insert_estimate(&mut keys, "elo", self.pairs().elo_of(adjusted.score));
+            keys.insert("unpaired_games".into(), json!(adjusted.unpaired_games));
+            keys.insert("games_saved".into(), json!(adjusted.unpaired_games.map(|games| self.saved(games))));
+            keys
+        });
+        keys.extend(object(json!({
+            "adjusted": adjusted,
+            "sees_all": self.sees_all,
+            "faults": self.tally.faults.iter().sum::<u64>(),
+            "faults_by_agent": self.tally.faults,
+            "fault_reasons": forfeits(&self.tally, self.names()).map(forfeit_json).collect::<Value>(),
+        })));
+        keys.into()
+    }
+
+    /// The figures, tables and plots for a person.
+    pub fn section(&self) -> Section {
+        let ([a, b], sides) = (self.names(), self.pairs().sides());
+        let [wins, draws, losses] = self.verdicts().map(thousands);
+        let mut section = self
+            .pairs()
+            .figures(Section::new(format!("{a} against {b} at {}", self.game)), self.sprt)
+            .figure("Wins, draws, losses", format!("{wins} / {draws} / {losses}"))
+            .figure("Games", variety(self.games(), &self.distinct, &self.openings));
+        if let Some(adjusted) = self.adjusted() {
+            section = section
+                .figure("Score adjusted for luck", Cell::percent(adjusted.score))
+                .figure("Elo adjusted for luck", Cell::number(self.pairs().elo_of(adjusted.score), 1));
+            if let Some(unpaired) = adjusted.unpaired_games {
+                let (saved, unpaired) = (Cell::number(self.saved(unpaired) as f64, 0), thousands(unpaired));
+                section =
+                    section.figure("Games saved", format!("{saved} (unpaired play would need {unpaired})"));
+            }
+        }
+        if sides > 2 {
+            section = section.paragraph(format!("{a} plays alone, so an even score is 1/{sides}."));
+        }
+        // An agent against itself plays each game twice if it is deterministic, and that is no surprise.
+        if self.distinct.count() * if a == b { sides as u64 } else { 1 } < self.games() * 3 / 4 {
+            section = section.paragraph(
+                "Many games were repeats, so the intervals hold for these openings alone. Use more openings.",
+            );
+        }
+        section = with_open_hands(section, &self.players, &self.sees_all);
+        section = with_faults(section, self.tally.faults.iter().sum(), forfeits(&self.tally, self.names()));
+        section = section.plot(self.spread());
+        self.sprt.into_iter().fold(section, |section, test| section.plot(self.ratio_path(test)))
+    }
+
+    /// The time that each agent took, which differs from run to run.
+    pub fn times(&self) -> Table {
+        let mut table = Table::new("Time a move", ["Agent", "ms a move"]);
+        for (name, thinking) in self.names().into_iter().zip(self.tally.thinking) {
+            table.row([name.into(), Cell::number(thinking.ms_a_move(), 3)]);
+        }
+        table
+    }
+
+    fn names(&self) -> [&str; 2] {
+        self.players.each_ref().map(String::as_str)
+    }
+
+    fn saved(&self, unpaired_games: u64) -> i64 {
+        unpaired_games as i64 - self.games() as i64
+    }
+
+    fn spread(&self) -> Categories {
+        let total = self.pairs().total() as f64;
+        let bar =
+            |(half_points, &count)| (format!("{} points", half_points as f64 / 2.0), count as f64 / total);
+        let bars = self.pairs().counts().iter().enumerate().rev().map(bar);
+        Categories::bars("Points from each opening or deal", Axis::percent("Share"), bars)
+    }
+
+    fn ratio_path(&self, test: Sprt) -> Lines {
+        let last = (self.games(), self.pairs().llr(test));
+        let path = self.path.iter().copied().filter(|&(games, _)| games < last.0).chain([last]);
+        Lines::new("Sequential test", Axis::number("Games"), Axis::number("Log-likelihood ratio"))
+            .series("", path.map(|(games, llr)| (games as f64, llr)))
+            .reference(Sprt::THRESHOLD, "accept")
+            .reference(-Sprt::THRESHOLD, "reject")
+    }
+}

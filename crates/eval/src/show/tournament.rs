@@ -1,0 +1,139 @@
+//! A tournament's result.
+
+use parlour_report::{Axis, Categories, Cell, HeatMap, Section, Table};
+use serde_json::{Value, json};
+
+use super::{
+    Forfeit, families, forfeit_json, forfeits, insert_estimate, object, variety, with_faults, with_open_hands,
+};
+use crate::TournamentResult;
+use crate::pair::Thinking;
+use crate::tournament::Cycle;
+
+const CYCLES_SHOWN: usize = 3;
+const MOST_IN_JSON: usize = 100;
+/// A step of a cycle is sure if its 95% interval leaves out an even score.
+const SURE: f64 = 0.975;
+
+/// One agent's games, added up.
+#[derive(Default)]
+struct Standing {
+    games: u64,
+    points: f64,
+    faults: u64,
+    thinking: Thinking,
+}
+
+impl TournamentResult {
+    /// The object of `parlour tournament --json`. It holds no times, so a seed always gives the same bytes.
+    pub fn json(&self) -> Value {
+        let rating = |agent: usize| {
+            let Standing { games, points, faults, .. } = self.standing(agent);
+            let mut keys = object(json!({ "agent": self.players[agent] }));
+            insert_estimate(&mut keys, "elo", self.ratings()[agent]);
+            let (score, sees_all) = (points / games as f64, self.sees_all[agent]);
+            keys.extend(object(
+                json!({ "games": games, "score": score, "faults": faults, "sees_all": sees_all }),
+            ));
+            Value::from(keys)
+        };
+        let pairings = self.tallies.iter().map(|(&both, tally)| {
+            let [wins, draws, losses] = tally.verdicts;
+            let mut keys = object(json!({
+                "agents": self.names(both), "games": tally.games(), "wins": wins, "draws": draws, "losses": losses,
+                "pairs": tally.pairs.counts(),
+            }));
+            insert_estimate(&mut keys, "score", tally.pairs.score());
+            Value::from(keys)
+        });
+        let cycle = |cycle: &Cycle| json!({ "agents": self.names(cycle.agents)[..], "los": cycle.weakest });
+        json!({
+            "game": self.game, "seed": self.seed, "openings": self.openings.name(),
+            "games": self.games(), "distinct": self.distinct.count().min(self.games()),
+            "ratings": self.ranking().into_iter().map(rating).collect::<Value>(),
+            "pairings": pairings.collect::<Value>(),
+            "cycles": self.cycles().iter().take(MOST_IN_JSON).map(cycle).collect::<Value>(),
+            "faults": self.faults(),
+            "fault_reasons": self.forfeits().take(MOST_IN_JSON).map(forfeit_json).collect::<Value>(),
+        })
+    }
+
+    /// The figures, tables and plots for a person.
+    pub fn section(&self) -> Section {
+        let ranking = self.ranking();
+        let ranked: Vec<_> = ranking.iter().map(|&agent| self.players[agent].as_str()).collect();
+        let ratings = ranking.iter().map(|&agent| self.ratings()[agent]);
+        let best = format!("{}, at {} Elo", ranked[0], Cell::number(self.ratings()[ranking[0]], 0));
+        let mut section = Section::new(format!("A tournament of {}", self.game))
+            .figure("First", best)
+            .figure("Games", variety(self.games(), &self.distinct, &self.openings))
+            .table(self.standings(&ranking));
+        section = self.with_cycles(with_open_hands(section, &self.players, &self.sees_all));
+        let share = |row: usize, column: usize| self.share(ranking[row], ranking[column]);
+        section = with_faults(section, self.faults(), self.forfeits())
+            .plot(Categories::points("Ratings", Axis::number("Elo"), ranked.iter().copied().zip(ratings)))
+            .plot(HeatMap::new("Score of each row against each column", &ranked, &ranked, share));
+        families::curves(&self.players, self.ratings()).into_iter().fold(section, Section::plot)
+    }
+
+    fn standings(&self, ranking: &[usize]) -> Table {
+        let mut table = Table::new("Standings", ["Rank", "Agent", "Elo", "Games", "Score", "ms a move"]);
+        for (rank, &agent) in (1..).zip(ranking) {
+            let Standing { games, points, thinking, .. } = self.standing(agent);
+            table.row([
+                Cell::count(rank),
+                self.players[agent].as_str().into(),
+                Cell::number(self.ratings()[agent], 0),
+                Cell::count(games),
+                Cell::percent(points / games as f64),
+                Cell::number(thinking.ms_a_move(), 3),
+            ]);
+        }
+        table
+    }
+
+    fn standing(&self, agent: usize) -> Standing {
+        let mut standing = Standing::default();
+        for (role, tally) in self.appearances(agent) {
+            let score = if role == 0 {
+                tally.pairs.mean()
+            } else {
+                (1.0 - tally.pairs.mean()) / tally.pairs.rivals()
+            };
+            standing.games += tally.games();
+            standing.points += score * tally.games() as f64;
+            standing.faults += tally.faults[role];
+            standing.thinking.add(tally.thinking[role]);
+        }
+        standing
+    }
+
+    fn with_cycles(&self, mut section: Section) -> Section {
+        let cycles = self.cycles();
+        for cycle in cycles.iter().take(CYCLES_SHOWN) {
+            let [a, b, c] = self.names(cycle.agents);
+            let meaning = match cycle.weakest >= SURE {
+                true => "Each step is beyond chance, so one rating each cannot describe them",
+                false => "Chance could explain it",
+            };
+            section = section
+                .paragraph(format!("A cycle: {a} beat {b}, which beat {c}, which beat {a}. {meaning}."));
+        }
+        match cycles.len().saturating_sub(CYCLES_SHOWN) {
+            0 => section,
+            more => section.paragraph(format!("Further cycles, none of them surer: {more}.")),
+        }
+    }
+
+    fn names<const N: usize>(&self, agents: [usize; N]) -> [&str; N] {
+        agents.map(|agent| self.players[agent].as_str())
+    }
+
+    fn faults(&self) -> u64 {
+        self.tallies.values().flat_map(|tally| tally.faults).sum()
+    }
+
+    fn forfeits(&self) -> impl Iterator<Item = Forfeit<'_>> {
+        self.tallies.iter().flat_map(|(&both, tally)| forfeits(tally, self.names(both)))
+    }
+}

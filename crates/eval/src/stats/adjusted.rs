@@ -1,0 +1,58 @@
+//! A score less a control variate: luck, whose mean is exactly zero.
+
+use super::{Estimate, Pairs};
+use crate::luck::Luck;
+
+/// Holds a weight near zero until several pairs have had luck to show for it.
+const RIDGE: f64 = 0.25;
+
+/// A score with some of the luck taken out.
+#[derive(Clone, Copy, Debug, PartialEq)]
+#[non_exhaustive]
+pub struct Adjusted {
+    /// A's points a game.
+    pub score: Estimate,
+    /// The games that unpaired play would need for an interval as narrow, unless every pair scored alike.
+    pub unpaired_games: Option<u64>,
+}
+
+/// Each pair's luck is weighted by a regression on the pairs before it. A weight fitted to the pair itself would
+/// bias the score; one from the past cannot, as the luck has mean zero whatever came before.
+#[derive(Clone, Debug, Default)]
+pub(crate) struct Adjustment {
+    pairs: f64,
+    plain_sum: f64,
+    /// For each kind of luck, the sums of its square and of its product with the score's surprise.
+    fits: [[f64; 2]; size_of::<Luck>() / size_of::<f32>()],
+    mean: f64,
+    /// Of the adjusted scores about their mean.
+    squares: f64,
+}
+
+impl Adjustment {
+    pub(crate) fn add(&mut self, score: f64, luck: Luck) {
+        let surprise = score - (self.plain_sum + 0.5) / (self.pairs + 1.0);
+        let mut adjusted = score;
+        for ([square, product], luck) in self.fits.iter_mut().zip(luck.map(f64::from)) {
+            adjusted -= luck * (*product / (*square + RIDGE)).max(0.0);
+            *square += luck * luck;
+            *product += luck * surprise;
+        }
+        self.pairs += 1.0;
+        self.plain_sum += score;
+        let step = adjusted - self.mean;
+        self.mean += step / self.pairs;
+        self.squares += step * (adjusted - self.mean);
+    }
+
+    /// The plain interval is moved and scaled, so it keeps its care for small and one-sided samples.
+    pub(crate) fn apply(&self, pairs: &Pairs, game_variance: f64) -> Adjusted {
+        let (plain, variance) = (pairs.score(), self.squares / self.pairs);
+        if pairs.variance() == 0.0 || variance == 0.0 {
+            return Adjusted { score: plain, unpaired_games: None };
+        }
+        let scale = (variance / pairs.variance()).sqrt();
+        let score = plain.map(|end| (self.mean + scale * (end - plain.value)).clamp(0.0, 1.0));
+        Adjusted { score, unpaired_games: Some((self.pairs * game_variance / variance).round() as u64) }
+    }
+}
