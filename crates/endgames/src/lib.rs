@@ -1,1 +1,23 @@
-//! Draughts endgame tables by retrograde analysis.
+//! Draughts endgame tables: the result and its distance, with no draw rules. See docs/endgames.md.
+//!
+//! ```
+//! use parlour_core::{Context, Verdict};
+//! use parlour_endgames::Tables;
+//!
+//! let tables = Tables::solve(2, &Context::default())?;
+//! let value = tables.probe(&"B:WK14:BK9".parse()?).expect("two pieces");
+//! assert_eq!((value.verdict, value.plies), (Verdict::Win, Some(1)));
+//! # Ok::<(), parlour_core::Error>(())
+//! ```
+
+mod file;
+mod index;
+mod retrograde;
+mod tables;
+mod value;
+
+pub use tables::{Summary, Tables};
+pub use value::Value;
+
+/// The most pieces that tables can be built for. Six would take 20 times the memory.
+pub const MAX_PIECES: u32 = 5;

@@ -41,7 +41,7 @@ pub fn openings_from_bytes<G: Game>(game: &G, bytes: &[u8]) -> Result<Vec<Openin
         openings.push(Opening { start: playing.start().clone(), moves: playing.history().to_vec() });
         Ok(())
     };
-    if holds_games(&text) {
+    if holds_games(&text, G::HIDDEN) {
         for (index, entry) in Reader::from_bytes(text.as_bytes())?.enumerate() {
             let record = entry.record.map_err(|problem| Error::usage(problem.to_string()))?;
             let added = record.play(game).and_then(&mut add);
@@ -51,7 +51,7 @@ pub fn openings_from_bytes<G: Game>(game: &G, bytes: &[u8]) -> Result<Vec<Openin
         let mut may_be_title = true;
         for (index, line) in text.lines().enumerate() {
             let line = line.split(['#', '%']).next().unwrap_or_default().trim();
-            if line.is_empty() || may_be_title && is_title(line) {
+            if line.is_empty() || may_be_title && is_title(line) && read_line(game, line).is_err() {
                 continue;
             }
             may_be_title = false;
@@ -84,16 +84,15 @@ fn unpack(bytes: &[u8]) -> Result<String> {
     source.take_failure().map_or(Ok(text), |failure| Err(Error::failure(failure)))
 }
 
-/// PDN has tags, or else ends in a terminator. Its games may run over several lines.
-fn holds_games(text: &str) -> bool {
+/// PDN has tags, or else ends in a terminator, which a `hidden` deal's last tile may resemble. Its games may run over several lines.
+fn holds_games(text: &str, hidden: bool) -> bool {
     let is_tag = |line: &str| {
         let name = line.trim_start().strip_prefix('[');
         name.is_some_and(|rest| rest.starts_with(char::is_alphabetic) && rest.contains('"'))
     };
-    let is_deal = |line: &str| line.contains(',') && line.contains('/');
     let terminated = text.split_whitespace().next_back().is_some_and(|word| TERMINATORS.contains(&word));
     text.lines().any(is_tag)
-        || terminated && !text.lines().any(|line| is_fen(line) || is_deal(line))
+        || terminated && !text.lines().any(is_fen) && !hidden
         || json_lines::starts_in(text.as_bytes())
 }
 
@@ -129,13 +128,18 @@ fn read_line<G: Game>(game: &G, line: &str) -> Result<Playing<G>> {
     };
     let mut playing = Playing::new(game, start);
     let mut labelled = false;
-    let is_mangled =
-        |word: &str| word.contains(['-', 'x']) && word.ends_with(|letter: char| letter.is_ascii_digit());
+    let is_mangled = |word: &str| word.ends_with(|letter: char| letter.is_ascii_digit());
     for word in game.split_moves(rest).iter().filter(|word| !TERMINATORS.contains(&word.as_str())) {
+        let has_begun = !playing.history().is_empty();
         match game.read_move(word, playing.legal()) {
             Ok(chosen) if !labelled => playing.play(chosen),
             // A mistyped move must not pass for a label.
-            Err(error) if !labelled && (!is_title(word) || is_mangled(word)) => return Err(error),
+            Err(error)
+                if !labelled
+                    && (!is_title(word) || is_mangled(word) && (has_begun || word.contains('-'))) =>
+            {
+                return Err(error);
+            }
             _ if !is_title(word) => {
                 return Err(Error::usage(format!(
                     "the move {} comes after words that are not moves",
@@ -143,7 +147,7 @@ fn read_line<G: Game>(game: &G, line: &str) -> Result<Playing<G>> {
                 )));
             }
             // Words before the first move are a name or a number.
-            _ => labelled = !playing.history().is_empty(),
+            _ => labelled = has_begun,
         }
     }
     match playing.history().is_empty() && !is_fen(&line) {

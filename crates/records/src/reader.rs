@@ -40,6 +40,8 @@ enum Games<'a> {
 pub struct Reader<'a> {
     games: Games<'a>,
     count: u64,
+    /// A problem on a 10×10 board may use no square above 32, and then only its neighbours betray it.
+    large_board: bool,
     strict: bool,
     syntax_only: bool,
     bytes_read: Arc<AtomicU64>,
@@ -80,7 +82,7 @@ impl<'a> Reader<'a> {
             true => Games::JsonLines(source.into()),
             false => Games::Pdn(pdn::Parser::new(source).into()),
         };
-        Ok(Self { games, count: 0, strict: false, syntax_only: false, bytes_read })
+        Ok(Self { games, count: 0, large_board: false, strict: false, syntax_only: false, bytes_read })
     }
 
     /// Makes every warning an error, which holds PDN to the reading grammar of version 3.0.
@@ -127,7 +129,9 @@ impl Iterator for Reader<'_> {
     fn next(&mut self) -> Option<Entry> {
         let (mut draft, mut findings) = self.next_draft()?;
         if findings.error.is_none() && !self.syntax_only {
+            draft.follows_large_board = self.large_board;
             check(&mut draft, &mut findings);
+            self.large_board = draft.large_board;
         }
         self.count += 1;
         let Findings { mut error, mut warnings } = findings;

@@ -122,6 +122,10 @@ pub(crate) struct Draft {
     pub note_lines: Vec<u64>,
     /// Whether it is PDN with no `GameType`, and so may be of another variant.
     pub untyped: bool,
+    /// Whether the check found it to be on a 10×10 board.
+    pub large_board: bool,
+    /// The same, for the game before it.
+    pub follows_large_board: bool,
 }
 
 impl Draft {

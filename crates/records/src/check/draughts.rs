@@ -37,7 +37,11 @@ pub(super) fn check(rules: Draughts, draft: &mut Draft, findings: &mut Findings)
             setups.push((note.ply, read_fen(&mut note.text, line, findings)?));
         }
     }
-    let Reading { state, moves } = main_line(rules, start, &setups, draft, findings)?;
+    let reading = main_line(rules, start, &setups, draft, findings);
+    let Reading { state, moves } = reading.map_err(|(index, message)| {
+        let fault = at_ply(draft, index, &message);
+        variants::explain(draft, Some(index), fault)
+    })?;
     for (written, chosen) in draft.record.moves.iter_mut().zip(&moves) {
         *written = chosen.to_string();
     }
@@ -78,17 +82,20 @@ pub(super) fn illegal(written: &str, state: &State, legal: &mut [Move]) -> Strin
     }
 }
 
-/// Follows every reading of the ambiguous captures, in the hope that later moves leave just one.
+fn at_ply(draft: &Draft, index: usize, message: &str) -> Fault {
+    (draft.move_line(index), format!("ply {}: {message}", index + 1))
+}
+
+/// Follows every reading of the ambiguous captures, in the hope that later moves leave just one. An error has
+/// the index of the move at fault.
 fn main_line(
     rules: Draughts,
     start: Position,
     setups: &[(usize, Position)],
     draft: &Draft,
     findings: &mut Findings,
-) -> Result<Reading, Fault> {
+) -> Result<Reading, (usize, String)> {
     let written = &draft.record.moves;
-    let at =
-        |index: usize, message: String| (draft.move_line(index), format!("ply {}: {message}", index + 1));
     let mut readings = vec![Reading { state: State::new(start), moves: Vec::with_capacity(written.len()) }];
     let (mut legal, mut forks, mut setups) = (Vec::new(), Vec::new(), setups.iter().peekable());
     for (index, text) in written.iter().enumerate() {
@@ -118,19 +125,20 @@ fn main_line(
             readings.push(reading);
         }
         if readings.is_empty() {
-            return Err(variants::explain(draft, Some(index), at(index, refusal.unwrap_or_default())));
+            return Err((index, refusal.unwrap_or_default()));
         } else if readings.len() > limits::READINGS {
             let limit = limits::exceeded("readings", limits::READINGS);
-            return Err(at(index, format!("the ambiguous captures are {limit}; give their whole paths")));
+            return Err((index, format!("the ambiguous captures are {limit}; give their whole paths")));
         }
     }
     let mut reading = readings.swap_remove(0);
     for (index, meant) in forks.iter().filter(|(index, meant)| meant.contains(&reading.moves[*index])) {
         let doubt = format!("{} is ambiguous: it can be {}", quote(&written[*index]), list(meant));
         if readings.iter().any(|other| other.moves[*index] != reading.moves[*index]) {
-            return Err(at(*index, doubt + ", and no later move settles it"));
+            return Err((*index, doubt + ", and no later move settles it"));
         }
-        let (line, message) = at(*index, format!("{doubt}; {} fits the rest", reading.moves[*index]));
+        let (line, message) =
+            at_ply(draft, *index, &format!("{doubt}; {} fits the rest", reading.moves[*index]));
         findings.warn(line, message);
     }
     if let Some((_, position)) = setups.last() {

@@ -41,21 +41,22 @@ pub(super) fn numbered(written: &str) -> Option<String> {
 
 /// Names another variant in place of `fault`, if the game looks like one. The fault is in the move at `index`,
 /// or else in the FEN. One wrong square is more likely a slip of the pen.
-pub(super) fn explain(draft: &Draft, index: Option<usize>, fault: Fault) -> Fault {
+pub(super) fn explain(draft: &mut Draft, index: Option<usize>, fault: Fault) -> Fault {
     if !draft.untyped {
         return fault;
     }
     let (record, (line, cause)) = (&draft.record, fault);
     let beyond = |text: &str| numbers(text).filter(|square| (33..=50).contains(square)).count();
-    let large_moves = record.moves.iter().filter(|written| beyond(written) > 0).count();
-    let opening = record.moves.first().filter(|_| index == Some(0) && draft.start_line.is_none());
+    let signs = beyond(&record.start) + record.moves.iter().filter(|written| beyond(written) > 0).count();
+    let has_fen = draft.start_line.is_some();
+    let opening = record.moves.first().filter(|_| index == Some(0) && !has_fen);
     let opening: Vec<_> = opening.iter().flat_map(|first| numbers(first)).collect();
-    let from_setup = draft.start_line.is_some() || index == Some(0);
-    let large = "international draughts, or another variant on a 10×10 board";
+    draft.large_board = matches!(opening[..], [31..=35, 26..=30])
+        || (has_fen || index == Some(0)) && signs > 1
+        || has_fen && draft.follows_large_board && (index.is_some() || signs > 0);
     let variant = match opening[..] {
-        [31..=35, 26..=30] => large,
-        _ if from_setup && beyond(&record.start) + large_moves > 1 => large,
-        _ if beyond(&record.start) == 1 => return (line, format!("{cause}; is the game on a 10×10 board?")),
+        _ if draft.large_board => "international draughts, or another variant on a 10×10 board",
+        _ if has_fen && signs == 1 => return (line, format!("{cause}; is the game on a 10×10 board?")),
         [21..=24, 17..=20] => "a variant in which White moves first, such as Italian draughts",
         _ => return (line, cause),
     };

@@ -1,0 +1,187 @@
+//! The tables in memory: making them, and looking things up.
+
+use std::path::Path;
+
+use parlour_core::draughts::{Move, Position};
+use parlour_core::files::FolderLock;
+use parlour_core::random::{Rng, below};
+use parlour_core::{Context, Error, Result, Verdict};
+
+use crate::index::{locate, position_at, slices, table_len};
+use crate::value::NO_POSITION;
+use crate::{MAX_PIECES, Value, file, retrograde};
+
+const FEWEST_PIECES: u32 = 2;
+
+/// The value of every position with up to some number of pieces. Five pieces take 175 MB, so share them.
+pub struct Tables {
+    /// A byte for each index, for two pieces, for three, and so on.
+    tables: Vec<Vec<u8>>,
+}
+
+/// What the table for one number of pieces holds, for Black to move.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct Summary {
+    /// The number of pieces.
+    pub pieces: u32,
+    /// The positions in which both sides have a piece.
+    pub positions: u64,
+    /// Those that the mover wins, draws and loses.
+    pub counts: [u64; 3],
+    /// The plies of the longest win.
+    pub longest_win: u16,
+    /// A position that takes that long.
+    pub hardest: Option<Position>,
+}
+
+impl Tables {
+    /// Solves every position with up to `pieces`, on rayon's threads, and writes nothing.
+    pub fn solve(pieces: u32, context: &Context) -> Result<Self> {
+        let mut solved = Self { tables: Vec::new() };
+        for _ in sizes(pieces)? {
+            solved.solve_next(context)?;
+        }
+        Ok(solved)
+    }
+
+    /// Solves and saves in `folder` the tables up to `pieces`, but for those that it holds already.
+    pub fn build(folder: &Path, pieces: u32, context: &Context) -> Result<Self> {
+        let (sizes, mut built) = (sizes(pieces)?, Self { tables: Vec::new() });
+        let _lock = FolderLock::acquire(folder)?;
+        for pieces in sizes {
+            match file::path(folder, pieces).exists().then(|| file::read(folder, pieces)) {
+                Some(Ok(table)) => built.tables.push(table),
+                unusable => {
+                    if let Some(Err(error)) = unusable {
+                        context.warn(&format!("{error}; building it again"));
+                    }
+                    file::write(folder, pieces, built.solve_next(context)?)?;
+                }
+            }
+        }
+        Ok(built)
+    }
+
+    /// Loads the tables that `folder` has, of up to `most_pieces`.
+    pub fn open(folder: &Path, most_pieces: u32) -> Result<Self> {
+        let wanted = FEWEST_PIECES..=most_pieces.clamp(FEWEST_PIECES, MAX_PIECES);
+        let present = wanted.take_while(|&pieces| file::path(folder, pieces).exists());
+        let tables = present.map(|pieces| file::read(folder, pieces)).collect::<Result<Vec<_>>>()?;
+        if tables.is_empty() {
+            let folder = folder.display();
+            let remedy = format!("make them with `parlour endgames build --pieces 4 --out {folder}`");
+            return Err(Error::failure(format!("there are no endgame tables in {folder}; {remedy}")));
+        }
+        Ok(Self { tables })
+    }
+
+    /// The most pieces that they cover.
+    #[inline(always)]
+    pub fn pieces(&self) -> u32 {
+        self.tables.len() as u32 + FEWEST_PIECES - 1
+    }
+
+    /// The value of `position` for the side to move, unless it has too many pieces.
+    #[inline(always)]
+    pub fn probe(&self, position: &Position) -> Option<Value> {
+        (position.piece_count() <= self.pieces()).then(|| self.value_of(position))
+    }
+
+    /// Each legal move under English rules with its value for the mover, the best first.
+    pub fn moves(&self, position: &Position) -> Option<Vec<(Move, Value)>> {
+        let mut moves = Vec::new();
+        if self.probe(position)?.plies != Some(0) {
+            position
+                .each_move(|ply| moves.push((ply, self.value_of(&position.after(ply)).one_ply_earlier())));
+        }
+        moves.sort_by_key(|&(ply, value)| (std::cmp::Reverse(value), ply));
+        Some(moves)
+    }
+
+    /// Any position with just `pieces` and Black to move, each equally likely, if they cover that many.
+    pub fn sample(&self, pieces: u32, rng: &mut Rng) -> Option<Position> {
+        let indices = self.table(pieces)?.len();
+        std::iter::repeat_with(|| position_at(pieces, below(rng, indices))).flatten().next()
+    }
+
+    /// One summary for each number of pieces. It reads every byte.
+    pub fn summaries(&self) -> Vec<Summary> {
+        (FEWEST_PIECES..).zip(&self.tables).map(|(pieces, table)| summarise(pieces, table)).collect()
+    }
+
+    fn table(&self, pieces: u32) -> Option<&Vec<u8>> {
+        self.tables.get(pieces.checked_sub(FEWEST_PIECES)? as usize)
+    }
+
+    /// The value of a position that has few enough pieces.
+    #[inline(always)]
+    pub(crate) fn value_of(&self, position: &Position) -> Value {
+        match position.from_mover() {
+            [0, 0, _, _] => Value::LOST,
+            [_, _, 0, 0] => {
+                if position.can_move() {
+                    Value::WON
+                } else {
+                    Value::LOST
+                }
+            }
+            sets => {
+                let (pieces, index) = locate(sets);
+                Value::from_byte(self.tables[pieces - FEWEST_PIECES as usize][index])
+            }
+        }
+    }
+
+    /// Adds the table for one more piece.
+    fn solve_next(&mut self, context: &Context) -> Result<&[u8]> {
+        let (pieces, last) = (self.pieces() + 1, self.tables.len());
+        let (job, size, mut done) = (format!("{pieces} pieces"), table_len(pieces), 0);
+        self.tables.push(vec![0; size]);
+        // A crowning leads to a slice with fewer men, which must come first.
+        let mut pairs: Vec<_> =
+            slices(pieces).filter(|slice| slice.counts <= slice.mirror().counts).collect();
+        pairs.sort_by_key(|slice| slice.counts[0] + slice.counts[2]);
+        for slice in pairs {
+            context.progress(&job, done, size as u64);
+            let (bytes, mirror) = (retrograde::solve(slice, self, context)?, slice.mirror());
+            for (slice, part) in
+                [(slice, &bytes[..slice.len()]), (mirror, &bytes[bytes.len() - mirror.len()..])]
+            {
+                self.tables[last][slice.offset as usize..][..part.len()].copy_from_slice(part);
+            }
+            done += bytes.len() as u64;
+        }
+        context.progress(&job, done, size as u64);
+        Ok(&self.tables[last])
+    }
+}
+
+fn sizes(pieces: u32) -> Result<std::ops::RangeInclusive<u32>> {
+    match pieces {
+        FEWEST_PIECES..=MAX_PIECES => Ok(FEWEST_PIECES..=pieces),
+        _ => {
+            Err(Error::usage(format!("tables can have {FEWEST_PIECES} to {MAX_PIECES} pieces, not {pieces}")))
+        }
+    }
+}
+
+fn summarise(pieces: u32, table: &[u8]) -> Summary {
+    let mut histogram = [0_u64; 256];
+    table.iter().for_each(|&byte| histogram[usize::from(byte)] += 1);
+    let (mut counts, mut longest) = ([0; 3], Value::WON);
+    for byte in (0..NO_POSITION).filter(|&byte| histogram[usize::from(byte)] > 0) {
+        let value = Value::from_byte(byte);
+        counts[value.verdict as usize] += histogram[usize::from(byte)];
+        longest = if value.verdict == Verdict::Win { value } else { longest };
+    }
+    let hardest =
+        table.iter().position(|&byte| byte == longest.byte()).and_then(|at| position_at(pieces, at));
+    Summary {
+        pieces,
+        positions: counts.iter().sum(),
+        counts,
+        longest_win: longest.plies.unwrap_or(0),
+        hardest,
+    }
+}

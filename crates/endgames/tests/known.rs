@@ -1,0 +1,98 @@
+//! The tables against known answers, and against the rules.
+
+use std::path::Path;
+use std::sync::LazyLock;
+
+use parlour_core::draughts::{Colour, Position};
+use parlour_core::random::stream;
+use parlour_core::{Context, Verdict};
+use parlour_endgames::{Tables, Value};
+
+static THREE: LazyLock<Tables> = LazyLock::new(|| solve(3));
+
+fn solve(pieces: u32) -> Tables {
+    Tables::solve(pieces, &Context::default()).unwrap()
+}
+
+fn probe(fen: &str) -> Option<(Verdict, Option<u16>)> {
+    THREE.probe(&fen.parse().unwrap()).map(|value| (value.verdict, value.plies))
+}
+
+/// Values that all agree with their best moves are the true ones, since a distance falls with each ply.
+fn assert_values_follow_from_moves(tables: &Tables, samples: usize) {
+    let mut rng = stream(1, 0, 0);
+    for pieces in 2..=tables.pieces() {
+        for _ in 0..samples {
+            let position = tables.sample(pieces, &mut rng).unwrap();
+            assert_eq!(position.piece_count(), pieces);
+            let best = tables.moves(&position).unwrap().first().map(|&(_, value)| value);
+            let lost = Value { verdict: Verdict::Loss, plies: Some(0) };
+            assert_eq!(tables.probe(&position), best.or(Some(lost)), "{position}");
+        }
+    }
+}
+
+fn known_figures(tables: &Tables) -> Vec<(u64, u16)> {
+    tables.summaries().iter().map(|summary| (summary.positions, summary.longest_win)).collect()
+}
+
+#[test]
+fn four_pieces_have_the_known_counts_and_longest_wins_and_follow_from_their_moves() {
+    let tables = solve(4);
+    assert_eq!(known_figures(&tables), [(3_488, 13), (196_032, 61), (6_209_316, 109)]);
+    assert_values_follow_from_moves(&tables, 30_000);
+    for summary in tables.summaries() {
+        assert_eq!(tables.probe(&summary.hardest.unwrap()).unwrap().plies, Some(summary.longest_win));
+    }
+}
+
+#[test]
+#[ignore = "slow without --release"]
+fn five_pieces_have_the_known_count_and_follow_from_their_moves() {
+    let tables = solve(5);
+    assert_eq!(known_figures(&tables)[3].0, 139_450_808);
+    assert_values_follow_from_moves(&tables, 3_000_000);
+    println!("{:#?}", tables.summaries());
+}
+
+#[test]
+fn king_against_king_wins_230_draws_654_and_loses_108() {
+    let mut counts = [0; 3];
+    for (black, white) in (0..32).flat_map(|a| (0..32).map(move |b| (1 << a, 1 << b))).filter(|(a, b)| a != b)
+    {
+        let position = Position::from_sets(Colour::Black, black, white, black | white);
+        counts[THREE.probe(&position).unwrap().verdict as usize] += 1;
+    }
+    assert_eq!(counts, [230, 654, 108]);
+}
+
+#[test]
+fn the_value_is_for_the_side_to_move() {
+    assert_eq!(probe("B:W14:B9"), Some((Verdict::Win, Some(1))));
+    assert_eq!(probe("W:W14:B9"), Some((Verdict::Win, Some(1))));
+    assert_eq!(probe("B:WK32:BK1"), Some((Verdict::Draw, None)));
+    assert_eq!(probe("W:WK32:BK1,K5").unwrap().0, Verdict::Loss);
+    assert_eq!(probe("B:WK32:BK1,K5").unwrap().0, Verdict::Win);
+}
+
+#[test]
+fn a_finished_game_is_no_plies_from_its_end() {
+    assert_eq!(probe("B:W32:B28"), Some((Verdict::Loss, Some(0))));
+    assert_eq!(probe("W:W:B18,K27"), Some((Verdict::Loss, Some(0))));
+    assert_eq!(probe("B:W:B18,K27"), Some((Verdict::Win, Some(0))));
+    assert_eq!(THREE.moves(&"B:W:B18,K27".parse().unwrap()), Some(vec![]));
+}
+
+#[test]
+fn more_pieces_than_the_tables_have_give_nothing() {
+    assert_eq!(probe("B:W31,32:B1,2"), None);
+    assert_eq!(THREE.sample(4, &mut stream(0, 0, 0)), None);
+    assert_eq!(THREE.sample(1, &mut stream(0, 0, 0)), None);
+}
+
+#[test]
+fn a_table_of_version_1_still_opens() {
+    let tables = Tables::open(&Path::new(env!("CARGO_MANIFEST_DIR")).join("tests/version-1"), 5).unwrap();
+    assert_eq!(tables.summaries(), THREE.summaries()[..1]);
+    assert_values_follow_from_moves(&tables, 20_000);
+}

@@ -1,0 +1,83 @@
+//! Games that are too large, and files that are damaged.
+
+mod common;
+
+use std::io::{Read, repeat};
+
+use common::{entries, error, gzip, record};
+use parlour_records::Reader;
+
+#[test]
+fn a_game_past_a_limit_is_refused_and_the_next_is_read() {
+    let nested = |depth: usize| format!("9-13 {}{}", "(9-14 ".repeat(depth), ")".repeat(depth));
+    let shuffle = |plies: usize| format!("[FEN \"B:WK32:BK1\"] {}", "1-5 32-28 5-1 28-32 ".repeat(plies / 4));
+    let comment = |bytes: usize| format!("9-13 {{{}}}", "a".repeat(bytes));
+    let tag = |bytes: usize| format!("[Event \"{}\"]\n9-13", "a".repeat(bytes));
+    let tags = |count: usize| (0..count).map(|number| format!("[T{number} \"\"]")).collect::<String>();
+    for (within, past, limit) in [
+        (nested(128), nested(129), "128 levels"),
+        (shuffle(20_000), shuffle(20_004), "20,000 plies"),
+        (comment(65_536), comment(65_537), "65,536 bytes"),
+        (tag(65_536), tag(65_537), "65,536 bytes"),
+        (tags(256), tags(257), "256 tags"),
+        ("$1".repeat(200_000), "$1".repeat(200_001), "200,000 moves and notes"),
+    ] {
+        record(within);
+        let [refused, next] = entries(past + " *\n9-14 *").try_into().unwrap();
+        assert!(refused.record.unwrap_err().message.contains(limit), "{limit}");
+        assert_eq!(next.record.unwrap().moves, ["9-14"]);
+    }
+}
+
+#[test]
+fn a_game_without_end_stops_the_reading() {
+    let jsonl = "{\"version\": 1, \"game\": \"";
+    for (head, filler) in
+        [("", b' '), ("9-13 {", b'a'), ("%", b'a'), ("9-13 ", b'('), ("", b'*'), ("", 0), (jsonl, b'a')]
+    {
+        let mut reader = Reader::from_stream(head.as_bytes().chain(repeat(filler))).unwrap();
+        let message = reader.next().unwrap().record.unwrap_err().message;
+        assert!(message.contains("4,194,304 bytes"), "{head}: {message}");
+        assert!(reader.next().is_none());
+    }
+}
+
+#[test]
+fn the_limit_on_bytes_is_for_each_game_and_not_for_the_file() {
+    let game = format!("9-13{}*\n", " ".repeat(1 << 20));
+    let games = entries(gzip(game.repeat(6).as_bytes()));
+    assert_eq!(games.iter().filter(|entry| entry.record.is_ok()).count(), 6);
+}
+
+#[test]
+fn a_gzip_that_is_cut_short_gives_its_whole_games_and_then_an_error() {
+    let text: String = (0..3000).map(|number| format!("[Round \"{number}\"] 9-13 22-18 *\n")).collect();
+    let packed = gzip(text.as_bytes());
+    let mut games = entries(&packed[..packed.len() / 2]);
+    assert!(games.pop().unwrap().record.unwrap_err().message.contains("cut short"));
+    assert!(games.len() > 1000 && games.into_iter().all(|entry| entry.record.unwrap().moves.len() == 2));
+}
+
+#[test]
+fn a_faulty_record_is_refused_with_its_cause() {
+    let good =
+        r#"{"version":1,"game":"dominoes:hand=1","start":"6-6/6-1","moves":["6-6"],"result":["win","loss"]}"#;
+    record(good);
+    for (from, to, cause) in [
+        ("\"version\":1", "\"version\":2,\"new\":0", "version 2"),
+        ("\"moves\"", "\"mvoes\"", "unknown field `mvoes`"),
+        ("dominoes", "domino", "did you mean `dominoes`"),
+        ("6-6/6-1", "6-6/6-6", "two hands"),
+        ("[\"6-6\"]", "[\"6-1\"]", "the legal moves are 6-6"),
+        ("[\"6-6\"]", "[\"6-6\",\"6-1\"]", "after the end"),
+        ("[\"6-6\"]", "[]", "do not finish it"),
+        ("\"win\",\"loss\"", "\"loss\",\"win\"", "the moves end in"),
+        ("\"win\",", "", "2 seats"),
+        ("]}", r#"],"notes":[{"ply":2,"kind":"comment","text":""}]}"#, "within the game"),
+        ("]}", "]", "EOF"),
+    ] {
+        let text = good.replace(from, to);
+        assert!(error(&text).message.contains(cause), "{text}: {}", error(&text));
+        assert!(entries(format!("{text}\n{good}"))[1].record.is_ok());
+    }
+}

@@ -1,0 +1,69 @@
+//! Lists of openings as people write them.
+
+mod common;
+
+use common::saved_forms;
+use parlour_core::draughts::Draughts;
+use parlour_core::text::list;
+use parlour_core::{AnyGame, Game, with_game};
+use parlour_records::openings_from_bytes;
+
+const START: &str = "B:W21,22,23,24,25,26,27,28,29,30,31,32:B1,2,3,4,5,6,7,8,9,10,11,12";
+
+fn read(text: impl AsRef<[u8]>) -> Result<Vec<String>, String> {
+    let openings =
+        openings_from_bytes(&Draughts::English, text.as_ref()).map_err(|error| error.to_string())?;
+    let start = |state| Draughts::English.write_start(state).replace(START, "");
+    Ok(openings.iter().map(|opening| format!("{}/{}", start(&opening.start), list(&opening.moves))).collect())
+}
+
+#[test]
+fn moves_may_have_numbers_names_labels_comments_and_a_title() {
+    for text in [
+        "9-13 22-17 13x22\n11-15\n",
+        "Our openings, 2024-01-05\n\n# the first\n9-13 22-17 13X22 deck\n\n11-15 % the best",
+        "1. 9-13 22-17 2. 13-22\n1. 11-15",
+        "001: 9-13, 22-17, 13x22 (Edinburgh)\nOld Faithful: 11-15",
+        "name,moves\n\"a\",\"9-13 22-17 13x22\"\nb,11-15",
+        "1. 9-13 22-17\n2. 13x22 *\n1. 11-15 *",
+        "[Event \"a\"]\n1. 9-13 22-17 {x}\n2. 13x22 *\n[Event \"b\"]\n1. 11-15",
+    ] {
+        for form in saved_forms(text) {
+            assert_eq!(read(form).unwrap(), ["/9-13, 22-17, 13x22", "/11-15"], "{text}");
+        }
+    }
+}
+
+#[test]
+fn a_fen_may_stand_alone_or_before_moves() {
+    let text =
+        "Endings\nW:W21,22:B1,K2.\nw:w21, 22:b1, k2 22-18 1-5\n\"W:W21-22:B1,K2\" a name\nB:BK2,1:W21,22 2-6";
+    let white = "W:W21,22:B1,K2/";
+    assert_eq!(read(text).unwrap(), [white, &format!("{white}22-18, 1-5"), white, "B:W21,22:B1,K2/2-6"]);
+}
+
+#[test]
+fn a_bad_opening_is_refused_with_its_line() {
+    for (text, cause) in [
+        ("9-13\n9-13 9-14", "line 2: `9-14` is not legal"),
+        ("9-13\n9-13 22-l7", "line 2: `22-l7` is not legal"),
+        ("9-13\n9-13 2217", "line 2: `2217` is not legal"),
+        ("9-13\n9-13 then 22-17", "line 2: the move `22-17`"),
+        ("9-13\nno moves here", "line 2: `no moves here` is neither"),
+        ("\nB:W33:B1", "line 2: bad position"),
+        ("B:W32:B28", "line 1: the game is already over"),
+        ("[Event \"a\"]\n9-18 *", "game 1, line 2"),
+        ("A title alone", "no openings"),
+    ] {
+        assert!(read(text).unwrap_err().contains(cause), "{text}: {:?}", read(text));
+    }
+}
+
+#[test]
+fn an_opening_of_dominoes_is_a_deal() {
+    with_game!("dominoes:hand=2".parse::<AnyGame>().unwrap(), game => {
+        let openings = openings_from_bytes(&game, b"Deals\n6-6,6:1/[6,2],0-0\n").unwrap();
+        assert_eq!(game.write_start(&openings[0].start), game.write_start(&game.read_start("6-6,6-1/6-2,0-0").unwrap()));
+        assert!(openings_from_bytes(&game, b"[Event \"a\"] 9-13 *").is_err());
+    });
+}

@@ -1,0 +1,74 @@
+//! `parlour endgames`.
+
+mod common;
+
+use std::fs;
+
+use common::{json, path, refusal, run};
+use serde_json::json;
+
+#[test]
+fn built_tables_can_be_probed() {
+    let folder = tempfile::tempdir().unwrap();
+    let tables = path(folder.path());
+    assert_eq!(json(&["endgames", "build", "--pieces", "3", "--out", tables])["positions"], 3_488 + 196_032);
+    let probe = |fen| json(&["endgames", "probe", fen, "--tables", tables]);
+    let won = probe("W:W14:B9");
+    assert_eq!(
+        won,
+        json!({"result": "win", "plies": 1, "moves": [{"move": "14x5", "result": "win", "plies": 1}]})
+    );
+    assert_eq!(probe("B:WK32:BK1")["plies"], json!(null));
+    assert_eq!(probe("W:WK32:BK1,K5")["result"], "loss");
+    assert!(refusal(&["endgames", "probe", "B:W31,32:B1,2", "--tables", tables], 1).contains("go up to 3"));
+    assert!(refusal(&["endgames", "probe", "B:W21-32:B1-12", "--tables", tables], 2).contains("24 pieces"));
+}
+
+#[test]
+fn tables_are_the_same_on_any_number_of_threads() {
+    let built = ["1", "4"].map(|threads| {
+        let folder = tempfile::tempdir().unwrap();
+        json(&["endgames", "build", "--pieces", "3", "--out", path(folder.path()), "--threads", threads]);
+        fs::read(folder.path().join("pieces-3.table")).unwrap()
+    });
+    assert!(built[0] == built[1]);
+}
+
+#[test]
+fn a_damaged_table_is_refused_by_a_probe_and_mended_by_a_build() {
+    let folder = tempfile::tempdir().unwrap();
+    let (tables, file) = (path(folder.path()), folder.path().join("pieces-2.table"));
+    let build = ["endgames", "build", "--pieces", "2", "--out", tables];
+    json(&build);
+    let whole = fs::read(&file).unwrap();
+    let changed = |at: usize| [&whole[..at], &[whole[at] ^ 2], &whole[at + 1..]].concat();
+    for (bytes, cause) in [
+        (changed(100), "checksum"),
+        (changed(16), "version 3"),
+        (whole[..1000].to_vec(), "1000 bytes"),
+        (Vec::new(), "not an endgame table"),
+    ] {
+        fs::write(&file, bytes).unwrap();
+        assert!(
+            refusal(&["endgames", "probe", "B:W21:B1", "--tables", tables], 1).contains(cause),
+            "{cause}"
+        );
+        assert!(String::from_utf8_lossy(&run(&build).stderr).contains("building it again"));
+        assert_eq!(fs::read(&file).unwrap(), whole);
+    }
+}
+
+#[test]
+fn a_wrong_size_or_folder_is_refused_and_nothing_is_made() {
+    let folder = tempfile::tempdir().unwrap();
+    let out = folder.path().join("tables");
+    for pieces in ["1", "6"] {
+        assert!(
+            refusal(&["endgames", "build", "--pieces", pieces, "--out", path(&out)], 2).contains("2 to 5")
+        );
+    }
+    assert!(
+        refusal(&["endgames", "probe", "B:W21:B1", "--tables", path(&out)], 1).contains("endgames build")
+    );
+    assert!(!out.exists());
+}

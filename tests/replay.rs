@@ -1,0 +1,126 @@
+//! `parlour replay`.
+
+mod common;
+
+use std::fs;
+
+use common::{json, path, refusal, run, shared};
+use serde_json::{Value, json};
+
+/// The result of a call that finds a faulty game.
+fn failing(args: &[&str]) -> Value {
+    let output = run(&[args, &["--json"]].concat());
+    assert_eq!(output.status.code(), Some(1), "{args:?}");
+    serde_json::from_slice(&output.stdout).unwrap()
+}
+
+fn counts(result: &Value) -> [u64; 3] {
+    ["games", "legal", "plies"].map(|key| result[key].as_u64().unwrap())
+}
+
+#[test]
+fn public_collections_have_their_known_games_and_plies() {
+    let Some(data) = shared("data") else { return };
+    for (name, games, plies) in [
+        ("games/OCA_2.0.pdn.gz", 22_621, 1_158_096),
+        ("games/inferno.pdn", 68, 3_306),
+        ("games/principles-of-strategy.pdn", 16, 594),
+        ("games/tricks-traps-and-shots.pdn", 91, 3_017),
+        ("problems/beginner.pdn", 58, 0),
+        ("problems/gem.pdn", 162, 0),
+        ("problems/goulds.pdn", 262, 0),
+        ("pdn-standard/succeed/OCA_2.0.pdn", 43, 2_280),
+    ] {
+        assert_eq!(counts(&json(&["replay", path(&data.join(name))])), [games, games, plies], "{name}");
+    }
+}
+
+#[test]
+fn strict_syntax_accepts_and_rejects_what_the_standard_does() {
+    let Some(standard) = shared("data/pdn-standard") else { return };
+    let accepted: Vec<_> =
+        fs::read_dir(standard.join("succeed")).unwrap().map(|file| file.unwrap().path()).collect();
+    assert_eq!(accepted.len(), 36);
+    for file in accepted {
+        assert_eq!(json(&["replay", path(&file), "--syntax-only", "--strict"])["errors"], json!([]));
+    }
+    for (name, line) in [
+        ("40Camp.DamaInternazionaleAssoluto.pdn", 228),
+        ("Cat.A1.pdn", 405),
+        ("Cat.C1.pdn", 579),
+        ("abatsiev.pdn", 595),
+        ("delfts.pdn", 28),
+        ("mrdrcd07.pdn", 198),
+        ("mrdrcd08.pdn", 499),
+        ("nested_comment.pdn", 1),
+    ] {
+        let result =
+            failing(&["replay", path(&standard.join("fail").join(name)), "--syntax-only", "--strict"]);
+        assert_eq!(result["errors"][0]["line"], line, "{name}");
+    }
+}
+
+#[test]
+fn every_game_of_a_collection_of_problems_on_a_large_board_is_named_as_such() {
+    let Some(file) = shared("data/pdn-standard/succeed/Cat.D1.pdn") else { return };
+    let result = failing(&["replay", path(&file)]);
+    let errors = result["errors"].as_array().unwrap();
+    assert_eq!(
+        errors.iter().filter(|error| error["message"].as_str().unwrap().contains("10×10")).count(),
+        19
+    );
+}
+
+#[test]
+fn an_annotated_collection_is_the_same_after_every_format() {
+    let Some(source) = shared("data/games/tricks-traps-and-shots.pdn") else { return };
+    let folder = tempfile::tempdir().unwrap();
+    let files =
+        ["first.pdn", "b.jsonl.gz", "c.PDN.GZ", "d.jsonl", "last.pdn"].map(|name| folder.path().join(name));
+    json(&["replay", path(&source), "--to", path(&files[0])]);
+    for pair in files.windows(2) {
+        assert_eq!(counts(&json(&["replay", path(&pair[0]), "--to", path(&pair[1])])), [91, 91, 3_017]);
+    }
+    let [source, first, last] = [&source, &files[0], &files[4]].map(|file| fs::read_to_string(file).unwrap());
+    assert_eq!(first, last);
+    assert_eq!(last.matches('{').count(), source.matches('{').count());
+}
+
+#[test]
+fn every_faulty_game_is_reported_and_the_legal_ones_are_converted() {
+    let folder = tempfile::tempdir().unwrap();
+    let (from, to) = (folder.path().join("in.pdn"), folder.path().join("out.jsonl"));
+    fs::write(&from, "9-13 *\n9-18 *\n9-14 22-18 *\n9-13\n9-13 *").unwrap();
+    let result = failing(&["replay", path(&from), "--to", path(&to)]);
+    assert_eq!(counts(&result), [4, 2, 3]);
+    let places: Vec<_> =
+        result["errors"].as_array().unwrap().iter().map(|e| json!([e["game"], e["line"]])).collect();
+    assert_eq!(places, [json!([2, 2]), json!([4, 5])]);
+    assert_eq!(counts(&json(&["replay", path(&to)])), [2, 2, 3]);
+}
+
+#[test]
+fn a_conversion_that_cannot_be_made_loses_nothing() {
+    let folder = tempfile::tempdir().unwrap();
+    let [dominoes, faulty, kept] = ["a.jsonl", "faulty.pdn", "kept.pdn"].map(|name| folder.path().join(name));
+    fs::write(&dominoes, r#"{"version":1,"game":"dominoes:hand=1","start":"6-6/6-1","moves":[]}"#).unwrap();
+    fs::write(&faulty, "9-18 *").unwrap();
+    fs::write(&kept, "9-13 *").unwrap();
+    let (dominoes, faulty, kept) = (path(&dominoes), path(&faulty), path(&kept));
+    assert!(refusal(&["replay", dominoes, "--to", kept], 2).contains("only draughts"));
+    assert!(refusal(&["replay", kept, "--to", kept], 2).contains("the file being read"));
+    assert!(refusal(&["replay", kept, "--to", "games.txt"], 2).contains(".pdn, .jsonl"));
+    assert!(refusal(&["replay", faulty, "--syntax-only", "--to", kept], 2).contains("--syntax-only"));
+    failing(&["replay", faulty, "--to", kept]);
+    assert_eq!(fs::read_to_string(kept).unwrap(), "9-13 *");
+    assert_eq!(fs::read_dir(folder.path()).unwrap().count(), 3);
+}
+
+#[test]
+fn a_file_that_is_missing_or_holds_no_games_is_a_failure() {
+    let folder = tempfile::tempdir().unwrap();
+    let file = folder.path().join("games.pdn");
+    assert!(refusal(&["replay", path(&file)], 1).contains("cannot read"));
+    fs::write(&file, "A shopping list\n").unwrap();
+    assert!(refusal(&["replay", path(&file)], 1).contains("no games"));
+}
