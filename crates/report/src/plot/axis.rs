@@ -12,7 +12,8 @@ const LARGEST: f64 = 1e18;
 /// What a direction of a plot measures. Its range comes from the data.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Axis {
-    pub(super) label: String,
+    /// What is written beside it.
+    pub label: String,
     kind: Kind,
 }
 
@@ -37,6 +38,11 @@ impl Axis {
     /// Numbers on a logarithmic scale. Zero gets a place of its own, before the rest.
     pub fn log(label: impl Into<String>) -> Self {
         Self { label: label.into(), kind: Kind::Log }
+    }
+
+    /// Whether its values are shares from 0 to 1.
+    pub fn is_percent(&self) -> bool {
+        self.kind == Kind::Percent
     }
 
     /// A scale that holds all of `values`, with a little room at each end.

@@ -1,0 +1,218 @@
+//! Experiment files, from typing one to reading its report.
+
+mod common;
+
+use std::fs;
+use std::path::Path;
+use std::process::Output;
+
+use serde_json::Value;
+use tempfile::TempDir;
+
+const MATCH: &str = "[[match]]\ngame = \"dominoes\"\na = \"greedy\"\nb = \"random\"\ngames = 200\n";
+
+/// A user's working folder.
+struct Desk(TempDir);
+
+impl Desk {
+    fn new() -> Self {
+        Self(TempDir::new().unwrap())
+    }
+
+    fn path(&self) -> &Path {
+        self.0.path()
+    }
+
+    fn call(&self, args: &[&str]) -> Output {
+        common::command(args).current_dir(self.path()).output().unwrap()
+    }
+
+    fn run(&self, experiment: impl AsRef<[u8]>, flags: &[&str]) -> Output {
+        fs::write(self.path().join("study.toml"), experiment).unwrap();
+        self.call(&[&["run", "study.toml", "--json"], flags].concat())
+    }
+
+    #[track_caller]
+    fn json(&self, experiment: impl AsRef<[u8]>, flags: &[&str]) -> Value {
+        let output = self.run(experiment, flags);
+        assert!(output.status.success(), "{}", String::from_utf8_lossy(&output.stderr));
+        serde_json::from_slice(&output.stdout).unwrap()
+    }
+
+    #[track_caller]
+    fn refusal(&self, experiment: &str, flags: &[&str], status: i32) -> String {
+        let output = self.run(experiment, flags);
+        let message = String::from_utf8_lossy(&output.stderr).into_owned();
+        assert_eq!(output.status.code(), Some(status), "{message}");
+        message
+    }
+
+    fn read(&self, name: &str) -> String {
+        fs::read_to_string(self.path().join(name)).unwrap()
+    }
+
+    /// The arguments of each run that an experiment would do.
+    #[track_caller]
+    fn plan(&self, experiment: &str) -> Vec<Value> {
+        let runs = self.json(experiment, &["--check"])["runs"].take();
+        runs.as_array().unwrap().iter().map(|run| run["arguments"].clone()).collect()
+    }
+}
+
+#[test]
+fn a_step_gives_what_its_command_gives_and_the_report_says_what_made_it() {
+    let desk = Desk::new();
+    let ran = desk.json(format!("title = \"Advice\"\nseed = 7\n{MATCH}"), &[]);
+    let direct = common::json(&["match", "dominoes", "greedy", "random", "--games", "200", "--seed", "7"]);
+    assert_eq!(ran["runs"][0]["result"]["pairs"], direct["pairs"]);
+    assert_eq!(Path::new(ran["out"].as_str().unwrap()), Path::new("results/scratch/study"));
+    let page = desk.read("results/scratch/study/report.html");
+    assert!(page.contains("<h1>Advice</h1>") && page.contains("seed 7") && page.contains("games = 200"));
+}
+
+#[test]
+fn every_mistake_is_reported_with_its_line_before_any_work() {
+    let cases = [
+        ("games = 200", "gmaes = 200", "line 10: unknown match key `gmaes`; did you mean `games`?"),
+        ("games = 200", "games = -3", "line 10: `games` must be a whole number from 0, not `-3`"),
+        ("games = 200", "games = \"many\"", "line 10: `games` must be a whole number"),
+        ("games = 200", "games = 0", "line 10: "),
+        ("games = 200", "games = nan", "line 10: "),
+        ("games = 200", "games = 1,000", "line 10: `games = 1,000` is not valid TOML"),
+        ("games = 200", "games = 2\nGames = 4", "line 11: `Games` was already given on line 10"),
+        ("games = 200", "", "line 6: match needs `games`"),
+        ("games = 200", "sweep.games = 200", "line 10: a sweep is a key and a list"),
+        ("games = 200", "sweep.games = [2, 2]", "line 10: the sweep of `games` has a value twice"),
+        (
+            "games = 200",
+            "games = 2\nsweeps.a = [1]",
+            "line 11: unknown match key `sweeps`; did you mean `sweep`?",
+        ),
+        ("games = 200", "games = 2\nopenings = \"gone.txt\"", "line 11: cannot read gone.txt"),
+        ("games = 200", "games = 2\nrecord = \"../up.jsonl\"", "line 11: `record` is a file name"),
+        ("games = 200", "games = 2\nname = \"../up\"", "line 11: `../up` cannot name a step"),
+        ("games = 200", "games = 2\nseeds = 200\nsweep.n = [1, 2]\nsweep.plain = [true, false]", "line 12: "),
+        ("games = 200", "games = 2\nseeds = 10000", "line 6: this step takes the experiment past the limit"),
+        ("random", "radnom", "line 9: unknown agent `radnom`; did you mean `random`?"),
+        ("random", "mcts:sims=lots", "line 9: `sims` of mcts must be a number"),
+        ("random", "net:path=@later", "line 9: unknown earlier [[train]] step `later`"),
+        ("dominoes", "dominos", "line 7: unknown game `dominos`; did you mean `dominoes`?"),
+        ("[[match]]", "[[matches]]", "line 6: unknown key or step `matches`; did you mean `match`?"),
+    ];
+    let desk = Desk::new();
+    for (right, wrong, expected) in cases {
+        let message = desk.refusal(&format!("{MATCH}{}", MATCH.replace(right, wrong)), &[], 2);
+        assert!(message.contains(&format!("study.toml, {expected}")), "{wrong}: {message}");
+    }
+    let both = desk.refusal(&(MATCH.replace("greedy", "gredy") + &MATCH.replace("games", "gams")), &[], 2);
+    assert!(both.contains("line 3: ") && both.contains("line 10: "), "{both}");
+    assert!(desk.refusal("format = 2\n[[race]]", &[], 2).contains("line 1: this parlour reads format 1"));
+    assert!(!desk.path().join("results").exists());
+}
+
+#[test]
+fn a_file_as_people_save_and_type_it_is_the_same_experiment() {
+    let desk = Desk::new();
+    let text = format!("# Café\n{MATCH}");
+    let utf16 =
+        |order: fn(u16) -> [u8; 2]| format!("\u{feff}{text}").encode_utf16().flat_map(order).collect();
+    let forms: [Vec<u8>; 9] = [
+        format!("\u{feff}{text}").into(),
+        text.replace('\n', "\r\n\r\n").into(),
+        text.chars().map(|c| c as u8).collect(),
+        utf16(u16::to_le_bytes),
+        utf16(u16::to_be_bytes),
+        text.replace("match", "Match").replace("games", "GAMES").into(),
+        format!("\nIs the book right?\n\n{text}").into(),
+        text.replace("[[match]]", "[match]").replace("200", "2e2").into(),
+        text.replace("\"greedy\"", "\u{a0}“greedy”").into(),
+    ];
+    let clean = desk.json(&text, &["--check"]);
+    for form in forms {
+        assert_eq!(
+            desk.json(&form, &["--check"])["runs"],
+            clean["runs"],
+            "{}",
+            String::from_utf8_lossy(&form)
+        );
+    }
+}
+
+#[test]
+fn steps_run_in_the_order_of_the_file_whatever_their_kinds() {
+    let tournament = "[[tournament]]\ngame = \"dominoes\"\nagents = [\"greedy\", \"random\"]\ngames = 4\n";
+    let plan = Desk::new().plan(&format!("{MATCH}{tournament}{}", MATCH.replace("200", "6")));
+    assert_eq!(plan.iter().map(|run| &run["games"]).collect::<Vec<_>>(), [200, 4, 6]);
+}
+
+#[test]
+fn the_same_command_goes_on_and_new_steps_may_be_added() {
+    let desk = Desk::new();
+    let first = desk.json(MATCH, &["--out", "study"]);
+    let longer = desk.run(format!("title = \"Renamed\"\n{MATCH}{MATCH}"), &["--out", "study"]);
+    let notes = String::from_utf8_lossy(&longer.stderr);
+    assert!(notes.contains("match-1: done before") && notes.contains("match-2\n"), "{notes}");
+    assert_eq!(serde_json::from_slice::<Value>(&longer.stdout).unwrap()["runs"][0], first["runs"][0]);
+}
+
+#[test]
+fn a_folder_of_another_experiment_or_of_other_files_is_never_overwritten() {
+    let (desk, other) = (Desk::new(), MATCH.replace("200", "100"));
+    desk.json(MATCH, &[]);
+    let before = desk.read("results/scratch/study/results.json");
+    let message = desk.refusal(&other, &["--out", "results/scratch/study"], 1);
+    assert!(message.contains("different experiment, whose run `match-1` had another `games`"), "{message}");
+    assert!(desk.refusal(&other, &["--out", "results"], 1).contains("files that no experiment made"));
+    assert!(desk.json(&other, &[])["out"].as_str().unwrap().ends_with("study-2"));
+    assert!(desk.json(MATCH, &[])["out"].as_str().unwrap().ends_with("study"));
+    assert_eq!(desk.read("results/scratch/study/results.json"), before);
+}
+
+#[test]
+fn a_folder_of_format_1_is_still_known_as_its_experiments() {
+    let desk = Desk::new();
+    fs::create_dir(desk.path().join("old")).unwrap();
+    fs::write(desk.path().join("old/results.json"), include_str!("samples/results-1.json")).unwrap();
+    assert!(desk.refusal(MATCH, &["--out", "old"], 1).contains("different experiment"));
+    let ran = desk.json(include_str!("samples/experiment-1.toml"), &["--out", "old"]);
+    assert_eq!(ran["runs"].as_array().unwrap().len(), 4);
+}
+
+#[test]
+fn a_swept_number_is_plotted_with_a_band_across_seeds() {
+    let desk = Desk::new();
+    let step = MATCH.replace("greedy", "mcts:sims={sims}").replace("200", "20");
+    let ran = desk.json(step + "title = \"Search\"\nsweep.sims = [1, 4, 16]\nseeds = 2", &["--out", "o"]);
+    let runs = ran["runs"].as_array().unwrap();
+    assert_eq!(
+        (&runs[3]["arguments"]["a"], &runs[3]["arguments"]["seed"]),
+        (&"mcts:sims=4".into(), &1.into())
+    );
+    let plotted = desk.read("o/search.csv");
+    let row: Vec<f64> =
+        plotted.lines().nth(2).unwrap().split(',').skip(1).map(|x| x.parse().unwrap()).collect();
+    let score = |run: usize| runs[run]["result"]["score"].as_f64().unwrap();
+    assert_eq!(row[..2], [4.0, (score(2) + score(3)) / 2.0]);
+    assert!(row[2] < row[1] && row[1] < row[3]);
+}
+
+#[test]
+fn init_writes_every_example_and_keeps_a_users_own() {
+    let desk = Desk::new();
+    fs::create_dir(desk.path().join("experiments")).unwrap();
+    fs::write(desk.path().join("experiments/quickstart.toml"), "mine").unwrap();
+    assert!(desk.call(&["init"]).status.success() && desk.call(&["init", "fresh"]).status.success());
+    assert_eq!(desk.read("experiments/quickstart.toml"), "mine");
+    for file in fs::read_dir(Path::new(env!("CARGO_MANIFEST_DIR")).join("experiments")).unwrap().flatten() {
+        let name = format!("fresh/experiments/{}", file.file_name().display());
+        assert_eq!(desk.read(&name), fs::read_to_string(file.path()).unwrap());
+    }
+}
+
+#[test]
+fn completions_know_the_commands_and_their_flags() {
+    for shell in ["bash", "Zsh", "fish", "powershell"] {
+        let script = common::text(&["completions", shell]);
+        assert!(script.contains("tournament") && script.contains("openings"), "{shell}");
+    }
+}
