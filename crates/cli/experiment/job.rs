@@ -194,7 +194,9 @@ pub(super) fn blame(entries: &[Entry], error: &Error) -> Option<usize> {
     };
     let names_key = |entry: &Entry| {
         let key = entry.key.rsplit('.').next().unwrap_or_default();
-        message.find(&format!("`{key}`")).or(message.find(&format!("--{}", key.replace('_', "-"))))
+        let flag = || message.find(&format!("--{}", key.replace('_', "-")));
+        let opening = message.starts_with(&format!("{key} must ")).then_some(0);
+        opening.or(message.find(&format!("`{key}`"))).or_else(flag)
     };
     let by_value =
         entries.iter().find(|entry| texts(entry).iter().any(|text| quoted.first() == Some(&&**text)));
