@@ -1,41 +1,71 @@
-//! The agents of parlour, by name.
+//! The agents of parlour, by name. docs/agents.md lists them with their options.
+//!
+//! ```
+//! use parlour_core::{Context, draughts::Draughts};
+//!
+//! let player = parlour_agents::player(&Draughts::English, "mcts:sims=200", &Context::default())?;
+//! assert_eq!(player.name(), "mcts:sims=200");
+//! # Ok::<(), parlour_core::Error>(())
+//! ```
 
+mod callback;
+mod dominoes;
+mod draughts;
+mod ending;
+mod nets;
+mod options;
 mod simple;
 
-use parlour_core::dominoes::Dominoes;
-use parlour_core::draughts::Draughts;
-use parlour_core::{Context, Game, Player, Result, Spec, text};
+pub use nets::read_net;
+use parlour_core::{Budget, Context, Encode, Error, Player, Result, Spec, text};
+use parlour_mcts::{Playouts, Searcher, Tuning};
+use parlour_net::Net;
 use simple::Preference;
 
-/// A game with agents of its own.
-pub trait Roster: Game {
-    /// The agent of this game alone that `spec` names, if there is one.
-    fn own_player(&self, name: &str, spec: &Spec) -> Option<Player<Self>>;
+const SHARED_AGENTS: [&str; 5] = ["random", "greedy", "mcts", "net", "engine"];
+const DRAUGHTS_AGENTS: [&str; 1] = ["alphabeta"];
+const DOMINOES_AGENTS: [&str; 3] = ["pimc", "open", "doubles"];
+
+/// A game with agents of its own, and a built-in net.
+pub trait Roster: Encode {
+    /// The names that [`own_player`](Self::own_player) knows besides `greedy` and `net`.
+    const OWN_AGENTS: &[&str];
+
+    /// The player of this game that `spec`, read from `name`, stands for.
+    fn own_player(&self, name: &str, spec: &Spec, context: &Context) -> Result<Player<Self>>;
+
+    /// The net that ships for this game, or for the one nearest to it.
+    fn built_in_net(&self) -> Result<Net>;
 }
 
-impl Roster for Draughts {
-    fn own_player(&self, name: &str, spec: &Spec) -> Option<Player<Self>> {
-        (spec.name() == "greedy").then(|| Player::new(name, || Preference(simple::material)))
+/// The player that `name` stands for, such as `mcts:sims=200`. No process starts until an agent moves.
+pub fn player<G: Roster>(game: &G, name: &str, context: &Context) -> Result<Player<G>> {
+    if let Some(callback) = context.callbacks.get(name) {
+        return Ok(callback::player(name, callback.clone()));
     }
-}
-
-impl Roster for Dominoes {
-    fn own_player(&self, name: &str, spec: &Spec) -> Option<Player<Self>> {
-        match spec.name() {
-            "greedy" => Some(Player::new(name, || Preference(simple::heaviest))),
-            "doubles" => Some(Player::new(name, || Preference(simple::doubles_first))),
-            _ => None,
-        }
-    }
-}
-
-/// The player that `name` stands for, such as `mcts:sims=200`.
-pub fn player<G: Roster>(game: &G, name: &str, _context: &Context) -> Result<Player<G>> {
     let spec: Spec = name.parse()?;
     match spec.name() {
-        "random" => Ok(Player::new(name, || Preference(simple::indifferent::<G>))),
+        "random" => spec.allow(&[]).map(|()| Player::new(name, || Preference(simple::indifferent::<G>))),
+        "mcts" => {
+            spec.allow(&[&["sims", "ms"][..], &options::TUNING].concat())?;
+            let budget =
+                options::budget(&spec, "sims", 1..=options::MOST_SIMS)?.unwrap_or(Budget::Count(1000));
+            let tuning = options::tuning(&spec, Tuning::PLAYOUTS)?;
+            Ok(Player::new(name, move || Searcher::new(Playouts, tuning, budget)))
+        }
+        "engine" => parlour_eval::engine(name, context),
+        own if SHARED_AGENTS.contains(&own) || G::OWN_AGENTS.contains(&own) => {
+            game.own_player(name, &spec, context)
+        }
         other => {
-            game.own_player(name, &spec).ok_or_else(|| text::unknown("agent", other, &["random", "greedy"]))
+            let known = [&SHARED_AGENTS, G::OWN_AGENTS].concat();
+            if DRAUGHTS_AGENTS.contains(&other) || DOMINOES_AGENTS.contains(&other) {
+                return Err(Error::usage(format!(
+                    "`{other}` does not play {game}. The choices are {}",
+                    text::list(known)
+                )));
+            }
+            Err(text::unknown("agent", other, &known))
         }
     }
 }

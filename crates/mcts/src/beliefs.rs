@@ -9,7 +9,11 @@ use crate::{Evaluator, Policy};
 const DOUBT: f32 = 0.15;
 
 /// How likely the other seats were to make the moves of `turn.history`, had `state` been the truth.
-pub fn likelihood<G: Game, E: Evaluator<G>>(policy: &mut Policy<G, E>, turn: &Turn<'_, G>, state: &G::State) -> f32 {
+pub fn likelihood<G: Game, E: Evaluator<G>>(
+    policy: &mut Policy<G, E>,
+    turn: &Turn<'_, G>,
+    state: &G::State,
+) -> f32 {
     let game = turn.game;
     let Some(mut past) = game.rewind(state, turn.history) else { return 1.0 };
     let mut likelihood = 1.0;

@@ -34,7 +34,8 @@ impl<G: Game> Evaluator<G> for Playouts {
 /// Turns logits into chances, in place. The result is the same on every machine.
 #[inline]
 pub fn softmax(logits: &mut [f32]) {
-    let greatest = logits.iter().fold(f32::MIN, |greatest, &logit| if logit > greatest { logit } else { greatest });
+    let greatest =
+        logits.iter().fold(f32::MIN, |greatest, &logit| if logit > greatest { logit } else { greatest });
     logits.iter_mut().for_each(|logit| *logit = libm::expf(*logit - greatest));
     let scale = 1.0 / logits.iter().sum::<f32>();
     logits.iter_mut().for_each(|share| *share *= scale);
@@ -99,7 +100,14 @@ impl<G: Game, E: Evaluator<G>> Policy<G, E> {
     #[inline]
     pub(crate) fn weigh_listed(&mut self, game: &G, state: &G::State) -> (&[G::Move], &[f32]) {
         let seat = game.to_move(state);
-        fill_chances(&mut self.evaluator, game, seat, &game.view(state, seat), &self.moves, &mut self.chances);
+        fill_chances(
+            &mut self.evaluator,
+            game,
+            seat,
+            &game.view(state, seat),
+            &self.moves,
+            &mut self.chances,
+        );
         (&self.moves, &self.chances)
     }
 }

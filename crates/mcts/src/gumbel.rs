@@ -46,7 +46,8 @@ impl Gumbel {
         let view = game.view(state, seat);
         let sample = game.sampler(&view);
         tree.plant(game, seat, &view, legal);
-        let mut policy: Vec<_> = tree.root_edges().iter().map(|edge| libm::logf(edge.prior.max(1e-30))).collect();
+        let mut policy: Vec<_> =
+            tree.root_edges().iter().map(|edge| libm::logf(edge.prior.max(1e-30))).collect();
         let mut noisy = |logit: f32| logit - self.noise * libm::logf(-libm::logf(random::unit(rng)));
         let mut contenders: Vec<_> = policy.iter().map(|&logit| noisy(logit)).enumerate().collect();
         contenders.sort_by(|a, b| b.1.total_cmp(&a.1));
@@ -68,7 +69,8 @@ impl Gumbel {
         let edges = tree.root_edges();
         let tried = || edges.iter().filter(|edge| edge.visits > 0);
         let weight = |edge: &Edge<G::Move>| edge.prior + f32::MIN_POSITIVE;
-        let typical = tried().map(|edge| weight(edge) * edge.mean).sum::<f32>() / tried().map(weight).sum::<f32>();
+        let typical =
+            tried().map(|edge| weight(edge) * edge.mean).sum::<f32>() / tried().map(weight).sum::<f32>();
         for (logit, edge) in policy.iter_mut().zip(edges) {
             *logit += if edge.visits > 0 { self.worth(edge) } else { self.value_scale * typical };
         }

@@ -23,7 +23,8 @@ pub fn response_values<G: Game>(
     moves: Option<&[G::Move]>,
     chances: impl FnMut(&G::State, &[G::Move], &[G::Move], &mut Vec<f32>),
 ) -> Vec<f64> {
-    let mut response = Response { game, seat, history: history.to_vec(), chances, moves: Vec::new(), shares: Vec::new() };
+    let mut response =
+        Response { game, seat, history: history.to_vec(), chances, moves: Vec::new(), shares: Vec::new() };
     match moves {
         Some(moves) => moves.iter().map(|&chosen| response.after(worlds.to_vec(), chosen)).collect(),
         None => vec![response.value(worlds.to_vec())],
@@ -54,7 +55,8 @@ impl<G: Game, F: FnMut(&G::State, &[G::Move], &[G::Move], &mut Vec<f32>)> Respon
         let mut ended = 0.0;
         worlds.retain(|world| {
             let outcome = self.game.outcome(&world.state);
-            ended += outcome.map_or(0.0, |outcome| world.weight * f64::from(outcome.verdict(self.seat).value()));
+            ended +=
+                outcome.map_or(0.0, |outcome| world.weight * f64::from(outcome.verdict(self.seat).value()));
             outcome.is_none()
         });
         ended
@@ -62,9 +64,14 @@ impl<G: Game, F: FnMut(&G::State, &[G::Move], &[G::Move], &mut Vec<f32>)> Respon
                 None => 0.0,
                 Some(world) if self.game.to_move(&world.state) == self.seat => {
                     let moves = self.game.moves(&world.state);
-                    moves.into_iter().map(|chosen| self.after(worlds.clone(), chosen)).fold(f64::MIN, f64::max)
+                    moves
+                        .into_iter()
+                        .map(|chosen| self.after(worlds.clone(), chosen))
+                        .fold(f64::MIN, f64::max)
                 }
-                Some(_) => self.split(worlds).into_iter().map(|(chosen, group)| self.after(group, chosen)).sum(),
+                Some(_) => {
+                    self.split(worlds).into_iter().map(|(chosen, group)| self.after(group, chosen)).sum()
+                }
             }
     }
 

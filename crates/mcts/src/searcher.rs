@@ -51,7 +51,9 @@ impl<G: Game, E: Evaluator<G>> Searcher<G, E> {
             if is_spent || (until_solved && sims % BATCH == 0 && self.tree.is_solved()) {
                 break;
             }
-            while is_weighted && beliefs.len() < (FIRST_STATES + (sims / SIMS_PER_STATE) as usize).min(MOST_STATES) {
+            while is_weighted
+                && beliefs.len() < (FIRST_STATES + (sims / SIMS_PER_STATE) as usize).min(MOST_STATES)
+            {
                 let state = sample(rng);
                 let weight = likelihood(&mut self.tree.policy, turn, &state);
                 beliefs.add(state, weight);
@@ -67,7 +69,9 @@ impl<G: Game, E: Evaluator<G>> Searcher<G, E> {
     fn catch_up(&mut self, turn: &Turn<'_, G>, now: G::State) {
         let (game, mut legal) = (turn.game, Vec::new());
         match self.last.replace((now, turn.history.to_vec())) {
-            Some((mut state, earlier)) if turn.history.len() > earlier.len() && turn.history.starts_with(&earlier) => {
+            Some((mut state, earlier))
+                if turn.history.len() > earlier.len() && turn.history.starts_with(&earlier) =>
+            {
                 for &played in &turn.history[earlier.len()..] {
                     game.legal_moves(&state, &mut legal);
                     if !legal.contains(&played) {
@@ -105,7 +109,9 @@ impl<G: Game, E: Evaluator<G>> Agent<G> for Searcher<G, E> {
             return Ok(*only);
         }
         if self.budget == Budget::Count(0) {
-            return Ok(turn.legal[favourite(self.tree.policy.chances(turn.game, turn.seat, turn.view, turn.legal))]);
+            return Ok(
+                turn.legal[favourite(self.tree.policy.chances(turn.game, turn.seat, turn.view, turn.legal))]
+            );
         }
         self.search(turn, true, rng);
         Ok(self.best())
@@ -119,7 +125,8 @@ impl<G: Game, E: Evaluator<G>> Agent<G> for Searcher<G, E> {
         if is_glance {
             // The evaluator's own view of each move: one step ahead, in a few of the states that fit.
             let sample = turn.game.sampler(turn.view);
-            for index in (0..turn.legal.len()).cycle().take(turn.legal.len() * if G::HIDDEN { 64 } else { 1 }) {
+            for index in (0..turn.legal.len()).cycle().take(turn.legal.len() * if G::HIDDEN { 64 } else { 1 })
+            {
                 self.tree.simulate(turn.game, sample(rng), Some(index), rng);
             }
         }

@@ -26,9 +26,11 @@ pub struct Tuning {
 
 impl Tuning {
     /// For random playouts.
-    pub const PLAYOUTS: Self = Self { exploration: 1.4, proofs: true, repetitions: false, reuse: true, beliefs: false };
+    pub const PLAYOUTS: Self =
+        Self { exploration: 1.4, proofs: true, repetitions: false, reuse: true, beliefs: false };
     /// For a net.
-    pub const NET: Self = Self { exploration: 1.0, proofs: true, repetitions: true, reuse: true, beliefs: true };
+    pub const NET: Self =
+        Self { exploration: 1.0, proofs: true, repetitions: true, reuse: true, beliefs: true };
 }
 
 const NONE: u32 = u32::MAX;
@@ -109,7 +111,8 @@ impl<G: Game, E: Evaluator<G>> Tree<G, E> {
 
     /// Follows a move that was a real choice, keeping what lies below it if that is sound.
     pub fn follow(&mut self, game: &G, chosen: G::Move) {
-        let is_kept = self.root != NONE && self.tuning.reuse && is_open(game) && self.edges.len() < MOST_EDGES / 2;
+        let is_kept =
+            self.root != NONE && self.tuning.reuse && is_open(game) && self.edges.len() < MOST_EDGES / 2;
         let edge = is_kept.then(|| self.root_edges().iter().find(|edge| edge.choice == chosen)).flatten();
         self.root = edge.map_or(NONE, |edge| edge.child);
     }
@@ -122,7 +125,14 @@ impl<G: Game, E: Evaluator<G>> Tree<G, E> {
         }
         self.edges.clear();
         self.nodes.clear();
-        self.nodes.push(Node { edges: 0..0, side: game.side(seat) as u8, visits: 0, mean: 0.0, seen: 0, sibling: NONE });
+        self.nodes.push(Node {
+            edges: 0..0,
+            side: game.side(seat) as u8,
+            visits: 0,
+            mean: 0.0,
+            seen: 0,
+            sibling: NONE,
+        });
         self.root = 0;
         let priors = self.policy.chances(game, seat, view, legal);
         self.nodes[0].edges = add_edges(&mut self.edges, legal, priors);
@@ -141,7 +151,8 @@ impl<G: Game, E: Evaluator<G>> Tree<G, E> {
     pub(crate) fn simulate(&mut self, game: &G, mut state: G::State, first: Option<usize>, rng: &mut Rng) {
         let (open, seat) = (is_open(game), self.seat);
         let mut node = self.root;
-        let mut chosen = first.map_or_else(|| self.select(node), |index| self.nodes[node as usize].edges.start + index as u32);
+        let mut chosen = first
+            .map_or_else(|| self.select(node), |index| self.nodes[node as usize].edges.start + index as u32);
         self.path.clear();
         // The value is for the side that goes with it.
         let (value, side) = loop {
@@ -209,7 +220,8 @@ impl<G: Game, E: Evaluator<G>> Tree<G, E> {
 
     #[inline]
     fn add_leaf(&mut self, game: &G, state: &G::State, edge: u32, seen: u64, rng: &mut Rng) -> (f32, u8) {
-        let (value, side) = (self.policy.evaluator.value(game, state, rng), game.side(game.to_move(state)) as u8);
+        let (value, side) =
+            (self.policy.evaluator.value(game, state, rng), game.side(game.to_move(state)) as u8);
         if self.edges.len() < MOST_EDGES && self.nodes.len() < MOST_EDGES {
             let sibling = std::mem::replace(&mut self.edges[edge as usize].child, self.nodes.len() as u32);
             self.nodes.push(Node { edges: 0..0, side, visits: 1, mean: value, seen, sibling });
@@ -221,7 +233,8 @@ impl<G: Game, E: Evaluator<G>> Tree<G, E> {
     fn select(&self, node: u32) -> u32 {
         let parent = &self.nodes[node as usize];
         let visits = parent.visits.max(1) as f32;
-        let urge = self.tuning.exploration * if E::GUIDED { visits.sqrt() } else { libm::logf(visits).sqrt() };
+        let urge =
+            self.tuning.exploration * if E::GUIDED { visits.sqrt() } else { libm::logf(visits).sqrt() };
         let untried = if E::GUIDED { parent.mean - UNTRIED_PENALTY } else { f32::MAX };
         let (mut best, mut best_score) = (0, f32::MIN);
         for (index, edge) in self.edges_of(node).iter().enumerate() {
@@ -237,7 +250,8 @@ impl<G: Game, E: Evaluator<G>> Tree<G, E> {
 
     /// Settles the last edge of the path at `value`, and each one above it that this settles in turn.
     fn prove(&mut self, value: f32) {
-        let mut settled = Some((value, 0_u8, self.path.last().map_or(0, |&(node, _)| self.nodes[node as usize].side)));
+        let mut settled =
+            Some((value, 0_u8, self.path.last().map_or(0, |&(node, _)| self.nodes[node as usize].side)));
         for step in (0..self.path.len()).rev() {
             let (Some((value, plies, side)), (node, edge)) = (settled, self.path[step]) else { return };
             let own_side = self.nodes[node as usize].side;
@@ -250,7 +264,10 @@ impl<G: Game, E: Evaluator<G>> Tree<G, E> {
     /// The certain value of a node and its distance, if one move wins or every move is settled.
     fn proof_at(&self, node: u32) -> Option<(f32, u8)> {
         let edges = self.edges_of(node);
-        let best = edges.iter().filter(|edge| edge.proof.is_some()).max_by(|a, b| a.haste().total_cmp(&b.haste()))?;
+        let best = edges
+            .iter()
+            .filter(|edge| edge.proof.is_some())
+            .max_by(|a, b| a.haste().total_cmp(&b.haste()))?;
         (best.mean > 0.0 || edges.iter().all(|edge| edge.proof.is_some())).then_some((best.mean, best.proof?))
     }
 

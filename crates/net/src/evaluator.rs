@@ -4,10 +4,10 @@ use std::sync::Arc;
 
 use multiversion::multiversion;
 use parlour_core::random::Rng;
-use parlour_core::{Encode, Inputs};
-use parlour_mcts::Evaluator;
+use parlour_core::{Budget, Encode, Inputs, Player};
+use parlour_mcts::{Evaluator, Searcher, Tuning};
 
-use crate::{Inference, QuickNet};
+use crate::{Inference, Net, QuickNet};
 
 /// A lead shrinks by this share with every ply that makes no progress, so that a winning side presses on.
 const STALL_DECAY: f32 = 0.005;
@@ -22,6 +22,14 @@ impl NetEvaluator {
     /// An evaluator for one thread. The net must [fit the game](crate::Net::check_game) that it is used for.
     pub fn new(net: Arc<QuickNet>) -> Self {
         Self { inference: Inference::new(net), features: Vec::new() }
+    }
+}
+
+impl Net {
+    /// A player that searches with this net, which must [fit the game](Net::check_game).
+    pub fn player<G: Encode>(&self, name: &str, budget: Budget) -> Player<G> {
+        let net = QuickNet::new(self);
+        Player::new(name, move || Searcher::new(NetEvaluator::new(net.clone()), Tuning::NET, budget))
     }
 }
 

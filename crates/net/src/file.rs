@@ -38,7 +38,8 @@ impl Net {
     /// The contents of its weights file. Equal nets give equal bytes.
     pub fn to_bytes(&self) -> Vec<u8> {
         let bytes = little_endian(&self.weights);
-        let header = Header { format: FORMAT, crc32: Some(crc32fast::hash(&bytes)), origin: self.origin.clone() };
+        let header =
+            Header { format: FORMAT, crc32: Some(crc32fast::hash(&bytes)), origin: self.origin.clone() };
         let header = serde_json::to_string(&header).expect("a header has only string keys");
         let mut rest = bytes.as_slice();
         let tensors = self.shape.tensors().map(|(name, dimensions)| {
@@ -63,21 +64,31 @@ impl Net {
         };
         if !shape.is_within_limits() {
             let (hidden, head) = (Shape::MOST_HIDDEN, Shape::MOST_HEAD);
-            return Err(Error::failure(format!("{shape:?} is past the limits: 1 to {hidden} hidden, 1 to {head} head")));
+            return Err(Error::failure(format!(
+                "{shape:?} is past the limits: 1 to {hidden} hidden, 1 to {head} head"
+            )));
         }
         let mut weights = Vec::new();
         for (name, dimensions) in shape.tensors() {
             let (view, first) = (tensor(name)?, weights.len());
             if view.shape() != dimensions {
-                return Err(damaged(format_args!("`{name}` has the shape {:?}, not {dimensions:?}", view.shape())));
+                return Err(damaged(format_args!(
+                    "`{name}` has the shape {:?}, not {dimensions:?}",
+                    view.shape()
+                )));
             }
             match view.dtype() {
-                Dtype::F32 => weights.extend(view.data().as_chunks().0.iter().map(|&raw| f32::from_le_bytes(raw))),
-                Dtype::F16 => weights.extend(view.data().as_chunks().0.iter().map(|&raw| f16::from_le_bytes(raw).to_f32())),
+                Dtype::F32 => {
+                    weights.extend(view.data().as_chunks().0.iter().map(|&raw| f32::from_le_bytes(raw)))
+                }
+                Dtype::F16 => weights
+                    .extend(view.data().as_chunks().0.iter().map(|&raw| f16::from_le_bytes(raw).to_f32())),
                 other => return Err(Error::failure(format!("`{name}` holds {other:?}, not F32 or F16"))),
             }
             if !are_sound(&weights[first..]) {
-                return Err(Error::failure(format!("`{name}` holds a NaN, or a weight beyond ±{LARGEST_WEIGHT}")));
+                return Err(Error::failure(format!(
+                    "`{name}` holds a NaN, or a weight beyond ±{LARGEST_WEIGHT}"
+                )));
             }
         }
         if header.crc32.is_some_and(|expected| expected != crc32fast::hash(&little_endian(&weights))) {
@@ -97,6 +108,8 @@ fn read_header(bytes: &[u8]) -> Result<Header> {
     let header = header.ok_or_else(|| damaged(format_args!("it has no `{METADATA_KEY}` metadata")))?;
     match serde_json::from_str::<Versioned>(header).map_err(damaged)?.format {
         FORMAT => serde_json::from_str(header).map_err(damaged),
-        other => Err(Error::failure(format!("the weights have format {other}, and this parlour reads format {FORMAT}"))),
+        other => Err(Error::failure(format!(
+            "the weights have format {other}, and this parlour reads format {FORMAT}"
+        ))),
     }
 }

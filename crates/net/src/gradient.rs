@@ -22,7 +22,7 @@ pub struct Losses {
 }
 
 /// Room for the units of a batch, kept from one step to the next.
-#[derive(Default)]
+#[derive(Clone, Default)]
 pub(crate) struct Backprop {
     hidden: Array2<f32>,
     hidden_slopes: Array2<f32>,
@@ -31,8 +31,18 @@ pub(crate) struct Backprop {
 
 impl Backprop {
     /// Sets `gradient` to that of the mean loss: the value's cross-entropy plus `policy_weight` times the policy's.
-    pub fn run(&mut self, shape: Shape, weights: &[f32], batch: &[Sample<'_>], policy_weight: f32, gradient: &mut [f32]) -> Losses {
-        assert!(shape.hidden.is_multiple_of(BLOCK), "a net that trains has a multiple of {BLOCK} hidden units");
+    pub fn run(
+        &mut self,
+        shape: Shape,
+        weights: &[f32],
+        batch: &[Sample<'_>],
+        policy_weight: f32,
+        gradient: &mut [f32],
+    ) -> Losses {
+        assert!(
+            shape.hidden.is_multiple_of(BLOCK),
+            "a net that trains has a multiple of {BLOCK} hidden units"
+        );
         if self.hidden.dim() != (batch.len(), shape.hidden) {
             self.hidden = Array2::zeros((batch.len(), shape.hidden));
             self.hidden_slopes = self.hidden.clone();
@@ -78,7 +88,8 @@ fn dot(left: &[f32], right: &[f32]) -> f32 {
     for (left, right) in left.as_chunks::<BLOCK>().0.iter().zip(right.as_chunks::<BLOCK>().0) {
         lanes = std::array::from_fn(|lane| lanes[lane] + left[lane] * right[lane]);
     }
-    let eight: [f32; 8] = std::array::from_fn(|at| (lanes[at] + lanes[at + 8]) + (lanes[at + 16] + lanes[at + 24]));
+    let eight: [f32; 8] =
+        std::array::from_fn(|at| (lanes[at] + lanes[at + 8]) + (lanes[at + 16] + lanes[at + 24]));
     eight.iter().sum()
 }
 
@@ -107,17 +118,26 @@ fn forward(net: &Layers<&[f32]>, batch: &[Sample<'_>], hidden: &mut [f32]) {
 
 /// Replaces the head's sums by their slopes, and returns the mean squared error.
 #[multiversion(targets("x86_64+avx2"))]
-fn back_through_value(net: &Layers<&[f32]>, batch: &[Sample<'_>], head: &mut [f32], slopes: &mut Layers<&mut [f32]>) -> f32 {
+fn back_through_value(
+    net: &Layers<&[f32]>,
+    batch: &[Sample<'_>],
+    head: &mut [f32],
+    slopes: &mut Layers<&mut [f32]>,
+) -> f32 {
     let (share, mut squared_errors) = (1.0 / batch.len() as f32, 0.0);
     for (sample, units) in batch.iter().zip(head.chunks_exact_mut(net.value.len())) {
         units.iter_mut().zip(net.head_bias).for_each(|(unit, bias)| *unit = (*unit + bias).max(0.0));
-        let logit = units.iter().zip(net.value).fold(net.value_bias[0], |sum, (unit, weight)| sum + unit * weight);
+        let logit =
+            units.iter().zip(net.value).fold(net.value_bias[0], |sum, (unit, weight)| sum + unit * weight);
         let error = libm::tanhf(logit) - sample.value;
         squared_errors += error * error;
         let slope = error * share;
         slopes.value_bias[0] += slope;
         slopes.value.iter_mut().zip(&*units).for_each(|(sum, unit)| *sum += slope * unit);
-        units.iter_mut().zip(net.value).for_each(|(unit, weight)| *unit = if *unit > 0.0 { slope * weight } else { 0.0 });
+        units
+            .iter_mut()
+            .zip(net.value)
+            .for_each(|(unit, weight)| *unit = if *unit > 0.0 { slope * weight } else { 0.0 });
         slopes.head_bias.iter_mut().zip(&*units).for_each(|(sum, unit_slope)| *sum += unit_slope);
     }
     squared_errors * share
@@ -134,13 +154,16 @@ fn back_through_policy_and_inputs(
 ) -> f32 {
     let (width, share) = (net.hidden_bias.len(), 1.0 / batch.len() as f32);
     let (mut cross_entropy, mut chances, mut inputs) = (0.0, Vec::new(), Vec::new());
-    for ((sample, units), unit_slopes) in batch.iter().zip(units.0.chunks_exact(width)).zip(units.1.chunks_exact_mut(width)) {
+    for ((sample, units), unit_slopes) in
+        batch.iter().zip(units.0.chunks_exact(width)).zip(units.1.chunks_exact_mut(width))
+    {
         let moves = sample.features.chunks_exact(sample.features.len() / sample.policy.len());
         chances.clear();
         for features in moves.clone() {
             let mut logit = 0.0;
             for &feature in features {
-                logit += dot(row(net.policy, feature.into(), width), units) + net.policy_bias[usize::from(feature)];
+                logit += dot(row(net.policy, feature.into(), width), units)
+                    + net.policy_bias[usize::from(feature)];
             }
             chances.push(logit);
         }
@@ -152,7 +175,11 @@ fn back_through_policy_and_inputs(
 
         for ((features, chance), target) in moves.zip(&chances).zip(sample.policy) {
             // The tiniest slopes would turn subnormal, which is very slow on some processors.
-            let slope = if (chance - target).abs() > 1e-9 { (chance - target) * policy_weight * share } else { continue };
+            let slope = if (chance - target).abs() > 1e-9 {
+                (chance - target) * policy_weight * share
+            } else {
+                continue;
+            };
             for feature in features.iter().map(|&feature| usize::from(feature)) {
                 add_scaled(unit_slopes, slope, row(net.policy, feature, width));
                 add_scaled(&mut slopes.policy[feature * width..][..width], slope, units);

@@ -36,8 +36,12 @@ impl Rows {
         // Adding and taking away 1.5 × 2^23 rounds to the nearest even integer, with no call to libm.
         const ROUNDER: f32 = 12_582_912.0;
         let mut quantised = Self::zeroed(rows * width);
-        for (row, weights) in quantised.padded[quantised.start..].chunks_mut(width).zip(weights.chunks(hidden)) {
-            row.iter_mut().zip(weights).for_each(|(whole, weight)| *whole = (weight * ONE + ROUNDER - ROUNDER) as i16);
+        for (row, weights) in
+            quantised.padded[quantised.start..].chunks_mut(width).zip(weights.chunks(hidden))
+        {
+            row.iter_mut()
+                .zip(weights)
+                .for_each(|(whole, weight)| *whole = (weight * ONE + ROUNDER - ROUNDER) as i16);
         }
         quantised
     }
@@ -116,7 +120,14 @@ impl Inference {
 
     /// Appends a logit to `logits` for every `per_move` of `features`.
     #[inline]
-    pub fn move_logits(&mut self, seat: usize, inputs: &Inputs, features: &[u16], per_move: usize, logits: &mut Vec<f32>) {
+    pub fn move_logits(
+        &mut self,
+        seat: usize,
+        inputs: &Inputs,
+        features: &[u16],
+        per_move: usize,
+        logits: &mut Vec<f32>,
+    ) {
         run_best(self, seat, inputs, Some(Moves { features, per_move, logits }));
     }
 
@@ -152,7 +163,8 @@ impl Inference {
         const BLOCK: usize = 64;
         let (net, old) = (&*self.net, &mut self.inputs[slot]);
         let (sums, units) = self.sums.rows_mut::<W>().split_at_mut(SLOTS);
-        let count = |word: &dyn Fn(usize) -> u64| (0..inputs.0.len()).map(|at| word(at).count_ones()).sum::<u32>();
+        let count =
+            |word: &dyn Fn(usize) -> u64| (0..inputs.0.len()).map(|at| word(at).count_ones()).sum::<u32>();
         if count(&|at| old.0[at] ^ inputs.0[at]) > count(&|at| inputs.0[at]) {
             *old = Inputs::default();
             sums[slot] = net.hidden_bias.rows()[0];
@@ -161,7 +173,8 @@ impl Inference {
         let (added, removed) = (list_difference(inputs, old, added), list_difference(old, inputs, removed));
         *old = *inputs;
         let rows = net.hidden.rows::<W>();
-        let blocks = sums[slot].as_chunks_mut::<BLOCK>().0.iter_mut().zip(units[0].as_chunks_mut::<BLOCK>().0);
+        let blocks =
+            sums[slot].as_chunks_mut::<BLOCK>().0.iter_mut().zip(units[0].as_chunks_mut::<BLOCK>().0);
         for (block, (stored, units)) in blocks.enumerate() {
             // A block stays in registers while every changed row is applied to it.
             let mut sums = *stored;
@@ -173,7 +186,10 @@ impl Inference {
                 sums.iter_mut().zip(row).for_each(|(sum, weight)| *sum = sum.wrapping_sub(*weight));
             }
             *stored = sums;
-            units.iter_mut().zip(&sums).for_each(|(unit, sum)| *unit = (*sum).clamp(0, (CEILING * ONE) as i16));
+            units
+                .iter_mut()
+                .zip(&sums)
+                .for_each(|(unit, sum)| *unit = (*sum).clamp(0, (CEILING * ONE) as i16));
         }
     }
 }
@@ -184,7 +200,10 @@ struct Moves<'a> {
     logits: &'a mut Vec<f32>,
 }
 
-#[multiversion(targets("x86_64+avx512f+avx512bw+avx512vl+avx2+bmi1+bmi2+popcnt", "x86_64+avx2+bmi1+bmi2+popcnt"))]
+#[multiversion(targets(
+    "x86_64+avx512f+avx512bw+avx512vl+avx2+bmi1+bmi2+popcnt",
+    "x86_64+avx2+bmi1+bmi2+popcnt"
+))]
 fn run_best(inference: &mut Inference, slot: usize, inputs: &Inputs, moves: Option<Moves<'_>>) -> f32 {
     inference.run(slot, inputs, moves)
 }
@@ -204,7 +223,10 @@ fn list_difference<'a>(these: &Inputs, those: &Inputs, list: &'a mut [u16; Input
 
 #[inline(always)]
 fn dot<const W: usize>(weights: &[i16; W], units: &[i16; W]) -> i32 {
-    weights.iter().zip(units).fold(0, |sum, (&weight, &unit)| sum.wrapping_add(i32::from(weight) * i32::from(unit)))
+    weights
+        .iter()
+        .zip(units)
+        .fold(0, |sum, (&weight, &unit)| sum.wrapping_add(i32::from(weight) * i32::from(unit)))
 }
 
 #[inline(always)]
@@ -246,7 +268,10 @@ mod tests {
                 let flipped = random::below(&mut rng, 128);
                 inputs.0[flipped / 64] ^= 1 << (flipped % 64);
                 let mut portable = Inference::new(net.clone());
-                assert_eq!(fastest.value_logit(0, &inputs).to_bits(), portable.run(0, &inputs, None).to_bits());
+                assert_eq!(
+                    fastest.value_logit(0, &inputs).to_bits(),
+                    portable.run(0, &inputs, None).to_bits()
+                );
                 let (features, mut found, mut expected) = (&[3, 161, 40, 162], Vec::new(), Vec::new());
                 fastest.move_logits(0, &inputs, features, 2, &mut found);
                 portable.run(0, &inputs, Some(Moves { features, per_move: 2, logits: &mut expected }));

@@ -24,7 +24,7 @@ pub struct Step {
 }
 
 /// A net in training, with all that its optimiser remembers.
-#[derive(Serialize, Deserialize)]
+#[derive(Clone, Serialize, Deserialize)]
 pub struct Learner {
     shape: Shape,
     steps: u64,
@@ -42,8 +42,18 @@ impl Learner {
     /// Starts from `net`, whose hidden units must be a multiple of 32.
     pub fn new(net: Net) -> Self {
         let (zeros, average) = (vec![0.0; net.weights.len()], net.weights.clone());
-        let (momentum, variance, gradient, backprop) = (zeros.clone(), zeros, Vec::new(), Backprop::default());
-        Self { shape: net.shape, steps: 0, weights: net.weights, average, momentum, variance, gradient, backprop }
+        let (momentum, variance, gradient, backprop) =
+            (zeros.clone(), zeros, Vec::new(), Backprop::default());
+        Self {
+            shape: net.shape,
+            steps: 0,
+            weights: net.weights,
+            average,
+            momentum,
+            variance,
+            gradient,
+            backprop,
+        }
     }
 
     /// The steps taken so far.
@@ -54,7 +64,8 @@ impl Learner {
     /// Takes one step on a batch that is not empty, and returns its losses before the step.
     pub fn learn(&mut self, batch: &[Sample<'_>], step: Step) -> Losses {
         self.gradient.resize(self.weights.len(), 0.0);
-        let losses = self.backprop.run(self.shape, &self.weights, batch, step.policy_weight, &mut self.gradient);
+        let losses =
+            self.backprop.run(self.shape, &self.weights, batch, step.policy_weight, &mut self.gradient);
         self.steps += 1;
         update(self, step);
         losses
@@ -79,12 +90,15 @@ impl Learner {
 #[multiversion(targets("x86_64+avx512f", "x86_64+avx2"))]
 fn update(learner: &mut Learner, step: Step) {
     let steps = learner.steps as f32;
-    let rate = step.rate * (1.0 - libm::powf(VARIANCE_MEMORY, steps)).sqrt() / (1.0 - libm::powf(MOMENTUM, steps));
+    let rate =
+        step.rate * (1.0 - libm::powf(VARIANCE_MEMORY, steps)).sqrt() / (1.0 - libm::powf(MOMENTUM, steps));
     let (kept, pull) = (1.0 - step.rate * step.weight_decay, 1.0 / (1.0 + step.averaging * steps));
     // What decays for ever would turn subnormal, which is very slow on some processors.
     let flushed = |number: f32| if number.abs() < 1e-24 { 0.0 } else { number };
     let moments = learner.momentum.iter_mut().zip(&mut learner.variance).zip(&learner.gradient);
-    for ((weight, average), ((momentum, variance), slope)) in learner.weights.iter_mut().zip(&mut learner.average).zip(moments) {
+    for ((weight, average), ((momentum, variance), slope)) in
+        learner.weights.iter_mut().zip(&mut learner.average).zip(moments)
+    {
         *momentum = flushed(MOMENTUM * *momentum + (1.0 - MOMENTUM) * slope);
         *variance = flushed(VARIANCE_MEMORY * *variance + (1.0 - VARIANCE_MEMORY) * slope * slope);
         *weight = flushed(*weight * kept - rate * *momentum / (variance.sqrt() + 1e-8));

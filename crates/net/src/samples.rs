@@ -24,7 +24,7 @@ struct Entry {
     value: f32,
 }
 
-/// Samples of one game, packed together.
+/// Samples under one game's encoding, packed together.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 pub struct Samples {
     entries: Vec<Entry>,
@@ -35,20 +35,43 @@ pub struct Samples {
 
 impl Samples {
     /// Adds a turn, with a target chance for each of `moves`.
-    pub fn push<G: Encode>(&mut self, game: &G, view: &G::View, moves: &[G::Move], policy: &[f32], value: f32) {
+    pub fn push<G: Encode>(
+        &mut self,
+        game: &G,
+        view: &G::View,
+        moves: &[G::Move],
+        policy: &[f32],
+        value: f32,
+    ) {
         let inputs = game.encode(view, moves, &mut self.features).0;
-        self.entries.push(Entry { inputs, first_move: self.policy.len() as u32, moves: moves.len() as u32, value });
+        self.entries.push(Entry {
+            inputs,
+            first_move: self.policy.len() as u32,
+            moves: moves.len() as u32,
+            value,
+        });
         self.policy.extend(policy);
         self.features_per_move = G::FEATURES_PER_MOVE;
     }
 
-    /// Adds all of `more`.
-    pub fn append(&mut self, more: &Self) {
-        let shift = self.policy.len() as u32;
-        self.entries.extend(more.entries.iter().map(|entry| Entry { first_move: entry.first_move + shift, ..*entry }));
-        self.features.extend(&more.features);
-        self.policy.extend(&more.policy);
-        self.features_per_move = self.features_per_move.max(more.features_per_move);
+    /// All of `parts` in order, in no more memory than they need.
+    pub fn joined<'a>(parts: impl Iterator<Item = &'a Self> + Clone) -> Self {
+        let total = |length: fn(&Self) -> usize| parts.clone().map(length).sum();
+        let mut all = Self {
+            entries: Vec::with_capacity(total(Self::len)),
+            features: Vec::with_capacity(total(|part| part.features.len())),
+            policy: Vec::with_capacity(total(|part| part.policy.len())),
+            features_per_move: parts.clone().map(|part| part.features_per_move).max().unwrap_or(0),
+        };
+        for part in parts {
+            let shift = all.policy.len() as u32;
+            all.entries.extend(
+                part.entries.iter().map(|entry| Entry { first_move: entry.first_move + shift, ..*entry }),
+            );
+            all.features.extend(&part.features);
+            all.policy.extend(&part.policy);
+        }
+        all
     }
 
     /// Changes the target value of sample `index`.
@@ -72,6 +95,11 @@ impl Samples {
         let entry = &self.entries[index];
         let (first, end) = (entry.first_move as usize, (entry.first_move + entry.moves) as usize);
         let features = &self.features[first * self.features_per_move..end * self.features_per_move];
-        Sample { inputs: Inputs(entry.inputs), features, policy: &self.policy[first..end], value: entry.value }
+        Sample {
+            inputs: Inputs(entry.inputs),
+            features,
+            policy: &self.policy[first..end],
+            value: entry.value,
+        }
     }
 }

@@ -1,1 +1,37 @@
 //! Self-play training for any game.
+//!
+//! A run goes in rounds. While one round's games are played, the learner works on the rounds before it. Every
+//! random number derives from the seed and a game's or a step's number, so the weights do not depend on the
+//! threads, the machines or the interruptions that the run met.
+//!
+//! ```
+//! use parlour_core::{Context, dominoes::Dominoes};
+//! use parlour_selfplay::{Length, Plan, train};
+//!
+//! let folder = tempfile::tempdir().unwrap();
+//! let run = train(&Dominoes::default(), &Plan::new(folder.path(), Length::Games(200)), &Context::default())?;
+//! assert_eq!(run.totals.games, 200);
+//! # Ok::<(), parlour_core::Error>(())
+//! ```
+
+mod buffer;
+mod checkpoint;
+mod episode;
+mod folder;
+mod imitate;
+mod measure;
+mod remote;
+mod rollouts;
+mod run;
+mod settings;
+mod summary;
+mod trainer;
+
+pub use episode::{Oracle, SelfPlay};
+pub use imitate::{Example, imitate};
+pub use measure::Measurement;
+pub use remote::Batch;
+pub use run::{Length, Plan, settings_in, train};
+pub use settings::{Settings, Teacher};
+pub use summary::Run;
+pub use trainer::{Totals, Trainer};

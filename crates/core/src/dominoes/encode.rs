@@ -64,9 +64,10 @@ impl Dominoes {
         let Move::Lay { touching, open } = chosen else { return [PASS; 5] };
         let tile = Tile::new(touching, open);
         let (place, other_end) = match view.line.ends() {
-            Some([a, b]) => {
-                (usize::from(ranks[usize::from(touching)].min(1) * 7 + ranks[usize::from(open)]), a + b - touching)
-            }
+            Some([a, b]) => (
+                usize::from(ranks[usize::from(touching)].min(1) * 7 + ranks[usize::from(open)]),
+                a + b - touching,
+            ),
             None => (LEAD_TILE + renamed(tile, ranks), touching),
         };
         let strength = |number| {

@@ -1,0 +1,16 @@
+//! An agent in the calling program, such as a Python function.
+
+use parlour_core::random::Rng;
+use parlour_core::{Agent, Callback, Game, Player, Result, Turn};
+
+struct Caller(Callback);
+
+impl<G: Game> Agent<G> for Caller {
+    fn choose(&mut self, turn: &Turn<'_, G>, _rng: &mut Rng) -> Result<G::Move> {
+        turn.game.read_move(&self.0(&turn.request())?, turn.legal)
+    }
+}
+
+pub(crate) fn player<G: Game>(name: &str, callback: Callback) -> Player<G> {
+    Player::new(name, move || Caller(callback.clone()))
+}

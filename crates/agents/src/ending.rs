@@ -1,0 +1,78 @@
+//! Exact play near the end of a game of dominoes.
+
+use parlour_core::dominoes::{Deals, Dominoes, Move, State};
+use parlour_core::random::Rng;
+use parlour_core::{Agent, Analysis, Budget, Game, Opinion, Result, Turn};
+use parlour_mcts::{Searcher, World, likelihood, response_values};
+use parlour_net::NetEvaluator;
+
+/// About how many simulations a millisecond buys.
+const SIMS_PER_MS: u64 = 600;
+/// Beyond this many deals the list would take more memory than it is worth.
+const MOST_DEALS: u64 = 200_000;
+
+/// A tree search that gives way to a sum over every deal and every line, once that costs no more than its budget.
+/// The other seats are taken to follow the net.
+pub(crate) struct ExactEnding {
+    searcher: Searcher<Dominoes, NetEvaluator>,
+    sims: u64,
+}
+
+impl ExactEnding {
+    pub fn new(searcher: Searcher<Dominoes, NetEvaluator>, budget: Budget) -> Self {
+        let sims = match budget {
+            Budget::Count(sims) => sims.into(),
+            Budget::Time(time) => time.as_millis() as u64 * SIMS_PER_MS,
+        };
+        Self { searcher, sims }
+    }
+
+    fn solve(&mut self, turn: &Turn<'_, Dominoes>) -> Option<Analysis<Move>> {
+        let (game, policy) = (turn.game, &mut self.searcher.tree.policy);
+        // One deal costs about as much as a simulation or two, and twice that for every two tiles beyond five.
+        let held: usize = (0..game.players()).map(|seat| turn.view.line().count(seat)).sum();
+        let affordable = (self.sims >> (held.saturating_sub(3) / 2)).min(MOST_DEALS);
+        let deals = (affordable > 0)
+            .then(|| Deals::new(game, turn.view))
+            .filter(|deals| deals.count() <= affordable)?;
+        let world = |state: State| World { weight: likelihood(policy, turn, &state).into(), state };
+        let worlds: Vec<_> = (0..deals.count()).map(|index| deals.nth(index)).map(world).collect();
+        let total: f64 = worlds.iter().map(|world| world.weight).sum();
+        let values = response_values(
+            game,
+            turn.seat,
+            &worlds,
+            turn.history,
+            Some(turn.legal),
+            |state, _, moves, chances| {
+                let seat = game.to_move(state);
+                chances.extend(policy.chances(game, seat, &game.view(state, seat), moves));
+            },
+        );
+        let best = (0..values.len()).max_by(|&a, &b| values[a].total_cmp(&values[b]))?;
+        let opinion = |(&choice, value): (_, &f64)| Opinion {
+            choice,
+            value: Some(((value / total) as f32).clamp(-1.0, 1.0)),
+            visits: deals.count(),
+        };
+        Some(Analysis {
+            best: turn.legal[best],
+            moves: turn.legal.iter().zip(&values).map(opinion).collect(),
+        })
+    }
+}
+
+impl Agent<Dominoes> for ExactEnding {
+    fn choose(&mut self, turn: &Turn<'_, Dominoes>, rng: &mut Rng) -> Result<Move> {
+        let solved = if turn.legal.len() > 1 { self.solve(turn) } else { None };
+        solved.map_or_else(|| self.searcher.choose(turn, rng), |analysis| Ok(analysis.best))
+    }
+
+    fn analyse(&mut self, turn: &Turn<'_, Dominoes>, rng: &mut Rng) -> Result<Analysis<Move>> {
+        self.solve(turn).map_or_else(|| self.searcher.analyse(turn, rng), Ok)
+    }
+
+    fn chances(&mut self, turn: &Turn<'_, Dominoes>) -> Option<Vec<f64>> {
+        self.searcher.chances(turn)
+    }
+}

@@ -1,0 +1,48 @@
+//! What the `net` agents of both games share: the weights, and the options of the tree search.
+
+use std::path::{Path, PathBuf};
+use std::sync::Arc;
+
+use parlour_core::{Budget, Context, Encode, Error, Result, Spec};
+use parlour_mcts::{Searcher, Tuning};
+use parlour_net::{LARGEST_FILE, Net, NetEvaluator, QuickNet};
+
+use crate::{Roster, options};
+
+const DEFAULT_SIMS: u32 = 800;
+
+/// The weights in the file at `path`, if they fit `game`.
+pub fn read_net<G: Encode>(game: &G, path: &Path, context: &Context) -> Result<Net> {
+    if path.is_dir() && !context.files.contains_key(path) {
+        let (folder, file) = (path.display(), path.join("latest.safetensors"));
+        return Err(Error::usage(format!("{folder} is a folder; a run's weights are {}", file.display())));
+    }
+    let bytes = context.read(path, LARGEST_FILE)?;
+    let net = Net::from_bytes(&bytes).and_then(|net| net.check_game(game).map(|()| net));
+    net.map_err(|error| error.at(path.display()))
+}
+
+#[derive(Clone)]
+pub(crate) struct NetOptions {
+    pub net: Arc<QuickNet>,
+    pub budget: Budget,
+    pub files: Vec<PathBuf>,
+    tuning: Tuning,
+}
+
+impl NetOptions {
+    /// Reads the options of `net`, among which may also be the game's `own_keys`.
+    pub fn read<G: Roster>(game: &G, spec: &Spec, own_keys: &[&str], context: &Context) -> Result<Self> {
+        spec.allow(&[&["path", "sims", "ms"], own_keys, &options::TUNING].concat())?;
+        let budget =
+            options::budget(spec, "sims", 0..=options::MOST_SIMS)?.unwrap_or(Budget::Count(DEFAULT_SIMS));
+        let tuning = options::tuning(spec, Tuning::NET)?;
+        let path = spec.text("path").map(PathBuf::from);
+        let net = path.as_ref().map_or_else(|| game.built_in_net(), |path| read_net(game, path, context))?;
+        Ok(Self { net: QuickNet::new(&net), budget, files: path.into_iter().collect(), tuning })
+    }
+
+    pub fn searcher<G: Encode>(&self) -> Searcher<G, NetEvaluator> {
+        Searcher::new(NetEvaluator::new(self.net.clone()), self.tuning, self.budget)
+    }
+}

@@ -1,0 +1,197 @@
+//! Iterative deepening at the root, under either rule set.
+//!
+//! Since `compel` is always open, neglecting a capture never gains, so below an answer the household game has the
+//! value of the English one.
+
+use std::time::Instant;
+
+use parlour_core::draughts::{Draughts, Move, State};
+use parlour_core::random::{Rng, below};
+use parlour_core::{Agent, Analysis, Budget, Game, Opinion, Result, Turn, Verdict};
+
+use crate::Judge;
+use crate::judge::SCORE_SCALE;
+use crate::search::{CERTAIN, Frame, PLY, Search, WIN, search};
+use crate::table::Table;
+
+const DEEPEST: u32 = 100;
+/// About how many positions a millisecond of search stores.
+const POSITIONS_PER_MS: usize = 6000;
+
+/// A draughts agent that searches to a depth in plies, at full width, or selectively for a time.
+pub struct AlphaBeta<J> {
+    search: Search<J>,
+    budget: Budget,
+    pub variant: usize,
+}
+
+struct RootMove {
+    choice: Move,
+    score: i32,
+    nodes: u64,
+}
+
+impl<J: Judge> AlphaBeta<J> {
+    /// An agent that scores the ends of its lines by `judge`.
+    pub fn new(judge: J, budget: Budget) -> Self {
+        let positions = match budget {
+            Budget::Count(depth) => 1 << (6 + depth.min(20)),
+            Budget::Time(time) => time.as_millis() as usize * POSITIONS_PER_MS,
+        };
+        Self {
+            search: Search::new(judge, Table::new(positions), matches!(budget, Budget::Time(_))),
+            budget,
+            variant: 0,
+        }
+    }
+
+    /// Searches `choices` ever deeper, and returns them with the best first. Unless `all_exact`, the others' scores
+    /// are only bounds.
+    fn deepen(
+        &mut self,
+        turn: &Turn<'_, Draughts>,
+        choices: &[Move],
+        all_exact: bool,
+        rng: &mut Rng,
+    ) -> Vec<RootMove> {
+        crate::search::VARIANT.set(self.variant);
+        let began = Instant::now();
+        self.prepare(turn);
+        let mut moves: Vec<_> =
+            choices.iter().map(|&choice| RootMove { choice, score: 0, nodes: 0 }).collect();
+        // Shuffled, so that equal moves are chosen at random.
+        (1..moves.len()).for_each(|last| moves.swap(last, below(rng, last + 1)));
+        let deepest = if let Budget::Count(depth) = self.budget { depth } else { DEEPEST };
+        for depth in 1..=deepest as i32 {
+            self.iterate(turn, &mut moves, depth * PLY, all_exact);
+            let is_settled = |known: &RootMove| WIN - known.score.abs() <= depth;
+            if self.search.out_of_time
+                || moves[..if all_exact { moves.len() } else { 1 }].iter().all(is_settled)
+            {
+                break;
+            }
+            // Only now, so that every move has a score however short the time.
+            if let Budget::Time(time) = self.budget {
+                if std::env::var_os("NODES").is_some() {
+                    self.search.most_nodes = time.as_millis() as u64 * 4000;
+                } else {
+                    self.search.deadline = Some(began + time);
+                }
+            }
+        }
+        moves
+    }
+
+    fn prepare(&mut self, turn: &Turn<'_, Draughts>) {
+        let search = &mut self.search;
+        (search.nodes, search.deadline, search.out_of_time) = (0, None, false);
+        search.table.start_search();
+        search.keys.clear();
+        let mut state = turn.start.clone();
+        search.keys.push(state.position().key());
+        for &played in turn.history {
+            turn.game.play(&mut state, played);
+            note(&mut search.keys, &state);
+        }
+    }
+
+    fn iterate(&mut self, turn: &Turn<'_, Draughts>, moves: &mut [RootMove], depth: i32, all_exact: bool) {
+        let mut best = -WIN;
+        for at in 0..moves.len() {
+            let (choice, nodes) = (moves[at].choice, self.search.nodes);
+            let mut score_within =
+                |alpha, beta| self.score_move(*turn.game, turn.view, choice, depth, (alpha, beta));
+            let score = match at {
+                _ if all_exact || at == 0 => score_within(-WIN, WIN),
+                _ => match score_within(best, best + 1) {
+                    bound if bound <= best => bound,
+                    _ => score_within(best, WIN),
+                },
+            };
+            if self.search.out_of_time {
+                return;
+            }
+            moves[at].score = score;
+            moves[at].nodes += self.search.nodes - nodes;
+            if score > best {
+                best = score;
+                moves[..=at].rotate_right(1);
+            }
+        }
+    }
+
+    /// The score of `choice` for the seat that makes it.
+    fn score_move(
+        &mut self,
+        game: Draughts,
+        state: &State,
+        choice: Move,
+        depth: i32,
+        (alpha, beta): (i32, i32),
+    ) -> i32 {
+        let mut next = state.clone();
+        game.play(&mut next, choice);
+        let (seat, is_same_seat) = (game.to_move(state), game.to_move(state) == game.to_move(&next));
+        if let Some(outcome) = game.outcome(&next) {
+            return (WIN - 1) * (1 - outcome.verdict(seat) as i32);
+        }
+        let (sign, (alpha, beta)) = if is_same_seat { (1, (alpha, beta)) } else { (-1, (-beta, -alpha)) };
+        if next.offence().is_some() {
+            let answers = game.moves(&next).into_iter();
+            return sign
+                * answers
+                    .map(|answer| self.score_move(game, &next, answer, depth, (alpha, beta)))
+                    .fold(-WIN, i32::max);
+        }
+        // A compelled side is back in a position that is already among the keys, and is no repetition.
+        let quiet = if next.is_compelled() { 0 } else { next.quiet_plies() };
+        sign * search(
+            &mut self.search,
+            next.position(),
+            Frame { depth: depth - PLY, ply: 1, quiet, alpha, beta },
+        )
+    }
+}
+
+/// Keeps the keys of the positions that count toward a repetition.
+fn note(keys: &mut Vec<u64>, state: &State) {
+    if state.offence().is_none() && !state.is_compelled() {
+        keys.push(state.position().key());
+    }
+}
+
+impl<J: Judge> Agent<Draughts> for AlphaBeta<J> {
+    fn reset(&mut self) {
+        self.search.forget();
+    }
+
+    fn choose(&mut self, turn: &Turn<'_, Draughts>, rng: &mut Rng) -> Result<Move> {
+        let sound: Vec<_> =
+            turn.legal.iter().copied().filter(|&choice| !turn.view.is_offence(choice)).collect();
+        Ok(match if sound.is_empty() { turn.legal } else { &sound } {
+            [only] => *only,
+            choices => self.deepen(turn, choices, false, rng)[0].choice,
+        })
+    }
+
+    fn analyse(&mut self, turn: &Turn<'_, Draughts>, rng: &mut Rng) -> Result<Analysis<Move>> {
+        let mut moves = self.deepen(turn, turn.legal, true, rng);
+        let equals = moves.iter().filter(|known| known.score >= moves[0].score);
+        let best = equals.min_by_key(|known| turn.view.is_offence(known.choice)).unwrap_or(&moves[0]).choice;
+        moves.sort_by_key(|known| turn.legal.iter().position(|&legal| legal == known.choice));
+        let opinion = |known: &RootMove| Opinion {
+            choice: known.choice,
+            value: Some(value(known.score)),
+            visits: known.nodes,
+        };
+        Ok(Analysis { best, moves: moves.iter().map(opinion).collect() })
+    }
+}
+
+fn value(score: i32) -> f32 {
+    match score {
+        CERTAIN.. => Verdict::Win.value(),
+        _ if score <= -CERTAIN => Verdict::Loss.value(),
+        _ => (score as f32 / SCORE_SCALE).tanh().clamp(-0.999, 0.999),
+    }
+}

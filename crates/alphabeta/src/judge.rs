@@ -1,0 +1,62 @@
+//! What a search asks about the positions that it reaches.
+
+use std::sync::Arc;
+
+use multiversion::multiversion;
+use parlour_core::draughts::{Draughts, Move, Position, State};
+use parlour_core::{Encode, Inputs};
+use parlour_mcts::softmax;
+use parlour_net::{Inference, QuickNet};
+
+/// A score of this size is a value of `tanh(1)`. A man is worth about 200.
+pub(crate) const SCORE_SCALE: f32 = 256.0;
+
+/// An evaluation of draughts positions.
+pub trait Judge: Send {
+    /// The score for the side to move, which has a step and no capture. A man is worth about 200.
+    fn score(&mut self, position: &Position) -> i32;
+
+    /// Replaces the contents of `chances` with how likely each of `moves` is to be best, or with nothing.
+    fn chances(&mut self, _position: &Position, _moves: &[Move], chances: &mut Vec<f32>) {
+        chances.clear();
+    }
+}
+
+/// Scores by a net's value, and orders moves by its policy.
+pub struct NetJudge {
+    inference: Inference,
+    features: Vec<u16>,
+}
+
+impl NetJudge {
+    /// A judge for one thread. The net must be one for draughts.
+    pub fn new(net: Arc<QuickNet>) -> Self {
+        Self { inference: Inference::new(net), features: Vec::new() }
+    }
+}
+
+#[multiversion(targets("x86_64+avx2+bmi1+bmi2+popcnt+lzcnt"))]
+fn encode(position: &Position, moves: &[Move], features: &mut Vec<u16>) -> Inputs {
+    features.clear();
+    Draughts::English.encode(&State::new(*position), moves, features)
+}
+
+impl Judge for NetJudge {
+    #[inline(always)]
+    fn score(&mut self, position: &Position) -> i32 {
+        (self.inference.value_logit(position.turn() as usize, &position.inputs()) * SCORE_SCALE) as i32
+    }
+
+    fn chances(&mut self, position: &Position, moves: &[Move], chances: &mut Vec<f32>) {
+        let inputs = encode(position, moves, &mut self.features);
+        chances.clear();
+        self.inference.move_logits(
+            position.turn() as usize,
+            &inputs,
+            &self.features,
+            Draughts::FEATURES_PER_MOVE,
+            chances,
+        );
+        softmax(chances);
+    }
+}

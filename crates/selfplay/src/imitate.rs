@@ -1,0 +1,56 @@
+//! Learning from games that others played.
+
+use parlour_core::{Context, Encode, Error, Game, Outcome, Result};
+use parlour_net::{Net, Samples};
+
+use crate::{SelfPlay, Trainer};
+
+/// The samples that are gathered between spells of learning.
+const SPELL: usize = 8192;
+/// Records are few beside games of self-play, so each is learnt from more often.
+const REUSE: f32 = 4.0;
+
+/// A game to learn from.
+pub struct Example<G: Game> {
+    /// Where it began.
+    pub start: G::State,
+    /// Its legal moves, in order.
+    pub moves: Vec<G::Move>,
+    /// How it ended.
+    pub outcome: Outcome,
+}
+
+/// Teaches `net`, or a new one, to predict the moves and results of `examples`, which are read once, in order, and
+/// never all held in memory.
+pub fn imitate<G: Encode>(
+    selfplay: &SelfPlay<G>,
+    net: Option<Net>,
+    examples: impl Iterator<Item = Result<Example<G>>>,
+    context: &Context,
+) -> Result<Net> {
+    let mut selfplay = selfplay.clone();
+    (selfplay.settings.reuse, selfplay.settings.policy_weight) = (REUSE, 1.0);
+    selfplay.settings.buffer = selfplay.settings.buffer.max(32 * SPELL);
+    let (game, mut trainer) = (&selfplay.game, Trainer::new(&selfplay, net));
+    let (mut examples, mut samples, mut legal) = (examples.peekable(), Samples::default(), Vec::new());
+    while let Some(example) = examples.next() {
+        let Example { start: mut state, moves, outcome } = example?;
+        for played in moves {
+            game.legal_moves(&state, &mut legal);
+            if legal.len() > 1 {
+                let seat = game.to_move(&state);
+                let policy: Vec<_> = legal.iter().map(|&known| f32::from(known == played)).collect();
+                samples.push(game, &game.view(&state, seat), &legal, &policy, outcome.verdict(seat).value());
+            }
+            game.play(&mut state, played);
+        }
+        if samples.len() >= SPELL || examples.peek().is_none() {
+            trainer.add(std::mem::take(&mut samples), selfplay.settings.buffer);
+            trainer.round(&selfplay, 0, context)?;
+        }
+    }
+    if trainer.totals().samples == 0 {
+        return Err(Error::failure("there is no game with a result and a choice of moves to learn from"));
+    }
+    Ok(trainer.net(&selfplay))
+}

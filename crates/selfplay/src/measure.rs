@@ -1,0 +1,84 @@
+//! Measuring a net while it trains.
+
+use parlour_core::{Budget, Context, Encode, Player, Result, random};
+use parlour_eval::{Conditions, Openings, play_match};
+use parlour_net::Net;
+use parlour_report::{Cell, Table};
+use serde::{Deserialize, Serialize};
+
+use crate::{SelfPlay, Settings, Totals};
+
+/// What the net of half as many games is called as an opponent.
+const EARLIER_SELF: &str = "earlier self";
+/// The games of self-play for each game against an opponent, which keeps measuring to a small part of a run.
+const GAMES_PER_MEASURED_GAME: u64 = 48;
+const FEWEST_GAMES: u64 = 24;
+
+/// The net's score against one opponent at one point of a run.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[non_exhaustive]
+pub struct Measurement {
+    /// The work done by then.
+    pub totals: Totals,
+    /// The opponent's name.
+    pub opponent: String,
+    /// The games played against it.
+    pub games: u64,
+    /// The net's points a game.
+    pub score: f64,
+    /// The 95% interval of the score.
+    pub score_ci: [f64; 2],
+}
+
+/// The games after which the net is next measured and kept. Gaps grow with the run, as learning slows.
+pub(crate) fn next_mark(last: u64, settings: &Settings) -> u64 {
+    last + (last * 2 / 5).max(8 * settings.round_games)
+}
+
+pub(crate) fn measure<G: Encode>(
+    selfplay: &SelfPlay<G>,
+    (net, earlier): (&Net, Option<Net>),
+    opponents: &[Player<G>],
+    totals: Totals,
+    context: &Context,
+) -> Result<Vec<Measurement>> {
+    let (game, settings) = (&selfplay.game, &selfplay.settings);
+    let budget = Budget::Count(settings.measure_sims);
+    let (player, earlier) =
+        (net.player("net", budget), earlier.map(|earlier| earlier.player(EARLIER_SELF, budget)));
+    let games =
+        ((next_mark(totals.games, settings) - totals.games) / GAMES_PER_MEASURED_GAME).max(FEWEST_GAMES);
+    let mut conditions =
+        Conditions::new(games.min(settings.measure_games), random::mix(selfplay.seed) ^ totals.games);
+    conditions.openings = (!G::HIDDEN).then_some(Openings::Varied);
+    let mut quiet = context.clone();
+    quiet.watcher = None;
+    let against = |opponent: &Player<G>| {
+        let result = play_match(game, [&player, opponent], &conditions, &quiet)?;
+        let (opponent, score) = (opponent.name().to_owned(), result.score());
+        Ok(Measurement {
+            totals,
+            opponent,
+            games: result.games(),
+            score: score.value,
+            score_ci: [score.low, score.high],
+        })
+    };
+    opponents.iter().chain(&earlier).filter(|_| conditions.games > 0).map(against).collect()
+}
+
+pub(crate) fn csv(measurements: &[Measurement]) -> String {
+    let columns = "games,sims,samples,seconds,cpu_seconds,value_loss,policy_loss,opponent,score,score_low,score_high,measured_games";
+    let mut table = Table::new("metrics", columns.split(','));
+    for Measurement { totals, opponent, games, score, score_ci: [low, high] } in measurements {
+        let number = |number: f64| Cell::number(number, 4);
+        let counts = [totals.games, totals.sims, totals.samples].map(Cell::count);
+        let progress =
+            [totals.seconds, totals.cpu_seconds, totals.losses.value.into(), totals.losses.policy.into()]
+                .map(number);
+        let result =
+            [opponent.as_str().into(), number(*score), number(*low), number(*high), Cell::count(*games)];
+        table.row(counts.into_iter().chain(progress).chain(result));
+    }
+    table.csv()
+}

@@ -1,0 +1,215 @@
+//! Everything about a run that can be set. docs/training.md has the table of defaults.
+
+use std::fmt::Display;
+use std::ops::RangeInclusive;
+
+use parlour_core::{Error, Game, Result, text};
+use parlour_net::{Shape, Step};
+use serde::{Deserialize, Serialize};
+use serde_json::{Map, Value};
+
+/// Where the targets of learning come from.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "lowercase")]
+pub enum Teacher {
+    /// A tree search over what the seat knows.
+    Search,
+    /// Play follows the net. Afterwards each other move is tried in the same deal, up to the seat's next choice.
+    Rollouts,
+}
+
+/// The settings of a run.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[non_exhaustive]
+pub struct Settings {
+    /// The units of the hidden layer.
+    pub hidden: usize,
+    /// The units of the value head.
+    pub head: usize,
+    /// Where the targets come from.
+    pub teacher: Teacher,
+    /// The search's simulations for each move.
+    pub sims: u32,
+    /// The logits that one unit of value is worth at the search's root.
+    pub value_scale: f32,
+    /// The weight of the noise at the search's root.
+    pub noise: f32,
+    /// The weight of exploring below the root.
+    pub exploration: f32,
+    /// Whether the search keeps its tree from move to move.
+    pub tree_reuse: bool,
+    /// How strongly rollouts pull the policy toward mixing its moves, which keeps self-play from going in circles.
+    pub entropy: f32,
+    /// The most random plies that open a game.
+    pub opening_plies: usize,
+    /// The plies without progress after which a game is called a draw.
+    pub quiet_plies: usize,
+    /// The λ of TD(λ): 0 trusts the teacher's value of a turn, 1 the game's result.
+    pub lambda: f32,
+    /// What a result keeps of its worth for each choice before it, so that sooner wins are better.
+    pub discount: f32,
+    /// The games of a round.
+    pub round_games: u64,
+    /// The most samples in the replay buffer.
+    pub buffer: usize,
+    /// The samples of a step.
+    pub batch: usize,
+    /// How often each sample is learnt from, on average.
+    pub reuse: f32,
+    /// The learning rate at the start.
+    pub learning_rate: f32,
+    /// The steps after which the rate has halved. It falls as one over the root of the steps.
+    pub rate_halving: u64,
+    /// AdamW's weight decay.
+    pub weight_decay: f32,
+    /// The weight of the policy's loss beside the value's.
+    pub policy_weight: f32,
+    /// The share of the run so far over which the published weights are averaged.
+    pub averaging: f32,
+    /// The folder of endgame tables that correct the values, or nothing.
+    pub tables: String,
+    /// The fixed agents that the net is measured against.
+    pub opponents: Vec<String>,
+    /// The most games against each of them in one measurement. 0 measures nothing.
+    pub measure_games: u64,
+    /// The net's simulations for each move of those games.
+    pub measure_sims: u32,
+    /// The seconds between checkpoints.
+    pub checkpoint_seconds: f64,
+}
+
+/// The settings that leave the weights as they are, and so may change when a run goes on.
+const FREE: [&str; 4] = ["opponents", "measure_games", "measure_sims", "checkpoint_seconds"];
+
+impl Settings {
+    /// The defaults for a game, which depend on whether it hides anything.
+    pub fn defaults<G: Game>() -> Self {
+        let open = Self {
+            hidden: 128,
+            head: 16,
+            teacher: Teacher::Search,
+            sims: 32,
+            value_scale: 15.0,
+            noise: 1.0,
+            exploration: 1.0,
+            tree_reuse: true,
+            entropy: 0.02,
+            opening_plies: 7,
+            quiet_plies: 30,
+            lambda: 0.8,
+            discount: 0.997,
+            round_games: 128,
+            buffer: 250_000,
+            batch: 512,
+            reuse: 2.0,
+            learning_rate: 0.004,
+            rate_halving: 10_000,
+            weight_decay: 0.01,
+            policy_weight: 0.3,
+            averaging: 0.03,
+            tables: String::new(),
+            opponents: Vec::new(),
+            measure_games: 1000,
+            measure_sims: 32,
+            checkpoint_seconds: 10.0,
+        };
+        let hidden = Self {
+            teacher: Teacher::Rollouts,
+            opening_plies: 0,
+            lambda: 0.3,
+            discount: 1.0,
+            round_games: 2048,
+            buffer: 30_000,
+            reuse: 1.0,
+            learning_rate: 0.002,
+            policy_weight: 4.0,
+            measure_games: 20_000,
+            measure_sims: 0,
+            ..open.clone()
+        };
+        if G::HIDDEN { hidden } else { open }
+    }
+
+    /// The settings by name.
+    pub fn to_map(&self) -> Map<String, Value> {
+        // Through text, so that 0.1 stays 0.1 and is not widened to 0.10000000149.
+        serde_json::to_string(self).and_then(|text| serde_json::from_str(&text)).unwrap_or_default()
+    }
+
+    /// Changes one setting, or says what is wrong with its name or value.
+    pub fn set(&mut self, name: &str, value: &Value) -> Result<()> {
+        let (mut map, name) = (self.to_map(), name.to_lowercase().replace('-', "_"));
+        if !map.contains_key(&name) {
+            return Err(text::unknown("setting", &name, &map.keys().map(String::as_str).collect::<Vec<_>>()));
+        }
+        let value = match value {
+            Value::String(word) if name == "teacher" => word.to_lowercase().into(),
+            Value::Number(number) if map[&name].is_u64() => number
+                .as_f64()
+                .filter(|n| *n >= 0.0 && n.fract() == 0.0)
+                .map_or(value.clone(), |n| (n as u64).into()),
+            _ => value.clone(),
+        };
+        map.insert(name.clone(), value);
+        let changed = serde_json::from_value::<Self>(map.into());
+        let changed = changed.map_err(|cause| Error::usage(format!("the setting `{name}`: {cause}")))?;
+        changed.check()?;
+        *self = changed;
+        Ok(())
+    }
+
+    pub(crate) fn check(&self) -> Result<()> {
+        within("hidden", self.hidden, 32..=Shape::MOST_HIDDEN)?;
+        if !self.hidden.is_multiple_of(32) {
+            return Err(Error::usage(format!(
+                "the setting `hidden` must be a multiple of 32, not {}",
+                self.hidden
+            )));
+        }
+        within("head", self.head, 1..=Shape::MOST_HEAD)?;
+        within("sims", self.sims, 2..=100_000)?;
+        within("value_scale", self.value_scale, 0.0..=1000.0)?;
+        within("noise", self.noise, 0.0..=10.0)?;
+        within("exploration", self.exploration, 0.0..=100.0)?;
+        within("entropy", self.entropy, 0.0..=1.0)?;
+        within("opening_plies", self.opening_plies, 0..=100)?;
+        within("quiet_plies", self.quiet_plies, 1..=1000)?;
+        within("lambda", self.lambda, 0.0..=1.0)?;
+        within("discount", self.discount, 0.5..=1.0)?;
+        within("round_games", self.round_games, 1..=100_000)?;
+        within("buffer", self.buffer, 1..=10_000_000)?;
+        within("batch", self.batch, 1..=65_536)?;
+        within("reuse", self.reuse, 0.01..=100.0)?;
+        within("learning_rate", self.learning_rate, 0.0..=f32::MAX)?;
+        within("rate_halving", self.rate_halving, 1..=u64::from(u32::MAX))?;
+        within("weight_decay", self.weight_decay, 0.0..=10.0)?;
+        within("policy_weight", self.policy_weight, 0.0..=100.0)?;
+        within("averaging", self.averaging, 0.0..=1.0)?;
+        within("measure_games", self.measure_games, 0..=10_000_000)?;
+        within("measure_sims", self.measure_sims, 0..=100_000)?;
+        within("checkpoint_seconds", self.checkpoint_seconds, 0.0..=86_400.0)
+    }
+
+    /// The settings that shape the weights, as a weights file records them.
+    pub(crate) fn binding(&self) -> Map<String, Value> {
+        self.to_map().into_iter().filter(|(name, _)| !FREE.contains(&name.as_str())).collect()
+    }
+
+    /// The optimiser's settings after so many steps. They do not depend on the run's length, so it can be extended.
+    pub(crate) fn step(&self, steps: u64) -> Step {
+        let rate = self.learning_rate / (1.0 + 3.0 * steps as f32 / self.rate_halving as f32).sqrt();
+        Step {
+            rate,
+            weight_decay: self.weight_decay,
+            policy_weight: self.policy_weight,
+            averaging: self.averaging,
+        }
+    }
+}
+
+fn within<T: PartialOrd + Display>(name: &str, value: T, range: RangeInclusive<T>) -> Result<()> {
+    let (least, most) = (range.start(), range.end());
+    let refusal =
+        || Error::usage(format!("the setting `{name}` must be from {least} to {most}, not {value}"));
+    range.contains(&value).then_some(()).ok_or_else(refusal)
+}

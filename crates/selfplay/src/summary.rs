@@ -1,0 +1,73 @@
+//! What a run has to show.
+
+use parlour_core::text::thousands;
+use parlour_net::Net;
+use parlour_report::{Axis, Cell, Lines, Section};
+
+use crate::{Measurement, Settings, Totals};
+
+/// A run that has spent its budget.
+#[non_exhaustive]
+pub struct Run {
+    /// The net that it published.
+    pub net: Net,
+    /// Its settings.
+    pub settings: Settings,
+    /// The work that it did.
+    pub totals: Totals,
+    /// Its measurements, oldest first.
+    pub measurements: Vec<Measurement>,
+}
+
+impl Run {
+    /// The measurements of the final net.
+    pub fn last_measurements(&self) -> impl Iterator<Item = &Measurement> {
+        self.measurements.iter().filter(|measured| measured.totals.games == self.totals.games)
+    }
+
+    /// Its figures and curves, for a report.
+    pub fn section(&self) -> Section {
+        let Totals { games, sims, seconds, .. } = self.totals;
+        let work = format!("{} games, {} simulations, {seconds:.1} s", thousands(games), thousands(sims));
+        let mut section =
+            Section::new(format!("Training {}", self.net.origin.game)).figure("Self-play", work);
+        for measured in self.last_measurements() {
+            let score = format!(
+                "{} in {} games",
+                Cell::percent((measured.score, measured.score_ci)),
+                thousands(measured.games)
+            );
+            section = section.figure(format!("Against {}", measured.opponent), score);
+        }
+        if self.measurements.is_empty() {
+            return section;
+        }
+        let search = match self.settings.measure_sims {
+            0 => "with no search".to_owned(),
+            sims => format!("at {sims} simulations a move"),
+        };
+        section
+            .paragraph(format!(
+                "The net is measured {search}. Its earlier self has had about half the games."
+            ))
+            .plot(self.curves("Score by games of self-play", "Games", |totals| totals.games as f64))
+            .plot(self.curves("Score by CPU time", "CPU seconds", |totals| totals.cpu_seconds))
+    }
+
+    fn curves(&self, title: &str, unit: &str, place: fn(&Totals) -> f64) -> Lines {
+        let mut opponents: Vec<&str> = Vec::new();
+        for measured in &self.measurements {
+            if !opponents.contains(&measured.opponent.as_str()) {
+                opponents.push(&measured.opponent);
+            }
+        }
+        let plot = Lines::new(title, Axis::number(unit), Axis::percent("Score")).reference(0.5, "even");
+        opponents.into_iter().fold(plot, |plot, opponent| {
+            let against = self.measurements.iter().filter(|measured| measured.opponent == opponent);
+            plot.series(
+                format!("against {opponent}"),
+                against.map(|at| (place(&at.totals), (at.score, at.score_ci))),
+            )
+        })
+    }
+}
