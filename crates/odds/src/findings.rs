@@ -1,0 +1,104 @@
+//! The answer to a question, and its JSON.
+
+use std::collections::BTreeMap;
+
+use parlour_core::dominoes::Tile;
+use serde_json::{Map, Value, json};
+
+use crate::study::{Rule, Study};
+use crate::{By, Odds, Question};
+
+/// All that was found about a [`Question`].
+#[derive(Debug)]
+pub struct Findings {
+    /// The seat's chances over all its deals.
+    pub overall: Odds,
+    pub(crate) question: Question,
+    /// Whether an agent saw more than a seat may.
+    pub(crate) sees_all: bool,
+    pub(crate) faults: u64,
+    pub(crate) rows: Vec<Rows>,
+    pub(crate) unseen: Vec<Unseen>,
+    pub(crate) study: Option<Study>,
+}
+
+/// The odds for each value of one count.
+#[derive(Debug)]
+pub(crate) struct Rows {
+    pub by: By,
+    pub odds: BTreeMap<u32, Odds>,
+    /// The exact share of all deals in which the seat's hand has each value.
+    pub shares: BTreeMap<u32, f64>,
+}
+
+/// Where a tile that the seat cannot see may be.
+#[derive(Debug)]
+pub(crate) struct Unseen {
+    pub tile: Tile,
+    /// The chance that each seat holds it.
+    pub seats: Vec<f64>,
+}
+
+impl Findings {
+    /// As the object that `parlour odds --json` prints.
+    pub fn json(&self) -> Value {
+        let Question { game, agent, against, seat, by, .. } = &self.question;
+        let asked = [
+            ("game", json!(game)),
+            ("agent", json!(agent)),
+            ("against", json!(against)),
+            ("seat", json!(seat)),
+        ];
+        let mut object: Map<_, _> = asked.into_iter().map(|(key, value)| (key.to_owned(), value)).collect();
+        object.extend(self.overall.json());
+        let mut add =
+            |key: &str, value: Option<Value>| object.extend(value.map(|value| (key.to_owned(), value)));
+        add("sees_all", Some(self.sees_all.into()));
+        add("faults", self.overall.sample.map(|_| self.faults.into()));
+        add("rows", by.and(self.rows.first()).map(Rows::json));
+        add("unseen", self.question.hand.as_ref().map(|_| self.unseen.iter().map(Unseen::json).collect()));
+        add("study", self.study.as_ref().map(|study| self.study_json(study)));
+        object.into()
+    }
+
+    fn study_json(&self, study: &Study) -> Value {
+        let tables: Map<_, _> = self.rows.iter().map(|rows| (rows.by.to_string(), rows.json())).collect();
+        let names = By::ALL.map(String::from).into_iter().chain(["hand".to_owned()]);
+        let shares = study.explained.into_iter().chain([study.explained_by_hand]);
+        let explained: Map<_, _> = names.zip(shares.map(Value::from)).collect();
+        let rule = |(Rule { start, terms }, error): &(Rule, parlour_report::Estimate)| {
+            let terms =
+                terms.iter().map(|term| json!({"by": term.by, "usual": term.usual, "points": term.points}));
+            let mut rule = json!({"start": start, "terms": terms.collect::<Value>(), "error": error.value});
+            error.interval.inspect(|interval| rule["error_ci"] = json!(interval));
+            rule
+        };
+        let rules: Value = study.rules.iter().map(rule).collect();
+        json!({"explained": explained, "rules": rules, "test_hands": study.test_hands, "by": tables})
+    }
+}
+
+impl Rows {
+    pub fn share(&self, key: u32) -> f64 {
+        self.shares.get(&key).copied().unwrap_or(0.0)
+    }
+
+    fn json(&self) -> Value {
+        let row = |(&key, odds): (&u32, &Odds)| {
+            let heading = [("key".to_owned(), json!(key)), ("share".to_owned(), json!(self.share(key)))];
+            Value::Object(heading.into_iter().chain(odds.json()).collect())
+        };
+        self.odds.iter().map(row).collect()
+    }
+}
+
+impl Unseen {
+    pub fn out_of_play(&self) -> f64 {
+        // A tile that somebody must hold leaves only rounding.
+        Some(1.0 - self.seats.iter().sum::<f64>()).filter(|&rest| rest > 1e-14).unwrap_or(0.0)
+    }
+
+    fn json(&self) -> Value {
+        json!({"tile": self.tile.to_string(), "seats": self.seats, "out_of_play": self.out_of_play()})
+    }
+}

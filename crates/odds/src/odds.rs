@@ -1,0 +1,116 @@
+//! Chances from weighted results, with their intervals.
+
+use std::collections::BTreeMap;
+
+use parlour_report::Estimate;
+use serde_json::{Map, Value, json};
+
+use crate::By;
+use crate::tally::Sums;
+use crate::traits::Traits;
+
+/// The standard errors on each side of a 95% interval.
+pub(crate) const Z_95: f64 = 1.959_963_984_540_054;
+
+/// A seat's chances over some deals.
+#[derive(Clone, Copy, Debug, PartialEq)]
+#[non_exhaustive]
+pub struct Odds {
+    /// The deals that were solved or played.
+    pub deals: u64,
+    /// The chances of a win, a draw and a loss.
+    pub chances: [f64; 3],
+    /// The wins, draws and losses, if each deal had one result and all weigh the same.
+    pub counts: Option<[u64; 3]>,
+    /// The chance that the game is blocked, if the method tells.
+    pub blocked: Option<f64>,
+    /// If sampled, the size of an unweighted sample that would be as precise (Kish).
+    pub(crate) sample: Option<f64>,
+    /// The summed weights of the deals.
+    pub(crate) weight: f64,
+}
+
+impl Odds {
+    /// One of its chances, with Wilson's interval if it is sampled.
+    pub(crate) fn estimate(&self, chance: f64) -> Estimate {
+        let wilson = |games: f64| {
+            let pull = Z_95 * Z_95 / games;
+            let reach = (pull * (chance * (1.0 - chance)).max(0.0) + pull * pull / 4.0).sqrt();
+            let [low, high] = [-reach, reach].map(|reach| (chance + pull / 2.0 + reach) / (1.0 + pull));
+            [low.max(0.0).min(chance), high.min(1.0).max(chance)]
+        };
+        (chance, self.sample.map(wilson)).into()
+    }
+
+    pub(crate) fn win(&self) -> f64 {
+        self.chances[0]
+    }
+
+    pub(crate) fn json(&self) -> Map<String, Value> {
+        let mut object = Map::new();
+        object.insert("exact".into(), json!(self.sample.is_none()));
+        object.insert("deals".into(), json!(self.deals));
+        let chances = ["win", "draw", "loss"].into_iter().zip(self.chances);
+        for (name, chance) in chances.chain(self.blocked.map(|chance| ("blocked", chance))) {
+            object.insert(name.into(), json!(chance));
+            object.extend(self.estimate(chance).interval.map(|ends| (format!("{name}_ci"), json!(ends))));
+        }
+        object.extend(self.counts.map(|counts| ("counts".into(), json!(counts))));
+        object
+    }
+}
+
+/// The results of the hands that have the same traits.
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Group {
+    pub traits: Traits,
+    pub sums: Sums,
+    /// What each of its deals weighs: 1, unless the deals were drawn by strata.
+    pub weight: f64,
+}
+
+/// All the results of a question.
+#[derive(Debug)]
+pub(crate) struct Results {
+    pub groups: Vec<Group>,
+    pub sampled: bool,
+    /// Whether the method tells which games are blocked.
+    pub tells_blocks: bool,
+}
+
+impl Results {
+    /// The odds of the hands that pass `test`, if there are any.
+    pub fn such_that(&self, test: impl Fn(Traits) -> bool) -> Option<Odds> {
+        let groups: Vec<_> = self.groups.iter().filter(|group| test(group.traits)).collect();
+        let first_weight = groups.first()?.weight;
+        let (mut plain, mut totals, mut weight, mut squares) = (Sums::default(), [0.0; 4], 0.0, 0.0);
+        for group in &groups {
+            plain.merge(&group.sums);
+            totals.iter_mut().zip(group.sums.totals()).for_each(|(total, sum)| *total += group.weight * sum);
+            weight += group.weight * group.sums.deals as f64;
+            squares += group.weight * group.weight * group.sums.deals as f64;
+        }
+        let even = groups.iter().all(|group| group.weight == first_weight);
+        let shares = if even {
+            plain.totals().map(|sum| sum / plain.deals as f64)
+        } else {
+            totals.map(|sum| sum / weight)
+        };
+        let [win, draw, loss, blocked] = shares.map(|share| share.min(1.0));
+        Some(Odds {
+            deals: plain.deals,
+            chances: [win, draw, loss],
+            counts: (even && !plain.fractional)
+                .then(|| [0, 1, 2].map(|verdict| plain.totals()[verdict].round() as u64)),
+            blocked: self.tells_blocks.then_some(blocked),
+            sample: self.sampled.then(|| if even { plain.deals as f64 } else { weight * weight / squares }),
+            weight,
+        })
+    }
+
+    /// The odds for each value of a count.
+    pub fn by(&self, by: By) -> BTreeMap<u32, Odds> {
+        let most = self.groups.iter().map(|group| group.traits.count(by)).max().unwrap_or(0);
+        (0..=most).filter_map(|key| Some((key, self.such_that(|traits| traits.count(by) == key)?))).collect()
+    }
+}

@@ -1,0 +1,184 @@
+//! Playing sampled games. Game number `n` depends on the seed and on `n` alone.
+
+use std::collections::BTreeMap;
+use std::path::PathBuf;
+
+use parlour_core::dominoes::{Account, Deals, Dominoes, Move, State, TileSet};
+use parlour_core::random::{Rng, stream};
+use parlour_core::{Agent, Error, ErrorKind, Game, Player, Playing, Result, Seat, Verdict};
+
+use crate::By;
+use crate::dealing::{Strata, deal_around};
+use crate::tally::{Tally, certain};
+use crate::traits::{Traits, is_held_out};
+
+/// How often each hand of a trial is played.
+pub(crate) const GAMES_A_TRIAL_HAND: u64 = 100;
+
+/// The purposes of a game's random numbers. The two agents take the next two.
+const DEAL: u64 = 0;
+const TRIAL_HAND: u64 = 3;
+
+/// Who sits where.
+pub(crate) struct Seating<G: Game> {
+    pub game: G,
+    pub seat: Seat,
+    /// The player of that seat's side, and the player of the rest.
+    pub players: [Player<G>; 2],
+}
+
+/// The agents of a [`Seating`]'s players, for one thread.
+pub(crate) type Agents<G> = [Box<dyn Agent<G>>; 2];
+
+impl<G: Game> Seating<G> {
+    pub fn agents(&self) -> Agents<G> {
+        self.players.each_ref().map(Player::agent)
+    }
+
+    /// Which of the players plays `seat`.
+    pub fn role(&self, seat: Seat) -> usize {
+        usize::from(self.game.side(seat) != self.game.side(self.seat))
+    }
+
+    pub fn files(&self) -> Vec<PathBuf> {
+        self.players.iter().flat_map(Player::files).cloned().collect()
+    }
+
+    /// Plays game number `index` to its end. An agent that fails loses, and the fault goes in `tally`.
+    pub fn finish(
+        &self,
+        playing: &mut Playing<G>,
+        agents: &mut Agents<G>,
+        (seed, index): (u64, u64),
+        tally: &mut Tally,
+    ) -> Result<Verdict> {
+        agents.iter_mut().for_each(|agent| agent.reset());
+        let mut rngs = [1, 2].map(|purpose| stream(seed, index, DEAL + purpose));
+        loop {
+            if let Some(outcome) = playing.outcome() {
+                return Ok(outcome.verdict(self.seat));
+            }
+            let role = self.role(playing.to_move());
+            let chosen = match playing.legal() {
+                &[forced] => Ok(forced),
+                legal => playing.ask(&mut *agents[role], &mut rngs[role]).and_then(|chosen| {
+                    legal
+                        .contains(&chosen)
+                        .then_some(chosen)
+                        .ok_or_else(|| Error::failure(format!("{chosen} is not legal")))
+                }),
+            };
+            match chosen {
+                Ok(chosen) => playing.play(chosen),
+                Err(error) if error.kind() == ErrorKind::Interrupted => return Err(error),
+                Err(error) => {
+                    tally.add_fault(index, error.at(self.players[role].name()).to_string());
+                    return Ok([Verdict::Loss, Verdict::Win][role]);
+                }
+            }
+        }
+    }
+}
+
+/// The game that begins at `start` and goes on with `history`.
+pub(crate) fn resume<G: Game>(game: &G, start: G::State, history: &[G::Move]) -> Playing<G> {
+    let mut playing = Playing::new(game, start);
+    history.iter().for_each(|&chosen| playing.play(chosen));
+    playing
+}
+
+/// The deal from which a game came to `state`.
+pub(crate) fn dealt(game: &Dominoes, state: &State) -> State {
+    game.rewind(state, &[]).expect("a line of dominoes shows who laid each tile")
+}
+
+/// Where the deals of a sample come from.
+pub(crate) enum Dealer {
+    /// A fair shuffle.
+    Shuffle,
+    /// The deals that fit what the seat knows after these moves.
+    Fitting(Deals, Vec<Move>),
+    /// A set number of games for each value of a count.
+    Quotas(Quotas),
+    /// Hands that no rule of thumb is fitted to, each for [`GAMES_A_TRIAL_HAND`] games.
+    Trial,
+}
+
+pub(crate) struct Quotas {
+    by: By,
+    strata: Strata,
+    /// Each value of the count, with the number after that of its last game.
+    ends: Vec<(u32, u64)>,
+    weights: BTreeMap<u32, f64>,
+}
+
+impl Dealer {
+    pub fn new(seating: &Seating<Dominoes>, account: Option<&Account>, by: Option<By>, games: u64) -> Self {
+        // With fewer, a rare count would have too few games to stand for it.
+        const GAMES_A_STRATUM: u64 = 10;
+        if let Some(account) = account {
+            return Self::Fitting(Deals::new(&seating.game, &account.view), account.history.clone());
+        }
+        let Some(by) = by else { return Self::Shuffle };
+        let strata = Strata::new(&seating.game, seating.seat, by);
+        let shares = strata.shares();
+        if games < GAMES_A_STRATUM * shares.len() as u64 {
+            return Self::Shuffle;
+        }
+        // Half the games are spread evenly, for the rare counts, and half by share, for the overall figure.
+        let (mut ends, mut weights, mut reached, mut first) = (Vec::new(), BTreeMap::new(), 0.0, 0);
+        for (place, (&key, &share)) in shares.iter().enumerate() {
+            reached += (share + 1.0 / shares.len() as f64) / 2.0;
+            let end = if place + 1 == shares.len() { games } else { (reached * games as f64).round() as u64 };
+            weights.insert(key, share / (end - first) as f64);
+            ends.push((key, end));
+            first = end;
+        }
+        Self::Quotas(Quotas { by, strata, ends, weights })
+    }
+
+    /// What a game weighs if the seat's hand has these traits.
+    pub fn weight(&self, traits: Traits) -> f64 {
+        match self {
+            Self::Quotas(quotas) => quotas.weights.get(&traits.count(quotas.by)).copied().unwrap_or(0.0),
+            _ => 1.0,
+        }
+    }
+
+    /// Plays game number `index`. Its key is the hand's traits, and in a trial also the hand's number.
+    pub fn play(
+        &self,
+        seating: &Seating<Dominoes>,
+        agents: &mut Agents<Dominoes>,
+        (seed, index): (u64, u64),
+        tally: &mut Tally,
+    ) -> Result<()> {
+        let (game, seat) = (&seating.game, seating.seat);
+        // A trial's games must not repeat the random numbers of those that the rule was fitted to.
+        let (seed, number) =
+            if matches!(self, Self::Trial) { (!seed, index / GAMES_A_TRIAL_HAND) } else { (seed, 0) };
+        let rng = &mut stream(seed, index, DEAL);
+        let around = |hand, rng: &mut Rng| Playing::new(game, deal_around(game, seat, hand, rng));
+        let mut playing = match self {
+            Self::Shuffle => Playing::new(game, game.start(rng)),
+            Self::Fitting(deals, history) => resume(game, dealt(game, &deals.sample(rng)), history),
+            Self::Quotas(Quotas { strata, ends, .. }) => {
+                around(strata.hand(ends[ends.partition_point(|&(_, end)| end <= index)].0, rng), rng)
+            }
+            Self::Trial => around(held_out_hand(game, seat, &mut stream(seed, number, TRIAL_HAND)), rng),
+        };
+        let verdict = seating.finish(&mut playing, agents, (seed, index), tally)?;
+        let key = number << 32 | u64::from(Traits::of(playing.start().hand(seat)).0);
+        tally.at(key).add(certain(verdict, playing.state().line().is_blocked(game)));
+        Ok(())
+    }
+}
+
+fn held_out_hand(game: &Dominoes, seat: Seat, rng: &mut Rng) -> TileSet {
+    loop {
+        let hand = game.start(rng).hand(seat);
+        if is_held_out(hand) {
+            return hand;
+        }
+    }
+}

@@ -1,0 +1,126 @@
+//! Findings as text, tables and plots.
+
+use parlour_core::text::thousands;
+use parlour_report::{Axis, Cell, Lines, Section, Table};
+
+use crate::findings::Rows;
+use crate::study::Study;
+use crate::{By, Findings, Odds, Question};
+
+const OPEN_HANDS: &str = "These are open-hand figures: `open` sees every hand, which no real player may.";
+
+impl Findings {
+    /// For a terminal or a report.
+    pub fn section(&self) -> Section {
+        let (Question { game, agent, against, seat, .. }, odds) = (&self.question, &self.overall);
+        let mut section = Section::new(format!("Seat {seat} in {game}: {agent} against {against}"));
+        for (label, chance) in ["Wins", "Draws", "Losses"]
+            .into_iter()
+            .zip(odds.chances)
+            .chain(odds.blocked.map(|chance| ("Blocked", chance)))
+        {
+            section = section.figure(label, Cell::percent_to(odds.estimate(chance), 2));
+        }
+        section = section.figure("Deals", self.method());
+        if self.faults > 0 {
+            section = section.figure("Lost by a fault", thousands(self.faults));
+        }
+        if self.sees_all {
+            section = section.paragraph(OPEN_HANDS);
+        }
+        for rows in &self.rows {
+            section = section.table(rows.table());
+            if rows.odds.len() > 1 {
+                section = section.plot(rows.curve(&self.question, self.sees_all));
+            }
+        }
+        // Until somebody passes or law 7 speaks, one unseen tile is as likely as another.
+        if self.unseen.windows(2).any(|pair| pair[0].seats != pair[1].seats)
+            || !self.question.moves.trim().is_empty()
+        {
+            section = self.unseen_table().into_iter().fold(section, Section::table);
+        }
+        self.study.iter().fold(section, |section, study| self.with_study(section, study))
+    }
+
+    fn method(&self) -> String {
+        let deals = thousands(self.overall.deals);
+        match (self.overall.sample, self.overall.counts) {
+            (None, Some(counts)) => {
+                let [won, drawn, lost] = counts.map(thousands);
+                format!("all {deals}: {won} won, {drawn} drawn, {lost} lost")
+            }
+            (None, None) => format!("all {deals}, with every line of play"),
+            (Some(_), Some(_)) => format!("{deals} sampled"),
+            (Some(_), None) => format!("{deals} sampled by strata, and weighted back"),
+        }
+    }
+
+    fn unseen_table(&self) -> Option<Table> {
+        let others: Vec<_> =
+            (0..self.unseen.first()?.seats.len()).filter(|&seat| seat != self.question.seat).collect();
+        let seats = others.iter().map(|seat| format!("Seat {seat}"));
+        let mut table = Table::new(
+            "Unseen tiles",
+            ["Unseen tile".into()].into_iter().chain(seats).chain(["Out of play".into()]),
+        );
+        for unseen in &self.unseen {
+            let chances = others.iter().map(|&seat| unseen.seats[seat]).chain([unseen.out_of_play()]);
+            table.row([unseen.tile.to_string().into()].into_iter().chain(chances.map(Cell::percent)));
+        }
+        Some(table)
+    }
+
+    fn with_study(&self, mut section: Section, study: &Study) -> Section {
+        for rows in self.rows.iter().filter(|rows| rows.by == By::Pips) {
+            let shares = rows.shares.iter().map(|(&pips, &share)| (f64::from(pips), share));
+            let plot = Lines::new(
+                "How often each count of pips is dealt",
+                Axis::number("Pips in the hand"),
+                Axis::percent("Share of deals"),
+            );
+            section = section.plot(plot.series(&self.question.game, shares));
+        }
+        let mut explained =
+            Table::new("What the counts predict", ["Knowing", "Variance of winning explained"]);
+        let names = By::ALL.map(By::heading).into_iter().chain(["The whole hand"]);
+        for (name, share) in names.zip(study.explained.into_iter().chain([study.explained_by_hand])) {
+            explained.row([name.into(), Cell::percent(share)]);
+        }
+        let mut rules = Table::new("Rules of thumb", ["Chance of winning in %", "Error"]);
+        for (rule, error) in &study.rules {
+            rules.row([rule.to_string().into(), Cell::percent_to(*error, 1)]);
+        }
+        section.plot(study.pips_by_doubles.clone()).table(explained).table(rules).paragraph(format!(
+            "An error is the root mean square gap from a hand's true chance, on {} hands that the rule was not fitted to.",
+            thousands(study.test_hands)
+        ))
+    }
+}
+
+impl Rows {
+    fn table(&self) -> Table {
+        let tells_blocks = self.odds.values().any(|odds| odds.blocked.is_some());
+        let columns = [self.by.heading(), "Share of deals", "Deals", "Wins", "Draws", "Losses"];
+        let mut table = Table::new(
+            format!("Odds by {}", self.by),
+            columns.into_iter().chain(tells_blocks.then_some("Blocked")),
+        );
+        for (&key, odds) in &self.odds {
+            let [win, draw, loss] = odds.chances;
+            let counts =
+                [Cell::count(key.into()), Cell::percent_to(self.share(key), 5), Cell::count(odds.deals)];
+            let rest = [draw, loss].into_iter().chain(odds.blocked).map(Cell::percent);
+            table.row(counts.into_iter().chain([Cell::percent_to(odds.estimate(win), 1)]).chain(rest));
+        }
+        table
+    }
+
+    fn curve(&self, Question { agent, against, .. }: &Question, sees_all: bool) -> Lines {
+        let point = |(&key, odds): (&u32, &Odds)| (f64::from(key), odds.estimate(odds.win()));
+        let x = Axis::number(format!("{} in the hand", self.by.heading()));
+        let name = format!("{agent} against {against}{}", if sees_all { " (open hands)" } else { "" });
+        let plot = Lines::new(format!("Chance of winning by {}", self.by), x, Axis::percent("Wins"));
+        plot.series(name, self.odds.iter().map(point))
+    }
+}

@@ -1,0 +1,104 @@
+//! What a player can count in a hand.
+
+use std::fmt;
+use std::str::FromStr;
+
+use parlour_core::dominoes::TileSet;
+use parlour_core::random::mix;
+use parlour_core::{Error, Result, text};
+use serde::{Deserialize, Serialize};
+
+/// A count by which hands are grouped.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(try_from = "String", into = "String")]
+#[non_exhaustive]
+pub enum By {
+    /// The spots on all its tiles.
+    Pips,
+    /// Its doubles.
+    Doubles,
+    /// The different numbers that it holds.
+    Suits,
+}
+
+impl By {
+    pub(crate) const ALL: [Self; 3] = [Self::Pips, Self::Doubles, Self::Suits];
+    const NAMES: [&str; 3] = ["pips", "doubles", "suits"];
+
+    /// The count of `hand`.
+    pub(crate) fn of(self, hand: TileSet) -> u32 {
+        match self {
+            Self::Suits => self.signature(hand).count_ones(),
+            _ => self.signature(hand),
+        }
+    }
+
+    /// All that some tiles bring to the count of any hand that they are part of.
+    pub(crate) fn signature(self, tiles: TileSet) -> u32 {
+        match self {
+            Self::Pips => tiles.pips(),
+            Self::Doubles => (tiles & TileSet::DOUBLES).len() as u32,
+            Self::Suits => {
+                (0..7).map(|suit| u32::from(!(tiles & TileSet::suit(suit)).is_empty()) << suit).sum()
+            }
+        }
+    }
+
+    /// Its name at the head of a column.
+    pub(crate) fn heading(self) -> &'static str {
+        ["Pips", "Doubles", "Suits"][self as usize]
+    }
+}
+
+impl fmt::Display for By {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_str(Self::NAMES[*self as usize])
+    }
+}
+
+impl FromStr for By {
+    type Err = Error;
+
+    fn from_str(typed: &str) -> Result<Self> {
+        let known = Self::ALL.into_iter().find(|by| by.to_string().eq_ignore_ascii_case(typed.trim()));
+        known.ok_or_else(|| text::unknown("count", typed, &Self::NAMES))
+    }
+}
+
+impl TryFrom<String> for By {
+    type Error = Error;
+
+    fn try_from(typed: String) -> Result<Self> {
+        typed.parse()
+    }
+}
+
+impl From<By> for String {
+    fn from(by: By) -> Self {
+        by.to_string()
+    }
+}
+
+/// The counts of a hand, and the half of all hands that it falls in: all that the tables need of it.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord)]
+pub(crate) struct Traits(pub u32);
+
+impl Traits {
+    pub fn of(hand: TileSet) -> Self {
+        let [pips, doubles, suits] = By::ALL.map(|by| by.of(hand) as u8);
+        Self(u32::from_le_bytes([pips, doubles, suits, is_held_out(hand).into()]))
+    }
+
+    pub fn count(self, by: By) -> u32 {
+        self.0.to_le_bytes()[by as usize].into()
+    }
+
+    pub fn is_held_out(self) -> bool {
+        self.0 >> 24 != 0
+    }
+}
+
+/// Whether a hand is in the half that a rule of thumb is tested on, and not fitted to.
+pub(crate) fn is_held_out(hand: TileSet) -> bool {
+    mix(hand.0.into()) % 2 == 1
+}
