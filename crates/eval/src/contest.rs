@@ -8,7 +8,7 @@ use serde::{Deserialize, Serialize};
 
 use crate::journal::Journal;
 use crate::pair::Pair;
-use crate::{Conditions, Openings, cluster, threads};
+use crate::{Conditions, Openings, cluster, luck, threads};
 
 /// All that decides a contest's pairs.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
@@ -19,7 +19,8 @@ pub(crate) struct Plan {
     pub pairings: Vec<[usize; 2]>,
     pub seed: u64,
     pub openings: Openings,
-    pub adjust: bool,
+    /// Luck is measured in so many pairs of each pairing.
+    pub adjusted_pairs: u64,
     pub keep_moves: bool,
 }
 
@@ -52,13 +53,17 @@ impl<G: Game> Contest<G> {
         let openings = conditions.openings.clone();
         let openings = openings.unwrap_or_else(|| Openings::suited_to(game, &players, &pairings));
         openings.check(game)?;
+        let adjusted_pairs = match conditions.adjust && G::HIDDEN {
+            // Luck has a known mean only over the game's own deals.
+            true if openings == Openings::Start => luck::pairs_worth_measuring(game, &players),
+            _ => 0,
+        };
         let plan = Plan {
             game: game.to_string(),
             players: players.iter().map(|player| player.name().to_owned()).collect(),
             pairings,
             seed: conditions.seed,
-            // Luck has a known mean only over the game's own deals.
-            adjust: conditions.adjust && G::HIDDEN && openings == Openings::Start,
+            adjusted_pairs,
             openings,
             keep_moves: false,
         };

@@ -37,7 +37,7 @@ impl Header {
             (kept.pairings != plan.pairings, "with other pairings".into()),
             (kept.seed != plan.seed, format!("with the seed {}", kept.seed)),
             (kept.openings != plan.openings, format!("from other openings ({})", kept.openings.name())),
-            (kept.adjust != plan.adjust, "with the other setting of `plain`".into()),
+            (kept.adjusted_pairs != plan.adjusted_pairs, "with the other setting of `plain`".into()),
             (plan.keep_moves && !kept.keep_moves, "whose moves were not kept for a record".into()),
             (self.files != asked.files, "played before an agent's file changed".into()),
         ];

@@ -135,7 +135,7 @@ fn play<G: Game>(
         openings: contest.plan.openings.clone(),
         tally: Tally::new(game.sides()),
         distinct: Distinct::default(),
-        adjustment: contest.plan.adjust.then(Adjustment::default),
+        adjustment: (contest.plan.adjusted_pairs > 0).then(Adjustment::default),
         sprt: conditions.sprt,
         path: vec![(0, 0.0)],
     };

@@ -7,6 +7,7 @@ use parlour_core::random::{Rng, below, mix, stream};
 use parlour_core::{Error, Game, Player, Playing, Result};
 use serde::{Deserialize, Serialize};
 
+use crate::luck::opening_chances;
 use crate::pair::Purpose;
 
 /// The 156 openings that the American Checker Federation's three-move ballot allows.
@@ -63,15 +64,12 @@ impl Openings {
     pub(crate) fn suited_to<G: Game>(game: &G, players: &[Player<G>], pairings: &[[usize; 2]]) -> Self {
         let start = |index| game.start(&mut stream(0, index, Purpose::Deal as u64));
         let dealt = (1..32).any(|index| game.write_start(&start(index)) != game.write_start(&start(0)));
-        let playing = Playing::new(game, start(0));
-        let by_lot = |player: &Player<G>| {
-            let mut agent = player.agent();
-            let chances = playing.with_turn(agent.sees_all(), |turn| agent.chances(turn));
-            chances.is_some_and(|chances| chances.iter().all(|&chance| chance <= 0.5))
-        };
-        if dealt || playing.outcome().is_some() {
+        if dealt {
             return Self::Start;
         }
+        let playing = Playing::new(game, start(0));
+        let spread = |chances: Vec<f64>| chances.iter().all(|&chance| chance <= 0.5);
+        let by_lot = |player| opening_chances(&playing, player).is_some_and(spread);
         let by_lot: Vec<_> = players.iter().map(by_lot).collect();
         if pairings.iter().all(|&[a, b]| by_lot[a] || by_lot[b]) { Self::Start } else { Self::Varied }
     }

@@ -4,11 +4,11 @@ use std::hash::{Hash, Hasher};
 use std::time::Instant;
 
 use parlour_core::random::{mix, stream};
-use parlour_core::{Agent, Error, ErrorKind, Game, Outcome, Playing, Result, Verdict};
+use parlour_core::{Agent, Error, ErrorKind, Game, Outcome, Result, Verdict};
 use serde::{Deserialize, Serialize};
 
 use crate::contest::{Contest, Place};
-use crate::luck::{self, Luck};
+use crate::luck::{self, Luck, Trace};
 
 /// What a stream of random numbers is for.
 pub(crate) enum Purpose {
@@ -75,29 +75,28 @@ impl<'a, G: Game> Referee<'a, G> {
         let mut start = Fingerprint::default();
         game.write_start(opening.start()).hash(&mut start);
         let mut pair = Pair::default();
-        let mut ends = Vec::with_capacity(game.sides());
+        let mut traces = Vec::with_capacity(game.sides());
         for side in 0..game.sides() {
-            let mut playing = opening.clone();
-            let mut played = self.play_game(&mut playing, place, side, &mut pair.thinking)?;
+            let mut trace = Trace { playing: opening.clone(), drawn: Vec::new() };
+            let mut played = self.play_game(&mut trace, place, side, &mut pair.thinking)?;
             let mut whole = start;
-            playing.history().iter().for_each(|chosen| chosen.hash(&mut whole));
+            trace.playing.history().iter().for_each(|chosen| chosen.hash(&mut whole));
             played.fingerprint = whole.finish();
             pair.games.push(played);
-            ends.push(playing);
+            traces.push(trace);
         }
-        if plan.adjust {
-            let [a, b] = plan.pairings[place.pairing];
-            if let Ok([Some(a), Some(b)]) = self.agents.get_disjoint_mut([a, b]) {
-                let mut rng = stream(place.seed, place.index, Purpose::Luck as u64);
-                pair.luck = luck::measure(game, &ends, [a.as_mut(), b.as_mut()], &mut rng);
-            }
+        if place.index < plan.adjusted_pairs
+            && let Ok([Some(a), Some(b)]) = self.agents.get_disjoint_mut(plan.pairings[place.pairing])
+        {
+            let mut rng = stream(place.seed, place.index, Purpose::Luck as u64);
+            pair.luck = luck::measure(game, &traces, [a.as_mut(), b.as_mut()], &mut rng);
         }
         Ok(pair)
     }
 
     fn play_game(
         &mut self,
-        playing: &mut Playing<G>,
+        Trace { playing, drawn }: &mut Trace<G>,
         place: Place,
         side_of_a: usize,
         thinking: &mut [Thinking; 2],
@@ -123,6 +122,7 @@ impl<'a, G: Game> Referee<'a, G> {
             let role = role_of(playing.to_move());
             let Some(agent) = &mut self.agents[entrants[role]] else { unreachable!("made above") };
             let mut rng = stream(place.seed, place.index, streams + playing.history().len() as u64);
+            let unused = rng.clone();
             let asked = (playing.legal().len() > 1).then(Instant::now);
             let answer = playing.ask(agent.as_mut(), &mut rng).and_then(|chosen| {
                 let illegal = || Error::failure(format!("the agent chose the illegal move {chosen}"));
@@ -134,6 +134,9 @@ impl<'a, G: Game> Referee<'a, G> {
             match answer {
                 Ok(choice) => {
                     choices.extend(plan.keep_moves.then_some(choice as u32));
+                    if place.index < plan.adjusted_pairs && asked.is_some() && rng != unused {
+                        drawn.push(playing.history().len());
+                    }
                     playing.play(playing.legal()[choice]);
                 }
                 Err(error) if error.kind() == ErrorKind::Interrupted => return Err(error),
