@@ -54,7 +54,7 @@ fn prepare<G: Roster>(
     args: &Args,
     context: &Context,
 ) -> Result<(Vec<Player<G>>, Format, Conditions)> {
-    let groups = args.agents.iter().map(|typed| entrants(typed)).collect::<Result<Vec<_>>>()?;
+    let groups = args.agents.iter().map(|typed| entrants(typed, context)).collect::<Result<Vec<_>>>()?;
     let format =
         if args.gauntlet { Format::Gauntlet(groups.first().map_or(0, Vec::len)) } else { Format::RoundRobin };
     let names = groups.concat();
@@ -77,13 +77,13 @@ fn play<G: Roster>(game: &G, args: &Args, context: &Context) -> Result<Output> {
 }
 
 /// The agent as typed, or a net for each of a group's checkpoints, evenly spaced from the first to the last.
-fn entrants(typed: &str) -> Result<Vec<String>> {
+fn entrants(typed: &str, context: &Context) -> Result<Vec<String>> {
     let Some(spec) = typed.parse::<Spec>().ok().filter(|spec| spec.name() == GROUP) else {
         return Ok(vec![typed.to_owned()]);
     };
     let no_path =
         || Error::usage(format!("{GROUP} needs a training run's folder, as in {GROUP}:path=runs/first"));
-    let saved = checkpoints(Path::new(spec.text("path").ok_or_else(no_path)?))?;
+    let saved = checkpoints(Path::new(spec.text("path").ok_or_else(no_path)?), context)?;
     let count = spec.number("most", 2..=200)?.unwrap_or(DEFAULT_GROUP_SIZE).min(saved.len());
     let is_for_net = |option: &&str| {
         let key = option.split('=').next().unwrap_or_default().trim().to_lowercase();
@@ -96,7 +96,12 @@ fn entrants(typed: &str) -> Result<Vec<String>> {
 }
 
 /// The weights files of a run, or of its folder of checkpoints, oldest first.
-fn checkpoints(run: &Path) -> Result<Vec<PathBuf>> {
+fn checkpoints(run: &Path, context: &Context) -> Result<Vec<PathBuf>> {
+    // An experiment holds the checkpoints of its earlier steps in memory.
+    let held: Vec<_> = context.files.keys().filter(|path| path.parent() == Some(run)).cloned().collect();
+    if !held.is_empty() {
+        return Ok(held);
+    }
     let folder = Some(run.join(GROUP)).filter(|folder| folder.is_dir()).unwrap_or_else(|| run.to_owned());
     let entries = folder.read_dir().map_err(|cause| Error::file("read the run", run, cause))?;
     let is_weights = |path: &PathBuf| path.extension().is_some_and(|extension| extension == "safetensors");

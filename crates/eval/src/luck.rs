@@ -138,3 +138,33 @@ fn value<G: Game>(
     game.play(&mut after, chosen);
     (0..playouts).map(|_| game.playout(&after, rng).verdict(seat).score()).sum::<f64>() / playouts as f64
 }
+
+#[cfg(test)]
+mod tests {
+    use parlour_core::dominoes::Dominoes;
+
+    use super::*;
+
+    /// Both agents lead their lowest tile, which tells much about their hands, and differ only afterwards.
+    #[test]
+    fn hidden_luck_has_mean_zero_when_choices_give_hands_away() {
+        let game = Dominoes::default();
+        let luck = |index| {
+            let mut rng = stream(7, index, 0);
+            let start = game.start(&mut rng);
+            let traces = [0, 1].map(|side_of_a| {
+                let mut playing = Playing::new(&game, start);
+                while let Some(&last) = playing.legal().last() {
+                    let plays_last = playing.to_move() == side_of_a && !playing.history().is_empty();
+                    playing.play(if plays_last { last } else { playing.legal()[0] });
+                }
+                Trace { playing, drawn: Vec::new() }
+            });
+            of_hidden_state(&game, &traces, &mut rng)
+        };
+        let terms: Vec<_> = (0..40_000).filter_map(luck).collect();
+        let (sum, spread) =
+            (terms.iter().sum::<f64>(), terms.iter().map(|term| term * term).sum::<f64>().sqrt());
+        assert!(terms.len() > 2000 && spread > 0.0 && sum.abs() < 3.0 * spread, "{sum} ± {spread}");
+    }
+}

@@ -39,6 +39,8 @@ pub struct MatchResult {
     pub(crate) sees_all: [bool; 2],
     pub(crate) seed: u64,
     pub(crate) openings: Openings,
+    /// Whether every pair had a new deal, so that a repeated game is mere chance.
+    pub(crate) dealt: bool,
     pub(crate) tally: Tally,
     pub(crate) distinct: Distinct,
     adjustment: Option<Adjustment>,
@@ -133,6 +135,7 @@ fn play<G: Game>(
         sees_all: players.map(|player| G::HIDDEN && player.agent().sees_all()),
         seed: conditions.seed,
         openings: contest.plan.openings.clone(),
+        dealt: G::HIDDEN && contest.plan.openings == Openings::Start,
         tally: Tally::new(game.sides()),
         distinct: Distinct::default(),
         adjustment: (contest.plan.adjusted_pairs > 0).then(Adjustment::default),

@@ -58,7 +58,8 @@ impl MatchResult {
             section = section.paragraph(format!("{a} plays alone, so an even score is 1/{sides}."));
         }
         // An agent against itself plays each game twice if it is deterministic, and that is no surprise.
-        if self.distinct.count() * if a == b { sides as u64 } else { 1 } < self.games() * 3 / 4 {
+        if !self.dealt && self.distinct.count() * if a == b { sides as u64 } else { 1 } < self.games() * 3 / 4
+        {
             section = section.paragraph(
                 "Many games were repeats, so the intervals hold for these openings alone. Use more openings.",
             );

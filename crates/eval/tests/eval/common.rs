@@ -1,0 +1,52 @@
+//! Players for tests.
+
+use parlour_core::random::{Rng, below};
+use parlour_core::{Agent, Game, Player, Result, Turn};
+
+struct Rule<F>(F);
+
+impl<G: Game, F: Fn(&Turn<'_, G>, &mut Rng) -> Result<G::Move> + Send> Agent<G> for Rule<F> {
+    fn choose(&mut self, turn: &Turn<'_, G>, rng: &mut Rng) -> Result<G::Move> {
+        self.0(turn, rng)
+    }
+}
+
+/// A player that does not tell its chances.
+pub fn player<G: Game>(
+    name: &str,
+    rule: impl Fn(&Turn<'_, G>, &mut Rng) -> Result<G::Move> + Clone + Send + Sync + 'static,
+) -> Player<G> {
+    Player::new(name, move || Rule(rule.clone()))
+}
+
+struct Random;
+
+impl<G: Game> Agent<G> for Random {
+    fn choose(&mut self, turn: &Turn<'_, G>, rng: &mut Rng) -> Result<G::Move> {
+        Ok(turn.legal[below(rng, turn.legal.len())])
+    }
+
+    fn chances(&mut self, turn: &Turn<'_, G>) -> Option<Vec<f64>> {
+        Some(vec![1.0 / turn.legal.len() as f64; turn.legal.len()])
+    }
+}
+
+/// `first` and `last` play that one of the legal moves, and any other name plays at random.
+pub fn named<G: Game>(name: &str) -> Player<G> {
+    match name {
+        "first" => player(name, |turn, _| Ok(turn.legal[0])),
+        "last" => player(name, |turn, _| Ok(turn.legal[turn.legal.len() - 1])),
+        _ => Player::new(name, || Random),
+    }
+}
+
+pub fn dominoes(options: &str) -> parlour_core::dominoes::Dominoes {
+    match format!("dominoes:{options}").parse().unwrap() {
+        parlour_core::AnyGame::Dominoes(game) => game,
+        other => panic!("{other}"),
+    }
+}
+
+pub fn on_threads<T: Send>(threads: usize, job: impl FnOnce() -> T + Send) -> T {
+    rayon::ThreadPoolBuilder::new().num_threads(threads).build().unwrap().install(job)
+}

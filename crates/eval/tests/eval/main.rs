@@ -1,0 +1,8 @@
+//! The library, as its users call it.
+
+mod common;
+mod contests;
+mod luck;
+mod other_games;
+mod resuming;
+mod statistics;

@@ -1,0 +1,156 @@
+//! Outside engines, well behaved and not.
+#![cfg(unix)]
+
+mod common;
+
+use std::fs;
+use std::path::Path;
+use std::process::{Command, Stdio};
+use std::time::Duration;
+
+use common::{command, json, path, refusal};
+use serde_json::{Value, json};
+
+/// Answers one request with its first legal move.
+const ANSWER: &str = r#"move=${line#*'"legal":["'}; echo "{\"move\": \"${move%%\"*}\"}""#;
+
+/// An engine that runs `script` in `folder`, after it has added its process id to the file `pids`.
+fn engine(folder: &Path, options: &str, script: &str) -> String {
+    let file = folder.join("my engine.sh");
+    fs::write(&file, format!("cd '{}'\necho $$ >> pids\n{script}\n", path(folder))).unwrap();
+    format!("engine:{options},cmd=sh '{}'", path(&file))
+}
+
+fn pids(folder: &Path) -> Vec<String> {
+    fs::read_to_string(folder.join("pids")).unwrap_or_default().lines().map(Into::into).collect()
+}
+
+fn assert_none_left(folder: &Path) {
+    let running = |pid: &String| {
+        let state = match fs::read_to_string(format!("/proc/{pid}/stat")) {
+            Ok(stat) => stat.rsplit(") ").next().unwrap().to_owned(),
+            Err(_) if Path::new("/proc/self").exists() => String::new(),
+            Err(_) => String::from_utf8(
+                Command::new("ps").args(["-o", "stat=", "-p", pid]).output().unwrap().stdout,
+            )
+            .unwrap(),
+        };
+        !state.trim().is_empty() && !state.trim().starts_with('Z')
+    };
+    assert!(eventually(|| !pids(folder).iter().any(running)), "{:?}", pids(folder));
+}
+
+fn eventually(holds: impl Fn() -> bool) -> bool {
+    (0..500).any(|_| {
+        std::thread::sleep(Duration::from_millis(10));
+        holds()
+    })
+}
+
+fn play(game: &str, engine: &str, games: &str) -> Value {
+    json(&["match", game, engine, "random", "--games", games, "--threads", "1"])
+}
+
+fn loses_every_game(options: &str, script: &str, reason: &str) {
+    let folder = tempfile::tempdir().unwrap();
+    let result = play("draughts", &engine(folder.path(), options, script), "2");
+    assert_eq!([&result["losses"], &result["faults"]], [2, 2], "{script}: {result}");
+    assert!(result["fault_reasons"][1]["reason"].as_str().unwrap().contains(reason), "{script}: {result}");
+    assert!(pids(folder.path()).len() >= 2);
+    assert_none_left(folder.path());
+}
+
+#[test]
+fn the_example_engine_plays_both_games() {
+    let example = format!("engine:cmd=python3 '{}/engines/example.py'", env!("CARGO_MANIFEST_DIR"));
+    for game in ["draughts:rules=household", "dominoes:players=4"] {
+        assert_eq!(play(game, &example, "4")["faults"], 0);
+    }
+}
+
+#[test]
+fn one_process_serves_every_game_and_is_told_all_that_it_needs() {
+    let folder = tempfile::tempdir().unwrap();
+    let script =
+        format!("while read line; do echo \"$line\" >> requests; echo; {ANSWER}; done; touch closed");
+    assert_eq!(play("dominoes:hand=5", &engine(folder.path(), "ms=20", &script), "4")["faults"], 0);
+    let requests = fs::read_to_string(folder.path().join("requests")).unwrap();
+    let first: Value = serde_json::from_str(requests.lines().next().unwrap()).unwrap();
+    let told = ["game", "seat", "counts", "history", "ms"].map(|key| first[key].clone());
+    assert_eq!(json!(told), json!(["dominoes:hand=5", 0, [5, 5], [], 20]));
+    assert!(pids(folder.path()).len() == 1 && folder.path().join("closed").exists());
+}
+
+#[test]
+fn a_silent_engine_loses_each_game_on_time() {
+    loses_every_game("ms=20,startup=0", "while read line; do :; done", "on time");
+}
+
+#[test]
+fn a_stubborn_engine_is_ended_with_the_processes_that_it_started() {
+    loses_every_game(
+        "ms=20,timeout=500,startup=0",
+        "trap '' TERM HUP; sleep 60 & echo $! >> pids; wait",
+        "on time",
+    );
+}
+
+#[test]
+fn an_engine_that_dies_loses_with_its_last_words() {
+    loses_every_game("ms=20", "read line; echo 'no such table' >&2; exit 3", "3): no such table");
+    loses_every_game("ms=20", "sleep 60 & echo $! >> pids; exit 0", "died");
+}
+
+#[test]
+fn an_engine_that_floods_its_output_loses() {
+    loses_every_game("ms=20", "exec cat /dev/zero", "flooded");
+    loses_every_game("ms=20", "exec yes", "answered `y`");
+    loses_every_game("ms=20,timeout=200,startup=0", "exec yes ''", "on time");
+    loses_every_game("ms=20,timeout=200,startup=0", "exec yes >&2", "on time");
+}
+
+#[test]
+fn an_engine_that_answers_nonsense_loses() {
+    loses_every_game("ms=20", r#"read line; echo '{"move": "1-32"}'"#, "illegal move `1-32`");
+    loses_every_game("ms=20", r#"read line; echo '{"move": 7}'"#, "answered");
+    loses_every_game("ms=20", r"read line; printf '\377\033[2J\n'", "answered");
+}
+
+#[test]
+fn the_match_goes_on_with_a_fresh_process_and_the_fault_is_recorded() {
+    let folder = tempfile::tempdir().unwrap();
+    let script =
+        format!("[ -e crashed ] || {{ touch crashed; exit 1; }}; while read line; do {ANSWER}; done");
+    let (engine, record) = (engine(folder.path(), "ms=20", &script), folder.path().join("games.jsonl"));
+    let result = json(&["match", "dominoes", "random", &engine, "--games", "2", "--record", path(&record)]);
+    assert_eq!(result["faults_by_agent"], json!([0, 1]));
+    assert_eq!(json(&["replay", path(&record)])["legal"], 2);
+}
+
+#[test]
+fn an_interruption_leaves_no_process() {
+    let folder = tempfile::tempdir().unwrap();
+    let engine = engine(folder.path(), "ms=60000", "exec sleep 60");
+    let mut call = command(&["match", "draughts", &engine, "random", "--games", "2"]);
+    let mut child = call.stderr(Stdio::null()).spawn().unwrap();
+    assert!(eventually(|| !pids(folder.path()).is_empty()));
+    Command::new("sh").args(["-c", &format!("kill -INT {}", child.id())]).status().unwrap();
+    assert!(!child.wait().unwrap().success());
+    assert_none_left(folder.path());
+}
+
+#[test]
+fn a_command_that_cannot_run_is_a_wrong_call() {
+    for (engine, cause) in [
+        ("engine:ms=20", "needs `cmd`"),
+        ("engine:cmd=./no-such-engine", "no such file"),
+        ("engine:cmd=no-such-engine", "PATH"),
+        ("engine:cmd=./Cargo.toml", "not executable"),
+        ("engine:cmd=sh 'unclosed", "quote"),
+    ] {
+        assert!(
+            refusal(&["match", "draughts", engine, "random", "--games", "2"], 2).contains(cause),
+            "{engine}"
+        );
+    }
+}

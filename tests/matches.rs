@@ -1,0 +1,135 @@
+//! `match`, `stats` and `tournament`, as a user runs them.
+
+mod common;
+
+use std::fs;
+
+use common::{json, path, refusal, shared, text};
+use serde_json::{Value, json};
+
+fn words(line: &str) -> Vec<&str> {
+    line.split(' ').collect()
+}
+
+fn number(value: &Value) -> f64 {
+    value.as_f64().unwrap()
+}
+
+#[test]
+fn stats_gives_null_for_an_infinite_elo() {
+    let result = json(&words("stats --pairs 0,0,0,0,5550 --sprt 0,5"));
+    assert_eq!(
+        [&result["elo"], &result["elo_ci"][1], &result["decision"]],
+        [&json!(null), &json!(null), &json!("accept")]
+    );
+    assert!((number(&result["llr"]) - 79.30).abs() < 0.01);
+}
+
+#[test]
+fn stats_reads_pasted_counts_and_negative_bounds() {
+    let pasted = json(&["stats", "--pairs", "[34, 54, 63, 64, 75]", "--sprt", "-5, 0"]);
+    assert_eq!(pasted, json(&words("stats --pairs 34,54,63,64,75 --sprt=-5,0")));
+}
+
+#[test]
+fn wrong_calls_name_their_cause() {
+    for (call, cause) in [
+        ("stats --pairs 1,2,3", "five counts"),
+        ("stats --pairs -1,2,3,4,5", "five counts"),
+        ("stats --pairs 0,0,0,0,0", "no pairs"),
+        ("stats --pairs 18446744073709551615,0,0,0,1", "limit"),
+        ("stats --pairs 1,2,3,4,5 --sprt 5,5", "below"),
+        ("stats --pairs 1,2,3,4,5 --sprt nan,5", "from -1000"),
+        ("match draughts random random --games 0", "from 1"),
+        ("match draughts random random --games 2 --openings threemove", "`three-move`?"),
+        ("match dominoes random random --games 2 --openings three-move", "for draughts"),
+        ("match dominoes random random --games 2 --record games.pdn", "jsonl"),
+        ("tournament draughts random --games 2", "from 2"),
+        ("tournament draughts checkpoints random --games 2", "path="),
+    ] {
+        let message = refusal(&words(call), 2);
+        assert!(message.contains(cause), "{call}: {message}");
+    }
+}
+
+#[test]
+fn a_match_has_the_figures_of_stats_on_its_pairs_and_repeats_on_any_threads() {
+    let call = "match dominoes greedy random --games 400 --seed 3 --sprt 0,1 --threads";
+    let result = json(&words(&format!("{call} 1")));
+    assert_eq!(result, json(&words(&format!("{call} 3"))));
+    assert_eq!(number(&result["score"]), (number(&result["wins"]) + number(&result["draws"]) / 2.0) / 400.0);
+    let stats = json(&["stats", "--pairs", &result["pairs"].to_string(), "--sprt", "0,1"]);
+    assert!(stats.as_object().unwrap().iter().all(|(key, value)| result[key] == *value));
+}
+
+#[test]
+fn a_seeded_search_repeats_its_games_and_they_differ_from_each_other() {
+    let folder = tempfile::tempdir().unwrap();
+    let records = ["1", "4"].map(|threads| {
+        let file = folder.path().join(format!("{threads}.jsonl"));
+        let call = words("match dominoes mcts:sims=30 mcts:sims=30 --games 32 --record");
+        let result = json(&[&call[..], &[path(&file), "--threads", threads]].concat());
+        assert!(number(&result["distinct"]) >= 28.0);
+        fs::read(file).unwrap()
+    });
+    assert_eq!(records[0], records[1]);
+}
+
+#[test]
+fn openings_come_from_a_file_in_order_and_the_record_replays() {
+    let folder = tempfile::tempdir().unwrap();
+    let (book, record) = (folder.path().join("book.txt"), folder.path().join("games.pdn"));
+    fs::write(&book, "W:W21,22,K30:B1,2,K9\n11-15 23-19\n").unwrap();
+    let call = [&words("match draughts greedy random --games 4 --openings")[..], &[path(&book), "--record"]]
+        .concat();
+    json(&[&call[..], &[path(&record)]].concat());
+    let written = fs::read_to_string(&record).unwrap();
+    assert_eq!([written.matches("W21,22,K30").count(), written.matches("1. 11-15 23-19").count()], [2, 2]);
+    assert_eq!(json(&["replay", path(&record), "--strict"])["legal"], 4);
+    let over_itself = [
+        &words("match draughts greedy random --games 2 --openings")[..],
+        &[path(&record), "--record", path(&record)],
+    ];
+    refusal(&over_itself.concat(), 2);
+    assert_eq!(fs::read_to_string(&record).unwrap(), written);
+}
+
+#[test]
+fn the_built_in_deck_is_the_tournament_ballot() {
+    let Some(ballots) = shared("data/ballots.txt") else { return };
+    let ballots = fs::read_to_string(ballots).unwrap();
+    let deck: Vec<_> = ballots.lines().filter_map(|line| line.strip_suffix(" deck")).collect();
+    assert_eq!(deck, include_str!("../crates/eval/src/three_move.txt").lines().collect::<Vec<_>>());
+}
+
+#[test]
+fn a_folder_gets_the_plots_and_more_games_go_on_from_it() {
+    let folder = tempfile::tempdir().unwrap();
+    let call = |games| [&words("match draughts greedy random --sprt 0,1 --games")[..], &[games]].concat();
+    let out = ["--out", path(folder.path())];
+    text(&[&call("10")[..], &out].concat());
+    assert_eq!(json(&[&call("30")[..], &out].concat()), json(&call("30")));
+    assert!(fs::read_to_string(folder.path().join("sequential-test.svg")).unwrap().contains("accept"));
+    fs::remove_file(folder.path().join("games.journal")).unwrap();
+    assert!(refusal(&[&call("30")[..], &out].concat(), 2).contains("other work"));
+}
+
+#[test]
+fn a_tournament_ranks_its_agents_as_typed_with_finite_ratings() {
+    let result = json(&words("tournament draughts Random alphabeta:depth=4 greedy --games 20"));
+    let ratings = result["ratings"].as_array().unwrap();
+    assert_eq!((&ratings[0]["agent"], &result["games"]), (&json!("alphabeta:depth=4"), &json!(60)));
+    assert!(ratings.iter().any(|rating| rating["agent"] == "Random"));
+    for rating in ratings {
+        assert!(
+            number(&rating["elo_ci"][0]) < number(&rating["elo"])
+                && number(&rating["elo"]) < number(&rating["elo_ci"][1])
+        );
+    }
+}
+
+#[test]
+fn an_agent_that_sees_every_hand_is_pointed_out() {
+    assert!(text(&words("match dominoes open greedy --games 2")).contains("open sees every hand"));
+    assert!(text(&words("tournament dominoes greedy open --games 2")).contains("open sees every hand"));
+}
