@@ -106,7 +106,7 @@ fn an_engine_that_floods_its_output_loses() {
     loses_every_game("ms=20", "exec cat /dev/zero", "flooded");
     loses_every_game("ms=20", "exec yes", "answered `y`");
     loses_every_game("ms=20,timeout=200,startup=0", "exec yes ''", "on time");
-    loses_every_game("ms=20,timeout=200,startup=0", "exec yes >&2", "on time");
+    loses_every_game("ms=20,timeout=200,startup=0", "yes >&2", "on time");
 }
 
 #[test]
