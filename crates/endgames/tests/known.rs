@@ -52,7 +52,6 @@ fn five_pieces_have_the_known_count_and_follow_from_their_moves() {
     let tables = solve(5);
     assert_eq!(known_figures(&tables)[3].0, 139_450_808);
     assert_values_follow_from_moves(&tables, 3_000_000);
-    println!("{:#?}", tables.summaries());
 }
 
 #[test]

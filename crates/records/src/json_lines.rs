@@ -76,7 +76,7 @@ pub(crate) fn read(source: &mut Source<'_>, first: bool) -> Option<(Draft, Findi
             findings.fail(line, failure);
         } else if at_end && bare(&text).is_empty() {
             return None;
-        } else if bare(&text).is_empty() {
+        } else if bare(&text).is_empty() || bare(&text).starts_with("```") {
             continue;
         } else if first && !bare(&text).starts_with(['{', '[']) {
             findings.warn(line, format!("{} is not a record, and is taken for a title", quote(&text)));
@@ -92,6 +92,9 @@ pub(crate) fn read(source: &mut Source<'_>, first: bool) -> Option<(Draft, Findi
 }
 
 fn parse(text: &str) -> Result<Record, String> {
+    if text.starts_with('[') {
+        return Err("this is a JSON array; JSON Lines has one object on each line".into());
+    }
     // Each string and number takes more memory than text, so a line is weighed before it is built.
     if text.bytes().filter(|byte| b",[{".contains(byte)).count() > 4 * limits::ITEMS {
         return Err(format!("the game is {}", limits::exceeded("moves and notes", limits::ITEMS)));

@@ -75,6 +75,7 @@ fn a_faulty_record_is_refused_with_its_cause() {
         ("\"win\",", "", "2 seats"),
         ("]}", r#"],"notes":[{"ply":2,"kind":"comment","text":""}]}"#, "within the game"),
         ("]}", "]", "EOF"),
+        ("\"start\":", "\"tags\":{\"Round\":1},\"start\":", "must be a string"),
     ] {
         let text = good.replace(from, to);
         assert!(error(&text).message.contains(cause), "{text}: {}", error(&text));

@@ -28,6 +28,12 @@ fn lines_are_counted_alike_whatever_ends_them() {
 }
 
 #[test]
+fn a_stray_sign_and_the_move_after_it_have_their_own_lines() {
+    let [entry] = entries("9-13,\n9-13 *").try_into().unwrap();
+    assert_eq!((entry.warnings[0].line, entry.record.unwrap_err().line), (1, 2));
+}
+
+#[test]
 fn the_grammar_allows_spaces_zeros_colons_marks_and_ellipses() {
     let text = "% note\n[Event\n\"a \\\"b\\\"\" ] 01.09- 14!? 1... 22-17(?) $3 2. 11 - 15 25-22 (2. ... 24-19) 15-19 24:15 *";
     assert_eq!(grammar_errors(text), []);
@@ -41,6 +47,8 @@ fn what_strays_from_the_grammar_is_a_warning_and_under_strict_an_error_with_its_
     for text in [
         "\nMy games of 1890\n[Event \"a\"] 11-15 22-18 *",
         "\n10 best games\n\n[Event \"a\"] 11-15 22-18 *",
+        "\n(c) 1890\n[Event \"a\"] 11-15 22-18 *",
+        "\n// my games\n11-15 22-18 *",
         "\n[event \"a\"] 11-15 22-18 *",
         "\n[Event \"the \"Dyke\" opening\"] 11-15 22-18 *",
         "\n[Event \"a]\n[Site \"b\"] 11-15 22-18 *",

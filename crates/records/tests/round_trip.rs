@@ -100,7 +100,7 @@ fn tags_comments_marks_variations_and_setups_survive_both_formats() {
 fn json_lines_may_be_saved_in_any_way_and_have_a_title() {
     let game = record("[Event \"Café\"] 9-13 *");
     let text = game.to_text(Format::JsonLines).unwrap();
-    for form in saved_forms(&text).into_iter().chain([format!("Our games\n\n{text}").into()]) {
+    for form in saved_forms(&text).into_iter().chain([format!("Our games\n\n```\n{text}```").into()]) {
         assert_eq!(record(form), game);
     }
 }

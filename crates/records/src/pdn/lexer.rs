@@ -39,14 +39,16 @@ impl<'a> Lexer<'a> {
     pub fn next(&mut self) -> Lexeme {
         let previous_line = self.source.line();
         self.skip_space();
-        let line = self.source.line();
-        let token = loop {
+        let first_line = self.source.line();
+        let (line, token) = loop {
+            let line = self.source.line();
             match self.token() {
-                Some(token) => break token,
+                Some(token) => break (line, token),
                 None => self.skip_space(),
             }
         };
-        Lexeme { token, line, after_blank_line: line > previous_line + 1, doubt: self.doubt.take() }
+        let doubt = self.doubt.take().map(|doubt| (first_line, doubt));
+        Lexeme { token, line, after_blank_line: line > previous_line + 1, doubt }
     }
 
     /// The rest of the line, cut at the limit of a comment.
@@ -81,7 +83,7 @@ impl<'a> Lexer<'a> {
             b'a'..=b'h' | b'A'..=b'H' => self.squares(),
             b'[' => self.tag(),
             b'{' => Some(self.comment()),
-            b'/' => self.setup(),
+            b'/' if !self.source.has(0, b"//") => self.setup(),
             b'%' => {
                 self.source.skip(1);
                 Some(Token::Remark(self.rest_of_line().trim_start().to_owned()))

@@ -156,7 +156,7 @@ impl<'a> Parser<'a> {
                 Token::BrokenTag(message) => game.findings.fail(line, message),
                 _ => return self.held = Some(lexeme),
             }
-            lexeme.doubt.into_iter().for_each(|doubt| game.findings.warn(line, doubt));
+            lexeme.doubt.into_iter().for_each(|(line, doubt)| game.findings.warn(line, doubt));
         }
     }
 
@@ -171,7 +171,7 @@ impl<'a> Parser<'a> {
                 self.held = Some(lexeme);
                 break;
             }
-            lexeme.doubt.take().into_iter().for_each(|doubt| game.findings.warn(line, doubt));
+            lexeme.doubt.take().into_iter().for_each(|(line, doubt)| game.findings.warn(line, doubt));
             let continued = std::mem::replace(&mut in_prose, matches!(lexeme.token, Token::Junk(_)));
             match lexeme.token {
                 Token::Item(item) => game.add_item(item, line, &mut open),
@@ -219,6 +219,9 @@ impl<'a> Parser<'a> {
         let mut comment_line = None;
         let next = loop {
             let mut lexeme = self.lexeme();
+            if lexeme.token == Token::Item(Item::Open) && self.lexer.tag_follows_line() {
+                lexeme.token = Token::Junk("(".into());
+            }
             let (line, upcoming) = (lexeme.line, &mut self.upcoming);
             let text = match &mut lexeme.token {
                 Token::Remark(text) => Some(take(text)),
@@ -240,7 +243,7 @@ impl<'a> Parser<'a> {
                 }
                 _ => break lexeme,
             };
-            lexeme.doubt.into_iter().for_each(|doubt| upcoming.findings.warn(line, doubt));
+            lexeme.doubt.into_iter().for_each(|(line, doubt)| upcoming.findings.warn(line, doubt));
             text.into_iter().for_each(|text| upcoming.push(Item::Comment(text), line));
         };
         match (&next.token, comment_line) {
@@ -248,7 +251,7 @@ impl<'a> Parser<'a> {
                 let upcoming = take(&mut self.upcoming);
                 upcoming.items.into_iter().for_each(|(item, line)| previous.push(item, line));
                 previous.findings.absorb(upcoming.findings);
-                next.doubt.iter().for_each(|doubt| previous.findings.warn(next.line, doubt));
+                next.doubt.iter().for_each(|(line, doubt)| previous.findings.warn(*line, doubt));
             }
             (Token::Tag { .. }, Some(line)) => {
                 let owner = if Some(line) == last_line { &mut *previous } else { &mut self.upcoming };

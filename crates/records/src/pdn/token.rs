@@ -91,5 +91,6 @@ pub(super) struct Lexeme {
     pub token: Token,
     pub line: u64,
     pub after_blank_line: bool,
-    pub doubt: Option<String>,
+    /// With its own line, as a stray sign may stand before the token.
+    pub doubt: Option<(u64, String)>,
 }
