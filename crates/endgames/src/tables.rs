@@ -13,7 +13,7 @@ use crate::{MAX_PIECES, Value, file, retrograde};
 
 const FEWEST_PIECES: u32 = 2;
 
-/// The value of every position with up to some number of pieces. Five pieces take 175 MB, so share them.
+/// The value of every position with up to some number of pieces. Five pieces take 187 MB, so share them.
 pub struct Tables {
     /// A byte for each index, for two pieces, for three, and so on.
     tables: Vec<Vec<u8>>,
