@@ -216,3 +216,73 @@ fn completions_know_the_commands_and_their_flags() {
         assert!(script.contains("tournament") && script.contains("openings"), "{shell}");
     }
 }
+
+const TRAIN: &str = "[[train]]\nname = \"small\"\ngame = \"dominoes\"\ngames = 64\n\
+                     settings = { hidden = 32, round_games = 16, measure_games = 20 }\n";
+
+#[test]
+fn runs_that_name_a_net_are_paired_with_it_by_seed_and_variant() {
+    let variants =
+        "seeds = [4, 5]\nvariants.base = {}\nvariants.\"No decay\" = { settings.weight_decay = 0 }\n";
+    let duel = MATCH.replace("greedy", "net:path=@small,sims=0").replace("random", "net:path=@small/base");
+    let field = "[[tournament]]\ngame = \"dominoes\"\nagents = [\"net:path=@small\", \"random\"]\ngames = 2\nseeds = [5]";
+    let plan = Desk::new().plan(&format!("{TRAIN}{variants}{duel}{field}"));
+    assert_eq!(plan.len(), 4 + 4 + 1);
+    assert_eq!(
+        (&plan[3]["settings"]["weight_decay"], &plan[3]["settings"]["hidden"]),
+        (&0.into(), &32.into())
+    );
+    assert_eq!(plan[7]["a"], "net:path=@small/no-decay/seed-5,sims=0");
+    assert_eq!((&plan[7]["b"], &plan[7]["seed"]), (&"net:path=@small/base/seed-5".into(), &5.into()));
+    assert_eq!(plan[8]["agents"].as_array().unwrap().len(), 2 + 1);
+}
+
+#[test]
+fn a_bad_setting_or_a_net_of_the_wrong_game_is_found_before_training() {
+    let desk = Desk::new();
+    let misspelt = desk.refusal(&format!("{TRAIN}sweep.settings.lamda = [0, 1]"), &[], 2);
+    assert!(misspelt.contains("line 6: unknown setting `lamda`; did you mean `lambda`?"), "{misspelt}");
+    let step = MATCH.replace("dominoes", "draughts").replace("greedy", "net:path=@small");
+    let wrong = desk.refusal(&format!("{TRAIN}{step}"), &[], 2);
+    assert!(wrong.contains("line 8: @small: the net is for `dominoes`"), "{wrong}");
+}
+
+#[test]
+fn a_trained_sweep_is_overlaid_and_its_results_name_no_folder() {
+    let desk = Desk::new();
+    let out = desk.path().join("with, comma");
+    let sweep = "title = \"Rate\"\nseeds = 2\nsweep.settings.learning_rate = [0.001, 0.01]\n";
+    let step = MATCH.replace("greedy", "net:path=@small,sims=0");
+    let group = "[[tournament]]\ngame = \"dominoes\"\nagents = [\"checkpoints:path=@small,most=2,sims=0\"]\ngames = 2\nseeds = [1]";
+    desk.json(format!("{TRAIN}{sweep}{step}{group}"), &["--out", common::path(&out)]);
+    for unit in ["games", "cpu-seconds"] {
+        let curves = desk.read(&format!("with, comma/rate-score-by-{unit}-against-greedy.csv"));
+        assert!(
+            curves.contains("\nlearning_rate=0.001,") && curves.contains("\nlearning_rate=0.01,"),
+            "{curves}"
+        );
+    }
+    for file in fs::read_dir(&out).unwrap().flatten().filter(|file| file.path().is_file()) {
+        assert!(!fs::read_to_string(file.path()).unwrap().contains("with, comma"), "{file:?}");
+    }
+}
+
+#[test]
+fn a_finished_run_is_not_trusted_once_its_file_has_changed() {
+    let desk = Desk::new();
+    let step =
+        "[[match]]\ngame = \"draughts\"\na = \"random\"\nb = \"random\"\ngames = 2\nopenings = \"book.txt\"";
+    fs::write(desk.path().join("book.txt"), "11-15").unwrap();
+    desk.json(step, &[]);
+    fs::write(desk.path().join("book.txt"), "9-13").unwrap();
+    assert!(desk.refusal(step, &[], 2).contains("other openings"));
+}
+
+#[test]
+fn every_example_is_free_of_mistakes() {
+    let desk = Desk::new();
+    for file in fs::read_dir(Path::new(env!("CARGO_MANIFEST_DIR")).join("experiments")).unwrap().flatten() {
+        let checked = desk.call(&["run", "--check", common::path(&file.path())]);
+        assert!(checked.status.success(), "{}", String::from_utf8_lossy(&checked.stderr));
+    }
+}

@@ -89,6 +89,7 @@ pub fn serve_task(task: Task, context: &Context) -> Result<Vec<u8>> {
         "train" => train::serve(&task.payload, &context),
         "match" | "tournament" => matches::serve(&task.payload, &context),
         "odds" => odds::serve(&task.payload, &context),
-        other => Err(text::unknown("task", other, &["train", "match", "tournament", "odds"])),
+        "run" => run::serve(&task.payload, &context),
+        other => Err(text::unknown("task", other, &["train", "match", "tournament", "odds", "run"])),
     }
 }

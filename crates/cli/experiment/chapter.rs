@@ -4,7 +4,7 @@ use parlour_report::{Block, Section};
 
 use super::file::Step;
 use super::job::Kind;
-use super::overlay::{Overlay, name};
+use super::overlay::{Overlay, lowered, name};
 use super::plan::Run;
 use crate::Output;
 
@@ -20,34 +20,52 @@ impl Chapter {
         let own_title =
             outputs[0].sections.first().filter(|_| outputs.len() == 1).map(|section| &section.title);
         let title = step.title.as_ref().or(own_title).unwrap_or(&step.name).clone();
-        let mut chapter = Self { title, sections: Vec::new(), headlines: Vec::new() };
+        let overlay = Overlay::new(&title, step.kind, runs, outputs);
+        let (mut sections, mut headlines) = (Vec::new(), overlay.headlines());
         // Ratings from different tournaments share no scale, so they are not overlaid.
         if outputs.len() == 1 || step.kind == Kind::Tournament {
-            let label =
-                |run: &Run| if runs.len() == 1 { String::new() } else { format!(", {}", name(&run.labels)) };
-            runs.iter().zip(outputs).for_each(|(run, output)| chapter.add_whole(output, &label(run)));
+            let uses_own_figure = step.kind != Kind::Train || headlines.is_empty();
+            headlines.retain(|_| !uses_own_figure);
+            for (run, output) in runs.iter().zip(outputs) {
+                let label = if runs.len() == 1 { String::new() } else { format!(", {}", name(&run.labels)) };
+                let figure = first_figure(output).filter(|_| uses_own_figure);
+                headlines.extend(figure.map(|(measure, value)| (format!("{measure}{label}"), value.clone())));
+                let is_named = step.title.is_some() || runs.len() > 1;
+                sections.extend(retitled(&output.sections, is_named.then(|| format!("{title}{label}"))));
+            }
         } else {
-            let overlay = Overlay::new(&chapter.title, step.kind, runs, outputs);
-            chapter.headlines = overlay.headlines();
-            chapter.sections = vec![with_caveat(overlay.section(), runs)];
+            sections.push(with_caveat(overlay.section(), runs));
         }
-        if let (Some(about), Some(first)) = (&step.about, chapter.sections.first_mut()) {
+        if let (Some(about), Some(first)) = (&step.about, sections.first_mut()) {
             first.blocks.splice(..0, paragraphs(about));
         }
-        chapter
+        Self { title, sections, headlines }
     }
+}
 
-    fn add_whole(&mut self, output: &Output, label: &str) {
-        let mut sections = output.sections.clone();
-        if let Some(first) = sections.first_mut() {
-            first.title = format!("{}{label}", self.title);
+/// A command's sections under a step's title. Its tables and plots also become files, so they repeat it.
+fn retitled(sections: &[Section], title: Option<String>) -> Vec<Section> {
+    let mut sections = sections.to_vec();
+    let Some(title) = title else { return sections };
+    for block in sections.iter_mut().flat_map(|section| &mut section.blocks) {
+        match block {
+            Block::Table(table) => table.title = format!("{title}: {}", lowered(&table.title)),
+            Block::Plot(plot) => plot.set_title(format!("{title}: {}", lowered(plot.title()))),
+            _ => {}
         }
-        self.headlines.extend(blocks(output).find_map(|block| match block {
-            Block::Figure(measure, value) => Some((format!("{measure}{label}"), value.clone())),
-            _ => None,
-        }));
-        self.sections.extend(sections);
     }
+    if let Some(first) = sections.first_mut() {
+        let own = std::mem::replace(&mut first.title, title);
+        first.blocks.insert(0, Block::Paragraph(format!("{own}.")));
+    }
+    sections
+}
+
+fn first_figure(output: &Output) -> Option<(&String, &String)> {
+    let mut blocks = output.sections.iter().flat_map(|section| &section.blocks);
+    blocks.find_map(
+        |block| if let Block::Figure(measure, value) = block { Some((measure, value)) } else { None },
+    )
 }
 
 /// An overlay leaves out what each run says of itself, but not that an agent saw every hand.
@@ -55,10 +73,6 @@ fn with_caveat(section: Section, runs: &[Run]) -> Section {
     let sees_all =
         runs.iter().any(|run| run.clone().texts().any(|text| text.trim().eq_ignore_ascii_case("open")));
     if sees_all { section.paragraph("The agent open sees every hand, which no seat may.") } else { section }
-}
-
-fn blocks(output: &Output) -> impl Iterator<Item = &Block> {
-    output.sections.iter().flat_map(|section| &section.blocks)
 }
 
 /// A user's text, with a blank line between its paragraphs.

@@ -73,10 +73,10 @@ impl Job {
 
     pub fn check(&self, context: &Context) -> Result<()> {
         match self {
-            Self::Train(_) => Ok(()), // PENDING
+            Self::Train(args) => train::check(args, context),
             Self::Match(args) => matches::check(args, context),
             Self::Tournament(args) => tournament::check(args, context),
-            Self::Odds(_) => Ok(()),    // PENDING
+            Self::Odds(args) => odds::check(args, context),
             Self::Exploit(_) => Ok(()), // PENDING
         }
     }
@@ -182,8 +182,8 @@ impl Reader<'_> {
     }
 }
 
-/// The line of the entry that a command's refusal speaks of: the one whose key it names first, unless it
-/// quotes a whole value, or else the one that holds some text that it quotes.
+/// The line of the entry that a command's refusal speaks of: by a path that it names, a whole value that it
+/// quotes, the first key that it names, or else any text that it quotes.
 pub(super) fn blame(entries: &[Entry], error: &Error) -> Option<usize> {
     let message = error.to_string().to_lowercase();
     let quoted: Vec<_> =
@@ -206,7 +206,10 @@ pub(super) fn blame(entries: &[Entry], error: &Error) -> Option<usize> {
         |part: &str| entries.iter().find(|entry| texts(entry).iter().any(|text| text.contains(part)));
     let by_part = || quoted.iter().find_map(|part| holding(part));
     let by_path = || {
-        message.split([' ', ':']).filter(|word| word.len() > 3 && word.contains(['.', '/'])).find_map(holding)
+        message
+            .split([' ', ':'])
+            .filter(|word| word.len() > 3 && word.contains(['.', '/', '@']))
+            .find_map(holding)
     };
-    by_value.or_else(|| Some(by_key()?.1)).or_else(by_part).or_else(by_path).map(|entry| entry.line)
+    by_path().or(by_value).or_else(|| Some(by_key()?.1)).or_else(by_part).map(|entry| entry.line)
 }

@@ -9,6 +9,9 @@ use super::plan::{Label, Run};
 use super::pool;
 use crate::Output;
 
+/// A training run's opponent that differs from run to run, so that its curves cannot be compared.
+const EARLIER_SELF: &str = "earlier self";
+
 /// The runs that differ in nothing but their seed.
 struct Group<'a> {
     labels: Vec<&'a Label>,
@@ -71,17 +74,18 @@ impl<'a> Overlay<'a> {
 
     /// What the main figure of a run measures, and its value.
     fn main_figure(&self, output: &Output) -> Option<(String, Estimate)> {
-        let (measure, key) = match self.kind {
-            Kind::Match | Kind::Exploit => ("Score", "score"),
-            Kind::Odds => ("Chance of winning", "win"),
-            Kind::Train | Kind::Tournament => {
-                let learning = lines(output).next()?.series.first()?;
-                return Some((format!("Last score, {}", learning.name), learning.points.last()?.1));
+        let (measure, result, key) = match self.kind {
+            Kind::Match | Kind::Exploit | Kind::Tournament => ("Score".into(), &output.json, "score"),
+            Kind::Odds => ("Chance of winning".into(), &output.json, "win"),
+            Kind::Train => {
+                let is_fixed = |score: &&Value| !score["opponent"].to_string().contains(EARLIER_SELF);
+                let last = output.json["scores"].as_array()?.iter().rfind(is_fixed)?;
+                (format!("Score against {}", last["opponent"].as_str()?), last, "score")
             }
         };
-        let interval = &output.json[format!("{key}_ci")];
+        let interval = &result[format!("{key}_ci")];
         let interval = interval[0].as_f64().zip(interval[1].as_f64()).map(<[f64; 2]>::from);
-        Some((measure.into(), (output.json[key].as_f64()?, interval).into()))
+        Some((measure, (result[key].as_f64()?, interval).into()))
     }
 
     /// The mean main figure of each group, if all of them measure the same thing.
@@ -130,27 +134,24 @@ impl<'a> Overlay<'a> {
         even.into_iter().fold(plot, |plot, (at, label)| plot.reference(at, label)).into()
     }
 
-    /// The runs' own curves, averaged over seeds. Curves of one name on the same axes share a plot.
+    /// The runs' own curves, averaged over seeds. Curves on the same axes share a plot, one for each opponent.
     fn curves(&self) -> Vec<Lines> {
         let mut found = Vec::new();
         for group in &self.groups {
             for plot in group.repeats.iter().flat_map(|output| lines(output)) {
-                // Of the chances of a win, a draw and a loss, a reader compares the first.
-                for series in plot.series.iter().take(if self.kind == Kind::Odds { 1 } else { usize::MAX }) {
-                    let (subject, name) = match self.groups.len() {
-                        1 => ("", series.name.clone()),
-                        _ => (series.name.as_str(), group.name()),
+                for series in &plot.series {
+                    let (subject, name) = match (self.groups.len(), self.kind) {
+                        (1, _) => ("", series.name.clone()),
+                        (_, Kind::Train) if series.name.contains(EARLIER_SELF) => continue,
+                        (_, Kind::Train) => (series.name.as_str(), group.name()),
+                        _ => ("", group.name()),
                     };
                     found.push(((&plot.x, &plot.y, subject), (name, (plot, series.points.as_slice()))));
                 }
             }
         }
         let overlay = |((x, y, subject), curves): ((&Axis, &Axis, &str), Vec<(String, (&Lines, _))>)| {
-            let subject = if subject.is_empty() || self.kind == Kind::Odds {
-                String::new()
-            } else {
-                format!(" ({subject})")
-            };
+            let subject = if subject.is_empty() { String::new() } else { format!(" ({subject})") };
             let title = format!("{}: {} by {}{subject}", self.title, lowered(&y.label), lowered(&x.label));
             let mut plot = Lines::new(title, x.clone(), y.clone());
             plot.references.clone_from(&curves[0].1.0.references);
@@ -215,7 +216,7 @@ fn grouped<K: PartialEq, V>(pairs: impl IntoIterator<Item = (K, V)>) -> Vec<(K, 
 }
 
 /// A label for the middle of a sentence. One that starts with capitals, such as "CPU seconds", keeps them.
-fn lowered(label: &str) -> String {
+pub(super) fn lowered(label: &str) -> String {
     let mut letters = label.chars();
     match (letters.next(), letters.as_str()) {
         (Some(first), rest) if !rest.starts_with(char::is_uppercase) => {

@@ -13,6 +13,7 @@ use super::plan::Run;
 use super::remote;
 use super::source::{Entry, Mistake};
 use crate::Output;
+use crate::commands::train;
 
 const WEIGHTS: &str = "latest.safetensors";
 const CHECKPOINTS: &str = "checkpoints";
@@ -35,7 +36,7 @@ pub(super) fn check(
         let job = job(step, run, out).map_err(|found| mistakes.extend(found));
         // A run that waits on a faulty training would only repeat its mistake.
         let (Ok(job), true) = (job, run.nets.iter().all(|id| trainings.contains_key(id))) else { continue };
-        let stand_in = |id: &String, _: &Path| Err(Error::failure(id)); // PENDING
+        let stand_in = |id: &String, _: &Path| train::untrained(&trainings[id], context);
         let checked =
             with_nets(run, context, stand_in, |_| vec!["1.safetensors".into(), "2.safetensors".into()]);
         match (checked.and_then(|context| job.check(&context)), job) {
@@ -130,7 +131,7 @@ fn job(step: &Step, run: &Run, out: &Path) -> Result<Job, Vec<Mistake>> {
         }
         entry.value = text(out.join("records").join(&run.id).join(name));
     }
-    if matches!(step.kind, Kind::Train | Kind::Match | Kind::Tournament) {
+    if step.kind != Kind::Exploit {
         entries.push(Entry { key: "out".into(), value: text(work(out, &run.id)), line: step.line });
     }
     Job::read(step.kind, &entries, step.line, &STEP_KEYS)

@@ -31,9 +31,9 @@ pub(super) fn task(arguments: Map<String, Value>, files: BTreeMap<PathBuf, Vec<u
 /// Does a [`task`] in a temporary folder.
 pub(crate) fn serve(payload: &[u8], context: &Context) -> Result<Vec<u8>> {
     let mut arguments: Map<String, Value> = serde_json::from_slice(payload).map_err(damaged)?;
-    let scratch = Err::<PathBuf, _>("PENDING")
-        .map_err(|cause| Error::failure(format!("no temporary folder: {cause}")))?;
-    let out = scratch.join("run");
+    let scratch =
+        tempfile::tempdir().map_err(|cause| Error::failure(format!("no temporary folder: {cause}")))?;
+    let out = scratch.path().join("run");
     arguments.insert("out".into(), out.to_string_lossy().into());
     let output = Job::from_arguments(Kind::Train, arguments)?.run(context)?;
     let mut trained = Trained { output: Finished::new(&output, &out, 0), files: BTreeMap::new() };

@@ -36,6 +36,15 @@ impl Plot {
         }
     }
 
+    /// Gives it another heading.
+    pub fn set_title(&mut self, title: String) {
+        match self {
+            Self::Lines(plot) => plot.title = title,
+            Self::Categories(plot) => plot.title = title,
+            Self::HeatMap(plot) => plot.title = title,
+        }
+    }
+
     /// The picture, as an SVG document.
     pub fn svg(&self) -> String {
         match self {

@@ -1,0 +1,84 @@
+"""Tasks on a Dask cluster. Dask places them, and runs again those of a worker that dies."""
+
+from __future__ import annotations
+
+import threading
+import time
+from collections.abc import Callable
+
+import distributed
+
+from parlour import _native
+from parlour._host import Host
+
+_POLL_SECONDS = 0.1
+# Workers come and go, but asking before every wave of tasks would add a round trip to each.
+_RECOUNT_SECONDS = 2.0
+
+
+class Cluster:
+    """The driver's side."""
+
+    def __init__(self, client: distributed.Client, warn: Callable[[str], None]) -> None:
+        if not isinstance(client, distributed.Client):
+            raise TypeError(f"`client` must be a dask.distributed.Client, not {client!r}")
+        self.stopping = threading.Event()
+        self._client = client
+        self._warn = warn
+        self._slots = -1
+        self._counted = -_RECOUNT_SECONDS
+
+    def slots(self) -> int:
+        if time.monotonic() - self._counted >= _RECOUNT_SECONDS:
+            slots = sum(self._client.nthreads().values())
+            if slots == 0 and self._slots != 0:
+                self._warn("the cluster has no workers; waiting for one")
+            self._slots, self._counted = slots, time.monotonic()
+        return max(self._slots, 1)
+
+    def run(self, tasks: list[bytes]) -> list[bytes]:
+        futures = self._client.map(serve, tasks, version=_native.VERSION, pure=False)
+        try:
+            while not self._have_ended(futures):
+                if self.stopping.is_set():
+                    raise KeyboardInterrupt
+            replies: list[bytes] = self._client.gather(futures)
+        except distributed.KilledWorker as error:
+            raise RuntimeError(f"the workers that took one task kept dying: {error}") from error
+        except distributed.client.FutureCancelledError as error:
+            raise RuntimeError(f"the cluster dropped a task: {error}") from error
+        finally:
+            # Dask drops a task that nobody waits for, and an exception would keep these alive.
+            for future in futures:
+                future.release()
+        return replies
+
+    def _have_ended(self, futures: list[distributed.Future[bytes]]) -> bool:
+        """Whether all of them are finished or one has failed, after a short wait for that."""
+        try:
+            distributed.wait(futures, timeout=_POLL_SECONDS)
+        except distributed.TimeoutError:
+            failed = next((future for future in futures if future.status == "error"), None)
+            if failed is not None:
+                failed.result()
+            return False
+        return True
+
+
+class _WorkerHost(Host):
+    def __init__(self) -> None:
+        super().__init__()
+        worker = distributed.get_worker()
+        self._task = worker.state.tasks[worker.get_current_task()]
+
+    def poll(self) -> None:
+        # Dask cannot end a running thread, and a whole training run may have hours to go.
+        if self._task.state == "cancelled":
+            raise RuntimeError("the driver no longer wants this task")
+
+
+def serve(task: bytes, version: str) -> bytes:
+    """The worker's side."""
+    if version != _native.VERSION:
+        raise RuntimeError(f"a worker has parlour {_native.VERSION}, and the driver has {version}")
+    return _native.serve_task(task, _WorkerHost())

@@ -1,0 +1,113 @@
+"""The commands as functions. Each returns what the command prints with `--json`."""
+
+from __future__ import annotations
+
+import json
+from collections.abc import Iterable, Mapping
+from os import PathLike
+from typing import TYPE_CHECKING, Any, TypeAlias
+
+from parlour import _native
+from parlour._host import Agent, Host
+
+if TYPE_CHECKING:
+    from distributed import Client
+
+Path: TypeAlias = str | PathLike[str]
+
+
+def _call(command: str, client: Client | None, **arguments: Any) -> dict[str, Any]:
+    host = Host(client)
+    result: dict[str, Any] = json.loads(_native.call(command, host.encode(arguments), host))
+    return result
+
+
+def _joined(words: str | Iterable[str] | None, separator: str) -> str | None:
+    return words if words is None or isinstance(words, str) else separator.join(words)
+
+
+def train(
+    game: str,
+    out: Path,
+    *,
+    seconds: float | None = None,
+    games: int | None = None,
+    settings: Mapping[str, Any] | None = None,
+    from_: Path | None = None,
+    seed: int | None = None,
+    threads: int | None = None,
+    client: Client | None = None,
+    **flags: Any,
+) -> dict[str, Any]:
+    """Trains a net by self-play in the folder `out`, or goes on with the run that is there.
+
+    Give `seconds` or `games`: the run's total. `settings` holds what a `config` file would, and `from_` is `--from`.
+    """
+    budget = {"seconds": seconds, "games": games}
+    recipe = {"settings": settings and dict(settings), "from": from_, "seed": seed}
+    return _call("train", client, game=game, out=out, threads=threads, **{**budget, **recipe, **flags})
+
+
+def match(
+    game: str,
+    a: Agent,
+    b: Agent,
+    *,
+    games: int,
+    seed: int = 0,
+    threads: int | None = None,
+    client: Client | None = None,
+    **flags: Any,
+) -> dict[str, Any]:
+    """Plays `a` against `b`, in pairs with the sides swapped. The result is `a`'s.
+
+    `flags` are the command's others, such as `openings="three-move"`, `record="games.pdn"` and `sprt=(0, 10)`.
+    """
+    return _call("match", client, game=game, a=a, b=b, games=games, seed=seed, threads=threads, **flags)
+
+
+def tournament(
+    game: str,
+    *agents: Agent | Iterable[Agent],
+    games: int,
+    seed: int = 0,
+    threads: int | None = None,
+    client: Client | None = None,
+    **flags: Any,
+) -> dict[str, Any]:
+    """Plays `games` between each two of the agents, given one by one or in a list, and rates them.
+
+    `flags` are the command's others, such as `gauntlet=True`.
+    """
+    groups = ([agent] if isinstance(agent, str) or callable(agent) else agent for agent in agents)
+    entrants = [agent for group in groups for agent in group]
+    return _call("tournament", client, game=game, agents=entrants, games=games, seed=seed, threads=threads, **flags)
+
+
+def odds(
+    game: str,
+    agent: Agent,
+    *,
+    exact: bool = False,
+    games: int | None = None,
+    hand: str | Iterable[str] | None = None,
+    moves: str | Iterable[str] | None = None,
+    seed: int = 0,
+    threads: int | None = None,
+    client: Client | None = None,
+    **flags: Any,
+) -> dict[str, Any]:
+    """The chances of a seat whose side plays `agent`: `exact`, or over so many `games`.
+
+    `flags` are the command's others, such as `against="greedy"`, `seat=1` and `by="pips"`.
+    """
+    known = {"hand": _joined(hand, ","), "moves": _joined(moves, " ")}
+    extent = {"exact": exact, "games": games}
+    return _call("odds", client, game=game, agent=agent, seed=seed, threads=threads, **{**known, **extent, **flags})
+
+
+def exploit(
+    game: str, agent: str, *, games: int, seed: int = 0, threads: int | None = None, **flags: Any
+) -> dict[str, Any]:
+    """What a best response scores against `agent`."""
+    return _call("exploit", None, game=game, agent=agent, games=games, seed=seed, threads=threads, **flags)

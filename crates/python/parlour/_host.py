@@ -1,0 +1,74 @@
+"""The Python side of one call into the native code: its agents, its cluster and its messages."""
+
+from __future__ import annotations
+
+import json
+import logging
+import os
+from collections.abc import Callable
+from typing import TYPE_CHECKING, Any, TypeAlias
+
+if TYPE_CHECKING:
+    from distributed import Client
+
+    from parlour._cluster import Cluster
+
+Chooser: TypeAlias = Callable[[dict[str, Any]], str]
+Agent: TypeAlias = str | Chooser
+"""An agent's name, or a function from a request of the engine protocol to one of its `legal` moves."""
+
+_log = logging.getLogger("parlour")
+
+
+class Host:
+    """The native code calls these methods from its own threads. An exception ends its work."""
+
+    def __init__(self, client: Client | None = None) -> None:
+        self.agents: dict[str, Chooser] = {}
+        self.cluster: Cluster | None = None
+        if client is not None:
+            from parlour import _cluster
+
+            self.cluster = _cluster.Cluster(client, self.warn)
+
+    def encode(self, arguments: dict[str, Any]) -> str:
+        """The arguments that are given, as JSON in which each function has become an agent's name."""
+        given = {key: value for key, value in arguments.items() if value is not None}
+        encoded = json.dumps(given, default=self._plain, allow_nan=False)
+        if self.agents and self.cluster:
+            self.warn("a Python function cannot be sent to the cluster, so these games are played here")
+            self.cluster = None
+        return encoded
+
+    def _plain(self, value: object) -> object:
+        if isinstance(value, os.PathLike):
+            return os.fspath(value)
+        if hasattr(value, "tolist"):
+            return value.tolist()
+        if not callable(value):
+            raise TypeError(f"{value!r} is not text, a number, a path, a list, a dict or a function")
+        # The prefix keeps a function called `greedy` apart from the built-in agent.
+        name = f"python:{getattr(value, '__name__', type(value).__name__)}"
+        while self.agents.setdefault(name, value) is not value:
+            name += "'"
+        return name
+
+    def choose(self, name: str, request: str) -> str:
+        move: object = self.agents[name](json.loads(request))
+        if not isinstance(move, str):
+            raise TypeError(f"{name} must return one of the request's `legal` moves, not {move!r}")
+        return move
+
+    def note(self, line: str) -> None:
+        _log.info("%s", line)
+
+    def warn(self, line: str) -> None:
+        _log.warning("%s", line)
+
+    def poll(self) -> None:
+        """Called many times a second, on the caller's thread."""
+
+    def stop(self) -> None:
+        """Called when the caller has been interrupted."""
+        if self.cluster:
+            self.cluster.stopping.set()

@@ -1,0 +1,72 @@
+"""Samples of self-play as NumPy arrays, for training a net elsewhere."""
+
+from __future__ import annotations
+
+from collections.abc import Mapping
+from os import PathLike
+from typing import Any, NamedTuple
+
+import numpy as np
+from numpy.typing import ArrayLike, NDArray
+
+from parlour import _native
+from parlour._host import Host
+
+_MOST_GAMES = 100_000
+
+
+class Samples(NamedTuple):
+    """One row for each turn that had a choice. Its legal moves are padded to the most that any turn has."""
+
+    inputs: NDArray[np.uint8]
+    """[turns, inputs]: 1 where the net's input is on."""
+    features: NDArray[np.uint16]
+    """[turns, moves, features of a move]: the rows of `policy.weight` that each move reads."""
+    legal: NDArray[np.bool_]
+    """[turns, moves]: false for the padding."""
+    policy: NDArray[np.float32]
+    """[turns, moves]: the target chance of each move."""
+    value: NDArray[np.float32]
+    """[turns]: the target value for the seat to move, from -1 to 1."""
+
+
+def samples(
+    game: str,
+    *,
+    games: int,
+    net: str | PathLike[str] | None = None,
+    settings: Mapping[str, Any] | None = None,
+    seed: int = 0,
+    threads: int | None = None,
+) -> Samples:
+    """What training would learn from `games` of self-play by the weights file `net`, or by the built-in net."""
+    if not 1 <= games <= _MOST_GAMES:
+        raise ValueError(f"`games` must be from 1 to {_MOST_GAMES}, not {games}; for more, call again with another seed")
+    if threads is not None and not 1 <= threads <= 1024:
+        raise ValueError(f"`threads` must be from 1 to 1024, not {threads}")
+    host = Host()
+    flat = _native.self_play(game, net, host.encode(dict(settings or {})), (games, seed, threads or 0), host)
+    counts, per_move = np.frombuffer(flat["move_counts"], np.uint32), flat["features_per_move"]
+    legal = np.arange(counts.max(initial=0)) < counts[:, None]
+    features = np.zeros((*legal.shape, per_move), np.uint16)
+    features[legal] = np.frombuffer(flat["features"], np.uint16).reshape(-1, per_move)
+    policy = np.zeros(legal.shape, np.float32)
+    policy[legal] = np.frombuffer(flat["policy"], np.float32)
+    inputs = np.frombuffer(flat["inputs"], np.uint8).reshape(-1, flat["input_count"])
+    return Samples(inputs.copy(), features, legal, policy, np.frombuffer(flat["value"], np.float32).copy())
+
+
+def evaluate(
+    net: str | PathLike[str], inputs: ArrayLike, features: ArrayLike
+) -> tuple[NDArray[np.float32], NDArray[np.float32]]:
+    """The values [turns] and move logits [turns, moves] that parlour gets from the weights file `net`.
+
+    `inputs` and `features` are as in `Samples`. It plays in 16-bit integers, so floats agree to about 0.02.
+    """
+    inputs, features = np.asarray(inputs, np.bool_), np.asarray(features, np.uint16)
+    if (inputs.ndim, features.ndim) != (2, 3):
+        raise ValueError("`inputs` must be [turns, inputs], and `features` [turns, moves, features of a move]")
+    turns, moves, per_move = features.shape
+    answers = _native.evaluate(net, inputs.tobytes(), features.tobytes(), (turns, moves, per_move))
+    logits = np.frombuffer(answers, np.float32).reshape(turns, 1 + moves)
+    return np.tanh(logits[:, 0]), logits[:, 1:].copy()

@@ -1,0 +1,56 @@
+//! The commands.
+
+use std::ffi::OsString;
+use std::sync::Arc;
+
+use clap::Parser;
+use parlour::Call;
+use pyo3::exceptions::{PySystemExit, PyValueError};
+use pyo3::prelude::*;
+use pyo3::types::PyBytes;
+
+use crate::{exception, job, object};
+
+/// Does a command whose arguments are a JSON object, and returns its result as one.
+#[pyfunction]
+pub(crate) fn call(command: &str, arguments: &str, host: &Bound<'_, PyAny>) -> PyResult<String> {
+    let call = Call::from_arguments(command, object(arguments)?).map_err(exception)?;
+    job::run(host, move |context| Ok(call.run(context)?.json.to_string()))
+}
+
+/// Does a task of a cluster on one thread, since a worker takes one task for each thread that it has.
+#[pyfunction]
+pub(crate) fn serve_task<'py>(task: &[u8], host: &Bound<'py, PyAny>) -> PyResult<Bound<'py, PyBytes>> {
+    let task =
+        postcard::from_bytes(task).map_err(|cause| PyValueError::new_err(format!("not a task: {cause}")))?;
+    let reply = job::run(host, move |context| job::on_threads(1, || parlour::serve_task(task, context)))?;
+    Ok(PyBytes::new(host.py(), &reply))
+}
+
+/// The program's arguments. Making one from wrong ones, or from `--help`, prints and exits as the program does.
+#[pyclass(frozen, module = "parlour._native")]
+pub(crate) struct CommandLine(Arc<Call>);
+
+#[pymethods]
+impl CommandLine {
+    #[new]
+    fn new(words: Vec<OsString>) -> PyResult<Self> {
+        let call = Call::try_parse_from([OsString::from("parlour")].into_iter().chain(words));
+        call.map(|call| Self(Arc::new(call))).map_err(|refusal| {
+            refusal.print().ok();
+            PySystemExit::new_err(refusal.exit_code())
+        })
+    }
+
+    #[getter]
+    fn is_interactive(&self) -> bool {
+        self.0.is_interactive()
+    }
+
+    /// Returns what to print, and whether a fault was found.
+    fn run(&self, host: &Bound<'_, PyAny>) -> PyResult<(String, bool)> {
+        let call = self.0.clone();
+        let output = job::run(host, move |context| call.run(context))?;
+        Ok((if self.0.json { output.json.to_string() } else { output.text }, output.failed))
+    }
+}

@@ -1,0 +1,35 @@
+//! `parlour._native`. The Python files beside it are the interface, and `_native.pyi` has these items' types.
+
+mod calls;
+mod job;
+mod samples;
+mod table;
+
+use parlour_core::{Error, ErrorKind};
+use pyo3::exceptions::{PyKeyboardInterrupt, PyRuntimeError, PyValueError};
+use pyo3::prelude::*;
+
+#[pymodule]
+mod _native {
+    #[pymodule_export]
+    use crate::calls::{CommandLine, call, serve_task};
+    #[pymodule_export]
+    use crate::samples::{evaluate, self_play};
+    #[pymodule_export]
+    use crate::table::Table;
+
+    #[pymodule_export]
+    const VERSION: &str = env!("CARGO_PKG_VERSION");
+}
+
+fn exception(error: Error) -> PyErr {
+    match error.kind() {
+        ErrorKind::Usage => PyValueError::new_err(error.to_string()),
+        ErrorKind::Interrupted => PyKeyboardInterrupt::new_err(error.to_string()),
+        _ => PyRuntimeError::new_err(error.to_string()),
+    }
+}
+
+fn object(json: &str) -> PyResult<serde_json::Map<String, serde_json::Value>> {
+    serde_json::from_str(json).map_err(|cause| PyValueError::new_err(format!("unusable arguments: {cause}")))
+}

@@ -1,0 +1,112 @@
+//! Samples of self-play, and a net's answers to them, as flat arrays.
+
+use std::path::{Path, PathBuf};
+
+use parlour_agents::Roster;
+use parlour_core::{AnyGame, Context, Error, Inputs, Result, files, with_game};
+use parlour_net::{Inference, LARGEST_FILE, Net, QuickNet, Shape};
+use parlour_selfplay::{SelfPlay, Settings};
+use pyo3::prelude::*;
+use serde_json::{Map, Value};
+
+use crate::{exception, job, object};
+
+/// The samples end to end, each array as bytes in this machine's order, which NumPy takes as they are.
+#[derive(Default, IntoPyObject)]
+pub(crate) struct Flat {
+    inputs: Vec<u8>,
+    move_counts: Vec<u8>,
+    features: Vec<u8>,
+    policy: Vec<u8>,
+    value: Vec<u8>,
+    input_count: usize,
+    features_per_move: usize,
+}
+
+/// What to play: the games, the seed and the threads.
+#[derive(Clone, Copy, FromPyObject)]
+pub(crate) struct Amount(u64, u64, usize);
+
+fn read(path: &Path) -> Result<Net> {
+    Net::from_bytes(&files::read(path, LARGEST_FILE)?).map_err(|error| error.at(path.display()))
+}
+
+#[pyfunction]
+pub(crate) fn self_play(
+    game: &str,
+    net: Option<PathBuf>,
+    settings: &str,
+    amount: Amount,
+    host: &Bound<'_, PyAny>,
+) -> PyResult<Flat> {
+    let (game, settings) = (game.parse::<AnyGame>().map_err(exception)?, object(settings)?);
+    job::run(host, move |context| {
+        let net = net.as_deref().map(read).transpose()?;
+        job::on_threads(amount.2, || with_game!(game, game => play(&game, net, &settings, amount, context)))
+    })
+}
+
+fn play<G: Roster>(
+    game: &G,
+    net: Option<Net>,
+    changes: &Map<String, Value>,
+    Amount(games, seed, _): Amount,
+    context: &Context,
+) -> Result<Flat> {
+    let net = net.map_or_else(|| game.built_in_net(), Ok)?;
+    net.check_game(game)?;
+    let mut settings = Settings::defaults::<G>();
+    changes.iter().try_for_each(|(name, value)| settings.set(name, value))?;
+    let (samples, _) = SelfPlay::new(game, settings, seed).play(&QuickNet::new(&net), 0..games, context)?;
+    let mut flat =
+        Flat { input_count: G::INPUTS, features_per_move: G::FEATURES_PER_MOVE, ..Flat::default() };
+    flat.inputs.resize(samples.len() * G::INPUTS, 0);
+    for (index, inputs) in flat.inputs.chunks_mut(G::INPUTS).enumerate() {
+        let sample = samples.get(index);
+        sample.inputs.iter().for_each(|input| inputs[input] = 1);
+        flat.move_counts.extend((sample.policy.len() as u32).to_ne_bytes());
+        flat.features.extend(sample.features.iter().flat_map(|feature| feature.to_ne_bytes()));
+        flat.policy.extend(sample.policy.iter().flat_map(|chance| chance.to_ne_bytes()));
+        flat.value.extend(sample.value.to_ne_bytes());
+    }
+    Ok(flat)
+}
+
+/// For each turn, the value's logit and then its moves' logits, by the kernel that plays. `shape` is that of
+/// the array of features.
+#[pyfunction]
+pub(crate) fn evaluate(
+    py: Python<'_>,
+    net: PathBuf,
+    inputs: &[u8],
+    features: &[u8],
+    shape: (usize, usize, usize),
+) -> PyResult<Vec<u8>> {
+    let (net, (turns, moves, per_move)) = (read(&net).map_err(exception)?, shape);
+    let features: Vec<_> = features.as_chunks().0.iter().map(|&raw| u16::from_ne_bytes(raw)).collect();
+    let Shape { inputs: input_count, move_features, .. } = net.shape();
+    let are_known = features.iter().all(|&feature| usize::from(feature) < move_features);
+    if inputs.len() != turns * input_count
+        || features.len() != turns * moves * per_move
+        || per_move == 0
+        || !are_known
+    {
+        let game = &net.origin.game;
+        let needs = format!(
+            "the net is for {game}: a turn has {input_count} inputs, and features below {move_features}"
+        );
+        return Err(exception(Error::usage(needs)));
+    }
+    let mut inference = Inference::new(QuickNet::new(&net));
+    let (mut answers, mut logits) = (Vec::new(), Vec::new());
+    for (turn, row) in inputs.chunks(input_count).enumerate() {
+        py.check_signals()?;
+        let mut inputs = Inputs::default();
+        (0..input_count).filter(|&input| row[input] != 0).for_each(|input| inputs.set(input));
+        answers.extend(inference.value_logit(0, &inputs).to_ne_bytes());
+        let features = &features[turn * moves * per_move..][..moves * per_move];
+        inference.move_logits(0, &inputs, features, per_move, &mut logits);
+        answers.extend(logits.drain(..).flat_map(f32::to_ne_bytes));
+    }
+    Ok(answers)
+}

@@ -1,0 +1,124 @@
+"""A real Dask cluster of worker processes on loopback, whose working folder is not the driver's."""
+
+import json
+import os
+import signal
+import subprocess
+import sys
+import threading
+import time
+from collections.abc import Callable, Iterator
+from pathlib import Path
+from typing import Any
+
+import pytest
+from distributed import Client, LocalCluster
+
+import parlour
+
+SMALL = {"hidden": 32, "measure_games": 20}
+Work = Callable[[Client | None, Path], object]
+
+
+@pytest.fixture(scope="module")
+def client(tmp_path_factory: pytest.TempPathFactory) -> Iterator[Client]:
+    with pytest.MonkeyPatch.context() as patch:
+        patch.chdir(tmp_path_factory.mktemp("workers"))
+        cluster = LocalCluster(n_workers=2, threads_per_worker=1, host="127.0.0.1", dashboard_address=None)
+        with cluster, Client(cluster) as client:
+            yield client
+
+
+def tasks_done(dask_worker: Any) -> int:
+    return int(dask_worker.state.executed_count)
+
+
+def tasks_running(dask_worker: Any) -> int:
+    return int(dask_worker.state.executing_count)
+
+
+def match(client: Client | None, folder: Path) -> object:
+    # The path is relative, so a worker could not find the file by itself.
+    parlour.train("draughts", "run", games=64, settings=SMALL)
+    net = "net:path=run/latest.safetensors,sims=100"
+    return parlour.match("draughts", net, "mcts:sims=50", games=300, seed=1, client=client)
+
+
+def exact_odds(client: Client | None, folder: Path) -> object:
+    return parlour.odds("dominoes:hand=4", "open", exact=True, by="pips", client=client)
+
+
+def training(client: Client | None, folder: Path) -> object:
+    parlour.train("draughts", folder, games=2000, settings=SMALL, seed=1, client=client)
+    return (folder / "latest.safetensors").read_bytes()
+
+
+@pytest.mark.parametrize("work", [match, exact_odds, training])
+def test_the_result_is_the_same_as_here_even_if_a_worker_is_killed(
+    work: Work, client: Client, tmp_path: Path, monkeypatch: pytest.MonkeyPatch
+) -> None:
+    monkeypatch.chdir(tmp_path)
+    client.wait_for_workers(2)
+    expected = work(None, tmp_path / "here")
+    before = client.run(tasks_done)
+    assert work(client, tmp_path / "there") == expected
+    done = client.run(tasks_done)
+    assert all(done[worker] > before[worker] for worker in done)
+
+    victim, process = next(iter(client.run(os.getpid).items()))
+    ended, killed = threading.Event(), threading.Event()
+
+    def kill_in_the_middle_of_a_task() -> None:
+        while not ended.wait(0.005):
+            if client.run(tasks_running, workers=[victim])[victim]:
+                os.kill(process, signal.SIGKILL)
+                killed.set()
+                return
+
+    killer = threading.Thread(target=kill_in_the_middle_of_a_task)
+    killer.start()
+    try:
+        assert work(client, tmp_path / "harmed") == expected
+    finally:
+        ended.set()
+        killer.join()
+    assert killed.is_set()
+
+
+def test_an_experiment_with_a_sweep_runs_on_a_scheduler(client: Client, tmp_path: Path) -> None:
+    (tmp_path / "small.toml").write_text("hidden = 32\nmeasure_games = 20\n")
+    (tmp_path / "sweep.toml").write_text(
+        '[[train]]\nname = "nets"\ngame = "draughts"\ngames = 128\nconfig = "small.toml"\nseeds = 3\n'
+        '[[match]]\ngame = "draughts"\na = "net:path=@nets,sims=0"\nb = "random"\ngames = 40\n'
+    )
+
+    def run(out: str, *flags: str) -> object:
+        words = [sys.executable, "-m", "parlour", "run", "sweep.toml", "--json", "--out", out, *flags]
+        runs = json.loads(subprocess.run(words, cwd=tmp_path, stdout=subprocess.PIPE, check=True).stdout)["runs"]
+        nets = [(tmp_path / out / "work" / run["id"] / "latest.safetensors").read_bytes() for run in runs[:3]]
+        return nets, runs[3:]
+
+    client.wait_for_workers(2)
+    assert run("there", "--scheduler", client.scheduler_info()["address"]) == run("here")
+    # A run that a worker did whole leaves no checkpoint with the driver.
+    assert not (tmp_path / "there/work/nets/seed-0/checkpoint.bin").exists()
+
+
+def test_ctrl_c_frees_the_workers(client: Client, tmp_path: Path) -> None:
+    (tmp_path / "long.toml").write_text('[[train]]\ngame = "draughts"\nseconds = 3600\nseeds = 2\n')
+
+    def wait_until_running(count: int) -> None:
+        deadline = time.monotonic() + 60
+        while sum(client.run(tasks_running).values()) != count:
+            assert time.monotonic() < deadline
+            time.sleep(0.05)
+
+    client.wait_for_workers(2)
+    words = [sys.executable, "-m", "parlour", "run", "long.toml", "--scheduler", client.scheduler_info()["address"]]
+    with subprocess.Popen(words, cwd=tmp_path) as driver:
+        try:
+            wait_until_running(2)
+        finally:
+            driver.send_signal(signal.SIGINT)
+    assert driver.returncode == 130
+    wait_until_running(0)
