@@ -131,7 +131,8 @@ fn job(step: &Step, run: &Run, out: &Path) -> Result<Job, Vec<Mistake>> {
         }
         entry.value = text(out.join("records").join(&run.id).join(name));
     }
-    if step.kind != Kind::Exploit {
+    let is_exact = run.entry("exact").is_some_and(|entry| entry.value == true);
+    if is_exact || matches!(step.kind, Kind::Train | Kind::Match | Kind::Tournament) {
         entries.push(Entry { key: "out".into(), value: text(work(out, &run.id)), line: step.line });
     }
     Job::read(step.kind, &entries, step.line, &STEP_KEYS)
