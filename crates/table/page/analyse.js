@@ -1,0 +1,198 @@
+// The Analyse view: steps through a game while an agent weighs each position.
+
+import { ask, sentence } from "./api.js";
+import { BoardView } from "./board.js";
+import { drawChart } from "./chart.js";
+import { button, classes, fill, find, html, onClick, part, reveal, svg } from "./dom.js";
+import { blunder, firstSideValue } from "./judge.js";
+import { opinionTable, signed } from "./opinions.js";
+import { drawLine, rack } from "./tiles.js";
+
+/** @import { Frame, Options, Setup, Study, Weighing } from "./types.js" */
+
+const board = new BoardView();
+const judge = find("judge", HTMLSelectElement);
+/** @type {{file: Blob, study: Study, weighings: Weighing[]} | null} */
+let open = null;
+let ply = 0;
+
+/** @param {unknown} problem */
+const complain = (problem) => void fill(part("study-problem"), sentence(problem));
+
+/** @param {Study} study @param {number} plies */
+const movesOf = ({ frames }, plies) => frames.slice(0, plies).flatMap(({ played }) => played ?? []);
+
+/** Opens one game of a PDN file or a record, or a FEN. @param {Blob} file */
+export async function openStudy(file, number = 1) {
+  location.hash = "analyse";
+  try {
+    /** @type {Study} */
+    const study = await ask(`study/${number}`, file);
+    fill(part("study-problem"), study.problem && sentence(study.problem));
+    const titles = study.titles.map((game) => html("option", { value: game.number }, `${game.number}. ${game.title}`));
+    fill(find("titles", HTMLSelectElement), ...titles).value = String(study.number);
+    Object.assign(find("game-number", HTMLInputElement), { value: study.number, max: study.count });
+    fill(part("game-count"), `of ${study.count.toLocaleString("en")}`);
+    part("game-picker").hidden = study.count < 2;
+    part("study").hidden = false;
+    part("study-empty").hidden = true;
+    ply = 0;
+    await weighAll(file, study);
+  } catch (problem) {
+    complain(problem);
+  }
+}
+
+/** Weighs the position on the board first, and then the rest in order. @param {Blob} file @param {Study} study */
+async function weighAll(file, study) {
+  /** @type {Weighing[]} */
+  const weighings = [];
+  const own = { file, study, weighings };
+  const due = (/** @type {number} */ at) => study.frames[at]?.seat !== null && !weighings[at];
+  open = own;
+  draw();
+  while (open === own) {
+    const at = due(ply) ? ply : study.frames.findIndex((_, index) => due(index));
+    fill(part("weighed"), at < 0 ? "" : `Weighing position ${at + 1} of ${study.frames.length}…`);
+    if (at < 0) return;
+    const { game, start } = study;
+    weighings[at] = await ask("weigh", { game, start, moves: movesOf(study, at), agent: judge.value || "strong" });
+    if (open === own) drawJudgement(study, weighings);
+  }
+}
+
+/** @param {number} to */
+function go(to) {
+  ply = Math.max(0, Math.min(to, (open?.study.frames.length ?? 1) - 1));
+  draw();
+}
+
+function draw() {
+  const frame = open?.study.frames[ply];
+  if (!open || !frame) return;
+  const { study, weighings } = open;
+  drawPosition(study, frame);
+  fill(part("study-title"), study.titles.find(({ number }) => number === study.number)?.title ?? "");
+  fill(part("ply"), `${ply} / ${study.frames.length - 1}`);
+  fill(part("comment"), frame.comment);
+  find("play-on", HTMLButtonElement).disabled = frame.seat === null;
+  const moves = study.frames.flatMap(({ played, seat }, at) => {
+    if (played === null) return [];
+    const move = button(played, () => go(at), { "aria-current": at === ply && "step" });
+    move.prepend(html("i", { class: `chip side-${(seat ?? 0) % study.sides}` }));
+    return [html("li", {}, move)];
+  });
+  const list = part("study-moves");
+  const focused = list.contains(document.activeElement);
+  reveal(fill(list, ...moves), moves[ply] ?? moves.at(-1) ?? null);
+  if (focused) moves[ply]?.querySelector("button")?.focus({ preventScroll: true });
+  drawJudgement(study, weighings);
+}
+
+/** @param {Study} study @param {Frame} frame */
+function drawPosition({ names }, { board: position, seat }) {
+  const stage = part("study-stage");
+  if (position.kind === "draughts") {
+    board.draw(position.squares, false, { last: position.last?.path ?? [] });
+    fill(stage, board.element, html("p", { class: "fen" }, position.fen));
+    return;
+  }
+  const racks = position.hands.map((hand, at) =>
+    html("figure", { class: classes(at === seat && "turn") }, html("figcaption", {}, names[at] ?? ""), rack(hand)),
+  );
+  const cloth = html("div", { class: "cloth" }, drawLine(position, stage.clientWidth));
+  fill(stage, html("div", { class: "dominoes" }, html("div", { class: "racks" }, ...racks), cloth));
+}
+
+/** @param {Study} study @param {Weighing[]} weighings */
+function drawJudgement(study, weighings) {
+  const [frame, weighing] = [study.frames[ply], weighings[ply]];
+  const losses = study.frames.map((_, at) => blunder(study, weighings, at));
+  const [loss, mover] = [losses[ply], study.names[frame?.seat ?? -1]];
+  fill(part("study-status"), mover === undefined ? study.result : `${mover} to move`);
+  fill(
+    part("study-opinions"),
+    loss ? html("p", { class: "verdict" }, `${frame?.played} is a blunder: it gives away ${loss.toFixed(2)}.`) : null,
+    weighing ? opinionTable(weighing, frame?.played) : null,
+  );
+  [...part("study-moves").children].forEach((item, at) => {
+    item.classList.toggle("blunder", Boolean(losses[at]));
+  });
+  const graph = part("graph");
+  graph.hidden = study.frames.length < 2;
+  const values = study.frames.map((_, at) => firstSideValue(study, weighings, at));
+  const points = values.flatMap((value, at) => (value === null ? [] : [{ x: at, y: value }]));
+  const [width, right] = [graph.clientWidth || 320, Math.max(1, study.frames.length - 1)];
+  const across = `plies; above 0 favours ${study.names[0]}`;
+  const { picture, x, y } = drawChart({
+    ...{ label: "The value of each position", width, height: 150, across, right },
+    ...{ series: [{ points, colour: 0 }], format: (value) => (value ? signed(value).slice(0, 4) : "0") },
+    range: [-1, 1],
+  });
+  const marks = points.filter((point) => losses[point.x]);
+  picture.append(
+    svg("path", { class: "cursor", d: `M${x(ply)} ${y(1)}V${y(-1)}` }),
+    ...marks.map((point) => svg("circle", { class: "blunder", cx: x(point.x), cy: y(point.y), r: 4.5 })),
+  );
+  picture.addEventListener("pointerdown", ({ clientX }) => {
+    go(Math.round(((clientX - picture.getBoundingClientRect().left - x(0)) / (x(right) - x(0))) * right));
+  });
+  fill(graph, picture);
+}
+
+/** Brings the list of agents up to date, since runs come and go. */
+export async function enterAnalyse() {
+  draw();
+  /** @type {Options | undefined} */
+  const options = await ask("options").catch(complain);
+  const before = judge.value || "strong";
+  const able = options?.opponents.filter(({ id }) => !["beginner", "easy", "medium"].includes(id)) ?? [];
+  fill(judge, ...able.map(({ id, label }) => html("option", { value: id }, label))).value = before;
+}
+
+/** @param {(setup: Setup) => Promise<void>} openTable */
+export function startAnalyse(openTable) {
+  const chooser = find("study-file", HTMLInputElement);
+  chooser.addEventListener("change", () => {
+    if (chooser.files?.[0]) openStudy(chooser.files[0]);
+    chooser.value = "";
+  });
+  part("study-form").addEventListener("submit", (event) => {
+    event.preventDefault();
+    openStudy(new Blob([find("study-text", HTMLTextAreaElement).value]));
+  });
+  part("analyse").addEventListener("dragover", (event) => event.preventDefault());
+  part("analyse").addEventListener("drop", (event) => {
+    event.preventDefault();
+    if (event.dataTransfer?.files[0]) openStudy(event.dataTransfer.files[0]);
+  });
+  for (const picker of [find("titles", HTMLSelectElement), find("game-number", HTMLInputElement)]) {
+    picker.addEventListener("change", () => open && picker.reportValidity() && openStudy(open.file, Number(picker.value)));
+  }
+  judge.addEventListener("change", () => {
+    fill(part("study-problem"));
+    if (open) weighAll(open.file, open.study).catch(complain);
+  });
+  /** @type {[string, string, number][]} */
+  const steps = [
+    ["to-start", "Home", -Infinity],
+    ["back", "ArrowLeft", -1],
+    ["forward", "ArrowRight", 1],
+    ["to-end", "End", Infinity],
+  ];
+  for (const [id, , step] of steps) onClick(id, () => go(ply + step));
+  addEventListener("keydown", (event) => {
+    const step = steps.find(([, key]) => key === event.key)?.[2];
+    const typing = event.target instanceof Element && event.target.matches("input, textarea, select");
+    if (!step || typing || event.altKey || part("analyse").hidden) return;
+    event.preventDefault();
+    go(ply + step);
+  });
+  addEventListener("resize", () => part("analyse").hidden || draw());
+  onClick("play-on", () => {
+    if (!open) return;
+    const { game, start, names, frames } = open.study;
+    const players = names.map((_, seat) => (seat === frames[ply]?.seat ? {} : { agent: judge.value }));
+    openTable({ game, start, players, moves: movesOf(open.study, ply) }).catch(complain);
+  });
+}

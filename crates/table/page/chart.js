@@ -1,0 +1,69 @@
+// Line charts, drawn at the size at which they are shown so that their text stays legible.
+
+import { svg } from "./dom.js";
+
+/** @typedef {{x: number, y: number, low?: number | null, high?: number | null}} Point */
+/** @typedef {{points: Point[], colour: number}} Series */
+/**
+ * @typedef {object} Chart
+ * @property {string} label
+ * @property {number} width
+ * @property {number} height
+ * @property {Series[]} series
+ * @property {string} across What the x axis counts.
+ * @property {number} [right] Where the x axis ends.
+ * @property {[number, number]} [range] Of the y axis.
+ * @property {(y: number) => string} [format]
+ */
+
+const MARGIN = { left: 44, right: 14, top: 10, bottom: 36 };
+const compact = new Intl.NumberFormat("en", { notation: "compact", maximumSignificantDigits: 3 });
+
+/** Round numbers between two ends. @param {number} low @param {number} high @param {number} most */
+function ticks(low, high, most) {
+  const power = 10 ** Math.floor(Math.log10((high - low) / most));
+  const step = power * ([1, 2, 2.5, 5].find((factor) => (high - low) / (power * factor) <= most) ?? 10);
+  const first = Math.ceil(low / step - 1e-9);
+  return Array.from({ length: Math.floor(high / step + 1e-9) - first + 1 }, (_, at) => (first + at) * step);
+}
+
+/** @param {Point[]} points @returns {[number, number]} */
+function padded(points) {
+  const low = points.reduce((least, { y }) => Math.min(least, y), points[0]?.y ?? 0);
+  const high = points.reduce((most, { y }) => Math.max(most, y), low);
+  const margin = (high - low) * 0.08 || 0.1;
+  return [low - margin, high + margin];
+}
+
+/** The picture, and the functions that place a value in it. @param {Chart} chart */
+export function drawChart({ label, width, height, series, across, right, range, format = compact.format }) {
+  const all = series.flatMap(({ points }) => points);
+  const end = right ?? all.reduce((most, point) => Math.max(most, point.x), 1);
+  const [low, high] = range ?? padded(all);
+  const floor = height - MARGIN.bottom;
+  const x = (/** @type {number} */ value) => MARGIN.left + (value / end) * (width - MARGIN.left - MARGIN.right);
+  const y = (/** @type {number} */ value) => floor - ((value - low) / (high - low)) * (floor - MARGIN.top);
+  const trace = (/** @type {Point[]} */ points) => points.map((point) => `${x(point.x)},${y(point.y)}`).join(" ");
+  const levels = ticks(low, high, 4).flatMap((value) => [
+    svg("path", { class: "rule", d: `M${x(0)} ${y(value)}H${x(end)}` }),
+    svg("text", { x: MARGIN.left - 6, y: y(value) + 4, "text-anchor": "end" }, format(value)),
+  ]);
+  const stations = ticks(0, end, Math.max(2, width / 80))
+    .filter(Number.isInteger)
+    .map((value) => svg("text", { x: x(value), y: floor + 16, "text-anchor": "middle" }, compact.format(value)));
+  const curves = series.map(({ points, colour }) => {
+    const upper = points.map((point) => ({ x: point.x, y: point.high ?? point.y }));
+    const lower = points.map((point) => ({ x: point.x, y: point.low ?? point.y })).reverse();
+    const last = points.at(-1);
+    return svg(
+      "g",
+      { class: `series colour-${colour % 6}` },
+      svg("polygon", { points: trace([...upper, ...lower]) }),
+      svg("polyline", { points: trace(points) }),
+      last ? svg("circle", { cx: x(last.x), cy: y(last.y), r: 3 }) : null,
+    );
+  });
+  const caption = svg("text", { x: x(end / 2), y: height - 4, "text-anchor": "middle" }, across);
+  const attributes = { class: "chart", viewBox: `0 0 ${width} ${height}`, role: "img", "aria-label": label };
+  return { picture: svg("svg", attributes, ...levels, ...stations, caption, ...curves), x, y };
+}

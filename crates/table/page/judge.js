@@ -1,0 +1,40 @@
+// Turns an agent's opinions of a game's positions into a curve and a list of blunders.
+
+/** @import { Study, Weighing } from "./types.js" */
+
+/** A move that gives away this much, on the scale from -1 to +1, is a blunder. */
+const BLUNDER = 0.3;
+
+/** @param {Weighing | undefined} weighing @param {string | null | undefined} move */
+const worth = (weighing, move) => weighing?.moves.find((opinion) => opinion.move === move)?.value ?? null;
+
+/**
+ * The value of the position at `ply` for the side that moved first, if it is known.
+ * @param {Study} study @param {Weighing[]} weighings @param {number} ply
+ */
+export function firstSideValue({ frames, sides, final_value }, weighings, ply) {
+  const seat = frames[ply]?.seat;
+  if (seat === null) return final_value;
+  const value = worth(weighings[ply], weighings[ply]?.best);
+  if (seat === undefined || value === null) return null;
+  if (seat % sides === 0) return value;
+  // Among three sides, what one loses is not another's gain.
+  return sides === 2 ? -value : null;
+}
+
+/**
+ * How much the move at `ply` gave away, if it was a blunder.
+ * @param {Study} study @param {Weighing[]} weighings @param {number} ply
+ */
+export function blunder(study, weighings, ply) {
+  const [frame, weighing] = [study.frames[ply], weighings[ply]];
+  const best = worth(weighing, weighing?.best);
+  if (!frame?.played || best === null || frame.played === weighing?.best) return null;
+  let after = worth(weighing, frame.played);
+  if (frame.board.kind === "draughts") {
+    // A search spends little on a bad move, so the search of the next position judges it better.
+    const next = firstSideValue(study, weighings, ply + 1);
+    after = next === null ? null : frame.seat === 0 ? next : -next;
+  }
+  return after !== null && best - after >= BLUNDER ? best - after : null;
+}

@@ -1,0 +1,33 @@
+// Starts the views and switches between them.
+
+import { enterAnalyse, startAnalyse } from "./analyse.js";
+import { find, part } from "./dom.js";
+import { startOdds } from "./odds.js";
+import { openTable, startPlay } from "./play.js";
+import { refreshRuns, startRuns } from "./runs.js";
+import { startSetup } from "./setup.js";
+
+const VIEWS = ["play", "analyse", "odds", "runs"];
+
+function route() {
+  const current = VIEWS.find((view) => location.hash === `#${view}`) ?? "play";
+  for (const view of VIEWS) {
+    part(view).hidden = view !== current;
+    part(`to-${view}`).ariaCurrent = view === current ? "page" : null;
+  }
+  scrollTo(0, 0);
+  if (current === "analyse") enterAnalyse();
+  if (current === "runs") refreshRuns();
+}
+
+const dark = find("dark-squares", HTMLInputElement);
+dark.checked = localStorage.getItem("squares") === "dark";
+dark.addEventListener("change", () => localStorage.setItem("squares", dark.checked ? "dark" : "white"));
+
+startSetup();
+startAnalyse(openTable);
+startOdds();
+startRuns();
+startPlay();
+addEventListener("hashchange", route);
+route();

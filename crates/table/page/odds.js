@@ -1,0 +1,93 @@
+// The Odds view: a leader's hand, its chances and its best lead.
+
+import { ask, sentence } from "./api.js";
+import { button, classes, fill, find, html, onClick, part, percent } from "./dom.js";
+import { tilePicture } from "./tiles.js";
+
+/** @import { Chances, Odds } from "./types.js" */
+
+const form = find("odds-form", HTMLFormElement);
+const TILES = [6, 5, 4, 3, 2, 1, 0].flatMap((high) => Array.from({ length: high + 1 }, (_, at) => `${high}-${high - at}`));
+const buttons = TILES.map((tile) => fill(button("", () => toggle(tile), { "data-tile": tile }), tilePicture(tile)));
+/** @type {string[]} */
+let hand = [];
+/** Counts the questions, so that a late answer to an earlier one is dropped. */
+let question = 0;
+
+/** @param {string} name */
+const field = (name) => String(new FormData(form).get(name));
+const size = () => Number(field("hand"));
+
+/** @param {string} tile */
+function toggle(tile) {
+  update(hand.includes(tile) ? hand.filter((held) => held !== tile) : [...hand, tile]);
+}
+
+/** @param {Chances} chances */
+function bar(chances) {
+  const parts = /** @type {const} */ (["win", "draw", "loss"]).map((verdict) => {
+    const share = html("span", { class: verdict, title: `${verdict} ${percent(chances[verdict])}` });
+    share.style.flexGrow = String(chances[verdict] * 100);
+    return share;
+  });
+  return html("div", { class: "chances" }, ...parts);
+}
+
+/** @param {Odds} odds */
+function draw(odds) {
+  const figures = /** @type {const} */ (["win", "draw", "loss"]).map((verdict) =>
+    html("div", { class: verdict }, html("b", {}, percent(odds[verdict])), verdict),
+  );
+  const leads = odds.leads.map((lead, rank) =>
+    html(
+      "li",
+      { class: classes(rank === 0 && "best") },
+      tilePicture(lead.tile),
+      html("span", {}, lead.tile),
+      bar(lead),
+      html("output", {}, percent(lead.win)),
+    ),
+  );
+  fill(
+    part("odds-result"),
+    html("div", { class: "figures" }, ...figures),
+    bar(odds),
+    html("p", { class: "aside" }, odds.method),
+    html("h2", {}, `Best lead: ${odds.leads[0]?.tile}`),
+    html("ol", { class: "leads", "aria-label": "The chance of winning with each lead" }, ...leads),
+  );
+}
+
+/** @param {string[]} tiles */
+async function update(tiles) {
+  const own = ++question;
+  hand = tiles.slice(0, size());
+  const missing = size() - hand.length;
+  for (const element of buttons) {
+    const held = hand.includes(element.dataset.tile ?? "");
+    element.ariaPressed = String(held);
+    element.disabled = !held && !missing;
+  }
+  const say = (/** @type {string} */ text) => fill(part("odds-result"), html("p", { class: "empty" }, text));
+  say(missing ? `Pick ${missing} ${hand.length ? "more " : ""}tile${missing > 1 ? "s" : ""}.` : "Working it out…");
+  if (missing) return;
+  try {
+    const game = `dominoes:players=${field("players")},hand=${size()}`;
+    /** @type {Odds} */
+    const odds = await ask("odds", { game, hand: hand.join(","), play: field("play") });
+    if (own === question) draw(odds);
+  } catch (problem) {
+    if (own === question) say(sentence(problem));
+  }
+}
+
+export function startOdds() {
+  fill(part("tile-set"), ...buttons);
+  form.addEventListener("change", () => update(hand));
+  onClick("odds-clear", () => update([]));
+  onClick("odds-deal", () => {
+    const lots = TILES.map((tile) => ({ tile, lot: Math.random() })).sort((a, b) => a.lot - b.lot);
+    update(lots.map(({ tile }) => tile));
+  });
+  update([]);
+}

@@ -1,0 +1,157 @@
+// Playing dominoes: the hands, the line, and laying a tile at an end.
+
+import { button, classes, fill, follow, html } from "./dom.js";
+import { drawLine, rack, tilePicture } from "./tiles.js";
+
+/** @import { Action, DominoesBoard, End, Hand, Scene } from "./types.js" */
+
+export class DominoesPlay {
+  #others = html("div", { class: "racks" });
+  #cloth = html("div", { class: "cloth" });
+  #hand = html("div", { class: "hand", role: "group", "aria-label": "Your hand" });
+  #offers = html("div", { class: "offers" });
+  element = html("div", { class: "dominoes" }, this.#others, this.#cloth, this.#hand, this.#offers);
+  /** @type {{scene: Scene, board: DominoesBoard} | null} */
+  #shown = null;
+  /** A tile that waits for its end to be chosen. @type {string | null} */
+  #held = null;
+  #showing = false;
+  #width = 0;
+  #act;
+
+  /** @param {(action: Action) => void} act */
+  constructor(act) {
+    this.#act = act;
+    new ResizeObserver(() => {
+      if (this.#cloth.clientWidth !== this.#width) requestAnimationFrame(() => this.#drawLine());
+    }).observe(this.#cloth);
+    this.#hand.addEventListener("keydown", ({ key, target }) => {
+      if (!(target instanceof Element)) return;
+      const next = { ArrowLeft: target.previousElementSibling, ArrowRight: target.nextElementSibling }[key];
+      if (next instanceof HTMLElement) next.focus();
+    });
+  }
+
+  /** @param {Scene} scene @param {DominoesBoard} board */
+  show(scene, board) {
+    this.#shown = { scene, board };
+    this.cancel();
+  }
+
+  /** Puts down the tile in the hand. */
+  cancel() {
+    this.#held = null;
+    this.#showing = false;
+    this.#draw();
+  }
+
+  /** @param {string} tile */
+  #pick(tile) {
+    if (!this.#shown) return;
+    const { scene, board } = this.#shown;
+    const ways = board.legal.filter((lay) => lay.tile === tile);
+    const mayBeWrong = scene.laws && !ways.length && board.line.length > 0;
+    if (this.#showing) {
+      this.#act({ do: "show", tile });
+    } else if (ways.length > 1 || mayBeWrong) {
+      this.#held = this.#held === tile ? null : tile;
+      this.#draw();
+      if (this.#held) this.#offers.querySelector("button")?.focus({ preventScroll: true });
+    } else {
+      this.#lay(tile, ways[0]?.end ?? "right");
+    }
+  }
+
+  /** @param {string} tile @param {End} end */
+  #lay(tile, end) {
+    const lay = this.#shown?.board.legal.find((way) => way.tile === tile && way.end === end);
+    this.#act({ do: "move", move: lay?.text ?? tile, end });
+    if (this.#offers.contains(document.activeElement)) this.#hand.querySelector("button")?.focus();
+  }
+
+  /** Lays a dragged tile at the nearer end. @param {string} tile @param {PointerEvent} event */
+  #drop(tile, { clientX, clientY }) {
+    const cloth = this.#cloth.getBoundingClientRect();
+    if (clientY < cloth.top || clientY > cloth.bottom || clientX < cloth.left || clientX > cloth.right) return;
+    const distance = (/** @type {End} */ end) => {
+      const box = this.#cloth.querySelector(`[data-end=${end}]`)?.getBoundingClientRect();
+      return box ? Math.hypot(box.x + box.width / 2 - clientX, box.y + box.height / 2 - clientY) : Infinity;
+    };
+    this.#lay(tile, distance("left") < distance("right") ? "left" : "right");
+  }
+
+  #drawLine() {
+    if (!this.#shown) return;
+    this.#width = this.#cloth.clientWidth;
+    const [line, held] = [drawLine(this.#shown.board, this.#width), this.#held];
+    for (const place of held ? line.querySelectorAll(".end") : []) {
+      const end = place.getAttribute("data-end") === "left" ? "left" : "right";
+      place.classList.add("open");
+      place.addEventListener("click", () => held && this.#lay(held, end));
+    }
+    fill(this.#cloth, line);
+  }
+
+  #draw() {
+    if (!this.#shown) return;
+    const { scene, board } = this.#shown;
+    const own = scene.players[scene.viewer ?? -1];
+    const racks = scene.players
+      .map((player, index) => ({ player, index, hand: board.hands[player.seat] }))
+      .filter(({ player }) => player !== own)
+      .sort((a, b) => a.player.seat - b.player.seat)
+      .map(({ player, index, hand }) => {
+        const caption = html("figcaption", {}, player.name, player.side === own?.side && " (partner)");
+        return html("figure", { class: classes(index === scene.turn && "turn") }, caption, hand ? rack(hand) : null);
+      });
+    const aside = rack({ ...board.aside, count: board.aside.tiles.length });
+    const outOfPlay = html("figure", {}, html("figcaption", {}, "Out of play"), aside);
+    fill(this.#others, ...racks, board.aside.tiles.length > 0 && outOfPlay);
+    this.#drawLine();
+    const hand = board.hands[own?.seat ?? -1];
+    const focused = this.#hand.contains(document.activeElement);
+    fill(this.#hand, ...(hand?.tiles.map((tile) => this.#tileButton(tile, hand, scene, board)) ?? []));
+    if (focused) this.#hand.querySelector("button")?.focus({ preventScroll: true });
+    fill(this.#offers, ...this.#offered(scene, board));
+  }
+
+  /** @param {string} tile @param {Hand} hand @param {Scene} scene @param {DominoesBoard} board */
+  #tileButton(tile, hand, scene, board) {
+    const ways = board.legal.filter((lay) => lay.tile === tile);
+    const marks = classes(
+      tile === this.#held && "held",
+      hand.face_up.includes(tile) && "face-up",
+      !scene.laws && scene.turn === scene.viewer && !ways.length && "idle",
+      ways.some((lay) => lay.text === scene.hint?.best) && "hint",
+    );
+    const element = button("", () => this.#pick(tile), { class: marks, "data-tile": tile });
+    element.addEventListener("pointerdown", (press) => {
+      if (press.button === 0) follow(element, press, { drop: (event) => this.#drop(tile, event) });
+    });
+    return fill(element, tilePicture(tile));
+  }
+
+  /** @param {Scene} scene @param {DominoesBoard} board */
+  #offered(scene, board) {
+    const held = this.#held;
+    if (held) {
+      const at = (/** @type {End} */ end, /** @type {number | undefined} */ number) =>
+        button(`Against the ${number}`, () => this.#lay(held, end), { class: "primary" });
+      return [html("span", {}, `Lay ${held}`), at("left", board.line[0]?.[0]), at("right", board.line.at(-1)?.[1])];
+    }
+    const toggle = () => {
+      this.#showing = !this.#showing;
+      this.#draw();
+    };
+    const look = `Show the hand of ${scene.players[scene.turn ?? -1]?.name}`;
+    const people = scene.players.every((player) => player.person);
+    const inPlay = scene.laws && scene.turn !== null && scene.viewer !== null;
+    return [
+      scene.curtain && button(look, () => this.#act({ do: "look" }), { class: "primary" }),
+      board.must_pass && button("Can't go", () => this.#act({ do: "move", move: "pass" }), { class: "primary" }),
+      inPlay && button("Expose a tile", toggle, { "aria-pressed": String(this.#showing) }),
+      // Where an agent sits, it challenges first.
+      scene.laws && people && board.line.length > 1 && button("Challenge", () => this.#act({ do: "challenge" })),
+    ];
+  }
+}

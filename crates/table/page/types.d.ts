@@ -1,0 +1,184 @@
+// What the server sends. The Rust types of the same names are the source.
+
+export type End = "left" | "right";
+
+export interface Step {
+  text: string;
+  path: number[];
+  taken: number[];
+}
+
+export interface Answer {
+  text: string;
+  square: number | null;
+}
+
+export interface DraughtsBoard {
+  kind: "draughts";
+  /** Squares 1 to 32: `.` empty, `b` and `w` men, `B` and `W` kings. */
+  squares: string;
+  fen: string;
+  legal: Step[];
+  answers: Answer[];
+  last: Step | null;
+  /** The squares by which law V binds the move to begin. */
+  bound: number[];
+}
+
+export interface Hand {
+  count: number;
+  /** The tiles that the viewer may see. */
+  tiles: string[];
+  face_up: string[];
+}
+
+export interface Lay {
+  text: string;
+  tile: string;
+  end: End;
+}
+
+export interface DominoesBoard {
+  kind: "dominoes";
+  line: [number, number][];
+  lead: number;
+  last: number | null;
+  /** By seat. */
+  hands: Hand[];
+  aside: Hand;
+  legal: Lay[];
+  must_pass: boolean;
+}
+
+export type Board = DraughtsBoard | DominoesBoard;
+
+export interface Sitter {
+  name: string;
+  person: boolean;
+  seat: number;
+  side: number;
+  role: string;
+  score: number;
+}
+
+export interface Notice {
+  law: string | null;
+  text: string;
+}
+
+export interface Opinion {
+  move: string;
+  value: number | null;
+  visits: number;
+}
+
+export interface Weighing {
+  best: string;
+  moves: Opinion[];
+}
+
+export interface Scene {
+  version: number;
+  game: string;
+  laws: boolean;
+  consent: boolean;
+  number: number;
+  players: Sitter[];
+  turn: number | null;
+  viewer: number | null;
+  curtain: boolean;
+  board: Board;
+  moves: { player: number; text: string }[];
+  notices: Notice[];
+  result: string | null;
+  can_undo: boolean;
+  can_download: boolean;
+  warned: boolean;
+  hint: Weighing | null;
+  reason: Weighing | null;
+}
+
+export type Action =
+  | { do: "move"; move: string; end?: End }
+  | { do: "touch" | "adjust"; square: number }
+  | { do: "drag"; path: number[] }
+  | { do: "show"; tile: string }
+  | { do: "shuffle"; seed: number }
+  | { do: "consent"; given: boolean }
+  | { do: "challenge" | "undo" | "hint" | "look" | "resign" | "next" };
+
+export interface Reply {
+  id: string;
+  scene: Scene;
+  refusal: string | null;
+}
+
+export interface Setup {
+  game: string;
+  players: { name?: string; agent?: string; shuffle?: number }[];
+  laws?: boolean;
+  consent?: boolean;
+  expose?: number;
+  start?: string;
+  moves?: string[];
+}
+
+export interface Options {
+  opponents: { id: string; label: string }[];
+  saved: string[];
+}
+
+export interface Frame {
+  board: Board;
+  /** The seat to move, or null at the end of the game. */
+  seat: number | null;
+  /** The move that was played from here. */
+  played: string | null;
+  comment: string | null;
+}
+
+export interface Study {
+  count: number;
+  number: number;
+  titles: { number: number; title: string }[];
+  game: string;
+  start: string;
+  sides: number;
+  names: string[];
+  result: string | null;
+  problem: string | null;
+  /** For the side that moved first, if the rules have ended the game. */
+  final_value: number | null;
+  frames: Frame[];
+}
+
+export interface Chances {
+  win: number;
+  draw: number;
+  loss: number;
+}
+
+export interface Odds extends Chances {
+  method: string;
+  leads: (Chances & { tile: string })[];
+}
+
+export interface Measurement {
+  games: number;
+  seconds: number;
+  value_loss: number | null;
+  policy_loss: number | null;
+  opponent: string;
+  score: number | null;
+  score_low: number | null;
+  score_high: number | null;
+}
+
+export interface Run {
+  name: string;
+  /** Seconds since its metrics last changed. */
+  age: number;
+  playable: boolean;
+  problem: string | null;
+  rows: Measurement[];
+}

@@ -1,0 +1,233 @@
+//! A game of dominoes at the table: exposed tiles, wrong tiles and play out of turn.
+
+use parlour_core::dominoes::{Dominoes, Move, State, Tile, TileSet};
+use parlour_core::text::list;
+use parlour_core::{Error, Game, Outcome, Playing, Result, Seat};
+use parlour_records::Record;
+
+use super::line::{Laid, Layout};
+use super::{Round, Sight};
+use crate::action::{Action, End};
+use crate::law::{Law, Notice, laws_only};
+use crate::mind::{Prompt, Question};
+use crate::scene::{Board, DominoesBoard, Hand, Lay};
+
+/// Law 6: after so many further moves, a wrong tile holds good.
+const MOVES_TO_HOLD: usize = 3;
+
+pub(super) struct DominoesRound {
+    game: Dominoes,
+    laws: bool,
+    /// The deal, with every tile that has been seen since turned face up.
+    start: State,
+    state: State,
+    laid: Vec<Laid>,
+    /// The tiles that law 2 makes their holders play.
+    owed: TileSet,
+    /// Whether the seat to move has just had a wrong tile taken back.
+    corrected: bool,
+}
+
+fn names(tiles: TileSet) -> Vec<String> {
+    let mut names: Vec<_> = tiles.iter().map(|tile| tile.to_string()).collect();
+    names.reverse();
+    names
+}
+
+impl DominoesRound {
+    pub fn new(game: Dominoes, start: State, laws: bool) -> Self {
+        Self { game, laws, start, state: start, laid: Vec::new(), owed: TileSet::EMPTY, corrected: false }
+    }
+
+    fn is_owed(&self, chosen: &Move) -> bool {
+        chosen.tile().is_some_and(|tile| self.owed.contains(tile))
+    }
+
+    /// The legal moves that law 2 leaves open.
+    fn open_moves(&self) -> Vec<Move> {
+        let mut open = self.game.moves(&self.state);
+        if open.iter().any(|known| self.is_owed(known)) {
+            open.retain(|known| self.is_owed(known));
+        }
+        open
+    }
+
+    fn turn_up(&mut self, tile: Tile) {
+        self.start.show(tile);
+        self.state.show(tile);
+    }
+
+    fn expose(&mut self, tile: Tile) {
+        self.turn_up(tile);
+        self.owed |= tile.into();
+    }
+
+    fn held(&self, seat: Seat, tile: Tile) -> Result<Tile> {
+        let holds = self.state.hand(seat).contains(tile);
+        if holds { Ok(tile) } else { Err(Error::usage(format!("you do not hold {tile}"))) }
+    }
+
+    fn push(&mut self, laid: Laid) {
+        match (laid.chosen, self.state.line().ends()) {
+            (Move::Lay { touching, open }, Some(ends)) if laid.wrong => {
+                let end = usize::from(Layout::of(&self.laid).number_at(laid.end) != Some(ends[0]));
+                self.state.lay_wrong(&self.game, Tile::new(touching, open), end, open);
+            }
+            _ => self.game.play(&mut self.state, laid.chosen),
+        }
+        self.laid.push(laid);
+        self.corrected = false;
+    }
+
+    fn lay(&mut self, seat: Seat, name: &str, text: &str, end: Option<End>) -> Result<Vec<Notice>> {
+        let typed: Move = text.parse()?;
+        let tile = typed.tile().map(|tile| self.held(seat, tile)).transpose()?;
+        if seat != self.to_move() {
+            let tile = tile.filter(|_| self.laws).ok_or_else(|| Error::usage("it is not your turn"))?;
+            self.expose(tile);
+            let ruling = format!("{name} played {tile} out of turn: it stays face up, to be played when it fits.");
+            return Ok(vec![Law::OUT_OF_TURN.says(ruling)]);
+        }
+        let (open, layout) = (self.open_moves(), Layout::of(&self.laid));
+        // An end that is pointed at outranks the order in which the numbers were written.
+        let pointed = tile.zip(end.and_then(|end| layout.number_at(end)));
+        let pointed = pointed.filter(|&(tile, number)| TileSet::suit(number).contains(tile));
+        let pointed = pointed.map(|(tile, number)| Move::against(number, tile));
+        let known = pointed.filter(|known| open.contains(known)).or(self.game.read_move(text, &open).ok());
+        let laid = match known {
+            Some(chosen) => Laid { seat, chosen, end: layout.end_for(chosen, end), wrong: false },
+            None => {
+                self.check_wrong(tile, &open)?;
+                Laid { seat, chosen: typed, end: end.unwrap_or(End::Right), wrong: true }
+            }
+        };
+        self.push(laid);
+        let held_good = self.laid.iter().nth_back(MOVES_TO_HOLD).filter(|earlier| earlier.wrong);
+        let ruling = |earlier: &Laid| format!("{} did not match, but after three moves it holds good.", earlier.chosen);
+        Ok(held_good.map(|earlier| Law::WRONG_TILE.says(ruling(earlier))).into_iter().collect())
+    }
+
+    /// Refuses a tile or a pass that is none of `open`, unless law 6 lets it be laid.
+    fn check_wrong(&self, tile: Option<Tile>, open: &[Move]) -> Result<()> {
+        let choices = list(open);
+        if open.iter().any(|known| self.is_owed(known)) {
+            return Err(Law::EXPOSED.forbids(format_args!("an exposed tile fits, and must be played: {choices}")));
+        }
+        let reason = match (tile, self.state.line().ends()) {
+            (None, _) => "you can go, so you may not pass".into(),
+            (_, None) => return Err(Law::LEAD.forbids(format_args!("this game is led with {choices}"))),
+            _ if self.corrected => Law::WRONG_TILE.forbids("a right tile must now be played").to_string(),
+            _ if self.laws => return Ok(()),
+            (Some(tile), Some([a, b])) => format!("{tile} matches neither the {a} nor the {b}"),
+        };
+        Err(Error::usage(format!("{reason}; the legal moves are {choices}")))
+    }
+
+    /// The place of the earliest wrong tile that does not hold good yet.
+    fn challengeable(&self) -> Option<usize> {
+        (self.laid.len().saturating_sub(MOVES_TO_HOLD)..self.laid.len()).find(|&place| self.laid[place].wrong)
+    }
+
+    fn challenge(&mut self, name: &str) -> Result<Vec<Notice>> {
+        let Some(place) = self.challengeable() else {
+            let too_late = self.laid.iter().any(|laid| laid.wrong);
+            let reason = if too_late { "three moves have been made since, so the tile holds good" } else { "every tile matches" };
+            return Err(Law::WRONG_TILE.forbids(reason));
+        };
+        let mut kept = std::mem::take(&mut self.laid);
+        let undone = kept.split_off(place);
+        self.state = self.start;
+        kept.into_iter().for_each(|laid| self.push(laid));
+        // Everyone has seen the tiles that go back, but only a wrong one was its holder's fault.
+        for (laid, tile) in undone.iter().filter_map(|laid| Some((laid, laid.chosen.tile()?))) {
+            if laid.wrong { self.expose(tile) } else { self.turn_up(tile) }
+        }
+        self.corrected = true;
+        let since = if undone.len() > 1 { " with the moves since" } else { "" };
+        let tile = undone[0].chosen;
+        let ruling = format!("{name} challenged {tile}. It is taken back{since}, and stays face up.");
+        Ok(vec![Law::WRONG_TILE.says(ruling)])
+    }
+
+    /// The game up to its first wrong tile.
+    fn lawful(&self) -> Playing<Dominoes> {
+        let mut playing = Playing::new(&self.game, self.start);
+        self.laid.iter().take_while(|laid| !laid.wrong).for_each(|laid| playing.play(laid.chosen));
+        playing
+    }
+}
+
+impl Round for DominoesRound {
+    fn to_move(&self) -> Seat {
+        self.game.to_move(&self.state)
+    }
+
+    fn ending(&self) -> Option<(Outcome, String)> {
+        let outcome = self.game.outcome(&self.state)?;
+        let mut pips: Vec<_> = (0..self.game.players()).map(|seat| self.state.hand(seat).pips()).collect();
+        pips.sort_unstable();
+        let why = match self.state.line().gone_out(&self.game) {
+            Some(_) => "The last tile of a hand was laid.".into(),
+            None => format!("The game is blocked, with {} pips left in the hands.", list(pips)),
+        };
+        Some((outcome, why))
+    }
+
+    fn act(&mut self, seat: Seat, name: &str, action: &Action) -> Result<Vec<Notice>> {
+        match action {
+            Action::Move { text, end } => self.lay(seat, name, text, *end),
+            Action::Show { .. } | Action::Challenge if !self.laws => Err(laws_only("that")),
+            Action::Show { tile } => {
+                let tile = self.held(seat, tile.parse()?)?;
+                self.expose(tile);
+                Ok(vec![Law::EXPOSED.says(format!("{name} showed {tile}: it stays face up, to be played when it fits."))])
+            }
+            Action::Challenge => self.challenge(name),
+            _ => Err(Error::usage("there are no pieces to touch in dominoes")),
+        }
+    }
+
+    fn offender(&self) -> Option<Seat> {
+        self.challengeable().map(|place| self.laid[place].seat)
+    }
+
+    fn board(&self, sight: Sight) -> Board {
+        let (layout, seats) = (Layout::of(&self.laid), 0..self.game.players());
+        let hand = |tiles: TileSet, seen: bool| {
+            let face_up = tiles & self.state.shown();
+            Hand { count: tiles.len(), tiles: names(if seen { tiles } else { face_up }), face_up: names(face_up) }
+        };
+        let aside = seats.clone().fold(TileSet::ALL, |rest, seat| rest - self.start.hand(seat));
+        let sees = |seat| sight == Sight::All || sight == Sight::Seat(seat);
+        let mut open = if sight == Sight::Seat(self.to_move()) { self.open_moves() } else { Vec::new() };
+        open.sort();
+        let lay = |&known: &Move| {
+            Some(Lay { text: known.to_string(), tile: known.tile()?.to_string(), end: layout.end_for(known, None) })
+        };
+        Board::Dominoes(DominoesBoard {
+            line: layout.tiles.iter().copied().collect(),
+            lead: layout.lead,
+            last: layout.last,
+            hands: seats.map(|seat| hand(self.state.hand(seat), sees(seat))).collect(),
+            aside: hand(aside, false),
+            legal: open.iter().filter_map(lay).collect(),
+            must_pass: open == [Move::Pass],
+        })
+    }
+
+    fn moves(&self) -> Vec<(Seat, String)> {
+        self.laid.iter().map(|laid| (laid.seat, laid.chosen.to_string())).collect()
+    }
+
+    fn prompt(&self) -> Result<Prompt> {
+        if self.laid.iter().any(|laid| laid.wrong) {
+            return Err(Error::usage("no agent can judge a line with a wrong tile in it"));
+        }
+        Ok(Prompt::Dominoes(Box::new(Question { playing: self.lawful(), legal: self.open_moves() })))
+    }
+
+    fn record(&self) -> Record {
+        let playing = self.lawful();
+        Record::new(&self.game, &self.start, playing.history(), playing.outcome())
+    }
+}

@@ -1,0 +1,146 @@
+//! All that a front end is told. A tile that is hidden from the viewer is nowhere in it.
+
+use parlour_core::Seat;
+use serde::Serialize;
+
+use crate::action::End;
+use crate::law::Notice;
+
+/// The table as one screen may show it. Players keep their numbers through a series, while their seats change.
+#[derive(Debug, Serialize)]
+pub(crate) struct Scene {
+    /// Grows with every change.
+    pub version: u64,
+    pub game: String,
+    pub laws: bool,
+    pub consent: bool,
+    /// The game's place in the series, from 1.
+    pub number: u64,
+    pub players: Vec<Sitter>,
+    /// The player to move, until the game ends.
+    pub turn: Option<usize>,
+    /// The person whose hand is shown.
+    pub viewer: Option<usize>,
+    /// Whether the person to move has yet to take up their hand.
+    pub curtain: bool,
+    pub board: Board,
+    pub moves: Vec<Ply>,
+    pub notices: Vec<Notice>,
+    pub result: Option<String>,
+    pub can_undo: bool,
+    /// Whether the record would give away no hidden tile.
+    pub can_download: bool,
+    /// Whether asking for a hint once more loses the game.
+    pub warned: bool,
+    pub hint: Option<Weighing>,
+    /// Why an agent made its last move.
+    pub reason: Option<Weighing>,
+}
+
+#[derive(Debug, Serialize)]
+pub(crate) struct Sitter {
+    pub name: String,
+    pub person: bool,
+    pub seat: Seat,
+    pub side: usize,
+    pub role: String,
+    pub score: f64,
+}
+
+#[derive(Debug, Serialize)]
+pub(crate) struct Ply {
+    pub player: usize,
+    pub text: String,
+}
+
+#[derive(Debug, Serialize)]
+#[serde(tag = "kind", rename_all = "lowercase")]
+pub(crate) enum Board {
+    Draughts(DraughtsBoard),
+    Dominoes(DominoesBoard),
+}
+
+impl Board {
+    /// The moves that the viewer may make.
+    pub fn legal(&self) -> Vec<&str> {
+        match self {
+            Self::Draughts(board) => {
+                let answers = board.answers.iter().map(|answer| answer.text.as_str());
+                board.legal.iter().map(|step| step.text.as_str()).chain(answers).collect()
+            }
+            Self::Dominoes(board) if board.must_pass => vec!["pass"],
+            Self::Dominoes(board) => board.legal.iter().map(|lay| lay.text.as_str()).collect(),
+        }
+    }
+}
+
+#[derive(Debug, Serialize)]
+pub(crate) struct DraughtsBoard {
+    /// Squares 1 to 32: `.` empty, `b` and `w` men, `B` and `W` kings.
+    pub squares: String,
+    pub fen: String,
+    pub legal: Vec<Step>,
+    pub answers: Vec<Answer>,
+    pub last: Option<Step>,
+    /// The squares by which law V binds the move to begin.
+    pub bound: Vec<u8>,
+}
+
+#[derive(Debug, Serialize)]
+pub(crate) struct Step {
+    pub text: String,
+    pub path: Vec<u8>,
+    pub taken: Vec<u8>,
+}
+
+/// An answer to a neglected capture. Only a huff has a square.
+#[derive(Debug, Serialize)]
+pub(crate) struct Answer {
+    pub text: String,
+    pub square: Option<u8>,
+}
+
+#[derive(Debug, Serialize)]
+pub(crate) struct DominoesBoard {
+    /// Each tile's numbers, left to right.
+    pub line: Vec<[u8; 2]>,
+    /// The places in `line` of the first and the latest tile.
+    pub lead: usize,
+    pub last: Option<usize>,
+    /// By seat.
+    pub hands: Vec<Hand>,
+    /// The tiles that were not dealt.
+    pub aside: Hand,
+    pub legal: Vec<Lay>,
+    pub must_pass: bool,
+}
+
+#[derive(Debug, Serialize)]
+pub(crate) struct Hand {
+    pub count: usize,
+    /// The tiles that the viewer may see.
+    pub tiles: Vec<String>,
+    pub face_up: Vec<String>,
+}
+
+#[derive(Debug, Serialize)]
+pub(crate) struct Lay {
+    pub text: String,
+    pub tile: String,
+    pub end: End,
+}
+
+/// What an agent thinks of a turn, the best move first.
+#[derive(Clone, Debug, Serialize)]
+pub(crate) struct Weighing {
+    pub best: String,
+    pub moves: Vec<Opinion>,
+}
+
+#[derive(Clone, Debug, Serialize)]
+pub(crate) struct Opinion {
+    #[serde(rename = "move")]
+    pub text: String,
+    pub value: Option<f32>,
+    pub visits: u64,
+}

@@ -1,0 +1,158 @@
+//! The server's folder: its training runs and its saved games.
+//!
+//! A name in a request is only ever compared with the names found here, and no link is followed.
+
+use std::collections::{BTreeMap, VecDeque};
+use std::fs::{self, Metadata};
+use std::path::{Path, PathBuf};
+use std::sync::Mutex;
+use std::time::SystemTime;
+
+use parlour_core::text::quote;
+use parlour_core::{Error, Result, files};
+use parlour_records::{Format, Reader, Record};
+use serde::Serialize;
+
+use super::lock;
+use super::metrics::{self, Measurement};
+
+const METRICS: &str = "metrics.csv";
+const NET: &str = "latest.safetensors";
+const SAVED: &str = "saved-games";
+const DEEPEST: usize = 5;
+const MOST_FOLDERS: usize = 5_000;
+const MOST_RUNS: usize = 100;
+const MOST_SAVED: usize = 10_000;
+const LARGEST_FILE: u64 = 64 << 20;
+
+#[derive(Clone, Serialize)]
+pub(super) struct Run {
+    name: String,
+    /// The seconds since its metrics changed.
+    age: u64,
+    playable: bool,
+    problem: Option<String>,
+    rows: Vec<Measurement>,
+}
+
+/// A run's metrics as they were at a time and a size.
+type Reading = ((SystemTime, u64), Result<Vec<Measurement>>);
+
+pub(super) struct Folder {
+    root: PathBuf,
+    /// The page asks every few seconds, and most runs have not changed.
+    readings: Mutex<BTreeMap<PathBuf, Reading>>,
+    saving: Mutex<()>,
+}
+
+/// The facts of a plain file: not a link, a pipe or a device.
+fn plain_file(path: &Path) -> Option<Metadata> {
+    fs::symlink_metadata(path).ok().filter(Metadata::is_file)
+}
+
+impl Folder {
+    pub fn open(path: &Path) -> Result<Self> {
+        let root = path.canonicalize().and_then(|root| fs::read_dir(&root).map(|_| root));
+        let root = root.map_err(|cause| Error::usage(format!("cannot use the folder {}: {cause}", path.display())))?;
+        Ok(Self { root, readings: Mutex::default(), saving: Mutex::default() })
+    }
+
+    /// The folders that hold metrics, by name.
+    fn run_folders(&self) -> BTreeMap<String, PathBuf> {
+        let (mut found, mut queue) = (BTreeMap::new(), VecDeque::from([(self.root.clone(), 0)]));
+        let mut room = MOST_FOLDERS;
+        while let Some((folder, depth)) = queue.pop_front().filter(|_| found.len() < MOST_RUNS) {
+            if plain_file(&folder.join(METRICS)).is_some() {
+                let name = folder.strip_prefix(&self.root).unwrap_or(&folder).to_string_lossy();
+                found.insert(if name.is_empty() { ".".into() } else { name.into_owned() }, folder.clone());
+            }
+            let wanted = |entry: &fs::DirEntry| {
+                let name = entry.file_name().to_string_lossy().into_owned();
+                let skipped = name.starts_with('.') || name == "target" || name == "node_modules";
+                !skipped && entry.file_type().is_ok_and(|kind| kind.is_dir())
+            };
+            let entries = (depth < DEEPEST).then(|| fs::read_dir(&folder).ok()).flatten();
+            for entry in entries.into_iter().flatten().flatten().filter(wanted).take(room) {
+                room -= 1;
+                queue.push_back((entry.path(), depth + 1));
+            }
+        }
+        found
+    }
+
+    pub fn runs(&self) -> Vec<Run> {
+        let folders = self.run_folders();
+        let mut readings = lock(&self.readings);
+        let mut earlier = std::mem::take(&mut *readings);
+        let run = |(name, folder): (String, PathBuf)| {
+            let path = folder.join(METRICS);
+            let facts = plain_file(&path)?;
+            let stamp = (facts.modified().ok()?, facts.len());
+            let known = earlier.remove(&path).filter(|reading| reading.0 == stamp).map(|reading| reading.1);
+            let rows = known.unwrap_or_else(|| metrics::read(&files::read_text(&path, LARGEST_FILE)?));
+            readings.insert(path, (stamp, rows.clone()));
+            Some(Run {
+                name,
+                age: stamp.0.elapsed().map_or(0, |age| age.as_secs()),
+                playable: plain_file(&folder.join(NET)).is_some(),
+                problem: rows.as_ref().err().map(Error::to_string),
+                rows: rows.unwrap_or_default(),
+            })
+        };
+        folders.into_iter().filter_map(run).collect()
+    }
+
+    /// The names of the runs that have a net.
+    pub fn nets(&self) -> Vec<String> {
+        let with_net = self.run_folders().into_iter().filter(|(_, folder)| plain_file(&folder.join(NET)).is_some());
+        with_net.map(|(name, _)| name).collect()
+    }
+
+    pub fn net(&self, run: &str) -> Option<Result<Vec<u8>>> {
+        let path = self.run_folders().get(run)?.join(NET);
+        plain_file(&path).map(|_| files::read(&path, LARGEST_FILE))
+    }
+
+    fn saved_folder(&self) -> Result<PathBuf> {
+        let folder = self.root.join(SAVED);
+        match fs::symlink_metadata(&folder) {
+            Ok(facts) if !facts.is_dir() => Err(Error::failure(format!("{SAVED} is a file or a link, not a folder"))),
+            _ => Ok(folder),
+        }
+    }
+
+    /// The names and paths of the saved games, the newest first.
+    fn saved_files(&self) -> Vec<(String, PathBuf)> {
+        let entries = self.saved_folder().ok().and_then(|folder| fs::read_dir(folder).ok());
+        let game = |entry: fs::DirEntry| {
+            let name = entry.file_name().to_str()?.strip_suffix(".jsonl")?.to_owned();
+            Some((plain_file(&entry.path())?.modified().ok()?, (name, entry.path())))
+        };
+        let mut games: Vec<_> = entries.into_iter().flatten().flatten().filter_map(game).take(MOST_SAVED).collect();
+        games.sort();
+        games.into_iter().rev().map(|(_, game)| game).collect()
+    }
+
+    pub fn saved_games(&self) -> Vec<String> {
+        self.saved_files().into_iter().map(|(name, _)| name).collect()
+    }
+
+    pub fn saved_game(&self, name: &str) -> Result<Record> {
+        let found = self.saved_files().into_iter().find(|(known, _)| known == name);
+        let (_, path) = found.ok_or_else(|| Error::usage(format!("no game is saved as {}", quote(name))))?;
+        let bytes = files::read(&path, LARGEST_FILE)?;
+        let first = Reader::from_bytes(&bytes)?.records().next();
+        first.unwrap_or_else(|| Err(Error::failure("it holds no game"))).map_err(|error| error.at(name))
+    }
+
+    /// Writes a new file, and returns its name.
+    pub fn save_game(&self, record: &Record) -> Result<String> {
+        let (_alone, folder) = (lock(&self.saving), self.saved_folder()?);
+        let game = record.game.split(':').next().unwrap_or_default();
+        let path = |name: &str| folder.join(format!("{name}.jsonl"));
+        let mut names = (1..=MOST_SAVED / 2).map(|number| format!("{game}-{number}"));
+        let name = names.find(|name| fs::symlink_metadata(path(name)).is_err());
+        let name = name.ok_or_else(|| Error::failure(format!("{SAVED} is full; delete some of its games")))?;
+        files::write(&path(&name), record.to_text(Format::JsonLines)?).map(|()| name)
+    }
+}

@@ -1,0 +1,98 @@
+//! What happens before a game: the lot, the draw, the change of seats and the shuffle.
+
+use parlour_core::dominoes::{Dominoes, Lead, Tile, TileSet};
+use parlour_core::random::{Rng, below, mix, stream};
+use parlour_core::text::list;
+use parlour_core::{AnyGame, Game, with_game};
+
+use super::{Purpose, Terms};
+use crate::law::{Law, Notice};
+use crate::round::Opening;
+
+/// A game about to begin.
+pub(super) struct Seating {
+    /// The player in each seat.
+    pub order: Vec<usize>,
+    pub opening: Opening,
+    pub notices: Vec<Notice>,
+}
+
+/// Seats the players for game `number`, given their order in the game before, and deals.
+pub(super) fn seat(terms: &Terms, seed: u64, number: u64, before: &[usize]) -> Seating {
+    let mut lots = stream(seed, number, Purpose::Lot as u64);
+    let (mut order, mut notices) = (before.to_vec(), Vec::new());
+    let game = match terms.game {
+        AnyGame::Draughts(_) => {
+            order.rotate_left(if number > 1 { 1 } else if terms.laws { below(&mut lots, 2) } else { 0 });
+            let black = &terms.players[order[0]].name;
+            notices.extend(terms.laws.then(|| match number {
+                1 => Law::LOT.says(format!("{black} drew Black, which moves first.")),
+                _ => Law::FIRST_MOVE.says(format!("The players changed men: {black} took Black.")),
+            }));
+            terms.game
+        }
+        AnyGame::Dominoes(game) => {
+            notices = seat_dominoes(terms, game, number, &mut order, &mut lots);
+            AnyGame::Dominoes(if number > 1 { game.with_lead(Lead::Draw) } else { game })
+        }
+    };
+    let (start, face_up) = shuffle(terms, game, seed, number, &mut notices);
+    Seating { order, opening: Opening { game, start, face_up, laws: terms.laws }, notices }
+}
+
+fn seat_dominoes(terms: &Terms, game: Dominoes, number: u64, order: &mut Vec<usize>, lots: &mut Rng) -> Vec<Notice> {
+    let name = |player: usize| terms.players[player].name.as_str();
+    let by_double = game.lead() == Lead::Double;
+    let for_partners = game.partners() && number == 1;
+    let mut notices = Vec::new();
+    if terms.laws && (for_partners || !by_double) {
+        let drawn = draw_tiles(order.len(), lots);
+        let mut ranks = order.clone();
+        ranks.sort_by_key(|&player| drawn[player].weight());
+        let draws = ranks.iter().map(|&player| format!("{} drew {}", name(player), drawn[player]));
+        let mut ruling = format!("{}.", list(draws));
+        if for_partners {
+            *order = vec![ranks[0], ranks[2], ranks[1], ranks[3]];
+            ruling += " The two lowest play the two highest.";
+        }
+        if !by_double {
+            let lowest = order.iter().position(|&player| player == ranks[0]).unwrap_or(0);
+            order.rotate_left(lowest);
+            ruling += " The lowest leads.";
+        }
+        notices.push(Law::DRAW.says(ruling));
+    } else if number > 1 {
+        order.rotate_left(1);
+    }
+    if by_double && number == 1 {
+        // The deal gives the highest double to seat 0, so who sits there is a matter of chance.
+        order.rotate_left(below(lots, game.players()));
+    }
+    notices.extend((by_double && terms.laws).then(|| match number {
+        1 => Law::LEAD.says(format!("The highest double, or else the heaviest tile, leads: it fell to {}.", name(order[0]))),
+        _ => Law::LEAD.says(format!("The lead went round to {}, with any tile.", name(order[0]))),
+    }));
+    notices
+}
+
+fn draw_tiles(count: usize, rng: &mut Rng) -> Vec<Tile> {
+    let mut set: Vec<_> = TileSet::ALL.iter().collect();
+    (0..count).map(|_| set.swap_remove(below(rng, set.len()))).collect()
+}
+
+/// The start of the game, and the tiles that are face up.
+fn shuffle(terms: &Terms, game: AnyGame, seed: u64, number: u64, notices: &mut Vec<Notice>) -> (String, TileSet) {
+    let shufflers: Vec<_> = terms.players.iter().filter(|player| player.shuffle.is_some()).collect();
+    let seed = shufflers.iter().filter_map(|player| player.shuffle).fold(seed, |seed, own| mix(mix(seed) ^ own));
+    if !shufflers.is_empty() {
+        let who = list(shufflers.iter().map(|player| &player.name));
+        notices.push(Law::SHUFFLE.says(format!("{who} added a seed to the shuffle.")));
+    }
+    let mut rng = stream(seed, number, Purpose::Deal as u64);
+    let start = with_game!(game, game => game.write_start(&game.start(&mut rng)));
+    let face_up = draw_tiles(terms.expose, &mut rng);
+    if !face_up.is_empty() {
+        notices.push(Law::EXPOSED_IN_SHUFFLE.says(format!("Face up for the whole game: {}.", list(&face_up))));
+    }
+    (start, face_up.into_iter().collect())
+}

@@ -1,0 +1,96 @@
+//! What the players agree on before a series.
+
+use parlour_core::draughts::Draughts;
+use parlour_core::{AnyGame, Error, Game, Result, Spec, text, with_game};
+use serde::{Deserialize, Serialize};
+
+use crate::mind;
+
+const LONGEST_NAME: usize = 40;
+
+/// A person, or an agent.
+#[derive(Clone, Debug, Default, Serialize, Deserialize)]
+#[serde(default, deny_unknown_fields)]
+pub(crate) struct Entrant {
+    /// Left empty, it is made up.
+    pub name: String,
+    /// A level or an agent's name.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub agent: Option<String>,
+    /// The player's own seed for the shuffle.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub shuffle: Option<u64>,
+}
+
+#[derive(Clone)]
+pub(crate) struct Terms {
+    pub game: AnyGame,
+    /// In the order of their seats in the first game, unless a law seats them.
+    pub players: Vec<Entrant>,
+    pub laws: bool,
+    /// Whether each game starts with consent to advice.
+    pub consent: bool,
+    /// How many tiles each shuffle exposes.
+    pub expose: usize,
+}
+
+/// The game that `name` stands for. The laws bring the huff with them, unless the name chooses its rules.
+pub(crate) fn game_named(name: &str, laws: bool) -> Result<AnyGame> {
+    Ok(match name.parse()? {
+        AnyGame::Draughts(_) if laws && name.parse::<Spec>()?.text("rules").is_none() => {
+            AnyGame::Draughts(Draughts::Household)
+        }
+        game => game,
+    })
+}
+
+impl Terms {
+    pub fn seats(&self) -> usize {
+        with_game!(self.game, game => game.seats())
+    }
+
+    pub fn is_dominoes(&self) -> bool {
+        matches!(self.game, AnyGame::Dominoes(_))
+    }
+
+    pub fn people(&self) -> Vec<usize> {
+        (0..self.players.len()).filter(|&player| self.players[player].agent.is_none()).collect()
+    }
+
+    /// The same terms, checked, with a printable name of its own for every player.
+    pub(super) fn settled(mut self) -> Result<Self> {
+        let (game, seats, given) = (self.game, self.seats(), self.players.len());
+        if given != seats {
+            return Err(Error::usage(format!("{game} has {seats} seats, and there are {given} players")));
+        }
+        if !self.is_dominoes() && (self.expose > 0 || self.players.iter().any(|player| player.shuffle.is_some())) {
+            return Err(Error::usage("draughts has no tiles to shuffle or expose"));
+        }
+        if self.expose > 28 {
+            return Err(Error::usage(format!("0 to 28 tiles can be exposed, not {}", self.expose)));
+        }
+        let people = self.people().len();
+        for index in 0..seats {
+            let Entrant { name, agent, .. } = &self.players[index];
+            let number = if seats - people > 1 { format!(" {}", index + 1) } else { String::new() };
+            let name = match agent {
+                _ if !name.trim().is_empty() => name.trim().to_owned(),
+                Some(agent) if mind::level(agent).is_some() => format!("Parlour{number} ({agent})"),
+                Some(agent) => format!("{}{number}", printable(agent, LONGEST_NAME - 2)),
+                None if people == 1 => "You".into(),
+                None => format!("Player {}", index + 1),
+            };
+            let name = printable(&name, LONGEST_NAME);
+            if self.players[..index].iter().any(|earlier| earlier.name.eq_ignore_ascii_case(&name)) {
+                return Err(Error::usage(format!("two players are called {}", text::quote(&name))));
+            }
+            self.players[index].name = name;
+        }
+        Ok(self)
+    }
+}
+
+/// A name may come from a file, and must not steer a terminal.
+fn printable(name: &str, longest: usize) -> String {
+    name.chars().take(longest).map(|c| if c.is_control() { '\u{fffd}' } else { c }).collect()
+}

@@ -1,0 +1,117 @@
+//! A scene as text.
+
+use parlour_core::text::list;
+
+use super::Terminal;
+use crate::scene::{Board, DominoesBoard, DraughtsBoard, Hand, Scene, Weighing};
+
+/// The tiles in one row of the line.
+const ROW: usize = 12;
+
+impl Terminal {
+    /// `text` in the colours that these ANSI codes select.
+    pub(super) fn paint(&self, codes: &str, text: &str) -> String {
+        if self.colour { format!("\x1b[{codes}m{text}\x1b[0m") } else { text.into() }
+    }
+
+    pub(super) fn draw(&self, scene: &Scene) -> String {
+        match &scene.board {
+            Board::Draughts(board) => self.draw_board(scene, board),
+            Board::Dominoes(board) => self.draw_tiles(scene, board),
+        }
+    }
+
+    /// The board as the first person sees it, with a piece and its square's number in each cell.
+    fn draw_board(&self, scene: &Scene, board: &DraughtsBoard) -> String {
+        let black_below = scene.players.iter().find(|player| player.person).is_some_and(|player| player.seat == 0);
+        let marked = board.last.as_ref().filter(|_| !scene.laws).map_or(&[][..], |last| &last.path);
+        let cell = |place: usize| {
+            let place = if black_below { 63 - place } else { place };
+            let number = (place / 8 + place % 8 % 2) % 2 * (place / 2 + 1);
+            let letter = board.squares.chars().nth(number.wrapping_sub(1));
+            self.draw_cell(number, letter, marked.contains(&(number as u8)))
+        };
+        let row = |row: usize| (0..8).map(|column| cell(8 * row + column)).collect::<String>();
+        let caption = |seat| {
+            let player = scene.players.iter().find(|player| player.seat == seat);
+            player.map_or(String::new(), |player| format!("  {}: {}", player.role, player.name))
+        };
+        let (top, bottom) = (caption(usize::from(black_below)), caption(usize::from(!black_below)));
+        let edge = format!("  +{}+", "-".repeat(48));
+        let rows = (0..8).map(|at| if self.colour { format!("  {}", row(at)) } else { format!("  |{}|", row(at)) });
+        let edge = (!self.colour).then_some(edge);
+        let lines = [top].into_iter().chain(edge.clone()).chain(rows).chain(edge).chain([bottom]);
+        lines.collect::<Vec<_>>().join("\n")
+    }
+
+    /// Six columns. A square that is not played on has no letter.
+    fn draw_cell(&self, number: usize, letter: Option<char>, marked: bool) -> String {
+        if !self.colour {
+            return match letter {
+                None => "::::::".into(),
+                Some('.') => format!("{number:>2}    "),
+                Some(king @ ('B' | 'W')) => format!("{number:>2}[{king}] "),
+                Some(man) => format!("{number:>2}({man}) "),
+            };
+        }
+        let (light, dark) = if self.dark_squares { (137, 223) } else { (223, 94) };
+        let Some(letter) = letter else { return self.paint(&format!("48;5;{dark}"), "      ") };
+        let ground = format!("48;5;{}", if marked { 185 } else { light });
+        let piece = match letter {
+            'b' => self.paint("48;5;16;38;5;250", " ● "),
+            'B' => self.paint("1;48;5;16;38;5;220", " K "),
+            'w' => self.paint("48;5;231;38;5;240", " ○ "),
+            'W' => self.paint("1;48;5;231;38;5;130", " K "),
+            _ => self.paint(&ground, "   "),
+        };
+        self.paint(&format!("{ground};38;5;58"), &format!("{number:>2}")) + &piece + &self.paint(&ground, " ")
+    }
+
+    fn draw_tiles(&self, scene: &Scene, board: &DominoesBoard) -> String {
+        let tile = |name: &str| self.paint("48;5;230;38;5;16", &format!("[{}]", name.replace('-', "|")));
+        let hand = |hand: &Hand| {
+            let star = |name| if hand.face_up.contains(name) { "*" } else { "" };
+            let seen = hand.tiles.iter().map(|name| tile(name) + star(name));
+            seen.chain((hand.tiles.len()..hand.count).map(|_| "[###]".into())).collect::<Vec<_>>().join(" ")
+        };
+        let width = scene.players.iter().map(|player| player.name.chars().count()).fold(11, usize::max);
+        let labelled = |label: &str, text: String| format!("  {label:<width$}  {text}");
+        let mut players: Vec<_> = scene.players.iter().enumerate().collect();
+        players.sort_by_key(|&(index, player)| (Some(index) == scene.viewer, player.seat));
+        let own_side = scene.viewer.map(|viewer| scene.players[viewer].side);
+        let mut lines: Vec<_> = (players.iter())
+            .map(|&(index, player)| {
+                let partner = Some(index) != scene.viewer && Some(player.side) == own_side;
+                labelled(&player.name, hand(&board.hands[player.seat]) + if partner { "  your partner" } else { "" })
+            })
+            .collect();
+        let own = scene.viewer.and_then(|_| lines.pop());
+        if !board.aside.tiles.is_empty() {
+            lines.push(labelled("Out of play", board.aside.tiles.iter().map(|name| tile(name)).collect()));
+        }
+        lines.push(String::new());
+        let rows = board.line.chunks(ROW).map(|row| row.iter().map(|[a, b]| tile(&format!("{a}-{b}"))).collect::<String>());
+        lines.push(format!("  {}", rows.collect::<Vec<_>>().join(" ...\n  ... ")));
+        lines.push(match board.line.first().zip(board.line.last()) {
+            Some(([left, _], [_, right])) => format!("  The ends are {left} and {right}."),
+            None => "  No tile is led yet.".into(),
+        });
+        lines.retain(|line| line != "  ");
+        lines.extend(own.into_iter().flat_map(|own| [String::new(), own]));
+        let any_face_up = board.hands.iter().any(|hand| !hand.face_up.is_empty());
+        lines.extend(any_face_up.then(|| "  * face up".into()));
+        lines.join("\n")
+    }
+}
+
+pub(super) fn score(scene: &Scene) -> String {
+    format!("Score: {}", list(scene.players.iter().map(|player| format!("{} {}", player.name, player.score))))
+}
+
+pub(super) fn opinions(weighing: &Weighing) -> String {
+    let rows = weighing.moves.iter().map(|opinion| {
+        let value = opinion.value.map_or("-".into(), |value| format!("{value:+.2}"));
+        format!("\n  {:<14}{value:>6}{:>9}", opinion.text, opinion.visits)
+    });
+    format!("  {:<14}{:>6}{:>9}", "move", "value", "visits") + &rows.collect::<String>()
+}

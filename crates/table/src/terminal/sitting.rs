@@ -1,0 +1,147 @@
+//! From the command line's wishes to a table.
+
+use std::path::{Path, PathBuf};
+
+use parlour_core::text::{list, quote, unknown};
+use parlour_core::{Context, Error, Game, Result, Spec, with_game};
+use parlour_records::{Reader, Record};
+
+use crate::law::Law;
+use crate::mind::{self, LEVELS, Mind, USUAL_LEVEL};
+use crate::table::{Entrant, Table, Terms, game_named, saved_terms};
+
+/// Who plays what in the terminal, and on which terms.
+#[derive(Clone, Debug, Default)]
+pub struct Sitting {
+    /// The game's name: draughts, or that of the resumed record, unless given.
+    pub game: Option<String>,
+    /// The other players: levels, agents' names, `person` or `person:name=NAME`. The last fills the seats left.
+    pub against: Vec<String>,
+    /// A level for every agent that `against` does not name.
+    pub level: Option<String>,
+    /// An agent in place of the person at the keyboard.
+    pub substitute: Option<String>,
+    /// That person's name.
+    pub name: Option<String>,
+    /// That person's seat in the first game of a friendly series.
+    pub seat: Option<usize>,
+    /// Whether the books' laws apply.
+    pub laws: bool,
+    /// Whether advice is allowed under law 4.
+    pub consent: bool,
+    /// How many tiles are exposed in each shuffle, under law 3.
+    pub expose: usize,
+    /// The players' own seeds for the shuffle, under law 5.
+    pub shuffles: Vec<u64>,
+    /// A FEN or a deal to start from.
+    pub position: Option<String>,
+    /// The length of the series.
+    pub games: Option<u64>,
+    /// A record whose last game is taken up.
+    pub resume: Option<PathBuf>,
+    /// A new file, which is kept up to date with every game of the series.
+    pub record: Option<PathBuf>,
+    /// The seed of the lots, the deals and the agents.
+    pub seed: u64,
+}
+
+impl Sitting {
+    pub(super) fn table(&self, context: &Context) -> Result<Table> {
+        let hire = |game, name: &str| Mind::new(game, name, context);
+        if let Some(path) = &self.resume {
+            return self.resumed(path, context);
+        }
+        let mut table = Table::new(self.terms(self.game.as_deref().unwrap_or("draughts"))?, self.seed, &hire)?;
+        self.position.iter().try_for_each(|start| table.set_up(start, &[]))?;
+        Ok(table)
+    }
+
+    fn resumed(&self, path: &Path, context: &Context) -> Result<Table> {
+        let in_file = |error: Error| error.at(path.display());
+        let last = Reader::open(path)?.records().last();
+        let record = last.unwrap_or_else(|| Err(Error::failure("it holds no game"))).map_err(in_file)?;
+        let kind = |name: &str| game_named(name, false).map(|game| std::mem::discriminant(&game));
+        if let Some(game) = self.game.as_deref()
+            && kind(game)? != kind(&record.game)?
+        {
+            return Err(in_file(Error::usage(format!("the record is of {}, not of {game}", record.game))));
+        }
+        let terms = match saved_terms(&record).map_err(in_file)? {
+            Some(saved) => self.trusted(saved).map_err(in_file)?,
+            None => Self { seat: self.seat.or(self.mover(&record)?), ..self.clone() }.terms(&record.game)?,
+        };
+        Table::resume(terms, &record, self.seed, &|game, name| Mind::new(game, name, context))
+    }
+
+    /// Whoever takes up a record from elsewhere plays the side to move.
+    fn mover(&self, record: &Record) -> Result<Option<usize>> {
+        Ok(Some(with_game!(record.any_game()?, game => record.play(&game)?.to_move())))
+    }
+
+    /// A saved table's terms with the agents asked for now. A file's word starts no program and opens no other file.
+    fn trusted(&self, mut terms: Terms) -> Result<Terms> {
+        let asked: Vec<_> = self.opponents()?.into_iter().filter_map(|entrant| entrant.agent).collect();
+        let replace = !self.against.is_empty() || self.level.is_some();
+        for (index, player) in terms.players.iter_mut().filter(|player| player.agent.is_some()).enumerate() {
+            let saved = player.agent.clone().unwrap_or_default();
+            if let Some(agent) = asked.get(index).or(asked.last()).filter(|_| replace) {
+                (player.name, player.agent) = (String::new(), Some(agent.clone()));
+            } else if saved.parse::<Spec>()?.allow(&["sims", "ms", "depth", "samples"]).is_err() {
+                let reason = "a file is not trusted to name a program or a path; name it with --against";
+                return Err(Error::usage(format!("the opponent was {}, and {reason}", quote(&saved))));
+            }
+        }
+        if self.laws && !terms.laws {
+            return Err(Error::usage("the series is a friendly one, so it cannot go on under --laws"));
+        }
+        Ok(terms)
+    }
+
+    fn opponents(&self) -> Result<Vec<Entrant>> {
+        let level = self.level.as_deref().unwrap_or(USUAL_LEVEL);
+        let level = mind::level(level).ok_or_else(|| unknown("level", level, &LEVELS.map(|level| level.name)))?;
+        let mut others = self.against.iter().map(|name| entrant(name)).collect::<Result<Vec<_>>>()?;
+        if others.is_empty() || self.level.is_some() {
+            others.push(entrant(level.name)?);
+        }
+        Ok(others)
+    }
+
+    fn terms(&self, game: &str) -> Result<Terms> {
+        let game = game_named(game, self.laws && self.resume.is_none())?;
+        let (seats, mut players) = (with_game!(game, game => game.seats()), self.opponents()?);
+        if players.len() >= seats {
+            let others = list(players.iter().map(|other| other.agent.as_deref().unwrap_or("person")));
+            return Err(Error::usage(format!("{game} has {seats} seats, too few for you and {others}")));
+        }
+        let filler = Entrant { name: String::new(), ..players[players.len() - 1].clone() };
+        players.resize(seats - 1, filler);
+        let name = self.name.clone().unwrap_or_default();
+        players.insert(0, Entrant { name, agent: self.substitute.clone(), shuffle: None });
+        if self.shuffles.len() > seats {
+            return Err(Law::SHUFFLE.forbids(format_args!("each of the {seats} seats may add one seed")));
+        }
+        players.iter_mut().zip(&self.shuffles).for_each(|(player, &seed)| player.shuffle = Some(seed));
+        let mut terms = Terms { game, players, laws: self.laws, consent: self.consent, expose: self.expose };
+        match self.seat {
+            Some(seat) if seat >= seats => {
+                return Err(Error::usage(format!("the seats of {game} are 0 to {}, not {seat}", seats - 1)));
+            }
+            Some(_) if self.laws && self.resume.is_none() && self.position.is_none() => {
+                let law = if terms.is_dominoes() { Law::DRAW } else { Law::LOT };
+                return Err(law.forbids("the seats go by lot, so --seat cannot be given with --laws"));
+            }
+            seat => terms.players.rotate_right(seat.unwrap_or(0)),
+        }
+        Ok(terms)
+    }
+}
+
+fn entrant(name: &str) -> Result<Entrant> {
+    let spec: Spec = name.parse()?;
+    if !matches!(spec.name(), "person" | "human") {
+        return Ok(Entrant { agent: Some(name.trim().into()), ..Entrant::default() });
+    }
+    spec.allow(&["name"])?;
+    Ok(Entrant { name: spec.text("name").unwrap_or_default().into(), ..Entrant::default() })
+}
