@@ -29,7 +29,9 @@ export async function openStudy(file, number = 1) {
     /** @type {Study} */
     const study = await ask(`study/${number}`, file);
     fill(part("study-problem"), study.problem && sentence(study.problem));
-    const titles = study.titles.map((game) => html("option", { value: game.number }, `${game.number}. ${game.title}`));
+    const titles = study.titles.map((game) =>
+      html("option", { value: game.number }, `${game.number}. ${game.title}`),
+    );
     fill(find("titles", HTMLSelectElement), ...titles).value = String(study.number);
     Object.assign(find("game-number", HTMLInputElement), { value: study.number, max: study.count });
     fill(part("game-count"), `of ${study.count.toLocaleString("en")}`);
@@ -56,7 +58,12 @@ async function weighAll(file, study) {
     fill(part("weighed"), at < 0 ? "" : `Weighing position ${at + 1} of ${study.frames.length}…`);
     if (at < 0) return;
     const { game, start } = study;
-    weighings[at] = await ask("weigh", { game, start, moves: movesOf(study, at), agent: judge.value || "strong" });
+    weighings[at] = await ask("weigh", {
+      game,
+      start,
+      moves: movesOf(study, at),
+      agent: judge.value || "strong",
+    });
     if (open === own) drawJudgement(study, weighings);
   }
 }
@@ -98,7 +105,12 @@ function drawPosition({ names }, { board: position, seat }) {
     return;
   }
   const racks = position.hands.map((hand, at) =>
-    html("figure", { class: classes(at === seat && "turn") }, html("figcaption", {}, names[at] ?? ""), rack(hand)),
+    html(
+      "figure",
+      { class: classes(at === seat && "turn") },
+      html("figcaption", {}, names[at] ?? ""),
+      rack(hand),
+    ),
   );
   const cloth = html("div", { class: "cloth" }, drawLine(position, stage.clientWidth));
   fill(stage, html("div", { class: "dominoes" }, html("div", { class: "racks" }, ...racks), cloth));
@@ -112,7 +124,9 @@ function drawJudgement(study, weighings) {
   fill(part("study-status"), mover === undefined ? study.result : `${mover} to move`);
   fill(
     part("study-opinions"),
-    loss ? html("p", { class: "verdict" }, `${frame?.played} is a blunder: it gives away ${loss.toFixed(2)}.`) : null,
+    loss
+      ? html("p", { class: "verdict" }, `${frame?.played} is a blunder: it gives away ${loss.toFixed(2)}.`)
+      : null,
     weighing ? opinionTable(weighing, frame?.played) : null,
   );
   [...part("study-moves").children].forEach((item, at) => {
@@ -167,7 +181,10 @@ export function startAnalyse(openTable) {
     if (event.dataTransfer?.files[0]) openStudy(event.dataTransfer.files[0]);
   });
   for (const picker of [find("titles", HTMLSelectElement), find("game-number", HTMLInputElement)]) {
-    picker.addEventListener("change", () => open && picker.reportValidity() && openStudy(open.file, Number(picker.value)));
+    picker.addEventListener(
+      "change",
+      () => open && picker.reportValidity() && openStudy(open.file, Number(picker.value)),
+    );
   }
   judge.addEventListener("change", () => {
     fill(part("study-problem"));

@@ -41,16 +41,20 @@ export function drawChart({ label, width, height, series, across, right, range, 
   const end = right ?? all.reduce((most, point) => Math.max(most, point.x), 1);
   const [low, high] = range ?? padded(all);
   const floor = height - MARGIN.bottom;
-  const x = (/** @type {number} */ value) => MARGIN.left + (value / end) * (width - MARGIN.left - MARGIN.right);
+  const x = (/** @type {number} */ value) =>
+    MARGIN.left + (value / end) * (width - MARGIN.left - MARGIN.right);
   const y = (/** @type {number} */ value) => floor - ((value - low) / (high - low)) * (floor - MARGIN.top);
-  const trace = (/** @type {Point[]} */ points) => points.map((point) => `${x(point.x)},${y(point.y)}`).join(" ");
+  const trace = (/** @type {Point[]} */ points) =>
+    points.map((point) => `${x(point.x)},${y(point.y)}`).join(" ");
   const levels = ticks(low, high, 4).flatMap((value) => [
     svg("path", { class: "rule", d: `M${x(0)} ${y(value)}H${x(end)}` }),
     svg("text", { x: MARGIN.left - 6, y: y(value) + 4, "text-anchor": "end" }, format(value)),
   ]);
   const stations = ticks(0, end, Math.max(2, width / 80))
     .filter(Number.isInteger)
-    .map((value) => svg("text", { x: x(value), y: floor + 16, "text-anchor": "middle" }, compact.format(value)));
+    .map((value) =>
+      svg("text", { x: x(value), y: floor + 16, "text-anchor": "middle" }, compact.format(value)),
+    );
   const curves = series.map(({ points, colour }) => {
     const upper = points.map((point) => ({ x: point.x, y: point.high ?? point.y }));
     const lower = points.map((point) => ({ x: point.x, y: point.low ?? point.y })).reverse();

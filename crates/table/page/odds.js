@@ -7,8 +7,15 @@ import { tilePicture } from "./tiles.js";
 /** @import { Chances, Odds } from "./types.js" */
 
 const form = find("odds-form", HTMLFormElement);
-const TILES = [6, 5, 4, 3, 2, 1, 0].flatMap((high) => Array.from({ length: high + 1 }, (_, at) => `${high}-${high - at}`));
-const buttons = TILES.map((tile) => fill(button("", () => toggle(tile), { "data-tile": tile }), tilePicture(tile)));
+const TILES = [6, 5, 4, 3, 2, 1, 0].flatMap((high) =>
+  Array.from({ length: high + 1 }, (_, at) => `${high}-${high - at}`),
+);
+const buttons = TILES.map((tile) =>
+  fill(
+    button("", () => toggle(tile), { "data-tile": tile }),
+    tilePicture(tile),
+  ),
+);
 /** @type {string[]} */
 let hand = [];
 /** Counts the questions, so that a late answer to an earlier one is dropped. */
@@ -69,7 +76,11 @@ async function update(tiles) {
     element.disabled = !held && !missing;
   }
   const say = (/** @type {string} */ text) => fill(part("odds-result"), html("p", { class: "empty" }, text));
-  say(missing ? `Pick ${missing} ${hand.length ? "more " : ""}tile${missing > 1 ? "s" : ""}.` : "Working it out…");
+  say(
+    missing
+      ? `Pick ${missing} ${hand.length ? "more " : ""}tile${missing > 1 ? "s" : ""}.`
+      : "Working it out…",
+  );
   if (missing) return;
   try {
     const game = `dominoes:players=${field("players")},hand=${size()}`;

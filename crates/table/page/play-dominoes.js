@@ -72,7 +72,8 @@ export class DominoesPlay {
   /** Lays a dragged tile at the nearer end. @param {string} tile @param {PointerEvent} event */
   #drop(tile, { clientX, clientY }) {
     const cloth = this.#cloth.getBoundingClientRect();
-    if (clientY < cloth.top || clientY > cloth.bottom || clientX < cloth.left || clientX > cloth.right) return;
+    if (clientY < cloth.top || clientY > cloth.bottom || clientX < cloth.left || clientX > cloth.right)
+      return;
     const distance = (/** @type {End} */ end) => {
       const box = this.#cloth.querySelector(`[data-end=${end}]`)?.getBoundingClientRect();
       return box ? Math.hypot(box.x + box.width / 2 - clientX, box.y + box.height / 2 - clientY) : Infinity;
@@ -102,7 +103,12 @@ export class DominoesPlay {
       .sort((a, b) => a.player.seat - b.player.seat)
       .map(({ player, index, hand }) => {
         const caption = html("figcaption", {}, player.name, player.side === own?.side && " (partner)");
-        return html("figure", { class: classes(index === scene.turn && "turn") }, caption, hand ? rack(hand) : null);
+        return html(
+          "figure",
+          { class: classes(index === scene.turn && "turn") },
+          caption,
+          hand ? rack(hand) : null,
+        );
       });
     const aside = rack({ ...board.aside, count: board.aside.tiles.length });
     const outOfPlay = html("figure", {}, html("figcaption", {}, "Out of play"), aside);
@@ -137,7 +143,11 @@ export class DominoesPlay {
     if (held) {
       const at = (/** @type {End} */ end, /** @type {number | undefined} */ number) =>
         button(`Against the ${number}`, () => this.#lay(held, end), { class: "primary" });
-      return [html("span", {}, `Lay ${held}`), at("left", board.line[0]?.[0]), at("right", board.line.at(-1)?.[1])];
+      return [
+        html("span", {}, `Lay ${held}`),
+        at("left", board.line[0]?.[0]),
+        at("right", board.line.at(-1)?.[1]),
+      ];
     }
     const toggle = () => {
       this.#showing = !this.#showing;
@@ -148,10 +158,14 @@ export class DominoesPlay {
     const inPlay = scene.laws && scene.turn !== null && scene.viewer !== null;
     return [
       scene.curtain && button(look, () => this.#act({ do: "look" }), { class: "primary" }),
-      board.must_pass && button("Can't go", () => this.#act({ do: "move", move: "pass" }), { class: "primary" }),
+      board.must_pass &&
+        button("Can't go", () => this.#act({ do: "move", move: "pass" }), { class: "primary" }),
       inPlay && button("Expose a tile", toggle, { "aria-pressed": String(this.#showing) }),
       // Where an agent sits, it challenges first.
-      scene.laws && people && board.line.length > 1 && button("Challenge", () => this.#act({ do: "challenge" })),
+      scene.laws &&
+        people &&
+        board.line.length > 1 &&
+        button("Challenge", () => this.#act({ do: "challenge" })),
     ];
   }
 }

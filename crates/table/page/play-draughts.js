@@ -92,7 +92,8 @@ export class DraughtsPlay {
 
   /** Law V: a piece dragged on to a square that it can go to goes there. @param {number} square */
   #cross(square) {
-    const goes = this.#shown?.scene.laws && this.#open().some(({ path }) => path[this.#path.length] === square);
+    const goes =
+      this.#shown?.scene.laws && this.#open().some(({ path }) => path[this.#path.length] === square);
     if (goes) this.#land(square, true);
     return Boolean(goes);
   }

@@ -75,7 +75,12 @@ async function draw(scene) {
   part("play").dataset.game = board.kind;
   part("play").dataset.version = `${id}/${scene.version}`;
   fill(part("status"), status(scene));
-  const name = board.kind === "dominoes" ? "Dominoes" : scene.game.includes("household") ? "Household draughts" : "Draughts";
+  const name =
+    board.kind === "dominoes"
+      ? "Dominoes"
+      : scene.game.includes("household")
+        ? "Household draughts"
+        : "Draughts";
   fill(part("occasion"), `${name} · game ${scene.number} · ${scene.laws ? "under the laws" : "friendly"}`);
   drawLists(scene);
   drawButtons(scene);
@@ -105,7 +110,12 @@ function drawLists({ players, turn, notices, moves }) {
   const said = notices.map(({ law, text }) => html("li", {}, law && html("b", {}, `${law}. `), text));
   reveal(fill(part("notices"), ...said), said.at(-1) ?? null);
   const played = moves.map(({ player, text }) =>
-    html("li", { title: players[player]?.name }, html("i", { class: `chip side-${players[player]?.side}` }), text),
+    html(
+      "li",
+      { title: players[player]?.name },
+      html("i", { class: `chip side-${players[player]?.side}` }),
+      text,
+    ),
   );
   reveal(fill(part("moves"), ...played), played.at(-1) ?? null);
 }

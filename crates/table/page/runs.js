@@ -28,12 +28,19 @@ function runItem(run, index) {
     drawCharts();
   });
   const last = run.rows.at(-1);
-  const size = last ? `${last.games.toLocaleString("en")} games in ${Math.round(last.seconds)} s` : "Not measured yet";
+  const size = last
+    ? `${last.games.toLocaleString("en")} games in ${Math.round(last.seconds)} s`
+    : "Not measured yet";
   return html(
     "li",
     {},
     html("label", { class: `colour-${index % 6}` }, box, html("b", {}, run.name)),
-    html("span", {}, run.problem ? sentence(run.problem) : size, run.age < ACTIVE && html("mark", {}, "active")),
+    html(
+      "span",
+      {},
+      run.problem ? sentence(run.problem) : size,
+      run.age < ACTIVE && html("mark", {}, "active"),
+    ),
     run.playable && button("Play it", () => openSetup(`run:${run.name}`)),
   );
 }
@@ -69,7 +76,9 @@ function drawCharts() {
     .map((chart) => ({ chart, title: html("h2", {}, chart.label) }));
   fill(part("curves"), ...charts.map(({ title }) => html("section", { class: "card" }, title)));
   for (const { chart, title } of charts) {
-    title.after(drawChart({ ...chart, width: title.clientWidth || 320, height: 210, across: axis.value }).picture);
+    title.after(
+      drawChart({ ...chart, width: title.clientWidth || 320, height: 210, across: axis.value }).picture,
+    );
   }
 }
 

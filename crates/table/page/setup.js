@@ -11,9 +11,26 @@ const form = find("setup-form", HTMLFormElement);
 const seats = [0, 1, 2, 3].map((seat) => {
   const label = html("span");
   const who = html("select", { name: `who-${seat}` });
-  const name = html("input", { name: `name-${seat}`, placeholder: "Name", maxlength: 40, "aria-label": "Name" });
-  const shuffle = html("input", { type: "number", min: 0, max: 1e15, placeholder: "Seed", "aria-label": "Seed for the shuffle" });
-  return { label, who, name, shuffle, row: html("div", { class: "seat" }, html("label", {}, label, who), name, shuffle) };
+  const name = html("input", {
+    name: `name-${seat}`,
+    placeholder: "Name",
+    maxlength: 40,
+    "aria-label": "Name",
+  });
+  const shuffle = html("input", {
+    type: "number",
+    min: 0,
+    max: 1e15,
+    placeholder: "Seed",
+    "aria-label": "Seed for the shuffle",
+  });
+  return {
+    label,
+    who,
+    name,
+    shuffle,
+    row: html("div", { class: "seat" }, html("label", {}, label, who), name, shuffle),
+  };
 });
 
 /** @param {string} name */
@@ -45,7 +62,13 @@ function chosen() {
   if (!isDominoes()) return { game: `draughts:rules=${laws ? "household" : field("rules")}`, players, laws };
   const options = ["players", "hand", "lead", "block", ...(players.length === 4 ? ["partners"] : [])];
   const game = `dominoes:${options.map((name) => `${name}=${field(name)}`).join(",")}`;
-  return { game, players, laws, consent: field("consent") === "on", expose: laws ? Number(field("expose")) : 0 };
+  return {
+    game,
+    players,
+    laws,
+    consent: field("consent") === "on",
+    expose: laws ? Number(field("expose")) : 0,
+  };
 }
 
 /** @param {Setup | {saved: string}} setup */
@@ -65,7 +88,8 @@ export async function openSetup(opponent) {
     seats.forEach(({ who }, seat) => {
       const before = who.options.length ? who.value : seat ? "strong" : "";
       const agents = opponents.map(({ id, label }) => html("option", { value: id }, label));
-      fill(who, html("option", { value: "" }, "A person"), ...agents).value = (seat === 1 && opponent) || before;
+      fill(who, html("option", { value: "" }, "A person"), ...agents).value =
+        (seat === 1 && opponent) || before;
     });
     part("saved-box").hidden = !saved.length;
     fill(part("saved"), ...saved.map((name) => button(name, () => begin({ saved: name }))));

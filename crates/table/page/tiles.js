@@ -16,7 +16,13 @@ const UPRIGHT = [
 /** @param {Place} place */
 function outline([a, b]) {
   const [x, y] = [Math.min(a.x, b.x) - 0.47, Math.min(a.y, b.y) - 0.47];
-  return svg("rect", { x, y, width: Math.abs(a.x - b.x) + 0.94, height: Math.abs(a.y - b.y) + 0.94, rx: 0.13 });
+  return svg("rect", {
+    x,
+    y,
+    width: Math.abs(a.x - b.x) + 0.94,
+    height: Math.abs(a.y - b.y) + 0.94,
+    rx: 0.13,
+  });
 }
 
 /** @param {number[]} numbers None for a tile that is face down. @param {Place} place @param {string | false} [mark] */
@@ -27,7 +33,11 @@ function drawTile(numbers, place, mark) {
   const pips = place.flatMap((half, index) =>
     (PIPS[numbers[index] ?? 0] ?? []).map((spot) => {
       const [across, along] = [((spot % 3) - 1) * 0.24, (Math.floor(spot / 3) - 1) * 0.24];
-      return svg("circle", { cx: half.x + (upright ? across : along), cy: half.y + (upright ? along : -across), r: 0.088 });
+      return svg("circle", {
+        cx: half.x + (upright ? across : along),
+        cy: half.y + (upright ? along : -across),
+        r: 0.088,
+      });
     }),
   );
   const bar = svg("path", { d: upright ? `M${x - 0.36} ${y}h.72` : `M${x} ${y - 0.36}v.72` });
@@ -42,7 +52,11 @@ export function tilePicture(tile) {
 
 /** Small tiles, face down where they are hidden. @param {import("./types.js").Hand} hand */
 export function rack({ count, tiles }) {
-  return html("div", { class: "rack" }, ...Array.from({ length: count }, (_, at) => tilePicture(tiles[at] ?? null)));
+  return html(
+    "div",
+    { class: "rack" },
+    ...Array.from({ length: count }, (_, at) => tilePicture(tiles[at] ?? null)),
+  );
 }
 
 /**

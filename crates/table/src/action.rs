@@ -20,18 +20,30 @@ pub(crate) enum Action {
         #[serde(default, skip_serializing_if = "Option::is_none")]
         end: Option<End>,
     },
-    Touch { square: u8 },
+    Touch {
+        square: u8,
+    },
     /// Says that the next touch of this piece only sets it straight.
-    Adjust { square: u8 },
+    Adjust {
+        square: u8,
+    },
     /// Carries a piece along these squares.
-    Drag { path: Vec<u8> },
-    Show { tile: String },
+    Drag {
+        path: Vec<u8>,
+    },
+    Show {
+        tile: String,
+    },
     Challenge,
     Undo,
     Hint,
-    Consent { given: bool },
+    Consent {
+        given: bool,
+    },
     /// Adds a seed to the shuffles to come.
-    Shuffle { seed: u64 },
+    Shuffle {
+        seed: u64,
+    },
     /// Takes up one's hand at a shared screen.
     Look,
     Resign,

@@ -61,10 +61,12 @@ impl Mind {
     pub fn new(game: AnyGame, name: &str, context: &Context) -> Result<Self> {
         match game {
             AnyGame::Draughts(game) => {
-                Thinker::new(&game, level(name).map_or(name, |level| level.draughts), context).map(Self::Draughts)
+                Thinker::new(&game, level(name).map_or(name, |level| level.draughts), context)
+                    .map(Self::Draughts)
             }
             AnyGame::Dominoes(game) => {
-                Thinker::new(&game, level(name).map_or(name, |level| level.dominoes), context).map(Self::Dominoes)
+                Thinker::new(&game, level(name).map_or(name, |level| level.dominoes), context)
+                    .map(Self::Dominoes)
             }
         }
     }

@@ -85,7 +85,8 @@ impl DominoesRound {
         if seat != self.to_move() {
             let tile = tile.filter(|_| self.laws).ok_or_else(|| Error::usage("it is not your turn"))?;
             self.expose(tile);
-            let ruling = format!("{name} played {tile} out of turn: it stays face up, to be played when it fits.");
+            let ruling =
+                format!("{name} played {tile} out of turn: it stays face up, to be played when it fits.");
             return Ok(vec![Law::OUT_OF_TURN.says(ruling)]);
         }
         let (open, layout) = (self.open_moves(), Layout::of(&self.laid));
@@ -103,7 +104,9 @@ impl DominoesRound {
         };
         self.push(laid);
         let held_good = self.laid.iter().nth_back(MOVES_TO_HOLD).filter(|earlier| earlier.wrong);
-        let ruling = |earlier: &Laid| format!("{} did not match, but after three moves it holds good.", earlier.chosen);
+        let ruling = |earlier: &Laid| {
+            format!("{} did not match, but after three moves it holds good.", earlier.chosen)
+        };
         Ok(held_good.map(|earlier| Law::WRONG_TILE.says(ruling(earlier))).into_iter().collect())
     }
 
@@ -111,7 +114,9 @@ impl DominoesRound {
     fn check_wrong(&self, tile: Option<Tile>, open: &[Move]) -> Result<()> {
         let choices = list(open);
         if open.iter().any(|known| self.is_owed(known)) {
-            return Err(Law::EXPOSED.forbids(format_args!("an exposed tile fits, and must be played: {choices}")));
+            return Err(
+                Law::EXPOSED.forbids(format_args!("an exposed tile fits, and must be played: {choices}"))
+            );
         }
         let reason = match (tile, self.state.line().ends()) {
             (None, _) => "you can go, so you may not pass".into(),
@@ -131,7 +136,11 @@ impl DominoesRound {
     fn challenge(&mut self, name: &str) -> Result<Vec<Notice>> {
         let Some(place) = self.challengeable() else {
             let too_late = self.laid.iter().any(|laid| laid.wrong);
-            let reason = if too_late { "three moves have been made since, so the tile holds good" } else { "every tile matches" };
+            let reason = if too_late {
+                "three moves have been made since, so the tile holds good"
+            } else {
+                "every tile matches"
+            };
             return Err(Law::WRONG_TILE.forbids(reason));
         };
         let mut kept = std::mem::take(&mut self.laid);
@@ -180,7 +189,10 @@ impl Round for DominoesRound {
             Action::Show { tile } => {
                 let tile = self.held(seat, tile.parse()?)?;
                 self.expose(tile);
-                Ok(vec![Law::EXPOSED.says(format!("{name} showed {tile}: it stays face up, to be played when it fits."))])
+                Ok(vec![
+                    Law::EXPOSED
+                        .says(format!("{name} showed {tile}: it stays face up, to be played when it fits.")),
+                ])
             }
             Action::Challenge => self.challenge(name),
             _ => Err(Error::usage("there are no pieces to touch in dominoes")),
@@ -195,14 +207,22 @@ impl Round for DominoesRound {
         let (layout, seats) = (Layout::of(&self.laid), 0..self.game.players());
         let hand = |tiles: TileSet, seen: bool| {
             let face_up = tiles & self.state.shown();
-            Hand { count: tiles.len(), tiles: names(if seen { tiles } else { face_up }), face_up: names(face_up) }
+            Hand {
+                count: tiles.len(),
+                tiles: names(if seen { tiles } else { face_up }),
+                face_up: names(face_up),
+            }
         };
         let aside = seats.clone().fold(TileSet::ALL, |rest, seat| rest - self.start.hand(seat));
         let sees = |seat| sight == Sight::All || sight == Sight::Seat(seat);
         let mut open = if sight == Sight::Seat(self.to_move()) { self.open_moves() } else { Vec::new() };
         open.sort();
         let lay = |&known: &Move| {
-            Some(Lay { text: known.to_string(), tile: known.tile()?.to_string(), end: layout.end_for(known, None) })
+            Some(Lay {
+                text: known.to_string(),
+                tile: known.tile()?.to_string(),
+                end: layout.end_for(known, None),
+            })
         };
         Board::Dominoes(DominoesBoard {
             line: layout.tiles.iter().copied().collect(),

@@ -30,7 +30,11 @@ fn is_answer(chosen: Move) -> bool {
 }
 
 fn step(chosen: Move) -> Step {
-    Step { text: chosen.to_string(), path: path(chosen), taken: chosen.captured().map(Square::number).collect() }
+    Step {
+        text: chosen.to_string(),
+        path: path(chosen),
+        taken: chosen.captured().map(Square::number).collect(),
+    }
 }
 
 impl DraughtsRound {
@@ -46,7 +50,8 @@ impl DraughtsRound {
     }
 
     fn open_moves(&self) -> Vec<Move> {
-        let mut open = if self.bound.is_empty() { self.playing.legal().to_vec() } else { self.beginning(&self.bound) };
+        let mut open =
+            if self.bound.is_empty() { self.playing.legal().to_vec() } else { self.beginning(&self.bound) };
         open.sort();
         open
     }
@@ -69,7 +74,9 @@ impl DraughtsRound {
             Some(&from) if self.laws && !self.beginning(&[from]).is_empty() => {
                 self.bound = vec![from];
                 let open = list(self.open_moves());
-                let ruling = format!("That is no move, but the piece on {from} was touched and must be moved: {open}.");
+                let ruling = format!(
+                    "That is no move, but the piece on {from} was touched and must be moved: {open}."
+                );
                 Ok(vec![Law::TOUCH.says(ruling)])
             }
             _ => Err(refusal),
@@ -86,7 +93,10 @@ impl DraughtsRound {
         self.movers.push(self.to_move());
         self.playing.play(chosen);
         (self.bound, self.adjusting) = (Vec::new(), None);
-        ruling.map(|text| if self.laws { Law::HUFF.says(text) } else { Notice::plain(text) }).into_iter().collect()
+        ruling
+            .map(|text| if self.laws { Law::HUFF.says(text) } else { Notice::plain(text) })
+            .into_iter()
+            .collect()
     }
 
     fn touch(&mut self, name: &str, square: u8) -> Result<Vec<Notice>> {
@@ -99,7 +109,9 @@ impl DraughtsRound {
             return Ok(vec![Law::TOUCH.says(format!("{name} adjusted the piece on {square}."))]);
         }
         if self.beginning(&[square]).is_empty() {
-            return Err(Error::usage(format!("no piece of yours on {square} can move, so the touch does not bind")));
+            return Err(Error::usage(format!(
+                "no piece of yours on {square} can move, so the touch does not bind"
+            )));
         }
         self.bound = vec![square];
         Ok(vec![Law::TOUCH.says(format!("{name} touched the piece on {square}, and must move it."))])
@@ -112,9 +124,15 @@ impl DraughtsRound {
         let (open, [from, .., to]) = (self.beginning(squares), squares) else {
             return Err(Error::usage("a piece is dragged from one square to another, as in `drag 9 13`"));
         };
-        let mut notices = vec![Law::TOUCH.says(format!("The piece from {from} was dragged to {to}, and goes there."))];
+        let mut notices =
+            vec![Law::TOUCH.says(format!("The piece from {from} was dragged to {to}, and goes there."))];
         match open[..] {
-            [] => return Err(Error::usage(format!("no move goes by the squares {}", list(squares.iter().take(10))))),
+            [] => {
+                return Err(Error::usage(format!(
+                    "no move goes by the squares {}",
+                    list(squares.iter().take(10))
+                )));
+            }
             [only] if path(only) == squares => notices.extend(self.play(name, only)),
             _ => self.bound = squares.to_vec(),
         }
@@ -129,7 +147,8 @@ impl Round for DraughtsRound {
 
     fn ending(&self) -> Option<(Outcome, String)> {
         let (outcome, state) = (self.playing.outcome()?, self.playing.state());
-        let bare = [Colour::Black, Colour::White].into_iter().find(|&side| state.position().pieces(side) == 0);
+        let bare =
+            [Colour::Black, Colour::White].into_iter().find(|&side| state.position().pieces(side) == 0);
         let why = match bare {
             Some(side) => format!("{side} has no piece left."),
             None if outcome != Outcome::DRAW => format!("{} is pinned.", state.position().turn()),

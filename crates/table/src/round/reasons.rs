@@ -42,12 +42,18 @@ pub(super) fn draughts(playing: &Playing<Draughts>, text: &str, laws: bool) -> O
             return Some(Error::usage(format!("{}, and {whose}", out_of_turn(playing, laws))));
         }
         Some(_) if legal.iter().any(goes_on) => "a capture must be completed".into(),
-        Some(_) if legal.iter().all(|known| known.kind() == MoveKind::Capture) => "a capture must be made".into(),
+        Some(_) if legal.iter().all(|known| known.kind() == MoveKind::Capture) => {
+            "a capture must be made".into()
+        }
         Some(_) if on(to).is_some() => format!("square {to} is taken"),
-        Some(piece) if !piece.king && row(to) != row(from) && (to > from) != (piece.colour == Colour::Black) => {
+        Some(piece)
+            if !piece.king && row(to) != row(from) && (to > from) != (piece.colour == Colour::Black) =>
+        {
             "a man moves only forward".into()
         }
-        Some(_) if laws => Law::BOARD.forbids(format_args!("no diagonal step or leap joins {from} to {to}")).to_string(),
+        Some(_) if laws => {
+            Law::BOARD.forbids(format_args!("no diagonal step or leap joins {from} to {to}")).to_string()
+        }
         Some(_) => format!("no diagonal step or leap joins {from} to {to}"),
     };
     Some(Error::usage(format!("{reason}; the legal moves are {}", list(legal))))

@@ -53,7 +53,8 @@ fn plain_file(path: &Path) -> Option<Metadata> {
 impl Folder {
     pub fn open(path: &Path) -> Result<Self> {
         let root = path.canonicalize().and_then(|root| fs::read_dir(&root).map(|_| root));
-        let root = root.map_err(|cause| Error::usage(format!("cannot use the folder {}: {cause}", path.display())))?;
+        let root =
+            root.map_err(|cause| Error::usage(format!("cannot use the folder {}: {cause}", path.display())))?;
         Ok(Self { root, readings: Mutex::default(), saving: Mutex::default() })
     }
 
@@ -104,7 +105,8 @@ impl Folder {
 
     /// The names of the runs that have a net.
     pub fn nets(&self) -> Vec<String> {
-        let with_net = self.run_folders().into_iter().filter(|(_, folder)| plain_file(&folder.join(NET)).is_some());
+        let with_net =
+            self.run_folders().into_iter().filter(|(_, folder)| plain_file(&folder.join(NET)).is_some());
         with_net.map(|(name, _)| name).collect()
     }
 
@@ -116,7 +118,9 @@ impl Folder {
     fn saved_folder(&self) -> Result<PathBuf> {
         let folder = self.root.join(SAVED);
         match fs::symlink_metadata(&folder) {
-            Ok(facts) if !facts.is_dir() => Err(Error::failure(format!("{SAVED} is a file or a link, not a folder"))),
+            Ok(facts) if !facts.is_dir() => {
+                Err(Error::failure(format!("{SAVED} is a file or a link, not a folder")))
+            }
             _ => Ok(folder),
         }
     }
@@ -128,7 +132,8 @@ impl Folder {
             let name = entry.file_name().to_str()?.strip_suffix(".jsonl")?.to_owned();
             Some((plain_file(&entry.path())?.modified().ok()?, (name, entry.path())))
         };
-        let mut games: Vec<_> = entries.into_iter().flatten().flatten().filter_map(game).take(MOST_SAVED).collect();
+        let mut games: Vec<_> =
+            entries.into_iter().flatten().flatten().filter_map(game).take(MOST_SAVED).collect();
         games.sort();
         games.into_iter().rev().map(|(_, game)| game).collect()
     }
@@ -152,7 +157,8 @@ impl Folder {
         let path = |name: &str| folder.join(format!("{name}.jsonl"));
         let mut names = (1..=MOST_SAVED / 2).map(|number| format!("{game}-{number}"));
         let name = names.find(|name| fs::symlink_metadata(path(name)).is_err());
-        let name = name.ok_or_else(|| Error::failure(format!("{SAVED} is full; delete some of its games")))?;
+        let name =
+            name.ok_or_else(|| Error::failure(format!("{SAVED} is full; delete some of its games")))?;
         files::write(&path(&name), record.to_text(Format::JsonLines)?).map(|()| name)
     }
 }

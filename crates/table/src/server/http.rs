@@ -42,7 +42,11 @@ impl Response {
     }
 
     pub fn refusal(status: u16, message: impl ToString) -> Self {
-        Self { status, kind: "application/json", body: json!({ "error": message.to_string() }).to_string().into() }
+        Self {
+            status,
+            kind: "application/json",
+            body: json!({ "error": message.to_string() }).to_string().into(),
+        }
     }
 }
 
@@ -83,17 +87,27 @@ impl Connection {
         let mut chunk = [0; 16 << 10];
         let left = self.deadline.checked_duration_since(Instant::now()).filter(|left| !left.is_zero());
         let left = left.ok_or(io::ErrorKind::TimedOut.into());
-        match left.and_then(|left| self.stream.set_read_timeout(Some(left))).and_then(|()| self.stream.read(&mut chunk)) {
+        match left
+            .and_then(|left| self.stream.set_read_timeout(Some(left)))
+            .and_then(|()| self.stream.read(&mut chunk))
+        {
             Ok(0) => return Err(Response::refusal(400, "the request ends too soon")),
             Ok(count) => self.received.extend(&chunk[..count]),
             Err(cause) if cause.kind() == io::ErrorKind::Interrupted => {}
-            Err(_) => return Err(Response::refusal(408, format!("the request did not arrive within {PATIENCE:?}"))),
+            Err(_) => {
+                return Err(Response::refusal(408, format!("the request did not arrive within {PATIENCE:?}")));
+            }
         }
         Ok(())
     }
 
     pub fn request(&mut self) -> Reply<Request> {
-        let too_large = || Response::refusal(431, format!("the headers are over {MOST_HEADERS} lines or {LARGEST_HEAD} bytes"));
+        let too_large = || {
+            Response::refusal(
+                431,
+                format!("the headers are over {MOST_HEADERS} lines or {LARGEST_HEAD} bytes"),
+            )
+        };
         loop {
             self.receive()?;
             let mut headers = [httparse::EMPTY_HEADER; MOST_HEADERS];
@@ -101,10 +115,16 @@ impl Connection {
             let length = match parsed.parse(&self.received[..self.received.len().min(LARGEST_HEAD)]) {
                 Ok(httparse::Status::Complete(length)) => length,
                 Ok(httparse::Status::Partial) if self.received.len() < LARGEST_HEAD => continue,
-                Ok(httparse::Status::Partial) | Err(httparse::Error::TooManyHeaders) => return Err(too_large()),
-                Err(cause) => return Err(Response::refusal(400, format!("this is not an HTTP request: {cause}"))),
+                Ok(httparse::Status::Partial) | Err(httparse::Error::TooManyHeaders) => {
+                    return Err(too_large());
+                }
+                Err(cause) => {
+                    return Err(Response::refusal(400, format!("this is not an HTTP request: {cause}")));
+                }
             };
-            let header = |found: &httparse::Header<'_>| (found.name.into(), String::from_utf8_lossy(found.value).into());
+            let header = |found: &httparse::Header<'_>| {
+                (found.name.into(), String::from_utf8_lossy(found.value).into())
+            };
             let request = Request {
                 method: parsed.method.unwrap_or_default().into(),
                 path: parsed.path.and_then(|target| target.split('?').next()).unwrap_or_default().into(),
@@ -121,7 +141,8 @@ impl Connection {
         }
         let length = request.header("content-length").map_or(Ok(0), |length| length.parse::<u128>());
         let length = length.map_err(|_| Response::refusal(400, "the Content-Length is not a number"))?;
-        let too_large = || Response::refusal(413, format!("the request is over the limit of {} KiB", limit >> 10));
+        let too_large =
+            || Response::refusal(413, format!("the request is over the limit of {} KiB", limit >> 10));
         let length = usize::try_from(length).ok().filter(|&length| length <= limit).ok_or_else(too_large)?;
         if request.header("expect").is_some() {
             self.stream.write_all(b"HTTP/1.1 100 Continue\r\n\r\n").ok();
@@ -136,7 +157,9 @@ impl Connection {
     pub fn send(&mut self, Response { status, kind, body }: &Response) {
         let reason = if *status == 200 { "OK" } else { "Refused" };
         let length = body.len();
-        let head = format!("HTTP/1.1 {status} {reason}\r\nContent-Type: {kind}\r\nContent-Length: {length}\r\n{SAFEGUARDS}\r\n");
+        let head = format!(
+            "HTTP/1.1 {status} {reason}\r\nContent-Type: {kind}\r\nContent-Length: {length}\r\n{SAFEGUARDS}\r\n"
+        );
         // A client that has gone away needs no answer.
         self.stream.set_write_timeout(Some(PATIENCE)).ok();
         self.stream.write_all(&[head.as_bytes(), body].concat()).ok();

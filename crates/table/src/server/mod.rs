@@ -68,7 +68,9 @@ impl Server {
         let Service { port, folder, agents, searches, seed } = service;
         let folder = Arc::new(Folder::open(&folder)?);
         let opponents = Opponents::new(agents, folder.clone(), context)?;
-        let taken = |cause| Error::failure(format!("cannot listen on port {port}: {cause}; try --port 0 for any free one"));
+        let taken = |cause| {
+            Error::failure(format!("cannot listen on port {port}: {cause}; try --port 0 for any free one"))
+        };
         let listener = TcpListener::bind((Ipv4Addr::LOCALHOST, port)).map_err(taken)?;
         let port = listener.local_addr().map_err(taken)?.port();
         let site = Site { port, folder, opponents, tables: Tables::new(seed), gate: Gate::new(searches) };
@@ -95,7 +97,8 @@ impl Server {
             }
             let serve = move || {
                 let reply = catch_unwind(AssertUnwindSafe(|| site.answer(&mut connection)));
-                let (Ok(response) | Err(response)) = reply.unwrap_or(Err(Response::refusal(500, "the server failed")));
+                let (Ok(response) | Err(response)) =
+                    reply.unwrap_or(Err(Response::refusal(500, "the server failed")));
                 connection.send(&response);
                 connection.close();
             };
@@ -111,12 +114,17 @@ impl Site {
         let parts: Vec<_> = request.path.split('/').skip(1).collect();
         let is_upload = matches!(parts[..], ["api", "study", _]);
         let body = connection.body(&request, if is_upload { LARGEST_UPLOAD } else { LARGEST_BODY })?;
-        let missing = || Response::refusal(404, format!("there is no {}", quote(&format!("{} {}", request.method, request.path))));
+        let missing = || {
+            Response::refusal(
+                404,
+                format!("there is no {}", quote(&format!("{} {}", request.method, request.path))),
+            )
+        };
         match (request.method.as_str(), &parts[..]) {
             ("GET", [name]) => page::file(name).ok_or_else(missing),
-            ("GET", ["api", "options"]) => {
-                Response::json(&json!({ "opponents": self.opponents.offered(), "saved": self.folder.saved_games() }))
-            }
+            ("GET", ["api", "options"]) => Response::json(
+                &json!({ "opponents": self.opponents.offered(), "saved": self.folder.saved_games() }),
+            ),
             ("GET", ["api", "runs"]) => Response::json(&self.folder.runs()),
             ("POST", ["api", "tables"]) => self.open_table(read_json(&body)?),
             ("POST", ["api", "resume"]) => self.resume_table(&read_json(&body)?),
@@ -152,10 +160,15 @@ impl Site {
         let (name, port) = host.rsplit_once(':').unwrap_or((&host, "80"));
         // Any port will do, since a tunnel may give the page another.
         if !matches!(name, "127.0.0.1" | "localhost") || port.parse::<u16>().is_err() {
-            return Err(Response::refusal(403, format!("the Host must be 127.0.0.1:{0} or localhost:{0}", self.port)));
+            return Err(Response::refusal(
+                403,
+                format!("the Host must be 127.0.0.1:{0} or localhost:{0}", self.port),
+            ));
         }
-        let foreign_origin = request.header("origin").is_some_and(|origin| origin != format!("http://{host}"));
-        let foreign_site = request.header("sec-fetch-site").is_some_and(|site| site != "same-origin" && site != "none");
+        let foreign_origin =
+            request.header("origin").is_some_and(|origin| origin != format!("http://{host}"));
+        let foreign_site =
+            request.header("sec-fetch-site").is_some_and(|site| site != "same-origin" && site != "none");
         match foreign_origin || foreign_site && request.path.starts_with("/api/") {
             true => Err(Response::refusal(403, "requests from other sites are refused")),
             false => Ok(()),

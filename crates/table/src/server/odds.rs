@@ -47,15 +47,23 @@ pub(super) fn answer(asked: &Asked) -> Result<Odds> {
     if !STYLES.contains(&asked.play.as_str()) {
         return Err(unknown("way to play", &asked.play, &STYLES));
     }
-    let AnyGame::Dominoes(game) = asked.game.parse()? else { return Err(Error::usage("only dominoes has hands")) };
+    let AnyGame::Dominoes(game) = asked.game.parse()? else {
+        return Err(Error::usage("only dominoes has hands"));
+    };
     let hand: TileSet = asked.hand.parse()?;
     if hand.len() != game.hand_size() {
-        return Err(Error::usage(format!("a hand of {game} is {} tiles, not {}", game.hand_size(), hand.len())));
+        return Err(Error::usage(format!(
+            "a hand of {game} is {} tiles, not {}",
+            game.hand_size(),
+            hand.len()
+        )));
     }
     let leads = if game.lead() == Lead::Double { hand.highest_lead().into_iter().collect() } else { hand };
     let (context, (finished, waiting)) = (Context::default(), mpsc::channel::<()>());
     let stop = context.stop.clone();
-    std::thread::spawn(move || stop.store(waiting.recv_timeout(LONGEST) == Err(RecvTimeoutError::Timeout), Ordering::Relaxed));
+    std::thread::spawn(move || {
+        stop.store(waiting.recv_timeout(LONGEST) == Err(RecvTimeoutError::Timeout), Ordering::Relaxed)
+    });
     let (began, mut found) = (Instant::now(), None);
     for games in SAMPLES.into_iter().take_while(|_| began.elapsed() < ENOUGH) {
         match leads.iter().map(|lead| chances(asked, lead, games, &context)).collect::<Result<Vec<_>>>() {
@@ -65,12 +73,14 @@ pub(super) fn answer(asked: &Asked) -> Result<Odds> {
         }
     }
     drop(finished);
-    let (games, mut leads) = found.ok_or_else(|| Error::failure(format!("no answer was found within {LONGEST:?}")))?;
+    let (games, mut leads) =
+        found.ok_or_else(|| Error::failure(format!("no answer was found within {LONGEST:?}")))?;
     let score = |lead: &Chances| lead.win + lead.draw / 2.0;
     leads.sort_by(|a, b| score(b).total_cmp(&score(a)));
     // 1.96 standard errors of an even chance, which is the widest case.
     let (deals, margin) = (thousands(games), 98.0 / (games as f64).sqrt());
-    let method = format!("With the best lead. From {deals} deals for each lead, so within about {margin:.1} points.");
+    let method =
+        format!("With the best lead. From {deals} deals for each lead, so within about {margin:.1} points.");
     Ok(Odds { best: leads[0].clone(), method, leads })
 }
 

@@ -34,18 +34,25 @@ impl Opponents {
         for name in &own {
             let hire = |game| Mind::new(game, name, context).map(drop);
             let others = [AnyGame::Draughts(Draughts::Household), AnyGame::Dominoes(Dominoes::default())];
-            let others = others.into_iter().chain(["dominoes:players=3", "dominoes:players=4"].map(str::parse).into_iter().flatten());
+            let others = others
+                .into_iter()
+                .chain(["dominoes:players=3", "dominoes:players=4"].map(str::parse).into_iter().flatten());
             // It need play only one of the games.
-            others.fold(hire(AnyGame::Draughts(Draughts::English)), |found, game| found.or_else(|error| hire(game).or(Err(error))))?;
+            others.fold(hire(AnyGame::Draughts(Draughts::English)), |found, game| {
+                found.or_else(|error| hire(game).or(Err(error)))
+            })?;
         }
         Ok(Self { own, folder, context: context.clone() })
     }
 
     pub fn offered(&self) -> Vec<Opponent> {
-        let levels = LEVELS.iter().map(|level| Opponent { id: level.name.into(), label: format!("Parlour ({})", level.name) });
+        let levels = LEVELS
+            .iter()
+            .map(|level| Opponent { id: level.name.into(), label: format!("Parlour ({})", level.name) });
         let own = self.own.iter().map(|name| Opponent { id: name.clone(), label: name.clone() });
         let runs = self.folder.nets().into_iter();
-        let runs = runs.map(|name| Opponent { id: format!("{RUN_PREFIX}{name}"), label: format!("The run {name}") });
+        let runs =
+            runs.map(|name| Opponent { id: format!("{RUN_PREFIX}{name}"), label: format!("The run {name}") });
         levels.chain(own).chain(runs).collect()
     }
 
@@ -55,7 +62,11 @@ impl Opponents {
         }
         let Some(weights) = id.strip_prefix(RUN_PREFIX).and_then(|name| self.folder.net(name)) else {
             let offered = self.offered();
-            return Err(unknown("opponent", id, &offered.iter().map(|opponent| opponent.id.as_str()).collect::<Vec<_>>()));
+            return Err(unknown(
+                "opponent",
+                id,
+                &offered.iter().map(|opponent| opponent.id.as_str()).collect::<Vec<_>>(),
+            ));
         };
         // The bytes stand in for the file, so that no folder's name becomes part of an agent's.
         let mut context = self.context.clone();

@@ -68,7 +68,8 @@ pub(super) fn open(file: &[u8], number: usize) -> Result<Study> {
             chosen = Some(entry);
         }
         if began.elapsed() > READING_TIME {
-            cut_short = Some(format!("only the first {count} games were read, in the {READING_TIME:?} allowed"));
+            cut_short =
+                Some(format!("only the first {count} games were read, in the {READING_TIME:?} allowed"));
             break;
         }
     }
@@ -99,7 +100,9 @@ fn bare_position(file: &[u8]) -> Option<Result<Record>> {
 fn title(entry: &Entry) -> String {
     let Ok(record) = &entry.record else { return "A faulty game".into() };
     let players = Some(record.agents.join(" v ")).filter(|players| !players.is_empty());
-    let known = |name| record.tag(name).filter(|value| !value.trim_matches(['?', '.', ' ']).is_empty()).map(String::from);
+    let known = |name| {
+        record.tag(name).filter(|value| !value.trim_matches(['?', '.', ' ']).is_empty()).map(String::from)
+    };
     let parts: Vec<_> = [players, known("Event"), known("Date")].into_iter().flatten().collect();
     if parts.is_empty() { record.game.clone() } else { text::list(parts).chars().take(120).collect() }
 }
@@ -115,13 +118,21 @@ fn play(round: &mut dyn Round, written: &str) -> Result<()> {
     }
 }
 
-fn study(record: &Record, count: usize, number: usize, titles: Vec<Title>, problem: Option<String>) -> Result<Study> {
+fn study(
+    record: &Record,
+    count: usize,
+    number: usize,
+    titles: Vec<Title>,
+    problem: Option<String>,
+) -> Result<Study> {
     let game = record.any_game()?;
-    let (seats, sides, plies) = with_game!(game, game => (game.seats(), game.sides(), record.play(&game)?.history().len()));
+    let (seats, sides, plies) =
+        with_game!(game, game => (game.seats(), game.sides(), record.play(&game)?.history().len()));
     let (mut round, mut frames) = (begin(game, &record.start)?, Vec::new());
     let mut notes = record.notes.iter().filter(|note| note.kind == NoteKind::Comment).peekable();
     for ply in 0..=plies {
-        let comments = std::iter::from_fn(|| notes.next_if(|note| note.ply <= ply)).map(|note| note.text.clone());
+        let comments =
+            std::iter::from_fn(|| notes.next_if(|note| note.ply <= ply)).map(|note| note.text.clone());
         let played = record.moves[..plies].get(ply).cloned();
         frames.push(Frame {
             board: round.board(Sight::All),
@@ -131,18 +142,25 @@ fn study(record: &Record, count: usize, number: usize, titles: Vec<Title>, probl
         });
         played.iter().try_for_each(|written| play(&mut *round, written))?;
     }
-    let name = |seat: Seat| match (record.agents.get(seat).filter(|name| !name.trim_matches('?').is_empty()), game) {
+    let name = |seat: Seat| match (
+        record.agents.get(seat).filter(|name| !name.trim_matches('?').is_empty()),
+        game,
+    ) {
         (Some(name), _) => name.chars().take(40).collect(),
         (None, AnyGame::Draughts(_)) => String::from(["Black", "White"][seat]),
         (None, _) => format!("Seat {seat}"),
     };
     let (names, ending): (Vec<_>, _) = ((0..seats).map(name).collect(), round.ending());
     let result = ending.as_ref().map(|(outcome, why)| {
-        let winners = (0..seats).filter(|&seat| outcome.verdict(seat) == Verdict::Win).map(|seat| names[seat].clone());
-        winners.reduce(|all, name| all + " and " + &name).map_or(format!("A draw. {why}"), |who| format!("{who} won. {why}"))
+        let winners =
+            (0..seats).filter(|&seat| outcome.verdict(seat) == Verdict::Win).map(|seat| names[seat].clone());
+        winners
+            .reduce(|all, name| all + " and " + &name)
+            .map_or(format!("A draw. {why}"), |who| format!("{who} won. {why}"))
     });
     let left_out = record.moves.len() - plies;
-    let left_out = (left_out > 0).then(|| format!("the last {left_out} plies follow a draw by rule or a new setup, and are left out"));
+    let left_out = (left_out > 0)
+        .then(|| format!("the last {left_out} plies follow a draw by rule or a new setup, and are left out"));
     Ok(Study {
         count,
         number,

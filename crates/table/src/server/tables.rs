@@ -58,7 +58,8 @@ impl Tables {
     fn find(&self, id: &str) -> Reply<Arc<Open>> {
         let mut open = lock(&self.open);
         let found = open.iter().position(|table| table.id == id).and_then(|place| open.remove(place));
-        let found = found.ok_or_else(|| Response::refusal(404, "this table has been cleared away; start a new game"))?;
+        let found = found
+            .ok_or_else(|| Response::refusal(404, "this table has been cleared away; start a new game"))?;
         open.push_back(found.clone());
         Ok(found)
     }
@@ -98,7 +99,8 @@ impl Site {
     pub(super) fn open_table(&self, setup: Setup) -> Reply {
         let Setup { game, players, laws, consent, expose, start, moves } = setup;
         let terms = Terms { game: game_named(&game, laws)?, players, laws, consent, expose };
-        let mut table = Table::new(terms, self.tables.next_seed(), &|game, id| self.opponents.hire(game, id))?;
+        let mut table =
+            Table::new(terms, self.tables.next_seed(), &|game, id| self.opponents.hire(game, id))?;
         match start {
             Some(start) => table.set_up(&start, &moves)?,
             None if !moves.is_empty() => return Err(Error::usage("`moves` needs a `start`").into()),
@@ -110,7 +112,8 @@ impl Site {
     pub(super) fn resume_table(&self, Resumption { saved }: &Resumption) -> Reply {
         let record = self.folder.saved_game(saved)?;
         let terms = saved_terms(&record)?;
-        let mut terms = terms.ok_or_else(|| Error::usage("no table saved this record; open it under Analyse"))?;
+        let mut terms =
+            terms.ok_or_else(|| Error::usage("no table saved this record; open it under Analyse"))?;
         let offered = self.opponents.offered();
         for player in &mut terms.players {
             if player.agent.as_ref().is_some_and(|id| !offered.iter().any(|opponent| opponent.id == *id)) {
@@ -161,7 +164,10 @@ impl Site {
         let open = self.tables.find(id)?;
         let table = lock(&open.table);
         if !table.scene().can_download {
-            return Err(Response::refusal(409, "the record shows every hand, so it waits for the end of the game"));
+            return Err(Response::refusal(
+                409,
+                "the record shows every hand, so it waits for the end of the game",
+            ));
         }
         let record = table.record()?;
         let (name, format) = match record.any_game()? {

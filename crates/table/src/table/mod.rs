@@ -73,7 +73,19 @@ impl Bout {
     fn new(seating::Seating { order, opening, notices }: seating::Seating, consent: bool) -> Result<Self> {
         let (round, deeds) = (opening.begin()?, Vec::new());
         let (forfeit, hint, reason) = (None, None, None);
-        Ok(Self { order, opening, round, deeds, notices, forfeit, consent, warned: false, looked: false, hint, reason })
+        Ok(Self {
+            order,
+            opening,
+            round,
+            deeds,
+            notices,
+            forfeit,
+            consent,
+            warned: false,
+            looked: false,
+            hint,
+            reason,
+        })
     }
 }
 
@@ -82,7 +94,8 @@ impl Table {
         let terms = terms.settled()?;
         let seats: Vec<_> = (0..terms.seats()).collect();
         let now = Bout::new(seating::seat(&terms, seed, 1, &seats), terms.consent)?;
-        let minds = terms.players.iter().map(|player| player.agent.as_ref().map(|name| hire(terms.game, name)));
+        let minds =
+            terms.players.iter().map(|player| player.agent.as_ref().map(|name| hire(terms.game, name)));
         let minds = minds.map(Option::transpose).collect::<Result<_>>()?;
         let (adviser, banked) = (hire(terms.game, USUAL_LEVEL), vec![0.0; seats.len()]);
         Ok(Self { terms, seed, minds, adviser, banked, number: 1, version: 0, now })
@@ -92,7 +105,8 @@ impl Table {
     pub fn set_up(&mut self, start: &str, moves: &[String]) -> Result<()> {
         let (game, laws) = (self.terms.game, self.terms.laws);
         let opening = Opening { game, start: start.into(), face_up: TileSet::EMPTY, laws };
-        let seating = seating::Seating { order: (0..self.terms.seats()).collect(), opening, notices: Vec::new() };
+        let seating =
+            seating::Seating { order: (0..self.terms.seats()).collect(), opening, notices: Vec::new() };
         self.now = Bout::new(seating, self.terms.consent)?;
         self.play_all(moves)
     }
@@ -146,9 +160,12 @@ impl Table {
     }
 
     pub fn outcome(&self) -> Option<Outcome> {
-        let Some((loser, _)) = self.now.forfeit else { return self.now.round.ending().map(|(outcome, _)| outcome) };
+        let Some((loser, _)) = self.now.forfeit else {
+            return self.now.round.ending().map(|(outcome, _)| outcome);
+        };
         // Where two or more sides are left, none has beaten another.
-        let rest = if with_game!(self.terms.game, game => game.sides()) == 2 { Verdict::Win } else { Verdict::Draw };
+        let rest =
+            if with_game!(self.terms.game, game => game.sides()) == 2 { Verdict::Win } else { Verdict::Draw };
         Some(Outcome::from_fn(|seat| if self.side(seat) == self.side(loser) { Verdict::Loss } else { rest }))
     }
 
@@ -169,7 +186,8 @@ impl Table {
     }
 
     fn score(&self, player: usize) -> f64 {
-        self.banked[player] + self.outcome().map_or(0.0, |outcome| outcome.verdict(self.seat_of(player)).score())
+        self.banked[player]
+            + self.outcome().map_or(0.0, |outcome| outcome.verdict(self.seat_of(player)).score())
     }
 
     /// The seat of the person who acts.
@@ -218,14 +236,18 @@ impl Table {
     fn resign(&mut self, seat: Seat) {
         let name = self.name_at(seat).to_owned();
         let lawful = self.terms.laws && self.terms.is_dominoes();
-        self.now.notices.extend(lawful.then(|| Law::ABANDONING.says(format!("{name} left the game, and lost it."))));
-        self.now.forfeit = Some((seat, format!("{name} {}.", if lawful { "abandoned the game" } else { "resigned" })));
+        self.now
+            .notices
+            .extend(lawful.then(|| Law::ABANDONING.says(format!("{name} left the game, and lost it."))));
+        self.now.forfeit =
+            Some((seat, format!("{name} {}.", if lawful { "abandoned the game" } else { "resigned" })));
     }
 
     /// The number of deeds before a person's latest move that was not a forced pass.
     fn undo_point(&self) -> Option<usize> {
         let chosen = |Deed(seat, action): &Deed| {
-            self.is_person(*seat) && !matches!(action, Action::Move { text, .. } if text.trim().eq_ignore_ascii_case("pass"))
+            self.is_person(*seat)
+                && !matches!(action, Action::Move { text, .. } if text.trim().eq_ignore_ascii_case("pass"))
         };
         self.now.deeds.iter().rposition(chosen).filter(|_| !self.terms.laws && self.now.forfeit.is_none())
     }
@@ -252,7 +274,10 @@ impl Table {
             return Err(Law::ADVICE.forbids("consent is settled before a person's first move"));
         }
         if std::mem::replace(&mut self.now.consent, given) != given {
-            self.now.notices.push(Law::ADVICE.says(format!("Advice is {}allowed in this game.", if given { "" } else { "not " })));
+            self.now.notices.push(
+                Law::ADVICE
+                    .says(format!("Advice is {}allowed in this game.", if given { "" } else { "not " })),
+            );
         }
         self.now.warned = false;
         Ok(())

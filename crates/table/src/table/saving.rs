@@ -44,14 +44,18 @@ fn read_saved(record: &Record) -> Result<Option<Saved>> {
     let value: serde_json::Value = serde_json::from_str(tag).map_err(damaged)?;
     match value["version"].as_u64() {
         Some(VERSION) => serde_json::from_value(value).map(Some).map_err(damaged),
-        Some(other) => Err(Error::failure(format!("the table is of version {other}, and this program reads version {VERSION}"))),
+        Some(other) => Err(Error::failure(format!(
+            "the table is of version {other}, and this program reads version {VERSION}"
+        ))),
         None => Err(damaged("it has no version")),
     }
 }
 
 /// The terms of the table that saved `record`, if one did.
 pub(crate) fn saved_terms(record: &Record) -> Result<Option<Terms>> {
-    let Some(Saved { series, players, laws, consent, expose, .. }) = read_saved(record)? else { return Ok(None) };
+    let Some(Saved { series, players, laws, consent, expose, .. }) = read_saved(record)? else {
+        return Ok(None);
+    };
     Ok(Some(Terms { game: series.parse().map_err(damaged)?, players, laws, consent, expose }))
 }
 
@@ -93,20 +97,26 @@ impl Table {
         if self.terms.is_dominoes() {
             return Ok((0, self.now.deeds.clone()));
         }
-        let crate::scene::Board::Draughts(board) = self.scene().board else { return Err(damaged("no board")) };
+        let crate::scene::Board::Draughts(board) = self.scene().board else {
+            return Err(damaged("no board"));
+        };
         let touch = match board.bound[..] {
             [] => None,
             [square] => Some(Action::Touch { square }),
             _ => Some(Action::Drag { path: board.bound }),
         };
-        Ok((record.moves.len(), touch.map(|action| Deed(self.now.round.to_move(), action)).into_iter().collect()))
+        Ok((
+            record.moves.len(),
+            touch.map(|action| Deed(self.now.round.to_move(), action)).into_iter().collect(),
+        ))
     }
 
     /// Takes up the game of `record` on these terms, and its series too if a table saved it.
     pub fn resume(terms: Terms, record: &Record, seed: u64, hire: Hire<'_>) -> Result<Self> {
         let mut table = Self::new(terms, seed, hire)?;
         let Some(saved) = read_saved(record)? else {
-            let plies = parlour_core::with_game!(table.terms.game, game => record.play(&game)?.history().len());
+            let plies =
+                parlour_core::with_game!(table.terms.game, game => record.play(&game)?.history().len());
             return table.set_up(&record.start, &record.moves[..plies]).map(|()| table);
         };
         let (seats, game) = (table.terms.seats(), record.any_game()?);
@@ -124,10 +134,15 @@ impl Table {
         }
         let face_up = saved.face_up.parse().map_err(damaged)?;
         let opening = Opening { game, start: record.start.clone(), face_up, laws: table.terms.laws };
-        table.now = Bout::new(Seating { order: saved.order, opening, notices: Vec::new() }, saved.consent_now)?;
+        table.now =
+            Bout::new(Seating { order: saved.order, opening, notices: Vec::new() }, saved.consent_now)?;
         (table.banked, table.number) = (saved.banked, saved.number);
         table.play_all(&record.moves[..saved.plies])?;
-        saved.deeds.iter().try_for_each(|Deed(seat, action)| table.perform(*seat, action)).map_err(damaged)?;
+        saved
+            .deeds
+            .iter()
+            .try_for_each(|Deed(seat, action)| table.perform(*seat, action))
+            .map_err(damaged)?;
         let why = |seat| format!("{} forfeited the game.", table.name_at(seat));
         table.now.forfeit = saved.forfeit.map(|seat| (seat, why(seat)));
         Ok(table)

@@ -23,7 +23,13 @@ pub(super) fn seat(terms: &Terms, seed: u64, number: u64, before: &[usize]) -> S
     let (mut order, mut notices) = (before.to_vec(), Vec::new());
     let game = match terms.game {
         AnyGame::Draughts(_) => {
-            order.rotate_left(if number > 1 { 1 } else if terms.laws { below(&mut lots, 2) } else { 0 });
+            order.rotate_left(if number > 1 {
+                1
+            } else if terms.laws {
+                below(&mut lots, 2)
+            } else {
+                0
+            });
             let black = &terms.players[order[0]].name;
             notices.extend(terms.laws.then(|| match number {
                 1 => Law::LOT.says(format!("{black} drew Black, which moves first.")),
@@ -40,7 +46,13 @@ pub(super) fn seat(terms: &Terms, seed: u64, number: u64, before: &[usize]) -> S
     Seating { order, opening: Opening { game, start, face_up, laws: terms.laws }, notices }
 }
 
-fn seat_dominoes(terms: &Terms, game: Dominoes, number: u64, order: &mut Vec<usize>, lots: &mut Rng) -> Vec<Notice> {
+fn seat_dominoes(
+    terms: &Terms,
+    game: Dominoes,
+    number: u64,
+    order: &mut Vec<usize>,
+    lots: &mut Rng,
+) -> Vec<Notice> {
     let name = |player: usize| terms.players[player].name.as_str();
     let by_double = game.lead() == Lead::Double;
     let for_partners = game.partners() && number == 1;
@@ -69,7 +81,10 @@ fn seat_dominoes(terms: &Terms, game: Dominoes, number: u64, order: &mut Vec<usi
         order.rotate_left(below(lots, game.players()));
     }
     notices.extend((by_double && terms.laws).then(|| match number {
-        1 => Law::LEAD.says(format!("The highest double, or else the heaviest tile, leads: it fell to {}.", name(order[0]))),
+        1 => Law::LEAD.says(format!(
+            "The highest double, or else the heaviest tile, leads: it fell to {}.",
+            name(order[0])
+        )),
         _ => Law::LEAD.says(format!("The lead went round to {}, with any tile.", name(order[0]))),
     }));
     notices
@@ -81,9 +96,16 @@ fn draw_tiles(count: usize, rng: &mut Rng) -> Vec<Tile> {
 }
 
 /// The start of the game, and the tiles that are face up.
-fn shuffle(terms: &Terms, game: AnyGame, seed: u64, number: u64, notices: &mut Vec<Notice>) -> (String, TileSet) {
+fn shuffle(
+    terms: &Terms,
+    game: AnyGame,
+    seed: u64,
+    number: u64,
+    notices: &mut Vec<Notice>,
+) -> (String, TileSet) {
     let shufflers: Vec<_> = terms.players.iter().filter(|player| player.shuffle.is_some()).collect();
-    let seed = shufflers.iter().filter_map(|player| player.shuffle).fold(seed, |seed, own| mix(mix(seed) ^ own));
+    let seed =
+        shufflers.iter().filter_map(|player| player.shuffle).fold(seed, |seed, own| mix(mix(seed) ^ own));
     if !shufflers.is_empty() {
         let who = list(shufflers.iter().map(|player| &player.name));
         notices.push(Law::SHUFFLE.says(format!("{who} added a seed to the shuffle.")));
@@ -92,7 +114,8 @@ fn shuffle(terms: &Terms, game: AnyGame, seed: u64, number: u64, notices: &mut V
     let start = with_game!(game, game => game.write_start(&game.start(&mut rng)));
     let face_up = draw_tiles(terms.expose, &mut rng);
     if !face_up.is_empty() {
-        notices.push(Law::EXPOSED_IN_SHUFFLE.says(format!("Face up for the whole game: {}.", list(&face_up))));
+        notices
+            .push(Law::EXPOSED_IN_SHUFFLE.says(format!("Face up for the whole game: {}.", list(&face_up))));
     }
     (start, face_up.into_iter().collect())
 }

@@ -36,7 +36,12 @@ impl Table {
             viewer,
             curtain: viewer.is_none() && mover.is_some_and(|seat| self.is_person(seat)),
             board: now.round.board(sight),
-            moves: now.round.moves().into_iter().map(|(seat, text)| Ply { player: now.order[seat], text }).collect(),
+            moves: now
+                .round
+                .moves()
+                .into_iter()
+                .map(|(seat, text)| Ply { player: now.order[seat], text })
+                .collect(),
             notices: now.notices.clone(),
             result: self.result(),
             can_undo: self.undo_point().is_some(),
@@ -60,7 +65,8 @@ impl Table {
 
     fn result(&self) -> Option<String> {
         let outcome = self.outcome()?;
-        let why = self.now.forfeit.clone().map(|(_, why)| why).or(self.now.round.ending().map(|(_, why)| why))?;
+        let why =
+            self.now.forfeit.clone().map(|(_, why)| why).or(self.now.round.ending().map(|(_, why)| why))?;
         let with = |verdict| {
             let seats = (0..self.terms.seats()).filter(|&seat: &Seat| outcome.verdict(seat) == verdict);
             seats.map(|seat| self.name_at(seat)).collect::<Vec<_>>().join(" and ")

@@ -63,7 +63,9 @@ impl Terms {
         if given != seats {
             return Err(Error::usage(format!("{game} has {seats} seats, and there are {given} players")));
         }
-        if !self.is_dominoes() && (self.expose > 0 || self.players.iter().any(|player| player.shuffle.is_some())) {
+        if !self.is_dominoes()
+            && (self.expose > 0 || self.players.iter().any(|player| player.shuffle.is_some()))
+        {
             return Err(Error::usage("draughts has no tiles to shuffle or expose"));
         }
         if self.expose > 28 {

@@ -26,7 +26,10 @@ pub(crate) struct Conclusion {
 
 impl Thought {
     pub fn think(mut self) -> Conclusion {
-        Conclusion { weighing: self.mind.weigh(&self.prompt, self.depth, &mut self.rng), version: self.version }
+        Conclusion {
+            weighing: self.mind.weigh(&self.prompt, self.depth, &mut self.rng),
+            version: self.version,
+        }
     }
 }
 
@@ -34,11 +37,13 @@ impl Table {
     /// The move that an agent owes, if it is an agent's turn.
     pub fn agents_thought(&self) -> Result<Option<Thought>> {
         let mover = self.now.round.to_move();
-        let Some(mind) = self.minds[self.now.order[mover]].as_ref().filter(|_| self.outcome().is_none()) else {
+        let Some(mind) = self.minds[self.now.order[mover]].as_ref().filter(|_| self.outcome().is_none())
+        else {
             return Ok(None);
         };
         // An agent's reasons would give away its tiles, and under the laws they are advice.
-        let choice = matches!(&self.now.round.prompt()?, Prompt::Draughts(question) if question.legal.len() > 1);
+        let choice =
+            matches!(&self.now.round.prompt()?, Prompt::Draughts(question) if question.legal.len() > 1);
         let depth = if choice && !self.terms.laws { Depth::Reasons } else { Depth::Choice };
         self.thought(mind, depth, self.version).map(Some)
     }
@@ -54,10 +59,16 @@ impl Table {
             self.now.hint = Some(weighing?);
             return Ok(());
         }
-        match weighing.and_then(|weighing| self.perform(mover, &Action::play(&weighing.best)).map(|()| weighing)) {
-            Ok(weighing) => self.now.reason = Some(weighing).filter(|why| why.moves.iter().any(|one| one.value.is_some())),
+        match weighing
+            .and_then(|weighing| self.perform(mover, &Action::play(&weighing.best)).map(|()| weighing))
+        {
+            Ok(weighing) => {
+                self.now.reason = Some(weighing).filter(|why| why.moves.iter().any(|one| one.value.is_some()))
+            }
             Err(error) if error.kind() == ErrorKind::Interrupted => return Err(error),
-            Err(error) => self.now.forfeit = Some((mover, format!("{} failed to move: {error}.", self.name_at(mover)))),
+            Err(error) => {
+                self.now.forfeit = Some((mover, format!("{} failed to move: {error}.", self.name_at(mover))))
+            }
         }
         Ok(())
     }

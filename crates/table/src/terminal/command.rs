@@ -21,8 +21,24 @@ Under the laws:
   NAME: 6-4                                               acts for another person at the table";
 
 const WORDS: [&str; 18] = [
-    "moves", "hint", "why", "undo", "board", "score", "resign", "next", "quit", "save", "touch", "adjust", "drag",
-    "show", "challenge", "consent", "shuffle", "help",
+    "moves",
+    "hint",
+    "why",
+    "undo",
+    "board",
+    "score",
+    "resign",
+    "next",
+    "quit",
+    "save",
+    "touch",
+    "adjust",
+    "drag",
+    "show",
+    "challenge",
+    "consent",
+    "shuffle",
+    "help",
 ];
 
 #[derive(Debug, PartialEq)]

@@ -23,7 +23,8 @@ impl Terminal {
 
     /// The board as the first person sees it, with a piece and its square's number in each cell.
     fn draw_board(&self, scene: &Scene, board: &DraughtsBoard) -> String {
-        let black_below = scene.players.iter().find(|player| player.person).is_some_and(|player| player.seat == 0);
+        let black_below =
+            scene.players.iter().find(|player| player.person).is_some_and(|player| player.seat == 0);
         let marked = board.last.as_ref().filter(|_| !scene.laws).map_or(&[][..], |last| &last.path);
         let cell = |place: usize| {
             let place = if black_below { 63 - place } else { place };
@@ -38,7 +39,8 @@ impl Terminal {
         };
         let (top, bottom) = (caption(usize::from(black_below)), caption(usize::from(!black_below)));
         let edge = format!("  +{}+", "-".repeat(48));
-        let rows = (0..8).map(|at| if self.colour { format!("  {}", row(at)) } else { format!("  |{}|", row(at)) });
+        let rows =
+            (0..8).map(|at| if self.colour { format!("  {}", row(at)) } else { format!("  |{}|", row(at)) });
         let edge = (!self.colour).then_some(edge);
         let lines = [top].into_iter().chain(edge.clone()).chain(rows).chain(edge).chain([bottom]);
         lines.collect::<Vec<_>>().join("\n")
@@ -82,7 +84,10 @@ impl Terminal {
         let mut lines: Vec<_> = (players.iter())
             .map(|&(index, player)| {
                 let partner = Some(index) != scene.viewer && Some(player.side) == own_side;
-                labelled(&player.name, hand(&board.hands[player.seat]) + if partner { "  your partner" } else { "" })
+                labelled(
+                    &player.name,
+                    hand(&board.hands[player.seat]) + if partner { "  your partner" } else { "" },
+                )
             })
             .collect();
         let own = scene.viewer.and_then(|_| lines.pop());
@@ -90,7 +95,10 @@ impl Terminal {
             lines.push(labelled("Out of play", board.aside.tiles.iter().map(|name| tile(name)).collect()));
         }
         lines.push(String::new());
-        let rows = board.line.chunks(ROW).map(|row| row.iter().map(|[a, b]| tile(&format!("{a}-{b}"))).collect::<String>());
+        let rows = board
+            .line
+            .chunks(ROW)
+            .map(|row| row.iter().map(|[a, b]| tile(&format!("{a}-{b}"))).collect::<String>());
         lines.push(format!("  {}", rows.collect::<Vec<_>>().join(" ...\n  ... ")));
         lines.push(match board.line.first().zip(board.line.last()) {
             Some(([left, _], [_, right])) => format!("  The ends are {left} and {right}."),

@@ -4,6 +4,7 @@ mod command;
 mod draw;
 mod sitting;
 
+use std::collections::VecDeque;
 use std::io::{self, BufRead, Read, Write};
 use std::path::{Path, PathBuf};
 
@@ -36,7 +37,13 @@ pub struct Terminal {
 
 impl Terminal {
     /// Plays until the series or the input ends, and returns the score and the last game as a JSON object.
-    pub fn play(self, sitting: &Sitting, input: impl BufRead, output: impl Write, context: &Context) -> Result<Value> {
+    pub fn play(
+        self,
+        sitting: &Sitting,
+        input: impl BufRead,
+        output: impl Write,
+        context: &Context,
+    ) -> Result<Value> {
         let table = sitting.table(context)?;
         let scene = table.scene();
         if let Some(path) = &sitting.record {
@@ -49,6 +56,7 @@ impl Terminal {
             terminal: self,
             table,
             input,
+            unread: VecDeque::new(),
             output,
             last_game: games.map(|games| scene.number.saturating_add(games.saturating_sub(1))),
             told: Told::default(),
@@ -100,6 +108,8 @@ struct Session<R, W> {
     terminal: Terminal,
     table: Table,
     input: R,
+    /// Lines that end in a carriage return alone arrive several at a time.
+    unread: VecDeque<String>,
     output: W,
     last_game: Option<u64>,
     told: Told,
@@ -139,7 +149,11 @@ impl<R: BufRead, W: Write> Session<R, W> {
             let done = match command::parse(line) {
                 _ if line.is_empty() => Ok(()),
                 Ok(Command::Quit) => break player,
-                Ok(Command::Act(Action::Next)) if scene.turn.is_none() && self.last_game == Some(scene.number) => break None,
+                Ok(Command::Act(Action::Next))
+                    if scene.turn.is_none() && self.last_game == Some(scene.number) =>
+                {
+                    break None;
+                }
                 command => command.and_then(|command| self.obey(command, player, &scene)),
             };
             if let Err(refusal) = done {
@@ -151,7 +165,11 @@ impl<R: BufRead, W: Write> Session<R, W> {
         let scene = self.table.scene();
         self.tell(&scene)?;
         if !over {
-            self.say(&format!("{}\n{}", scene.result.as_deref().unwrap_or("The game is left unfinished."), draw::score(&scene)))?;
+            self.say(&format!(
+                "{}\n{}",
+                scene.result.as_deref().unwrap_or("The game is left unfinished."),
+                draw::score(&scene)
+            ))?;
         }
         self.keep_record()
     }
@@ -165,7 +183,9 @@ impl<R: BufRead, W: Write> Session<R, W> {
             Command::Score => self.say(&draw::score(scene)),
             Command::Help => self.say(command::HELP),
             Command::Why => {
-                let none = || Error::usage("reasons are given in friendly draughts, after a search among several moves");
+                let none = || {
+                    Error::usage("reasons are given in friendly draughts, after a search among several moves")
+                };
                 self.say(&draw::opinions(scene.reason.as_ref().ok_or_else(none)?))
             }
             Command::Save(path) => {
@@ -182,7 +202,8 @@ impl<R: BufRead, W: Write> Session<R, W> {
     }
 
     fn act(&mut self, player: Option<usize>, action: &Action) -> Result<()> {
-        let finished = (*action == Action::Next && self.record.is_some()).then(|| self.table.record()).transpose()?;
+        let finished =
+            (*action == Action::Next && self.record.is_some()).then(|| self.table.record()).transpose()?;
         let thought = self.table.act(player, action)?;
         self.earlier.extend(finished);
         let Some(thought) = thought else { return Ok(()) };
@@ -195,7 +216,8 @@ impl<R: BufRead, W: Write> Session<R, W> {
     fn pass_the_screen(&mut self, scene: &Scene) -> Result<bool> {
         if self.terminal.interactive {
             let name = scene.turn.map_or("", |player| &scene.players[player].name);
-            let rulings: String = scene.notices.iter().rev().take(3).rev().map(|notice| format!("{notice}\n")).collect();
+            let rulings: String =
+                scene.notices.iter().rev().take(3).rev().map(|notice| format!("{notice}\n")).collect();
             self.say(&format!("{CLEAR}{rulings}\n{}\n", self.terminal.draw(scene)))?;
             if self.read(&format!("Pass the screen to {name}, and press Enter. "))?.is_none() {
                 return Ok(false);
@@ -210,7 +232,8 @@ impl<R: BufRead, W: Write> Session<R, W> {
             let first = self.told.number == 0;
             self.told = Told { number: scene.number, ..Told::default() };
             let manner = if scene.laws { "under the laws" } else { "friendly" };
-            let title = self.terminal.paint("1", &format!("Game {}: {}, {manner}.", scene.number, scene.game));
+            let title =
+                self.terminal.paint("1", &format!("Game {}: {}, {manner}.", scene.number, scene.game));
             self.say(&if first { format!("{title} Type a move, or `help`.") } else { format!("\n{title}") })?;
         }
         for ply in scene.moves.iter().skip(self.told.moves) {
@@ -252,7 +275,9 @@ impl<R: BufRead, W: Write> Session<R, W> {
     fn write(&mut self, text: &str) -> Result<()> {
         match self.output.write_all(text.as_bytes()).and_then(|()| self.output.flush()) {
             // Nobody is reading, but the input may still hold moves to record.
-            Err(cause) if cause.kind() != io::ErrorKind::BrokenPipe => Err(Error::failure(format!("cannot write: {cause}"))),
+            Err(cause) if cause.kind() != io::ErrorKind::BrokenPipe => {
+                Err(Error::failure(format!("cannot write: {cause}")))
+            }
             _ => Ok(()),
         }
     }
@@ -262,14 +287,20 @@ impl<R: BufRead, W: Write> Session<R, W> {
         if self.terminal.interactive {
             self.write(prompt)?;
         }
+        if let Some(line) = self.unread.pop_front() {
+            return Ok(Some(line));
+        }
         let mut bytes = Vec::new();
         let read = self.input.by_ref().take(LONGEST_LINE).read_until(b'\n', &mut bytes);
         let length = read.map_err(|cause| Error::failure(format!("cannot read the input: {cause}")))?;
         if length as u64 == LONGEST_LINE {
-            return Err(Error::failure(format!("a line of the input is over the limit of {LONGEST_LINE} bytes")));
+            return Err(Error::failure(format!(
+                "a line of the input is over the limit of {LONGEST_LINE} bytes"
+            )));
         }
         // Without its zero bytes and its byte order mark, a line of UTF-16 is as plain as any other.
         bytes.retain(|byte| !matches!(byte, 0 | 0xfe | 0xff));
-        Ok((length > 0).then(|| decode(&bytes).trim().to_owned()))
+        self.unread = decode(&bytes).lines().map(|line| line.trim().to_owned()).collect();
+        Ok(self.unread.pop_front())
     }
 }

@@ -51,7 +51,8 @@ impl Sitting {
         if let Some(path) = &self.resume {
             return self.resumed(path, context);
         }
-        let mut table = Table::new(self.terms(self.game.as_deref().unwrap_or("draughts"))?, self.seed, &hire)?;
+        let mut table =
+            Table::new(self.terms(self.game.as_deref().unwrap_or("draughts"))?, self.seed, &hire)?;
         self.position.iter().try_for_each(|start| table.set_up(start, &[]))?;
         Ok(table)
     }
@@ -99,7 +100,8 @@ impl Sitting {
 
     fn opponents(&self) -> Result<Vec<Entrant>> {
         let level = self.level.as_deref().unwrap_or(USUAL_LEVEL);
-        let level = mind::level(level).ok_or_else(|| unknown("level", level, &LEVELS.map(|level| level.name)))?;
+        let level =
+            mind::level(level).ok_or_else(|| unknown("level", level, &LEVELS.map(|level| level.name)))?;
         let mut others = self.against.iter().map(|name| entrant(name)).collect::<Result<Vec<_>>>()?;
         if others.is_empty() || self.level.is_some() {
             others.push(entrant(level.name)?);

@@ -1,0 +1,214 @@
+// The page in a real browser. Every test also fails on any error in the console.
+
+import assert from "node:assert/strict";
+import { after, test } from "node:test";
+import { layArm } from "../page/tiles.js";
+import { analyse, change, move, newGame, PHONE, playOn, press, settle, square, start } from "./harness.js";
+
+const parlour = await start();
+after(parlour.stop);
+
+/**
+ * @param {string} name @param {import("playwright-core").BrowserContextOptions} options
+ * @param {(page: import("playwright-core").Page) => Promise<void>} body
+ */
+function onPage(name, options, body) {
+  test(name, async () => {
+    const { page, errors } = await parlour.open(options);
+    await body(page);
+    assert.ok(
+      await page.evaluate(() => document.documentElement.scrollWidth <= innerWidth),
+      "the page is too wide",
+    );
+    assert.deepEqual(errors, []);
+    await page.close();
+  });
+}
+
+/** @param {import("../page/types.js").Scene} scene */
+const history = (scene) => scene.moves.map(({ text }) => text).join(" ");
+
+onPage("a whole game of draughts against an agent is played and scored", {}, async (page) => {
+  const end = await playOn(page, await newGame(page, "Draughts", { "who-1": "medium" }));
+  assert.equal(await page.textContent("#status"), end.result);
+  assert.equal(await page.locator("#moves li").count(), end.moves.length);
+  assert.ok(end.board.kind === "draughts");
+  assert.equal(await page.locator("#stage .piece").count(), end.board.squares.replaceAll(".", "").length);
+  assert.equal(await page.locator("#stage .king").count(), end.board.squares.replace(/[.bw]/g, "").length);
+  const next = await change(page, () => press(page, "Next game"));
+  assert.deepEqual(
+    [next.players[0]?.role, next.players.reduce((sum, { score }) => sum + score, 0)],
+    ["White", 1],
+  );
+});
+
+onPage("a whole household game is played by drag, keyboard and click, with a huff", {}, async (page) => {
+  await newGame(page, "Draughts", { rules: "household", "who-1": "" });
+  await change(page, () => square(page, 11).dragTo(square(page, 15)));
+  await change(page, async () => {
+    await square(page, 22).focus();
+    for (const key of ["Enter", "ArrowDown", "Enter"]) await page.keyboard.press(key);
+  });
+  await page.fill("#typed", "9-13");
+  await change(page, () => page.keyboard.press("Enter"));
+  assert.deepEqual(await page.locator("#stage .offers button").allTextContents(), [
+    "Huff 15",
+    "Compel the capture",
+    "Let it stand",
+  ]);
+  const huffed = await change(page, () => press(page, "Huff 15"));
+  assert.equal(history(huffed), "11-15 22-18 9-13 huff-15");
+  assert.equal(await square(page, 15).getAttribute("aria-label"), "15, empty");
+  assert.match((await playOn(page, huffed)).result ?? "", /won|drew/);
+});
+
+onPage("an agent's capture is shown leap by leap", { reducedMotion: "no-preference" }, async (page) => {
+  await analyse(page, "B:W27:B14,19,K1");
+  await change(page, () => press(page, "Play on"));
+  await square(page, 19).click();
+  await square(page, 23).click();
+  await page.waitForFunction(() => document.querySelector("#stage .taken")?.ariaLabel === "23, black man");
+  await page.waitForSelector('#stage [aria-label="9, white man"]');
+  assert.equal(await page.locator("#stage .piece").count(), 2);
+});
+
+onPage("under the laws a touched piece must move, and nothing is drawn over the board", {}, async (page) => {
+  await newGame(page, "Draughts", { "who-1": "" }, true);
+  await press(page, "I adjust");
+  await square(page, 12).click();
+  await page.getByText("adjusted the piece on 12").waitFor();
+  await change(page, () => square(page, 9).click());
+  await square(page, 11).click();
+  await page.getByText("Law V, touch and move: the piece on 9").waitFor();
+  assert.equal(await page.locator("#stage :is(.target, .last, .hint)").count(), 0);
+  const crossed = await change(page, async () => {
+    await square(page, 9).hover();
+    await page.mouse.down();
+    await square(page, 13).hover();
+  });
+  assert.equal(history(crossed), "9-13");
+});
+
+onPage(
+  "a whole game of dominoes is played on a phone, saved halfway and taken up",
+  { viewport: PHONE },
+  async (page) => {
+    const first = await newGame(page, "Dominoes", { players: "4" });
+    const led = await change(page, () =>
+      page.locator(".hand button").first().dragTo(page.locator("#stage .cloth")),
+    );
+    assert.equal(await page.locator("#stage .rack .bone:not(.back)").count(), 0);
+    assert.deepEqual([history(first), led.moves[0]?.player], ["", 0]);
+    await press(page, "Save");
+    await page.getByText("Saved as dominoes-1").waitFor();
+    await press(page, "New game");
+    await page.getByText("Take up a saved game").click();
+    const resumed = await change(page, () => press(page, "dominoes-1"));
+    assert.deepEqual(resumed.board, led.board);
+    const end = await playOn(page, resumed);
+    assert.ok(end.board.kind === "dominoes");
+    const pips = end.board.line.flat().reduce((sum, number) => sum + number);
+    assert.equal(await page.locator("#stage .line circle").count(), pips);
+    await press(page, "Analyse");
+    await page.waitForSelector("#study-opinions table");
+    assert.equal(await page.locator("#study-stage .rack .bone:not(.back)").count(), 28);
+  },
+);
+
+onPage("at a shared screen a hand waits for its owner, and a wrong tile is challenged", {}, async (page) => {
+  await newGame(page, "Dominoes", { "who-1": "" }, true);
+  const look = () => change(page, () => page.getByRole("button", { name: "Show the hand of" }).click());
+  assert.equal(await page.locator("#stage .bone:not(.back)").count(), 0);
+  await look();
+  await change(page, () => page.locator(".hand button").first().press("Enter"));
+  const { board } = await look();
+  assert.ok(board.kind === "dominoes");
+  const wrong = board.hands[1]?.tiles.find((tile) => board.legal.every((lay) => lay.tile !== tile));
+  await page.click(`#stage [data-tile="${wrong}"]`);
+  await change(page, () => page.click("[data-end=left]"));
+  await change(page, () => press(page, "Challenge"));
+  assert.match((await page.textContent("#notices")) ?? "", /Law 6.*taken back/);
+  assert.equal((await move(page, await look(), 0)).moves.length, 2);
+});
+
+onPage("hint and undo work, and a reload comes back to the same table", {}, async (page) => {
+  await change(page, () => press(page, "Hint"));
+  assert.equal(await page.locator("#stage .hint").count(), 2);
+  await move(page, (await settle(page)).scene, 0);
+  await page.reload();
+  assert.equal((await settle(page)).scene.moves.length, 2);
+  assert.equal(history(await change(page, () => press(page, "Undo"))), "");
+});
+
+onPage(
+  "analysis shows values, visits, a graph and the blunder, and a file's text stays text",
+  { viewport: PHONE },
+  async (page) => {
+    const markup = "<img src=x onerror=alert(1)>";
+    const game = `[Black "${markup}"]\n[White "B"]\n[FEN "B:W22,27,31,32:B4,8,10,14"]\n{${markup}} 1. 14-18 22x15x6 2. 8-11 *`;
+    await analyse(page, `${game}\n\n[Black "C"]\n[White "D"]\n1. 9-13 *`);
+    assert.equal(await page.textContent("#comment"), markup);
+    assert.equal(await page.textContent("#study-status"), `${markup} to move`);
+    assert.equal(await page.locator("img").count(), 0);
+    assert.match((await page.textContent("#study-opinions .best")) ?? "", /[+−]\d\.\d\d[\d,]+$/);
+    assert.deepEqual(await page.locator("#study-moves .blunder").allTextContents(), ["14-18"]);
+    assert.equal(await page.locator("#graph circle.blunder").count(), 1);
+    await press(page, "Forward");
+    await page.keyboard.press("ArrowRight");
+    assert.equal(await page.textContent(".fen"), "B:W6,27,31,32:B4,8");
+    await page.selectOption("#titles", "2");
+    await page.getByText("C to move").waitFor();
+  },
+);
+
+onPage("picked tiles give the hand's chances and its best lead", { viewport: PHONE }, async (page) => {
+  await page.click("#to-odds");
+  await page.selectOption("#odds [name=hand]", "5");
+  await page.selectOption("#odds [name=play]", "open");
+  for (const tile of ["0-0", "1-0", "4-2", "4-3", "6-5"]) await page.click(`#odds [data-tile="${tile}"]`);
+  const win = Number.parseFloat((await page.textContent(".figures .win b")) ?? "");
+  // A leader who could see each deal before leading would win 96.1% of them.
+  assert.ok(win > 60 && win < 96.1, `${win}`);
+  assert.equal(await page.locator(".leads li").count(), 5);
+  assert.equal(
+    await page.textContent("#odds-result h2"),
+    `Best lead: ${await page.textContent(".leads .best > span")}`,
+  );
+});
+
+onPage(
+  "a run's curves appear and grow as it trains, and its net can be played",
+  { viewport: PHONE },
+  async (page) => {
+    await page.click("#to-runs");
+    await page.getByText("There are no training runs").waitFor();
+    for (const games of [128, 256]) {
+      await parlour.run(`train draughts --out runs/first --games ${games}`);
+      await page.getByText(`${games} games in`).waitFor();
+    }
+    assert.match((await page.locator("#curves polyline").first().getAttribute("points")) ?? "", /\S+ \S+/);
+    await press(page, "Play it");
+    const scene = await move(page, await change(page, () => press(page, "Sit down")), 0);
+    assert.deepEqual([scene.players[1]?.name, scene.moves.length], ["run:runs/first", 2]);
+  },
+);
+
+test("no two tiles of a bending line overlap or leave the cloth", () => {
+  for (let pattern = 0; pattern < 3000; pattern++) {
+    const reach = 5.5 + (pattern % 10) / 2;
+    const doubles = Array.from(
+      { length: 28 },
+      (_, at) => (Math.imul(pattern + 1, 0x9e3779b1) >>> at) % 4 === 1,
+    );
+    const halves = /** @type {const} */ ([1, -1]).flatMap((sign) =>
+      layArm(doubles, pattern % 3 ? 1 : 0.5, reach, sign).flat(),
+    );
+    halves.forEach(({ x, y }, at) => {
+      assert.ok(Math.abs(x) + 0.5 <= reach, `pattern ${pattern}`);
+      assert.ok(
+        halves.slice(0, at).every((other) => Math.max(Math.abs(other.x - x), Math.abs(other.y - y)) >= 1),
+        `pattern ${pattern}`,
+      );
+    });
+  }
+});

@@ -1,0 +1,56 @@
+// Saves a picture of every view, at a desktop's and a phone's width, in the folder given.
+
+import { readFileSync } from "node:fs";
+import { join } from "node:path";
+import { analyse, change, DESKTOP, newGame, PHONE, playOn, press, settle, square, start } from "./harness.js";
+
+const parlour = await start();
+await parlour.run("train draughts --out runs/first --seconds 4");
+await parlour.run("train draughts --out runs/second --seconds 3 --seed 1");
+await parlour.run("play --as medium --against easy --seed 1 --record game.pdn");
+const game = readFileSync(join(parlour.folder, "game.pdn"), "utf8");
+const { page, errors } = await parlour.open({});
+
+/** @param {string} name */
+async function shoot(name) {
+  for (const [device, size] of Object.entries({ phone: PHONE, desktop: DESKTOP })) {
+    await page.setViewportSize(size);
+    await page.waitForTimeout(name === "runs" ? 2500 : 200);
+    const path = join(process.argv[2] ?? ".", `${name}-${device}.png`);
+    await page.screenshot({ path, fullPage: device === "phone" && name !== "setup" });
+  }
+}
+
+const { board } = await playOn(page, (await settle(page)).scene, 5);
+if (board.kind === "draughts") await square(page, board.legal[0]?.path[0] ?? 1).click();
+await page.click("#why summary");
+await shoot("draughts");
+
+await newGame(page, "Draughts", { "who-1": "" }, true);
+for (const typed of ["11-15", "22-18", "9-13"]) {
+  await page.fill("#typed", typed);
+  await change(page, () => page.keyboard.press("Enter"));
+}
+await shoot("huff");
+
+const dealt = await newGame(page, "Dominoes", { players: "4", "who-1": "strong" }, true);
+await playOn(page, dealt, 4);
+await shoot("dominoes");
+await press(page, "New game");
+await shoot("setup");
+await press(page, "Cancel");
+
+await analyse(page, game);
+await page.locator("#study-moves .blunder button, #study-moves li:last-child button").first().click();
+await shoot("analyse");
+
+await page.click("#to-odds");
+for (const tile of ["6-6", "6-5", "6-4", "5-5", "3-2", "1-0", "0-0"])
+  await page.click(`#odds [data-tile="${tile}"]`);
+await page.waitForSelector(".leads");
+await shoot("odds");
+
+await page.click("#to-runs");
+await shoot("runs");
+await parlour.stop();
+if (errors.length) throw new Error(errors.join("\n"));
