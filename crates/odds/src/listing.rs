@@ -3,7 +3,7 @@
 use parlour_core::dominoes::{Account, Deals, Dominoes, Move, State, TileSet};
 use parlour_core::random::{Rng, below, stream};
 use parlour_core::{Context, Error, Game, Player, Result, Spec, Turn, text};
-use parlour_openhand::{Solver, hands_from, random_play};
+use parlour_openhand::{RandomPlay, Solver, hands_from};
 
 use crate::dealing::choose;
 use crate::sampling::{Agents, Seating, dealt};
@@ -11,8 +11,8 @@ use crate::tally::{Chances, Tally, certain};
 
 /// The most work that is within reach, in plies played through agents: about a minute of one core.
 const MOST_PLIES: f64 = 1.5e9;
-/// What a ply of [`random_play`] costs, and a position that the solver searches, in the same units.
-const RANDOM_PLY: f64 = 0.2;
+/// What a ply of [`RandomPlay`] costs, and a position that the solver searches, in the same units.
+const RANDOM_PLY: f64 = 0.08;
 const SOLVER_NODE: f64 = 0.6;
 
 /// How the chances in one deal are found.
@@ -88,6 +88,7 @@ pub(crate) struct Walk<'a> {
     method: Method,
     agents: Agents<Dominoes>,
     solver: Solver,
+    random_play: RandomPlay,
     history: Vec<Move>,
     spare_lists: Vec<Vec<Move>>,
 }
@@ -95,7 +96,8 @@ pub(crate) struct Walk<'a> {
 impl<'a> Walk<'a> {
     pub fn new(seating: &'a Seating<Dominoes>, context: &'a Context) -> Self {
         let (method, agents, solver) = (Method::of(seating), seating.agents(), Solver::default());
-        Self { seating, context, method, agents, solver, history: Vec::new(), spare_lists: Vec::new() }
+        let random_play = RandomPlay::new(&seating.game, seating.seat);
+        Self { seating, context, method, agents, solver, random_play, history: Vec::new(), spare_lists: Vec::new() }
     }
 
     /// The seat's chances from `state`, to which `history` led.
@@ -103,7 +105,7 @@ impl<'a> Walk<'a> {
         let Seating { game, seat, .. } = self.seating;
         match self.method {
             Method::Solve => Ok(certain(self.solver.solve(game, &state).verdict(*seat), false)),
-            Method::Random => Ok(random_play(game, &state, *seat)),
+            Method::Random => Ok(self.random_play.chances(&state)),
             Method::Ask => {
                 history.clone_into(&mut self.history);
                 self.follow(state, &dealt(game, &state))

@@ -20,5 +20,5 @@ mod solver;
 
 pub use agents::{Open, Pimc};
 pub use hands::hands_from;
-pub use random_play::random_play;
+pub use random_play::RandomPlay;
 pub use solver::Solver;

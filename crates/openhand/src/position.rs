@@ -6,7 +6,7 @@ use parlour_core::{Game, MAX_SEATS, Outcome, Seat, Verdict};
 use crate::ordering::{Choices, Ranked, promise};
 
 /// A position after the lead. The higher end comes first, so that equal positions are searched alike.
-#[derive(Clone, Copy)]
+#[derive(Clone, Copy, PartialEq, Eq)]
 pub(crate) struct Position {
     hands: [TileSet; MAX_SEATS],
     ends: [u8; 2],
@@ -79,6 +79,12 @@ impl Position {
     #[inline(always)]
     pub fn key(&self) -> u64 {
         u64::from(self.held().0) << 8 | u64::from(self.ends[0] << 5 | self.ends[1] << 2 | self.turn)
+    }
+
+    /// Its place in a table of 2^`bits` entries.
+    #[inline(always)]
+    pub fn slot(&self, bits: u32) -> usize {
+        (self.key().wrapping_mul(0x9e37_79b9_7f4a_7c15) >> (64 - bits)) as usize
     }
 
     /// Plays on while nobody has a choice.

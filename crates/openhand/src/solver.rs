@@ -107,8 +107,8 @@ impl Solver {
     /// The slot and the key of a position that is worth keeping.
     #[inline(always)]
     fn place(&self, position: &Position) -> Option<(usize, u64)> {
-        let slot = position.key().wrapping_mul(0x9e37_79b9_7f4a_7c15) >> (64 - TABLE_BITS);
-        (position.held().len() >= TILES_WORTH_KEEPING).then_some((slot as usize, self.deal | position.key()))
+        let slot = position.slot(TABLE_BITS);
+        (position.held().len() >= TILES_WORTH_KEEPING).then_some((slot, self.deal | position.key()))
     }
 
     #[inline(always)]

@@ -4,7 +4,7 @@ use parlour_core::dominoes::{Account, Deals, Dominoes, State, TileSet};
 use parlour_core::random::{below, stream};
 use parlour_core::{Agent, AnyGame, Budget, Context, Game, Playing, Verdict};
 use parlour_openhand::all_deals::{Shard, families, solve_family};
-use parlour_openhand::{Open, Pimc, Solver, hands_from, random_play};
+use parlour_openhand::{Open, Pimc, RandomPlay, Solver, hands_from};
 use proptest::prelude::*;
 use proptest::test_runner::RngSeed;
 
@@ -115,7 +115,7 @@ proptest! {
     fn random_play_has_the_chances_of_the_whole_tree(rules in 0..9usize, seed: u64, seat in 0..2usize) {
         let game = game([&TWO_SIDES[..], &MORE_SIDES].concat()[rules]);
         let state = position(&game, seed, 3);
-        let found = random_play(&game, &state, seat);
+        let found = RandomPlay::new(&game, seat).chances(&state);
         for verdict in [Verdict::Win, Verdict::Draw, Verdict::Loss] {
             prop_assert!((found[verdict as usize] - plain_chance(&game, &state, seat, verdict)).abs() < 1e-12);
         }
