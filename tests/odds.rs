@@ -24,8 +24,10 @@ fn total(rows: impl IntoIterator<Item = [u64; 4]>) -> [u64; 4] {
 }
 
 fn solved_alone(size: usize, hand: &str) -> [u64; 4] {
-    let found = json(&["odds", &format!("dominoes:hand={size}"), "--agent", "open", "--exact", "--hand", hand]);
-    [&found["deals"], &found["counts"][0], &found["counts"][1], &found["counts"][2]].map(|count| count.as_u64().unwrap())
+    let found =
+        json(&["odds", &format!("dominoes:hand={size}"), "--agent", "open", "--exact", "--hand", hand]);
+    [&found["deals"], &found["counts"][0], &found["counts"][1], &found["counts"][2]]
+        .map(|count| count.as_u64().unwrap())
 }
 
 #[test]
@@ -45,7 +47,8 @@ fn published_hands_solve_again_to_the_same_counts() {
 #[test]
 fn published_tables_hold_every_deal_once() {
     let totals = |size| {
-        ["pips", "doubles", "suits"].map(|by| total(published(&format!("by-{by}-{size}.csv")).into_iter().map(|row| row.1)))
+        ["pips", "doubles", "suits"]
+            .map(|by| total(published(&format!("by-{by}-{size}.csv")).into_iter().map(|row| row.1)))
     };
     assert_eq!(totals(5), [[3_307_023_720, 2_666_070_445, 75_139_341, 565_813_934]; 3]);
     let [by_pips, by_doubles, by_suits] = totals(7);
@@ -57,7 +60,17 @@ fn published_tables_hold_every_deal_once() {
 #[test]
 fn every_deal_is_solved_into_the_tables_of_a_folder() {
     let folder = tempfile::tempdir().unwrap();
-    let found = json(&["odds", "dominoes:hand=3", "--agent", "open", "--exact", "--by", "pips", "--out", path(folder.path())]);
+    let found = json(&[
+        "odds",
+        "dominoes:hand=3",
+        "--agent",
+        "open",
+        "--exact",
+        "--by",
+        "pips",
+        "--out",
+        path(folder.path()),
+    ]);
     assert_eq!([&found["exact"], &found["deals"]], [&json!(true), &json!(7_534_800)]);
     assert_eq!(found["counts"], json!([6_221_164, 174_091, 1_139_545]));
     let read = |name| std::fs::read_to_string(folder.path().join(name)).unwrap();
@@ -69,7 +82,10 @@ fn every_deal_is_solved_into_the_tables_of_a_folder() {
 
 #[test]
 fn open_hand_figures_say_that_they_are() {
-    let says_so = |against| text(&["odds", "dominoes", "--agent", "greedy", "--against", against, "--games", "20"]).contains("open-hand");
+    let says_so = |against| {
+        text(&["odds", "dominoes", "--agent", "greedy", "--against", against, "--games", "20"])
+            .contains("open-hand")
+    };
     assert!(says_so("open") && !says_so("random"));
 }
 
@@ -112,15 +128,48 @@ fn a_question_that_cannot_be_gets_the_reason() {
 #[test]
 fn a_finished_game_has_its_result_as_its_odds() {
     let hand = "1-0,2-0,4-2,5-4,5-5,6-3,6-6";
-    let found = json(&["odds", "dominoes", "--agent", "open", "--exact", "--hand", hand, "--moves", "2-0 2-1 1-0 pass pass"]);
-    assert!(found["loss"].as_f64() > Some(0.0) && found["win"].as_f64() > Some(0.0), "the hidden pips decide: {found}");
-    let found = json(&["odds", "dominoes:hand=1", "--agent", "random", "--games", "9", "--hand", "6-6", "--moves", "6-6"]);
+    let found = json(&[
+        "odds",
+        "dominoes",
+        "--agent",
+        "open",
+        "--exact",
+        "--hand",
+        hand,
+        "--moves",
+        "2-0 2-1 1-0 pass pass",
+    ]);
+    assert!(
+        found["loss"].as_f64() > Some(0.0) && found["win"].as_f64() > Some(0.0),
+        "the hidden pips decide: {found}"
+    );
+    let found = json(&[
+        "odds",
+        "dominoes:hand=1",
+        "--agent",
+        "random",
+        "--games",
+        "9",
+        "--hand",
+        "6-6",
+        "--moves",
+        "6-6",
+    ]);
     assert_eq!(found["counts"], json!([9, 0, 0]));
 }
 
 #[test]
 #[cfg(unix)]
 fn an_engine_that_dies_loses_and_is_counted() {
-    let found = json(&["odds", "dominoes", "--agent", "engine:ms=20,cmd=true", "--against", "greedy", "--games", "3"]);
+    let found = json(&[
+        "odds",
+        "dominoes",
+        "--agent",
+        "engine:ms=20,cmd=true",
+        "--against",
+        "greedy",
+        "--games",
+        "3",
+    ]);
     assert_eq!([&found["counts"], &found["faults"]], [&json!([0, 0, 3]), &json!(3)]);
 }

@@ -97,7 +97,16 @@ impl<'a> Walk<'a> {
     pub fn new(seating: &'a Seating<Dominoes>, context: &'a Context) -> Self {
         let (method, agents, solver) = (Method::of(seating), seating.agents(), Solver::default());
         let random_play = RandomPlay::new(&seating.game, seating.seat);
-        Self { seating, context, method, agents, solver, random_play, history: Vec::new(), spare_lists: Vec::new() }
+        Self {
+            seating,
+            context,
+            method,
+            agents,
+            solver,
+            random_play,
+            history: Vec::new(),
+            spare_lists: Vec::new(),
+        }
     }
 
     /// The seat's chances from `state`, to which `history` led.

@@ -30,7 +30,10 @@ fn is_near(sampled: &Value, truth: f64) -> bool {
 
 fn assert_random_chances(game: &str, hand: &str, [win, loss]: [f64; 2]) {
     let found = answer(&of_hand(game, "random", hand));
-    assert!((number(&found["win"]) - win).abs() < 5e-7 && (number(&found["loss"]) - loss).abs() < 5e-7, "{found}");
+    assert!(
+        (number(&found["win"]) - win).abs() < 5e-7 && (number(&found["loss"]) - loss).abs() < 5e-7,
+        "{found}"
+    );
     assert!(found.get("counts").is_none());
 }
 
@@ -70,11 +73,20 @@ fn sampled_odds_agree_with_ten_million_known_deals() {
         ("dominoes:players=3", "greedy", "greedy", [4_467_289, 411_781, 5_120_930]),
     ] {
         for by in [None, Some(By::Pips)] {
-            let found = answer(&Question { against: against.into(), games: Some(GAMES), by, ..Question::new(game, agent) });
+            let found = answer(&Question {
+                against: against.into(),
+                games: Some(GAMES),
+                by,
+                ..Question::new(game, agent)
+            });
             for (name, count) in ["win", "draw", "loss"].into_iter().zip(counts) {
                 let share = f64::from(count) / 1e7;
                 let error = (share * (1.0 - share) / GAMES as f64).sqrt();
-                assert!((number(&found[name]) - share).abs() < 4.0 * error, "{game} {by:?} {name}: {}", found[name]);
+                assert!(
+                    (number(&found[name]) - share).abs() < 4.0 * error,
+                    "{game} {by:?} {name}: {}",
+                    found[name]
+                );
             }
         }
     }
@@ -94,7 +106,9 @@ fn strata_have_the_exact_shares_and_are_weighted_back_to_the_exact_odds() {
         assert!(is_near(&sampled, number(&exact["win"])), "{game}");
         assert_eq!(rows(&exact).len(), rows(&sampled).len());
         for (truth, row) in rows(&exact).iter().zip(rows(&sampled)) {
-            assert!((number(&row["share"]) - number(&truth["deals"]) / number(&exact["deals"])).abs() < 1e-12);
+            assert!(
+                (number(&row["share"]) - number(&truth["deals"]) / number(&exact["deals"])).abs() < 1e-12
+            );
             assert!(is_near(row, number(&truth["win"])), "{game}: {row} against {truth}");
         }
     }
@@ -110,7 +124,8 @@ fn a_third_seat_under_law_7_wins_as_often_by_strata_as_by_shuffling() {
 
 #[test]
 fn rare_counts_of_pips_get_useful_intervals() {
-    let found = answer(&Question { games: Some(50_000), by: Some(By::Pips), ..Question::new("dominoes", "greedy") });
+    let found =
+        answer(&Question { games: Some(50_000), by: Some(By::Pips), ..Question::new("dominoes", "greedy") });
     assert!(rows(&found).iter().map(|row| number(&row["key"])).eq((15..=69).map(f64::from)));
     assert!(rows(&found).iter().all(|row| number(&row["win_ci"][1]) - number(&row["win_ci"][0]) < 0.1));
     assert_eq!(rows(&found).iter().map(|row| number(&row["deals"])).sum::<f64>(), 50_000.0);
@@ -135,8 +150,10 @@ fn the_solver_of_all_deals_agrees_with_each_hand_solved_alone() {
     let game = "dominoes:hand=3,lead=double";
     let all = answer(&Question { seat: 1, by: Some(By::Pips), ..Question::new(game, "open") });
     // The lightest hands have 3 pips.
-    let lightest = ["0-0,1-0,1-1", "0-0,1-0,2-0"].map(|hand| answer(&Question { seat: 1, ..of_hand(game, "open", hand) }));
-    let sums = [0, 1, 2].map(|verdict| lightest.iter().map(|hand| hand["counts"][verdict].as_u64().unwrap()).sum::<u64>());
+    let lightest = ["0-0,1-0,1-1", "0-0,1-0,2-0"]
+        .map(|hand| answer(&Question { seat: 1, ..of_hand(game, "open", hand) }));
+    let sums = [0, 1, 2]
+        .map(|verdict| lightest.iter().map(|hand| hand["counts"][verdict].as_u64().unwrap()).sum::<u64>());
     assert_eq!(rows(&all)[0]["counts"], json!(sums));
 }
 
@@ -148,7 +165,12 @@ fn mixed_agents_in_mid_game_get_the_same_odds_exactly_and_by_sampling() {
         ("dominoes:hand=4,lead=double", 1, "random", "random", "5-5"),
         ("dominoes:hand=4,players=3,block=all", 0, "greedy", "random", "6-2 6-1 pass 1-0 0-4 4-4 4-5 pass"),
     ] {
-        let exact = Question { seat, against: against.into(), moves: moves.into(), ..of_hand(game, agent, "6-2,5-4,3-3,1-0") };
+        let exact = Question {
+            seat,
+            against: against.into(),
+            moves: moves.into(),
+            ..of_hand(game, agent, "6-2,5-4,3-3,1-0")
+        };
         let sampled = answer(&Question { games: Some(20_000), ..exact.clone() });
         assert!(is_near(&sampled, number(&answer(&exact)["win"])), "{game} {moves}");
     }
@@ -156,7 +178,10 @@ fn mixed_agents_in_mid_game_get_the_same_odds_exactly_and_by_sampling() {
 
 #[test]
 fn a_pass_rules_out_both_open_numbers() {
-    let found = answer(&Question { moves: "6-2 pass".into(), ..of_hand("dominoes:hand=4", "greedy", "6-2,5-4,3-3,1-0") });
+    let found = answer(&Question {
+        moves: "6-2 pass".into(),
+        ..of_hand("dominoes:hand=4", "greedy", "6-2,5-4,3-3,1-0")
+    });
     // Twelve unseen tiles bear neither a 6 nor a 2, and seat 1 holds four of them.
     assert_eq!(found["deals"], 495);
     assert_eq!(found["unseen"].as_array().unwrap().len(), 24);
@@ -170,19 +195,30 @@ fn a_pass_rules_out_both_open_numbers() {
 #[test]
 fn a_sampled_study_finds_what_the_exact_one_knows() {
     let question = Question { study: true, ..Question::new("dominoes:hand=3", "open") };
-    let (exact, sampled) = (&answer(&question)["study"], &answer(&Question { games: Some(200_000), ..question })["study"]);
+    let (exact, sampled) =
+        (&answer(&question)["study"], &answer(&Question { games: Some(200_000), ..question })["study"]);
     for (known, allowed) in [("pips", 0.004), ("doubles", 0.004), ("suits", 0.004), ("hand", 0.03)] {
-        assert!((number(&exact["explained"][known]) - number(&sampled["explained"][known])).abs() < allowed, "{known}");
+        assert!(
+            (number(&exact["explained"][known]) - number(&sampled["explained"][known])).abs() < allowed,
+            "{known}"
+        );
     }
     let errors = |study: &Value| [0, 1, 2].map(|rule| number(&study["rules"][rule]["error"]));
     assert!(errors(exact).is_sorted_by(|a, b| a > b), "each count should help");
-    assert!(errors(exact).iter().zip(errors(sampled)).all(|(exact, sampled)| (exact - sampled).abs() < 0.012));
+    assert!(
+        errors(exact).iter().zip(errors(sampled)).all(|(exact, sampled)| (exact - sampled).abs() < 0.012)
+    );
 }
 
 #[test]
 fn a_study_of_one_tile_hands_has_only_finite_figures() {
     for (games, seat) in [(None, 0), (Some(10_000), 1)] {
-        let found = answer(&Question { games, seat, study: true, ..Question::new("dominoes:hand=1,lead=double", "greedy") });
+        let found = answer(&Question {
+            games,
+            seat,
+            study: true,
+            ..Question::new("dominoes:hand=1,lead=double", "greedy")
+        });
         assert!(!found.to_string().contains("null"), "{found}");
     }
 }

@@ -20,10 +20,18 @@ fn questions() -> [Question; 6] {
     let hand = Some("6-2,5-4,3-3".to_owned());
     [
         Question { games: Some(10_000), study: true, ..Question::new("dominoes:hand=4", "random") },
-        Question { games: Some(30), hand: hand.clone(), ..Question::new("dominoes:hand=3", "pimc:samples=5") },
+        Question {
+            games: Some(30),
+            hand: hand.clone(),
+            ..Question::new("dominoes:hand=3", "pimc:samples=5")
+        },
         Question { games: Some(50), moves: "11-15".into(), ..Question::new("draughts", "random") },
         Question { hand, ..Question::new("dominoes:hand=3", "random") },
-        Question { against: "greedy".into(), by: Some(By::Suits), ..Question::new("dominoes:hand=2", "random") },
+        Question {
+            against: "greedy".into(),
+            by: Some(By::Suits),
+            ..Question::new("dominoes:hand=2", "random")
+        },
         Question { by: Some(By::Pips), ..Question::new("dominoes:hand=3", "open") },
     ]
 }
@@ -49,7 +57,8 @@ fn one_thread_three_threads_and_a_cluster_give_the_same_answer() {
             let pool = rayon::ThreadPoolBuilder::new().num_threads(threads).build().unwrap();
             pool.install(|| answer(&question, None, &Context::default()).unwrap())
         };
-        let (alone, cluster, mut context) = (on_threads(1), Arc::new(InProcess::default()), Context::default());
+        let (alone, cluster, mut context) =
+            (on_threads(1), Arc::new(InProcess::default()), Context::default());
         context.cluster = Some(cluster.clone());
         assert_eq!(alone, on_threads(3));
         assert_eq!(alone, answer(&question, None, &context).unwrap());
