@@ -110,6 +110,13 @@ fn an_engine_that_floods_its_output_loses() {
 }
 
 #[test]
+fn an_engine_may_write_more_to_standard_error_than_a_pipe_holds() {
+    let folder = tempfile::tempdir().unwrap();
+    let script = format!("head -c 300000 /dev/zero >&2; while read line; do {ANSWER}; done");
+    assert_eq!(play("dominoes", &engine(folder.path(), "ms=20", &script), "2")["faults"], 0);
+}
+
+#[test]
 fn an_engine_that_answers_nonsense_loses() {
     loses_every_game("ms=20", r#"read line; echo '{"move": "1-32"}'"#, "illegal move `1-32`");
     loses_every_game("ms=20", r#"read line; echo '{"move": 7}'"#, "answered");

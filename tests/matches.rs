@@ -129,6 +129,23 @@ fn a_tournament_ranks_its_agents_as_typed_with_finite_ratings() {
 }
 
 #[test]
+fn a_runs_checkpoints_enter_as_a_group_from_the_first_to_the_last() {
+    let folder = tempfile::tempdir().unwrap();
+    json(&["train", "dominoes:hand=3", "--games", "64", "--out", path(folder.path())]);
+    for games in [1000, 2000, 3000, 4000] {
+        let name = format!("checkpoints/games-{games:09}.safetensors");
+        fs::copy(folder.path().join("latest.safetensors"), folder.path().join(name)).unwrap();
+    }
+    let group = format!("checkpoints:path={},most=3,sims=0", path(folder.path()));
+    let call = ["tournament", "dominoes:hand=3", &group, "greedy", "--games", "10", "--gauntlet"];
+    let result = json(&call);
+    let pairings = result["pairings"].as_array().unwrap();
+    assert!(pairings.len() == 3 && pairings.iter().all(|pairing| pairing["agents"][1] == "greedy"));
+    assert!(pairings[2]["agents"][0].as_str().unwrap().ends_with("games-000004000.safetensors,sims=0"));
+    assert!(text(&call).contains("/games-4000,sims=0"));
+}
+
+#[test]
 fn an_agent_that_sees_every_hand_is_pointed_out() {
     assert!(text(&words("match dominoes open greedy --games 2")).contains("open sees every hand"));
     assert!(text(&words("tournament dominoes greedy open --games 2")).contains("open sees every hand"));

@@ -11,6 +11,8 @@ use super::matches::{complete, write_report};
 use crate::Output;
 
 const GROUP: &str = "checkpoints";
+/// So many columns of scores fit a terminal.
+const WIDEST_CROSS_TABLE: usize = 16;
 const DEFAULT_GROUP_SIZE: usize = 8;
 
 #[derive(Clone, Debug, clap::Args, serde::Deserialize)]
@@ -70,6 +72,9 @@ fn play<G: Roster>(game: &G, args: &Args, context: &Context) -> Result<Output> {
     let _lock = args.out.as_deref().map(FolderLock::acquire).transpose()?;
     let result = play_tournament(game, &players, format, &conditions, context)?;
     let mut output = Output::of(result.json(), vec![result.section()]);
+    if players.len() <= WIDEST_CROSS_TABLE {
+        output.text += &format!("\n{}", result.cross_table());
+    }
     if let Some(folder) = &args.out {
         write_report(folder, "A tournament", &[result.section()], &conditions, &mut output)?;
     }

@@ -23,6 +23,7 @@ mod cluster;
 mod conditions;
 mod contest;
 mod distinct;
+#[cfg_attr(not(unix), path = "engine/unsupported.rs")]
 mod engine;
 mod journal;
 mod luck;

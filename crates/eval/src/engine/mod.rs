@@ -2,6 +2,7 @@
 
 mod process;
 
+use std::os::unix::fs::PermissionsExt;
 use std::path::Path;
 use std::sync::Arc;
 use std::sync::atomic::AtomicBool;
@@ -64,15 +65,8 @@ fn command(typed: &str) -> Result<Vec<String>> {
     }
 }
 
-#[cfg(unix)]
 fn runnable(path: &Path) -> bool {
-    use std::os::unix::fs::PermissionsExt;
     path.metadata().is_ok_and(|file| file.is_file() && file.permissions().mode() & 0o111 != 0)
-}
-
-#[cfg(not(unix))]
-fn runnable(path: &Path) -> bool {
-    path.is_file() || path.with_extension(std::env::consts::EXE_EXTENSION).is_file()
 }
 
 #[derive(Clone)]
@@ -99,7 +93,7 @@ impl<G: Game> Agent<G> for Engine {
         let mut request = turn.request();
         request.insert("ms".into(), (*ms).into());
         // After a fault the process is dropped, and so ended: what it says next could not be trusted.
-        let chosen = read_reply(&process.ask(Value::Object(request).to_string(), patience, stop)?, turn)?;
+        let chosen = read_reply(&process.ask(&Value::Object(request).to_string(), patience, stop)?, turn)?;
         self.process = Some(process);
         Ok(chosen)
     }

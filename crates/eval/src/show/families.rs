@@ -10,9 +10,12 @@ const SMALLEST_FAMILY: usize = 3;
 /// Numbers that span more than this factor go on a logarithmic axis.
 const WIDEST_LINEAR: f64 = 30.0;
 
+/// The numbers and ratings of each family, by its name with N for the number.
+type Families = BTreeMap<String, Vec<(f64, Estimate)>>;
+
 /// One plot for each word that stands before such a number, with a curve for each family.
 pub(super) fn curves(names: &[String], ratings: &[Estimate]) -> Vec<Lines> {
-    let mut plots: BTreeMap<&str, BTreeMap<String, Vec<(f64, Estimate)>>> = BTreeMap::new();
+    let mut plots: BTreeMap<&str, Families> = BTreeMap::new();
     for (name, &rating) in names.iter().zip(ratings) {
         for (before, number, after) in numbers(name) {
             let word = before.trim_end_matches(['=', '-']).rsplit(|c: char| !c.is_alphabetic()).next();
@@ -20,7 +23,7 @@ pub(super) fn curves(names: &[String], ratings: &[Estimate]) -> Vec<Lines> {
             families.entry(format!("{before}N{after}")).or_default().push((number, rating));
         }
     }
-    let plot = |(word, mut families): (&str, BTreeMap<String, Vec<(f64, Estimate)>>)| {
+    let plot = |(word, mut families): (&str, Families)| {
         families.values_mut().for_each(|points| points.sort_by(|a, b| a.0.total_cmp(&b.0)));
         families.retain(|_, points| points.chunk_by(|a, b| a.0 == b.0).count() >= SMALLEST_FAMILY);
         let positive = || families.values().flatten().map(|point| point.0).filter(|&number| number > 0.0);

@@ -89,8 +89,9 @@ impl MatchResult {
 
     fn spread(&self) -> Categories {
         let total = self.pairs().total() as f64;
-        let bar =
-            |(half_points, &count)| (format!("{} points", half_points as f64 / 2.0), count as f64 / total);
+        let bar = |(half_points, &count)| {
+            (format!("{} of {}", half_points as f64 / 2.0, self.pairs().sides()), count as f64 / total)
+        };
         let bars = self.pairs().counts().iter().enumerate().rev().map(bar);
         Categories::bars("Points from each opening or deal", Axis::percent("Share"), bars)
     }

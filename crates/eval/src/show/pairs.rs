@@ -28,7 +28,7 @@ impl Pairs {
         let section = section
             .figure("Score", Cell::percent(self.score()))
             .figure("Elo", Cell::number(self.elo(), 1))
-            .figure("Likelihood of superiority", Cell::percent(self.los()))
+            .figure("Likelihood of superiority", sureness(self.los()))
             .figure(counted, list(self.counts()));
         let Some(test) = test else { return section };
         let (llr, [elo0, elo1]) = (self.llr(test), test.bounds());
@@ -39,5 +39,14 @@ impl Pairs {
         };
         let ratio = format!("{} (decides at ±{:.2})", Cell::number(llr, 2), Sprt::THRESHOLD);
         section.figure("Log-likelihood ratio", ratio).figure("Sequential test", verdict)
+    }
+}
+
+/// No sample makes it certain, so rounding must not say so.
+fn sureness(chance: f64) -> String {
+    match chance {
+        ..0.001 => "under 0.1%".into(),
+        0.999.. => "over 99.9%".into(),
+        _ => Cell::percent(chance).to_string(),
     }
 }

@@ -61,28 +61,40 @@ impl TournamentResult {
     /// The figures, tables and plots for a person.
     pub fn section(&self) -> Section {
         let ranking = self.ranking();
-        let ranked: Vec<_> = ranking.iter().map(|&agent| self.players[agent].as_str()).collect();
+        let labels = labels(&self.players);
+        let ranked: Vec<_> = ranking.iter().map(|&agent| labels[agent].as_str()).collect();
         let ratings = ranking.iter().map(|&agent| self.ratings()[agent]);
-        let best = format!("{}, at {} Elo", ranked[0], Cell::number(self.ratings()[ranking[0]], 0));
         let mut section = Section::new(format!("A tournament of {}", self.game))
-            .figure("First", best)
+            .figure(format!("Elo of the first, {}", ranked[0]), Cell::number(self.ratings()[ranking[0]], 0))
             .figure("Games", variety(self.games(), &self.distinct, &self.openings))
-            .table(self.standings(&ranking));
+            .table(self.standings(&ranking, &labels));
         section = self.with_cycles(with_open_hands(section, &self.players, &self.sees_all));
         let share = |row: usize, column: usize| self.share(ranking[row], ranking[column]);
         section = with_faults(section, self.faults(), self.forfeits())
             .plot(Categories::points("Ratings", Axis::number("Elo"), ranked.iter().copied().zip(ratings)))
             .plot(HeatMap::new("Score of each row against each column", &ranked, &ranked, share));
-        families::curves(&self.players, self.ratings()).into_iter().fold(section, Section::plot)
+        families::curves(&labels, self.ratings()).into_iter().fold(section, Section::plot)
     }
 
-    fn standings(&self, ranking: &[usize]) -> Table {
+    /// The score of each agent against each other, for a terminal, which cannot show the heat map.
+    pub fn cross_table(&self) -> Table {
+        let ranking = self.ranking();
+        let columns = (1..=ranking.len()).map(|rank| rank.to_string());
+        let mut table = Table::new("Cross-table", ["Rank".to_owned()].into_iter().chain(columns));
+        for (rank, &agent) in (1..).zip(&ranking) {
+            let cell = |&other| Cell::percent_to(self.share(agent, other).unwrap_or(f64::NAN), 0);
+            table.row([Cell::count(rank)].into_iter().chain(ranking.iter().map(cell)));
+        }
+        table
+    }
+
+    fn standings(&self, ranking: &[usize], labels: &[String]) -> Table {
         let mut table = Table::new("Standings", ["Rank", "Agent", "Elo", "Games", "Score", "ms a move"]);
         for (rank, &agent) in (1..).zip(ranking) {
             let Standing { games, points, thinking, .. } = self.standing(agent);
             table.row([
                 Cell::count(rank),
-                self.players[agent].as_str().into(),
+                labels[agent].as_str().into(),
                 Cell::number(self.ratings()[agent], 0),
                 Cell::count(games),
                 Cell::percent(points / games as f64),
@@ -136,4 +148,18 @@ impl TournamentResult {
     fn forfeits(&self) -> impl Iterator<Item = Forfeit<'_>> {
         self.tallies.iter().flat_map(|(&both, tally)| forfeits(tally, self.names(both)))
     }
+}
+
+/// The names without the padding of checkpoints' paths.
+fn labels(names: &[String]) -> Vec<String> {
+    let shorten = |name: &String| match name.split_once("/checkpoints/games-") {
+        Some((run, rest)) => {
+            let zeros = rest.len() - rest.trim_start_matches('0').len();
+            let all_zeros = !rest[zeros..].starts_with(|c: char| c.is_ascii_digit());
+            let rest = &rest[zeros.saturating_sub(all_zeros.into())..];
+            format!("{run}/games-{}", rest.replacen(".safetensors", "", 1))
+        }
+        None => name.clone(),
+    };
+    names.iter().map(shorten).collect()
 }

@@ -88,11 +88,7 @@ impl Pairs {
     /// A's points a game. The interval holds the scores that a likelihood ratio test would not reject, so it
     /// leans away from 0 and 1, and allows for results that have not been seen.
     pub fn score(&self) -> Estimate {
-        let allowance = match self.counts.iter().filter(|&&count| count > 0).count() {
-            // When every pair ended alike, the exact bound is known: no other result in n tries has chance 2.5%.
-            ..=1 => libm::log(40.0),
-            _ => student_95(self.total()).powi(2) / 2.0,
-        };
+        let allowance = self.allowance();
         let (value, likelihood) = (self.mean(), Likelihood::new(&self.counts));
         Estimate {
             value,
@@ -111,14 +107,16 @@ impl Pairs {
         score.map(|score| ELO_PER_LOGIT * libm::log(self.rivals() * score / (1.0 - score)))
     }
 
-    /// The likelihood of superiority: how sure it is that A is the better.
+    /// The likelihood of superiority: how sure it is that A is the better. It is 97.5% just when the interval
+    /// ends at an even score.
     pub fn los(&self) -> f64 {
         let even = self.score_at(0.0);
         if self.mean() == even {
             return 0.5;
         }
-        let root = Likelihood::new(&self.counts).cost(even).max(0.0).sqrt();
-        libm::erfc(-root.copysign(self.mean() - even)) / 2.0
+        let cost = Likelihood::new(&self.counts).cost(even).max(0.0);
+        let deviations = NORMAL_95 * (cost / self.allowance()).sqrt().copysign(self.mean() - even);
+        libm::erfc(-deviations / std::f64::consts::SQRT_2) / 2.0
     }
 
     /// The log of the ratio of the likelihoods of the test's upper and lower bounds.
@@ -126,6 +124,15 @@ impl Pairs {
         let likelihood = Likelihood::new(&self.counts);
         let [elo0, elo1] = test.bounds();
         likelihood.cost(self.score_at(elo0)) - likelihood.cost(self.score_at(elo1))
+    }
+
+    /// The log-likelihood that a score may cost and still be in the interval.
+    fn allowance(&self) -> f64 {
+        match self.counts.iter().filter(|&&count| count > 0).count() {
+            // When every pair ended alike, the exact bound is known: no other result in n tries has chance 2.5%.
+            ..=1 => libm::log(40.0),
+            _ => student_95(self.total()).powi(2) / 2.0,
+        }
     }
 
     pub(crate) fn mean(&self) -> f64 {

@@ -126,6 +126,7 @@ proptest! {
         prop_assert!(0.0 <= ours.low && ours.low <= ours.value && ours.value <= ours.high && ours.high <= 1.0);
         prop_assert!(ours.low < ours.high && (ours.low + theirs.high - 1.0).abs() < 1e-6);
         prop_assert!((pairs(counts).los() + pairs(mirrored).los() - 1.0).abs() < 1e-4);
+        prop_assert_eq!(pairs(counts).los() > 0.975, ours.low > 0.5);
         let ratio = llr(counts, -3.0, 8.0);
         prop_assert!((ratio + llr(mirrored, -8.0, 3.0)).abs() < 1e-3 * (1.0 + ratio.abs()));
     }
