@@ -15,6 +15,7 @@ mod all_deals;
 mod dealing;
 mod findings;
 mod folder;
+mod grid;
 mod inquiry;
 mod listing;
 mod odds;

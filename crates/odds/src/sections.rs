@@ -29,9 +29,9 @@ impl Findings {
             section = section.paragraph(OPEN_HANDS);
         }
         for rows in &self.rows {
-            section = section.table(rows.table());
+            section = section.table(rows.table(self));
             if rows.odds.len() > 1 {
-                section = section.plot(rows.curve(&self.question, self.sees_all));
+                section = section.plot(rows.curve(self));
             }
         }
         // Until somebody passes or law 7 speaks, one unseen tile is as likely as another.
@@ -41,6 +41,13 @@ impl Findings {
             section = self.unseen_table().into_iter().fold(section, Section::table);
         }
         self.study.iter().fold(section, |section, study| self.with_study(section, study))
+    }
+
+    /// A title that says who plays, since a plot may be shown away from its report.
+    fn titled(&self, subject: &str) -> String {
+        let Question { agent, against, .. } = &self.question;
+        let against = if agent == against { String::new() } else { format!(" against {against}") };
+        format!("{subject}: {agent}{against}{}", if self.sees_all { ", hands shown" } else { "" })
     }
 
     fn method(&self) -> String {
@@ -75,23 +82,23 @@ impl Findings {
         for rows in self.rows.iter().filter(|rows| rows.by == By::Pips) {
             let shares = rows.shares.iter().map(|(&pips, &share)| (f64::from(pips), share));
             let plot = Lines::new(
-                "How often each count of pips is dealt",
+                format!("How often each count of pips is dealt in {}", self.question.game),
                 Axis::number("Pips in the hand"),
                 Axis::percent("Share of deals"),
             );
-            section = section.plot(plot.series(&self.question.game, shares));
+            section = section.plot(plot.series(format!("seat {}, exact", self.question.seat), shares));
         }
         let mut explained =
-            Table::new("What the counts predict", ["Knowing", "Variance of winning explained"]);
+            Table::new(self.titled("What the counts predict"), ["Knowing", "Variance of winning explained"]);
         let names = By::ALL.map(By::heading).into_iter().chain(["The whole hand"]);
         for (name, share) in names.zip(study.explained.into_iter().chain([study.explained_by_hand])) {
             explained.row([name.into(), Cell::percent(share)]);
         }
-        let mut rules = Table::new("Rules of thumb", ["Chance of winning in %", "Error"]);
+        let mut rules = Table::new(self.titled("Rules of thumb"), ["Chance of winning in %", "Error"]);
         for (rule, error) in &study.rules {
             rules.row([rule.to_string().into(), Cell::percent_to(*error, 1)]);
         }
-        section.plot(study.pips_by_doubles.clone()).table(explained).table(rules).paragraph(format!(
+        section.plot(study.pips_by_doubles.heat_map(self.titled("Chance of winning by pips and doubles"))).table(explained).table(rules).paragraph(format!(
             "An error is the root mean square gap from a hand's true chance, on {} hands that the rule was not fitted to.",
             thousands(study.test_hands)
         ))
@@ -99,11 +106,11 @@ impl Findings {
 }
 
 impl Rows {
-    fn table(&self) -> Table {
+    fn table(&self, findings: &Findings) -> Table {
         let tells_blocks = self.odds.values().any(|odds| odds.blocked.is_some());
         let columns = [self.by.heading(), "Share of deals", "Deals", "Wins", "Draws", "Losses"];
         let mut table = Table::new(
-            format!("Odds by {}", self.by),
+            findings.titled(&format!("Odds by {}", self.by)),
             columns.into_iter().chain(tells_blocks.then_some("Blocked")),
         );
         for (&key, odds) in &self.odds {
@@ -116,11 +123,17 @@ impl Rows {
         table
     }
 
-    fn curve(&self, Question { agent, against, .. }: &Question, sees_all: bool) -> Lines {
+    fn curve(&self, findings: &Findings) -> Lines {
         let point = |(&key, odds): (&u32, &Odds)| (f64::from(key), odds.estimate(odds.win()));
         let x = Axis::number(format!("{} in the hand", self.by.heading()));
-        let name = format!("{agent} against {against}{}", if sees_all { " (open hands)" } else { "" });
-        let plot = Lines::new(format!("Chance of winning by {}", self.by), x, Axis::percent("Wins"));
-        plot.series(name, self.odds.iter().map(point))
+        let plot = Lines::new(
+            findings.titled(&format!("Chance of winning by {}", self.by)),
+            x,
+            Axis::percent("Wins"),
+        );
+        plot.series(
+            format!("seat {} in {}", findings.question.seat, findings.question.game),
+            self.odds.iter().map(point),
+        )
     }
 }

@@ -1,10 +1,10 @@
 //! How much of a result the counts of a hand predict, and rules of thumb made of them.
 
 use std::fmt;
-use std::ops::RangeInclusive;
 
-use parlour_report::{Estimate, HeatMap};
+use parlour_report::Estimate;
 
+use crate::grid::Grid;
 use crate::odds::{Results, Z_95};
 use crate::tally::Sums;
 use crate::traits::Traits;
@@ -21,7 +21,7 @@ pub(crate) struct Study {
     pub rules: Vec<(Rule, Estimate)>,
     /// How many hands the rules were tested on.
     pub test_hands: u64,
-    pub pips_by_doubles: HeatMap,
+    pub pips_by_doubles: Grid,
 }
 
 impl Study {
@@ -51,7 +51,7 @@ impl Study {
             explained_by_hand: (between_hands / variance).clamp(0.0, 1.0),
             rules: [&[], &[By::Pips][..], &By::ALL].map(test).into(),
             test_hands: held_out.count() as u64,
-            pips_by_doubles: heat_map(results),
+            pips_by_doubles: Grid::new(results),
         }
     }
 }
@@ -154,32 +154,4 @@ impl fmt::Display for Rule {
         }
         Ok(())
     }
-}
-
-fn heat_map(results: &Results) -> HeatMap {
-    const MOST_BANDS: u32 = 11;
-    // A sampled cell with fewer games could be ten points out.
-    const LEAST_GAMES: f64 = 100.0;
-    let range = |by| {
-        let counts = || results.groups.iter().map(move |group| group.traits.count(by));
-        counts().min().unwrap_or(0)..=counts().max().unwrap_or(0)
-    };
-    let (pips, doubles) = (range(By::Pips), range(By::Doubles).collect::<Vec<_>>());
-    let width = (pips.end() - pips.start() + 1).div_ceil(MOST_BANDS);
-    let bands: Vec<_> =
-        pips.clone().step_by(width as usize).map(|low| low..=(low + width - 1).min(*pips.end())).collect();
-    let band_name = |band: &RangeInclusive<u32>| match (band.start(), band.end()) {
-        (low, high) if low == high => format!("{low} pips"),
-        (low, high) => format!("{low} to {high} pips"),
-    };
-    let column_name = |&count: &u32| format!("{count} double{}", if count == 1 { "" } else { "s" });
-    let (rows, columns): (Vec<_>, Vec<_>) =
-        (bands.iter().map(band_name).collect(), doubles.iter().map(column_name).collect());
-    HeatMap::new("Chance of winning by pips and doubles", &rows, &columns, |row, column| {
-        let inside = |traits: Traits| {
-            bands[row].contains(&traits.count(By::Pips)) && traits.count(By::Doubles) == doubles[column]
-        };
-        let odds = results.such_that(inside)?;
-        odds.sample.is_none_or(|games| games >= LEAST_GAMES).then(|| odds.win())
-    })
 }
