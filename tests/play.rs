@@ -35,7 +35,7 @@ fn with_no_options_it_plays_the_built_in_net_and_a_pipe_gets_no_colour() {
 
 #[test]
 fn every_level_plays_both_games() {
-    for level in ["beginner", "easy", "medium", "strong"] {
+    for level in ["beginner", "easy", "medium", "strong", "expert"] {
         for game in ["draughts", "dominoes"] {
             let (_, summary) = play(&[game, "--level", level, "--seat", "1"], "");
             assert_eq!(summary["moves"].as_array().unwrap().len(), 1, "{level} at {game}");

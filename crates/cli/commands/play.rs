@@ -16,7 +16,7 @@ pub(crate) struct Args {
     /// An opponent: an agent, a level, person or person:name=NAME. Repeat it for more seats [default: net]
     #[arg(long, value_name = "A")]
     against: Vec<String>,
-    /// How well the opponent plays: beginner, easy, medium, strong or full [default: strong]
+    /// How well the opponent plays: beginner, easy, medium, strong, expert or full [default: strong]
     #[arg(long)]
     level: Option<String>,
     /// Apply the books' laws and their penalties

@@ -17,6 +17,9 @@ export const PHONE = { width: 360, height: 740 };
 const PROGRAM = resolve(process.env.PARLOUR ?? "../../target/release/parlour");
 const OFFLINE = ["--disable-gpu", "--disable-quic", "--disable-background-networking", "--disable-sync"];
 
+/** Skips the waits for an element to come to rest, which would be most of the time of a whole game. */
+const AT_ONCE = { force: true };
+
 function findChromium() {
   const folders = (process.env.PATH ?? "").split(delimiter);
   const paths = ["chromium", "chromium-browser"].flatMap((name) =>
@@ -112,7 +115,7 @@ export function move(page, { board }, pick) {
     } else {
       const most = Math.max(...board.legal.map(({ taken }) => taken.length));
       const steps = board.legal.filter(({ taken }) => taken.length === most);
-      for (const number of steps[pick % steps.length]?.path ?? []) await square(page, number).click();
+      for (const number of steps[pick % steps.length]?.path ?? []) await square(page, number).click(AT_ONCE);
     }
   });
 }

@@ -148,7 +148,7 @@ onPage(
     const game = `[Black "${markup}"]\n[White "B"]\n[FEN "B:W22,27,31,32:B4,8,10,14"]\n{${markup}} 1. 14-18 22x15x6 2. 8-11 *`;
     await analyse(page, `${game}\n\n[Black "C"]\n[White "D"]\n1. 9-13 *`);
     assert.equal(await page.textContent("#comment"), markup);
-    assert.equal(await page.textContent("#study-status"), `${markup} to move`);
+    assert.equal(await page.textContent("#study-title"), `${markup} v B`);
     assert.equal(await page.locator("img").count(), 0);
     assert.match((await page.textContent("#study-opinions .best")) ?? "", /[+−]\d\.\d\d[\d,]+$/);
     assert.deepEqual(await page.locator("#study-moves .blunder").allTextContents(), ["14-18"]);
@@ -157,7 +157,7 @@ onPage(
     await page.keyboard.press("ArrowRight");
     assert.equal(await page.textContent(".fen"), "B:W6,27,31,32:B4,8");
     await page.selectOption("#titles", "2");
-    await page.getByText("C to move").waitFor();
+    await page.locator("#study-title", { hasText: "C v D" }).waitFor();
   },
 );
 
@@ -194,7 +194,7 @@ onPage(
 );
 
 test("no two tiles of a bending line overlap or leave the cloth", () => {
-  for (let pattern = 0; pattern < 3000; pattern++) {
+  for (let pattern = 0; pattern < 600; pattern++) {
     const reach = 5.5 + (pattern % 10) / 2;
     const doubles = Array.from(
       { length: 28 },

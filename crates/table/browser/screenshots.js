@@ -21,7 +21,9 @@ async function shoot(name) {
   }
 }
 
-const { board } = await playOn(page, (await settle(page)).scene, 5);
+let scene = await playOn(page, (await settle(page)).scene, 3);
+while ((scene.reason?.moves.length ?? 0) < 5 && !scene.result) scene = await playOn(page, scene, 1);
+const { board } = scene;
 if (board.kind === "draughts") await square(page, board.legal[0]?.path[0] ?? 1).click();
 await page.click("#why summary");
 await shoot("draughts");

@@ -10,6 +10,7 @@ import { drawLine, rack } from "./tiles.js";
 
 /** @import { Frame, Options, Setup, Study, Weighing } from "./types.js" */
 
+const JUDGE = "expert";
 const board = new BoardView();
 const judge = find("judge", HTMLSelectElement);
 /** @type {{file: Blob, study: Study, weighings: Weighing[]} | null} */
@@ -17,7 +18,13 @@ let open = null;
 let ply = 0;
 
 /** @param {unknown} problem */
-const complain = (problem) => void fill(part("study-problem"), sentence(problem));
+function complain(problem) {
+  fill(part("study-problem"), sentence(problem));
+  fill(part("weighed"));
+}
+
+/** @param {Study} study */
+const sideNames = ({ game, names }) => (game.startsWith("draughts") ? ["Black", "White"] : names);
 
 /** @param {Study} study @param {number} plies */
 const movesOf = ({ frames }, plies) => frames.slice(0, plies).flatMap(({ played }) => played ?? []);
@@ -62,7 +69,7 @@ async function weighAll(file, study) {
       game,
       start,
       moves: movesOf(study, at),
-      agent: judge.value || "strong",
+      agent: judge.value || JUDGE,
     });
     if (open === own) drawJudgement(study, weighings);
   }
@@ -120,12 +127,16 @@ function drawPosition({ names }, { board: position, seat }) {
 function drawJudgement(study, weighings) {
   const [frame, weighing] = [study.frames[ply], weighings[ply]];
   const losses = study.frames.map((_, at) => blunder(study, weighings, at));
-  const [loss, mover] = [losses[ply], study.names[frame?.seat ?? -1]];
+  const [loss, mover] = [losses[ply], sideNames(study)[frame?.seat ?? -1]];
   fill(part("study-status"), mover === undefined ? study.result : `${mover} to move`);
   fill(
     part("study-opinions"),
     loss
-      ? html("p", { class: "verdict" }, `${frame?.played} is a blunder: it gives away ${loss.toFixed(2)}.`)
+      ? html(
+          "p",
+          { class: "verdict" },
+          `${frame?.played} is a blunder: the value falls from ${signed(loss.best)} to ${signed(loss.after)}.`,
+        )
       : null,
     weighing ? opinionTable(weighing, frame?.played) : null,
   );
@@ -137,7 +148,7 @@ function drawJudgement(study, weighings) {
   const values = study.frames.map((_, at) => firstSideValue(study, weighings, at));
   const points = values.flatMap((value, at) => (value === null ? [] : [{ x: at, y: value }]));
   const [width, right] = [graph.clientWidth || 320, Math.max(1, study.frames.length - 1)];
-  const across = `plies; above 0 favours ${study.names[0]}`;
+  const across = `plies; above 0 favours ${sideNames(study)[0]}`;
   const { picture, x, y } = drawChart({
     ...{ label: "The value of each position", width, height: 150, across, right },
     ...{ series: [{ points, colour: 0 }], format: (value) => (value ? signed(value).slice(0, 4) : "0") },
@@ -159,7 +170,7 @@ export async function enterAnalyse() {
   draw();
   /** @type {Options | undefined} */
   const options = await ask("options").catch(complain);
-  const before = judge.value || "strong";
+  const before = judge.value || JUDGE;
   const able = options?.opponents.filter(({ id }) => !["beginner", "easy", "medium"].includes(id)) ?? [];
   fill(judge, ...able.map(({ id, label }) => html("option", { value: id }, label))).value = before;
 }

@@ -4,6 +4,8 @@
 
 /** A move that gives away this much, on the scale from -1 to +1, is a blunder. */
 const BLUNDER = 0.3;
+/** It must also look this much worse than the best move, or noise between two searches would be blamed. */
+const DOUBT = 0.1;
 
 /** @param {Weighing | undefined} weighing @param {string | null | undefined} move */
 const worth = (weighing, move) => weighing?.moves.find((opinion) => opinion.move === move)?.value ?? null;
@@ -23,18 +25,18 @@ export function firstSideValue({ frames, sides, final_value }, weighings, ply) {
 }
 
 /**
- * How much the move at `ply` gave away, if it was a blunder.
+ * The mover's value with the best move and with the one played at `ply`, if that was a blunder.
  * @param {Study} study @param {Weighing[]} weighings @param {number} ply
  */
 export function blunder(study, weighings, ply) {
   const [frame, weighing] = [study.frames[ply], weighings[ply]];
   const best = worth(weighing, weighing?.best);
   if (!frame?.played || best === null || frame.played === weighing?.best) return null;
-  let after = worth(weighing, frame.played);
-  if (frame.board.kind === "draughts") {
-    // A search spends little on a bad move, so the search of the next position judges it better.
-    const next = firstSideValue(study, weighings, ply + 1);
-    after = next === null ? null : frame.seat === 0 ? next : -next;
-  }
-  return after !== null && best - after >= BLUNDER ? best - after : null;
+  const expected = worth(weighing, frame.played);
+  if (expected !== null && best - expected < DOUBT) return null;
+  // A search spends little on a bad move, so the search of the next position measures it better. Not so in
+  // dominoes, where the next seat knows other tiles.
+  const next = firstSideValue(study, weighings, ply + 1);
+  const after = frame.board.kind === "dominoes" ? expected : next !== null && frame.seat !== 0 ? -next : next;
+  return after !== null && best - after >= BLUNDER ? { best, after } : null;
 }

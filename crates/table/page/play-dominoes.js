@@ -97,10 +97,11 @@ export class DominoesPlay {
     if (!this.#shown) return;
     const { scene, board } = this.#shown;
     const own = scene.players[scene.viewer ?? -1];
+    const turnsAfter = (/** @type {number} */ seat) => (seat + 4 - (own?.seat ?? 0)) % 4;
     const racks = scene.players
       .map((player, index) => ({ player, index, hand: board.hands[player.seat] }))
       .filter(({ player }) => player !== own)
-      .sort((a, b) => a.player.seat - b.player.seat)
+      .sort((a, b) => turnsAfter(a.player.seat) - turnsAfter(b.player.seat))
       .map(({ player, index, hand }) => {
         const caption = html("figcaption", {}, player.name, player.side === own?.side && " (partner)");
         return html(

@@ -135,7 +135,8 @@ function drawButtons(scene) {
   fill(part("hint"), scene.warned ? "Ask, and lose" : "Hint");
   part("between").hidden = !over;
   part("next-shuffle").hidden = !isDominoes || !scene.laws;
-  part("consent-box").hidden = !isDominoes || !scene.laws || over;
+  const begun = scene.moves.some(({ player }) => scene.players[player]?.person);
+  part("consent-box").hidden = !isDominoes || !scene.laws || over || (begun && !scene.consent);
   find("consent", HTMLInputElement).checked = scene.consent;
 }
 

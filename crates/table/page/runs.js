@@ -57,6 +57,9 @@ function seriesOf(read) {
   });
 }
 
+/** Before the first game there is no loss. @param {Measurement} row @param {number | null} y */
+const lossOf = (row, y) => (y === null || row.games === 0 ? null : { y });
+
 function drawCharts() {
   const opponents = new Set(runs.filter(isShown).flatMap(({ rows }) => rows.map((row) => row.opponent)));
   const scores = [...opponents].map((opponent) => ({
@@ -68,8 +71,8 @@ function drawCharts() {
     ),
   }));
   const losses = [
-    { label: "Value loss", series: seriesOf(({ value_loss: y }) => (y === null ? null : { y })) },
-    { label: "Policy loss", series: seriesOf(({ policy_loss: y }) => (y === null ? null : { y })) },
+    { label: "Value loss", series: seriesOf((row) => lossOf(row, row.value_loss)) },
+    { label: "Policy loss", series: seriesOf((row) => lossOf(row, row.policy_loss)) },
   ];
   const charts = [...scores, ...losses]
     .filter(({ series }) => series.length)

@@ -91,6 +91,8 @@ export async function openSetup(opponent) {
       fill(who, html("option", { value: "" }, "A person"), ...agents).value =
         (seat === 1 && opponent) || before;
     });
+    const trainedFor = opponents.find(({ id }) => id === opponent)?.game?.split(":")[0];
+    for (const radio of form.querySelectorAll("input")) radio.checked ||= radio.value === trainedFor;
     part("saved-box").hidden = !saved.length;
     fill(part("saved"), ...saved.map((name) => button(name, () => begin({ saved: name }))));
   } catch (problem) {
@@ -98,6 +100,7 @@ export async function openSetup(opponent) {
   }
   adapt();
   dialog.showModal();
+  dialog.scrollTop = 0;
 }
 
 export function startSetup() {

@@ -72,7 +72,8 @@ export function layArm(doubles, start, reach, sign) {
     y: sign * (y + down),
   });
   return doubles.map((double) => {
-    const crosswise = double && !turned;
+    // Beside a corner, a double across the line would seem to touch the wrong half.
+    const crosswise = double && !turned && way * x + 4 <= reach;
     const length = crosswise ? 1 : 2;
     turned = way * x + length + 1 > reach;
     /** @type {Place} */

@@ -124,7 +124,7 @@ export interface Setup {
 }
 
 export interface Options {
-  opponents: { id: string; label: string }[];
+  opponents: { id: string; label: string; game: string | null }[];
   saved: string[];
 }
 

@@ -16,16 +16,19 @@ pub(crate) struct Level {
     dominoes: &'static str,
 }
 
-pub(crate) const LEVELS: [Level; 5] = [
+pub(crate) const LEVELS: [Level; 6] = [
     Level { name: "beginner", draughts: "greedy", dominoes: "random" },
     Level { name: "easy", draughts: "mcts:sims=30", dominoes: "greedy" },
     Level { name: "medium", draughts: "net:sims=8", dominoes: "net:sims=0" },
     Level { name: "strong", draughts: "net", dominoes: "net" },
+    Level { name: "expert", draughts: "net:sims=20000", dominoes: "net:sims=4000" },
     Level { name: "full", draughts: "net:ms=2000", dominoes: "net:ms=2000" },
 ];
 
-/// The level of the opponent that nobody chose, and of hints.
+/// The level of the opponent that nobody chose.
 pub(crate) const USUAL_LEVEL: &str = "strong";
+/// The level of hints, which should see further than that opponent.
+pub(crate) const ADVISING_LEVEL: &str = "expert";
 
 pub(crate) fn level(name: &str) -> Option<&'static Level> {
     LEVELS.iter().find(|level| level.name.eq_ignore_ascii_case(name.trim()))

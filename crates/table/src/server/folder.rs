@@ -103,16 +103,14 @@ impl Folder {
         folders.into_iter().filter_map(run).collect()
     }
 
-    /// The names of the runs that have a net.
-    pub fn nets(&self) -> Vec<String> {
-        let with_net =
-            self.run_folders().into_iter().filter(|(_, folder)| plain_file(&folder.join(NET)).is_some());
-        with_net.map(|(name, _)| name).collect()
+    /// The file of each run that has a net, by the run's name.
+    pub fn nets(&self) -> BTreeMap<String, PathBuf> {
+        let paths = self.run_folders().into_iter().map(|(name, folder)| (name, folder.join(NET)));
+        paths.filter(|(_, path)| plain_file(path).is_some()).collect()
     }
 
     pub fn net(&self, run: &str) -> Option<Result<Vec<u8>>> {
-        let path = self.run_folders().get(run)?.join(NET);
-        plain_file(&path).map(|_| files::read(&path, LARGEST_FILE))
+        self.nets().get(run).map(|path| files::read(path, LARGEST_FILE))
     }
 
     fn saved_folder(&self) -> Result<PathBuf> {

@@ -95,7 +95,10 @@ impl Connection {
             Ok(count) => self.received.extend(&chunk[..count]),
             Err(cause) if cause.kind() == io::ErrorKind::Interrupted => {}
             Err(_) => {
-                return Err(Response::refusal(408, format!("the request did not arrive within {PATIENCE:?}")));
+                return Err(Response::refusal(
+                    408,
+                    format!("the request did not arrive within {PATIENCE:?}"),
+                ));
             }
         }
         Ok(())

@@ -1,8 +1,9 @@
 //! The agents that a request may choose from. A request never names one of its own.
 
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
+use parlour_agents::read_net;
 use parlour_core::dominoes::Dominoes;
 use parlour_core::draughts::Draughts;
 use parlour_core::text::unknown;
@@ -20,6 +21,8 @@ const RUN_MS: u32 = 300;
 pub(super) struct Opponent {
     pub id: String,
     label: String,
+    /// The game that a run's net was trained for.
+    game: Option<String>,
 }
 
 pub(super) struct Opponents {
@@ -46,14 +49,24 @@ impl Opponents {
     }
 
     pub fn offered(&self) -> Vec<Opponent> {
-        let levels = LEVELS
-            .iter()
-            .map(|level| Opponent { id: level.name.into(), label: format!("Parlour ({})", level.name) });
-        let own = self.own.iter().map(|name| Opponent { id: name.clone(), label: name.clone() });
+        let levels = LEVELS.iter().map(|level| Opponent {
+            id: level.name.into(),
+            label: format!("Parlour ({})", level.name),
+            game: None,
+        });
+        let own = self.own.iter().map(|name| Opponent { id: name.clone(), label: name.clone(), game: None });
         let runs = self.folder.nets().into_iter();
-        let runs =
-            runs.map(|name| Opponent { id: format!("{RUN_PREFIX}{name}"), label: format!("The run {name}") });
+        let runs = runs.map(|(name, path)| Opponent {
+            id: format!("{RUN_PREFIX}{name}"),
+            label: format!("The run {name}"),
+            game: self.trained_for(&path),
+        });
         levels.chain(own).chain(runs).collect()
+    }
+
+    fn trained_for(&self, path: &Path) -> Option<String> {
+        let net = read_net(&Draughts::English, path, &self.context);
+        Some(net.or_else(|_| read_net(&Dominoes::default(), path, &self.context)).ok()?.origin.game.clone())
     }
 
     pub fn hire(&self, game: AnyGame, id: &str) -> Result<Mind> {

@@ -11,6 +11,7 @@ const FILES: &[(&str, &str)] = &files![
     "api.js",
     "board.js",
     "chart.js",
+    "charts.css",
     "dom.js",
     "icon.svg",
     "index.html",

@@ -143,6 +143,9 @@ impl Table {
             .iter()
             .try_for_each(|Deed(seat, action)| table.perform(*seat, action))
             .map_err(damaged)?;
+        if table.now.round.record().moves != record.moves {
+            return Err(damaged("it does not agree with the moves; remove it to take up the moves alone"));
+        }
         let why = |seat| format!("{} forfeited the game.", table.name_at(seat));
         table.now.forfeit = saved.forfeit.map(|seat| (seat, why(seat)));
         Ok(table)

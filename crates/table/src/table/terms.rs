@@ -74,16 +74,20 @@ impl Terms {
         let people = self.people().len();
         for index in 0..seats {
             let Entrant { name, agent, .. } = &self.players[index];
-            let number = if seats - people > 1 { format!(" {}", index + 1) } else { String::new() };
+            let twins = self.players.iter().filter(|other| other.agent == *agent).count() > 1;
+            let number = if twins { format!(" {}", index + 1) } else { String::new() };
             let name = match agent {
                 _ if !name.trim().is_empty() => name.trim().to_owned(),
                 Some(agent) if mind::level(agent).is_some() => format!("Parlour{number} ({agent})"),
-                Some(agent) => format!("{}{number}", printable(agent, LONGEST_NAME - 2)),
+                Some(agent) if twins => format!("{} #{}", printable(agent, LONGEST_NAME - 3), index + 1),
+                Some(agent) => agent.clone(),
                 None if people == 1 => "You".into(),
                 None => format!("Player {}", index + 1),
             };
             let name = printable(&name, LONGEST_NAME);
-            if self.players[..index].iter().any(|earlier| earlier.name.eq_ignore_ascii_case(&name)) {
+            let is_taken =
+                self.players[..index].iter().any(|earlier| earlier.name.eq_ignore_ascii_case(&name));
+            if is_taken && agent.is_none() {
                 return Err(Error::usage(format!("two players are called {}", text::quote(&name))));
             }
             self.players[index].name = name;

@@ -118,7 +118,8 @@ pub(super) fn score(scene: &Scene) -> String {
 
 pub(super) fn opinions(weighing: &Weighing) -> String {
     let rows = weighing.moves.iter().map(|opinion| {
-        let value = opinion.value.map_or("-".into(), |value| format!("{value:+.2}"));
+        let value =
+            opinion.value.map_or("-".into(), |value| format!("{value:+.2}").replace("-0.00", "+0.00"));
         format!("\n  {:<14}{value:>6}{:>9}", opinion.text, opinion.visits)
     });
     format!("  {:<14}{:>6}{:>9}", "move", "value", "visits") + &rows.collect::<String>()

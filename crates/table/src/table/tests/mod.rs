@@ -13,7 +13,11 @@ use crate::scene::{Board, DominoesBoard, DraughtsBoard};
 
 /// Levels stand for a quick agent here.
 fn hire(game: AnyGame, name: &str) -> Result<Mind> {
-    Mind::new(game, if name == "strong" { "mcts:sims=20" } else { name }, &Context::default())
+    Mind::new(
+        game,
+        if crate::mind::level(name).is_some() { "mcts:sims=20" } else { name },
+        &Context::default(),
+    )
 }
 
 /// `players` names people with a capital letter and agents without.

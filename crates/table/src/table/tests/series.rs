@@ -120,6 +120,7 @@ fn a_damaged_or_newer_table_is_refused() {
         (r#"\"plies\":0"#, r#"\"plies\":99"#, "damaged"),
         (r#"[[0,"#, r#"[[9,"#, "damaged"),
         (r#"\"tile\":\"5-4\""#, r#"\"tile\":\"5-5\""#, "damaged"),
+        (r#""moves":["6-6","6-5"]"#, r#""moves":["6-6"]"#, "does not agree"),
         (r#"[1.5,0.5]"#, "[]", "damaged"),
     ] {
         assert_has(take_up(&read(&SAMPLE.replace(sound, damaged))).err().unwrap().to_string(), reason);
