@@ -90,12 +90,13 @@ export class DraughtsPlay {
     return true;
   }
 
-  /** Law V: a piece dragged on to a square that it can go to goes there. @param {number} square */
+  /** Law V: a piece dragged over the corner of its square goes that way, if it can. @param {number} square */
   #cross(square) {
-    const goes =
-      this.#shown?.scene.laws && this.#open().some(({ path }) => path[this.#path.length] === square);
-    if (goes) this.#land(square, true);
-    return Boolean(goes);
+    const next = this.#path.length;
+    const way = this.#open().find(({ path, taken }) => path[next] === square || taken[next - 1] === square);
+    const landing = this.#shown?.scene.laws && way?.path[next];
+    if (landing) this.#land(landing, true);
+    return Boolean(landing);
   }
 
   /** @param {number} square @param {boolean} dragged */

@@ -32,41 +32,46 @@ impl Terminal {
             let letter = board.squares.chars().nth(number.wrapping_sub(1));
             self.draw_cell(number, letter, marked.contains(&(number as u8)))
         };
-        let row = |row: usize| (0..8).map(|column| cell(8 * row + column)).collect::<String>();
+        let row = |row: usize, line: usize| {
+            (0..8).map(|column| cell(8 * row + column)[line].clone()).collect::<String>()
+        };
         let caption = |seat| {
             let player = scene.players.iter().find(|player| player.seat == seat);
             player.map_or(String::new(), |player| format!("  {}: {}", player.role, player.name))
         };
         let (top, bottom) = (caption(usize::from(black_below)), caption(usize::from(!black_below)));
         let edge = format!("  +{}+", "-".repeat(48));
-        let rows =
-            (0..8).map(|at| if self.colour { format!("  {}", row(at)) } else { format!("  |{}|", row(at)) });
+        let rows = (0..8).map(|at| match self.colour {
+            true => format!("  {}\n  {}", row(at, 0), row(at, 1)),
+            false => format!("  |{}|", row(at, 0)),
+        });
         let edge = (!self.colour).then_some(edge);
         let lines = [top].into_iter().chain(edge.clone()).chain(rows).chain(edge).chain([bottom]);
         lines.collect::<Vec<_>>().join("\n")
     }
 
-    /// Six columns. A square that is not played on has no letter.
-    fn draw_cell(&self, number: usize, letter: Option<char>, marked: bool) -> String {
+    /// One line of six columns, or in colour two, which look square. A square that is not played on has no letter.
+    fn draw_cell(&self, number: usize, letter: Option<char>, marked: bool) -> Vec<String> {
         if !self.colour {
-            return match letter {
+            return vec![match letter {
                 None => "::::::".into(),
                 Some('.') => format!("{number:>2}    "),
                 Some(king @ ('B' | 'W')) => format!("{number:>2}[{king}] "),
                 Some(man) => format!("{number:>2}({man}) "),
-            };
+            }];
         }
-        let (light, dark) = if self.dark_squares { (137, 223) } else { (223, 94) };
-        let Some(letter) = letter else { return self.paint(&format!("48;5;{dark}"), "      ") };
-        let ground = format!("48;5;{}", if marked { 185 } else { light });
+        let (played_on, between) = if self.dark_squares { (137, 223) } else { (223, 94) };
+        let Some(letter) = letter else { return vec![self.paint(&format!("48;5;{between}"), "      "); 2] };
+        let ground = format!("48;5;{};38;5;236", if marked { 185 } else { played_on });
         let piece = match letter {
-            'b' => self.paint("48;5;16;38;5;250", " ● "),
-            'B' => self.paint("1;48;5;16;38;5;220", " K "),
-            'w' => self.paint("48;5;231;38;5;240", " ○ "),
-            'W' => self.paint("1;48;5;231;38;5;130", " K "),
-            _ => self.paint(&ground, "   "),
+            'b' => self.paint("48;5;16;38;5;245", " () "),
+            'B' => self.paint("1;48;5;16;38;5;220", "KING"),
+            'w' => self.paint("48;5;231;38;5;245", " () "),
+            'W' => self.paint("1;48;5;231;38;5;130", "KING"),
+            _ => self.paint(&ground, "    "),
         };
-        self.paint(&format!("{ground};38;5;58"), &format!("{number:>2}")) + &piece + &self.paint(&ground, " ")
+        let margin = self.paint(&ground, " ");
+        vec![self.paint(&ground, &format!("{number:<6}")), format!("{margin}{piece}{margin}")]
     }
 
     fn draw_tiles(&self, scene: &Scene, board: &DominoesBoard) -> String {
