@@ -16,10 +16,13 @@ mod nets;
 mod options;
 mod simple;
 
+use std::path::Path;
+
 pub use nets::read_net;
 use parlour_core::{Budget, Context, Encode, Error, Player, Result, Spec, text};
 use parlour_mcts::{Playouts, Searcher, Tuning};
 use parlour_net::Net;
+use parlour_selfplay::{Oracle, Tutor};
 use simple::Preference;
 
 const SHARED_AGENTS: [&str; 5] = ["random", "greedy", "mcts", "net", "engine"];
@@ -31,8 +34,16 @@ pub trait Roster: Encode {
     /// The names that [`own_player`](Self::own_player) knows besides `greedy` and `net`.
     const OWN_AGENTS: &[&str];
 
+    /// The game's own search for the teacher `alphabeta`, if it has one.
+    const TUTOR: Option<Tutor<Self>> = None;
+
     /// The player of this game that `spec`, read from `name`, stands for.
     fn own_player(&self, name: &str, spec: &Spec, context: &Context) -> Result<Player<Self>>;
+
+    /// What the endgame tables in `folder` know, for a game that has any.
+    fn oracle(&self, _folder: &Path) -> Result<Oracle<Self>> {
+        Err(Error::usage(format!("{self} has no endgame tables")))
+    }
 
     /// The net that ships for this game, or for the one nearest to it.
     fn built_in_net(&self) -> Result<Net>;

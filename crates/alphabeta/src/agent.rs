@@ -3,11 +3,13 @@
 //! Since `compel` is always open, neglecting a capture never gains, so below an answer the household game has the
 //! value of the English one.
 
+use std::sync::Arc;
 use std::time::Instant;
 
 use parlour_core::draughts::{Draughts, Move, State};
 use parlour_core::random::{Rng, below};
 use parlour_core::{Agent, Analysis, Budget, Game, Opinion, Result, Turn, Verdict};
+use parlour_endgames::Tables;
 
 use crate::Judge;
 use crate::judge::SCORE_SCALE;
@@ -15,6 +17,7 @@ use crate::search::{CERTAIN, Frame, PLY, Search, WIN, search};
 use crate::table::Table;
 
 const DEEPEST: u32 = 100;
+const COARSE_MARGIN: i32 = 48;
 /// About how many positions a millisecond of search stores.
 const POSITIONS_PER_MS: usize = 6000;
 
@@ -22,6 +25,8 @@ const POSITIONS_PER_MS: usize = 6000;
 pub struct AlphaBeta<J> {
     search: Search<J>,
     budget: Budget,
+    /// An analysis only bounds the score of a move that is this much worse than the best.
+    margin: i32,
     pub variant: usize,
 }
 
@@ -41,8 +46,20 @@ impl<J: Judge> AlphaBeta<J> {
         Self {
             search: Search::new(judge, Table::new(positions), matches!(budget, Budget::Time(_))),
             budget,
-            variant: 0,
+            margin: 2 * WIN, variant: 0,
         }
+    }
+
+    /// An agent whose analysis spends little on moves that are clearly bad, as a teacher in self-play should.
+    pub fn coarse(judge: J, depth: u32) -> Self {
+        Self { margin: COARSE_MARGIN, ..Self::new(judge, Budget::Count(depth)) }
+    }
+
+    /// The same agent, which looks up the positions that `tables` hold.
+    #[must_use]
+    pub fn with_tables(mut self, tables: Option<Arc<Tables>>) -> Self {
+        self.search.tables = tables;
+        self
     }
 
     /// Searches `choices` ever deeper, and returns them with the best first. Unless `all_exact`, the others' scores
@@ -56,13 +73,17 @@ impl<J: Judge> AlphaBeta<J> {
     ) -> Vec<RootMove> {
         crate::search::VARIANT.set(self.variant);
         let began = Instant::now();
+        let nodes_hack = matches!(self.budget, Budget::Time(_)) && std::env::var_os("NODES").is_some();
         self.prepare(turn);
         let mut moves: Vec<_> =
             choices.iter().map(|&choice| RootMove { choice, score: 0, nodes: 0 }).collect();
         // Shuffled, so that equal moves are chosen at random.
         (1..moves.len()).for_each(|last| moves.swap(last, below(rng, last + 1)));
+        let likeliest = self.search.likeliest(turn.view, choices);
+        moves.sort_by_key(|known| Some(known.choice) != likeliest);
         let deepest = if let Budget::Count(depth) = self.budget { depth } else { DEEPEST };
-        for depth in 1..=deepest as i32 {
+        // A teacher's search is too shallow for the earlier depths to repay their cost.
+        for depth in if self.margin == COARSE_MARGIN { deepest as i32 } else { 1 }..=deepest as i32 {
             self.iterate(turn, &mut moves, depth * PLY, all_exact);
             let is_settled = |known: &RootMove| WIN - known.score.abs() <= depth;
             if self.search.out_of_time
@@ -72,7 +93,7 @@ impl<J: Judge> AlphaBeta<J> {
             }
             // Only now, so that every move has a score however short the time.
             if let Budget::Time(time) = self.budget {
-                if std::env::var_os("NODES").is_some() {
+                if nodes_hack {
                     self.search.most_nodes = time.as_millis() as u64 * 4000;
                 } else {
                     self.search.deadline = Some(began + time);
@@ -85,6 +106,7 @@ impl<J: Judge> AlphaBeta<J> {
     fn prepare(&mut self, turn: &Turn<'_, Draughts>) {
         let search = &mut self.search;
         (search.nodes, search.deadline, search.out_of_time) = (0, None, false);
+        search.most_nodes = u64::MAX;
         search.table.start_search();
         search.keys.clear();
         let mut state = turn.start.clone();
@@ -99,10 +121,12 @@ impl<J: Judge> AlphaBeta<J> {
         let mut best = -WIN;
         for at in 0..moves.len() {
             let (choice, nodes) = (moves[at].choice, self.search.nodes);
+            let floor = best - if all_exact { self.margin } else { 0 };
             let mut score_within =
                 |alpha, beta| self.score_move(*turn.game, turn.view, choice, depth, (alpha, beta));
             let score = match at {
-                _ if all_exact || at == 0 => score_within(-WIN, WIN),
+                _ if floor <= -WIN => score_within(-WIN, WIN),
+                _ if floor < best => score_within(floor, WIN),
                 _ => match score_within(best, best + 1) {
                     bound if bound <= best => bound,
                     _ => score_within(best, WIN),

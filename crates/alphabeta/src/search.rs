@@ -1,9 +1,11 @@
 //! Principal variation search under English rules.
 
+use std::sync::Arc;
 use std::time::Instant;
 
 use multiversion::multiversion;
-use parlour_core::draughts::{Move, Position, QUIET_LIMIT};
+use parlour_core::draughts::{Move, Position, QUIET_LIMIT, State};
+use parlour_endgames::Tables;
 
 use crate::Judge;
 use crate::table::{Bound, Entry, NO_MOVE, Table, UNJUDGED};
@@ -51,6 +53,7 @@ pub(crate) struct Frame {
 pub(crate) struct Search<J> {
     pub judge: J,
     pub table: Table,
+    pub tables: Option<Arc<Tables>>,
     /// Whether unpromising moves are searched less deeply. If not, every line is followed to the full depth.
     pub selective: bool,
     /// The keys of the game's positions and then the search's, up to the present node.
@@ -70,6 +73,7 @@ impl<J: Judge> Search<J> {
         Self {
             judge,
             table,
+            tables: None,
             selective,
             keys: Vec::new(),
             nodes: 0,
@@ -81,6 +85,16 @@ impl<J: Judge> Search<J> {
             moves: Vec::new(),
             chances: Vec::new(),
         }
+    }
+
+    /// The one of `moves` to try first at the root, if there is a reason to prefer one.
+    pub fn likeliest(&mut self, state: &State, moves: &[Move]) -> Option<Move> {
+        let remembered = self.table.get(state.position().key()).best;
+        if state.offence().is_some() || moves.contains(&remembered) {
+            return Some(remembered);
+        }
+        self.judge.chances(state.position(), moves, &mut self.chances);
+        moves.iter().zip(&self.chances).max_by(|a, b| a.1.total_cmp(b.1)).map(|(&choice, _)| choice)
     }
 
     pub fn forget(&mut self) {
@@ -102,6 +116,9 @@ impl<J: Judge> Search<J> {
         let key = position.key();
         if frame.quiet >= QUIET_LIMIT || self.is_repetition(key, frame.quiet) || frame.ply >= DEEPEST {
             return 0;
+        }
+        if let Some(known) = self.tables.as_ref().and_then(|tables| tables.probe(position)) {
+            return (1 - known.verdict as i32) * (WIN - frame.ply as i32 - i32::from(known.plies.unwrap_or(0)));
         }
         let mut entry = self.table.get(key);
         if let Some(score) = settled_score(&entry, &frame) {

@@ -6,7 +6,7 @@ use ndarray::{Array2, ArrayView2, ArrayViewMut2};
 use parlour_mcts::softmax;
 use serde::{Deserialize, Serialize};
 
-use crate::net::{CEILING, Layers};
+use crate::net::{CEILING, LEAK, Layers};
 use crate::{Sample, Shape};
 
 /// The floats that are worked on together. Rows are padded to a multiple of it by the choice of shapes that train.
@@ -126,7 +126,7 @@ fn back_through_value(
 ) -> f32 {
     let (share, mut squared_errors) = (1.0 / batch.len() as f32, 0.0);
     for (sample, units) in batch.iter().zip(head.chunks_exact_mut(net.value.len())) {
-        units.iter_mut().zip(net.head_bias).for_each(|(unit, bias)| *unit = (*unit + bias).max(0.0));
+        units.iter_mut().zip(net.head_bias).for_each(|(unit, bias)| *unit = (*unit + bias).max(LEAK * (*unit + bias)));
         let logit =
             units.iter().zip(net.value).fold(net.value_bias[0], |sum, (unit, weight)| sum + unit * weight);
         let error = libm::tanhf(logit) - sample.value;
@@ -137,7 +137,7 @@ fn back_through_value(
         units
             .iter_mut()
             .zip(net.value)
-            .for_each(|(unit, weight)| *unit = if *unit > 0.0 { slope * weight } else { 0.0 });
+            .for_each(|(unit, weight)| *unit = if *unit > 0.0 { 1.0 } else { LEAK } * slope * weight);
         slopes.head_bias.iter_mut().zip(&*units).for_each(|(sum, unit_slope)| *sum += unit_slope);
     }
     squared_errors * share

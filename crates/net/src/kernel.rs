@@ -3,11 +3,11 @@
 
 use std::sync::Arc;
 
-use multiversion::multiversion;
 use parlour_core::{Inputs, ones};
 
 use crate::Net;
-use crate::net::CEILING;
+use crate::net::{CEILING, LEAK};
+use crate::simd::{self, Products};
 
 /// The integer that stands for 1, in weights and in hidden units.
 const ONE: f32 = 1024.0;
@@ -60,6 +60,8 @@ impl Rows {
 /// A net in the form that plays, shared between threads.
 pub struct QuickNet {
     width: usize,
+    /// The words of [`Inputs`] that the game uses.
+    words: usize,
     hidden: Rows,
     hidden_bias: Rows,
     head: Rows,
@@ -79,6 +81,7 @@ impl QuickNet {
         let group = |units: &[f32]| std::array::from_fn(|unit| units.get(unit).copied().unwrap_or(0.0));
         Arc::new(Self {
             width,
+            words: shape.inputs.div_ceil(64),
             hidden: rows(layers.hidden, shape.inputs),
             hidden_bias: rows(layers.hidden_bias, 1),
             head: rows(layers.head, shape.head.next_multiple_of(GROUP)),
@@ -97,7 +100,8 @@ pub struct Inference {
     inputs: [Inputs; SLOTS],
     /// The hidden layer before clipping for each slot, and then the clipped units of the last call.
     sums: Rows,
-    changed: [[u16; Inputs::MOST]; 2],
+    /// The fastest version of [`Inference::run`] that this processor has.
+    run: simd::Kernel,
 }
 
 const SLOTS: usize = parlour_core::MAX_SEATS;
@@ -109,13 +113,13 @@ impl Inference {
         for slot in sums.padded[sums.start..].chunks_mut(net.width) {
             slot.copy_from_slice(&net.hidden_bias.padded[net.hidden_bias.start..]);
         }
-        Self { net, inputs: [Inputs::default(); SLOTS], sums, changed: [[0; Inputs::MOST]; 2] }
+        Self { net, inputs: [Inputs::default(); SLOTS], sums, run: simd::kernels()[0] }
     }
 
     /// The value for `inputs` before `tanh`. `seat` only chooses which earlier inputs to start from.
     #[inline]
     pub fn value_logit(&mut self, seat: usize, inputs: &Inputs) -> f32 {
-        run_best(self, seat, inputs, None)
+        (self.run)(self, seat, inputs, None)
     }
 
     /// Appends a logit to `logits` for every `per_move` of `features`.
@@ -128,124 +132,87 @@ impl Inference {
         per_move: usize,
         logits: &mut Vec<f32>,
     ) {
-        run_best(self, seat, inputs, Some(Moves { features, per_move, logits }));
+        (self.run)(self, seat, inputs, Some(Moves { features, per_move, logits }));
     }
 
     #[inline(always)]
-    fn run(&mut self, slot: usize, inputs: &Inputs, moves: Option<Moves<'_>>) -> f32 {
+    pub(crate) fn run(&mut self, simd: impl Products, slot: usize, inputs: &Inputs, moves: Option<Moves<'_>>) -> f32 {
         match self.net.width {
-            64 => self.run_at::<64>(slot, inputs, moves),
-            128 => self.run_at::<128>(slot, inputs, moves),
-            256 => self.run_at::<256>(slot, inputs, moves),
-            512 => self.run_at::<512>(slot, inputs, moves),
-            _ => self.run_at::<1024>(slot, inputs, moves),
+            64 => self.run_at::<64, 64>(simd, slot, inputs, moves),
+            128 => self.run_at::<128, 128>(simd, slot, inputs, moves),
+            256 => self.run_at::<256, 128>(simd, slot, inputs, moves),
+            512 => self.run_at::<512, 128>(simd, slot, inputs, moves),
+            _ => self.run_at::<1024, 128>(simd, slot, inputs, moves),
         }
     }
 
     #[inline(always)]
-    fn run_at<const W: usize>(&mut self, slot: usize, inputs: &Inputs, moves: Option<Moves<'_>>) -> f32 {
-        self.update::<W>(slot, inputs);
+    fn run_at<const W: usize, const BLOCK: usize>(&mut self, simd: impl Products, slot: usize, inputs: &Inputs, moves: Option<Moves<'_>>) -> f32 {
+        self.update::<W, BLOCK>(slot, inputs);
         let (net, units) = (&*self.net, &self.sums.rows::<W>()[SLOTS]);
-        let Some(Moves { features, per_move, logits }) = moves else { return value_logit(net, units) };
-        for features in features.chunks_exact(per_move) {
-            let (mut product, mut bias) = (0_i32, 0.0);
-            for &feature in features {
-                product = product.wrapping_add(dot(&net.policy.rows()[usize::from(feature)], units));
-                bias += net.policy_bias[usize::from(feature)];
-            }
-            logits.push(product as f32 * PRODUCT_SCALE + bias);
+        let Some(Moves { features, per_move, logits }) = moves else { return value_logit(simd, net, units) };
+        let rows = net.policy.rows::<W>();
+        for features in features.chunks(per_move) {
+            let bias = features.iter().fold(0.0, |bias, &feature| bias + net.policy_bias[usize::from(feature)]);
+            logits.push(simd.summed(rows, features, units) as f32 * PRODUCT_SCALE + bias);
         }
         0.0
     }
 
     #[inline(always)]
-    fn update<const W: usize>(&mut self, slot: usize, inputs: &Inputs) {
-        const BLOCK: usize = 64;
+    fn update<const W: usize, const BLOCK: usize>(&mut self, slot: usize, inputs: &Inputs) {
         let (net, old) = (&*self.net, &mut self.inputs[slot]);
         let (sums, units) = self.sums.rows_mut::<W>().split_at_mut(SLOTS);
-        let count =
-            |word: &dyn Fn(usize) -> u64| (0..inputs.0.len()).map(|at| word(at).count_ones()).sum::<u32>();
-        if count(&|at| old.0[at] ^ inputs.0[at]) > count(&|at| inputs.0[at]) {
+        let words = || inputs.0.iter().zip(old.0).take(net.words);
+        let saved: i32 = words().map(|(new, old)| new.count_ones() as i32 - (new ^ old).count_ones() as i32).sum();
+        if saved < 0 {
             *old = Inputs::default();
             sums[slot] = net.hidden_bias.rows()[0];
         }
-        let [added, removed] = &mut self.changed;
-        let (added, removed) = (list_difference(inputs, old, added), list_difference(old, inputs, removed));
-        *old = *inputs;
         let rows = net.hidden.rows::<W>();
-        let blocks =
-            sums[slot].as_chunks_mut::<BLOCK>().0.iter_mut().zip(units[0].as_chunks_mut::<BLOCK>().0);
+        let blocks = sums[slot].as_chunks_mut::<BLOCK>().0.iter_mut().zip(units[0].as_chunks_mut::<BLOCK>().0);
         for (block, (stored, units)) in blocks.enumerate() {
             // A block stays in registers while every changed row is applied to it.
             let mut sums = *stored;
-            let row = |input: &u16| &rows[usize::from(*input)].as_chunks::<BLOCK>().0[block];
-            for row in added.iter().map(row) {
-                sums.iter_mut().zip(row).for_each(|(sum, weight)| *sum = sum.wrapping_add(*weight));
-            }
-            for row in removed.iter().map(row) {
-                sums.iter_mut().zip(row).for_each(|(sum, weight)| *sum = sum.wrapping_sub(*weight));
+            for (word, (new, old)) in inputs.0.iter().zip(&old.0).enumerate().take(net.words) {
+                for bit in ones(new ^ old) {
+                    let row = &rows[word * 64 + bit as usize].as_chunks::<BLOCK>().0[block];
+                    // Multiplying by ±1 is cheaper than a branch that cannot be predicted.
+                    let sign = (new >> bit & 1) as i16 * 2 - 1;
+                    for lane in 0..BLOCK {
+                        sums[lane] = sums[lane].wrapping_add(row[lane].wrapping_mul(sign));
+                    }
+                }
             }
             *stored = sums;
-            units
-                .iter_mut()
-                .zip(&sums)
-                .for_each(|(unit, sum)| *unit = (*sum).clamp(0, (CEILING * ONE) as i16));
+            for lane in 0..BLOCK {
+                units[lane] = sums[lane].clamp(0, (CEILING * ONE) as i16);
+            }
         }
+        *old = *inputs;
     }
 }
 
-struct Moves<'a> {
+/// The moves whose logits are wanted.
+pub(crate) struct Moves<'a> {
     features: &'a [u16],
     per_move: usize,
     logits: &'a mut Vec<f32>,
 }
 
-#[multiversion(targets(
-    "x86_64+avx512f+avx512bw+avx512vl+avx2+bmi1+bmi2+popcnt",
-    "x86_64+avx2+bmi1+bmi2+popcnt"
-))]
-fn run_best(inference: &mut Inference, slot: usize, inputs: &Inputs, moves: Option<Moves<'_>>) -> f32 {
-    inference.run(slot, inputs, moves)
-}
-
-/// The inputs that are on in `these` and off in `those`.
 #[inline(always)]
-fn list_difference<'a>(these: &Inputs, those: &Inputs, list: &'a mut [u16; Inputs::MOST]) -> &'a [u16] {
-    let mut length = 0;
-    for (word, (these, those)) in these.0.iter().zip(those.0).enumerate() {
-        for bit in ones(these & !those) {
-            list[length % Inputs::MOST] = (word as u32 * 64 + bit) as u16;
-            length += 1;
-        }
-    }
-    &list[..length]
-}
-
-#[inline(always)]
-fn dot<const W: usize>(weights: &[i16; W], units: &[i16; W]) -> i32 {
-    weights
-        .iter()
-        .zip(units)
-        .fold(0, |sum, (&weight, &unit)| sum.wrapping_add(i32::from(weight) * i32::from(unit)))
-}
-
-#[inline(always)]
-fn value_logit<const W: usize>(net: &QuickNet, units: &[i16; W]) -> f32 {
+fn value_logit<const W: usize>(simd: impl Products, net: &QuickNet, units: &[i16; W]) -> f32 {
     let mut lanes = [0.0; GROUP];
     let groups = net.head.rows::<W>().as_chunks::<GROUP>().0.iter().zip(&net.head_bias).zip(&net.value);
     for ((rows, biases), weights) in groups {
-        let mut products = [0_i32; GROUP];
-        for at in 0..W {
-            for (product, row) in products.iter_mut().zip(rows) {
-                *product = product.wrapping_add(i32::from(row[at]) * i32::from(units[at]));
-            }
-        }
+        let products = simd.eight(rows, units);
         for lane in 0..GROUP {
             let unit = products[lane] as f32 * PRODUCT_SCALE + biases[lane];
-            lanes[lane] += if unit > 0.0 { unit } else { 0.0 } * weights[lane];
+            lanes[lane] += if unit > 0.0 { unit } else { LEAK * unit } * weights[lane];
         }
     }
-    lanes.iter().fold(net.value_bias, |sum, lane| sum + lane)
+    let [a, b, c, d, e, f, g, h] = lanes;
+    ((a + e) + (c + g)) + ((b + f) + (d + h)) + net.value_bias
 }
 
 #[cfg(test)]
@@ -257,24 +224,26 @@ mod tests {
     use crate::Shape;
 
     #[test]
-    fn the_portable_path_from_scratch_gives_the_same_bits_as_the_fastest_one_updated() {
-        for hidden in [40, 128, 200, 512, 1000] {
+    fn every_instruction_set_updating_gives_the_bits_of_the_portable_path_from_scratch() {
+        let kernels = simd::kernels();
+        for (hidden, &kernel) in [40, 128, 200, 512, 1000].into_iter().flat_map(|hidden| kernels.iter().map(move |kernel| (hidden, kernel))) {
             let mut rng = random::stream(1, 0, 0);
             let mut net = Net::random(&Draughts::English, Shape::of::<Draughts>(hidden, 20), &mut rng);
             net.weights.iter_mut().for_each(|weight| *weight += 0.1 * (random::unit(&mut rng) - 0.5));
             let net = QuickNet::new(&net);
             let (mut fastest, mut inputs) = (Inference::new(net.clone()), Inputs::default());
+            fastest.run = kernel;
             for _ in 0..50 {
                 let flipped = random::below(&mut rng, 128);
                 inputs.0[flipped / 64] ^= 1 << (flipped % 64);
                 let mut portable = Inference::new(net.clone());
                 assert_eq!(
                     fastest.value_logit(0, &inputs).to_bits(),
-                    portable.run(0, &inputs, None).to_bits()
+                    portable.run(simd::Portable, 0, &inputs, None).to_bits()
                 );
                 let (features, mut found, mut expected) = (&[3, 161, 40, 162], Vec::new(), Vec::new());
                 fastest.move_logits(0, &inputs, features, 2, &mut found);
-                portable.run(0, &inputs, Some(Moves { features, per_move: 2, logits: &mut expected }));
+                portable.run(simd::Portable, 0, &inputs, Some(Moves { features, per_move: 2, logits: &mut expected }));
                 assert_eq!(found, expected);
             }
         }

@@ -9,6 +9,10 @@ use crate::{Losses, Net, Origin, Sample, Shape};
 
 const MOMENTUM: f32 = 0.9;
 const VARIANCE_MEMORY: f32 = 0.995;
+/// The first steps all point one way, and at the full rate would switch many units off for good.
+const WARM_UP_STEPS: f32 = 100.0;
+/// Every hidden unit pushes a head unit at once, where only a few inputs push a hidden one.
+const HEAD_RATE: f32 = 0.2;
 
 /// The settings of one step of learning.
 #[derive(Clone, Copy, Debug)]
@@ -93,15 +97,20 @@ fn update(learner: &mut Learner, step: Step) {
     let rate =
         step.rate * (1.0 - libm::powf(VARIANCE_MEMORY, steps)).sqrt() / (1.0 - libm::powf(MOMENTUM, steps));
     let (kept, pull) = (1.0 - step.rate * step.weight_decay, 1.0 / (1.0 + step.averaging * steps));
+    let rate = rate * (steps / WARM_UP_STEPS).min(1.0);
+    let sizes = learner.shape.sizes();
+    let head = sizes[0] + sizes[1]..sizes[0] + sizes[1] + sizes[2];
     // What decays for ever would turn subnormal, which is very slow on some processors.
     let flushed = |number: f32| if number.abs() < 1e-24 { 0.0 } else { number };
-    let moments = learner.momentum.iter_mut().zip(&mut learner.variance).zip(&learner.gradient);
-    for ((weight, average), ((momentum, variance), slope)) in
-        learner.weights.iter_mut().zip(&mut learner.average).zip(moments)
-    {
-        *momentum = flushed(MOMENTUM * *momentum + (1.0 - MOMENTUM) * slope);
-        *variance = flushed(VARIANCE_MEMORY * *variance + (1.0 - VARIANCE_MEMORY) * slope * slope);
-        *weight = flushed(*weight * kept - rate * *momentum / (variance.sqrt() + 1e-8));
-        *average = flushed(*average + pull * (*weight - *average));
+    let all = learner.weights.len();
+    for (part, rate) in [(0..head.start, rate), (head.clone(), rate * HEAD_RATE), (head.end..all, rate)] {
+        let weights = learner.weights[part.clone()].iter_mut().zip(&mut learner.average[part.clone()]);
+        let moments = learner.momentum[part.clone()].iter_mut().zip(&mut learner.variance[part.clone()]);
+        for (((weight, average), (momentum, variance)), slope) in weights.zip(moments).zip(&learner.gradient[part]) {
+            *momentum = flushed(MOMENTUM * *momentum + (1.0 - MOMENTUM) * slope);
+            *variance = flushed(VARIANCE_MEMORY * *variance + (1.0 - VARIANCE_MEMORY) * slope * slope);
+            *weight = flushed(*weight * kept - rate * *momentum / (variance.sqrt() + 1e-8));
+            *average = flushed(*average + pull * (*weight - *average));
+        }
     }
 }

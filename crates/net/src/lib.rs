@@ -10,6 +10,7 @@ mod kernel;
 mod learner;
 mod net;
 mod samples;
+mod simd;
 
 pub use evaluator::NetEvaluator;
 pub use file::LARGEST_FILE;

@@ -6,6 +6,8 @@ use serde::{Deserialize, Serialize};
 
 /// Hidden units are clipped to between 0 and this, so that they fit inference in 16-bit integers.
 pub(crate) const CEILING: f32 = 4.0;
+/// The slope of a head unit below 0. With none, half of them die early and never come back.
+pub(crate) const LEAK: f32 = 0.125;
 /// The largest size of a weight that those integers can hold.
 pub(crate) const LARGEST_WEIGHT: f32 = 31.0;
 
@@ -118,8 +120,9 @@ impl Net {
         assert!(shape.is_within_limits(), "{shape:?} is past the limits of a net");
         let mut weights = vec![0.0; shape.sizes().iter().sum()];
         let layers = shape.layers_mut(&mut weights);
+        layers.hidden_bias.fill(0.1);
         let head_spread = (3.0 / shape.hidden as f32).sqrt();
-        for (layer, spread) in [(layers.hidden, 0.15), (layers.head, head_spread), (layers.value, 0.1)] {
+        for (layer, spread) in [(layers.hidden, 0.15), (layers.head, head_spread), (layers.value, 0.2)] {
             layer.iter_mut().for_each(|weight| *weight = spread * (2.0 * random::unit(rng) - 1.0));
         }
         Self { origin: Origin { game: game.to_string(), ..Origin::default() }, shape, weights }

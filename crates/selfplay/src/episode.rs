@@ -4,13 +4,13 @@ use std::ops::Range;
 use std::sync::Arc;
 
 use parlour_core::random::{self, Rng};
-use parlour_core::{Agent, Context, Encode, Game, MAX_SEATS, Outcome, Player, Result, Seat, Verdict};
+use parlour_core::{Agent, Context, Encode, Game, MAX_SEATS, Outcome, Player, Result, Seat, Turn, Verdict};
 use parlour_mcts::{Gumbel, Tree, Tuning};
 use parlour_net::{NetEvaluator, QuickNet, Samples};
 use rayon::prelude::*;
 
 use crate::rollouts::Rollouts;
-use crate::{Settings, Teacher};
+use crate::{Settings, Teacher, Tutor, tutor};
 
 const DEAL: u64 = 0;
 const PLAY: u64 = 1;
@@ -32,6 +32,15 @@ pub struct SelfPlay<G: Game> {
     pub oracle: Option<Oracle<G>>,
     /// Plays every seat but one, so that the net learns to beat it. It needs the teacher `rollouts`.
     pub rival: Option<Player<G>>,
+    /// The game's own search, for the teacher `alphabeta`.
+    pub tutor: Option<Tutor<G>>,
+}
+
+/// What a thread keeps from game to game.
+struct Tools<G: Game> {
+    tree: Tree<G, NetEvaluator>,
+    rival: Option<Box<dyn Agent<G>>>,
+    tutor: Option<Box<dyn Agent<G>>>,
 }
 
 /// A choice that became a sample.
@@ -44,22 +53,26 @@ struct Choice {
 impl<G: Encode> SelfPlay<G> {
     /// Plain self-play.
     pub fn new(game: &G, settings: Settings, seed: u64) -> Self {
-        Self { game: game.clone(), settings, seed, oracle: None, rival: None }
+        Self { game: game.clone(), settings, seed, oracle: None, rival: None, tutor: None }
     }
 
     /// Plays the games with these numbers in parallel. Returns their samples in order, and the simulations run.
     pub fn play(&self, net: &Arc<QuickNet>, games: Range<u64>, context: &Context) -> Result<(Samples, u64)> {
         let mut tuning = Tuning::NET;
         (tuning.exploration, tuning.reuse) = (self.settings.exploration, self.settings.tree_reuse);
-        let tools =
-            || (Tree::new(NetEvaluator::new(net.clone()), tuning), self.rival.as_ref().map(Player::agent));
+        let tutor = self.tutor.filter(|_| self.settings.teacher == Teacher::AlphaBeta);
+        let tools = || Tools {
+            tree: Tree::new(NetEvaluator::new(net.clone()), tuning),
+            rival: self.rival.as_ref().map(Player::agent),
+            tutor: tutor.map(|tutor| tutor(net.clone(), self.settings.depth)),
+        };
         // Short games go several to a task, but never so many that a thread is left idle.
         let together = ((games.end - games.start) as usize / (64 * rayon::current_num_threads())).max(1);
         let numbers: Vec<_> = games.collect();
-        let parts = numbers.par_chunks(together).with_max_len(1).map_init(tools, |(tree, rival), numbers| {
+        let parts = numbers.par_chunks(together).with_max_len(1).map_init(tools, |tools, numbers| {
             let mut played = (Samples::default(), 0);
             for &number in numbers {
-                played.1 += self.play_one(tree, rival, number, &mut played.0, context)?;
+                played.1 += self.play_one(tools, number, &mut played.0, context)?;
             }
             Ok(played)
         });
@@ -68,8 +81,7 @@ impl<G: Encode> SelfPlay<G> {
 
     fn play_one(
         &self,
-        tree: &mut Tree<G, NetEvaluator>,
-        rival: &mut Option<Box<dyn Agent<G>>>,
+        Tools { tree, rival, tutor }: &mut Tools<G>,
         number: u64,
         samples: &mut Samples,
         context: &Context,
@@ -83,6 +95,7 @@ impl<G: Encode> SelfPlay<G> {
         let mut random_plies = random::below(rng, settings.opening_plies + 1);
         let (mut legal, mut choices, mut sims) = (Vec::new(), Vec::new(), 0);
         tree.clear();
+        tutor.iter_mut().for_each(|tutor| tutor.reset());
         let outcome = loop {
             context.check_stop()?;
             if let Some(outcome) = game.outcome(&state) {
@@ -97,9 +110,14 @@ impl<G: Encode> SelfPlay<G> {
             } else if let Some(chosen) = rollouts.rival_move(&state, &legal, rng)? {
                 chosen
             } else {
-                let lesson = match settings.teacher {
-                    Teacher::Search => gumbel.search(tree, game, &state, &legal, rng),
-                    Teacher::Rollouts => rollouts.teach(&mut tree.policy, &state, &legal, rng)?,
+                let lesson = match (settings.teacher, tutor.as_deref_mut()) {
+                    (Teacher::Rollouts, _) => rollouts.teach(&mut tree.policy, &state, &legal, rng)?,
+                    (_, Some(tutor)) => {
+                        let (view, start) = (game.view(&state, seat), game.view(&rollouts.start, seat));
+                        let turn = Turn { game, seat, view: &view, start: &start, history: &rollouts.history, legal: &legal };
+                        tutor::teach(tutor, &turn, settings, rng)?
+                    }
+                    (_, None) => gumbel.search(tree, game, &state, &legal, rng),
                 };
                 samples.push(game, &game.view(&state, seat), &legal, &lesson.policy, 0.0);
                 let certain = self.certain_value(&state);

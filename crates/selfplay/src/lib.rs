@@ -26,6 +26,7 @@ mod run;
 mod settings;
 mod summary;
 mod trainer;
+mod tutor;
 
 pub use episode::{Oracle, SelfPlay};
 pub use imitate::{Example, imitate};
@@ -35,3 +36,4 @@ pub use run::{Length, Plan, settings_in, train};
 pub use settings::{Settings, Teacher};
 pub use summary::Run;
 pub use trainer::{Totals, Trainer};
+pub use tutor::Tutor;

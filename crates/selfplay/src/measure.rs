@@ -32,7 +32,7 @@ pub struct Measurement {
 
 /// The games after which the net is next measured and kept. Gaps grow with the run, as learning slows.
 pub(crate) fn next_mark(last: u64, settings: &Settings) -> u64 {
-    last + (last * 2 / 5).max(8 * settings.round_games)
+    last + (last * 2 / 5).max(16 * settings.round_games)
 }
 
 pub(crate) fn measure<G: Encode>(

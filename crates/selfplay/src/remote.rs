@@ -7,7 +7,7 @@ use parlour_net::{Net, QuickNet, Samples};
 use serde::{Deserialize, Serialize};
 
 use crate::episode::join;
-use crate::{SelfPlay, Settings};
+use crate::{SelfPlay, Settings, Tutor};
 
 /// Some numbered games of self-play, with all that another machine needs to play them.
 #[derive(Serialize, Deserialize)]
@@ -37,11 +37,11 @@ impl Batch {
     }
 
     /// Plays the games, and returns the result of the task.
-    pub fn play<G: Encode>(self, game: &G, context: &Context) -> Result<Vec<u8>> {
+    pub fn play<G: Encode>(self, game: &G, tutor: Option<Tutor<G>>, context: &Context) -> Result<Vec<u8>> {
         let net = Net::from_bytes(&self.net)?;
         net.check_game(game)?;
-        let played =
-            SelfPlay::new(game, self.settings, self.seed).play(&QuickNet::new(&net), self.games, context)?;
+        let selfplay = SelfPlay { tutor, ..SelfPlay::new(game, self.settings, self.seed) };
+        let played = selfplay.play(&QuickNet::new(&net), self.games, context)?;
         postcard::to_stdvec(&played).map_err(garbled)
     }
 }

@@ -15,7 +15,7 @@ const STEP: f32 = 0.5;
 
 pub(crate) struct Rollouts<'a, G: Game> {
     game: &'a G,
-    start: G::State,
+    pub start: G::State,
     /// The moves so far, which the caller keeps up.
     pub history: Vec<G::Move>,
     entropy: f32,

@@ -11,7 +11,7 @@ use parlour_report::Report;
 
 use crate::checkpoint::Header;
 use crate::folder::{Folder, read_checkpoint};
-use crate::{Oracle, Run, SelfPlay, Settings, Totals, Trainer, measure};
+use crate::{Oracle, Run, SelfPlay, Settings, Teacher, Totals, Trainer, Tutor, measure};
 
 /// The budget of a run, over all its sittings.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -49,13 +49,30 @@ pub struct Plan<G: Game> {
     pub opponents: Vec<Player<G>>,
     /// Corrects the values of the states that it knows.
     pub oracle: Option<Oracle<G>>,
+    /// The game's own search, for the teacher `alphabeta`.
+    pub tutor: Option<Tutor<G>>,
 }
 
-impl<G: Game> Plan<G> {
+impl<G: Encode> Plan<G> {
     /// A run from random weights, with seed 0 and the default settings, measured only against itself.
     pub fn new(folder: &Path, length: Length) -> Self {
         let (folder, settings) = (folder.to_owned(), Settings::defaults::<G>());
-        Self { folder, length, seed: 0, settings, start: None, opponents: Vec::new(), oracle: None }
+        Self { folder, length, seed: 0, settings, start: None, opponents: Vec::new(), oracle: None, tutor: None }
+    }
+
+    /// Refuses what can be known to be wrong before any work.
+    pub fn check(&self, game: &G) -> Result<()> {
+        self.settings.check()?;
+        if self.settings.teacher == Teacher::AlphaBeta && self.tutor.is_none() {
+            return Err(Error::usage(format!("the teachers of {game} are search and rollouts, not alphabeta")));
+        }
+        let Some(net) = &self.start else { return Ok(()) };
+        net.check_game(game)?;
+        let Shape { hidden, head, .. } = net.shape();
+        if (hidden, head) != (self.settings.hidden, self.settings.head) {
+            return Err(Error::usage(format!("the net to start from needs hidden = {hidden} and head = {head}")));
+        }
+        Ok(())
     }
 }
 
@@ -68,9 +85,9 @@ pub fn settings_in(game: &impl Game, folder: &Path) -> Result<Option<(u64, Setti
 
 /// Trains until the budget is spent, going on from the folder's checkpoint if it has one.
 pub fn train<G: Encode>(game: &G, plan: &Plan<G>, context: &Context) -> Result<Run> {
-    check(game, plan)?;
+    plan.check(game)?;
     let mut selfplay = SelfPlay::new(game, plan.settings.clone(), plan.seed);
-    selfplay.oracle = plan.oracle.clone();
+    (selfplay.oracle, selfplay.tutor) = (plan.oracle.clone(), plan.tutor);
     let start = plan.start.as_ref().map(|net| crc32fast::hash(&net.to_bytes()));
     let asked = Header::new(game.to_string(), plan.seed, plan.settings.clone(), start);
     let folder = Folder::open(&plan.folder)?;
@@ -97,17 +114,6 @@ pub fn train<G: Encode>(game: &G, plan: &Plan<G>, context: &Context) -> Result<R
         }
         ended => ended.and_then(|()| sitting.report()),
     }
-}
-
-fn check<G: Encode>(game: &G, plan: &Plan<G>) -> Result<()> {
-    plan.settings.check()?;
-    let Some(net) = &plan.start else { return Ok(()) };
-    net.check_game(game)?;
-    let (Shape { hidden, head, .. }, wanted) = (net.shape(), (plan.settings.hidden, plan.settings.head));
-    let mismatch = || {
-        Error::usage(format!("the net to start from needs the settings hidden = {hidden} and head = {head}"))
-    };
-    ((hidden, head) == wanted).then_some(()).ok_or_else(mismatch)
 }
 
 fn check_same_run(stored: &Header, asked: &Header) -> Result<()> {

@@ -16,6 +16,8 @@ pub enum Teacher {
     Search,
     /// Play follows the net. Afterwards each other move is tried in the same deal, up to the seat's next choice.
     Rollouts,
+    /// Alpha-beta search over the net's values, for a game that has one.
+    AlphaBeta,
 }
 
 /// The settings of a run.
@@ -30,6 +32,8 @@ pub struct Settings {
     pub teacher: Teacher,
     /// The search's simulations for each move.
     pub sims: u32,
+    /// The plies of the teacher `alphabeta`.
+    pub depth: u32,
     /// The logits that one unit of value is worth at the search's root.
     pub value_scale: f32,
     /// The weight of the noise at the search's root.
@@ -88,25 +92,26 @@ impl Settings {
             hidden: 128,
             head: 16,
             teacher: Teacher::Search,
-            sims: 32,
-            value_scale: 15.0,
+            sims: 24,
+            depth: 1,
+            value_scale: 20.0,
             noise: 1.0,
             exploration: 1.0,
             tree_reuse: true,
             entropy: 0.02,
             opening_plies: 7,
             quiet_plies: 30,
-            lambda: 0.8,
+            lambda: 0.93,
             discount: 0.997,
-            round_games: 128,
-            buffer: 250_000,
+            round_games: 64,
+            buffer: 150_000,
             batch: 512,
             reuse: 2.0,
-            learning_rate: 0.004,
+            learning_rate: 0.003,
             rate_halving: 10_000,
             weight_decay: 0.01,
-            policy_weight: 0.3,
-            averaging: 0.03,
+            policy_weight: 0.15,
+            averaging: 0.08,
             tables: String::new(),
             opponents: Vec::new(),
             measure_games: 1000,
@@ -168,6 +173,7 @@ impl Settings {
         }
         within("head", self.head, 1..=Shape::MOST_HEAD)?;
         within("sims", self.sims, 2..=100_000)?;
+        within("depth", self.depth, 1..=20)?;
         within("value_scale", self.value_scale, 0.0..=1000.0)?;
         within("noise", self.noise, 0.0..=10.0)?;
         within("exploration", self.exploration, 0.0..=100.0)?;

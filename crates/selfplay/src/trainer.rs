@@ -53,7 +53,7 @@ impl Trainer {
     /// learning. An interruption loses the round's games and leaves the trainer fit to be saved.
     pub fn round<G: Encode>(&mut self, selfplay: &SelfPlay<G>, games: u64, context: &Context) -> Result<()> {
         // A policy gradient must follow the latest weights. A search is better guided by the average.
-        let is_searching = selfplay.settings.teacher == Teacher::Search;
+        let is_searching = selfplay.settings.teacher != Teacher::Rollouts;
         let mut net = if is_searching { self.learner.averaged() } else { self.learner.latest() };
         net.origin.game = selfplay.game.to_string();
         let numbers = self.totals.games..self.totals.games + games;

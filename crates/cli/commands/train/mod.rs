@@ -69,7 +69,11 @@ pub(crate) fn untrained(args: &Args, context: &Context) -> Result<Vec<u8>> {
 
 pub(crate) fn serve(payload: &[u8], context: &Context) -> Result<Vec<u8>> {
     let batch = Batch::from_bytes(payload)?;
-    with_game!(batch.game().parse::<AnyGame>()?, game => batch.play(&game, context))
+    with_game!(batch.game().parse::<AnyGame>()?, game => play_batch(&game, batch, context))
+}
+
+fn play_batch<G: Roster>(game: &G, batch: Batch, context: &Context) -> Result<Vec<u8>> {
+    batch.play(game, G::TUTOR, context)
 }
 
 fn length(args: &Args) -> Result<Length> {
@@ -100,9 +104,11 @@ fn plan<G: Roster>(game: &G, args: &Args, context: &Context) -> Result<Plan<G>> 
         settings::apply_file(&mut plan.settings, path, context)?;
     }
     args.settings.iter().try_for_each(|(name, value)| plan.settings.set(name, value))?;
-    let Settings { opponents, .. } = &plan.settings;
+    let Settings { opponents, tables, .. } = &plan.settings;
     plan.opponents = opponents.iter().map(|name| player(game, name, context)).collect::<Result<_>>()?;
-    Ok(plan)
+    plan.oracle = (!tables.is_empty()).then(|| game.oracle(tables.as_ref())).transpose()?;
+    plan.tutor = G::TUTOR;
+    plan.check(game).map(|()| plan)
 }
 
 fn default_opponents<G: Roster>() -> Vec<String> {

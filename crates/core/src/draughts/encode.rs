@@ -36,7 +36,7 @@ impl Position {
     /// The inputs of a net for this position, when no answer is due.
     #[inline(always)]
     pub fn inputs(&self) -> Inputs {
-        let [men, kings, other_men, other_kings] = self.from_mover().map(u64::from);
+        let [men, kings, other_men, other_kings] = self.from_mover();
         let (own, other) = (self.mine.count_ones() as usize, self.theirs.count_ones() as usize);
         let passed = self.passed();
         // Who has "the move" is a parity, which a net cannot work out from single squares.
@@ -48,14 +48,16 @@ impl Position {
             | u64::from(opposition) << OPPOSITION
             | u64::from(self.can_capture()) << CAN_CAPTURE
             | u64::from(passed.can_capture()) << THREATENED;
-        Inputs([men | kings << 32, other_men | other_kings << 32, summary, 0, 0, 0, 0, 0])
+        let word = |men: u32, kings: u32| u64::from(men) | u64::from(kings) << 32;
+        Inputs([word(men, kings), word(other_men, other_kings), summary, 0, 0, 0, 0, 0])
     }
 
     /// The number of steps after which the piece that moved cannot be leaped.
     #[inline(always)]
     fn safe_steps(&self) -> usize {
         let (enemy, empty) = (self.passed(), self.empty());
-        let attacked = [0, 1, 2, 3].map(|direction| shift(enemy.facing(direction), direction));
+        let reach = |direction| shift(enemy.facing(direction), direction);
+        let attacked = [reach(0), reach(1), reach(2), reach(3)];
         let open = |direction: usize| attacked[direction] & shift(empty, direction ^ 2);
         let exposed = open(0) | open(1) | open(2) | open(3);
         // An enemy straight ahead lands on the square just left.

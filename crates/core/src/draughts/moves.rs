@@ -87,6 +87,16 @@ impl Move {
         })
     }
 
+    /// The bitboard of the pieces that it leaps.
+    #[inline(always)]
+    pub(super) fn taken(self) -> u64 {
+        match self.0 >> 12 {
+            // A step or a single leap, with no branch between them.
+            leaps @ ..8 => u64::from(leaps >> 2) << ((self.first_place() + self.last_place()) / 2),
+            _ => self.leaps().fold(0, |taken, (leaped, _)| taken | 1 << leaped),
+        }
+    }
+
     /// What it does.
     #[inline(always)]
     pub fn kind(self) -> MoveKind {

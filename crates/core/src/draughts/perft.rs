@@ -56,7 +56,8 @@ fn move_count(position: &Position) -> u64 {
     let leap = |pieces: u64, direction| {
         shift(shift(pieces, direction) & position.theirs, direction) & position.empty()
     };
-    let landings = [0, 1, 2, 3].map(|direction| leap(position.facing(direction), direction));
+    let landing = |direction| leap(position.facing(direction), direction);
+    let landings = [landing(0), landing(1), landing(2), landing(3)];
     let (up, down) = (landings[0] | landings[1], landings[2] | landings[3]);
     if up | down == 0 {
         return position.step_count().into();

@@ -97,9 +97,8 @@ impl Position {
     /// mover plays up it as Black does.
     #[inline(always)]
     pub fn from_mover(&self) -> [u32; 4] {
-        let sets = [self.mine, self.theirs, self.kings].map(pack);
-        let [mine, theirs, kings] =
-            if self.turn == Colour::Black { sets } else { sets.map(u32::reverse_bits) };
+        let turned = |bits| if self.turn == Colour::Black { pack(bits) } else { pack(bits).reverse_bits() };
+        let (mine, theirs, kings) = (turned(self.mine), turned(self.theirs), turned(self.kings));
         [mine & !kings, mine & kings, theirs & !kings, theirs & kings]
     }
 
@@ -133,7 +132,7 @@ impl Position {
     #[must_use]
     pub fn after(&self, chosen: Move) -> Self {
         let (from, to) = (1 << chosen.first_place(), 1 << chosen.last_place());
-        let taken = chosen.leaps().fold(0, |taken, (leaped, _)| taken | 1 << leaped);
+        let taken = chosen.taken();
         let crown = if self.kings & from != 0 { to } else { to & FAR_ROWS };
         Self {
             mine: self.theirs ^ taken,
@@ -222,7 +221,8 @@ impl Position {
     #[inline(always)]
     pub(super) fn random_step(&self, rng: &mut Rng) -> Option<Move> {
         let steppers = self.steppers();
-        let [a, b, c, d] = steppers.map(|bits| bits.count_ones() as usize);
+        let steps = |direction: usize| steppers[direction].count_ones() as usize;
+        let (a, b, c, d) = (steps(0), steps(1), steps(2), steps(3));
         let earlier = [0, a, a + b, a + b + c];
         let count = earlier[3] + d;
         let rank = below(rng, count);
@@ -242,7 +242,7 @@ impl Position {
             };
             let empty = self.empty() | 1 << from;
             let open = open_leaps(from, self.theirs, empty) & directions;
-            leap_on(Move::lifted(from), open, directions, self.theirs, empty, found);
+            leap_once(Move::lifted(from), open, directions, self.theirs, empty, found);
         }
     }
 
@@ -262,7 +262,8 @@ fn open_leaps(place: u32, enemies: u64, empty: u64) -> u64 {
 }
 
 // A man keeps its own directions to the end, so it stops on the far row with no rule of its own.
-fn leap_on(
+#[inline(always)]
+fn leap_once(
     so_far: Move,
     open: u64,
     directions: u64,
@@ -279,4 +280,10 @@ fn leap_on(
             leap_on(capture, onward, directions, enemies, empty, found);
         }
     }
+}
+
+/// The recursion, kept out of line so that the common single leap is not.
+#[inline(never)]
+fn leap_on(so_far: Move, open: u64, directions: u64, enemies: u64, empty: u64, found: &mut impl FnMut(Move, bool)) {
+    leap_once(so_far, open, directions, enemies, empty, found);
 }
