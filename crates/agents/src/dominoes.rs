@@ -1,7 +1,7 @@
 //! The agents of dominoes.
 
 use parlour_core::dominoes::Dominoes;
-use parlour_core::{Budget, Context, Error, Player, Result, Spec};
+use parlour_core::{Budget, Context, Player, Result, Spec};
 use parlour_net::Net;
 use parlour_openhand::{Open, Pimc};
 
@@ -37,6 +37,13 @@ impl Roster for Dominoes {
     }
 
     fn built_in_net(&self) -> Result<Net> {
-        Err(Error::usage("there is no built-in net yet: give net:path=FILE"))
+        Net::from_bytes(match (self.players(), self.hand_size()) {
+            (2, ..=5) => include_bytes!("../nets/dominoes-2x5.safetensors"),
+            (2, _) => include_bytes!("../nets/dominoes-2x7.safetensors"),
+            (3, ..=5) => include_bytes!("../nets/dominoes-3x5.safetensors"),
+            (3, _) => include_bytes!("../nets/dominoes-3x7.safetensors"),
+            (_, ..=5) => include_bytes!("../nets/dominoes-4x5.safetensors"),
+            (_, _) => include_bytes!("../nets/dominoes-4x7.safetensors"),
+        })
     }
 }

@@ -19,7 +19,8 @@ const MOST_TABLE_PIECES: u32 = 5;
 
 impl Roster for Draughts {
     const OWN_AGENTS: &[&str] = &DRAUGHTS_AGENTS;
-    const TUTOR: Option<Tutor<Self>> = Some(|net, depth| Box::new(AlphaBeta::coarse(NetJudge::new(net), depth)));
+    const TUTOR: Option<Tutor<Self>> =
+        Some(|net, depth| Box::new(AlphaBeta::coarse(NetJudge::new(net), depth)));
 
     fn own_player(&self, name: &str, spec: &Spec, context: &Context) -> Result<Player<Self>> {
         match spec.name() {
@@ -43,12 +44,17 @@ impl Roster for Draughts {
     }
 
     fn built_in_net(&self) -> Result<Net> {
-        Err(Error::usage("there is no built-in net yet: give net:path=FILE"))
+        Net::from_bytes(match self {
+            Self::English => include_bytes!("../nets/draughts-english.safetensors"),
+            Self::Household => include_bytes!("../nets/draughts-household.safetensors"),
+        })
     }
 }
 
 fn tables(spec: &Spec) -> Result<Option<Arc<Tables>>> {
-    spec.text("tables").map(|folder| Tables::open(folder.as_ref(), MOST_TABLE_PIECES).map(Arc::new)).transpose()
+    spec.text("tables")
+        .map(|folder| Tables::open(folder.as_ref(), MOST_TABLE_PIECES).map(Arc::new))
+        .transpose()
 }
 
 /// With time to spend, alpha-beta over the net is far stronger than the tree search, so `ms` chooses it.
@@ -62,13 +68,20 @@ fn net_player(game: &Draughts, name: &str, spec: &Spec, context: &Context) -> Re
         false => ("tree", vec!["depth", "tables"]),
     };
     if let Some(key) = foreign_keys.into_iter().find(|key| has(key)) {
-        return Err(Error::usage(format!("`{key}` is no option of net with search={search}, which the other options choose")));
+        return Err(Error::usage(format!(
+            "`{key}` is no option of net with search={search}, which the other options choose"
+        )));
     }
     let variant = spec.number("v", 0..=1)?.unwrap_or(0);
     let player = if is_alphabeta {
         let budget = options::budget(spec, "depth", 1..=DEEPEST)?.unwrap_or(Budget::Count(6));
         let tables = tables(spec)?;
-        Player::new(name, move || { let mut a = AlphaBeta::new(NetJudge::new(options.net.clone()), budget).with_tables(tables.clone()); a.variant = variant; a })
+        Player::new(name, move || {
+            let mut a =
+                AlphaBeta::new(NetJudge::new(options.net.clone()), budget).with_tables(tables.clone());
+            a.variant = variant;
+            a
+        })
     } else {
         Player::new(name, move || options.searcher())
     };

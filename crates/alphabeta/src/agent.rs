@@ -46,7 +46,8 @@ impl<J: Judge> AlphaBeta<J> {
         Self {
             search: Search::new(judge, Table::new(positions), matches!(budget, Budget::Time(_))),
             budget,
-            margin: 2 * WIN, variant: 0,
+            margin: 2 * WIN,
+            variant: 0,
         }
     }
 

@@ -118,7 +118,8 @@ impl<J: Judge> Search<J> {
             return 0;
         }
         if let Some(known) = self.tables.as_ref().and_then(|tables| tables.probe(position)) {
-            return (1 - known.verdict as i32) * (WIN - frame.ply as i32 - i32::from(known.plies.unwrap_or(0)));
+            return (1 - known.verdict as i32)
+                * (WIN - frame.ply as i32 - i32::from(known.plies.unwrap_or(0)));
         }
         let mut entry = self.table.get(key);
         if let Some(score) = settled_score(&entry, &frame) {

@@ -82,7 +82,7 @@ fn play<G: Roster>(game: &G, args: &Args, context: &Context) -> Result<Output> {
 }
 
 /// The agent as typed, or a net for each of a group's checkpoints, evenly spaced from the first to the last.
-fn entrants(typed: &str, context: &Context) -> Result<Vec<String>> {
+pub(super) fn entrants(typed: &str, context: &Context) -> Result<Vec<String>> {
     let Some(spec) = typed.parse::<Spec>().ok().filter(|spec| spec.name() == GROUP) else {
         return Ok(vec![typed.to_owned()]);
     };

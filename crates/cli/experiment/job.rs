@@ -77,7 +77,7 @@ impl Job {
             Self::Match(args) => matches::check(args, context),
             Self::Tournament(args) => tournament::check(args, context),
             Self::Odds(args) => odds::check(args, context),
-            Self::Exploit(_) => Ok(()), // PENDING
+            Self::Exploit(args) => exploit::check(args, context),
         }
     }
 

@@ -126,7 +126,10 @@ fn back_through_value(
 ) -> f32 {
     let (share, mut squared_errors) = (1.0 / batch.len() as f32, 0.0);
     for (sample, units) in batch.iter().zip(head.chunks_exact_mut(net.value.len())) {
-        units.iter_mut().zip(net.head_bias).for_each(|(unit, bias)| *unit = (*unit + bias).max(LEAK * (*unit + bias)));
+        units
+            .iter_mut()
+            .zip(net.head_bias)
+            .for_each(|(unit, bias)| *unit = (*unit + bias).max(LEAK * (*unit + bias)));
         let logit =
             units.iter().zip(net.value).fold(net.value_bias[0], |sum, (unit, weight)| sum + unit * weight);
         let error = libm::tanhf(logit) - sample.value;

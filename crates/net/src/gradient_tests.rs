@@ -21,7 +21,8 @@ fn plain_outputs(shape: Shape, weights: &[f32], sample: &Sample<'_>) -> (f64, Ve
         row(layer, index, shape.hidden).iter().zip(&hidden).map(|(&w, h)| wide(w) * h).sum::<f64>()
     };
     let leaky = |sum: f64| sum.max(wide(LEAK) * sum);
-    let head = (0..shape.head).map(|unit| leaky(read(net.head, unit) + wide(net.head_bias[unit])) * wide(net.value[unit]));
+    let head = (0..shape.head)
+        .map(|unit| leaky(read(net.head, unit) + wide(net.head_bias[unit])) * wide(net.value[unit]));
     let logit =
         |&feature: &u16| read(net.policy, feature.into()) + wide(net.policy_bias[usize::from(feature)]);
     let moves = sample.features.chunks(sample.features.len() / sample.policy.len());

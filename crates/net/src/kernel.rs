@@ -136,7 +136,13 @@ impl Inference {
     }
 
     #[inline(always)]
-    pub(crate) fn run(&mut self, simd: impl Products, slot: usize, inputs: &Inputs, moves: Option<Moves<'_>>) -> f32 {
+    pub(crate) fn run(
+        &mut self,
+        simd: impl Products,
+        slot: usize,
+        inputs: &Inputs,
+        moves: Option<Moves<'_>>,
+    ) -> f32 {
         match self.net.width {
             64 => self.run_at::<64, 64>(simd, slot, inputs, moves),
             128 => self.run_at::<128, 128>(simd, slot, inputs, moves),
@@ -147,13 +153,20 @@ impl Inference {
     }
 
     #[inline(always)]
-    fn run_at<const W: usize, const BLOCK: usize>(&mut self, simd: impl Products, slot: usize, inputs: &Inputs, moves: Option<Moves<'_>>) -> f32 {
+    fn run_at<const W: usize, const BLOCK: usize>(
+        &mut self,
+        simd: impl Products,
+        slot: usize,
+        inputs: &Inputs,
+        moves: Option<Moves<'_>>,
+    ) -> f32 {
         self.update::<W, BLOCK>(slot, inputs);
         let (net, units) = (&*self.net, &self.sums.rows::<W>()[SLOTS]);
         let Some(Moves { features, per_move, logits }) = moves else { return value_logit(simd, net, units) };
         let rows = net.policy.rows::<W>();
         for features in features.chunks(per_move) {
-            let bias = features.iter().fold(0.0, |bias, &feature| bias + net.policy_bias[usize::from(feature)]);
+            let bias =
+                features.iter().fold(0.0, |bias, &feature| bias + net.policy_bias[usize::from(feature)]);
             logits.push(simd.summed(rows, features, units) as f32 * PRODUCT_SCALE + bias);
         }
         0.0
@@ -164,13 +177,15 @@ impl Inference {
         let (net, old) = (&*self.net, &mut self.inputs[slot]);
         let (sums, units) = self.sums.rows_mut::<W>().split_at_mut(SLOTS);
         let words = || inputs.0.iter().zip(old.0).take(net.words);
-        let saved: i32 = words().map(|(new, old)| new.count_ones() as i32 - (new ^ old).count_ones() as i32).sum();
+        let saved: i32 =
+            words().map(|(new, old)| new.count_ones() as i32 - (new ^ old).count_ones() as i32).sum();
         if saved < 0 {
             *old = Inputs::default();
             sums[slot] = net.hidden_bias.rows()[0];
         }
         let rows = net.hidden.rows::<W>();
-        let blocks = sums[slot].as_chunks_mut::<BLOCK>().0.iter_mut().zip(units[0].as_chunks_mut::<BLOCK>().0);
+        let blocks =
+            sums[slot].as_chunks_mut::<BLOCK>().0.iter_mut().zip(units[0].as_chunks_mut::<BLOCK>().0);
         for (block, (stored, units)) in blocks.enumerate() {
             // A block stays in registers while every changed row is applied to it.
             let mut sums = *stored;
@@ -226,7 +241,10 @@ mod tests {
     #[test]
     fn every_instruction_set_updating_gives_the_bits_of_the_portable_path_from_scratch() {
         let kernels = simd::kernels();
-        for (hidden, &kernel) in [40, 128, 200, 512, 1000].into_iter().flat_map(|hidden| kernels.iter().map(move |kernel| (hidden, kernel))) {
+        for (hidden, &kernel) in [40, 128, 200, 512, 1000]
+            .into_iter()
+            .flat_map(|hidden| kernels.iter().map(move |kernel| (hidden, kernel)))
+        {
             let mut rng = random::stream(1, 0, 0);
             let mut net = Net::random(&Draughts::English, Shape::of::<Draughts>(hidden, 20), &mut rng);
             net.weights.iter_mut().for_each(|weight| *weight += 0.1 * (random::unit(&mut rng) - 0.5));
@@ -243,7 +261,12 @@ mod tests {
                 );
                 let (features, mut found, mut expected) = (&[3, 161, 40, 162], Vec::new(), Vec::new());
                 fastest.move_logits(0, &inputs, features, 2, &mut found);
-                portable.run(simd::Portable, 0, &inputs, Some(Moves { features, per_move: 2, logits: &mut expected }));
+                portable.run(
+                    simd::Portable,
+                    0,
+                    &inputs,
+                    Some(Moves { features, per_move: 2, logits: &mut expected }),
+                );
                 assert_eq!(found, expected);
             }
         }

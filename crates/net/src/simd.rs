@@ -33,7 +33,10 @@ pub(crate) struct Portable;
 
 #[inline(always)]
 fn dot(weights: &[i16], units: &[i16]) -> i32 {
-    weights.iter().zip(units).fold(0, |sum, (&weight, &unit)| sum.wrapping_add(i32::from(weight) * i32::from(unit)))
+    weights
+        .iter()
+        .zip(units)
+        .fold(0, |sum, (&weight, &unit)| sum.wrapping_add(i32::from(weight) * i32::from(unit)))
 }
 
 impl Products for Portable {
@@ -106,8 +109,24 @@ mod x86 {
         };
     }
 
-    instruction_set!(Avx2, ["avx2", "bmi1", "bmi2", "popcnt"], 16, _mm256_setzero_si256, _mm256_madd_epi16, _mm256_add_epi32, cast);
-    instruction_set!(Avx512, ["avx512f", "avx512bw", "avx2", "bmi1", "bmi2", "popcnt"], 32, _mm512_setzero_si512, _mm512_madd_epi16, _mm512_add_epi32, halves_added);
+    instruction_set!(
+        Avx2,
+        ["avx2", "bmi1", "bmi2", "popcnt"],
+        16,
+        _mm256_setzero_si256,
+        _mm256_madd_epi16,
+        _mm256_add_epi32,
+        cast
+    );
+    instruction_set!(
+        Avx512,
+        ["avx512f", "avx512bw", "avx2", "bmi1", "bmi2", "popcnt"],
+        32,
+        _mm512_setzero_si512,
+        _mm512_madd_epi16,
+        _mm512_add_epi32,
+        halves_added
+    );
 
     #[inline(always)]
     unsafe fn halves_added(sums: __m512i) -> __m256i {
@@ -119,7 +138,8 @@ mod x86 {
     #[inline(always)]
     unsafe fn four_totals([a, b, c, d]: [__m256i; 4]) -> __m128i {
         unsafe {
-            let [low, high]: [__m128i; 2] = cast(_mm256_hadd_epi32(_mm256_hadd_epi32(a, b), _mm256_hadd_epi32(c, d)));
+            let [low, high]: [__m128i; 2] =
+                cast(_mm256_hadd_epi32(_mm256_hadd_epi32(a, b), _mm256_hadd_epi32(c, d)));
             _mm_add_epi32(low, high)
         }
     }

@@ -114,7 +114,14 @@ impl<G: Encode> SelfPlay<G> {
                     (Teacher::Rollouts, _) => rollouts.teach(&mut tree.policy, &state, &legal, rng)?,
                     (_, Some(tutor)) => {
                         let (view, start) = (game.view(&state, seat), game.view(&rollouts.start, seat));
-                        let turn = Turn { game, seat, view: &view, start: &start, history: &rollouts.history, legal: &legal };
+                        let turn = Turn {
+                            game,
+                            seat,
+                            view: &view,
+                            start: &start,
+                            history: &rollouts.history,
+                            legal: &legal,
+                        };
                         tutor::teach(tutor, &turn, settings, rng)?
                     }
                     (_, None) => gumbel.search(tree, game, &state, &legal, rng),

@@ -57,20 +57,33 @@ impl<G: Encode> Plan<G> {
     /// A run from random weights, with seed 0 and the default settings, measured only against itself.
     pub fn new(folder: &Path, length: Length) -> Self {
         let (folder, settings) = (folder.to_owned(), Settings::defaults::<G>());
-        Self { folder, length, seed: 0, settings, start: None, opponents: Vec::new(), oracle: None, tutor: None }
+        Self {
+            folder,
+            length,
+            seed: 0,
+            settings,
+            start: None,
+            opponents: Vec::new(),
+            oracle: None,
+            tutor: None,
+        }
     }
 
     /// Refuses what can be known to be wrong before any work.
     pub fn check(&self, game: &G) -> Result<()> {
         self.settings.check()?;
         if self.settings.teacher == Teacher::AlphaBeta && self.tutor.is_none() {
-            return Err(Error::usage(format!("the teachers of {game} are search and rollouts, not alphabeta")));
+            return Err(Error::usage(format!(
+                "the teachers of {game} are search and rollouts, not alphabeta"
+            )));
         }
         let Some(net) = &self.start else { return Ok(()) };
         net.check_game(game)?;
         let Shape { hidden, head, .. } = net.shape();
         if (hidden, head) != (self.settings.hidden, self.settings.head) {
-            return Err(Error::usage(format!("the net to start from needs hidden = {hidden} and head = {head}")));
+            return Err(Error::usage(format!(
+                "the net to start from needs hidden = {hidden} and head = {head}"
+            )));
         }
         Ok(())
     }

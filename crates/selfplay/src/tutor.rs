@@ -12,7 +12,12 @@ use crate::Settings;
 /// Makes an agent that searches with a net to a depth, and whose analysis values every move.
 pub type Tutor<G> = fn(Arc<QuickNet>, u32) -> Box<dyn Agent<G>>;
 
-pub(crate) fn teach<G: Game>(tutor: &mut dyn Agent<G>, turn: &Turn<'_, G>, settings: &Settings, rng: &mut Rng) -> Result<Lesson> {
+pub(crate) fn teach<G: Game>(
+    tutor: &mut dyn Agent<G>,
+    turn: &Turn<'_, G>,
+    settings: &Settings,
+    rng: &mut Rng,
+) -> Result<Lesson> {
     let opinions = tutor.analyse(turn, rng)?.moves;
     let values = || opinions.iter().map(|opinion| opinion.value.unwrap_or(0.0));
     // As logits, so that good and bad moves still differ in a position that is nearly won or lost.

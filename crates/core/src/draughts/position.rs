@@ -284,6 +284,13 @@ fn leap_once(
 
 /// The recursion, kept out of line so that the common single leap is not.
 #[inline(never)]
-fn leap_on(so_far: Move, open: u64, directions: u64, enemies: u64, empty: u64, found: &mut impl FnMut(Move, bool)) {
+fn leap_on(
+    so_far: Move,
+    open: u64,
+    directions: u64,
+    enemies: u64,
+    empty: u64,
+    found: &mut impl FnMut(Move, bool),
+) {
     leap_once(so_far, open, directions, enemies, empty, found);
 }
