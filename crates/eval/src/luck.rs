@@ -141,30 +141,47 @@ fn value<G: Game>(
 
 #[cfg(test)]
 mod tests {
-    use parlour_core::dominoes::Dominoes;
+    use std::collections::HashMap;
+
+    use parlour_core::AnyGame;
+    use parlour_core::dominoes::Move;
 
     use super::*;
 
-    /// Both agents lead their lowest tile, which tells much about their hands, and differ only afterwards.
+    /// Both agents lead their highest tile, which shows that they hold no higher number. A then leaves
+    /// high numbers open and B low ones. The mean must be zero whatever the lead and the moves at the parting.
     #[test]
     fn hidden_luck_has_mean_zero_when_choices_give_hands_away() {
-        let game = Dominoes::default();
+        let Ok(AnyGame::Dominoes(game)) = "dominoes:hand=4".parse() else { panic!() };
         let luck = |index| {
             let mut rng = stream(7, index, 0);
             let start = game.start(&mut rng);
             let traces = [0, 1].map(|side_of_a| {
                 let mut playing = Playing::new(&game, start);
-                while let Some(&last) = playing.legal().last() {
-                    let plays_last = playing.to_move() == side_of_a && !playing.history().is_empty();
-                    playing.play(if plays_last { last } else { playing.legal()[0] });
+                playing.play(playing.legal()[game.hand_size() - 1]);
+                while playing.outcome().is_none() {
+                    let sign = if playing.to_move() == side_of_a { 1 } else { -1 };
+                    let merit = |choice: &&Move| match choice {
+                        Move::Lay { open, .. } => sign * i32::from(*open),
+                        Move::Pass => 0,
+                    };
+                    playing.play(*playing.legal().iter().max_by_key(merit).unwrap());
                 }
                 Trace { playing, drawn: Vec::new() }
             });
-            of_hidden_state(&game, &traces, &mut rng)
+            let [first, second] = traces.each_ref().map(|trace| trace.playing.history());
+            let parting = first.iter().zip(second).find(|(a, b)| a != b).map(|(&a, &b)| [a, b])?;
+            Some(((first[0], parting), of_hidden_state(&game, &traces, &mut rng)?))
         };
-        let terms: Vec<_> = (0..40_000).filter_map(luck).collect();
-        let (sum, spread) =
-            (terms.iter().sum::<f64>(), terms.iter().map(|term| term * term).sum::<f64>().sqrt());
-        assert!(terms.len() > 2000 && spread > 0.0 && sum.abs() < 3.0 * spread, "{sum} ± {spread}");
+        let mut groups: HashMap<_, [f64; 2]> = HashMap::new();
+        for (seen, term) in (0..40_000).filter_map(luck) {
+            let [sum, squares] = groups.entry(seen).or_default();
+            (*sum, *squares) = (*sum + term, *squares + term * term);
+        }
+        // Each of these has mean 1 and a variance under 2.
+        let scores: Vec<_> =
+            groups.values().filter(|g| g[1] > 0.0).map(|[sum, squares]| sum * sum / squares).collect();
+        let (total, count) = (scores.iter().sum::<f64>(), scores.len() as f64);
+        assert!(count > 100.0 && total < count + 3.0 * (2.0 * count).sqrt(), "{total} over {count} groups");
     }
 }
