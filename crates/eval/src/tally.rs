@@ -43,6 +43,8 @@ impl Tally {
             let verdict = played.outcome.verdict(seat_of_a);
             self.verdicts[verdict as usize] += 1;
             half_points += Verdict::Loss as usize - verdict as usize;
+            let tied = (0..pair.games.len()).filter(|&seat| played.outcome.verdict(seat) == Verdict::Draw);
+            self.pairs.add_tie(tied.count());
             if let Some((role, reason)) = &played.fault {
                 self.faults[*role] += 1;
                 if self.reasons.len() < MOST_REASONS {

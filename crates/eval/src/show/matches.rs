@@ -55,7 +55,7 @@ impl MatchResult {
             }
         }
         if sides > 2 {
-            section = section.paragraph(format!("{a} plays alone, so an even score is 1/{sides}."));
+            section = section.paragraph(format!("{a} plays alone, so an even score is about 1/{sides}."));
         }
         // An agent against itself plays each game twice if it is deterministic, and that is no surprise.
         if !self.dealt && self.distinct.count() * if a == b { sides as u64 } else { 1 } < self.games() * 3 / 4

@@ -50,6 +50,8 @@ impl Estimate {
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Pairs {
     counts: Vec<u64>,
+    /// The half points that ties among three or more sides gave out, beyond a point a game.
+    surplus: u64,
 }
 
 impl Pairs {
@@ -57,17 +59,21 @@ impl Pairs {
     pub fn new(counts: [u64; 5]) -> Result<Self> {
         match counts.into_iter().max() {
             Some(0) => Err(Error::usage("there are no pairs: at least one count must be above 0")),
-            Some(1..=MOST_PAIRS) => Ok(Self { counts: counts.to_vec() }),
+            Some(1..=MOST_PAIRS) => Ok(Self { counts: counts.to_vec(), surplus: 0 }),
             _ => Err(Error::usage(format!("a count of pairs is over the limit of {MOST_PAIRS}"))),
         }
     }
 
     pub(crate) fn empty(sides: usize) -> Self {
-        Self { counts: vec![0; 2 * sides + 1] }
+        Self { counts: vec![0; 2 * sides + 1], surplus: 0 }
     }
 
     pub(crate) fn add(&mut self, half_points: usize) {
         self.counts[half_points] += 1;
+    }
+
+    pub(crate) fn add_tie(&mut self, tied_sides: usize) {
+        self.surplus += tied_sides.saturating_sub(2) as u64;
     }
 
     /// The counts, by A's half points.
@@ -102,7 +108,7 @@ impl Pairs {
         self.elo_of(self.score())
     }
 
-    /// The Elo lead that a score stands for. Equal agents score one over the number of sides.
+    /// The Elo lead that a score stands for. Equal agents share the points equally among the sides.
     pub(crate) fn elo_of(&self, score: Estimate) -> Estimate {
         score.map(|score| ELO_PER_LOGIT * libm::log(self.rivals() * score / (1.0 - score)))
     }
@@ -147,8 +153,10 @@ impl Pairs {
         self.counts.iter().enumerate().map(square).sum::<f64>() / self.total().max(1) as f64
     }
 
+    /// The odds against A when the agents are equal: the number of other sides, or a little less after wide ties.
     pub(crate) fn rivals(&self) -> f64 {
-        (self.sides() - 1) as f64
+        let games = (self.total().max(1) * self.sides() as u64) as f64;
+        self.sides() as f64 / (1.0 + self.surplus as f64 / (2.0 * games)) - 1.0
     }
 
     fn score_at(&self, elo: f64) -> f64 {

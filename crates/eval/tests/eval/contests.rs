@@ -44,9 +44,9 @@ fn a_takes_each_side_once_on_every_deal() {
 
 #[test]
 fn equal_agents_are_level_in_elo_with_any_number_of_sides() {
-    for options in ["players=2", "players=3", "players=4,partners=no"] {
-        let result = json_of(&dominoes(options), ["first", "first"], &Conditions::new(1200, 0));
-        assert!(result["elo"].as_f64().unwrap().abs() < 1.0, "{result}");
+    for options in ["players=2", "players=3", "players=3,hand=2", "players=4,partners=no,hand=2"] {
+        let result = json_of(&dominoes(options), ["first", "first"], &Conditions::new(6000, 0));
+        assert!(result["elo"].as_f64().unwrap().abs() < 1e-6, "{result}");
     }
 }
 
