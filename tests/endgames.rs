@@ -72,3 +72,33 @@ fn a_wrong_size_or_folder_is_refused_and_nothing_is_made() {
     );
     assert!(!out.exists());
 }
+
+#[test]
+fn a_searcher_grades_above_random_play_alike_on_any_number_of_threads() {
+    let folder = tempfile::tempdir().unwrap();
+    let tables = path(folder.path());
+    json(&["endgames", "build", "--pieces", "3", "--out", tables]);
+    let grade = |agent, threads| {
+        json(&[
+            "endgames",
+            "grade",
+            "--tables",
+            tables,
+            "--positions",
+            "600",
+            "--agent",
+            agent,
+            "--threads",
+            threads,
+        ])
+    };
+    let (random, searcher) = (grade("random", "1"), grade("alphabeta:depth=6", "1"));
+    assert_eq!(searcher, grade("alphabeta:depth=6", "3"));
+    let (random, searcher) = (&random["rows"][1], &searcher["rows"][1]);
+    assert!(
+        searcher["critical_move_ci"][0].as_f64().unwrap() > random["critical_move_ci"][1].as_f64().unwrap()
+    );
+    assert_eq!((&random["value"], &random["critical"]), (&json!(null), &searcher["critical"]));
+    let call = ["endgames", "grade", "--tables", tables, "--agent", "random", "--pieces", "4"];
+    assert!(refusal(&call, 1).contains("go up to 3"));
+}

@@ -2,10 +2,11 @@
 
 use std::path::{Path, PathBuf};
 
-use parlour_core::draughts::Position;
+use parlour_core::draughts::{Draughts, Position};
 use parlour_core::text::thousands;
 use parlour_core::{Context, Error, Result, Verdict};
 use parlour_endgames::{MAX_PIECES, Summary, Tables, Value};
+use parlour_report::{Cell, Estimate, Section, Table};
 use serde_json::json;
 
 use super::perft::read_position;
@@ -36,12 +37,34 @@ enum Action {
         #[arg(long, value_name = "DIR")]
         tables: PathBuf,
     },
+    /// Measure how often an agent's values and moves agree with the tables
+    Grade(Grading),
+}
+
+#[derive(Clone, Debug, clap::Args)]
+struct Grading {
+    /// The agent to grade
+    #[arg(long, default_value = "net:sims=0")]
+    agent: String,
+    /// A folder made by `endgames build`
+    #[arg(long, value_name = "DIR")]
+    tables: PathBuf,
+    /// The most pieces [default: all that the tables have]
+    #[arg(long, value_name = "N", value_parser = clap::value_parser!(u32).range(2..=i64::from(MAX_PIECES)))]
+    pieces: Option<u32>,
+    /// The random positions for each number of pieces
+    #[arg(long, value_name = "N", default_value_t = 10_000, value_parser = clap::value_parser!(u64).range(1..=1_000_000_000))]
+    positions: u64,
+    /// The seed of the positions and of the agent
+    #[arg(long, default_value_t = 0)]
+    seed: u64,
 }
 
 pub(crate) fn run(args: &Args, context: &Context) -> Result<Output> {
     match &args.action {
         Action::Build { pieces, out } => Ok(summary(&Tables::build(out, *pieces, context)?.summaries(), out)),
         Action::Probe { fen, tables } => probe(read_position(Some(fen), context)?.position(), tables),
+        Action::Grade(args) => grade(args, context),
     }
 }
 
@@ -82,13 +105,8 @@ fn probe(position: &Position, folder: &Path) -> Result<Output> {
         )));
     }
     let tables = Tables::open(folder, pieces)?;
-    let (value, moves) = tables.probe(position).zip(tables.moves(position)).ok_or_else(|| {
-        let (folder, most) = (folder.display(), tables.pieces());
-        Error::failure(format!(
-            "the position has {pieces} pieces, and the tables in {folder} go up to {most}; \
-             add to them with `parlour endgames build --pieces {pieces} --out {folder}`"
-        ))
-    })?;
+    let found = tables.probe(position).zip(tables.moves(position));
+    let (value, moves) = found.ok_or_else(|| too_small(&tables, folder, pieces))?;
     let mut text = format!("{} to move: {}", position.turn(), in_words(value));
     let mut rows = Vec::new();
     for (ply, value) in moves {
@@ -106,4 +124,55 @@ fn in_words(value: Value) -> String {
         Some(1) => format!("{result} in 1 ply"),
         Some(plies) => format!("{result} in {plies} plies"),
     }
+}
+
+fn too_small(tables: &Tables, folder: &Path, pieces: u32) -> Error {
+    let (folder, most) = (folder.display(), tables.pieces());
+    Error::failure(format!(
+        "this needs {pieces} pieces, and the tables in {folder} go up to {most}; \
+         add to them with `parlour endgames build --pieces {pieces} --out {folder}`"
+    ))
+}
+
+fn grade(args: &Grading, context: &Context) -> Result<Output> {
+    let player = parlour_agents::player(&Draughts::English, &args.agent, context)?;
+    let tables = Tables::open(&args.tables, args.pieces.unwrap_or(MAX_PIECES))?;
+    if let Some(pieces) = args.pieces.filter(|&pieces| pieces > tables.pieces()) {
+        return Err(too_small(&tables, &args.tables, pieces));
+    }
+    let columns = ["Pieces", "Positions", "Right value", "Right move", "Critical", "Right move there"];
+    let mut table = Table::new("In a critical position, some move spoils the result", columns);
+    let mut rows = Vec::new();
+    for pieces in 2..=tables.pieces() {
+        let grade = tables.grade(&player, pieces, args.positions, args.seed, context)?;
+        let shares = [grade.values, grade.moves, grade.critical_moves].map(share);
+        let [value, ply, critical] = shares.map(|share| Cell::percent(share.unwrap_or(f64::NAN.into())));
+        let [all, spoilable] = [args.positions, grade.critical_moves[1]];
+        table.row([
+            Cell::count(pieces.into()),
+            Cell::count(all),
+            value,
+            ply,
+            Cell::count(spoilable),
+            critical,
+        ]);
+        let mut row = json!({ "pieces": pieces, "positions": all, "critical": spoilable });
+        for (key, share) in ["value", "move", "critical_move"].into_iter().zip(shares) {
+            row[key] = json!(share.map(|share| share.value));
+            row[format!("{key}_ci")] = json!(share.and_then(|share| share.interval));
+        }
+        rows.push(row);
+    }
+    let section = Section::new(format!("{} against the endgame tables", args.agent)).table(table);
+    Ok(Output::of(json!({ "agent": args.agent, "rows": rows }), vec![section]))
+}
+
+/// The share of right answers with Wilson's 95% interval, if anything was asked.
+fn share([right, asked]: [u64; 2]) -> Option<Estimate> {
+    const Z: f64 = 1.959_964;
+    let (right, count) = (right as f64, asked as f64);
+    let spread = Z * (right * (count - right) / count + Z * Z / 4.0).sqrt();
+    let end = |spread: f64| ((right + Z * Z / 2.0 + spread) / (count + Z * Z)).clamp(0.0, 1.0);
+    let value = right / count;
+    (asked > 0).then(|| (value, [end(-spread).min(value), end(spread).max(value)]).into())
 }

@@ -11,11 +11,13 @@
 //! ```
 
 mod file;
+mod grade;
 mod index;
 mod retrograde;
 mod tables;
 mod value;
 
+pub use grade::Grade;
 pub use tables::{Summary, Tables};
 pub use value::Value;
 

@@ -3,9 +3,9 @@
 use std::path::Path;
 use std::sync::LazyLock;
 
-use parlour_core::draughts::{Colour, Position};
-use parlour_core::random::stream;
-use parlour_core::{Context, Verdict};
+use parlour_core::draughts::{Colour, Draughts, Move, Position};
+use parlour_core::random::{Rng, stream};
+use parlour_core::{Agent, Analysis, Context, Opinion, Player, Result, Turn, Verdict};
 use parlour_endgames::{Tables, Value};
 
 static THREE: LazyLock<Tables> = LazyLock::new(|| solve(3));
@@ -94,4 +94,43 @@ fn a_table_of_version_1_still_opens() {
     let tables = Tables::open(&Path::new(env!("CARGO_MANIFEST_DIR")).join("tests/version-1"), 5).unwrap();
     assert_eq!(tables.summaries(), THREE.summaries()[..1]);
     assert_values_follow_from_moves(&tables, 20_000);
+}
+
+/// Plays the best move with the true values, or the worst move with wrong ones.
+struct Oracle {
+    honest: bool,
+}
+
+impl Agent<Draughts> for Oracle {
+    fn choose(&mut self, turn: &Turn<'_, Draughts>, rng: &mut Rng) -> Result<Move> {
+        Ok(self.analyse(turn, rng)?.best)
+    }
+
+    fn analyse(&mut self, turn: &Turn<'_, Draughts>, _rng: &mut Rng) -> Result<Analysis<Move>> {
+        let moves = THREE.moves(turn.view.position()).unwrap();
+        let opinion = |&(choice, value): &(Move, Value)| {
+            let lie = if moves[0].1.verdict == Verdict::Win { 0.3 } else { 0.4 };
+            Opinion { choice, value: Some(if self.honest { value.verdict.value() } else { lie }), visits: 0 }
+        };
+        let best = moves[if self.honest { 0 } else { moves.len() - 1 }].0;
+        Ok(Analysis { best, moves: moves.iter().map(opinion).collect() })
+    }
+}
+
+#[test]
+fn perfect_play_gets_full_marks_and_the_worst_play_none() {
+    let [best, worst] = [true, false].map(|honest| {
+        let player = Player::new("oracle", move || Oracle { honest });
+        THREE.grade(&player, 3, 600, 1, &Context::default()).unwrap()
+    });
+    let critical = best.critical_moves[1];
+    assert!((1..600).contains(&critical));
+    assert_eq!(
+        [best.values, best.moves, best.critical_moves],
+        [[600, 600], [600, 600], [critical, critical]]
+    );
+    assert_eq!(
+        [worst.values, worst.moves, worst.critical_moves],
+        [[0, 600], [600 - critical, 600], [0, critical]]
+    );
 }
