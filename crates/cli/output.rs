@@ -27,10 +27,4 @@ impl Output {
         let text = sections.iter().map(ToString::to_string).collect::<Vec<_>>().join("\n");
         Self { json, text, sections, failed: false }
     }
-
-    /// Adds a section to the report, and leaves the text as it is.
-    pub(crate) fn with(mut self, section: Section) -> Self {
-        self.sections.push(section);
-        self
-    }
 }

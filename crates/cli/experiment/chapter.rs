@@ -1,5 +1,6 @@
 //! What one step adds to the report.
 
+use parlour_core::text;
 use parlour_report::{Block, Section};
 
 use super::file::Step;
@@ -34,7 +35,7 @@ impl Chapter {
                 sections.extend(retitled(&output.sections, is_named.then(|| format!("{title}{label}"))));
             }
         } else {
-            sections.push(with_caveat(overlay.section(), runs));
+            sections.push(introduced(overlay.section(), step, runs));
         }
         if let (Some(about), Some(first)) = (&step.about, sections.first_mut()) {
             first.blocks.splice(..0, paragraphs(about));
@@ -68,11 +69,16 @@ fn first_figure(output: &Output) -> Option<(&String, &String)> {
     )
 }
 
-/// An overlay leaves out what each run says of itself, but not that an agent saw every hand.
-fn with_caveat(section: Section, runs: &[Run]) -> Section {
-    let sees_all =
-        runs.iter().any(|run| run.clone().texts().any(|text| text.trim().eq_ignore_ascii_case("open")));
-    if sees_all { section.paragraph("The agent open sees every hand, which no seat may.") } else { section }
+/// An overlay leaves out what each run says of itself. This says what was run, and who saw more than a seat may.
+fn introduced(mut section: Section, step: &Step, runs: &[Run]) -> Section {
+    let shared = step.arguments.iter().map(|entry| format!("{} = {}", entry.key, entry.value));
+    let command = format!("Runs of {}", step.kind.name());
+    let mut text = text::list([command].into_iter().chain(shared)).replacen(',', " with", 1) + ".";
+    if runs.iter().any(|run| run.clone().texts().any(|text| text.trim().eq_ignore_ascii_case("open"))) {
+        text += " The agent open sees every hand, which no seat may.";
+    }
+    section.blocks.insert(0, Block::Paragraph(text));
+    section
 }
 
 /// A user's text, with a blank line between its paragraphs.

@@ -85,19 +85,15 @@ impl Study {
     /// Does every run that is not yet done, and writes the report.
     pub fn run(self, context: &Context) -> Result<Output> {
         let mut folder = Folder::claim(&self.out, self.results)?;
-        let mut summary = Table::new("Summary", ["Step", "Figure", "Value"]);
+        let mut summary = Table::new("Headline figures", ["Step", "Figure", "Value"]);
         let (mut sections, mut first) = (Vec::new(), 0);
         for (step, runs) in self.experiment.steps.iter().zip(&self.plan) {
             let outputs = step::run(step, runs, first, &mut folder, context);
             let saved = folder.save();
             let chapter = Chapter::new(step, runs, &outputs?);
             saved?;
-            for (index, (measure, value)) in chapter.headlines.into_iter().enumerate() {
-                summary.row([
-                    if index == 0 { chapter.title.as_str() } else { "" }.into(),
-                    measure.into(),
-                    value.into(),
-                ]);
+            for (measure, value) in chapter.headlines {
+                summary.row([chapter.title.as_str().into(), measure.into(), value.into()]);
             }
             sections.extend(chapter.sections);
             first += runs.len();

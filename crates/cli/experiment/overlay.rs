@@ -168,7 +168,7 @@ impl<'a> Overlay<'a> {
     fn table(&self) -> Table {
         let keys: &[(&str, &str)] = match self.kind {
             Kind::Train => &[("Games", "games"), ("Seconds", "seconds")],
-            Kind::Odds => &[("Deals", "deals"), ("Draw", "draw"), ("Loss", "loss")],
+            Kind::Odds => &[("Deals", "deals"), ("Draw", "draw"), ("Loss", "loss"), ("Blocked", "blocked")],
             _ => &[
                 ("Games", "games"),
                 ("Wins", "wins"),
@@ -177,7 +177,10 @@ impl<'a> Overlay<'a> {
                 ("Faults", "faults"),
             ],
         };
-        let keys: Vec<_> = keys.iter().filter(|(_, key)| self.outputs[0].json.get(key).is_some()).collect();
+        let keys: Vec<_> = keys
+            .iter()
+            .filter(|(_, key)| self.outputs.iter().any(|output| output.json[key].is_number()))
+            .collect();
         let measure = self.means().map(|(measure, _)| measure);
         let columns =
             ["Run"].into_iter().chain(measure.as_deref()).chain(keys.iter().map(|(column, _)| *column));
@@ -186,8 +189,8 @@ impl<'a> Overlay<'a> {
             let main =
                 self.main_figure(output).filter(|_| measure.is_some()).map(|(_, main)| Cell::percent(main));
             let numbers = keys.iter().map(|(_, key)| match (*key, &output.json[key]) {
-                ("draw" | "loss", share) => Cell::percent(share.as_f64().unwrap_or(f64::NAN)),
-                (_, Value::Array(items)) => Cell::count(items.len() as u64),
+                ("draw" | "loss" | "blocked", share) => Cell::percent(share.as_f64().unwrap_or(f64::NAN)),
+
                 (_, number) => {
                     number.as_u64().map_or(Cell::number(number.as_f64().unwrap_or(f64::NAN), 1), Cell::count)
                 }

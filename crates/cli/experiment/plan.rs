@@ -45,9 +45,9 @@ impl Label {
 
     /// For a legend. A variant, an agent or a game names itself.
     pub fn shown(&self) -> String {
-        match self.value.is_string() {
-            true => self.plain(),
-            false => format!("{}={}", self.short_key(), self.value),
+        match self.value.as_str() {
+            Some(name) => name.to_owned(),
+            None => format!("{}={}", self.short_key(), self.value),
         }
     }
 

@@ -41,7 +41,9 @@ def samples(
 ) -> Samples:
     """What training would learn from `games` of self-play by the weights file `net`, or by the built-in net."""
     if not 1 <= games <= _MOST_GAMES:
-        raise ValueError(f"`games` must be from 1 to {_MOST_GAMES}, not {games}; for more, call again with another seed")
+        raise ValueError(
+            f"`games` must be from 1 to {_MOST_GAMES}, not {games}; for more, call again with another seed"
+        )
     if threads is not None and not 1 <= threads <= 1024:
         raise ValueError(f"`threads` must be from 1 to 1024, not {threads}")
     host = Host()

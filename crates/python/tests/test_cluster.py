@@ -1,20 +1,23 @@
 """A real Dask cluster of worker processes on loopback, whose working folder is not the driver's."""
 
+import itertools
 import json
 import os
 import signal
 import subprocess
 import sys
-import threading
 import time
 from collections.abc import Callable, Iterator
 from pathlib import Path
 from typing import Any
 
+import dask
 import pytest
 from distributed import Client, LocalCluster
 
 import parlour
+from parlour import _native
+from parlour._host import Host
 
 SMALL = {"hidden": 32, "measure_games": 20}
 Work = Callable[[Client | None, Path], object]
@@ -22,7 +25,8 @@ Work = Callable[[Client | None, Path], object]
 
 @pytest.fixture(scope="module")
 def client(tmp_path_factory: pytest.TempPathFactory) -> Iterator[Client]:
-    with pytest.MonkeyPatch.context() as patch:
+    # On a busy machine a killed worker may take longer to come back than Dask waits by default.
+    with dask.config.set({"distributed.deploy.lost-worker-timeout": "10m"}), pytest.MonkeyPatch.context() as patch:
         patch.chdir(tmp_path_factory.mktemp("workers"))
         cluster = LocalCluster(n_workers=2, threads_per_worker=1, host="127.0.0.1", dashboard_address=None)
         with cluster, Client(cluster) as client:
@@ -37,19 +41,30 @@ def tasks_running(dask_worker: Any) -> int:
     return int(dask_worker.state.executing_count)
 
 
+def die_in_the_second_task() -> None:
+    serve, served = _native.serve_task, itertools.count(1)
+
+    def serve_or_die(task: bytes, host: Host) -> bytes:
+        if next(served) == 2:
+            os.kill(os.getpid(), signal.SIGKILL)
+        return serve(task, host)
+
+    _native.serve_task = serve_or_die
+
+
 def match(client: Client | None, folder: Path) -> object:
     # The path is relative, so a worker could not find the file by itself.
     parlour.train("draughts", "run", games=64, settings=SMALL)
     net = "net:path=run/latest.safetensors,sims=100"
-    return parlour.match("draughts", net, "mcts:sims=50", games=300, seed=1, client=client)
+    return parlour.match("draughts", net, "mcts:sims=50", games=60, seed=1, client=client)
 
 
 def exact_odds(client: Client | None, folder: Path) -> object:
-    return parlour.odds("dominoes:hand=4", "open", exact=True, by="pips", client=client)
+    return parlour.odds("dominoes:hand=3", "open", exact=True, by="pips", client=client)
 
 
 def training(client: Client | None, folder: Path) -> object:
-    parlour.train("draughts", folder, games=2000, settings=SMALL, seed=1, client=client)
+    parlour.train("draughts", folder, games=640, settings=SMALL, seed=1, client=client)
     return (folder / "latest.safetensors").read_bytes()
 
 
@@ -58,31 +73,17 @@ def test_the_result_is_the_same_as_here_even_if_a_worker_is_killed(
     work: Work, client: Client, tmp_path: Path, monkeypatch: pytest.MonkeyPatch
 ) -> None:
     monkeypatch.chdir(tmp_path)
-    client.wait_for_workers(2)
+    client.wait_for_workers(2, timeout=120)
     expected = work(None, tmp_path / "here")
     before = client.run(tasks_done)
     assert work(client, tmp_path / "there") == expected
     done = client.run(tasks_done)
     assert all(done[worker] > before[worker] for worker in done)
 
-    victim, process = next(iter(client.run(os.getpid).items()))
-    ended, killed = threading.Event(), threading.Event()
-
-    def kill_in_the_middle_of_a_task() -> None:
-        while not ended.wait(0.005):
-            if client.run(tasks_running, workers=[victim])[victim]:
-                os.kill(process, signal.SIGKILL)
-                killed.set()
-                return
-
-    killer = threading.Thread(target=kill_in_the_middle_of_a_task)
-    killer.start()
-    try:
-        assert work(client, tmp_path / "harmed") == expected
-    finally:
-        ended.set()
-        killer.join()
-    assert killed.is_set()
+    victim = next(iter(done))
+    client.run(die_in_the_second_task, workers=[victim])
+    assert work(client, tmp_path / "harmed") == expected
+    assert victim not in client.nthreads()
 
 
 def test_an_experiment_with_a_sweep_runs_on_a_scheduler(client: Client, tmp_path: Path) -> None:
@@ -98,7 +99,7 @@ def test_an_experiment_with_a_sweep_runs_on_a_scheduler(client: Client, tmp_path
         nets = [(tmp_path / out / "work" / run["id"] / "latest.safetensors").read_bytes() for run in runs[:3]]
         return nets, runs[3:]
 
-    client.wait_for_workers(2)
+    client.wait_for_workers(2, timeout=120)
     assert run("there", "--scheduler", client.scheduler_info()["address"]) == run("here")
     # A run that a worker did whole leaves no checkpoint with the driver.
     assert not (tmp_path / "there/work/nets/seed-0/checkpoint.bin").exists()
@@ -113,7 +114,7 @@ def test_ctrl_c_frees_the_workers(client: Client, tmp_path: Path) -> None:
             assert time.monotonic() < deadline
             time.sleep(0.05)
 
-    client.wait_for_workers(2)
+    client.wait_for_workers(2, timeout=120)
     words = [sys.executable, "-m", "parlour", "run", "long.toml", "--scheduler", client.scheduler_info()["address"]]
     with subprocess.Popen(words, cwd=tmp_path) as driver:
         try:

@@ -15,13 +15,13 @@ import parlour
 def forward(weights: dict[str, NDArray[Any]], samples: parlour.Samples) -> tuple[NDArray[Any], NDArray[Any]]:
     """The formulas of docs/nets.md."""
     hidden = np.clip(samples.inputs @ weights["hidden.weight"] + weights["hidden.bias"], 0, 4)
-    head = np.maximum(hidden @ weights["head.weight"].T + weights["head.bias"], 0)
-    value = np.tanh(head @ weights["value.weight"] + weights["value.bias"])
+    head = hidden @ weights["head.weight"].T + weights["head.bias"]
+    value = np.tanh(np.maximum(head, head / 8) @ weights["value.weight"] + weights["value.bias"])
     by_feature = hidden @ weights["policy.weight"].T + weights["policy.bias"]
     return value, by_feature[np.arange(len(hidden))[:, None, None], samples.features].sum(axis=2)
 
 
-@pytest.fixture(scope="module", params=["draughts:rules=household", "dominoes:players=3"])
+@pytest.fixture(scope="module", params=["draughts:rules=household", "dominoes:lead=double"])
 def trained(request: pytest.FixtureRequest, tmp_path_factory: pytest.TempPathFactory) -> tuple[str, Path]:
     out = tmp_path_factory.mktemp("run")
     games = 500 if "draughts" in request.param else 10_000

@@ -95,7 +95,7 @@ impl Page<'_> {
 
     /// A file name without its ending, which is safe on every system and not yet taken.
     fn name(&mut self, title: &str) -> String {
-        let title = title.to_lowercase();
+        let title = title.to_lowercase().replace('\'', "");
         let words: Vec<_> =
             title.split(|c: char| !c.is_ascii_alphanumeric()).filter(|w| !w.is_empty()).collect();
         let stem: String = words.join("-").chars().take(80).collect();
@@ -119,13 +119,11 @@ impl Page<'_> {
 
 fn figure_html(block: &Block) -> String {
     let Block::Figure(label, value) = block else { return String::new() };
-    let (value, interval) = value.split_at(value.find(" [").unwrap_or(value.len()));
-    format!(
-        "<div><dt>{}</dt><dd>{}<small>{}</small></dd></div>\n",
-        escape(label),
-        escape(value),
-        escape(interval)
-    )
+    // What stands in brackets qualifies the figure, and is shown smaller.
+    let (value, rest) = value.split_at(value.find(" [").or(value.find(" (")).unwrap_or(value.len()));
+    let class = if value.chars().count() > 18 { " class=\"long\"" } else { "" };
+    let [label, value, rest] = [label, value, rest].map(escape);
+    format!("<div><dt>{label}</dt><dd{class}>{value}<small>{rest}</small></dd></div>\n")
 }
 
 fn table_html(table: &Table, link: &str) -> String {

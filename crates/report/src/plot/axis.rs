@@ -108,7 +108,7 @@ impl Scale {
         let (factor, unit) = match self.kind {
             Kind::Percent => (100.0, "%"),
             _ if largest >= 2e6 => (1e-6, "M"),
-            _ if largest >= 2e4 => (1e-3, "k"),
+            _ if largest >= 1e4 => (1e-3, "k"),
             _ => (1.0, ""),
         };
         let decimals = ticks.iter().map(|tick| decimals_of(tick * factor)).max().unwrap_or(0);

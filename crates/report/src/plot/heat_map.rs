@@ -80,7 +80,7 @@ impl HeatMap {
                     let Some(share) = *share else { continue };
                     let labels = [format!("{:.1}%", share * 100.0), format!("{:.0}", share * 100.0)];
                     let label = &labels[usize::from(text_width("100.0%") > width - 2.0)];
-                    let ink = if lean.is_some_and(|lean| lean > 0.85) { WHITE } else { INK };
+                    let ink = if lean.is_some_and(|lean| lean > 0.78) { WHITE } else { INK };
                     canvas.text(label, (x + width / 2.0, y + height / 2.0), HPos::Center, ink);
                 }
             }
