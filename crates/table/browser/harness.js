@@ -137,5 +137,5 @@ export async function analyse(page, text) {
     buffer: Buffer.from(text),
   });
   await weighed;
-  await page.waitForSelector("#weighed", { state: "hidden", timeout: 90_000 });
+  await page.waitForSelector("#weighed", { state: "hidden", timeout: 150_000 });
 }

@@ -45,6 +45,9 @@ await press(page, "Cancel");
 await analyse(page, game);
 await page.locator("#study-moves .blunder button, #study-moves li:last-child button").first().click();
 await shoot("analyse");
+await press(page, "To the end");
+for (let ply = 0; ply < 24; ply++) await page.keyboard.press("ArrowLeft");
+await shoot("kings");
 
 await page.click("#to-odds");
 for (const tile of ["6-6", "6-5", "6-4", "5-5", "3-2", "1-0", "0-0"])

@@ -69,7 +69,8 @@ export const pause = (ms) => new Promise((resolve) => setTimeout(resolve, ms));
 
 /** Scrolls a list, and not the page, to show one of its items. @param {HTMLElement} list @param {Element | null} item */
 export function reveal(list, item) {
-  if (item instanceof HTMLElement) list.scrollTop = item.offsetTop - list.clientHeight / 2;
+  if (item instanceof HTMLElement)
+    list.scrollTop = item.offsetTop - (list.clientHeight - item.offsetHeight) / 2;
 }
 
 /**
