@@ -67,7 +67,7 @@ def test_the_seat_that_huffs_moves_again() -> None:
 def test_a_seat_sees_no_hidden_tile() -> None:
     deals = [after("dominoes:hand=2", f"6-6,6-2/6-5,{hidden}", "6-6 6-5") for hidden in ("0-0", "4-3")]
     first, second = ([env.observe(agent)["observation"] for env in deals] for agent in ("player_0", "player_1"))
-    assert np.array_equal(*first) and not np.array_equal(*second)
+    assert np.array_equal(first[0], first[1]) and not np.array_equal(second[0], second[1])
 
 
 def test_a_draughts_seat_sees_its_own_men_first() -> None:
