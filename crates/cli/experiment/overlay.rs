@@ -150,7 +150,8 @@ impl<'a> Overlay<'a> {
                 }
             }
         }
-        let overlay = |((x, y, subject), curves): ((&Axis, &Axis, &str), Vec<(String, (&Lines, _))>)| {
+        let mut plots = Vec::new();
+        for ((x, y, subject), curves) in grouped(found) {
             let subject = if subject.is_empty() { String::new() } else { format!(" ({subject})") };
             let title = format!("{}: {} by {}{subject}", self.title, lowered(&y.label), lowered(&x.label));
             let mut plot = Lines::new(title, x.clone(), y.clone());
@@ -159,9 +160,9 @@ impl<'a> Overlay<'a> {
                 let repeats: Vec<_> = repeats.into_iter().map(|(_, points)| points).collect();
                 plot = plot.series(name, pool::mean_curve(&repeats, y.is_percent()));
             }
-            plot
-        };
-        grouped(found).into_iter().map(overlay).collect()
+            plots.push(plot);
+        }
+        plots
     }
 
     /// One row for each run, with its labels and the numbers of its result.

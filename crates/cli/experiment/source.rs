@@ -20,6 +20,9 @@ impl Mistake {
     }
 }
 
+/// In the order of the file, with keys as they were typed.
+type Table = Vec<(String, Node)>;
+
 #[derive(Debug)]
 pub(super) struct Node {
     pub line: usize,
@@ -28,8 +31,7 @@ pub(super) struct Node {
 
 #[derive(Debug)]
 pub(super) enum Content {
-    /// In the order of the file, with keys as they were typed.
-    Table(Vec<(String, Node)>),
+    Table(Table),
     List(Vec<Node>),
     Plain(Value),
 }
@@ -67,7 +69,7 @@ impl Node {
 }
 
 /// The file's top table, and the line of plain words that may stand above it.
-pub(super) fn parse(text: &str) -> Result<(Vec<(String, Node)>, Option<String>), Mistake> {
+pub(super) fn parse(text: &str) -> Result<(Table, Option<String>), Mistake> {
     let (heading, text) = split_heading(text);
     // Word processors and web pages bring these. A file that is valid with them keeps them.
     let plain = text.replace(['“', '”'], "\"").replace('\u{a0}', " ");
@@ -98,7 +100,7 @@ impl Lines {
         self.0.partition_point(|&end| end < offset) + 1
     }
 
-    fn table(&self, table: &DeTable<'_>) -> Result<Vec<(String, Node)>, Mistake> {
+    fn table(&self, table: &DeTable<'_>) -> Result<Table, Mistake> {
         let mut typed: Vec<_> = table.iter().collect();
         typed.sort_by_key(|(key, _)| key.span().start);
         let (mut nodes, mut seen) = (Vec::new(), BTreeMap::new());
