@@ -8,11 +8,11 @@ use parlour_core::draughts::{Draughts, State};
 use parlour_core::{Budget, Context, Error, Player, Result, Spec};
 use parlour_endgames::Tables;
 use parlour_net::Net;
-use parlour_selfplay::{Oracle, Tutor};
+use parlour_selfplay::{Habits, Oracle, Tutor};
 
 use crate::nets::NetOptions;
 use crate::simple::{Preference, material};
-use crate::{DRAUGHTS_AGENTS, Roster, options};
+use crate::{DRAUGHTS_AGENTS, Roster, huff, options};
 
 const DEEPEST: u32 = 60;
 const MOST_TABLE_PIECES: u32 = 5;
@@ -41,6 +41,14 @@ impl Roster for Draughts {
             let known = tables.probe(state.position()).filter(|_| state.offence().is_none())?;
             Some((known.verdict, known.plies.unwrap_or(0).into()))
         }))
+    }
+
+    fn habits(&self) -> Option<Habits<Self>> {
+        (*self == Self::Household).then_some(huff::HABITS)
+    }
+
+    fn dutiful(&self, player: Player<Self>) -> Result<Player<Self>> {
+        Ok(huff::dutiful(player))
     }
 
     fn built_in_net(&self) -> Result<Net> {

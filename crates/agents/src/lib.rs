@@ -12,6 +12,7 @@ mod callback;
 mod dominoes;
 mod draughts;
 mod ending;
+mod huff;
 mod nets;
 mod options;
 mod simple;
@@ -22,7 +23,7 @@ pub use nets::read_net;
 use parlour_core::{Budget, Context, Encode, Error, Player, Result, Spec, text};
 use parlour_mcts::{Playouts, Searcher, Tuning};
 use parlour_net::Net;
-use parlour_selfplay::{Oracle, Tutor};
+use parlour_selfplay::{Habits, Oracle, Tutor};
 use simple::Preference;
 
 const SHARED_AGENTS: [&str; 5] = ["random", "greedy", "mcts", "net", "engine"];
@@ -45,6 +46,16 @@ pub trait Roster: Encode {
         Err(Error::usage(format!("{self} has no endgame tables")))
     }
 
+    /// The situations in which a learning net's choices are worth counting.
+    fn habits(&self) -> Option<Habits<Self>> {
+        None
+    }
+
+    /// `player`, bound never to neglect a capture.
+    fn dutiful(&self, _player: Player<Self>) -> Result<Player<Self>> {
+        Err(Error::usage(format!("`neglect` is an option for draughts, not for {self}")))
+    }
+
     /// The net that ships for this game, or for the one nearest to it.
     fn built_in_net(&self) -> Result<Net>;
 }
@@ -55,14 +66,15 @@ pub fn player<G: Roster>(game: &G, name: &str, context: &Context) -> Result<Play
         return Ok(callback::player(name, callback.clone()));
     }
     let spec: Spec = name.parse()?;
+    let bound = |player| if spec.switch("neglect")? == Some(false) { game.dutiful(player) } else { Ok(player) };
     match spec.name() {
-        "random" => spec.allow(&[]).map(|()| Player::new(name, || Preference(simple::indifferent::<G>))),
+        "random" => spec.allow(&["neglect"]).and_then(|()| bound(Player::new(name, || Preference(simple::indifferent::<G>)))),
         "mcts" => {
-            spec.allow(&[&["sims", "ms"][..], &options::TUNING].concat())?;
+            spec.allow(&[&["sims", "ms", "neglect"][..], &options::TUNING].concat())?;
             let budget =
                 options::budget(&spec, "sims", 1..=options::MOST_SIMS)?.unwrap_or(Budget::Count(1000));
             let tuning = options::tuning(&spec, Tuning::PLAYOUTS)?;
-            Ok(Player::new(name, move || Searcher::new(Playouts, tuning, budget)))
+            bound(Player::new(name, move || Searcher::new(Playouts, tuning, budget)))
         }
         "engine" => parlour_eval::engine(name, context),
         own if SHARED_AGENTS.contains(&own) || G::OWN_AGENTS.contains(&own) => {

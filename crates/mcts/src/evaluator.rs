@@ -128,3 +128,13 @@ fn fill_chances<G: Game>(
     evaluator.logits(game, seat, view, moves, chances);
     softmax(chances);
 }
+
+#[cfg(test)]
+mod tests {
+    #[test]
+    fn hugely_negative_logits_give_equal_chances() {
+        let mut logits = [-1000.0; 4];
+        super::softmax(&mut logits);
+        assert_eq!(logits, [0.25; 4]);
+    }
+}

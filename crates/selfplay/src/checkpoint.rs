@@ -7,6 +7,7 @@ use parlour_core::files::{self, PendingFile};
 use parlour_core::{Error, Result};
 use serde::{Deserialize, Serialize};
 
+use crate::habits::Habit;
 use crate::{Measurement, Settings, Trainer};
 
 const FORMAT: u32 = 1;
@@ -22,13 +23,15 @@ pub(crate) struct Header {
     /// The checksum of the weights that it started from, unless those were random.
     pub start: Option<u32>,
     pub measurements: Vec<Measurement>,
+    #[serde(default)]
+    pub habits: Vec<Habit>,
     /// The games behind each of the nets that it has kept.
     pub marks: Vec<u64>,
 }
 
 impl Header {
     pub fn new(game: String, seed: u64, settings: Settings, start: Option<u32>) -> Self {
-        Self { format: FORMAT, game, seed, settings, start, measurements: Vec::new(), marks: Vec::new() }
+        Self { format: FORMAT, game, seed, settings, start, measurements: Vec::new(), habits: Vec::new(), marks: Vec::new() }
     }
 }
 

@@ -18,6 +18,7 @@ mod buffer;
 mod checkpoint;
 mod episode;
 mod folder;
+mod habits;
 mod imitate;
 mod measure;
 mod remote;
@@ -29,6 +30,7 @@ mod trainer;
 mod tutor;
 
 pub use episode::{Oracle, SelfPlay};
+pub use habits::Habits;
 pub use imitate::{Example, imitate};
 pub use measure::Measurement;
 pub use remote::Batch;

@@ -35,6 +35,12 @@ pub(crate) fn next_mark(last: u64, settings: &Settings) -> u64 {
     last + (last * 2 / 5).max(16 * settings.round_games)
 }
 
+/// The games against each opponent at this point of a run.
+pub(crate) fn games(totals: Totals, settings: &Settings) -> u64 {
+    let gap = next_mark(totals.games, settings) - totals.games;
+    (gap / GAMES_PER_MEASURED_GAME).max(FEWEST_GAMES).min(settings.measure_games)
+}
+
 pub(crate) fn measure<G: Encode>(
     selfplay: &SelfPlay<G>,
     (net, earlier): (&Net, Option<Net>),
@@ -46,10 +52,8 @@ pub(crate) fn measure<G: Encode>(
     let budget = Budget::Count(settings.measure_sims);
     let (player, earlier) =
         (net.player("net", budget), earlier.map(|earlier| earlier.player(EARLIER_SELF, budget)));
-    let games =
-        ((next_mark(totals.games, settings) - totals.games) / GAMES_PER_MEASURED_GAME).max(FEWEST_GAMES);
     let mut conditions =
-        Conditions::new(games.min(settings.measure_games), random::mix(selfplay.seed) ^ totals.games);
+        Conditions::new(games(totals, settings), random::mix(selfplay.seed) ^ totals.games);
     conditions.openings = (!G::HIDDEN).then_some(Openings::Varied);
     let mut quiet = context.clone();
     quiet.watcher = None;

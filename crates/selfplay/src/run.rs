@@ -11,7 +11,7 @@ use parlour_report::Report;
 
 use crate::checkpoint::Header;
 use crate::folder::{Folder, read_checkpoint};
-use crate::{Oracle, Run, SelfPlay, Settings, Teacher, Totals, Trainer, Tutor, measure};
+use crate::{Habits, Oracle, Run, SelfPlay, Settings, Teacher, Totals, Trainer, Tutor, measure};
 
 /// The budget of a run, over all its sittings.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -51,6 +51,8 @@ pub struct Plan<G: Game> {
     pub oracle: Option<Oracle<G>>,
     /// The game's own search, for the teacher `alphabeta`.
     pub tutor: Option<Tutor<G>>,
+    /// The situations in which the net's choices are counted at each measurement.
+    pub habits: Option<Habits<G>>,
 }
 
 impl<G: Encode> Plan<G> {
@@ -65,7 +67,7 @@ impl<G: Encode> Plan<G> {
             start: None,
             opponents: Vec::new(),
             oracle: None,
-            tutor: None,
+            tutor: None, habits: None,
         }
     }
 
@@ -207,7 +209,10 @@ impl<G: Encode> Sitting<'_, G> {
         let scores = measured.iter().map(|at| format!("  {:5.1}% against {}", 100.0 * at.score, at.opponent));
         let (games, scores) = (thousands(totals.games), scores.collect::<String>());
         self.context.note(&format!("{games:>11} games {:6.1} s{scores}", totals.seconds));
+        let watch = |habits: &Habits<G>| habits.watch(&self.selfplay, &net, measure::games(totals, &self.plan.settings), self.context);
+        let habits = self.plan.habits.as_ref().map(watch).transpose()?;
         self.folder.keep(&net)?;
+        self.header.habits.extend(habits.into_iter().flatten());
         self.header.marks.push(totals.games);
         self.header.measurements.extend(measured);
         Ok(())
@@ -224,7 +229,7 @@ impl<G: Encode> Sitting<'_, G> {
             net,
             settings,
             totals: self.trainer.totals,
-            measurements: self.header.measurements.clone(),
+            measurements: self.header.measurements.clone(), habits: self.header.habits.clone(),
         };
         let settings: String =
             run.settings.to_map().iter().map(|(name, value)| format!("{name} = {value}\n")).collect();

@@ -4,6 +4,7 @@ use parlour_core::text::thousands;
 use parlour_net::Net;
 use parlour_report::{Axis, Cell, Lines, Section};
 
+use crate::habits::{self, Habit};
 use crate::{Measurement, Settings, Totals};
 
 /// A run that has spent its budget.
@@ -17,6 +18,7 @@ pub struct Run {
     pub totals: Totals,
     /// Its measurements, oldest first.
     pub measurements: Vec<Measurement>,
+    pub(crate) habits: Vec<Habit>,
 }
 
 impl Run {
@@ -46,12 +48,13 @@ impl Run {
             0 => "with no search".to_owned(),
             sims => format!("at {sims} simulations a move"),
         };
-        section
+        let section = section
             .paragraph(format!(
                 "The net is measured {search}. Its earlier self has had about half the games."
             ))
             .plot(self.curves("Score by games of self-play", "Games", |totals| totals.games as f64))
-            .plot(self.curves("Score by CPU time", "CPU seconds", |totals| totals.cpu_seconds))
+            .plot(self.curves("Score by CPU time", "CPU seconds", |totals| totals.cpu_seconds));
+        habits::show(section, &self.habits)
     }
 
     fn curves(&self, title: &str, unit: &str, place: fn(&Totals) -> f64) -> Lines {

@@ -107,7 +107,7 @@ fn plan<G: Roster>(game: &G, args: &Args, context: &Context) -> Result<Plan<G>> 
     let Settings { opponents, tables, .. } = &plan.settings;
     plan.opponents = opponents.iter().map(|name| player(game, name, context)).collect::<Result<_>>()?;
     plan.oracle = (!tables.is_empty()).then(|| game.oracle(tables.as_ref())).transpose()?;
-    plan.tutor = G::TUTOR;
+    (plan.tutor, plan.habits) = (G::TUTOR, game.habits());
     plan.check(game).map(|()| plan)
 }
 

@@ -1,0 +1,50 @@
+//! Studying the huff: what an agent does about captures, and an agent that never neglects one.
+
+use parlour_core::draughts::{Draughts, Move, MoveKind, State};
+use parlour_core::random::Rng;
+use parlour_core::{Agent, Analysis, Player, Result, Turn};
+use parlour_selfplay::Habits;
+
+pub(crate) const HABITS: Habits<Draughts> = Habits {
+    situations: &[
+        ("When it can capture", &["captures in full", "neglects or stops short"]),
+        ("When it must answer", &["huff", "compel", "stand"]),
+    ],
+    classify,
+};
+
+fn classify(state: &State, chosen: Move) -> Option<(usize, usize)> {
+    match chosen.kind() {
+        MoveKind::Huff => Some((1, 0)),
+        MoveKind::Compel => Some((1, 1)),
+        MoveKind::Stand => Some((1, 2)),
+        _ => (state.position().can_capture() && !state.is_compelled()).then(|| (0, state.is_offence(chosen).into())),
+    }
+}
+
+/// `player`, offered only the moves that English rules allow. It still answers its opponent's neglect.
+pub(crate) fn dutiful(player: Player<Draughts>) -> Player<Draughts> {
+    let name = player.name().to_owned();
+    Player::new(&name, move || Dutiful(player.agent()))
+}
+
+struct Dutiful(Box<dyn Agent<Draughts>>);
+
+fn narrowed<T>(turn: &Turn<'_, Draughts>, ask: impl FnOnce(&Turn<'_, Draughts>) -> T) -> T {
+    let sound: Vec<_> = turn.legal.iter().copied().filter(|&choice| !turn.view.is_offence(choice)).collect();
+    ask(&Turn { legal: if sound.is_empty() { turn.legal } else { &sound }, ..*turn })
+}
+
+impl Agent<Draughts> for Dutiful {
+    fn reset(&mut self) {
+        self.0.reset();
+    }
+
+    fn choose(&mut self, turn: &Turn<'_, Draughts>, rng: &mut Rng) -> Result<Move> {
+        narrowed(turn, |turn| self.0.choose(turn, rng))
+    }
+
+    fn analyse(&mut self, turn: &Turn<'_, Draughts>, rng: &mut Rng) -> Result<Analysis<Move>> {
+        narrowed(turn, |turn| self.0.analyse(turn, rng))
+    }
+}

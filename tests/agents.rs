@@ -1,0 +1,170 @@
+//! The agents, through `analyse`, `match` and `exploit`.
+
+mod common;
+
+use common::{json, refusal};
+use parlour_agents::player;
+use parlour_core::dominoes::Dominoes;
+use parlour_core::{Context, Encode, Game, Playing, random};
+use serde_json::Value;
+
+const DRAUGHTS_SEARCHERS: [&str; 5] = ["mcts:sims=500", "net:sims=200", "alphabeta:depth=4", "net:depth=3", "net:ms=5"];
+
+fn analyse(game: &str, agent: &str, position: &str, moves: &str) -> Value {
+    json(&["analyse", game, "--agent", agent, "--position", position, "--moves", moves])
+}
+
+fn score(game: &str, a: &str, b: &str, games: &str) -> f64 {
+    json(&["match", game, a, b, "--games", games])["score"].as_f64().unwrap()
+}
+
+#[test]
+fn a_huff_is_worth_a_win_to_the_seat_that_acts_twice() {
+    for agent in DRAUGHTS_SEARCHERS {
+        let analysis = analyse("draughts:rules=household", agent, "B:W14,27:B9,23", "9-13");
+        let huff = analysis["moves"].as_array().unwrap().iter().find(|opinion| opinion["move"] == "huff-13").unwrap();
+        assert_eq!((&huff["value"], &analysis["moves"][0]["value"]), (&1.0.into(), &1.0.into()), "{agent}");
+    }
+}
+
+#[test]
+fn every_searcher_finds_a_two_for_one() {
+    for agent in DRAUGHTS_SEARCHERS {
+        assert_eq!(analyse("draughts", agent, "W:W22,26,30:B6,13", "")["best"], "22-17", "{agent}");
+    }
+}
+
+#[test]
+fn a_game_that_is_over_has_a_result_and_no_moves() {
+    let pinned = analyse("draughts", "mcts:sims=10", "B:W32:B28", "");
+    assert_eq!((&pinned["result"], &pinned["moves"]), (&"loss".into(), &Value::Array(vec![])));
+    let cycle = "1-5 32-28 5-1 28-32 1-5 32-28 5-1";
+    assert_eq!(analyse("draughts", "random", "B:WK32:BK1", cycle).get("result"), None);
+    assert_eq!(analyse("draughts", "random", "B:WK32:BK1", &format!("{cycle} 28-32"))["result"], "draw");
+}
+
+#[test]
+fn a_long_search_among_cycles_ends_with_a_legal_move() {
+    for agent in ["mcts:sims=100000", "net:sims=100000"] {
+        let best = analyse("draughts", agent, "B:WK32:BK1", "")["best"].clone();
+        assert!(best == "1-5" || best == "1-6");
+    }
+}
+
+#[test]
+fn two_kings_finish_off_one_within_the_draw_rules() {
+    let folder = tempfile::tempdir().unwrap();
+    let openings = folder.path().join("endings.txt");
+    std::fs::write(&openings, "B:WK32:BK1,K2\nB:WK5:BK29,K31\n").unwrap();
+    let result = json(&["match", "draughts", "net:depth=10", "alphabeta:depth=10", "--games", "4", "--openings", common::path(&openings)]);
+    assert_eq!(result["wins"], 2);
+}
+
+#[test]
+fn nothing_that_a_seat_thinks_depends_on_hidden_tiles() {
+    let game = Dominoes::default();
+    let playings = ["0-0,1-0,1-1,2-1,2-2,3-1", "6-4,6-3,5-5,5-3,4-4,4-3"].map(|hidden| {
+        let start = game.read_start(&format!("6-6,6-2,5-4,4-1,3-3,3-0,2-0/6-5,{hidden}")).unwrap();
+        let mut playing = Playing::new(&game, start);
+        ["6-6", "6-5"].map(|played| playing.play(played.parse().unwrap()));
+        playing
+    });
+    for name in ["mcts:sims=300", "net:sims=300", "net:sims=0", "pimc:samples=10"] {
+        let [first, second] = playings.each_ref().map(|playing| {
+            let mut agent = player(&game, name, &Context::default()).unwrap().agent();
+            playing.with_turn(agent.sees_all(), |turn| {
+                (agent.analyse(turn, &mut random::stream(1, 0, 0)).unwrap(), game.encode(turn.view, turn.legal, &mut Vec::new()))
+            })
+        });
+        assert_eq!(first, second, "{name}");
+    }
+}
+
+#[test]
+fn a_seeded_search_plays_the_same_games_on_any_threads() {
+    let folder = tempfile::tempdir().unwrap();
+    for (game, agent) in [("draughts", "mcts:sims=20"), ("dominoes", "mcts:sims=50"), ("draughts", "net:sims=20"), ("draughts", "alphabeta:depth=3")] {
+        let [first, second] = ["1", "3"].map(|threads| {
+            let record = folder.path().join(format!("{game}-{}-{threads}.jsonl", &agent[..3]));
+            json(&["match", game, agent, agent, "--games", "20", "--threads", threads, "--record", common::path(&record)]);
+            std::fs::read_to_string(record).unwrap()
+        });
+        assert_eq!(first, second, "{game} {agent}");
+    }
+}
+
+#[test]
+fn the_exact_ending_and_the_tree_search_agree() {
+    let values = |agent| {
+        let arguments = ["--hand", "6-6,6-2,5-4", "--moves", "6-6 6-5", "--agent", agent];
+        let analysis = json(&[&["analyse", "dominoes:hand=3"], &arguments[..]].concat());
+        (analysis["best"].clone(), analysis["moves"][0]["value"].as_f64().unwrap(), analysis["moves"][0]["visits"].clone())
+    };
+    let (exact, searched) = (values("net:sims=30000"), values("net:sims=30000,exact=no"));
+    // The other hand is two of the 24 unseen tiles.
+    assert_eq!(exact.2, 276);
+    assert!(exact.0 == searched.0 && (exact.1 - searched.1).abs() < 0.04, "{exact:?} {searched:?}");
+}
+
+#[test]
+fn each_step_of_the_ladder_is_stronger() {
+    assert!(score("draughts", "greedy", "random", "400") > 0.5);
+    assert!(score("draughts", "mcts:sims=100", "greedy", "20") > 0.8);
+    assert!(score("draughts", "alphabeta:depth=5", "alphabeta:depth=2", "40") > 0.7);
+    assert!(score("draughts", "net:depth=3", "alphabeta:depth=3", "60") > 0.65);
+    assert!(score("draughts:rules=household", "net:sims=50", "mcts:sims=50", "20") > 0.8);
+    assert!(score("draughts:rules=household", "random:neglect=no", "random", "400") > 0.6);
+    assert!(score("dominoes", "mcts:sims=200", "random", "1000") > 0.6);
+}
+
+#[test]
+fn every_built_in_dominoes_net_beats_greedy() {
+    for (players, even) in [(2, 0.5), (3, 0.35), (4, 0.5)] {
+        for hand in [5, 7] {
+            let game = format!("dominoes:players={players},hand={hand}");
+            assert!(score(&game, "net:sims=0", "greedy", "6000") > even + 0.02, "{game}");
+        }
+    }
+}
+
+#[test]
+fn an_exact_best_response_is_at_least_as_good_as_any_agent() {
+    let exploit = |game, agent| json(&["exploit", game, "--agent", agent, "--games", "1"]);
+    // With one tile nobody has a choice.
+    assert!((exploit("dominoes:hand=1", "random")["score"].as_f64().unwrap() - 0.5).abs() < 1e-12);
+    let best = exploit("dominoes:hand=2", "random");
+    let (best_score, net) = (best["score"].as_f64().unwrap(), score("dominoes:hand=2", "net:sims=2000", "random", "4000"));
+    assert!(best["exact"] == true && best_score > 0.51 && (net - 0.01..net + 0.02).contains(&best_score), "{best} {net}");
+}
+
+#[test]
+fn a_learnt_response_is_labelled_a_lower_bound() {
+    let found = json(&["exploit", "dominoes", "--agent", "greedy", "--games", "1000", "--learn", "2000", "--sims", "50"]);
+    assert!(found["lower_bound"] == true && found["score_ci"][0].as_f64().unwrap() > 0.58, "{found}");
+    assert!(refusal(&["exploit", "draughts", "--agent", "random", "--games", "2"], 2).contains("two players"));
+}
+
+#[test]
+fn a_wrong_agent_is_a_wrong_call_that_names_the_choices() {
+    for (agent, hint) in [
+        ("alfabeta", "did you mean `alphabeta`?"),
+        ("mcts:sim=5", "did you mean `sims`?"),
+        ("mcts:sims=0", "from 1 to"),
+        ("mcts:sims=5,ms=5", "not both"),
+        ("pimc", "does not play draughts"),
+        ("net:sims=5,depth=2", "no option of net with search=alphabeta"),
+    ] {
+        let message = refusal(&["analyse", "draughts", "--agent", agent], 2);
+        assert!(message.contains(hint), "{message}");
+    }
+}
+
+#[test]
+fn perft_and_bench_give_their_keys() {
+    assert_eq!(json(&["perft", "draughts", "--depth", "9"])["nodes"], 3_963_680);
+    assert_eq!(json(&["perft", "draughts", "--depth", "5", "--position", "B:W26,27:B22"])["nodes"], 32);
+    let rates = json(&["bench", "--seconds", "0", "--depth", "4"]);
+    for key in ["draughts_perft", "draughts_playouts", "draughts_mcts_sims", "draughts_selfplay_sims", "dominoes_playouts"] {
+        assert!(rates[key].as_u64().unwrap() > 0, "{key}");
+    }
+}

@@ -1,0 +1,250 @@
+//! Training, as a user runs it: what it learns, and what it survives.
+
+mod common;
+
+use std::collections::{BTreeMap, HashSet};
+use std::fs;
+use std::path::{Path, PathBuf};
+use std::process::{Child, Stdio};
+use std::time::Duration;
+
+use common::{json, path, refusal};
+use parlour_core::draughts::Draughts;
+use parlour_core::{Context, random};
+use parlour_net::{Net, QuickNet, Shape};
+use parlour_selfplay::{SelfPlay, Settings};
+use tempfile::TempDir;
+
+const SMALL: &str = "hidden = 32\nhead = 8\nsims = 4\nround_games = 16\nbatch = 64\nbuffer = 3000\nmeasure_games = 4\nmeasure_sims = 0\n";
+
+/// A run's folder, and its settings beside it.
+struct Run {
+    _home: TempDir,
+    out: PathBuf,
+    config: PathBuf,
+}
+
+impl Run {
+    fn new(settings: &str) -> Self {
+        let home = tempfile::tempdir().unwrap();
+        let (out, config) = (home.path().join("run"), home.path().join("settings.toml"));
+        fs::write(&config, settings).unwrap();
+        Self { _home: home, out, config }
+    }
+
+    fn call<'a>(&'a self, game: &'a str, more: &[&'a str]) -> Vec<&'a str> {
+        [&["train", game, "--out", path(&self.out), "--config", path(&self.config)], more].concat()
+    }
+
+    fn weights(&self) -> PathBuf {
+        self.out.join("latest.safetensors")
+    }
+
+    fn games_saved(&self) -> Option<u64> {
+        fs::read(self.weights()).ok().map(|bytes| Net::from_bytes(&bytes).unwrap().origin.games)
+    }
+
+    /// Starts the call, and waits until it has saved more than it found.
+    fn start(&self, call: &[&str]) -> Child {
+        let found = self.games_saved().unwrap_or(0);
+        let mut child = common::command(call).stdout(Stdio::null()).stderr(Stdio::null()).spawn().unwrap();
+        while self.games_saved() <= Some(found) && child.try_wait().unwrap().is_none() {
+            std::thread::sleep(Duration::from_millis(2));
+        }
+        child
+    }
+}
+
+fn contents(folder: &Path) -> BTreeMap<PathBuf, Vec<u8>> {
+    let files = fs::read_dir(folder).unwrap().map(|entry| entry.unwrap().path()).filter(|path| path.is_file());
+    files.map(|path| (path.clone(), fs::read(path).unwrap())).collect()
+}
+
+#[test]
+fn both_games_are_learnt_with_the_default_settings() {
+    for (game, games, opponent, least) in [("draughts", "1000", "greedy", 0.9), ("dominoes", "30000", "greedy", 0.55)] {
+        let run = Run::new("");
+        let result = json(&run.call(game, &["--games", games]));
+        let score = result["scores"].as_array().unwrap().iter().find(|score| score["opponent"] == opponent).unwrap();
+        assert!(score["score"].as_f64().unwrap() > least, "{result}");
+        assert!(result["games"].to_string() == games && result["sims"].as_u64() > result["games"].as_u64());
+        assert!(fs::read_to_string(run.out.join("report.html")).unwrap().contains("<svg"));
+    }
+}
+
+#[test]
+fn every_teacher_trains_every_kind_of_game_the_same_on_any_threads() {
+    for (game, teacher) in [
+        ("draughts", "search"),
+        ("draughts:rules=household", "search"),
+        ("draughts:rules=household", "alphabeta"),
+        ("draughts", "rollouts"),
+        ("dominoes:players=3,hand=5,lead=double,block=all", "rollouts"),
+        ("dominoes:players=4,count=team", "search"),
+        ("dominoes:hand=1", "rollouts"),
+    ] {
+        let [one, three] = ["1", "3"].map(|threads| {
+            let run = Run::new(&format!("{SMALL}teacher = '{teacher}'"));
+            json(&run.call(game, &["--games", "50", "--threads", threads]));
+            fs::read(run.weights()).unwrap()
+        });
+        assert!(one == three, "{game} {teacher}");
+    }
+}
+
+#[cfg(unix)]
+#[test]
+fn a_run_that_is_interrupted_and_killed_ends_with_the_same_weights_and_log() {
+    let [whole, broken] = [(); 2].map(|()| Run::new(&format!("{SMALL}checkpoint_seconds = 0")));
+    json(&whole.call("draughts", &["--games", "1200"]));
+    let call = broken.call("draughts", &["--games", "1200"]);
+    for (signal, status) in [("-INT", Some(130)), ("-KILL", None), ("-TERM", Some(130)), ("-KILL", None)] {
+        let mut child = broken.start(&call);
+        std::process::Command::new("sh").args(["-c", &format!("kill {signal} {}", child.id())]).status().unwrap();
+        assert_eq!(child.wait().unwrap().code(), status);
+    }
+    fs::write(broken.out.join(".unfinished-save"), "half a checkpoint").unwrap();
+    json(&call);
+    assert!(fs::read(whole.weights()).unwrap() == fs::read(broken.weights()).unwrap());
+    let [expected, logged] = [&whole, &broken].map(|run| {
+        let untimed = |row: &str| row.split(',').enumerate().filter(|(at, _)| !(3..5).contains(at)).map(|(_, cell)| cell.to_owned()).collect();
+        fs::read_to_string(run.out.join("metrics.csv")).unwrap().lines().map(untimed).collect::<Vec<Vec<_>>>()
+    });
+    assert!(logged == expected && logged.len() > 10, "{logged:?}");
+    assert!(!broken.out.join(".unfinished-save").exists());
+}
+
+#[cfg(unix)]
+#[test]
+fn a_disk_that_fills_leaves_the_last_checkpoint() {
+    let run = Run::new(SMALL);
+    json(&run.call("draughts", &["--games", "16"]));
+    let (before, call) = (contents(&run.out), run.call("draughts", &["--games", "64"]));
+    // A limit on the size of files fails a write halfway, as a full disk does.
+    let limited = ["-c", "trap '' XFSZ; ulimit -f 100; exec \"$@\"", "sh", env!("CARGO_BIN_EXE_parlour")];
+    let output = std::process::Command::new("sh").args(limited).args(&call).output().unwrap();
+    assert!(output.status.code() == Some(1) && String::from_utf8_lossy(&output.stderr).contains("cannot write"));
+    assert!(contents(&run.out) == before);
+    assert_eq!(json(&call)["games"], 64);
+}
+
+#[test]
+fn a_second_process_on_the_folder_is_refused() {
+    let run = Run::new(&format!("{SMALL}checkpoint_seconds = 0"));
+    let call = run.call("draughts", &["--seconds", "60"]);
+    let mut first = run.start(&call);
+    let second = common::run(&call);
+    first.kill().and_then(|()| first.wait()).unwrap();
+    assert!(second.status.code() == Some(1) && String::from_utf8_lossy(&second.stderr).contains("in use by another"));
+}
+
+#[test]
+fn conflicts_and_damage_are_refused_and_change_nothing() {
+    let run = Run::new(SMALL);
+    json(&run.call("draughts", &["--games", "16", "--seed", "3"]));
+    let refused = |game, more: &[&str], cause: &str| {
+        let before = contents(&run.out);
+        let message = refusal(&run.call(game, &[&["--games", "32"], more].concat()), 1);
+        assert!(message.contains(cause) && contents(&run.out) == before, "{message}");
+    };
+    refused("draughts", &["--seed", "4"], "seed 3, not 4");
+    refused("dominoes", &[], "game draughts, not dominoes");
+    fs::write(&run.config, "sims = 6").unwrap();
+    refused("draughts", &[], "sims 4, not 6");
+    fs::write(&run.config, "").unwrap();
+    for (name, cause) in [("latest.safetensors", "checksum"), ("checkpoint.bin", "is damaged")] {
+        let (file, mut bytes) = (run.out.join(name), fs::read(run.out.join(name)).unwrap());
+        let middle = bytes.len() / 8 * 4;
+        bytes[middle] ^= 1;
+        fs::write(file, bytes).unwrap();
+        refused("draughts", &[], cause);
+    }
+    fs::remove_file(run.out.join("checkpoint.bin")).unwrap();
+    refused("draughts", &[], "choose another folder");
+}
+
+#[test]
+fn a_run_that_diverges_stops_and_keeps_its_last_good_weights() {
+    let run = Run::new(&format!("{SMALL}learning_rate = 1e30"));
+    assert!(refusal(&run.call("draughts", &["--games", "100"]), 1).contains("diverged"));
+    assert_eq!(run.games_saved(), Some(0));
+}
+
+#[test]
+fn weights_with_a_nan_or_of_another_game_are_refused() {
+    let run = Run::new(SMALL);
+    json(&run.call("dominoes", &["--games", "16"]));
+    let agent = format!("net:path={}", path(&run.weights()));
+    assert!(refusal(&["analyse", "draughts", "--agent", &agent], 1).contains("the net is for `dominoes`"));
+    let mut bytes = fs::read(run.weights()).unwrap();
+    *bytes.last_chunk_mut().unwrap() = f32::NAN.to_le_bytes();
+    fs::write(run.weights(), bytes).unwrap();
+    assert!(refusal(&["match", "dominoes", &agent, "random", "--games", "2"], 1).contains("NaN"));
+}
+
+#[test]
+fn a_mistake_in_the_settings_is_reported_with_its_line_before_any_work() {
+    for (settings, hint) in [
+        ("\u{feff}SIMS = 8\r\n\r\nlearnig_rate = 0.1", "line 3: unknown setting `learnig_rate`; did you mean `learning_rate`?"),
+        ("hidden = 50", "line 1: the setting `hidden` must be a multiple of 32"),
+        ("\nlambda = nan", "line 2: the setting `lambda`"),
+        ("opponents = ['greedie']", "did you mean `greedy`?"),
+    ] {
+        let run = Run::new(settings);
+        let message = refusal(&run.call("draughts", &["--games", "1"]), 2);
+        assert!(message.contains(hint) && !run.out.exists(), "{message}");
+    }
+}
+
+#[test]
+fn games_on_several_threads_all_differ() {
+    let game = Draughts::English;
+    let net = QuickNet::new(&Net::random(&game, Shape::of::<Draughts>(32, 8), &mut random::stream(0, 0, 0)));
+    let selfplay = SelfPlay::new(&game, Settings::defaults::<Draughts>(), 0);
+    let positions = |games| {
+        let (samples, _) = selfplay.play(&net, games, &Context::default()).unwrap();
+        (0..samples.len()).map(|index| samples.get(index).inputs.0).collect::<Vec<_>>()
+    };
+    let one_by_one: Vec<_> = (0..32).map(|number| positions(number..number + 1)).collect();
+    assert_eq!(one_by_one.iter().collect::<HashSet<_>>().len(), 32);
+    let pool = rayon::ThreadPoolBuilder::new().num_threads(4).build().unwrap();
+    assert!(pool.install(|| positions(0..32)) == one_by_one.concat());
+}
+
+#[test]
+fn a_run_starts_from_records_and_another_from_its_weights() {
+    let [first, second] = [(); 2].map(|()| Run::new(SMALL));
+    let record = first.config.with_file_name("games.jsonl.gz");
+    json(&["match", "dominoes", "greedy", "greedy", "--games", "2000", "--record", path(&record)]);
+    json(&first.call("dominoes", &["--games", "1", "--from", path(&record)]));
+    json(&second.call("dominoes", &["--games", "1", "--from", path(&first.weights())]));
+    let agent = format!("net:sims=0,path={}", path(&second.weights()));
+    assert!(json(&["match", "dominoes", &agent, "random", "--games", "4000"])["score"].as_f64().unwrap() > 0.56);
+}
+
+#[test]
+fn endgame_tables_serve_search_and_training() {
+    let [plain, helped] = [(); 2].map(|()| Run::new(SMALL));
+    let tables = helped.config.with_file_name("tables");
+    json(&["endgames", "build", "--pieces", "3", "--out", path(&tables)]);
+    let agent = format!("alphabeta:depth=1,tables={}", path(&tables));
+    assert_eq!(json(&["analyse", "draughts", "--agent", &agent, "--position", "B:WK32:BK1,K2"])["moves"][0]["value"], 1.0);
+    fs::write(&helped.config, format!("{SMALL}tables = '{}'", path(&tables))).unwrap();
+    let [plain, helped] = [&plain, &helped].map(|run| {
+        json(&run.call("draughts", &["--games", "64"]));
+        fs::read(run.weights()).unwrap()
+    });
+    assert!(plain.last_chunk::<4>() != helped.last_chunk());
+}
+
+#[test]
+fn a_run_stored_in_format_1_opens_and_goes_on() {
+    let (run, sample) = (Run::new(""), Path::new(env!("CARGO_MANIFEST_DIR")).join("tests/samples/run-1"));
+    fs::create_dir(&run.out).unwrap();
+    for name in ["checkpoint.bin", "latest.safetensors"] {
+        fs::copy(sample.join(name), run.out.join(name)).unwrap();
+    }
+    assert_eq!(json(&run.call("draughts", &["--games", "4"]))["games"], 4);
+    assert!(fs::read(run.weights()).unwrap() == fs::read(sample.join("latest.safetensors")).unwrap());
+    assert_eq!(json(&run.call("draughts", &["--games", "8"]))["games"], 8);
+}
