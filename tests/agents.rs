@@ -8,7 +8,8 @@ use parlour_core::dominoes::Dominoes;
 use parlour_core::{Context, Encode, Game, Playing, random};
 use serde_json::Value;
 
-const DRAUGHTS_SEARCHERS: [&str; 5] = ["mcts:sims=500", "net:sims=200", "alphabeta:depth=4", "net:depth=3", "net:ms=5"];
+const DRAUGHTS_SEARCHERS: [&str; 5] =
+    ["mcts:sims=500", "net:sims=200", "alphabeta:depth=4", "net:depth=3", "net:ms=5"];
 
 fn analyse(game: &str, agent: &str, position: &str, moves: &str) -> Value {
     json(&["analyse", game, "--agent", agent, "--position", position, "--moves", moves])
@@ -22,7 +23,12 @@ fn score(game: &str, a: &str, b: &str, games: &str) -> f64 {
 fn a_huff_is_worth_a_win_to_the_seat_that_acts_twice() {
     for agent in DRAUGHTS_SEARCHERS {
         let analysis = analyse("draughts:rules=household", agent, "B:W14,27:B9,23", "9-13");
-        let huff = analysis["moves"].as_array().unwrap().iter().find(|opinion| opinion["move"] == "huff-13").unwrap();
+        let huff = analysis["moves"]
+            .as_array()
+            .unwrap()
+            .iter()
+            .find(|opinion| opinion["move"] == "huff-13")
+            .unwrap();
         assert_eq!((&huff["value"], &analysis["moves"][0]["value"]), (&1.0.into(), &1.0.into()), "{agent}");
     }
 }
@@ -56,7 +62,16 @@ fn two_kings_finish_off_one_within_the_draw_rules() {
     let folder = tempfile::tempdir().unwrap();
     let openings = folder.path().join("endings.txt");
     std::fs::write(&openings, "B:WK32:BK1,K2\nB:WK5:BK29,K31\n").unwrap();
-    let result = json(&["match", "draughts", "net:depth=10", "alphabeta:depth=10", "--games", "4", "--openings", common::path(&openings)]);
+    let result = json(&[
+        "match",
+        "draughts",
+        "net:depth=10",
+        "alphabeta:depth=10",
+        "--games",
+        "4",
+        "--openings",
+        common::path(&openings),
+    ]);
     assert_eq!(result["wins"], 2);
 }
 
@@ -66,14 +81,19 @@ fn nothing_that_a_seat_thinks_depends_on_hidden_tiles() {
     let playings = ["0-0,1-0,1-1,2-1,2-2,3-1", "6-4,6-3,5-5,5-3,4-4,4-3"].map(|hidden| {
         let start = game.read_start(&format!("6-6,6-2,5-4,4-1,3-3,3-0,2-0/6-5,{hidden}")).unwrap();
         let mut playing = Playing::new(&game, start);
-        ["6-6", "6-5"].map(|played| playing.play(played.parse().unwrap()));
+        for played in ["6-6", "6-5"] {
+            playing.play(played.parse().unwrap());
+        }
         playing
     });
     for name in ["mcts:sims=300", "net:sims=300", "net:sims=0", "pimc:samples=10"] {
         let [first, second] = playings.each_ref().map(|playing| {
             let mut agent = player(&game, name, &Context::default()).unwrap().agent();
             playing.with_turn(agent.sees_all(), |turn| {
-                (agent.analyse(turn, &mut random::stream(1, 0, 0)).unwrap(), game.encode(turn.view, turn.legal, &mut Vec::new()))
+                (
+                    agent.analyse(turn, &mut random::stream(1, 0, 0)).unwrap(),
+                    game.encode(turn.view, turn.legal, &mut Vec::new()),
+                )
             })
         });
         assert_eq!(first, second, "{name}");
@@ -83,10 +103,26 @@ fn nothing_that_a_seat_thinks_depends_on_hidden_tiles() {
 #[test]
 fn a_seeded_search_plays_the_same_games_on_any_threads() {
     let folder = tempfile::tempdir().unwrap();
-    for (game, agent) in [("draughts", "mcts:sims=20"), ("dominoes", "mcts:sims=50"), ("draughts", "net:sims=20"), ("draughts", "alphabeta:depth=3")] {
+    for (game, agent) in [
+        ("draughts", "mcts:sims=20"),
+        ("dominoes", "mcts:sims=50"),
+        ("draughts", "net:sims=20"),
+        ("draughts", "alphabeta:depth=3"),
+    ] {
         let [first, second] = ["1", "3"].map(|threads| {
             let record = folder.path().join(format!("{game}-{}-{threads}.jsonl", &agent[..3]));
-            json(&["match", game, agent, agent, "--games", "20", "--threads", threads, "--record", common::path(&record)]);
+            json(&[
+                "match",
+                game,
+                agent,
+                agent,
+                "--games",
+                "20",
+                "--threads",
+                threads,
+                "--record",
+                common::path(&record),
+            ]);
             std::fs::read_to_string(record).unwrap()
         });
         assert_eq!(first, second, "{game} {agent}");
@@ -98,7 +134,11 @@ fn the_exact_ending_and_the_tree_search_agree() {
     let values = |agent| {
         let arguments = ["--hand", "6-6,6-2,5-4", "--moves", "6-6 6-5", "--agent", agent];
         let analysis = json(&[&["analyse", "dominoes:hand=3"], &arguments[..]].concat());
-        (analysis["best"].clone(), analysis["moves"][0]["value"].as_f64().unwrap(), analysis["moves"][0]["visits"].clone())
+        (
+            analysis["best"].clone(),
+            analysis["moves"][0]["value"].as_f64().unwrap(),
+            analysis["moves"][0]["visits"].clone(),
+        )
     };
     let (exact, searched) = (values("net:sims=30000"), values("net:sims=30000,exact=no"));
     // The other hand is two of the 24 unseen tiles.
@@ -119,7 +159,7 @@ fn each_step_of_the_ladder_is_stronger() {
 
 #[test]
 fn every_built_in_dominoes_net_beats_greedy() {
-    for (players, even) in [(2, 0.5), (3, 0.35), (4, 0.5)] {
+    for (players, even) in [(2, 0.5), (3, 1.0 / 3.0), (4, 0.5)] {
         for hand in [5, 7] {
             let game = format!("dominoes:players={players},hand={hand}");
             assert!(score(&game, "net:sims=0", "greedy", "6000") > even + 0.02, "{game}");
@@ -133,15 +173,23 @@ fn an_exact_best_response_is_at_least_as_good_as_any_agent() {
     // With one tile nobody has a choice.
     assert!((exploit("dominoes:hand=1", "random")["score"].as_f64().unwrap() - 0.5).abs() < 1e-12);
     let best = exploit("dominoes:hand=2", "random");
-    let (best_score, net) = (best["score"].as_f64().unwrap(), score("dominoes:hand=2", "net:sims=2000", "random", "4000"));
-    assert!(best["exact"] == true && best_score > 0.51 && (net - 0.01..net + 0.02).contains(&best_score), "{best} {net}");
+    let (best_score, net) =
+        (best["score"].as_f64().unwrap(), score("dominoes:hand=2", "net:sims=2000", "random", "4000"));
+    assert!(
+        best["exact"] == true && best_score > 0.51 && (net - 0.01..net + 0.02).contains(&best_score),
+        "{best} {net}"
+    );
 }
 
 #[test]
 fn a_learnt_response_is_labelled_a_lower_bound() {
-    let found = json(&["exploit", "dominoes", "--agent", "greedy", "--games", "1000", "--learn", "2000", "--sims", "50"]);
+    let found = json(&[
+        "exploit", "dominoes", "--agent", "greedy", "--games", "1000", "--learn", "2000", "--sims", "50",
+    ]);
     assert!(found["lower_bound"] == true && found["score_ci"][0].as_f64().unwrap() > 0.58, "{found}");
-    assert!(refusal(&["exploit", "draughts", "--agent", "random", "--games", "2"], 2).contains("two players"));
+    assert!(
+        refusal(&["exploit", "draughts", "--agent", "random", "--games", "2"], 2).contains("two players")
+    );
 }
 
 #[test]
@@ -164,7 +212,13 @@ fn perft_and_bench_give_their_keys() {
     assert_eq!(json(&["perft", "draughts", "--depth", "9"])["nodes"], 3_963_680);
     assert_eq!(json(&["perft", "draughts", "--depth", "5", "--position", "B:W26,27:B22"])["nodes"], 32);
     let rates = json(&["bench", "--seconds", "0", "--depth", "4"]);
-    for key in ["draughts_perft", "draughts_playouts", "draughts_mcts_sims", "draughts_selfplay_sims", "dominoes_playouts"] {
+    for key in [
+        "draughts_perft",
+        "draughts_playouts",
+        "draughts_mcts_sims",
+        "draughts_selfplay_sims",
+        "dominoes_playouts",
+    ] {
         assert!(rates[key].as_u64().unwrap() > 0, "{key}");
     }
 }

@@ -56,16 +56,20 @@ impl Run {
 }
 
 fn contents(folder: &Path) -> BTreeMap<PathBuf, Vec<u8>> {
-    let files = fs::read_dir(folder).unwrap().map(|entry| entry.unwrap().path()).filter(|path| path.is_file());
+    let files =
+        fs::read_dir(folder).unwrap().map(|entry| entry.unwrap().path()).filter(|path| path.is_file());
     files.map(|path| (path.clone(), fs::read(path).unwrap())).collect()
 }
 
 #[test]
 fn both_games_are_learnt_with_the_default_settings() {
-    for (game, games, opponent, least) in [("draughts", "1000", "greedy", 0.9), ("dominoes", "30000", "greedy", 0.55)] {
+    for (game, games, opponent, least) in
+        [("draughts", "1000", "greedy", 0.9), ("dominoes", "30000", "greedy", 0.55)]
+    {
         let run = Run::new("");
         let result = json(&run.call(game, &["--games", games]));
-        let score = result["scores"].as_array().unwrap().iter().find(|score| score["opponent"] == opponent).unwrap();
+        let score =
+            result["scores"].as_array().unwrap().iter().find(|score| score["opponent"] == opponent).unwrap();
         assert!(score["score"].as_f64().unwrap() > least, "{result}");
         assert!(result["games"].to_string() == games && result["sims"].as_u64() > result["games"].as_u64());
         assert!(fs::read_to_string(run.out.join("report.html")).unwrap().contains("<svg"));
@@ -100,14 +104,23 @@ fn a_run_that_is_interrupted_and_killed_ends_with_the_same_weights_and_log() {
     let call = broken.call("draughts", &["--games", "1200"]);
     for (signal, status) in [("-INT", Some(130)), ("-KILL", None), ("-TERM", Some(130)), ("-KILL", None)] {
         let mut child = broken.start(&call);
-        std::process::Command::new("sh").args(["-c", &format!("kill {signal} {}", child.id())]).status().unwrap();
+        std::process::Command::new("sh")
+            .args(["-c", &format!("kill {signal} {}", child.id())])
+            .status()
+            .unwrap();
         assert_eq!(child.wait().unwrap().code(), status);
     }
     fs::write(broken.out.join(".unfinished-save"), "half a checkpoint").unwrap();
     json(&call);
     assert!(fs::read(whole.weights()).unwrap() == fs::read(broken.weights()).unwrap());
     let [expected, logged] = [&whole, &broken].map(|run| {
-        let untimed = |row: &str| row.split(',').enumerate().filter(|(at, _)| !(3..5).contains(at)).map(|(_, cell)| cell.to_owned()).collect();
+        let untimed = |row: &str| {
+            row.split(',')
+                .enumerate()
+                .filter(|(at, _)| !(3..5).contains(at))
+                .map(|(_, cell)| cell.to_owned())
+                .collect()
+        };
         fs::read_to_string(run.out.join("metrics.csv")).unwrap().lines().map(untimed).collect::<Vec<Vec<_>>>()
     });
     assert!(logged == expected && logged.len() > 10, "{logged:?}");
@@ -123,7 +136,9 @@ fn a_disk_that_fills_leaves_the_last_checkpoint() {
     // A limit on the size of files fails a write halfway, as a full disk does.
     let limited = ["-c", "trap '' XFSZ; ulimit -f 100; exec \"$@\"", "sh", env!("CARGO_BIN_EXE_parlour")];
     let output = std::process::Command::new("sh").args(limited).args(&call).output().unwrap();
-    assert!(output.status.code() == Some(1) && String::from_utf8_lossy(&output.stderr).contains("cannot write"));
+    assert!(
+        output.status.code() == Some(1) && String::from_utf8_lossy(&output.stderr).contains("cannot write")
+    );
     assert!(contents(&run.out) == before);
     assert_eq!(json(&call)["games"], 64);
 }
@@ -135,7 +150,10 @@ fn a_second_process_on_the_folder_is_refused() {
     let mut first = run.start(&call);
     let second = common::run(&call);
     first.kill().and_then(|()| first.wait()).unwrap();
-    assert!(second.status.code() == Some(1) && String::from_utf8_lossy(&second.stderr).contains("in use by another"));
+    assert!(
+        second.status.code() == Some(1)
+            && String::from_utf8_lossy(&second.stderr).contains("in use by another")
+    );
 }
 
 #[test]
@@ -185,7 +203,10 @@ fn weights_with_a_nan_or_of_another_game_are_refused() {
 #[test]
 fn a_mistake_in_the_settings_is_reported_with_its_line_before_any_work() {
     for (settings, hint) in [
-        ("\u{feff}SIMS = 8\r\n\r\nlearnig_rate = 0.1", "line 3: unknown setting `learnig_rate`; did you mean `learning_rate`?"),
+        (
+            "\u{feff}SIMS = 8\r\n\r\nlearnig_rate = 0.1",
+            "line 3: unknown setting `learnig_rate`; did you mean `learning_rate`?",
+        ),
         ("hidden = 50", "line 1: the setting `hidden` must be a multiple of 32"),
         ("\nlambda = nan", "line 2: the setting `lambda`"),
         ("opponents = ['greedie']", "did you mean `greedy`?"),
@@ -219,7 +240,9 @@ fn a_run_starts_from_records_and_another_from_its_weights() {
     json(&first.call("dominoes", &["--games", "1", "--from", path(&record)]));
     json(&second.call("dominoes", &["--games", "1", "--from", path(&first.weights())]));
     let agent = format!("net:sims=0,path={}", path(&second.weights()));
-    assert!(json(&["match", "dominoes", &agent, "random", "--games", "4000"])["score"].as_f64().unwrap() > 0.56);
+    assert!(
+        json(&["match", "dominoes", &agent, "random", "--games", "4000"])["score"].as_f64().unwrap() > 0.56
+    );
 }
 
 #[test]
@@ -228,7 +251,10 @@ fn endgame_tables_serve_search_and_training() {
     let tables = helped.config.with_file_name("tables");
     json(&["endgames", "build", "--pieces", "3", "--out", path(&tables)]);
     let agent = format!("alphabeta:depth=1,tables={}", path(&tables));
-    assert_eq!(json(&["analyse", "draughts", "--agent", &agent, "--position", "B:WK32:BK1,K2"])["moves"][0]["value"], 1.0);
+    assert_eq!(
+        json(&["analyse", "draughts", "--agent", &agent, "--position", "B:WK32:BK1,K2"])["moves"][0]["value"],
+        1.0
+    );
     fs::write(&helped.config, format!("{SMALL}tables = '{}'", path(&tables))).unwrap();
     let [plain, helped] = [&plain, &helped].map(|run| {
         json(&run.call("draughts", &["--games", "64"]));

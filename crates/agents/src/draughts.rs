@@ -67,7 +67,7 @@ fn tables(spec: &Spec) -> Result<Option<Arc<Tables>>> {
 
 /// With time to spend, alpha-beta over the net is far stronger than the tree search, so `ms` chooses it.
 fn net_player(game: &Draughts, name: &str, spec: &Spec, context: &Context) -> Result<Player<Draughts>> {
-    let options = NetOptions::read(game, spec, &["search", "depth", "tables", "v"], context)?;
+    let options = NetOptions::read(game, spec, &["search", "depth", "tables"], context)?;
     let (files, has) = (options.files.clone(), |key: &str| spec.text(key).is_some());
     let is_alphabeta = spec.choice("search", &[("tree", false), ("alphabeta", true)])?;
     let is_alphabeta = is_alphabeta.unwrap_or(has("ms") || has("depth") || has("tables"));
@@ -80,15 +80,11 @@ fn net_player(game: &Draughts, name: &str, spec: &Spec, context: &Context) -> Re
             "`{key}` is no option of net with search={search}, which the other options choose"
         )));
     }
-    let variant = spec.number("v", 0..=1)?.unwrap_or(0);
     let player = if is_alphabeta {
         let budget = options::budget(spec, "depth", 1..=DEEPEST)?.unwrap_or(Budget::Count(6));
         let tables = tables(spec)?;
         Player::new(name, move || {
-            let mut a =
-                AlphaBeta::new(NetJudge::new(options.net.clone()), budget).with_tables(tables.clone());
-            a.variant = variant;
-            a
+            AlphaBeta::new(NetJudge::new(options.net.clone()), budget).with_tables(tables.clone())
         })
     } else {
         Player::new(name, move || options.searcher())

@@ -18,7 +18,8 @@ fn classify(state: &State, chosen: Move) -> Option<(usize, usize)> {
         MoveKind::Huff => Some((1, 0)),
         MoveKind::Compel => Some((1, 1)),
         MoveKind::Stand => Some((1, 2)),
-        _ => (state.position().can_capture() && !state.is_compelled()).then(|| (0, state.is_offence(chosen).into())),
+        _ => (state.position().can_capture() && !state.is_compelled())
+            .then(|| (0, state.is_offence(chosen).into())),
     }
 }
 

@@ -66,9 +66,12 @@ pub fn player<G: Roster>(game: &G, name: &str, context: &Context) -> Result<Play
         return Ok(callback::player(name, callback.clone()));
     }
     let spec: Spec = name.parse()?;
-    let bound = |player| if spec.switch("neglect")? == Some(false) { game.dutiful(player) } else { Ok(player) };
+    let bound =
+        |player| if spec.switch("neglect")? == Some(false) { game.dutiful(player) } else { Ok(player) };
     match spec.name() {
-        "random" => spec.allow(&["neglect"]).and_then(|()| bound(Player::new(name, || Preference(simple::indifferent::<G>)))),
+        "random" => spec
+            .allow(&["neglect"])
+            .and_then(|()| bound(Player::new(name, || Preference(simple::indifferent::<G>)))),
         "mcts" => {
             spec.allow(&[&["sims", "ms", "neglect"][..], &options::TUNING].concat())?;
             let budget =

@@ -27,7 +27,7 @@ pub struct AlphaBeta<J> {
     budget: Budget,
     /// An analysis only bounds the score of a move that is this much worse than the best.
     margin: i32,
-    pub variant: usize,
+    first_depth: u32,
 }
 
 struct RootMove {
@@ -47,13 +47,14 @@ impl<J: Judge> AlphaBeta<J> {
             search: Search::new(judge, Table::new(positions), matches!(budget, Budget::Time(_))),
             budget,
             margin: 2 * WIN,
-            variant: 0,
+            first_depth: 1,
         }
     }
 
     /// An agent whose analysis spends little on moves that are clearly bad, as a teacher in self-play should.
     pub fn coarse(judge: J, depth: u32) -> Self {
-        Self { margin: COARSE_MARGIN, ..Self::new(judge, Budget::Count(depth)) }
+        // Its search is too shallow for the earlier depths to repay their cost.
+        Self { margin: COARSE_MARGIN, first_depth: depth, ..Self::new(judge, Budget::Count(depth)) }
     }
 
     /// The same agent, which looks up the positions that `tables` hold.
@@ -72,9 +73,7 @@ impl<J: Judge> AlphaBeta<J> {
         all_exact: bool,
         rng: &mut Rng,
     ) -> Vec<RootMove> {
-        crate::search::VARIANT.set(self.variant);
         let began = Instant::now();
-        let nodes_hack = matches!(self.budget, Budget::Time(_)) && std::env::var_os("NODES").is_some();
         self.prepare(turn);
         let mut moves: Vec<_> =
             choices.iter().map(|&choice| RootMove { choice, score: 0, nodes: 0 }).collect();
@@ -83,8 +82,7 @@ impl<J: Judge> AlphaBeta<J> {
         let likeliest = self.search.likeliest(turn.view, choices);
         moves.sort_by_key(|known| Some(known.choice) != likeliest);
         let deepest = if let Budget::Count(depth) = self.budget { depth } else { DEEPEST };
-        // A teacher's search is too shallow for the earlier depths to repay their cost.
-        for depth in if self.margin == COARSE_MARGIN { deepest as i32 } else { 1 }..=deepest as i32 {
+        for depth in self.first_depth as i32..=deepest as i32 {
             self.iterate(turn, &mut moves, depth * PLY, all_exact);
             let is_settled = |known: &RootMove| WIN - known.score.abs() <= depth;
             if self.search.out_of_time
@@ -94,11 +92,7 @@ impl<J: Judge> AlphaBeta<J> {
             }
             // Only now, so that every move has a score however short the time.
             if let Budget::Time(time) = self.budget {
-                if nodes_hack {
-                    self.search.most_nodes = time.as_millis() as u64 * 4000;
-                } else {
-                    self.search.deadline = Some(began + time);
-                }
+                self.search.deadline = Some(began + time);
             }
         }
         moves
@@ -107,7 +101,6 @@ impl<J: Judge> AlphaBeta<J> {
     fn prepare(&mut self, turn: &Turn<'_, Draughts>) {
         let search = &mut self.search;
         (search.nodes, search.deadline, search.out_of_time) = (0, None, false);
-        search.most_nodes = u64::MAX;
         search.table.start_search();
         search.keys.clear();
         let mut state = turn.start.clone();

@@ -19,18 +19,20 @@ pub(crate) const PLY: i32 = 8;
 const DEEPEST: usize = 160;
 const NODES_PER_CLOCK_LOOK: u64 = 256;
 
-pub(crate) fn tune(index: usize) -> i32 {
-    static VALUES: std::sync::OnceLock<[Vec<i32>; 2]> = std::sync::OnceLock::new();
-    let read = |name| {
-        std::env::var(name)
-            .unwrap_or("4,30,12,6,2,1,0,0,0,0".into())
-            .split(',')
-            .map(|x| x.parse().unwrap())
-            .collect()
-    };
-    VALUES.get_or_init(|| [read("TA"), read("TB")])[VARIANT.get()][index]
-}
-thread_local! { pub static VARIANT: std::cell::Cell<usize> = const { std::cell::Cell::new(0) }; }
+// What a selective search leaves out. Depths are in fractions of a ply.
+/// A position is clearly outside the bounds if its own score is, by this and `MARGIN_PER_PLY` for each ply to go.
+const MARGIN: i32 = 12;
+const MARGIN_PER_PLY: i32 = 5;
+const THREAT_MARGIN: i32 = 40;
+/// Up to this depth, a position that is clearly too good is not searched at all.
+const PRUNING_DEPTH: i32 = 6 * PLY;
+/// Any other that is clearly outside loses this much depth.
+const OUTSIDE_REDUCTION: i32 = 12;
+/// A move loses this much depth for each halving of its chance beside the likeliest move's.
+const REDUCTION_PER_HALVING: i32 = 9;
+/// Nearer the leaves, the policy costs more than it saves.
+const POLICY_DEPTH: i32 = 2 * PLY;
+const FORCED_MOVE_DEPTH: i32 = 6;
 
 #[derive(Clone, Copy)]
 struct Candidate {
@@ -60,7 +62,6 @@ pub(crate) struct Search<J> {
     pub keys: Vec<u64>,
     pub nodes: u64,
     pub deadline: Option<Instant>,
-    pub most_nodes: u64,
     pub out_of_time: bool,
     history: Vec<i32>,
     candidates: Vec<Candidate>,
@@ -78,7 +79,6 @@ impl<J: Judge> Search<J> {
             keys: Vec::new(),
             nodes: 0,
             deadline: None,
-            most_nodes: u64::MAX,
             out_of_time: false,
             history: vec![0; 2 << 12],
             candidates: Vec::new(),
@@ -106,8 +106,7 @@ impl<J: Judge> Search<J> {
     fn visit(&mut self, position: &Position, frame: Frame) -> i32 {
         self.nodes += 1;
         if self.nodes.is_multiple_of(NODES_PER_CLOCK_LOOK) {
-            self.out_of_time |= self.nodes >= self.most_nodes
-                || self.deadline.is_some_and(|deadline| Instant::now() >= deadline);
+            self.out_of_time |= self.deadline.is_some_and(|deadline| Instant::now() >= deadline);
         }
         let must_capture = position.can_capture();
         if !must_capture && !position.can_move() {
@@ -133,20 +132,19 @@ impl<J: Judge> Search<J> {
             }
             // A lead shrinks while the game makes no progress, so that the side ahead presses on.
             let judged = i32::from(entry.judged) * (256 - frame.quiet as i32) / 256;
-            let threatened = position.passed().can_capture();
-            if frame.depth <= 0 {
-                if !(self.selective && threatened && tune(6) > 0 && frame.depth > -PLY) {
-                    return judged;
-                }
-            } else if frame.beta == frame.alpha + 1 && frame.beta.abs() < CERTAIN {
-                let margin = tune(1) + tune(2) * frame.depth / PLY + if threatened { tune(7) } else { 0 };
-                if judged - margin >= frame.beta {
-                    if frame.depth <= tune(0) * PLY {
-                        return judged - margin;
-                    }
-                    frame.depth -= tune(8);
-                } else if judged + margin <= frame.alpha {
-                    frame.depth -= tune(9);
+            // A selective search looks one ply further when a piece is about to be taken.
+            let is_threatened = self.selective && position.passed().can_capture();
+            if frame.depth <= if is_threatened { -PLY } else { 0 } {
+                return judged;
+            }
+            let margin =
+                MARGIN + MARGIN_PER_PLY * frame.depth / PLY + if is_threatened { THREAT_MARGIN } else { 0 };
+            if frame.depth > 0 && frame.beta == frame.alpha + 1 && frame.beta.abs() < CERTAIN {
+                let is_too_good = judged - margin >= frame.beta;
+                if is_too_good && frame.depth <= PRUNING_DEPTH {
+                    return judged - margin;
+                } else if is_too_good || judged + margin <= frame.alpha {
+                    frame.depth -= OUTSIDE_REDUCTION;
                 }
             }
         }
@@ -176,8 +174,7 @@ impl<J: Judge> Search<J> {
     fn try_moves(&mut self, position: &Position, frame: Frame, remembered: Move) -> (i32, Move) {
         let first = self.list(position, frame.depth, remembered);
         let end = self.candidates.len();
-        // A forced move costs a selective search no depth.
-        let depth = frame.depth - if self.selective && end == first + 1 { tune(5) } else { PLY };
+        let depth = frame.depth - if self.selective && end == first + 1 { FORCED_MOVE_DEPTH } else { PLY };
         let (mut alpha, mut best) = (frame.alpha, (-WIN, NO_MOVE));
         for at in first..end {
             let top = (at..end).fold(at, |top, next| {
@@ -222,7 +219,7 @@ impl<J: Judge> Search<J> {
         self.moves.clear();
         position.each_move(|found| self.moves.push(found));
         self.chances.clear();
-        if self.selective && self.moves.len() > 1 && depth > tune(4) * PLY {
+        if self.selective && self.moves.len() > 1 && depth > POLICY_DEPTH {
             self.judge.chances(position, &self.moves, &mut self.chances);
         }
         let first = self.candidates.len();
@@ -234,7 +231,10 @@ impl<J: Judge> Search<J> {
                 Some(&chance) => {
                     // A float's bits rise with its logarithm, 2^23 to each doubling.
                     let halvings = (likeliest.to_bits() as i32 - chance.to_bits() as i32) >> 15;
-                    (merit / 64 - halvings, (tune(3) * halvings / 256 - merit / 4096).min(depth / 2 + PLY))
+                    (
+                        merit / 64 - halvings,
+                        (REDUCTION_PER_HALVING * halvings / 256 - merit / 4096).min(depth / 2 + PLY),
+                    )
                 }
                 None if is_reducible && depth >= 2 * PLY && merit <= 0 => (merit, PLY + depth / 8),
                 None => (merit + (choice.captured().count() << 16) as i32, 0),

@@ -1,6 +1,6 @@
 //! How a net sees a game.
 
-use crate::{Game, ones};
+use crate::{Game, Seat, ones};
 
 /// The inputs of a net that are on. All others are off.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
@@ -38,5 +38,10 @@ pub trait Encode: Game {
     /// The plies since the game last made progress. Self-play gives up on a game that stalls.
     fn quiet_plies(&self, _state: &Self::State) -> usize {
         0
+    }
+
+    /// The seat that is ahead in a game that has stalled, if one is. Self-play credits its side with part of a win.
+    fn leader(&self, _state: &Self::State) -> Option<Seat> {
+        None
     }
 }

@@ -23,7 +23,6 @@ pub(crate) struct Header {
     /// The checksum of the weights that it started from, unless those were random.
     pub start: Option<u32>,
     pub measurements: Vec<Measurement>,
-    #[serde(default)]
     pub habits: Vec<Habit>,
     /// The games behind each of the nets that it has kept.
     pub marks: Vec<u64>,
@@ -31,7 +30,16 @@ pub(crate) struct Header {
 
 impl Header {
     pub fn new(game: String, seed: u64, settings: Settings, start: Option<u32>) -> Self {
-        Self { format: FORMAT, game, seed, settings, start, measurements: Vec::new(), habits: Vec::new(), marks: Vec::new() }
+        Self {
+            format: FORMAT,
+            game,
+            seed,
+            settings,
+            start,
+            measurements: Vec::new(),
+            habits: Vec::new(),
+            marks: Vec::new(),
+        }
     }
 }
 

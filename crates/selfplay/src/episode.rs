@@ -4,7 +4,7 @@ use std::ops::Range;
 use std::sync::Arc;
 
 use parlour_core::random::{self, Rng};
-use parlour_core::{Agent, Context, Encode, Game, MAX_SEATS, Outcome, Player, Result, Seat, Turn, Verdict};
+use parlour_core::{Agent, Context, Encode, Game, MAX_SEATS, Player, Result, Seat, Turn, Verdict};
 use parlour_mcts::{Gumbel, Tree, Tuning};
 use parlour_net::{NetEvaluator, QuickNet, Samples};
 use rayon::prelude::*;
@@ -96,12 +96,18 @@ impl<G: Encode> SelfPlay<G> {
         let (mut legal, mut choices, mut sims) = (Vec::new(), Vec::new(), 0);
         tree.clear();
         tutor.iter_mut().for_each(|tutor| tutor.reset());
-        let outcome = loop {
+        let results = loop {
             context.check_stop()?;
             if let Some(outcome) = game.outcome(&state) {
-                break outcome;
+                break std::array::from_fn(|seat| outcome.verdict(seat).value());
             } else if game.quiet_plies(&state) >= settings.quiet_plies {
-                break Outcome::DRAW;
+                let lead = |seat| {
+                    game.leader(&state)
+                        .map(|leader| if game.side(leader) == game.side(seat) { 1.0 } else { -1.0 })
+                };
+                break std::array::from_fn(|seat| {
+                    lead(seat).map_or(0.0, |sign| sign * settings.stalled_lead)
+                });
             }
             game.legal_moves(&state, &mut legal);
             let seat = game.to_move(&state);
@@ -141,7 +147,7 @@ impl<G: Encode> SelfPlay<G> {
             game.play(&mut state, chosen);
             rollouts.history.push(chosen);
         };
-        self.assign_values(&choices, outcome, |index, value| samples.set_value(first + index, value));
+        self.assign_values(&choices, results, |index, value| samples.set_value(first + index, value));
         Ok(sims)
     }
 
@@ -151,9 +157,14 @@ impl<G: Encode> SelfPlay<G> {
     }
 
     /// TD(λ), from the result backwards.
-    fn assign_values(&self, choices: &[Choice], outcome: Outcome, mut assign: impl FnMut(usize, f32)) {
+    fn assign_values(
+        &self,
+        choices: &[Choice],
+        results: [f32; MAX_SEATS],
+        mut assign: impl FnMut(usize, f32),
+    ) {
         let (game, Settings { lambda, discount, .. }) = (&self.game, &self.settings);
-        let mut later: [f32; MAX_SEATS] = std::array::from_fn(|seat| outcome.verdict(seat).value());
+        let mut later = results;
         for (index, choice) in choices.iter().enumerate().rev() {
             let trust = if choice.is_certain { 0.0 } else { *lambda };
             let target = discount * (trust * later[choice.seat] + (1.0 - trust) * choice.value);

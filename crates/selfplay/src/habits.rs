@@ -30,11 +30,19 @@ pub(crate) struct Habit {
 
 impl<G: Encode> Habits<G> {
     /// Watches `net` in so many games against a random mover, which brings every situation about.
-    pub(crate) fn watch(&self, selfplay: &SelfPlay<G>, net: &Net, games: u64, context: &Context) -> Result<Vec<Habit>> {
-        let (game, player) = (&selfplay.game, net.player::<G>("net", Budget::Count(selfplay.settings.measure_sims)));
+    pub(crate) fn watch(
+        &self,
+        selfplay: &SelfPlay<G>,
+        net: &Net,
+        games: u64,
+        context: &Context,
+    ) -> Result<Vec<Habit>> {
+        let (game, player) =
+            (&selfplay.game, net.player::<G>("net", Budget::Count(selfplay.settings.measure_sims)));
         let play = |number: u64| {
             context.check_stop()?;
-            let (rng, mut agent) = (&mut random::stream(!selfplay.seed, number, net.origin.games), player.agent());
+            let (rng, mut agent) =
+                (&mut random::stream(!selfplay.seed, number, net.origin.games), player.agent());
             let (mut playing, mut seen) = (Playing::new(game, game.start(rng)), Vec::new());
             while playing.outcome().is_none() {
                 let mut chosen = playing.legal()[random::below(rng, playing.legal().len())];
@@ -52,7 +60,13 @@ impl<G: Encode> Habits<G> {
             let chances = seen.iter().filter(|(met, _)| *met == at).count() as u64;
             for (made, &choice) in choices.iter().enumerate().filter(|_| chances > 0) {
                 let times = seen.iter().filter(|&&event| event == (at, made)).count() as u64;
-                habits.push(Habit { games: net.origin.games, situation: situation.into(), choice: choice.into(), times, chances });
+                habits.push(Habit {
+                    games: net.origin.games,
+                    situation: situation.into(),
+                    choice: choice.into(),
+                    times,
+                    chances,
+                });
             }
         }
         Ok(habits)
@@ -64,14 +78,26 @@ pub(crate) fn show(mut section: Section, habits: &[Habit]) -> Section {
     let Some(last) = habits.last() else { return section };
     let latest: Vec<_> = habits.iter().filter(|habit| habit.games == last.games).collect();
     let share = |habit: &Habit| habit.times as f64 / habit.chances as f64;
-    let mut table = Table::new("The final net's choices against a random mover", ["Situation", "Choice", "Times", "Of", "Share"]);
+    let mut table = Table::new(
+        "The final net's choices against a random mover",
+        ["Situation", "Choice", "Times", "Of", "Share"],
+    );
     for choices in latest.chunk_by(|a, b| a.situation == b.situation) {
-        let mut plot = Lines::new(&choices[0].situation, Axis::log("Games of self-play"), Axis::percent("Share of its choices"));
+        let mut plot = Lines::new(
+            &choices[0].situation,
+            Axis::log("Games of self-play"),
+            Axis::percent("Share of its choices"),
+        );
         for &habit in choices {
-            let course = habits.iter().filter(|at| at.situation == habit.situation && at.choice == habit.choice);
+            let course =
+                habits.iter().filter(|at| at.situation == habit.situation && at.choice == habit.choice);
             plot = plot.series(&habit.choice, course.map(|at| (at.games as f64, share(at))));
             let names = [&habit.situation, &habit.choice].map(|name| Cell::from(name.as_str()));
-            table.row(names.into_iter().chain([Cell::count(habit.times), Cell::count(habit.chances), Cell::percent(share(habit))]));
+            table.row(names.into_iter().chain([
+                Cell::count(habit.times),
+                Cell::count(habit.chances),
+                Cell::percent(share(habit)),
+            ]));
         }
         section = section.plot(plot);
     }

@@ -52,8 +52,7 @@ pub(crate) fn measure<G: Encode>(
     let budget = Budget::Count(settings.measure_sims);
     let (player, earlier) =
         (net.player("net", budget), earlier.map(|earlier| earlier.player(EARLIER_SELF, budget)));
-    let mut conditions =
-        Conditions::new(games(totals, settings), random::mix(selfplay.seed) ^ totals.games);
+    let mut conditions = Conditions::new(games(totals, settings), random::mix(selfplay.seed) ^ totals.games);
     conditions.openings = (!G::HIDDEN).then_some(Openings::Varied);
     let mut quiet = context.clone();
     quiet.watcher = None;

@@ -67,7 +67,8 @@ impl<G: Encode> Plan<G> {
             start: None,
             opponents: Vec::new(),
             oracle: None,
-            tutor: None, habits: None,
+            tutor: None,
+            habits: None,
         }
     }
 
@@ -209,7 +210,9 @@ impl<G: Encode> Sitting<'_, G> {
         let scores = measured.iter().map(|at| format!("  {:5.1}% against {}", 100.0 * at.score, at.opponent));
         let (games, scores) = (thousands(totals.games), scores.collect::<String>());
         self.context.note(&format!("{games:>11} games {:6.1} s{scores}", totals.seconds));
-        let watch = |habits: &Habits<G>| habits.watch(&self.selfplay, &net, measure::games(totals, &self.plan.settings), self.context);
+        let watch = |habits: &Habits<G>| {
+            habits.watch(&self.selfplay, &net, measure::games(totals, &self.plan.settings), self.context)
+        };
         let habits = self.plan.habits.as_ref().map(watch).transpose()?;
         self.folder.keep(&net)?;
         self.header.habits.extend(habits.into_iter().flatten());
@@ -229,7 +232,8 @@ impl<G: Encode> Sitting<'_, G> {
             net,
             settings,
             totals: self.trainer.totals,
-            measurements: self.header.measurements.clone(), habits: self.header.habits.clone(),
+            measurements: self.header.measurements.clone(),
+            habits: self.header.habits.clone(),
         };
         let settings: String =
             run.settings.to_map().iter().map(|(name, value)| format!("{name} = {value}\n")).collect();

@@ -46,8 +46,11 @@ pub struct Settings {
     pub entropy: f32,
     /// The most random plies that open a game.
     pub opening_plies: usize,
-    /// The plies without progress after which a game is called a draw.
+    /// The plies without progress after which a game is stopped.
     pub quiet_plies: usize,
+    /// What a stopped game is worth to the side that is ahead. At 0 a net learns to defend won endings sooner than
+    /// to win them, and so comes to think them drawn.
+    pub stalled_lead: f32,
     /// The λ of TD(λ): 0 trusts the teacher's value of a turn, 1 the game's result.
     pub lambda: f32,
     /// What a result keeps of its worth for each choice before it, so that sooner wins are better.
@@ -101,6 +104,7 @@ impl Settings {
             entropy: 0.02,
             opening_plies: 7,
             quiet_plies: 30,
+            stalled_lead: 0.7,
             lambda: 0.93,
             discount: 0.997,
             round_games: 64,
@@ -180,6 +184,7 @@ impl Settings {
         within("entropy", self.entropy, 0.0..=1.0)?;
         within("opening_plies", self.opening_plies, 0..=100)?;
         within("quiet_plies", self.quiet_plies, 1..=1000)?;
+        within("stalled_lead", self.stalled_lead, 0.0..=1.0)?;
         within("lambda", self.lambda, 0.0..=1.0)?;
         within("discount", self.discount, 0.5..=1.0)?;
         within("round_games", self.round_games, 1..=100_000)?;

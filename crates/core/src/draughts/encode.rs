@@ -2,7 +2,7 @@
 
 use super::square::{SHIFTS, Square, shift};
 use super::{Colour, Draughts, Move, MoveKind, Position, State};
-use crate::{Encode, Inputs};
+use crate::{Encode, Inputs, Seat};
 
 const PIECE_COUNT: usize = 0;
 const LEAD: usize = PIECE_COUNT + 12;
@@ -88,6 +88,12 @@ impl Encode for Draughts {
 
     fn quiet_plies(&self, state: &State) -> usize {
         state.quiet_plies()
+    }
+
+    fn leader(&self, state: &State) -> Option<Seat> {
+        let [black, white] =
+            [Colour::Black, Colour::White].map(|colour| state.position().pieces(colour).count_ones());
+        (black != white).then_some(Seat::from(white > black))
     }
 }
 

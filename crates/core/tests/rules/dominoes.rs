@@ -13,7 +13,14 @@ fn game(options: &str) -> Dominoes {
 }
 
 fn every_kind() -> impl Iterator<Item = Dominoes> {
-    let tables = ["players=2", "hand=1", "hand=14", "players=3,hand=9,block=all", "players=4", "players=4,hand=5,partners=no,block=all"];
+    let tables = [
+        "players=2",
+        "hand=1",
+        "hand=14",
+        "players=3,hand=9,block=all",
+        "players=4",
+        "players=4,hand=5,partners=no,block=all",
+    ];
     tables.into_iter().flat_map(|table| ["draw", "double"].map(|lead| game(&format!("{table},lead={lead}"))))
 }
 
@@ -37,8 +44,14 @@ fn the_options_decide_a_blocked_game_of_four() {
     assert_eq!(verdicts(&game("players=4,hand=2"), deal, moves), [Win, Loss, Win, Loss]);
     assert_eq!(verdicts(&game("players=4,hand=2,count=team"), deal, moves), [Loss, Win, Loss, Win]);
     assert_eq!(verdicts(&game("players=4,hand=2,partners=no"), deal, moves), [Win, Loss, Loss, Loss]);
-    assert_eq!(listed(&game("players=4,hand=2"), &after(&game("players=4,hand=2,block=all"), deal, "0-0 pass")), "pass");
-    assert_eq!(game("players=4,hand=2,block=all").outcome(&after(&game("players=4,hand=2"), deal, moves)), None);
+    assert_eq!(
+        listed(&game("players=4,hand=2"), &after(&game("players=4,hand=2,block=all"), deal, "0-0 pass")),
+        "pass"
+    );
+    assert_eq!(
+        game("players=4,hand=2,block=all").outcome(&after(&game("players=4,hand=2"), deal, moves)),
+        None
+    );
     assert_eq!(verdicts(&game("players=3,hand=2"), "0-0,4-3/2-1,2-2/6-6,6-5", moves), [Draw, Draw, Loss]);
 }
 
@@ -86,7 +99,12 @@ fn a_sampled_deal_fits_the_view_and_could_have_given_the_same_moves() {
 
 #[test]
 fn the_listed_deals_are_all_different_and_hold_the_true_one() {
-    for game in [game("hand=3"), game("hand=2,lead=double"), game("players=3,hand=2,block=all"), game("players=4,hand=1,lead=double")] {
+    for game in [
+        game("hand=3"),
+        game("hand=2,lead=double"),
+        game("players=3,hand=2,block=all"),
+        game("players=4,hand=1,lead=double"),
+    ] {
         in_random_games(&game, 4, |playing, rng| {
             let deals = Deals::new(&game, &game.view(playing.state(), random::below(rng, game.players())));
             let all: HashSet<_> = (0..deals.count()).map(|index| deals.nth(index)).collect();
@@ -122,7 +140,8 @@ fn the_encoding_stays_within_its_sizes() {
     for game in every_kind() {
         in_random_games(&game, 25, |playing, _| {
             let mut features = Vec::new();
-            let inputs = game.encode(&game.view(playing.state(), playing.to_move()), playing.legal(), &mut features);
+            let inputs =
+                game.encode(&game.view(playing.state(), playing.to_move()), playing.legal(), &mut features);
             assert!(inputs.iter().all(|input| input < Dominoes::INPUTS));
             assert!(features.iter().all(|&feature| usize::from(feature) < Dominoes::MOVE_FEATURES));
             assert_eq!(features.len(), playing.legal().len() * Dominoes::FEATURES_PER_MOVE);

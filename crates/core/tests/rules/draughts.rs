@@ -32,7 +32,10 @@ fn positions_that_other_programs_got_wrong_have_the_right_moves() {
 
 #[test]
 fn a_king_that_ends_where_it_began_is_still_there() {
-    assert_eq!(after(&English, "B:W14,15,22,23,29:BK10", "10x17x26x19x10").position().to_string(), "W:W29:BK10");
+    assert_eq!(
+        after(&English, "B:W14,15,22,23,29:BK10", "10x17x26x19x10").position().to_string(),
+        "W:W29:BK10"
+    );
 }
 
 #[test]
@@ -108,7 +111,8 @@ fn draws_fall_exactly_where_a_plain_count_puts_them() {
         while English.outcome(&state).is_none() {
             let moves = English.moves(&state);
             // Keeping clear of captures makes long quiet runs.
-            let safe: Vec<_> = moves.iter().copied().filter(|&step| !state.position().after(step).can_capture()).collect();
+            let safe: Vec<_> =
+                moves.iter().copied().filter(|&step| !state.position().after(step).can_capture()).collect();
             let choices = if safe.is_empty() { moves } else { safe };
             let chosen = choices[random::below(rng, choices.len())];
             since_progress.retain(|_| chosen.captured().count() == 0);
@@ -152,6 +156,9 @@ fn quick_playouts_end_as_games_of_listed_moves_do() {
             }
         });
         // Four standard errors of the difference.
-        assert!(gaps[Verdict::Win as usize].abs() < 180 && gaps[Verdict::Draw as usize].abs() < 100, "{gaps:?}");
+        assert!(
+            gaps[Verdict::Win as usize].abs() < 180 && gaps[Verdict::Draw as usize].abs() < 100,
+            "{gaps:?}"
+        );
     }
 }

@@ -5,10 +5,24 @@ use proptest::prelude::*;
 
 #[test]
 fn a_hand_reads_the_same_however_it_is_typed() {
-    for typed in ["6-4,3-0", "4:6, 0:3", "6|4 3|0", "6 | 4; 3 | 0", "[6,4],[3,0]", "[6, 4] [3, 0]", "[6|4][3|0]", "[(6, 4), (3, 0)]", "64 30", "['6-4', '3-0']", "[[6,4],[3,0]]"] {
+    for typed in [
+        "6-4,3-0",
+        "4:6, 0:3",
+        "6|4 3|0",
+        "6 | 4; 3 | 0",
+        "[6,4],[3,0]",
+        "[6, 4] [3, 0]",
+        "[6|4][3|0]",
+        "[(6, 4), (3, 0)]",
+        "64 30",
+        "['6-4', '3-0']",
+        "[[6,4],[3,0]]",
+    ] {
         assert_eq!(typed.parse::<TileSet>().map(|hand| hand.to_string()), Ok("6-4,3-0".into()), "{typed}");
     }
-    for (typed, cause) in [("6-4,4-6", "given twice"), ("7-1", "not a tile"), ("6-4,3", "not a tile"), ("pass", "not a tile")] {
+    for (typed, cause) in
+        [("6-4,4-6", "given twice"), ("7-1", "not a tile"), ("6-4,3", "not a tile"), ("pass", "not a tile")]
+    {
         assert!(typed.parse::<TileSet>().unwrap_err().to_string().contains(cause), "{typed}");
     }
 }
@@ -53,7 +67,9 @@ fn a_command_keeps_its_commas() {
 
 #[test]
 fn text_decodes_the_same_however_it_was_saved() {
-    let utf16 = |mark: &str, bytes: fn(u16) -> [u8; 2]| format!("{mark}café\r\nx").encode_utf16().flat_map(bytes).collect();
+    let utf16 = |mark: &str, bytes: fn(u16) -> [u8; 2]| {
+        format!("{mark}café\r\nx").encode_utf16().flat_map(bytes).collect()
+    };
     let saved: [Vec<u8>; 5] = [
         "\u{feff}café\rx".into(),
         b"caf\xe9\r\nx".into(),

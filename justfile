@@ -1,0 +1,49 @@
+# Conveniences. Cargo alone builds, runs and tests parlour.
+
+parlour := "target/release/parlour"
+peers := "target/peers"
+
+# List the recipes
+default:
+    @just --list
+
+# Build the program
+build:
+    cargo build --release
+
+# Run the Rust tests
+test:
+    cargo test
+
+# Check formatting and lints
+lint:
+    cargo fmt --all --check
+    cargo clippy --workspace --all-targets -- --deny warnings
+
+# Do all that CI does
+ci:
+    .ci/run
+
+# Install the programs that parlour is measured against
+peers:
+    test -d {{peers}} || python3 -m venv {{peers}}
+    {{peers}}/bin/pip install --quiet --disable-pip-version-check -r bench/requirements.txt
+    npm install --silent --prefix {{peers}} rapid-draughts@1.0.6
+
+# Print our rates beside OpenSpiel's and rapid-draughts'
+bench: build peers
+    NODE_PATH={{peers}}/node_modules {{peers}}/bin/python bench/compare.py {{parlour}}
+
+# Play a draughts agent against GuiCheckers, over the three-move deck
+guicheckers agent="net:ms=20": build peers
+    {{parlour}} match draughts {{quote(agent)}} "engine:ms=20,cmd={{peers}}/bin/python engines/samuel_engine.py" --games 312 --openings three-move
+
+# Run experiments/NAME.toml into results/NAME; remove that folder first to run it afresh
+publish name: build
+    {{parlour}} run experiments/{{name}}.toml --out results/{{name}}
+
+# Train the built-in nets, and put them where the next build embeds them
+nets: (publish "net-draughts") (publish "net-dominoes")
+    for rules in english household; do cp results/net-draughts/work/$rules/latest.safetensors crates/agents/nets/draughts-$rules.safetensors; done
+    cp results/net-dominoes/work/two/latest.safetensors crates/agents/nets/dominoes-2x7.safetensors
+    for table in 2x5 3x5 3x7 4x5 4x7; do cp results/net-dominoes/work/others/$table/latest.safetensors crates/agents/nets/dominoes-$table.safetensors; done
