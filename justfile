@@ -44,6 +44,20 @@ publish name: build
 
 # Train the built-in nets, and put them where the next build embeds them
 nets: (publish "net-draughts") (publish "net-dominoes")
-    for rules in english household; do cp results/net-draughts/work/$rules/latest.safetensors crates/agents/nets/draughts-$rules.safetensors; done
+    cp results/net-draughts/work/second/latest.safetensors crates/agents/nets/draughts-english.safetensors
+    cp results/net-draughts/work/household/latest.safetensors crates/agents/nets/draughts-household.safetensors
     cp results/net-dominoes/work/two/latest.safetensors crates/agents/nets/dominoes-2x7.safetensors
     for table in 2x5 3x5 3x7 4x5 4x7; do cp results/net-dominoes/work/others/$table/latest.safetensors crates/agents/nets/dominoes-$table.safetensors; done
+
+# Solve every five-tile and seven-tile deal, for results/open-hands
+open-hands: build
+    {{parlour}} odds dominoes:hand=5 --agent open --exact --study --out runs/open-hands-5
+    {{parlour}} odds dominoes --agent open --exact --study --out runs/open-hands-7
+
+# Run the tests that are too slow for every change
+slow-tests:
+    cargo test --release -p parlour-endgames -p parlour-eval -p parlour-odds -- --ignored
+
+# Fuzz every reader
+fuzz seconds="600":
+    fuzz/run.sh {{seconds}}

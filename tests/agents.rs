@@ -36,7 +36,7 @@ fn a_huff_is_worth_a_win_to_the_seat_that_acts_twice() {
 #[test]
 fn every_searcher_finds_a_two_for_one() {
     for agent in DRAUGHTS_SEARCHERS {
-        assert_eq!(analyse("draughts", agent, "W:W22,26,30:B6,13", "")["best"], "22-17", "{agent}");
+        assert_eq!(analyse("draughts", agent, "W:W17,22,25:B9,11", "")["best"], "17-14", "{agent}");
     }
 }
 

@@ -95,7 +95,7 @@ impl Settings {
             hidden: 128,
             head: 16,
             teacher: Teacher::Search,
-            sims: 24,
+            sims: 32,
             depth: 1,
             value_scale: 20.0,
             noise: 1.0,

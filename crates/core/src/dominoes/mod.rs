@@ -197,7 +197,7 @@ fn playout(game: &Dominoes, mut state: State, rng: &mut Rng) -> Outcome {
                     }
                 }
             }
-            None => match hand.highest_lead().filter(|_| game.lead() == Lead::Double) {
+            None => match (game.lead() == Lead::Double).then(|| hand.highest_lead()).flatten() {
                 Some(lead) => Move::lead(lead),
                 None => Move::lead(Tile::from_index(pick(hand.0.into()))),
             },
