@@ -71,7 +71,8 @@ fn both_games_are_learnt_with_the_default_settings() {
         let score =
             result["scores"].as_array().unwrap().iter().find(|score| score["opponent"] == opponent).unwrap();
         assert!(score["score"].as_f64().unwrap() > least, "{result}");
-        assert!(result["games"].to_string() == games && result["sims"].as_u64() > result["games"].as_u64());
+        assert_eq!(result["games"].as_u64(), games.parse().ok());
+        assert!(result["sims"].as_u64() > result["games"].as_u64());
         assert!(fs::read_to_string(run.out.join("report.html")).unwrap().contains("<svg"));
     }
 }

@@ -169,10 +169,5 @@ fn grade(args: &Grading, context: &Context) -> Result<Output> {
 
 /// The share of right answers with Wilson's 95% interval, if anything was asked.
 fn share([right, asked]: [u64; 2]) -> Option<Estimate> {
-    const Z: f64 = 1.959_964;
-    let (right, count) = (right as f64, asked as f64);
-    let spread = Z * (right * (count - right) / count + Z * Z / 4.0).sqrt();
-    let end = |spread: f64| ((right + Z * Z / 2.0 + spread) / (count + Z * Z)).clamp(0.0, 1.0);
-    let value = right / count;
-    (asked > 0).then(|| (value, [end(-spread).min(value), end(spread).max(value)]).into())
+    (asked > 0).then(|| Estimate::share(right as f64 / asked as f64, asked as f64))
 }

@@ -43,6 +43,9 @@ impl<G: Game, E: Evaluator<G>> Searcher<G, E> {
         self.tree.plant(game, turn.seat, turn.view, turn.legal);
         let is_weighted = G::HIDDEN && E::GUIDED && self.tree.tuning.beliefs && !turn.history.is_empty();
         let mut beliefs = Beliefs::<G>::new();
+        // An analysis owes an opinion on every move.
+        let least_spread = if until_solved { 0 } else { turn.legal.len() };
+        let (mut spread, share) = (0, if G::HIDDEN { self.tree.tuning.spread } else { 0.0 });
         for sims in 0..u32::MAX {
             let is_spent = match self.budget {
                 Budget::Count(most) => sims >= most,
@@ -59,8 +62,9 @@ impl<G: Game, E: Evaluator<G>> Searcher<G, E> {
                 beliefs.add(state, weight);
             }
             let state = if is_weighted { beliefs.draw(rng) } else { sample(rng) };
-            // An analysis owes an opinion on every move.
-            let first = (!until_solved && (sims as usize) < turn.legal.len()).then_some(sims as usize);
+            let first =
+                (spread < least_spread + (share * sims as f32) as usize).then_some(spread % turn.legal.len());
+            spread += usize::from(first.is_some());
             self.tree.simulate(game, state, first, rng);
         }
     }

@@ -14,6 +14,9 @@ use crate::{Evaluator, Policy};
 pub struct Tuning {
     /// The weight of exploring against the values, which run from -1 to 1.
     pub exploration: f32,
+    /// With hidden states, the share of simulations that go to the root's moves in turn. One state says little of a
+    /// move, so a move that the policy dislikes needs many before it can be judged.
+    pub spread: f32,
     /// Whether a won or lost ending settles the moves that lead to it.
     pub proofs: bool,
     /// Whether a position that has stood before counts as a draw.
@@ -27,10 +30,10 @@ pub struct Tuning {
 impl Tuning {
     /// For random playouts.
     pub const PLAYOUTS: Self =
-        Self { exploration: 1.4, proofs: true, repetitions: false, reuse: true, beliefs: false };
+        Self { exploration: 1.4, spread: 0.0, proofs: true, repetitions: false, reuse: true, beliefs: false };
     /// For a net.
     pub const NET: Self =
-        Self { exploration: 1.0, proofs: true, repetitions: true, reuse: true, beliefs: true };
+        Self { exploration: 1.0, spread: 0.25, proofs: true, repetitions: true, reuse: true, beliefs: true };
 }
 
 const NONE: u32 = u32::MAX;

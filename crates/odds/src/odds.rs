@@ -9,9 +9,6 @@ use crate::By;
 use crate::tally::Sums;
 use crate::traits::Traits;
 
-/// The standard errors on each side of a 95% interval.
-pub(crate) const Z_95: f64 = 1.959_963_984_540_054;
-
 /// A seat's chances over some deals.
 #[derive(Clone, Copy, Debug, PartialEq)]
 #[non_exhaustive]
@@ -33,13 +30,7 @@ pub struct Odds {
 impl Odds {
     /// One of its chances, with Wilson's interval if it is sampled.
     pub(crate) fn estimate(&self, chance: f64) -> Estimate {
-        let wilson = |games: f64| {
-            let pull = Z_95 * Z_95 / games;
-            let reach = (pull * (chance * (1.0 - chance)).max(0.0) + pull * pull / 4.0).sqrt();
-            let [low, high] = [-reach, reach].map(|reach| (chance + pull / 2.0 + reach) / (1.0 + pull));
-            [low.max(0.0).min(chance), high.min(1.0).max(chance)]
-        };
-        (chance, self.sample.map(wilson)).into()
+        self.sample.map_or(chance.into(), |games| Estimate::share(chance, games))
     }
 
     pub(crate) fn win(&self) -> f64 {

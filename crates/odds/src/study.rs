@@ -5,10 +5,12 @@ use std::fmt;
 use parlour_report::Estimate;
 
 use crate::grid::Grid;
-use crate::odds::{Results, Z_95};
+use crate::odds::Results;
 use crate::tally::Sums;
 use crate::traits::Traits;
 use crate::{By, Odds};
+
+const Z_95: f64 = 1.959_963_984_540_054;
 
 /// What `--study` adds.
 #[derive(Debug)]

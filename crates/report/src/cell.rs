@@ -14,6 +14,22 @@ pub struct Estimate {
     pub interval: Option<[f64; 2]>,
 }
 
+impl Estimate {
+    /// The `share` of so many independent `trials` that succeeded, with Wilson's interval.
+    pub fn share(share: f64, trials: f64) -> Self {
+        const Z_95: f64 = 1.959_964;
+        let pull = Z_95 * Z_95 / trials;
+        let reach = (pull * (share * (1.0 - share)).max(0.0) + pull * pull / 4.0).sqrt();
+        let [low, high] = [-reach, reach].map(|reach| (share + pull / 2.0 + reach) / (1.0 + pull));
+        (share, [low.max(0.0).min(share), high.min(1.0).max(share)]).into()
+    }
+
+    /// The value, and then the ends of the interval if there is one.
+    pub(crate) fn numbers(self) -> impl Iterator<Item = f64> {
+        [self.value].into_iter().chain(self.interval.into_iter().flatten())
+    }
+}
+
 impl From<f64> for Estimate {
     fn from(value: f64) -> Self {
         Self { value, interval: None }
@@ -23,13 +39,6 @@ impl From<f64> for Estimate {
 impl<I: Into<Option<[f64; 2]>>> From<(f64, I)> for Estimate {
     fn from((value, interval): (f64, I)) -> Self {
         Self { value, interval: interval.into() }
-    }
-}
-
-impl Estimate {
-    /// The value, and then the ends of the interval if there is one.
-    pub(crate) fn numbers(self) -> impl Iterator<Item = f64> {
-        [self.value].into_iter().chain(self.interval.into_iter().flatten())
     }
 }
 

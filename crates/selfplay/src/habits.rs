@@ -2,7 +2,7 @@
 
 use parlour_core::{Budget, Context, Encode, Game, Playing, Result, random};
 use parlour_net::Net;
-use parlour_report::{Axis, Cell, Lines, Section, Table};
+use parlour_report::{Axis, Cell, Estimate, Lines, Section, Table};
 use rayon::prelude::*;
 use serde::{Deserialize, Serialize};
 
@@ -77,7 +77,8 @@ impl<G: Encode> Habits<G> {
 pub(crate) fn show(mut section: Section, habits: &[Habit]) -> Section {
     let Some(last) = habits.last() else { return section };
     let latest: Vec<_> = habits.iter().filter(|habit| habit.games == last.games).collect();
-    let share = |habit: &Habit| habit.times as f64 / habit.chances as f64;
+    let share =
+        |habit: &Habit| Estimate::share(habit.times as f64 / habit.chances as f64, habit.chances as f64);
     let mut table = Table::new(
         "The final net's choices against a random mover",
         ["Situation", "Choice", "Times", "Of", "Share"],

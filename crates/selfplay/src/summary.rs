@@ -30,9 +30,10 @@ impl Run {
     /// Its figures and curves, for a report.
     pub fn section(&self) -> Section {
         let Totals { games, sims, seconds, .. } = self.totals;
-        let work = format!("{} games, {} simulations, {seconds:.1} s", thousands(games), thousands(sims));
-        let mut section =
-            Section::new(format!("Training {}", self.net.origin.game)).figure("Self-play", work);
+        let mut section = Section::new(format!("Training {}", self.net.origin.game))
+            .figure("Games", thousands(games))
+            .figure("Simulations", thousands(sims))
+            .figure("Time", format!("{seconds:.1} s"));
         for measured in self.last_measurements() {
             let score = format!(
                 "{} in {} games",
