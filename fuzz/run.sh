@@ -12,11 +12,11 @@ for option in level=4 inline-8bit-counters pc-table trace-compares; do
     flags+=" -Cllvm-args=-sanitizer-coverage-$option"
 done
 host=$(rustc --print host-tuple)
-RUSTFLAGS=$flags cargo build --release --target "$host" --target-dir target
+RUSTFLAGS=$flags cargo build --release --examples --target "$host" --target-dir target
 
 fuzz() {
     mkdir -p "work/$1/corpus"
-    cp "target/$host/release/$1" "work/$1/fuzzer"
+    cp "target/$host/release/examples/$1" "work/$1/fuzzer"
     cd "work/$1"
     if [ -f "../../seeds/$1.txt" ]; then
         awk '{ printf "%s", $0 > ("corpus/seed-" NR) }' "../../seeds/$1.txt"

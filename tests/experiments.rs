@@ -286,3 +286,10 @@ fn every_example_is_free_of_mistakes() {
         assert!(checked.status.success(), "{}", String::from_utf8_lossy(&checked.stderr));
     }
 }
+
+#[test]
+fn a_chain_of_training_steps_passes_the_check() {
+    let step = |name, from| format!("[[train]]\nname = '{name}'\ngame = 'draughts'\ngames = 1\n{from}\n");
+    let chain = [step("a", ""), step("b", "from = '@a'"), step("c", "from = '@b'")].concat();
+    assert_eq!(Desk::new().json(&chain, &["--check"])["runs"].as_array().unwrap().len(), 3);
+}

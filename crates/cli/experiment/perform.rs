@@ -36,7 +36,10 @@ pub(super) fn check(
         let job = job(step, run, out).map_err(|found| mistakes.extend(found));
         // A run that waits on a faulty training would only repeat its mistake.
         let (Ok(job), true) = (job, run.nets.iter().all(|id| trainings.contains_key(id))) else { continue };
-        let stand_in = |id: &String, _: &Path| { let (args, context) = &trainings[id]; train::untrained(args, context) };
+        let stand_in = |id: &String, _: &Path| {
+            let (args, context) = &trainings[id];
+            train::untrained(args, context)
+        };
         let checked =
             with_nets(run, context, stand_in, |_| vec!["1.safetensors".into(), "2.safetensors".into()]);
         match (checked.and_then(|context| job.check(&context).map(|()| context)), job) {
