@@ -34,6 +34,15 @@ fn a_huff_is_worth_a_win_to_the_seat_that_acts_twice() {
 }
 
 #[test]
+fn a_proven_win_leaves_simulations_for_the_other_moves() {
+    let analysis = analyse("draughts:rules=household", "mcts:sims=2000", "B:W14,27:B9,23", "9-13");
+    assert_eq!(analysis["best"], "huff-13");
+    for opinion in analysis["moves"].as_array().unwrap() {
+        assert!(opinion["visits"].as_u64() > Some(400), "{opinion}");
+    }
+}
+
+#[test]
 fn every_searcher_finds_a_two_for_one() {
     for agent in DRAUGHTS_SEARCHERS {
         assert_eq!(analyse("draughts", agent, "W:W17,22,25:B9,11", "")["best"], "17-14", "{agent}");

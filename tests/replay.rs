@@ -124,3 +124,15 @@ fn a_file_that_is_missing_or_holds_no_games_is_a_failure() {
     fs::write(&file, "A shopping list\n").unwrap();
     assert!(refusal(&["replay", path(&file)], 1).contains("no games"));
 }
+
+#[test]
+fn indented_json_gets_one_error() {
+    let folder = tempfile::tempdir().unwrap();
+    let file = folder.path().join("games.jsonl");
+    for indented in ["[\n {\n  \"version\": 1\n }\n]\n", "{\n \"version\": 1\n}\n"] {
+        std::fs::write(&file, indented).unwrap();
+        let output = common::run(&["replay", common::path(&file)]);
+        let report = String::from_utf8(output.stdout).unwrap();
+        assert!(report.contains("line 1: this is indented JSON") && report.contains("1 faulty"), "{report}");
+    }
+}

@@ -209,7 +209,10 @@ fn a_mistake_in_the_settings_is_reported_with_its_line_before_any_work() {
             "line 3: unknown setting `learnig_rate`; did you mean `learning_rate`?",
         ),
         ("hidden = 50", "line 1: the setting `hidden` must be a multiple of 32"),
-        ("\nlambda = nan", "line 2: the setting `lambda`"),
+        ("\nlambda = nan", "line 2: `nan` is too large or not a number"),
+        ("My settings\nhidden =\u{a0}'32'", "line 2: the setting `hidden` must be a whole number"),
+        ("\nSims: 64", "line 2: `Sims: 64` is not `name = value`"),
+        ("sims = 8\nSims = 9", "line 2: `Sims` was already given on line 1"),
         ("opponents = ['greedie']", "did you mean `greedy`?"),
     ] {
         let run = Run::new(settings);

@@ -11,6 +11,7 @@
 mod commands;
 mod experiment;
 mod output;
+mod typed_toml;
 
 use clap::Parser;
 use parlour_core::{Context, Error, Result};

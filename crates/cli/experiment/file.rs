@@ -4,7 +4,7 @@ use parlour_core::text::{self, quote};
 use serde_json::Value;
 
 use super::job::Kind;
-use super::source::{self, Content, Entry, Mistake, Node, normal};
+use crate::typed_toml::{self, Content, Entry, Mistake, Node, normal};
 
 /// The version of experiment files and of `results.json`.
 pub(super) const FORMAT: u64 = 1;
@@ -47,7 +47,7 @@ impl Experiment {
     }
 
     fn fill(&mut self, text: &str, mistakes: &mut Vec<Mistake>) -> Result<(), Mistake> {
-        let (top, heading) = source::parse(text)?;
+        let (top, heading) = typed_toml::parse(text)?;
         // A later format may mean anything by its other keys.
         if let Some((_, node)) =
             top.iter().find(|(key, node)| normal(key) == "format" && node.value() != FORMAT)

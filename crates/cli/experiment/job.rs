@@ -6,7 +6,7 @@ use serde::de::DeserializeOwned;
 use serde_json::{Map, Value};
 
 use super::plan::nested;
-use super::source::{Entry, Mistake};
+use crate::typed_toml::{Entry, Mistake};
 use crate::commands::{Command, exploit, matches, odds, tournament, train};
 use crate::{Call, Output};
 

@@ -9,7 +9,6 @@ mod perform;
 mod plan;
 mod pool;
 mod remote;
-mod source;
 mod step;
 
 use std::collections::BTreeSet;
@@ -24,8 +23,8 @@ use self::file::{Experiment, Step};
 use self::folder::{Folder, Record, Results};
 use self::plan::Run;
 pub(crate) use self::remote::serve;
-use self::source::Mistake;
 use crate::Output;
+use crate::typed_toml::Mistake;
 
 const LARGEST_FILE: u64 = 1 << 20;
 const MOST_MISTAKES: usize = 20;

@@ -11,7 +11,7 @@ use super::folder::{Finished, work};
 use super::job::{Job, Kind, blame};
 use super::plan::Run;
 use super::remote;
-use super::source::{Entry, Mistake};
+use crate::typed_toml::{Entry, Mistake};
 use crate::Output;
 use crate::commands::train;
 

@@ -7,7 +7,7 @@ use serde_json::{Map, Value};
 
 use super::file::{Experiment, MOST_RUNS, Step};
 use super::job::Kind;
-use super::source::{Entry, Mistake};
+use crate::typed_toml::{Entry, Mistake};
 
 /// One way in which the runs of a step differ, and where one run stands in it.
 #[derive(Clone, Debug, PartialEq)]

@@ -45,14 +45,18 @@ impl<G: Game, E: Evaluator<G>> Searcher<G, E> {
         let mut beliefs = Beliefs::<G>::new();
         // An analysis owes an opinion on every move.
         let least_spread = if until_solved { 0 } else { turn.legal.len() };
-        let (mut spread, share) = (0, if G::HIDDEN { self.tree.tuning.spread } else { 0.0 });
+        let (mut spread, mut share) = (0, if G::HIDDEN { self.tree.tuning.spread } else { 0.0 });
         for sims in 0..u32::MAX {
             let is_spent = match self.budget {
                 Budget::Count(most) => sims >= most,
                 Budget::Time(time) => sims % BATCH == BATCH - 1 && began.elapsed() >= time,
             };
-            if is_spent || (until_solved && sims % BATCH == 0 && self.tree.is_solved()) {
+            let is_solved = sims % BATCH == 0 && self.tree.is_solved();
+            if is_spent || (until_solved && is_solved) {
                 break;
+            } else if is_solved {
+                // A proven win would take every later visit, and leave the other moves judged by one each.
+                share = 1.0;
             }
             while is_weighted
                 && beliefs.len() < (FIRST_STATES + (sims / SIMS_PER_STATE) as usize).min(MOST_STATES)

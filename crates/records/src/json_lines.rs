@@ -33,6 +33,7 @@ struct Stored {
 }
 
 #[derive(Deserialize)]
+#[serde(expecting = "an object")]
 struct Versioned {
     version: u64,
 }
@@ -81,6 +82,10 @@ pub(crate) fn read(source: &mut Source<'_>, first: bool) -> Option<(Draft, Findi
         } else if first && !bare(&text).starts_with(['{', '[']) {
             findings.warn(line, format!("{} is not a record, and is taken for a title", quote(&text)));
             continue;
+        } else if first && matches!(bare(&text), "[" | "{") {
+            // Every later line would be a fault of its own.
+            source.abandon();
+            findings.fail(line, "this is indented JSON; JSON Lines has one whole object on each line");
         } else {
             match parse(bare(&text)) {
                 Ok(record) => draft.record = record,

@@ -134,6 +134,11 @@ impl<'a> Source<'a> {
     pub fn refuse_game(&mut self) {
         let limit = limits::exceeded("bytes", limits::GAME_BYTES);
         self.failure = Some(format!("the game is {limit}; the rest of the file was not read"));
+        self.abandon();
+    }
+
+    /// Reads no further.
+    pub fn abandon(&mut self) {
         self.window.truncate(self.at);
         self.ended = true;
     }

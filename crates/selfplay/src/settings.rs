@@ -159,9 +159,18 @@ impl Settings {
                 .map_or(value.clone(), |n| (n as u64).into()),
             _ => value.clone(),
         };
+        let expected = match &map[&name] {
+            _ if name == "teacher" => "search, alphabeta or rollouts",
+            Value::Number(number) if number.is_u64() => "a whole number from 0",
+            Value::Number(_) => "a number",
+            Value::Bool(_) => "true or false",
+            Value::Array(_) => "a list of agents in quotes",
+            _ => "text in quotes",
+        };
+        let typed = text::quote(&value.to_string());
         map.insert(name.clone(), value);
-        let changed = serde_json::from_value::<Self>(map.into());
-        let changed = changed.map_err(|cause| Error::usage(format!("the setting `{name}`: {cause}")))?;
+        let changed = serde_json::from_value::<Self>(map.into())
+            .map_err(|_| Error::usage(format!("the setting `{name}` must be {expected}, not {typed}")))?;
         changed.check()?;
         *self = changed;
         Ok(())

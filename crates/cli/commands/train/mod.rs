@@ -15,6 +15,7 @@ use crate::Output;
 const MOST_SECONDS: f64 = 1e9;
 
 #[derive(Clone, Debug, clap::Args, serde::Deserialize)]
+#[command(group = clap::ArgGroup::new("budget").required(true))]
 #[serde(deny_unknown_fields)]
 pub(crate) struct Args {
     /// The game, with its options
@@ -23,10 +24,10 @@ pub(crate) struct Args {
     #[arg(long, value_name = "DIR")]
     pub out: PathBuf,
     /// Train for this long, over all sittings
-    #[arg(long, value_name = "N", required_unless_present = "games", conflicts_with = "games")]
+    #[arg(long, value_name = "N", group = "budget")]
     pub seconds: Option<f64>,
     /// Train for this many games, over all sittings. The weights then depend only on the seed and settings
-    #[arg(long, value_name = "N")]
+    #[arg(long, value_name = "N", group = "budget")]
     pub games: Option<u64>,
     /// The seed [default: the run's own, or 0]
     #[arg(long, value_name = "N")]

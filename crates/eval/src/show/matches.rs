@@ -49,7 +49,8 @@ impl MatchResult {
                 .figure("Score adjusted for luck", Cell::percent(adjusted.score))
                 .figure("Elo adjusted for luck", Cell::number(self.pairs().elo_of(adjusted.score), 1));
             if let Some(unpaired) = adjusted.unpaired_games {
-                let (saved, unpaired) = (Cell::number(self.saved(unpaired) as f64, 0), thousands(unpaired));
+                let saved = u64::try_from(self.saved(unpaired)).map_or("none".into(), thousands);
+                let unpaired = thousands(unpaired);
                 section =
                     section.figure("Games saved", format!("{saved} (unpaired play would need {unpaired})"));
             }

@@ -1,4 +1,4 @@
-//! The TOML of an experiment file, as people type it, with the line of every value.
+//! The TOML of an experiment or of settings, as people type it, with the line of every value.
 
 use std::collections::BTreeMap;
 
@@ -9,7 +9,7 @@ use toml::de::{DeTable, DeValue};
 
 /// Something wrong with a line of the file.
 #[derive(Debug)]
-pub(super) struct Mistake {
+pub(crate) struct Mistake {
     pub line: usize,
     pub error: Error,
 }
@@ -24,13 +24,13 @@ impl Mistake {
 type Table = Vec<(String, Node)>;
 
 #[derive(Debug)]
-pub(super) struct Node {
+pub(crate) struct Node {
     pub line: usize,
     pub content: Content,
 }
 
 #[derive(Debug)]
-pub(super) enum Content {
+pub(crate) enum Content {
     Table(Table),
     List(Vec<Node>),
     Plain(Value),
@@ -38,14 +38,14 @@ pub(super) enum Content {
 
 /// A value under its whole dotted key, such as `settings.sims`.
 #[derive(Clone, Debug)]
-pub(super) struct Entry {
+pub(crate) struct Entry {
     pub key: String,
     pub value: Value,
     pub line: usize,
 }
 
 /// A key as the commands spell it, from any letter case and from a flag's hyphens.
-pub(super) fn normal(key: &str) -> String {
+pub(crate) fn normal(key: &str) -> String {
     key.trim().to_lowercase().replace('-', "_")
 }
 
@@ -69,7 +69,7 @@ impl Node {
 }
 
 /// The file's top table, and the line of plain words that may stand above it.
-pub(super) fn parse(text: &str) -> Result<(Table, Option<String>), Mistake> {
+pub(crate) fn parse(text: &str) -> Result<(Table, Option<String>), Mistake> {
     let (heading, text) = split_heading(text);
     // Word processors and web pages bring these. A file that is valid with them keeps them.
     let plain = text.replace(['“', '”'], "\"").replace('\u{a0}', " ");
