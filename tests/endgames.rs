@@ -98,6 +98,7 @@ fn a_searcher_grades_above_random_play_alike_on_any_number_of_threads() {
     assert!(
         searcher["critical_move_ci"][0].as_f64().unwrap() > random["critical_move_ci"][1].as_f64().unwrap()
     );
+    assert!(searcher["finished_ci"][0].as_f64().unwrap() > random["finished_ci"][1].as_f64().unwrap());
     assert_eq!((&random["value"], &random["critical"]), (&json!(null), &searcher["critical"]));
     let call = ["endgames", "grade", "--tables", tables, "--agent", "random", "--pieces", "4"];
     assert!(refusal(&call, 1).contains("go up to 3"));

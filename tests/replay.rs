@@ -130,8 +130,8 @@ fn indented_json_gets_one_error() {
     let folder = tempfile::tempdir().unwrap();
     let file = folder.path().join("games.jsonl");
     for indented in ["[\n {\n  \"version\": 1\n }\n]\n", "{\n \"version\": 1\n}\n"] {
-        std::fs::write(&file, indented).unwrap();
-        let output = common::run(&["replay", common::path(&file)]);
+        fs::write(&file, indented).unwrap();
+        let output = run(&["replay", path(&file)]);
         let report = String::from_utf8(output.stdout).unwrap();
         assert!(report.contains("line 1: this is indented JSON") && report.contains("1 faulty"), "{report}");
     }

@@ -16,6 +16,7 @@ mod typed_toml;
 use clap::Parser;
 use parlour_core::{Context, Error, Result};
 
+#[doc(hidden)]
 pub use commands::serve_task;
 pub use output::Output;
 
@@ -53,6 +54,7 @@ impl Call {
     }
 
     /// Whether the command waits for a person, so that Ctrl-C should end it at once.
+    #[doc(hidden)]
     pub fn is_interactive(&self) -> bool {
         matches!(self.command, commands::Command::Play(_) | commands::Command::Serve(_))
     }

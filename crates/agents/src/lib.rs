@@ -19,6 +19,7 @@ mod simple;
 
 use std::path::Path;
 
+#[doc(hidden)]
 pub use nets::read_net;
 use parlour_core::{Budget, Context, Encode, Error, Player, Result, Spec, text};
 use parlour_mcts::{Playouts, Searcher, Tuning};
@@ -33,25 +34,31 @@ const DOMINOES_AGENTS: [&str; 3] = ["pimc", "open", "doubles"];
 /// A game with agents of its own, and a built-in net.
 pub trait Roster: Encode {
     /// The names that [`own_player`](Self::own_player) knows besides `greedy` and `net`.
+    #[doc(hidden)]
     const OWN_AGENTS: &[&str];
 
     /// The game's own search for the teacher `alphabeta`, if it has one.
+    #[doc(hidden)]
     const TUTOR: Option<Tutor<Self>> = None;
 
     /// The player of this game that `spec`, read from `name`, stands for.
+    #[doc(hidden)]
     fn own_player(&self, name: &str, spec: &Spec, context: &Context) -> Result<Player<Self>>;
 
     /// What the endgame tables in `folder` know, for a game that has any.
+    #[doc(hidden)]
     fn oracle(&self, _folder: &Path) -> Result<Oracle<Self>> {
         Err(Error::usage(format!("{self} has no endgame tables")))
     }
 
     /// The situations in which a learning net's choices are worth counting.
+    #[doc(hidden)]
     fn habits(&self) -> Option<Habits<Self>> {
         None
     }
 
     /// `player`, bound never to neglect a capture.
+    #[doc(hidden)]
     fn dutiful(&self, _player: Player<Self>) -> Result<Player<Self>> {
         Err(Error::usage(format!("`neglect` is an option for draughts, not for {self}")))
     }

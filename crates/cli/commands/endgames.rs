@@ -55,6 +55,9 @@ struct Grading {
     /// The random positions for each number of pieces
     #[arg(long, value_name = "N", default_value_t = 10_000, value_parser = clap::value_parser!(u64).range(1..=1_000_000_000))]
     positions: u64,
+    /// The won positions, for each number of pieces, that it plays out against the longest defence
+    #[arg(long, value_name = "N", default_value_t = 100, value_parser = clap::value_parser!(u64).range(0..=1_000_000_000))]
+    endings: u64,
     /// The seed of the positions and of the agent
     #[arg(long, default_value_t = 0)]
     seed: u64,
@@ -140,13 +143,16 @@ fn grade(args: &Grading, context: &Context) -> Result<Output> {
     if let Some(pieces) = args.pieces.filter(|&pieces| pieces > tables.pieces()) {
         return Err(too_small(&tables, &args.tables, pieces));
     }
-    let columns = ["Pieces", "Positions", "Right value", "Right move", "Critical", "Right move there"];
+    let columns =
+        ["Pieces", "Positions", "Right value", "Right move", "Critical", "Right move there", "Wins finished"];
     let mut table = Table::new("In a critical position, some move spoils the result", columns);
     let mut rows = Vec::new();
     for pieces in 2..=tables.pieces() {
         let grade = tables.grade(&player, pieces, args.positions, args.seed, context)?;
-        let shares = [grade.values, grade.moves, grade.critical_moves].map(share);
-        let [value, ply, critical] = shares.map(|share| Cell::percent(share.unwrap_or(f64::NAN.into())));
+        let finished = [tables.finished(&player, pieces, args.endings, args.seed, context)?, args.endings];
+        let shares = [grade.values, grade.moves, grade.critical_moves, finished].map(share);
+        let [value, ply, critical, finished] =
+            shares.map(|share| Cell::percent(share.unwrap_or(f64::NAN.into())));
         let [all, spoilable] = [args.positions, grade.critical_moves[1]];
         table.row([
             Cell::count(pieces.into()),
@@ -155,9 +161,11 @@ fn grade(args: &Grading, context: &Context) -> Result<Output> {
             ply,
             Cell::count(spoilable),
             critical,
+            finished,
         ]);
-        let mut row = json!({ "pieces": pieces, "positions": all, "critical": spoilable });
-        for (key, share) in ["value", "move", "critical_move"].into_iter().zip(shares) {
+        let mut row =
+            json!({ "pieces": pieces, "positions": all, "critical": spoilable, "endings": args.endings });
+        for (key, share) in ["value", "move", "critical_move", "finished"].into_iter().zip(shares) {
             row[key] = json!(share.map(|share| share.value));
             row[format!("{key}_ci")] = json!(share.and_then(|share| share.interval));
         }

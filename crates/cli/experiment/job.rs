@@ -6,8 +6,8 @@ use serde::de::DeserializeOwned;
 use serde_json::{Map, Value};
 
 use super::plan::nested;
-use crate::typed_toml::{Entry, Mistake};
 use crate::commands::{Command, exploit, matches, odds, tournament, train};
+use crate::typed_toml::{Entry, Mistake};
 use crate::{Call, Output};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]

@@ -11,9 +11,9 @@ use super::folder::{Finished, work};
 use super::job::{Job, Kind, blame};
 use super::plan::Run;
 use super::remote;
-use crate::typed_toml::{Entry, Mistake};
 use crate::Output;
 use crate::commands::train;
+use crate::typed_toml::{Entry, Mistake};
 
 const WEIGHTS: &str = "latest.safetensors";
 const CHECKPOINTS: &str = "checkpoints";

@@ -28,6 +28,7 @@ pub struct Task {
     /// What to do, in that command's own encoding.
     pub payload: Vec<u8>,
     /// The contents of the files that the work reads, by the paths that it knows them by.
+    #[doc(hidden)]
     pub files: BTreeMap<PathBuf, Vec<u8>>,
 }
 
@@ -51,10 +52,12 @@ pub struct Context {
     /// Who is told of progress.
     pub watcher: Option<Arc<dyn Watcher>>,
     /// Where tasks run, if not on this machine's threads.
+    #[doc(hidden)]
     pub cluster: Option<Arc<dyn Cluster>>,
     /// Files that came with a [`Task`], which stand in for the disk.
     pub files: Arc<BTreeMap<PathBuf, Vec<u8>>>,
     /// Agents in the calling program, by name.
+    #[doc(hidden)]
     pub callbacks: BTreeMap<String, Callback>,
 }
 

@@ -18,21 +18,29 @@ pub mod dominoes;
 pub mod draughts;
 mod encode;
 mod error;
+#[doc(hidden)]
 pub mod files;
 mod game;
 mod outcome;
 mod playing;
 pub mod random;
 mod spec;
+#[doc(hidden)]
 pub mod text;
 
 pub use agent::{Agent, Analysis, Budget, Opinion, Player, Turn};
 pub use any_game::AnyGame;
-pub use bits::ones;
-pub use context::{Callback, Cluster, Context, Task, Watcher};
+pub use context::{Context, Watcher};
 pub use encode::{Encode, Inputs};
 pub use error::{Error, ErrorKind, Result};
 pub use game::{Game, MAX_SEATS, Seat};
 pub use outcome::{Outcome, Verdict};
 pub use playing::Playing;
-pub use spec::Spec;
+
+// For parlour's own crates, and free to change.
+#[doc(hidden)]
+pub use {
+    bits::ones,
+    context::{Callback, Cluster, Task},
+    spec::Spec,
+};

@@ -5,7 +5,7 @@ use std::sync::atomic::Ordering::Relaxed;
 
 use parlour_core::draughts::{Draughts, State};
 use parlour_core::random::{Rng, stream};
-use parlour_core::{Agent, Context, Error, Player, Playing, Result, Verdict};
+use parlour_core::{Agent, Context, Player, Playing, Result, Verdict};
 use rayon::prelude::*;
 
 use crate::Tables;
@@ -40,6 +40,7 @@ impl Grade {
 
 impl Tables {
     /// Asks `player` about so many random `positions` that have just `pieces`, and two or more legal moves.
+    #[doc(hidden)]
     pub fn grade(
         &self,
         player: &Player<Draughts>,
@@ -67,9 +68,8 @@ impl Tables {
     fn ask(&self, agent: &mut dyn Agent<Draughts>, pieces: u32, rng: &mut Rng) -> Result<Grade> {
         let drawn = std::iter::from_fn(|| self.sample(pieces, rng));
         let mut choices = drawn.filter_map(|position| Some((position, self.moves(&position)?)));
-        let (position, moves) = choices.find(|(_, moves)| moves.len() > 1).ok_or_else(|| {
-            Error::usage(format!("the tables have 2 to {} pieces, not {pieces}", self.pieces()))
-        })?;
+        let (position, moves) =
+            choices.find(|(_, moves)| moves.len() > 1).ok_or_else(|| self.lacking(pieces))?;
         agent.reset();
         let playing = Playing::new(&Draughts::English, State::new(position));
         let analysis =

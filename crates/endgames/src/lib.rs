@@ -11,15 +11,19 @@
 //! ```
 
 mod file;
+mod finish;
 mod grade;
 mod index;
 mod retrograde;
 mod tables;
 mod value;
 
-pub use grade::Grade;
 pub use tables::{Summary, Tables};
 pub use value::Value;
+
+// For parlour's own crates, and free to change.
+#[doc(hidden)]
+pub use grade::Grade;
 
 /// The most pieces that tables can be built for. Six would take 20 times the memory.
 pub const MAX_PIECES: u32 = 5;

@@ -134,3 +134,12 @@ fn perfect_play_gets_full_marks_and_the_worst_play_none() {
         [[0, 600], [600 - critical, 600], [0, critical]]
     );
 }
+
+#[test]
+fn perfect_play_finishes_every_won_ending_and_the_worst_play_few() {
+    let [best, worst] = [true, false].map(|honest| {
+        let player = Player::new("oracle", move || Oracle { honest });
+        THREE.finished(&player, 3, 200, 1, &Context::default()).unwrap()
+    });
+    assert!(best == 200 && worst < 40, "{best} and {worst}");
+}

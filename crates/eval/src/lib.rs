@@ -36,10 +36,12 @@ mod tally;
 mod threads;
 mod tournament;
 
-pub use cluster::Shard;
 pub use conditions::Conditions;
-pub use engine::engine;
 pub use matches::{MatchResult, PlayedGame, play_match, record_match};
 pub use openings::{Opening, Openings};
 pub use stats::{Adjusted, Decision, Estimate, Pairs, Sprt};
 pub use tournament::{Format, TournamentResult, play_tournament};
+
+// For parlour's own crates, and free to change.
+#[doc(hidden)]
+pub use {cluster::Shard, engine::engine};

@@ -22,9 +22,16 @@ mod response;
 mod searcher;
 mod tree;
 
-pub use beliefs::likelihood;
-pub use evaluator::{Evaluator, Playouts, Policy, softmax};
-pub use gumbel::{Gumbel, Lesson};
-pub use response::{World, response_values};
+pub use evaluator::{Evaluator, Playouts};
 pub use searcher::Searcher;
-pub use tree::{Tree, Tuning};
+pub use tree::Tuning;
+
+// For parlour's own crates, and free to change.
+#[doc(hidden)]
+pub use {
+    beliefs::likelihood,
+    evaluator::{Policy, softmax},
+    gumbel::{Gumbel, Lesson},
+    response::{World, response_values},
+    tree::Tree,
+};

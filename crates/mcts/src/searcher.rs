@@ -20,6 +20,7 @@ const MOST_STATES: usize = 200_000;
 /// its evaluator likes best.
 pub struct Searcher<G: Game, E> {
     /// Its tree and evaluator.
+    #[doc(hidden)]
     pub tree: Tree<G, E>,
     budget: Budget,
     /// The state at the tree's root and the moves that led to it, in a game with nothing hidden.

@@ -12,10 +12,15 @@ mod net;
 mod samples;
 mod simd;
 
-pub use evaluator::NetEvaluator;
-pub use file::LARGEST_FILE;
 pub use gradient::Losses;
-pub use kernel::{Inference, QuickNet};
-pub use learner::{Learner, Step};
 pub use net::{Net, Origin, Shape};
-pub use samples::{Sample, Samples};
+
+// For parlour's own crates, and free to change.
+#[doc(hidden)]
+pub use {
+    evaluator::NetEvaluator,
+    file::LARGEST_FILE,
+    kernel::{Inference, QuickNet},
+    learner::{Learner, Step},
+    samples::{Sample, Samples},
+};

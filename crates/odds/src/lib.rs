@@ -11,6 +11,9 @@
 //! # Ok::<(), parlour_core::Error>(())
 //! ```
 
+// For parlour's own crates, and free to change.
+#![doc(hidden)]
+
 mod all_deals;
 mod dealing;
 mod findings;

@@ -29,13 +29,20 @@ mod summary;
 mod trainer;
 mod tutor;
 
-pub use episode::{Oracle, SelfPlay};
-pub use habits::Habits;
-pub use imitate::{Example, imitate};
 pub use measure::Measurement;
-pub use remote::Batch;
-pub use run::{Length, Plan, settings_in, train};
+pub use run::{Length, Plan, train};
 pub use settings::{Settings, Teacher};
 pub use summary::Run;
-pub use trainer::{Totals, Trainer};
-pub use tutor::Tutor;
+pub use trainer::Totals;
+
+// For parlour's own crates, and free to change.
+#[doc(hidden)]
+pub use {
+    episode::{Oracle, SelfPlay},
+    habits::Habits,
+    imitate::{Example, imitate},
+    remote::Batch,
+    run::settings_in,
+    trainer::Trainer,
+    tutor::Tutor,
+};

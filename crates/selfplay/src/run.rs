@@ -48,10 +48,13 @@ pub struct Plan<G: Game> {
     /// The fixed players to be measured against.
     pub opponents: Vec<Player<G>>,
     /// Corrects the values of the states that it knows.
+    #[doc(hidden)]
     pub oracle: Option<Oracle<G>>,
     /// The game's own search, for the teacher `alphabeta`.
+    #[doc(hidden)]
     pub tutor: Option<Tutor<G>>,
     /// The situations in which the net's choices are counted at each measurement.
+    #[doc(hidden)]
     pub habits: Option<Habits<G>>,
 }
 

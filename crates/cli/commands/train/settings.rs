@@ -13,7 +13,8 @@ const LARGEST_FILE: u64 = 1 << 20;
 pub(super) fn apply_file(settings: &mut Settings, path: &Path, context: &Context) -> Result<()> {
     let written = text::decode(&context.read(path, LARGEST_FILE)?);
     let placed = |error: Error, line: usize| error.at(format_args!("{}, line {line}", path.display()));
-    let (table, title) = typed_toml::parse(&written).map_err(|mistake| placed(mistake.error, mistake.line))?;
+    let (table, title) =
+        typed_toml::parse(&written).map_err(|mistake| placed(mistake.error, mistake.line))?;
     // `sims: 64` on the first line looks like a title too, and must not be dropped in silence.
     if let Some(title) = title {
         let first_word = title.split([' ', '\t', ':']).next().unwrap_or_default();
@@ -22,7 +23,7 @@ pub(super) fn apply_file(settings: &mut Settings, path: &Path, context: &Context
             return Err(placed(Error::usage(format!("{} is not `name = value`", text::quote(&title))), line));
         }
     }
-    table
-        .iter()
-        .try_for_each(|(name, node)| settings.set(name, &node.value()).map_err(|error| placed(error, node.line)))
+    table.iter().try_for_each(|(name, node)| {
+        settings.set(name, &node.value()).map_err(|error| placed(error, node.line))
+    })
 }

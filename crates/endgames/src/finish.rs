@@ -1,0 +1,67 @@
+//! Whether an agent finishes off won endings before the draw rules end them.
+
+use std::sync::atomic::AtomicU64;
+use std::sync::atomic::Ordering::Relaxed;
+
+use parlour_core::draughts::{Draughts, Move, State};
+use parlour_core::random::{Rng, stream};
+use parlour_core::{Agent, Context, Error, Player, Playing, Result, Verdict};
+use rayon::prelude::*;
+
+use crate::Tables;
+
+impl Tables {
+    /// How many of so many random won `endings` with just `pieces` `player` wins against the longest defence.
+    #[doc(hidden)]
+    pub fn finished(
+        &self,
+        player: &Player<Draughts>,
+        pieces: u32,
+        endings: u64,
+        seed: u64,
+        context: &Context,
+    ) -> Result<u64> {
+        let (job, done) = (format!("{pieces} pieces, played out"), AtomicU64::new(0));
+        let play = |agent: &mut Box<dyn Agent<Draughts>>, index| {
+            let won =
+                self.finishes(agent.as_mut(), pieces, &mut stream(!seed, index, pieces.into()), context)?;
+            context.progress(&job, done.fetch_add(1, Relaxed) + 1, endings);
+            Ok(u64::from(won))
+        };
+        (0..endings).into_par_iter().map_init(|| player.agent(), play).sum()
+    }
+
+    fn finishes(
+        &self,
+        agent: &mut dyn Agent<Draughts>,
+        pieces: u32,
+        rng: &mut Rng,
+        context: &Context,
+    ) -> Result<bool> {
+        let start = std::iter::from_fn(|| self.sample(pieces, rng))
+            .find(|position| self.value_of(position).verdict == Verdict::Win)
+            .ok_or_else(|| self.lacking(pieces))?;
+        let mut playing = Playing::new(&Draughts::English, State::new(start));
+        let winner = playing.to_move();
+        agent.reset();
+        loop {
+            context.check_stop()?;
+            let position = *playing.state().position();
+            let chosen = match playing.outcome() {
+                Some(outcome) => return Ok(outcome.verdict(winner) == Verdict::Win),
+                None if playing.to_move() == winner => {
+                    playing.ask(agent, rng).map_err(|error| error.at(position))?
+                }
+                None => {
+                    let value = |ply: &Move| self.value_of(&position.after(*ply)).one_ply_earlier();
+                    playing.legal().iter().copied().max_by_key(value).expect("the game goes on")
+                }
+            };
+            playing.play(chosen);
+        }
+    }
+
+    pub(crate) fn lacking(&self, pieces: u32) -> Error {
+        Error::usage(format!("the tables have 2 to {} pieces, not {pieces}", self.pieces()))
+    }
+}
