@@ -2,10 +2,11 @@
 
 use multiversion::multiversion;
 use ndarray::linalg::general_mat_mul;
-use ndarray::{Array2, ArrayView2, ArrayViewMut2};
+use ndarray::{ArrayView2, ArrayViewMut2};
 use parlour_mcts::softmax;
 use serde::{Deserialize, Serialize};
 
+use crate::aligned::Aligned;
 use crate::net::{CEILING, LEAK, Layers};
 use crate::{Sample, Shape};
 
@@ -24,9 +25,12 @@ pub struct Losses {
 /// Room for the units of a batch, kept from one step to the next.
 #[derive(Clone, Default)]
 pub(crate) struct Backprop {
-    hidden: Array2<f32>,
-    hidden_slopes: Array2<f32>,
-    head: Array2<f32>,
+    hidden: Aligned<f32>,
+    hidden_slopes: Aligned<f32>,
+    head: Aligned<f32>,
+    /// The weights and their slopes, tensor by tensor. Aligned copies repay their making many times over.
+    weights: [Aligned<f32>; 8],
+    slopes: [Aligned<f32>; 8],
 }
 
 impl Backprop {
@@ -43,30 +47,52 @@ impl Backprop {
             shape.hidden.is_multiple_of(BLOCK),
             "a net that trains has a multiple of {BLOCK} hidden units"
         );
-        if self.hidden.dim() != (batch.len(), shape.hidden) {
-            self.hidden = Array2::zeros((batch.len(), shape.hidden));
-            self.hidden_slopes = self.hidden.clone();
-            self.head = Array2::zeros((batch.len(), shape.head));
-        }
-        gradient.fill(0.0);
-        let (net, mut slopes) = (shape.layers(weights), shape.layers_mut(gradient));
-        let dimensions = (shape.head, shape.hidden);
-        let head = ArrayView2::from_shape(dimensions, net.head).expect("the layer has the net's shape");
+        self.load(shape, weights, batch.len());
+        let net = Layers::from(self.weights.each_ref().map(|tensor| &**tensor));
+        let mut slopes = Layers::from(self.slopes.each_mut().map(|tensor| &mut **tensor));
+        let head = matrix(net.head, shape.hidden);
 
-        forward(&net, batch, flat(&mut self.hidden));
-        general_mat_mul(1.0, &self.hidden, &head.t(), 0.0, &mut self.head);
-        let value = back_through_value(&net, batch, flat(&mut self.head), &mut slopes);
-        let mut head_slopes = ArrayViewMut2::from_shape(dimensions, &mut *slopes.head).expect("as the layer");
-        general_mat_mul(1.0, &self.head.t(), &self.hidden, 0.0, &mut head_slopes);
-        general_mat_mul(1.0, &self.head, &head, 0.0, &mut self.hidden_slopes);
-        let units = (&*flat(&mut self.hidden), flat(&mut self.hidden_slopes));
+        forward(&net, batch, &mut self.hidden);
+        let hidden = matrix(&self.hidden, shape.hidden);
+        multiply(hidden, head.t(), &mut self.head);
+        let value = back_through_value(&net, batch, &mut self.head, &mut slopes);
+        multiply(matrix(&self.head, shape.head).t(), hidden, slopes.head);
+        multiply(matrix(&self.head, shape.head), head, &mut self.hidden_slopes);
+        let units = (&*self.hidden, &mut *self.hidden_slopes);
         let policy = back_through_policy_and_inputs(&net, batch, policy_weight, units, &mut slopes);
+
+        let mut unfilled = gradient;
+        for tensor in &self.slopes {
+            unfilled.split_off_mut(..tensor.len()).unwrap_or_default().copy_from_slice(tensor);
+        }
         Losses { value, policy }
+    }
+
+    fn load(&mut self, shape: Shape, mut weights: &[f32], samples: usize) {
+        let fit = |room: &mut Aligned<f32>, length| {
+            if room.len() != length {
+                *room = Aligned::zeroed(length);
+            }
+        };
+        fit(&mut self.hidden, samples * shape.hidden);
+        fit(&mut self.hidden_slopes, samples * shape.hidden);
+        fit(&mut self.head, samples * shape.head);
+        for ((tensor, slopes), size) in self.weights.iter_mut().zip(&mut self.slopes).zip(shape.sizes()) {
+            fit(tensor, size);
+            fit(slopes, size);
+            tensor.copy_from_slice(weights.split_off(..size).unwrap_or_default());
+            slopes.fill(0.0);
+        }
     }
 }
 
-fn flat(matrix: &mut Array2<f32>) -> &mut [f32] {
-    matrix.as_slice_mut().expect("the matrix was made in one piece")
+fn matrix(numbers: &[f32], columns: usize) -> ArrayView2<'_, f32> {
+    ArrayView2::from_shape((numbers.len() / columns, columns), numbers).expect("the rows are whole")
+}
+
+fn multiply(left: ArrayView2<'_, f32>, right: ArrayView2<'_, f32>, product: &mut [f32]) {
+    let product = ArrayViewMut2::from_shape((left.nrows(), right.ncols()), product);
+    general_mat_mul(1.0, &left, &right, 0.0, &mut product.expect("the room fits the product"));
 }
 
 #[inline(always)]
@@ -74,11 +100,10 @@ fn row(layer: &[f32], index: usize, width: usize) -> &[f32] {
     &layer[index * width..][..width]
 }
 
+// Not in blocks: with AVX-512 the compiler vectorises across eight of them by gathers, which is far slower.
 #[inline(always)]
 fn add_scaled(sums: &mut [f32], scale: f32, terms: &[f32]) {
-    for (sums, terms) in sums.as_chunks_mut::<BLOCK>().0.iter_mut().zip(terms.as_chunks::<BLOCK>().0) {
-        *sums = std::array::from_fn(|lane| sums[lane] + scale * terms[lane]);
-    }
+    sums.iter_mut().zip(terms).for_each(|(sum, term)| *sum += scale * term);
 }
 
 /// Summed lane by lane, in an order that no instruction set changes.

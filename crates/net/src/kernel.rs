@@ -6,6 +6,7 @@ use std::sync::Arc;
 use parlour_core::{Inputs, ones};
 
 use crate::Net;
+use crate::aligned::Aligned;
 use crate::net::{CEILING, LEAK};
 use crate::simd::{self, Products};
 
@@ -17,44 +18,18 @@ const WIDTHS: [usize; 5] = [64, 128, 256, 512, 1024];
 /// The head is worked out in groups of this many units.
 const GROUP: usize = 8;
 
-/// Rows of integers that start on a cache line.
-struct Rows {
-    padded: Vec<i16>,
-    start: usize,
-}
+type Rows = Aligned<i16>;
 
-impl Rows {
-    fn zeroed(length: usize) -> Self {
-        const LINE: usize = 32;
-        let mut padded = vec![0; length + LINE];
-        let start = padded.as_ptr().align_offset(2 * LINE).min(LINE);
-        padded.truncate(start + length);
-        Self { padded, start }
+fn quantised(weights: &[f32], hidden: usize, width: usize, rows: usize) -> Rows {
+    // Adding and taking away 1.5 × 2^23 rounds to the nearest even integer, with no call to libm.
+    const ROUNDER: f32 = 12_582_912.0;
+    let mut quantised = Rows::zeroed(rows * width);
+    for (row, weights) in quantised.chunks_mut(width).zip(weights.chunks(hidden)) {
+        row.iter_mut()
+            .zip(weights)
+            .for_each(|(whole, weight)| *whole = (weight * ONE + ROUNDER - ROUNDER) as i16);
     }
-
-    fn quantised(weights: &[f32], hidden: usize, width: usize, rows: usize) -> Self {
-        // Adding and taking away 1.5 × 2^23 rounds to the nearest even integer, with no call to libm.
-        const ROUNDER: f32 = 12_582_912.0;
-        let mut quantised = Self::zeroed(rows * width);
-        for (row, weights) in
-            quantised.padded[quantised.start..].chunks_mut(width).zip(weights.chunks(hidden))
-        {
-            row.iter_mut()
-                .zip(weights)
-                .for_each(|(whole, weight)| *whole = (weight * ONE + ROUNDER - ROUNDER) as i16);
-        }
-        quantised
-    }
-
-    #[inline(always)]
-    fn rows<const W: usize>(&self) -> &[[i16; W]] {
-        self.padded[self.start..].as_chunks().0
-    }
-
-    #[inline(always)]
-    fn rows_mut<const W: usize>(&mut self) -> &mut [[i16; W]] {
-        self.padded[self.start..].as_chunks_mut().0
-    }
+    quantised
 }
 
 /// A net in the form that plays, shared between threads.
@@ -77,7 +52,7 @@ impl QuickNet {
     pub fn new(net: &Net) -> Arc<Self> {
         let (shape, layers) = (net.shape, net.shape.layers(&net.weights));
         let width = WIDTHS.into_iter().find(|&width| width >= shape.hidden).unwrap_or(shape.hidden);
-        let rows = |weights, count| Rows::quantised(weights, shape.hidden, width, count);
+        let rows = |weights, count| quantised(weights, shape.hidden, width, count);
         let group = |units: &[f32]| std::array::from_fn(|unit| units.get(unit).copied().unwrap_or(0.0));
         Arc::new(Self {
             width,
@@ -110,8 +85,8 @@ impl Inference {
     /// Makes room to run `net`.
     pub fn new(net: Arc<QuickNet>) -> Self {
         let mut sums = Rows::zeroed((SLOTS + 1) * net.width);
-        for slot in sums.padded[sums.start..].chunks_mut(net.width) {
-            slot.copy_from_slice(&net.hidden_bias.padded[net.hidden_bias.start..]);
+        for slot in sums.chunks_mut(net.width) {
+            slot.copy_from_slice(&net.hidden_bias);
         }
         Self { net, inputs: [Inputs::default(); SLOTS], sums, run: simd::kernels()[0] }
     }

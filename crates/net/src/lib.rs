@@ -3,6 +3,7 @@
 //! Sparse inputs feed one hidden layer. A small second layer gives the value, and each legal move's logit is read
 //! from the hidden layer by the rows of its features. docs/nets.md gives the formulas and the file format.
 
+mod aligned;
 mod evaluator;
 mod file;
 mod gradient;
