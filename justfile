@@ -44,7 +44,7 @@ publish name: build
 
 # Train the built-in nets, and put them where the next build embeds them
 nets: (publish "net-draughts") (publish "net-dominoes")
-    cp results/net-draughts/work/second/latest.safetensors crates/agents/nets/draughts-english.safetensors
+    cp results/net-draughts/work/english/latest.safetensors crates/agents/nets/draughts-english.safetensors
     cp results/net-draughts/work/household/latest.safetensors crates/agents/nets/draughts-household.safetensors
     cp results/net-dominoes/work/two/latest.safetensors crates/agents/nets/dominoes-2x7.safetensors
     for table in 2x5 3x5 3x7 4x5 4x7; do cp results/net-dominoes/work/others/$table/latest.safetensors crates/agents/nets/dominoes-$table.safetensors; done

@@ -34,6 +34,17 @@ fn a_huff_is_worth_a_win_to_the_seat_that_acts_twice() {
 }
 
 #[test]
+fn a_net_that_never_met_the_huff_is_warned_of() {
+    let warns = |rules: &str, budget: &str| {
+        let agent = format!("net:path=crates/agents/nets/draughts-{rules}.safetensors,{budget}");
+        let output = common::run(&["analyse", "draughts:rules=household", "--agent", &agent]);
+        assert!(output.status.success());
+        String::from_utf8_lossy(&output.stderr).contains("learnt English rules")
+    };
+    assert!(warns("english", "sims=8") && !warns("english", "depth=2") && !warns("household", "sims=8"));
+}
+
+#[test]
 fn a_proven_win_leaves_simulations_for_the_other_moves() {
     let analysis = analyse("draughts:rules=household", "mcts:sims=2000", "B:W14,27:B9,23", "9-13");
     assert_eq!(analysis["best"], "huff-13");
@@ -47,6 +58,16 @@ fn every_searcher_finds_a_two_for_one() {
     for agent in DRAUGHTS_SEARCHERS {
         assert_eq!(analyse("draughts", agent, "W:W17,22,25:B9,11", "")["best"], "17-14", "{agent}");
     }
+}
+
+#[test]
+fn the_table_and_selectivity_each_save_nodes() {
+    let nodes = |options: &str| -> u64 {
+        let analysis = analyse("draughts", &format!("net:depth=8{options}"), "B:W21-32:B1-12", "");
+        analysis["moves"].as_array().unwrap().iter().map(|opinion| opinion["visits"].as_u64().unwrap()).sum()
+    };
+    let plain = nodes("");
+    assert!(nodes(",selective=yes") < plain && plain < nodes(",transpositions=no"));
 }
 
 #[test]
@@ -153,6 +174,17 @@ fn the_exact_ending_and_the_tree_search_agree() {
     // The other hand is two of the 24 unseen tiles.
     assert_eq!(exact.2, 276);
     assert!(exact.0 == searched.0 && (exact.1 - searched.1).abs() < 0.04, "{exact:?} {searched:?}");
+}
+
+#[test]
+fn trust_in_the_opponent_counts_in_the_tree_and_in_the_exact_ending() {
+    for exact in ["yes", "no"] {
+        let values = ["0", "1"].map(|trust| {
+            let agent = format!("net:sims=20000,exact={exact},trust={trust}");
+            analyse("dominoes:hand=3", &agent, "6-6,6-2,6-1/6-5,5-2,1-0", "")["moves"].clone()
+        });
+        assert_ne!(values[0], values[1], "exact={exact}");
+    }
 }
 
 #[test]

@@ -3,7 +3,7 @@
 use std::path::Path;
 use std::sync::Arc;
 
-use parlour_alphabeta::{AlphaBeta, Classical, NetJudge};
+use parlour_alphabeta::{AlphaBeta, Classical, Judge, NetJudge};
 use parlour_core::draughts::{Draughts, State};
 use parlour_core::{Budget, Context, Error, Player, Result, Spec};
 use parlour_endgames::Tables;
@@ -16,6 +16,7 @@ use crate::{DRAUGHTS_AGENTS, Roster, huff, options};
 
 const DEEPEST: u32 = 60;
 const MOST_TABLE_PIECES: u32 = 5;
+const ALPHABETA_OPTIONS: [&str; 4] = ["depth", "tables", "selective", "transpositions"];
 
 impl Roster for Draughts {
     const OWN_AGENTS: &[&str] = &DRAUGHTS_AGENTS;
@@ -26,10 +27,8 @@ impl Roster for Draughts {
         match spec.name() {
             "greedy" => spec.allow(&[]).map(|()| Player::new(name, || Preference(material))),
             "alphabeta" => {
-                spec.allow(&["depth", "ms", "tables"])?;
-                let budget = options::budget(spec, "depth", 1..=DEEPEST)?.unwrap_or(Budget::Count(6));
-                let tables = tables(spec)?;
-                Ok(Player::new(name, move || AlphaBeta::new(Classical, budget).with_tables(tables.clone())))
+                spec.allow(&[&["ms"][..], &ALPHABETA_OPTIONS].concat())?;
+                alphabeta_player(name, spec, || Classical)
             }
             _ => net_player(self, name, spec, context),
         }
@@ -59,21 +58,31 @@ impl Roster for Draughts {
     }
 }
 
-fn tables(spec: &Spec) -> Result<Option<Arc<Tables>>> {
-    spec.text("tables")
-        .map(|folder| Tables::open(folder.as_ref(), MOST_TABLE_PIECES).map(Arc::new))
-        .transpose()
+fn alphabeta_player<J: Judge + 'static>(
+    name: &str,
+    spec: &Spec,
+    judge: impl Fn() -> J + Send + Sync + 'static,
+) -> Result<Player<Draughts>> {
+    let budget = options::budget(spec, "depth", 1..=DEEPEST)?.unwrap_or(Budget::Count(6));
+    let is_selective = spec.switch("selective")?.unwrap_or(matches!(budget, Budget::Time(_)));
+    let remembers = spec.switch("transpositions")?.unwrap_or(true);
+    let open = |folder: &str| Tables::open(folder.as_ref(), MOST_TABLE_PIECES).map(Arc::new);
+    let tables = spec.text("tables").map(open).transpose()?;
+    Ok(Player::new(name, move || {
+        let agent = AlphaBeta::new(judge(), budget).selective(is_selective).with_tables(tables.clone());
+        if remembers { agent } else { agent.without_transpositions() }
+    }))
 }
 
 /// With time to spend, alpha-beta over the net is far stronger than the tree search, so `ms` chooses it.
 fn net_player(game: &Draughts, name: &str, spec: &Spec, context: &Context) -> Result<Player<Draughts>> {
-    let options = NetOptions::read(game, spec, &["search", "depth", "tables"], context)?;
+    let options = NetOptions::read(game, spec, &[&["search"][..], &ALPHABETA_OPTIONS].concat(), context)?;
     let (files, has) = (options.files.clone(), |key: &str| spec.text(key).is_some());
     let is_alphabeta = spec.choice("search", &[("tree", false), ("alphabeta", true)])?;
-    let is_alphabeta = is_alphabeta.unwrap_or(has("ms") || has("depth") || has("tables"));
+    let is_alphabeta = is_alphabeta.unwrap_or(has("ms") || ALPHABETA_OPTIONS.into_iter().any(has));
     let (search, foreign_keys) = match is_alphabeta {
         true => ("alphabeta", [&["sims"][..], &options::TUNING].concat()),
-        false => ("tree", vec!["depth", "tables"]),
+        false => ("tree", ALPHABETA_OPTIONS.to_vec()),
     };
     if let Some(key) = foreign_keys.into_iter().find(|key| has(key)) {
         return Err(Error::usage(format!(
@@ -81,12 +90,14 @@ fn net_player(game: &Draughts, name: &str, spec: &Spec, context: &Context) -> Re
         )));
     }
     let player = if is_alphabeta {
-        let budget = options::budget(spec, "depth", 1..=DEEPEST)?.unwrap_or(Budget::Count(6));
-        let tables = tables(spec)?;
-        Player::new(name, move || {
-            AlphaBeta::new(NetJudge::new(options.net.clone()), budget).with_tables(tables.clone())
-        })
+        alphabeta_player(name, spec, move || NetJudge::new(options.net.clone()))?
     } else {
+        if *game == Draughts::Household && options.learnt == Draughts::English.to_string() {
+            context.warn(&format!(
+                "{name} learnt English rules, and will neglect captures. Give it `ms` or `depth` in place of `sims`, \
+                 or teach it the huff with `parlour train {game} --from`"
+            ));
+        }
         Player::new(name, move || options.searcher())
     };
     Ok(player.with_files(files))

@@ -3,7 +3,7 @@
 use parlour_core::dominoes::{Deals, Dominoes, Move, State};
 use parlour_core::random::Rng;
 use parlour_core::{Agent, Analysis, Budget, Game, Opinion, Result, Turn};
-use parlour_mcts::{Searcher, World, likelihood, response_values};
+use parlour_mcts::{Searcher, Tree, World, likelihood, response_values};
 use parlour_net::NetEvaluator;
 
 /// About how many simulations a millisecond buys.
@@ -28,7 +28,8 @@ impl ExactEnding {
     }
 
     fn solve(&mut self, turn: &Turn<'_, Dominoes>) -> Option<Analysis<Move>> {
-        let (game, policy) = (turn.game, &mut self.searcher.tree.policy);
+        let (game, Tree { policy, tuning, .. }) = (turn.game, &mut self.searcher.tree);
+        policy.doubt_opponents(game, turn.seat, tuning.trust);
         // One deal costs about as much as a simulation or two, and twice that for every two tiles beyond five.
         let held: usize = (0..game.players()).map(|seat| turn.view.line().count(seat)).sum();
         let affordable = (self.sims >> (held.saturating_sub(3) / 2)).min(MOST_DEALS);

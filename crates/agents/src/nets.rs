@@ -27,6 +27,8 @@ pub(crate) struct NetOptions {
     pub net: Arc<QuickNet>,
     pub budget: Budget,
     pub files: Vec<PathBuf>,
+    /// The game that the net learnt.
+    pub learnt: String,
     tuning: Tuning,
 }
 
@@ -39,7 +41,13 @@ impl NetOptions {
         let tuning = options::tuning(spec, Tuning::NET)?;
         let path = spec.text("path").map(PathBuf::from);
         let net = path.as_ref().map_or_else(|| game.built_in_net(), |path| read_net(game, path, context))?;
-        Ok(Self { net: QuickNet::new(&net), budget, files: path.into_iter().collect(), tuning })
+        Ok(Self {
+            net: QuickNet::new(&net),
+            budget,
+            files: path.into_iter().collect(),
+            learnt: net.origin.game,
+            tuning,
+        })
     }
 
     pub fn searcher<G: Encode>(&self) -> Searcher<G, NetEvaluator> {

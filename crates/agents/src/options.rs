@@ -8,7 +8,8 @@ use parlour_mcts::Tuning;
 
 pub(crate) const MOST_SIMS: u32 = 1_000_000_000;
 const MOST_MS: u64 = 3_600_000;
-pub(crate) const TUNING: [&str; 6] = ["exploration", "spread", "proofs", "repetitions", "reuse", "beliefs"];
+pub(crate) const TUNING: [&str; 7] =
+    ["exploration", "spread", "trust", "proofs", "repetitions", "reuse", "beliefs"];
 
 /// The budget given as `ms`, or as a count under `key`.
 pub(crate) fn budget(spec: &Spec, key: &str, counts: RangeInclusive<u32>) -> Result<Option<Budget>> {
@@ -23,8 +24,9 @@ pub(crate) fn budget(spec: &Spec, key: &str, counts: RangeInclusive<u32>) -> Res
 pub(crate) fn tuning(spec: &Spec, mut tuning: Tuning) -> Result<Tuning> {
     tuning.exploration = spec.number("exploration", 0.0..=100.0)?.unwrap_or(tuning.exploration);
     tuning.spread = spec.number("spread", 0.0..=1.0)?.unwrap_or(tuning.spread);
+    tuning.trust = spec.number("trust", 0.0..=1.0)?.unwrap_or(tuning.trust);
     let Tuning { proofs, repetitions, reuse, beliefs, .. } = &mut tuning;
-    for (key, switch) in TUNING[2..].iter().zip([proofs, repetitions, reuse, beliefs]) {
+    for (key, switch) in TUNING[3..].iter().zip([proofs, repetitions, reuse, beliefs]) {
         *switch = spec.switch(key)?.unwrap_or(*switch);
     }
     Ok(tuning)

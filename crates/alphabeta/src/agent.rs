@@ -21,7 +21,7 @@ const COARSE_MARGIN: i32 = 48;
 /// About how many positions a millisecond of search stores.
 const POSITIONS_PER_MS: usize = 6000;
 
-/// A draughts agent that searches to a depth in plies, at full width, or selectively for a time.
+/// A draughts agent that searches to a depth in plies, or for a time.
 pub struct AlphaBeta<J> {
     search: Search<J>,
     budget: Budget,
@@ -43,12 +43,7 @@ impl<J: Judge> AlphaBeta<J> {
             Budget::Count(depth) => 1 << (6 + depth.min(20)),
             Budget::Time(time) => time.as_millis() as usize * POSITIONS_PER_MS,
         };
-        Self {
-            search: Search::new(judge, Table::new(positions), matches!(budget, Budget::Time(_))),
-            budget,
-            margin: 2 * WIN,
-            first_depth: 1,
-        }
+        Self { search: Search::new(judge, Table::new(positions)), budget, margin: 2 * WIN, first_depth: 1 }
     }
 
     /// An agent whose analysis spends little on moves that are clearly bad, as a teacher in self-play should.
@@ -61,6 +56,20 @@ impl<J: Judge> AlphaBeta<J> {
     #[must_use]
     pub fn with_tables(mut self, tables: Option<Arc<Tables>>) -> Self {
         self.search.tables = tables;
+        self
+    }
+
+    /// The same agent, which searches unpromising moves less deeply, or follows every line to the full depth.
+    #[must_use]
+    pub fn selective(mut self, is_selective: bool) -> Self {
+        self.search.selective = is_selective;
+        self
+    }
+
+    /// The same agent with no memory of positions, to measure what that is worth.
+    #[must_use]
+    pub fn without_transpositions(mut self) -> Self {
+        self.search.table = Table::forgetful();
         self
     }
 

@@ -70,12 +70,12 @@ pub(crate) struct Search<J> {
 }
 
 impl<J: Judge> Search<J> {
-    pub fn new(judge: J, table: Table, selective: bool) -> Self {
+    pub fn new(judge: J, table: Table) -> Self {
         Self {
             judge,
             table,
             tables: None,
-            selective,
+            selective: false,
             keys: Vec::new(),
             nodes: 0,
             deadline: None,

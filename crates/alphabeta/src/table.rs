@@ -48,6 +48,11 @@ impl Table {
         }
     }
 
+    /// A table that holds only the last two positions.
+    pub fn forgetful() -> Self {
+        Self { buckets: vec![Bucket([EMPTY; 2])], age: 0 }
+    }
+
     pub fn clear(&mut self) {
         self.buckets.fill(Bucket([EMPTY; 2]));
         self.age = 0;

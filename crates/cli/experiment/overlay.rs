@@ -83,9 +83,7 @@ impl<'a> Overlay<'a> {
                 (format!("Score against {}", last["opponent"].as_str()?), last, "score")
             }
         };
-        let interval = &result[format!("{key}_ci")];
-        let interval = interval[0].as_f64().zip(interval[1].as_f64()).map(<[f64; 2]>::from);
-        Some((measure, (result[key].as_f64()?, interval).into()))
+        Some((measure, estimate(result, key)?))
     }
 
     /// The mean main figure of each group, if all of them measure the same thing.
@@ -171,6 +169,7 @@ impl<'a> Overlay<'a> {
             Kind::Train => &[("Games", "games"), ("Seconds", "seconds")],
             Kind::Odds => &[("Deals", "deals"), ("Draw", "draw"), ("Loss", "loss"), ("Blocked", "blocked")],
             _ => &[
+                ("Elo", "elo"),
                 ("Games", "games"),
                 ("Wins", "wins"),
                 ("Draws", "draws"),
@@ -191,7 +190,7 @@ impl<'a> Overlay<'a> {
                 self.main_figure(output).filter(|_| measure.is_some()).map(|(_, main)| Cell::percent(main));
             let numbers = keys.iter().map(|(_, key)| match (*key, &output.json[key]) {
                 ("draw" | "loss" | "blocked", share) => Cell::percent(share.as_f64().unwrap_or(f64::NAN)),
-
+                ("elo", _) => Cell::number(estimate(&output.json, key).unwrap_or(f64::NAN.into()), 1),
                 (_, number) => {
                     number.as_u64().map_or(Cell::number(number.as_f64().unwrap_or(f64::NAN), 1), Cell::count)
                 }
@@ -200,6 +199,13 @@ impl<'a> Overlay<'a> {
         }
         table
     }
+}
+
+/// The figure under `key`, with its interval if that is finite.
+fn estimate(result: &Value, key: &str) -> Option<Estimate> {
+    let interval = &result[format!("{key}_ci")];
+    let interval = interval[0].as_f64().zip(interval[1].as_f64()).map(<[f64; 2]>::from);
+    Some((result[key].as_f64()?, interval).into())
 }
 
 fn lines(output: &Output) -> impl Iterator<Item = &Lines> {

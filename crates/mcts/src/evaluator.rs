@@ -1,7 +1,7 @@
 //! What guides a search.
 
 use parlour_core::random::{self, Rng};
-use parlour_core::{Game, Outcome, Seat};
+use parlour_core::{Game, MAX_SEATS, Outcome, Seat};
 
 /// Judges the states of a game that has not ended, using only what the seat to move knows or what chance gives.
 pub trait Evaluator<G: Game>: Send {
@@ -47,18 +47,26 @@ pub struct Policy<G: Game, E> {
     pub evaluator: E,
     pub(crate) moves: Vec<G::Move>,
     chances: Vec<f32>,
+    /// What each seat's logits are multiplied by.
+    sharpness: [f32; MAX_SEATS],
 }
 
 impl<G: Game, E: Evaluator<G>> Policy<G, E> {
     /// The policy of `evaluator`.
     pub fn new(evaluator: E) -> Self {
-        Self { evaluator, moves: Vec::new(), chances: Vec::new() }
+        Self { evaluator, moves: Vec::new(), chances: Vec::new(), sharpness: [1.0; MAX_SEATS] }
+    }
+
+    /// Takes the opponents of `seat` to follow the policy loosely, or at a `trust` of 1 exactly.
+    pub fn doubt_opponents(&mut self, game: &G, seat: Seat, trust: f32) {
+        self.sharpness =
+            std::array::from_fn(|other| if game.side(other) == game.side(seat) { 1.0 } else { trust });
     }
 
     /// The chance of each of `moves` for `seat`, whose view it is.
     #[inline]
     pub fn chances(&mut self, game: &G, seat: Seat, view: &G::View, moves: &[G::Move]) -> &[f32] {
-        fill_chances(&mut self.evaluator, game, seat, view, moves, &mut self.chances);
+        fill_chances(&mut self.evaluator, game, (seat, self.sharpness[seat]), view, moves, &mut self.chances);
         &self.chances
     }
 
@@ -103,7 +111,7 @@ impl<G: Game, E: Evaluator<G>> Policy<G, E> {
         fill_chances(
             &mut self.evaluator,
             game,
-            seat,
+            (seat, self.sharpness[seat]),
             &game.view(state, seat),
             &self.moves,
             &mut self.chances,
@@ -116,7 +124,7 @@ impl<G: Game, E: Evaluator<G>> Policy<G, E> {
 fn fill_chances<G: Game>(
     evaluator: &mut impl Evaluator<G>,
     game: &G,
-    seat: Seat,
+    (seat, sharpness): (Seat, f32),
     view: &G::View,
     moves: &[G::Move],
     chances: &mut Vec<f32>,
@@ -126,6 +134,9 @@ fn fill_chances<G: Game>(
         return chances.push(1.0);
     }
     evaluator.logits(game, seat, view, moves, chances);
+    if G::HIDDEN {
+        chances.iter_mut().for_each(|logit| *logit *= sharpness);
+    }
     softmax(chances);
 }
 

@@ -21,10 +21,11 @@ mod gumbel;
 mod response;
 mod searcher;
 mod tree;
+mod tuning;
 
 pub use evaluator::{Evaluator, Playouts};
 pub use searcher::Searcher;
-pub use tree::Tuning;
+pub use tuning::Tuning;
 
 // For parlour's own crates, and free to change.
 #[doc(hidden)]

@@ -98,6 +98,12 @@ impl<G: Game, E: Evaluator<G>> Searcher<G, E> {
 
     fn best(&self) -> G::Move {
         let edges = self.tree.root_edges();
+        if G::HIDDEN
+            && E::GUIDED
+            && let Some(choice) = best_of_noisy(edges)
+        {
+            return choice;
+        }
         let settled_draws_are_best = edges.iter().all(|edge| edge.proof.is_some() || edge.mean < 0.0);
         let rank = |edge: &Edge<G::Move>| match edge.proof {
             Some(_) if edge.mean != 0.0 => (edge.haste(), 0.0, 0.0),
@@ -154,6 +160,20 @@ impl<G: Game, E: Evaluator<G>> Agent<G> for Searcher<G, E> {
             (0..turn.legal.len()).map(|index| f64::from(index == best)).collect()
         })
     }
+}
+
+/// Sampled states make values noisy, and visits follow early luck. So of the moves that were tried enough, this takes
+/// the best value with a pull toward the policy that fades as simulations grow.
+fn best_of_noisy<M: Copy>(edges: &[Edge<M>]) -> Option<M> {
+    const LASTING_PULL: f32 = 0.005;
+    const FADING_PULL: f32 = 6.0;
+    /// Of an even share of the visits.
+    const ENOUGH: f32 = 0.2;
+    let sims = edges.iter().map(|edge| edge.visits as f32).sum::<f32>();
+    let merit =
+        |edge: &Edge<M>| edge.mean + (LASTING_PULL + FADING_PULL / sims) * libm::logf(edge.prior.max(1e-9));
+    let tried = edges.iter().filter(|edge| edge.visits as f32 > ENOUGH * sims / edges.len() as f32);
+    tried.max_by(|a, b| merit(a).total_cmp(&merit(b))).map(|edge| edge.choice)
 }
 
 fn favourite(chances: &[f32]) -> usize {

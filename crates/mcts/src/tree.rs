@@ -6,35 +6,7 @@ use std::ops::Range;
 use parlour_core::random::{Rng, mix};
 use parlour_core::{Game, Seat};
 
-use crate::{Evaluator, Policy};
-
-/// How a search spends its simulations.
-#[derive(Clone, Copy, Debug, PartialEq)]
-#[non_exhaustive]
-pub struct Tuning {
-    /// The weight of exploring against the values, which run from -1 to 1.
-    pub exploration: f32,
-    /// With hidden states, the share of simulations that go to the root's moves in turn. One state says little of a
-    /// move, so a move that the policy dislikes needs many before it can be judged.
-    pub spread: f32,
-    /// Whether a won or lost ending settles the moves that lead to it.
-    pub proofs: bool,
-    /// Whether a position that has stood before counts as a draw.
-    pub repetitions: bool,
-    /// Whether what was learnt of a position is kept when the game reaches it.
-    pub reuse: bool,
-    /// Whether hidden states are weighted by how well they explain the others' moves.
-    pub beliefs: bool,
-}
-
-impl Tuning {
-    /// For random playouts.
-    pub const PLAYOUTS: Self =
-        Self { exploration: 1.4, spread: 0.0, proofs: true, repetitions: false, reuse: true, beliefs: false };
-    /// For a net.
-    pub const NET: Self =
-        Self { exploration: 1.0, spread: 0.25, proofs: true, repetitions: true, reuse: true, beliefs: true };
-}
+use crate::{Evaluator, Policy, Tuning};
 
 const NONE: u32 = u32::MAX;
 /// Past this many edges, about 200 MB, simulations go on but the tree stops growing.
@@ -87,7 +59,8 @@ impl Hasher for Seen {
 pub struct Tree<G: Game, E> {
     /// The evaluator, which also plays the seats that the tree does not.
     pub policy: Policy<G, E>,
-    pub(crate) tuning: Tuning,
+    /// Its settings.
+    pub tuning: Tuning,
     nodes: Vec<Node>,
     edges: Vec<Edge<G::Move>>,
     root: u32,
@@ -123,6 +96,7 @@ impl<G: Game, E: Evaluator<G>> Tree<G, E> {
     /// Makes the turn of `seat` the root, with its edges in the order of `legal`.
     pub(crate) fn plant(&mut self, game: &G, seat: Seat, view: &G::View, legal: &[G::Move]) {
         self.seat = seat;
+        self.policy.doubt_opponents(game, seat, self.tuning.trust);
         if self.root != NONE && self.root_edges().iter().map(|edge| &edge.choice).eq(legal) {
             return;
         }

@@ -60,6 +60,8 @@ impl<G: Encode> SelfPlay<G> {
     pub fn play(&self, net: &Arc<QuickNet>, games: Range<u64>, context: &Context) -> Result<(Samples, u64)> {
         let mut tuning = Tuning::NET;
         (tuning.exploration, tuning.reuse) = (self.settings.exploration, self.settings.tree_reuse);
+        // The opponents here are the net itself.
+        tuning.trust = 1.0;
         let tutor = self.tutor.filter(|_| self.settings.teacher == Teacher::AlphaBeta);
         let tools = || Tools {
             tree: Tree::new(NetEvaluator::new(net.clone()), tuning),
