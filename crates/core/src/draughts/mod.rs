@@ -5,6 +5,7 @@ mod fen;
 mod moves;
 mod notation;
 mod perft;
+mod playout;
 mod position;
 mod square;
 mod state;
@@ -112,7 +113,7 @@ impl Game for Draughts {
     }
 
     fn playout(&self, state: &State, rng: &mut Rng) -> Outcome {
-        state::playout(*self, state.clone(), rng)
+        playout::playout(*self, state.clone(), rng)
     }
 
     fn describe(&self, turn: &Turn<'_, Self>, request: &mut Map<String, Value>) {

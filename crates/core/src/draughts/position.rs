@@ -4,8 +4,7 @@ use std::fmt;
 
 use super::moves::Move;
 use super::square::{BOARD, SHIFTS, Square, pack, shift, spread};
-use crate::bits::{nth_one, ones};
-use crate::random::{Rng, below};
+use crate::bits::ones;
 
 /// The two rows on which men are crowned.
 const FAR_ROWS: u64 = spread(0xf000_000f);
@@ -131,8 +130,12 @@ impl Position {
     #[inline(always)]
     #[must_use]
     pub fn after(&self, chosen: Move) -> Self {
-        let (from, to) = (1 << chosen.first_place(), 1 << chosen.last_place());
-        let taken = chosen.taken();
+        self.moved(1 << chosen.first_place(), 1 << chosen.last_place(), chosen.taken())
+    }
+
+    /// The same, for a move given as bitboards.
+    #[inline(always)]
+    pub(super) fn moved(&self, from: u64, to: u64, taken: u64) -> Self {
         let crown = if self.kings & from != 0 { to } else { to & FAR_ROWS };
         Self {
             mine: self.theirs ^ taken,
@@ -215,20 +218,6 @@ impl Position {
                 found(Move::step(from, from.wrapping_add_signed(by)));
             }
         }
-    }
-
-    /// A uniformly random step, picked without listing them all.
-    #[inline(always)]
-    pub(super) fn random_step(&self, rng: &mut Rng) -> Option<Move> {
-        let steppers = self.steppers();
-        let steps = |direction: usize| steppers[direction].count_ones() as usize;
-        let (a, b, c, d) = (steps(0), steps(1), steps(2), steps(3));
-        let earlier = [0, a, a + b, a + b + c];
-        let count = earlier[3] + d;
-        let rank = below(rng, count);
-        let direction = earlier[1..].iter().filter(|&&before| rank >= before).count();
-        let from = nth_one(steppers[direction], rank - earlier[direction]);
-        (count > 0).then(|| Move::step(from, from.wrapping_add_signed(SHIFTS[direction])))
     }
 
     /// Calls `found` with every capture of one or more leaps, and whether it is complete.

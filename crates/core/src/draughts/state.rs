@@ -1,12 +1,10 @@
 //! A position with what the draw rules and the huff must remember.
 
 use arrayvec::ArrayVec;
-use multiversion::multiversion;
 
 use super::square::pack;
 use super::{Draughts, Move, MoveKind, Position};
-use crate::random::{Rng, below};
-use crate::{Game, Outcome, Seat, ones};
+use crate::{Outcome, Seat, ones};
 
 /// The plies in a row, with no capture and no man moved, that draw a game.
 pub const QUIET_LIMIT: usize = 80;
@@ -160,40 +158,39 @@ impl State {
         }
     }
 
+    /// Goes on to the positions that `next` gives, by moves that are no offences, until it has none or a draw.
+    #[inline(always)]
+    pub(super) fn advance_while(&mut self, mut next: impl FnMut(&Position) -> Option<(Position, bool)>) {
+        let mut before = self.position;
+        while !self.is_drawn()
+            && let Some((after, quiet)) = next(&before)
+        {
+            self.count(&before, &after, quiet);
+            before = after;
+        }
+        self.position = before;
+    }
+
     #[inline(always)]
     fn advance(&mut self, chosen: Move) {
-        let before = self.position;
-        self.position = before.after(chosen);
-        if before.is_quiet(chosen) {
+        let (before, after) = (self.position, self.position.after(chosen));
+        self.count(&before, &after, before.is_quiet(chosen));
+        self.position = after;
+    }
+
+    /// Enters a move in the counts of the draw rules.
+    #[inline(always)]
+    fn count(&mut self, before: &Position, after: &Position, quiet: bool) {
+        if quiet {
             // The trail is full only past a draw, where its length is all that matters.
-            self.trail.try_push(king_places(&before)).ok();
-            let now = king_places(&self.position);
+            self.trail.try_push(king_places(before)).ok();
+            let now = king_places(after);
             // Places are seen from the mover, so only every second entry is comparable.
             let same_mover = self.trail.rchunks_exact(2).map(|pair| pair[0]);
             self.repeats = same_mover.filter(|&earlier| earlier == now).count() as u8;
         } else {
             self.trail.clear();
             self.repeats = 0;
-        }
-    }
-}
-
-#[multiversion(targets("x86_64+avx2+bmi1+bmi2+popcnt+lzcnt"))]
-pub(super) fn playout(rules: Draughts, mut state: State, rng: &mut Rng) -> Outcome {
-    let mut moves = Vec::with_capacity(16);
-    loop {
-        let only_steps = !state.position.can_capture() && state.offence().is_none();
-        if only_steps
-            && !state.is_drawn()
-            && state.position.theirs != 0
-            && let Some(step) = state.position.random_step(rng)
-        {
-            state.advance(step);
-        } else if let Some(outcome) = state.outcome() {
-            return outcome;
-        } else {
-            rules.legal_moves(&state, &mut moves);
-            state.play(rules, moves[below(rng, moves.len())]);
         }
     }
 }
