@@ -95,7 +95,9 @@ impl Cell {
         };
         let show =
             |number: f64| rounded(number * factor, decimals) + if number.is_finite() { unit } else { "" };
-        let interval = estimate.interval.map(|[low, high]| format!("[{}, {}]", show(low), show(high)));
+        // An exact figure's interval would only repeat it.
+        let interval = estimate.interval.filter(|[low, high]| low != high);
+        let interval = interval.map(|[low, high]| format!("[{}, {}]", show(low), show(high)));
         (show(estimate.value), interval.unwrap_or_default())
     }
 }

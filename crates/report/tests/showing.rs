@@ -96,3 +96,8 @@ proptest! {
 fn number() -> impl Strategy<Value = f64> {
     prop_oneof![prop::num::f64::ANY, -2.0..2.0, Just(0.0), Just(1e17)]
 }
+
+#[test]
+fn an_exact_figure_shows_no_interval() {
+    assert_eq!(Cell::percent((0.5031, [0.5031, 0.5031])).to_string(), "50.31%");
+}
