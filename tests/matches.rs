@@ -150,3 +150,13 @@ fn an_agent_that_sees_every_hand_is_pointed_out() {
     assert!(text(&words("match dominoes open greedy --games 2")).contains("open sees every hand"));
     assert!(text(&words("tournament dominoes greedy open --games 2")).contains("open sees every hand"));
 }
+
+#[test]
+fn two_sampling_agents_need_under_half_the_games_of_unpaired_play() {
+    for call in ["pimc:samples=10 pimc:samples=10", "pimc:samples=10 pimc:samples=2"] {
+        let result = json(&words(&format!("match dominoes {call} --games 4000 --seed 2")));
+        assert!(number(&result["adjusted"]["unpaired_games"]) > 8000.0, "{call}: {result}");
+        let gap = number(&result["adjusted"]["score"]) - number(&result["score"]);
+        assert!(gap.abs() < 0.012, "{call}: {result}");
+    }
+}

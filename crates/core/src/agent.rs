@@ -90,6 +90,12 @@ pub trait Agent<G: Game>: Send {
         None
     }
 
+    /// An unbiased estimate of its [chances](Self::chances), if one is cheap for this turn. A match uses it to
+    /// take luck out of the score. Whether there is one must depend on the turn alone.
+    fn estimate_chances(&mut self, turn: &Turn<'_, G>, _rng: &mut Rng) -> Option<Vec<f64>> {
+        self.chances(turn)
+    }
+
     /// Whether it is to get the [open view](Game::open_view). Reports must say so.
     fn sees_all(&self) -> bool {
         false

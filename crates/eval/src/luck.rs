@@ -6,7 +6,7 @@
 //!
 //! The deal's own value is no use, since it is the same in every game of a pair and cancels.
 
-use parlour_core::random::{Rng, stream};
+use parlour_core::random::{Rng, below, stream};
 use parlour_core::{Agent, Game, Player, Playing, Seat};
 
 /// A's luck in a pair: that of what was hidden, and that of moves picked by lot.
@@ -15,7 +15,7 @@ pub(crate) type Luck = [f32; 2];
 const HIDDEN_PLAYOUTS: usize = 32;
 /// Sampled states are refused if another seat would have had a choice in them.
 const MOST_SAMPLES: usize = 8 * HIDDEN_PLAYOUTS;
-const LOT_PLAYOUTS: usize = 8;
+const LOT_PLAYOUTS: usize = 16;
 
 /// One game of a pair, from the game's own start. In game `n`, A plays side `n`.
 pub(crate) struct Trace<G: Game> {
@@ -46,8 +46,9 @@ pub(crate) fn measure<G: Game>(
 ) -> Luck {
     let blind = agents.iter().all(|agent| !agent.sees_all());
     let hidden = blind.then(|| of_hidden_state(game, traces, rng)).flatten().unwrap_or(0.0);
+    let seed = below(rng, 1 << 31) as u64;
     let lots =
-        traces.iter().enumerate().map(|(side, trace)| of_lots(game, trace, side, &mut agents, rng)).sum();
+        traces.iter().enumerate().map(|(side, trace)| of_lots(game, trace, side, &mut agents, seed)).sum();
     [hidden, lots].map(|luck: f64| (luck / traces.len() as f64) as f32)
 }
 
@@ -100,13 +101,13 @@ fn of_hidden_state<G: Game>(game: &G, traces: &[Trace<G>], rng: &mut Rng) -> Opt
     Some(gain / count.max(1) as f64)
 }
 
-/// How much better for A the moves picked by lot were than the lots' average, for agents that tell their chances.
+/// How much better for A the moves picked by lot were than the lots' average, where an agent can estimate that.
 fn of_lots<G: Game>(
     game: &G,
     trace: &Trace<G>,
     side_of_a: usize,
     agents: &mut [&mut dyn Agent<G>; 2],
-    rng: &mut Rng,
+    seed: u64,
 ) -> f64 {
     let history = trace.playing.history();
     let mut playing = Playing::new(game, trace.playing.start().clone());
@@ -114,10 +115,14 @@ fn of_lots<G: Game>(
     for &ply in &trace.drawn {
         history[playing.history().len()..ply].iter().for_each(|&chosen| playing.play(chosen));
         let agent = &mut agents[usize::from(game.side(playing.to_move()) != side_of_a)];
-        let chances = playing.with_turn(agent.sees_all(), |turn| agent.chances(turn));
+        // The games of a pair share these numbers, so that the estimates' errors cancel while they are alike.
+        let [mut for_chances, for_values] = [0, 1].map(|purpose| stream(seed, ply as u64, purpose));
+        let chances =
+            playing.with_turn(agent.sees_all(), |turn| agent.estimate_chances(turn, &mut for_chances));
         for (&choice, chance) in playing.legal().iter().zip(chances.unwrap_or_default()) {
             let surprise = f64::from(choice == history[ply]) - chance;
             if surprise != 0.0 {
+                let rng = &mut for_values.clone();
                 luck += surprise * value(game, playing.state(), choice, side_of_a, LOT_PLAYOUTS, rng);
             }
         }

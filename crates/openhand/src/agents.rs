@@ -4,7 +4,7 @@ use std::time::Instant;
 
 use parlour_core::dominoes::{Deals, Dominoes, Move, Tile};
 use parlour_core::random::{Rng, below};
-use parlour_core::{Agent, Analysis, Budget, Opinion, Result, Turn};
+use parlour_core::{Agent, Analysis, Budget, Game, Opinion, Result, Turn};
 
 use crate::Solver;
 
@@ -37,6 +37,25 @@ impl Agent<Dominoes> for Pimc {
             Budget::Count(most) => solved >= most.into(),
             Budget::Time(most) => began.elapsed() >= most,
         }))
+    }
+
+    /// Late in a game, choosing again costs little beside the first moves. With a time budget it would not.
+    fn estimate_chances(&mut self, turn: &Turn<'_, Dominoes>, rng: &mut Rng) -> Option<Vec<f64>> {
+        // A choice from many deals varies little, so fewer repeats serve.
+        const DEALS_TO_SPEND: u32 = 200;
+        const MOST_REPEATS: u32 = 4;
+        let Budget::Count(samples) = self.budget else { return None };
+        let is_early = 3 * turn.view.line().laid().len() < turn.game.seats() * turn.game.hand_size();
+        if is_early || Deals::new(turn.game, turn.view).count() <= samples.into() {
+            return None;
+        }
+        let repeats = (DEALS_TO_SPEND / samples.max(1)).clamp(1, MOST_REPEATS);
+        let mut chances = vec![0.0; turn.legal.len()];
+        for _ in 0..repeats {
+            let chosen = self.choose(turn, rng).ok()?;
+            chances[turn.legal.iter().position(|&legal| legal == chosen)?] += 1.0 / f64::from(repeats);
+        }
+        Some(chances)
     }
 }
 

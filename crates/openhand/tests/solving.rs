@@ -193,6 +193,25 @@ fn pimc_with_samples_to_spare_averages_over_each_deal_once() {
 }
 
 #[test]
+fn pimc_estimates_its_chances_without_bias_late_in_a_game() {
+    let game = Dominoes::default();
+    let hand = "6-6,6-2,5-4,4-1,3-3,3-0,2-0".parse().unwrap();
+    let account = Account::new(&game, 0, hand, "6-6 6-5 5-4 4-2 6-2 2-1").unwrap();
+    let legal = account.view.moves(&game);
+    let (turn, mut pimc) = (account.turn(&game, &legal), Pimc::new(Budget::Count(3)));
+    let (mut chosen, mut estimated) = (0.0, 0.0);
+    for index in 0..2000 {
+        chosen += f64::from(pimc.choose(&turn, &mut stream(1, index, 0)).unwrap() == legal[0]) / 2000.0;
+        estimated += pimc.estimate_chances(&turn, &mut stream(2, index, 0)).unwrap()[0] / 2000.0;
+    }
+    assert!((0.1..0.9).contains(&chosen) && (chosen - estimated).abs() < 0.04, "{chosen} and {estimated}");
+
+    let early = Account::new(&game, 0, hand, "6-6 6-5").unwrap();
+    let legal = early.view.moves(&game);
+    assert_eq!(pimc.estimate_chances(&early.turn(&game, &legal), &mut stream(0, 0, 0)), None);
+}
+
+#[test]
 fn pimc_thinks_the_same_whatever_the_hidden_tiles() {
     let game = Dominoes::default();
     let [first, second] = ["0-0,1-0,1-1,2-1,2-2,3-1", "6-4,6-3,5-5,5-3,4-4,4-3"].map(|hidden| {

@@ -31,11 +31,26 @@ impl<G: Game> Agent<G> for Random {
     }
 }
 
+/// Plays at random, and estimates its chances by choosing once more.
+struct Guesser;
+
+impl<G: Game> Agent<G> for Guesser {
+    fn choose(&mut self, turn: &Turn<'_, G>, rng: &mut Rng) -> Result<G::Move> {
+        Random.choose(turn, rng)
+    }
+
+    fn estimate_chances(&mut self, turn: &Turn<'_, G>, rng: &mut Rng) -> Option<Vec<f64>> {
+        let again = self.choose(turn, rng).ok()?;
+        Some(turn.legal.iter().map(|&choice| f64::from(choice == again)).collect())
+    }
+}
+
 /// `first` and `last` play that one of the legal moves, and any other name plays at random.
 pub fn named<G: Game>(name: &str) -> Player<G> {
     match name {
         "first" => player(name, |turn, _| Ok(turn.legal[0])),
         "last" => player(name, |turn, _| Ok(turn.legal[turn.legal.len() - 1])),
+        "guesser" => Player::new(name, || Guesser),
         _ => Player::new(name, || Random),
     }
 }

@@ -27,7 +27,7 @@ fn expectation(game: &Dominoes, state: State, seat: usize) -> f64 {
     choices.iter().map(after).sum::<f64>() / choices.len() as f64
 }
 
-fn covers_the_truth(sizes: &[(u64, u32)]) {
+fn covers_the_truth(random: &str, sizes: &[(u64, u32)]) {
     let game = dominoes("hand=2");
     let tile = |index| TileSet::from(Tile::from_index(index));
     let hands: Vec<_> = (0..28).flat_map(|high| (0..high).map(move |low| tile(high) | tile(low))).collect();
@@ -38,9 +38,8 @@ fn covers_the_truth(sizes: &[(u64, u32)]) {
     let truth = scores.sum::<f64>() / (2.0 * 378.0 * 325.0);
 
     for &(pairs, trials) in sizes {
-        let run = |seed| {
-            adjusted_match(&game, ["last", "random"], pairs, u64::from(seed)).adjusted().unwrap().score
-        };
+        let run =
+            |seed| adjusted_match(&game, ["last", random], pairs, u64::from(seed)).adjusted().unwrap().score;
         let scores: Vec<_> = (0..trials).map(run).collect();
         let mean = |of: &dyn Fn(f64) -> f64| {
             scores.iter().map(|s| of(s.value - truth)).sum::<f64>() / f64::from(trials)
@@ -48,20 +47,26 @@ fn covers_the_truth(sizes: &[(u64, u32)]) {
         let (bias, error) = (mean(&|miss| miss), (mean(&|miss| miss * miss) / f64::from(trials)).sqrt());
         let covered = scores.iter().filter(|score| (score.low..=score.high).contains(&truth)).count();
         let share = covered as f64 / f64::from(trials);
-        println!("{pairs} pairs: truth {truth:.5}, bias {bias:.5} ± {error:.5}, covered {share:.3}");
+        println!(
+            "{random}, {pairs} pairs: truth {truth:.5}, bias {bias:.5} ± {error:.5}, covered {share:.3}"
+        );
         assert!(bias.abs() < 3.0 * error && (0.93..=0.98).contains(&share));
     }
 }
 
 #[test]
 fn the_adjusted_score_is_unbiased_and_its_interval_covers_the_truth() {
-    covers_the_truth(&[(200, 400)]);
+    for random in ["random", "guesser"] {
+        covers_the_truth(random, &[(200, 400)]);
+    }
 }
 
 #[test]
-#[ignore = "takes half a minute"]
+#[ignore = "takes a minute"]
 fn the_adjusted_score_is_unbiased_in_short_and_long_matches() {
-    covers_the_truth(&[(20, 4000), (200, 2000), (2000, 600)]);
+    for random in ["random", "guesser"] {
+        covers_the_truth(random, &[(20, 4000), (200, 2000), (2000, 600)]);
+    }
 }
 
 #[test]
