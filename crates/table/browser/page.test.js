@@ -210,5 +210,13 @@ test("no two tiles of a bending line overlap or leave the cloth", () => {
         `pattern ${pattern}`,
       );
     });
+    const arm = layArm(doubles, 1, reach, 1);
+    arm.forEach((tile, at) => {
+      const strangers = arm.slice(0, Math.max(0, at - 1)).flat();
+      const touches = tile.some(({ x, y }) =>
+        strangers.some((other) => Math.hypot(other.x - x, other.y - y) < Math.SQRT2),
+      );
+      assert.ok(!touches, `pattern ${pattern}: tile ${at} touches one that it does not join`);
+    });
   }
 });

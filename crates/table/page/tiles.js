@@ -73,7 +73,8 @@ export function layArm(doubles, start, reach, sign) {
   });
   return doubles.map((double) => {
     // Beside a corner, a double across the line would seem to touch the wrong half.
-    const crosswise = double && !turned && way * x + 4 <= reach;
+    // In neighbouring rows, two would touch each other.
+    const crosswise = double && !turned && way * x + 4 <= reach && y % 4 === 0;
     const length = crosswise ? 1 : 2;
     turned = way * x + length + 1 > reach;
     /** @type {Place} */
