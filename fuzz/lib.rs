@@ -13,7 +13,10 @@ pub fn read_games(bytes: &[u8]) {
         with_game!(game, game => drop(record.play(&game).unwrap()));
         assert_eq!(read_back(&record, Format::JsonLines), record);
         if let AnyGame::Draughts(_) = game {
-            let text = record.to_text(Format::Pdn).unwrap();
+            let text = match record.to_text(Format::Pdn) {
+                Err(error) if error.to_string().contains("over the limit") => continue,
+                written => written.unwrap(),
+            };
             let by_grammar = Reader::from_bytes(text.as_bytes()).unwrap().strict().syntax_only().records();
             assert_eq!(by_grammar.map(Result::unwrap).count(), 1, "{text}");
             // PDN cannot hold all that JSON can, such as a brace in a comment, so only a second trip is exact.

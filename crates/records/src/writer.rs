@@ -8,7 +8,7 @@ use flate2::write::GzEncoder;
 use parlour_core::files::PendingFile;
 use parlour_core::{AnyGame, Error, Result};
 
-use crate::{Record, json_lines, limits, pdn};
+use crate::{Reader, Record, json_lines, limits, pdn};
 
 /// A way to write records.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -60,12 +60,20 @@ impl Record {
                 json_lines::write(self).map_err(|cause| Error::failure(cause.to_string()))?
             }
         };
-        match text.len() <= limits::GAME_BYTES {
-            true => Ok(text),
-            false => {
-                Err(Error::failure(format!("the game is {}", limits::exceeded("bytes", limits::GAME_BYTES))))
+        if text.len() > limits::GAME_BYTES {
+            return Err(Error::failure(format!(
+                "the game is {}",
+                limits::exceeded("bytes", limits::GAME_BYTES)
+            )));
+        }
+        // PDN adds tags, escapes and move numbers, which can take a large game past a reader's limit.
+        if format == Format::Pdn && (text.len() > limits::TEXT_BYTES || self.tags.len() > limits::TAGS / 2) {
+            let mut games = Reader::from_bytes(text.as_bytes())?.syntax_only();
+            if let Some(problem) = games.find_map(|entry| entry.record.err()) {
+                return Err(Error::failure(format!("as PDN, {}", problem.message)));
             }
         }
+        Ok(text)
     }
 }
 

@@ -5,7 +5,7 @@ mod common;
 use std::io::{Read, repeat};
 
 use common::{entries, error, gzip, record};
-use parlour_records::Reader;
+use parlour_records::{Format, Reader, Record};
 
 #[test]
 fn a_game_past_a_limit_is_refused_and_the_next_is_read() {
@@ -80,5 +80,34 @@ fn a_faulty_record_is_refused_with_its_cause() {
         let text = good.replace(from, to);
         assert!(error(&text).message.contains(cause), "{text}: {}", error(&text));
         assert!(entries(format!("{text}\n{good}"))[1].record.is_ok());
+    }
+}
+
+#[test]
+fn the_longest_tag_name_is_written_whole_and_a_longer_one_is_cut_once() {
+    let trip = |game: &Record| record(game.to_text(Format::Pdn).unwrap());
+    let mut game = record(format!("[{} \"s\"] 9-13 *", "A".repeat(256)));
+    assert_eq!(trip(&game), game);
+    game.tags[0].0 = "é".repeat(300);
+    let once = trip(&game);
+    assert_eq!(once.tags[0].0, format!("X{}", "_".repeat(255)));
+    assert_eq!(trip(&once), once);
+}
+
+#[test]
+fn a_game_that_writing_would_take_past_a_limit_is_refused() {
+    let with_tags = |tags: Vec<(String, String)>| {
+        let mut game = record("9-13 *");
+        game.tags = tags;
+        game
+    };
+    let many = |count: usize| with_tags((0..count).map(|at| (format!("T{at}"), String::new())).collect());
+    let quotes = |count: usize| with_tags(vec![("Event".into(), "\"".repeat(count))]);
+    for (within, past, limit) in
+        [(many(254), many(255), "256 tags"), (quotes(32_768), quotes(32_769), "65,536 bytes")]
+    {
+        assert_eq!(record(within.to_text(Format::Pdn).unwrap()), within);
+        assert!(past.to_text(Format::Pdn).is_err_and(|error| error.to_string().contains(limit)), "{limit}");
+        assert_eq!(record(past.to_text(Format::JsonLines).unwrap()), past);
     }
 }

@@ -79,12 +79,13 @@ fn header(record: &Record, rules: Draughts, result: &str) -> String {
 }
 
 fn identifier(name: &str) -> String {
-    let letters = name.chars().take(WORD - 1).map(|c| if c.is_ascii_alphanumeric() { c } else { '_' });
+    let letters = name.chars().map(|c| if c.is_ascii_alphanumeric() { c } else { '_' });
     let mut name: String = letters.collect();
     if !name.starts_with(char::is_alphabetic) {
         name.insert(0, 'X');
     }
     name[..1].make_ascii_uppercase();
+    name.truncate(WORD);
     name
 }
 
