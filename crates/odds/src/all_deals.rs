@@ -3,7 +3,6 @@
 use std::cmp::Reverse;
 use std::path::Path;
 use std::sync::atomic::{AtomicU64, Ordering};
-use std::time::Instant;
 
 use parlour_core::dominoes::{Dominoes, TileSet};
 use parlour_core::{Context, Error, ErrorKind, Result, Seat, files, text};
@@ -53,9 +52,12 @@ pub(crate) fn solve(
             .par_bridge()
             .map(|next| keep(next, solve_family(game, seat, next.0, context)?))
             .collect(),
-        Some(courier) => in_waves(&courier, &missing, context, |next, reply| {
-            keep(next, Shard::from_bytes(reply, game, seat, next.0)?)
-        }),
+        Some(courier) => courier.each(
+            &missing,
+            context,
+            |next| Errand::Family(next.0.0),
+            |next, reply| keep(next, Shard::from_bytes(reply, game, seat, next.0)?),
+        ),
     };
     shards.extend(solved.map_err(|error| match (error.kind(), folder) {
         (ErrorKind::Interrupted, Some(folder)) => {
@@ -64,29 +66,6 @@ pub(crate) fn solve(
         _ => error,
     })?);
     Ok(shards)
-}
-
-/// Has a cluster solve `families`. Workers idle at the end of each wave, so waves grow until one takes some seconds.
-fn in_waves(
-    courier: &Courier,
-    mut families: &[(TileSet, u64)],
-    context: &Context,
-    keep: impl Fn(&(TileSet, u64), &[u8]) -> Result<Shard>,
-) -> Result<Vec<Shard>> {
-    const WAVE_SECONDS: f64 = 4.0;
-    let (mut solved, mut size) = (Vec::new(), 0);
-    while !families.is_empty() {
-        context.check_stop()?;
-        let (wave, rest) = families.split_at(courier.wave().max(size).min(families.len()));
-        let began = Instant::now();
-        let replies = courier.send(wave.iter().map(|(family, _)| Errand::Family(family.0)))?;
-        for (family, reply) in wave.iter().zip(replies) {
-            solved.push(keep(family, &reply)?);
-        }
-        (families, size) =
-            (rest, (wave.len() as f64 * WAVE_SECONDS / began.elapsed().as_secs_f64()) as usize);
-    }
-    Ok(solved)
 }
 
 /// A worker's reply to [`Errand::Family`].

@@ -93,6 +93,11 @@ pub(crate) fn on_threads<W: FnMut(u64, &mut Tally) -> Result<()>>(
     })
 }
 
+/// How many times the work of the wave that `began` would give each of a slot's tasks a second.
+fn room_to_grow(began: Instant) -> f64 {
+    TASKS_A_SLOT as f64 / began.elapsed().as_secs_f64()
+}
+
 /// Sends errands about one question to a cluster.
 pub(crate) struct Courier<'a> {
     cluster: &'a dyn Cluster,
@@ -112,12 +117,12 @@ impl<'a> Courier<'a> {
     }
 
     /// How many errands to send at once.
-    pub fn wave(&self) -> usize {
+    fn wave(&self) -> usize {
         TASKS_A_SLOT * self.cluster.slots().max(1)
     }
 
     /// The reply to each of `errands`.
-    pub fn send(&self, errands: impl Iterator<Item = Errand>) -> Result<Vec<Vec<u8>>> {
+    fn send(&self, errands: impl Iterator<Item = Errand>) -> Result<Vec<Vec<u8>>> {
         let task = |errand| {
             let payload = postcard::to_stdvec(&(self.question, errand)).map_err(garbled)?;
             Ok(Task { kind: "odds".into(), payload, files: self.files.clone() })
@@ -127,6 +132,27 @@ impl<'a> Courier<'a> {
         Some(self.cluster.run(tasks)?)
             .filter(|replies| replies.len() == sent)
             .ok_or_else(|| garbled("a reply is missing"))
+    }
+
+    /// Sends one errand for each of `items`, and reads its reply. Workers idle at the end of each wave, so waves grow.
+    pub fn each<T, R>(
+        &self,
+        mut items: &[T],
+        context: &Context,
+        errand: impl Fn(&T) -> Errand,
+        read: impl Fn(&T, &[u8]) -> Result<R>,
+    ) -> Result<Vec<R>> {
+        let (mut results, mut size) = (Vec::new(), 0);
+        while !items.is_empty() {
+            context.check_stop()?;
+            let (wave, rest) = items.split_at(self.wave().max(size).min(items.len()));
+            let began = Instant::now();
+            for (item, reply) in wave.iter().zip(self.send(wave.iter().map(&errand))?) {
+                results.push(read(item, &reply)?);
+            }
+            (items, size) = (rest, (wave.len() as f64 * room_to_grow(began)) as usize);
+        }
+        Ok(results)
     }
 
     /// Does all the `units` of `job`, in tasks that grow until each takes about a second.
@@ -141,7 +167,7 @@ impl<'a> Courier<'a> {
             for reply in self.send((done..end).step_by(size as usize).map(errand))? {
                 tally.merge(postcard::from_bytes(&reply).map_err(garbled)?);
             }
-            let growth = (TASKS_A_SLOT as f64 / began.elapsed().as_secs_f64()).min(MOST_GROWTH);
+            let growth = room_to_grow(began).min(MOST_GROWTH);
             (done, size) = (end, ((size as f64 * growth) as u64).max(1));
             context.progress(label, done, units);
         }
