@@ -102,7 +102,7 @@ fn parse(text: &str) -> Result<Record, String> {
     }
     // Each string and number takes more memory than text, so a line is weighed before it is built.
     if text.bytes().filter(|byte| b",[{".contains(byte)).count() > 4 * limits::ITEMS {
-        return Err(format!("the game is {}", limits::exceeded("moves and notes", limits::ITEMS)));
+        return Err(limits::game_exceeds("moves and notes", limits::ITEMS));
     }
     let Versioned { version } = serde_json::from_str(text).map_err(explain)?;
     if version != VERSION {

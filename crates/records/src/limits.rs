@@ -25,7 +25,12 @@ pub(crate) const OPENINGS: usize = 200_000;
 /// The bytes of a line in a list of openings.
 pub(crate) const OPENING_LINE: usize = 4 << 10;
 
-/// The message for a game that has more than `limit` of `what`.
+/// The end of a message about anything that has more than `limit` of `what`.
 pub(crate) fn exceeded(what: &str, limit: usize) -> String {
     format!("over the limit of {} {what}", parlour_core::text::thousands(limit as u64))
+}
+
+/// The message for a game that has more than `limit` of `what`.
+pub(crate) fn game_exceeds(what: &str, limit: usize) -> String {
+    format!("the game is {}", exceeded(what, limit))
 }

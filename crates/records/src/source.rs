@@ -132,8 +132,8 @@ impl<'a> Source<'a> {
 
     /// Reads no further, because the game has too many bytes.
     pub fn refuse_game(&mut self) {
-        let limit = limits::exceeded("bytes", limits::GAME_BYTES);
-        self.failure = Some(format!("the game is {limit}; the rest of the file was not read"));
+        let cause = limits::game_exceeds("bytes", limits::GAME_BYTES);
+        self.failure = Some(format!("{cause}; the rest of the file was not read"));
         self.abandon();
     }
 

@@ -61,10 +61,7 @@ impl Record {
             }
         };
         if text.len() > limits::GAME_BYTES {
-            return Err(Error::failure(format!(
-                "the game is {}",
-                limits::exceeded("bytes", limits::GAME_BYTES)
-            )));
+            return Err(Error::failure(limits::game_exceeds("bytes", limits::GAME_BYTES)));
         }
         // PDN adds tags, escapes and move numbers, which can take a large game past a reader's limit.
         if format == Format::Pdn && (text.len() > limits::TEXT_BYTES || self.tags.len() > limits::TAGS / 2) {

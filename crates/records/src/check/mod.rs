@@ -44,7 +44,7 @@ fn check_shape(record: &Record, seats: usize) -> Result<(), String> {
         (longest, "bytes in a comment or a tag", limits::TEXT_BYTES),
     ] {
         if count > limit {
-            return Err(format!("the game is {}", limits::exceeded(what, limit)));
+            return Err(limits::game_exceeds(what, limit));
         }
     }
     let agents = Some(record.agents.len()).filter(|&count| count > 0);

@@ -30,8 +30,7 @@ pub(crate) struct Parsed {
 impl Parsed {
     fn push(&mut self, item: Item, line: u64) {
         if self.items.len() >= limits::ITEMS {
-            self.findings
-                .fail(line, format!("the game is {}", limits::exceeded("moves and notes", limits::ITEMS)));
+            self.findings.fail(line, limits::game_exceeds("moves and notes", limits::ITEMS));
         } else if self.findings.error.is_none() {
             self.items.push((item, line));
         }
@@ -44,9 +43,7 @@ impl Parsed {
     fn add_tag(&mut self, tag: Tag) {
         match self.tags.len() < limits::TAGS {
             true => self.tags.push(tag),
-            false => self
-                .findings
-                .fail(tag.line, format!("the game is {}", limits::exceeded("tags", limits::TAGS))),
+            false => self.findings.fail(tag.line, limits::game_exceeds("tags", limits::TAGS)),
         }
     }
 
