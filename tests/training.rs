@@ -11,7 +11,7 @@ use std::time::Duration;
 use common::{json, path, refusal};
 use parlour_core::draughts::Draughts;
 use parlour_core::{Context, random};
-use parlour_net::{Net, QuickNet, Shape};
+use parlour_net::{Net, QuantisedNet, Shape};
 use parlour_selfplay::{SelfPlay, Settings};
 use tempfile::TempDir;
 
@@ -224,7 +224,8 @@ fn a_mistake_in_the_settings_is_reported_with_its_line_before_any_work() {
 #[test]
 fn games_on_several_threads_all_differ() {
     let game = Draughts::English;
-    let net = QuickNet::new(&Net::random(&game, Shape::of::<Draughts>(32, 8), &mut random::stream(0, 0, 0)));
+    let net =
+        QuantisedNet::new(&Net::random(&game, Shape::of::<Draughts>(32, 8), &mut random::stream(0, 0, 0)));
     let selfplay = SelfPlay::new(&game, Settings::defaults::<Draughts>(), 0);
     let positions = |games| {
         let (samples, _) = selfplay.play(&net, games, &Context::default()).unwrap();

@@ -3,7 +3,7 @@
 
 use parlour_core::draughts::{Draughts, Position};
 use parlour_core::random;
-use parlour_net::{Inference, Net, QuickNet, Shape};
+use parlour_net::{Inference, Net, QuantisedNet, Shape};
 
 /// Two small nets, with the checksum's key misspelt so that changed weights get past it.
 fn write_seeds() {
@@ -22,6 +22,6 @@ libfuzzer_sys::fuzz_target!(init: write_seeds(), |bytes: &[u8]| {
     let Ok(net) = Net::from_bytes(bytes) else { return };
     assert_eq!(Net::from_bytes(&net.to_bytes()).unwrap().shape(), net.shape());
     if net.check_game(&Draughts::English).is_ok() {
-        assert!(Inference::new(QuickNet::new(&net)).value_logit(0, &Position::START.inputs()).is_finite());
+        assert!(Inference::new(QuantisedNet::new(&net)).value_logit(0, &Position::START.inputs()).is_finite());
     }
 });

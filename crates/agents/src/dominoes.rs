@@ -21,7 +21,7 @@ impl Roster for Dominoes {
             "pimc" => {
                 spec.allow(&["samples", "ms"])?;
                 let budget =
-                    options::budget(spec, "samples", 1..=options::MOST_SIMS)?.unwrap_or(Budget::Count(100));
+                    options::budget(spec, "samples", 1..=options::MAX_SIMS)?.unwrap_or(Budget::Count(100));
                 Ok(Player::new(name, move || Pimc::new(budget)))
             }
             _ => {

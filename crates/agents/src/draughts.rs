@@ -3,7 +3,7 @@
 use std::path::Path;
 use std::sync::Arc;
 
-use parlour_alphabeta::{AlphaBeta, Classical, Judge, NetJudge};
+use parlour_alphabeta::{AlphaBeta, Classical, Evaluator, NetValue};
 use parlour_core::draughts::{Draughts, State};
 use parlour_core::{Budget, Context, Error, Player, Result, Spec};
 use parlour_endgames::Tables;
@@ -15,13 +15,13 @@ use crate::simple::{Preference, material};
 use crate::{DRAUGHTS_AGENTS, Roster, huff, options};
 
 const DEEPEST: u32 = 60;
-const MOST_TABLE_PIECES: u32 = 5;
+const MAX_TABLE_PIECES: u32 = 5;
 const ALPHABETA_OPTIONS: [&str; 4] = ["depth", "tables", "selective", "transpositions"];
 
 impl Roster for Draughts {
     const OWN_AGENTS: &[&str] = &DRAUGHTS_AGENTS;
     const TUTOR: Option<Tutor<Self>> =
-        Some(|net, depth| Box::new(AlphaBeta::coarse(NetJudge::new(net), depth)));
+        Some(|net, depth| Box::new(AlphaBeta::coarse(NetValue::new(net), depth)));
 
     fn own_player(&self, name: &str, spec: &Spec, context: &Context) -> Result<Player<Self>> {
         match spec.name() {
@@ -35,7 +35,7 @@ impl Roster for Draughts {
     }
 
     fn oracle(&self, folder: &Path) -> Result<Oracle<Self>> {
-        let tables = Tables::open(folder, MOST_TABLE_PIECES)?;
+        let tables = Tables::open(folder, MAX_TABLE_PIECES)?;
         Ok(Arc::new(move |state: &State| {
             let known = tables.probe(state.position()).filter(|_| state.offence().is_none())?;
             Some((known.verdict, known.plies.unwrap_or(0).into()))
@@ -58,18 +58,18 @@ impl Roster for Draughts {
     }
 }
 
-fn alphabeta_player<J: Judge + 'static>(
+fn alphabeta_player<E: Evaluator + 'static>(
     name: &str,
     spec: &Spec,
-    judge: impl Fn() -> J + Send + Sync + 'static,
+    evaluator: impl Fn() -> E + Send + Sync + 'static,
 ) -> Result<Player<Draughts>> {
     let budget = options::budget(spec, "depth", 1..=DEEPEST)?.unwrap_or(Budget::Count(6));
     let is_selective = spec.switch("selective")?.unwrap_or(matches!(budget, Budget::Time(_)));
     let remembers = spec.switch("transpositions")?.unwrap_or(true);
-    let open = |folder: &str| Tables::open(folder.as_ref(), MOST_TABLE_PIECES).map(Arc::new);
+    let open = |folder: &str| Tables::open(folder.as_ref(), MAX_TABLE_PIECES).map(Arc::new);
     let tables = spec.text("tables").map(open).transpose()?;
     Ok(Player::new(name, move || {
-        let agent = AlphaBeta::new(judge(), budget).selective(is_selective).with_tables(tables.clone());
+        let agent = AlphaBeta::new(evaluator(), budget).selective(is_selective).with_tables(tables.clone());
         if remembers { agent } else { agent.without_transpositions() }
     }))
 }
@@ -90,7 +90,7 @@ fn net_player(game: &Draughts, name: &str, spec: &Spec, context: &Context) -> Re
         )));
     }
     let player = if is_alphabeta {
-        alphabeta_player(name, spec, move || NetJudge::new(options.net.clone()))?
+        alphabeta_player(name, spec, move || NetValue::new(options.net.clone()))?
     } else {
         if *game == Draughts::Household && options.learnt == Draughts::English.to_string() {
             context.warn(&format!(

@@ -9,7 +9,7 @@ use parlour_net::NetEvaluator;
 /// About how many simulations a millisecond buys.
 const SIMS_PER_MS: u64 = 600;
 /// Beyond this many deals the list would take more memory than it is worth.
-const MOST_DEALS: u64 = 200_000;
+const MAX_DEALS: u64 = 200_000;
 
 /// A tree search that gives way to a sum over every deal and every line, once that costs no more than its budget.
 /// The other seats are taken to follow the net.
@@ -32,7 +32,7 @@ impl ExactEnding {
         policy.doubt_opponents(game, turn.seat, tuning.trust);
         // One deal costs about as much as a simulation or two, and twice that for every two tiles beyond five.
         let held: usize = (0..game.players()).map(|seat| turn.view.line().count(seat)).sum();
-        let affordable = (self.sims >> (held.saturating_sub(3) / 2)).min(MOST_DEALS);
+        let affordable = (self.sims >> (held.saturating_sub(3) / 2)).min(MAX_DEALS);
         let deals = (affordable > 0)
             .then(|| Deals::new(game, turn.view))
             .filter(|deals| deals.count() <= affordable)?;

@@ -12,6 +12,8 @@ mod callback;
 mod dominoes;
 mod draughts;
 mod ending;
+#[cfg_attr(not(unix), path = "engine/unsupported.rs")]
+mod engine;
 mod huff;
 mod nets;
 mod options;
@@ -82,11 +84,11 @@ pub fn player<G: Roster>(game: &G, name: &str, context: &Context) -> Result<Play
         "mcts" => {
             spec.allow(&[&["sims", "ms", "neglect"][..], &options::TUNING].concat())?;
             let budget =
-                options::budget(&spec, "sims", 1..=options::MOST_SIMS)?.unwrap_or(Budget::Count(1000));
+                options::budget(&spec, "sims", 1..=options::MAX_SIMS)?.unwrap_or(Budget::Count(1000));
             let tuning = options::tuning(&spec, Tuning::PLAYOUTS)?;
             bound(Player::new(name, move || Searcher::new(Playouts, tuning, budget)))
         }
-        "engine" => parlour_eval::engine(name, context),
+        "engine" => engine::engine(name, context),
         own if SHARED_AGENTS.contains(&own) || G::OWN_AGENTS.contains(&own) => {
             game.own_player(name, &spec, context)
         }

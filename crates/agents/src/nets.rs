@@ -5,7 +5,7 @@ use std::sync::Arc;
 
 use parlour_core::{Budget, Context, Encode, Error, Result, Spec};
 use parlour_mcts::{Searcher, Tuning};
-use parlour_net::{LARGEST_FILE, Net, NetEvaluator, QuickNet};
+use parlour_net::{LARGEST_FILE, Net, NetEvaluator, QuantisedNet};
 
 use crate::{Roster, options};
 
@@ -24,7 +24,7 @@ pub fn read_net<G: Encode>(game: &G, path: &Path, context: &Context) -> Result<N
 
 #[derive(Clone)]
 pub(crate) struct NetOptions {
-    pub net: Arc<QuickNet>,
+    pub net: Arc<QuantisedNet>,
     pub budget: Budget,
     pub files: Vec<PathBuf>,
     /// The game that the net learnt.
@@ -37,12 +37,12 @@ impl NetOptions {
     pub fn read<G: Roster>(game: &G, spec: &Spec, own_keys: &[&str], context: &Context) -> Result<Self> {
         spec.allow(&[&["path", "sims", "ms"], own_keys, &options::TUNING].concat())?;
         let budget =
-            options::budget(spec, "sims", 0..=options::MOST_SIMS)?.unwrap_or(Budget::Count(DEFAULT_SIMS));
+            options::budget(spec, "sims", 0..=options::MAX_SIMS)?.unwrap_or(Budget::Count(DEFAULT_SIMS));
         let tuning = options::tuning(spec, Tuning::NET)?;
         let path = spec.text("path").map(PathBuf::from);
         let net = path.as_ref().map_or_else(|| game.built_in_net(), |path| read_net(game, path, context))?;
         Ok(Self {
-            net: QuickNet::new(&net),
+            net: QuantisedNet::new(&net),
             budget,
             files: path.into_iter().collect(),
             learnt: net.origin.game,

@@ -6,14 +6,14 @@ use std::time::Duration;
 use parlour_core::{Budget, Error, Result, Spec};
 use parlour_mcts::Tuning;
 
-pub(crate) const MOST_SIMS: u32 = 1_000_000_000;
-const MOST_MS: u64 = 3_600_000;
+pub(crate) const MAX_SIMS: u32 = 1_000_000_000;
+const MAX_MS: u64 = 3_600_000;
 pub(crate) const TUNING: [&str; 7] =
     ["exploration", "spread", "trust", "proofs", "repetitions", "reuse", "beliefs"];
 
 /// The budget given as `ms`, or as a count under `key`.
 pub(crate) fn budget(spec: &Spec, key: &str, counts: RangeInclusive<u32>) -> Result<Option<Budget>> {
-    match (spec.number(key, counts)?, spec.number("ms", 1..=MOST_MS)?) {
+    match (spec.number(key, counts)?, spec.number("ms", 1..=MAX_MS)?) {
         (Some(_), Some(_)) => {
             Err(Error::usage(format!("give {} either `{key}` or `ms`, not both", spec.name())))
         }

@@ -11,8 +11,8 @@ use parlour_core::random::{Rng, below};
 use parlour_core::{Agent, Analysis, Budget, Game, Opinion, Result, Turn, Verdict};
 use parlour_endgames::Tables;
 
-use crate::Judge;
-use crate::judge::SCORE_SCALE;
+use crate::Evaluator;
+use crate::evaluator::SCORE_SCALE;
 use crate::search::{CERTAIN, Frame, PLY, Search, WIN, search};
 use crate::table::Table;
 
@@ -22,8 +22,8 @@ const COARSE_MARGIN: i32 = 48;
 const POSITIONS_PER_MS: usize = 6000;
 
 /// A draughts agent that searches to a depth in plies, or for a time.
-pub struct AlphaBeta<J> {
-    search: Search<J>,
+pub struct AlphaBeta<E> {
+    search: Search<E>,
     budget: Budget,
     /// An analysis only bounds the score of a move that is this much worse than the best.
     margin: i32,
@@ -36,20 +36,25 @@ struct RootMove {
     nodes: u64,
 }
 
-impl<J: Judge> AlphaBeta<J> {
-    /// An agent that scores the ends of its lines by `judge`.
-    pub fn new(judge: J, budget: Budget) -> Self {
+impl<E: Evaluator> AlphaBeta<E> {
+    /// An agent that scores the ends of its lines by `evaluator`.
+    pub fn new(evaluator: E, budget: Budget) -> Self {
         let positions = match budget {
             Budget::Count(depth) => 1 << (6 + depth.min(20)),
             Budget::Time(time) => time.as_millis() as usize * POSITIONS_PER_MS,
         };
-        Self { search: Search::new(judge, Table::new(positions)), budget, margin: 2 * WIN, first_depth: 1 }
+        Self {
+            search: Search::new(evaluator, Table::new(positions)),
+            budget,
+            margin: 2 * WIN,
+            first_depth: 1,
+        }
     }
 
     /// An agent whose analysis spends little on moves that are clearly bad, as a teacher in self-play should.
-    pub fn coarse(judge: J, depth: u32) -> Self {
+    pub fn coarse(evaluator: E, depth: u32) -> Self {
         // Its search is too shallow for the earlier depths to repay their cost.
-        Self { margin: COARSE_MARGIN, first_depth: depth, ..Self::new(judge, Budget::Count(depth)) }
+        Self { margin: COARSE_MARGIN, first_depth: depth, ..Self::new(evaluator, Budget::Count(depth)) }
     }
 
     /// The same agent, which looks up the positions that `tables` hold.
@@ -187,7 +192,7 @@ fn note(keys: &mut Vec<u64>, state: &State) {
     }
 }
 
-impl<J: Judge> Agent<Draughts> for AlphaBeta<J> {
+impl<E: Evaluator> Agent<Draughts> for AlphaBeta<E> {
     fn reset(&mut self) {
         self.search.forget();
     }

@@ -3,7 +3,7 @@
 use parlour_core::draughts::Position;
 use parlour_core::ones;
 
-use crate::Judge;
+use crate::Evaluator;
 
 const MAN: i32 = 200;
 const KING: i32 = 270;
@@ -35,7 +35,7 @@ fn count(set: u32) -> i32 {
     set.count_ones() as i32
 }
 
-impl Judge for Classical {
+impl Evaluator for Classical {
     #[inline(always)]
     fn score(&mut self, position: &Position) -> i32 {
         let [men, kings, other_men, other_kings] = position.from_mover();

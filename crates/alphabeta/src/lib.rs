@@ -5,10 +5,10 @@
 
 mod agent;
 mod classical;
-mod judge;
+mod evaluator;
 mod search;
 mod table;
 
 pub use agent::AlphaBeta;
 pub use classical::Classical;
-pub use judge::{Judge, NetJudge};
+pub use evaluator::{Evaluator, NetValue};

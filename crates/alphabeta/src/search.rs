@@ -7,7 +7,7 @@ use multiversion::multiversion;
 use parlour_core::draughts::{Move, Position, QUIET_LIMIT, State};
 use parlour_endgames::Tables;
 
-use crate::Judge;
+use crate::Evaluator;
 use crate::table::{Bound, Entry, NO_MOVE, Table, UNJUDGED};
 
 /// The score of having just won. Each ply to the win takes one from it.
@@ -52,8 +52,8 @@ pub(crate) struct Frame {
     pub beta: i32,
 }
 
-pub(crate) struct Search<J> {
-    pub judge: J,
+pub(crate) struct Search<E> {
+    pub evaluator: E,
     pub table: Table,
     pub tables: Option<Arc<Tables>>,
     /// Whether unpromising moves are searched less deeply. If not, every line is followed to the full depth.
@@ -69,10 +69,10 @@ pub(crate) struct Search<J> {
     chances: Vec<f32>,
 }
 
-impl<J: Judge> Search<J> {
-    pub fn new(judge: J, table: Table) -> Self {
+impl<E: Evaluator> Search<E> {
+    pub fn new(evaluator: E, table: Table) -> Self {
         Self {
-            judge,
+            evaluator,
             table,
             tables: None,
             selective: false,
@@ -93,7 +93,7 @@ impl<J: Judge> Search<J> {
         if state.offence().is_some() || moves.contains(&remembered) {
             return Some(remembered);
         }
-        self.judge.chances(state.position(), moves, &mut self.chances);
+        self.evaluator.chances(state.position(), moves, &mut self.chances);
         moves.iter().zip(&self.chances).max_by(|a, b| a.1.total_cmp(b.1)).map(|(&choice, _)| choice)
     }
 
@@ -127,7 +127,7 @@ impl<J: Judge> Search<J> {
         let mut frame = frame;
         if !must_capture && (frame.depth <= 0 || self.selective) {
             if entry.judged == UNJUDGED {
-                entry.judged = self.judge.score(position).clamp(-CERTAIN / 2, CERTAIN / 2) as i16;
+                entry.judged = self.evaluator.score(position).clamp(-CERTAIN / 2, CERTAIN / 2) as i16;
                 self.table.put(key, entry);
             }
             // A lead shrinks while the game makes no progress, so that the side ahead presses on.
@@ -220,7 +220,7 @@ impl<J: Judge> Search<J> {
         position.each_move(|found| self.moves.push(found));
         self.chances.clear();
         if self.selective && self.moves.len() > 1 && depth > POLICY_DEPTH {
-            self.judge.chances(position, &self.moves, &mut self.chances);
+            self.evaluator.chances(position, &self.moves, &mut self.chances);
         }
         let first = self.candidates.len();
         let likeliest = self.chances.iter().fold(0.0, |greatest: f32, &chance| greatest.max(chance));
@@ -248,18 +248,18 @@ impl<J: Judge> Search<J> {
     /// Raises the history of the last of the `tried` candidates, which refuted a line, and lowers the others'.
     #[inline(always)]
     fn reward(&mut self, position: &Position, tried: std::ops::RangeInclusive<usize>, depth: i32) {
-        const MOST_MERIT: i32 = 16_384;
+        const MAX_MERIT: i32 = 16_384;
         let (last, bonus) = (*tried.end(), (depth.max(0) * 16).min(2048));
         for at in tried {
             let merit = &mut self.history[history_index(position, self.candidates[at].choice)];
-            *merit += if at == last { bonus } else { -bonus } - *merit * bonus / MOST_MERIT;
+            *merit += if at == last { bonus } else { -bonus } - *merit * bonus / MAX_MERIT;
         }
     }
 }
 
 /// The score of `position` for its side to move, exact if it lies strictly within the frame's bounds.
 #[multiversion(targets("x86_64+avx2+bmi1+bmi2+popcnt+lzcnt"))]
-pub(crate) fn search<J: Judge>(searcher: &mut Search<J>, position: &Position, frame: Frame) -> i32 {
+pub(crate) fn search<E: Evaluator>(searcher: &mut Search<E>, position: &Position, frame: Frame) -> i32 {
     searcher.visit(position, frame)
 }
 

@@ -19,7 +19,7 @@ pub(crate) struct Entry {
     check: u32,
     pub best: Move,
     pub score: i16,
-    /// The judge's own score, which is dear enough to keep.
+    /// The evaluator's own score, which is dear enough to keep.
     pub judged: i16,
     pub depth: i16,
     pub bound: Bound,

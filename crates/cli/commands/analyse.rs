@@ -73,11 +73,11 @@ fn of_hand(game: &Dominoes, hand: &str, args: &Args, context: &Context) -> Resul
         return opinions(&mut *agent, &account.turn(game, &account.view.moves(game)), args);
     }
     // The winner of a blocked game can depend on tiles that this seat has not seen.
-    const MOST_DEALS: u64 = 10_000_000;
+    const MAX_DEALS: u64 = 10_000_000;
     let deals = Deals::new(game, &account.view);
     let verdict = |index| game.outcome(&deals.nth(index)).map(|outcome| outcome.verdict(seat));
     let is_known = account.view.line().gone_out(game).is_some()
-        || deals.count() <= MOST_DEALS && (1..deals.count()).all(|index| verdict(index) == verdict(0));
+        || deals.count() <= MAX_DEALS && (1..deals.count()).all(|index| verdict(index) == verdict(0));
     Ok(ended(seat, verdict(0).filter(|_| is_known)))
 }
 

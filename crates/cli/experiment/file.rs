@@ -10,9 +10,9 @@ use crate::typed_toml::{self, Content, Entry, Mistake, Node, normal};
 pub(super) const FORMAT: u64 = 1;
 /// The keys of a step that are the experiment's and not its command's.
 pub(super) const STEP_KEYS: [&str; 6] = ["name", "title", "about", "sweep", "variants", "seeds"];
-pub(super) const MOST_RUNS: usize = 10_000;
+pub(super) const MAX_RUNS: usize = 10_000;
 const TOP_KEYS: [&str; 4] = ["format", "title", "about", "seed"];
-const MOST_STEPS: usize = 200;
+const MAX_STEPS: usize = 200;
 
 #[derive(Debug, Default)]
 pub(super) struct Experiment {
@@ -72,8 +72,8 @@ impl Experiment {
             mistakes.extend(read.err());
         }
         tables.sort_by_key(|(_, node)| node.line);
-        if let Some((_, node)) = tables.get(MOST_STEPS) {
-            return Err(Mistake::new(node.line, format!("an experiment has at most {MOST_STEPS} steps")));
+        if let Some((_, node)) = tables.get(MAX_STEPS) {
+            return Err(Mistake::new(node.line, format!("an experiment has at most {MAX_STEPS} steps")));
         }
         if tables.is_empty() && mistakes.is_empty() {
             let steps = text::list(Kind::ALL.map(|kind| format!("[[{}]]", kind.name())));
@@ -128,9 +128,9 @@ impl Step {
     fn sweep(&mut self, Entry { key, value, line }: Entry) -> Result<(), Mistake> {
         let values = value.as_array().filter(|values| !values.is_empty() && !key.is_empty());
         let problem = match values {
-            None if key == "seed" => format!("`seeds` is a list of seeds, or a count from 1 to {MOST_RUNS}"),
+            None if key == "seed" => format!("`seeds` is a list of seeds, or a count from 1 to {MAX_RUNS}"),
             None => "a sweep is a key and a list of values, as in sweep.games = [100, 1000]".into(),
-            Some(values) if values.len() > MOST_RUNS => format!("a sweep has at most {MOST_RUNS} values"),
+            Some(values) if values.len() > MAX_RUNS => format!("a sweep has at most {MAX_RUNS} values"),
             Some(values) if (1..values.len()).any(|at| values[..at].contains(&values[at])) => {
                 format!("the sweep of {} has a value twice", quote(&key))
             }
@@ -187,7 +187,7 @@ fn variants(node: &Node) -> Result<Vec<(String, Vec<Entry>)>, Mistake> {
 
 /// `seeds` as a sweep of `seed`. A count stands for so many seeds from the experiment's own.
 fn seeds(node: &Node, first: u64) -> Entry {
-    let value = match node.value().as_u64().filter(|&count| count <= MOST_RUNS as u64) {
+    let value = match node.value().as_u64().filter(|&count| count <= MAX_RUNS as u64) {
         Some(count) => (0..count).map(|offset| first.wrapping_add(offset)).collect(),
         None => node.value(),
     };

@@ -27,7 +27,7 @@ use crate::Output;
 use crate::typed_toml::Mistake;
 
 const LARGEST_FILE: u64 = 1 << 20;
-const MOST_MISTAKES: usize = 20;
+const MAX_MISTAKES: usize = 20;
 
 /// An experiment file in which no mistake was found.
 pub(crate) struct Study {
@@ -124,9 +124,9 @@ fn record(step: &Step, run: &Run) -> Record {
 fn refusal(path: &Path, mistakes: Vec<Mistake>) -> Error {
     let mistakes: BTreeSet<_> = mistakes.iter().map(|m| (m.line, m.error.to_string())).collect();
     let place = |(line, message): &(usize, String)| format!("{}, line {line}: {message}", path.display());
-    let mut lines: Vec<_> = mistakes.iter().take(MOST_MISTAKES).map(place).collect();
+    let mut lines: Vec<_> = mistakes.iter().take(MAX_MISTAKES).map(place).collect();
     lines.extend(
-        (mistakes.len() > MOST_MISTAKES).then(|| format!("and {} more", mistakes.len() - MOST_MISTAKES)),
+        (mistakes.len() > MAX_MISTAKES).then(|| format!("and {} more", mistakes.len() - MAX_MISTAKES)),
     );
     Error::usage(lines.join("\n"))
 }

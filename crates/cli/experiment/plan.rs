@@ -5,7 +5,7 @@ use std::collections::BTreeSet;
 use parlour_core::text::{self, quote};
 use serde_json::{Map, Value};
 
-use super::file::{Experiment, MOST_RUNS, Step};
+use super::file::{Experiment, MAX_RUNS, Step};
 use super::job::Kind;
 use crate::typed_toml::{Entry, Mistake};
 
@@ -115,7 +115,7 @@ pub(super) fn plan(experiment: &Experiment, mistakes: &mut Vec<Mistake>) -> Vec<
     for step in &experiment.steps {
         let earlier = experiment.steps.iter().zip(&planned).filter(|(step, _)| step.kind == Kind::Train);
         let trained = earlier.map(|(step, runs)| (step.name.as_str(), runs.as_slice())).collect();
-        let room = MOST_RUNS - planned.iter().map(Vec::len).sum::<usize>();
+        let room = MAX_RUNS - planned.iter().map(Vec::len).sum::<usize>();
         let runs = Planner { step, trained, room }.runs(experiment.seed);
         planned.push(runs.map_err(|mistake| mistakes.push(mistake)).unwrap_or_default());
     }
@@ -268,7 +268,7 @@ impl Planner<'_> {
     }
 
     fn allow(&self, runs: usize) -> Result<(), Mistake> {
-        let message = || format!("this step takes the experiment past the limit of {MOST_RUNS} runs");
+        let message = || format!("this step takes the experiment past the limit of {MAX_RUNS} runs");
         if runs > self.room { Err(Mistake::new(self.step.line, message())) } else { Ok(()) }
     }
 }

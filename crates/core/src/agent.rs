@@ -75,7 +75,7 @@ pub trait Agent<G: Game>: Send {
     /// Forgets earlier games, so that a game's moves depend on its own random numbers alone.
     fn reset(&mut self) {}
 
-    /// Picks one of `turn.legal`. An error is a fault that loses the game, unless it is an interruption.
+    /// Picks one of `turn.legal`. An error [may forfeit](crate::Error::is_forfeit) the game.
     fn choose(&mut self, turn: &Turn<'_, G>, rng: &mut Rng) -> Result<G::Move>;
 
     /// Weighs every legal move, even a forced one.
@@ -107,19 +107,28 @@ pub trait Agent<G: Game>: Send {
 pub struct Player<G: Game> {
     name: String,
     files: Vec<PathBuf>,
+    local_files: Vec<PathBuf>,
     make: Arc<dyn Fn() -> Box<dyn Agent<G>> + Send + Sync>,
 }
 
 impl<G: Game> Player<G> {
     /// A player called `name`, whose agents come from `make`.
     pub fn new<A: Agent<G> + 'static>(name: &str, make: impl Fn() -> A + Send + Sync + 'static) -> Self {
-        Self { name: name.to_owned(), files: Vec::new(), make: Arc::new(move || Box::new(make())) }
+        let make = Arc::new(move || Box::new(make()) as Box<dyn Agent<G>>);
+        Self { name: name.to_owned(), files: Vec::new(), local_files: Vec::new(), make }
     }
 
     /// Notes the files that its name refers to, which another machine must be sent.
     #[must_use]
     pub fn with_files(self, files: Vec<PathBuf>) -> Self {
         Self { files, ..self }
+    }
+
+    /// Notes other files and folders that decide how it plays, such as a program or endgame tables. They are
+    /// never sent: each machine has its own.
+    #[must_use]
+    pub fn with_local_files(self, local_files: Vec<PathBuf>) -> Self {
+        Self { local_files, ..self }
     }
 
     /// Its name, as typed.
@@ -130,6 +139,11 @@ impl<G: Game> Player<G> {
     /// The files that its name refers to.
     pub fn files(&self) -> &[PathBuf] {
         &self.files
+    }
+
+    /// See [`with_local_files`](Self::with_local_files).
+    pub fn local_files(&self) -> &[PathBuf] {
+        &self.local_files
     }
 
     /// A new agent.

@@ -4,11 +4,13 @@ use crate::{Game, Seat, ones};
 
 /// The inputs of a net that are on. All others are off.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
-pub struct Inputs(pub [u64; Inputs::MOST / 64]);
+pub struct Inputs(pub [u64; Inputs::MAX / 64]);
 
 impl Inputs {
     /// The most inputs that a game can have.
-    pub const MOST: usize = 512;
+    pub const MAX: usize = 512;
+    /// Another name for [`Inputs::MAX`].
+    pub const MOST: usize = Self::MAX;
 
     /// Turns an input on.
     #[inline(always)]
@@ -25,7 +27,7 @@ impl Inputs {
 
 /// A game that a net can learn. Stored weights depend on an encoding, so a released one never changes.
 pub trait Encode: Game {
-    /// The number of inputs, at most [`Inputs::MOST`].
+    /// The number of inputs, at most [`Inputs::MAX`].
     const INPUTS: usize;
     /// The number of features that moves can have. The net learns a row of weights for each.
     const MOVE_FEATURES: usize;

@@ -16,6 +16,8 @@ pub enum ErrorKind {
     Failure,
     /// The user asked to stop.
     Interrupted,
+    /// Work failed during an agent's turn, and the agent is not to blame, as when no more processes can start.
+    Fatal,
 }
 
 /// One message for a person, naming the cause, its place and the valid choices.
@@ -41,6 +43,11 @@ impl Error {
         Self { kind: ErrorKind::Interrupted, message: message.into() }
     }
 
+    /// A failure that ends the whole job, instead of costing an agent its game.
+    pub fn fatal(message: impl Into<String>) -> Self {
+        Self { kind: ErrorKind::Fatal, message: message.into() }
+    }
+
     /// A failure to `verb` (read, write, create) the file at `path`.
     pub fn file(verb: &str, path: &Path, cause: impl fmt::Display) -> Self {
         Self::failure(format!("cannot {verb} {}: {cause}", path.display()))
@@ -55,6 +62,11 @@ impl Error {
     /// Whose mistake it is.
     pub fn kind(&self) -> ErrorKind {
         self.kind
+    }
+
+    /// Whether an agent that returns it forfeits the game. Any other error ends the job.
+    pub fn is_forfeit(&self) -> bool {
+        matches!(self.kind, ErrorKind::Usage | ErrorKind::Failure)
     }
 }
 

@@ -37,6 +37,17 @@ pub fn write(path: &Path, bytes: impl AsRef<[u8]>) -> Result<()> {
     file.commit()
 }
 
+/// Renames a file or a folder to the first free numbered name: `games.pdn.gz` becomes `games.1.pdn.gz`.
+pub fn set_aside(path: &Path) -> Result<PathBuf> {
+    let name = path.file_name().unwrap_or_default().to_string_lossy();
+    let uncompressed = name.len() - if name.to_ascii_lowercase().ends_with(".gz") { ".gz".len() } else { 0 };
+    let dot = name[..uncompressed].rfind('.').filter(|_| !path.is_dir());
+    let (stem, extensions) = name.split_at(dot.unwrap_or(uncompressed));
+    let mut numbered = (1_u64..).map(|number| path.with_file_name(format!("{stem}.{number}{extensions}")));
+    let free = numbered.find(|path| path.symlink_metadata().is_err()).unwrap_or_default();
+    fs::rename(path, &free).map_err(|cause| Error::file("rename", path, cause)).map(|()| free)
+}
+
 /// A file under a temporary name, which vanishes unless it is committed.
 pub struct PendingFile {
     writer: BufWriter<NamedTempFile>,
@@ -50,7 +61,12 @@ impl PendingFile {
         let folder = path.parent().filter(|folder| *folder != Path::new("")).unwrap_or(Path::new("."));
         fs::create_dir_all(folder).map_err(unwritable)?;
         // Opened as any new file is, since a temporary file's own mode would hide it from other users.
-        let open = |name: &Path| File::options().write(true).create_new(true).open(name);
+        let open = |name: &Path| {
+            let file = File::options().write(true).create_new(true).open(name)?;
+            // The lock tells `FolderLock` that the writer is alive. Some file systems have none.
+            file.try_lock().ok();
+            Ok(file)
+        };
         let file = tempfile::Builder::new().prefix(UNFINISHED_PREFIX).make_in(folder, open);
         Ok(Self { writer: BufWriter::new(file.map_err(unwritable)?), path: path.to_owned() })
     }
@@ -60,7 +76,17 @@ impl PendingFile {
         let unwritable = |cause| Error::file("write", &self.path, cause);
         let file = self.writer.into_inner().map_err(|error| unwritable(error.into_error()))?;
         file.as_file().sync_all().map_err(unwritable)?;
-        file.persist(&self.path).map(drop).map_err(|error| unwritable(error.error))
+        let (file, name) = file.into_parts();
+        // On Windows, a lock would keep readers out.
+        file.unlock().ok();
+        name.persist(&self.path).map_err(|error| unwritable(error.error))
+    }
+
+    /// Commits the file, after [setting aside](set_aside) any that has its name. Returns that one's new path.
+    pub fn commit_keeping_old(mut self) -> Result<Option<PathBuf>> {
+        self.flush().map_err(|cause| Error::file("write", &self.path, cause))?;
+        let kept = self.path.is_file().then(|| set_aside(&self.path)).transpose()?;
+        self.commit().map(|()| kept)
     }
 }
 
@@ -84,7 +110,8 @@ impl FolderLock {
     pub fn acquire(folder: &Path) -> Result<Self> {
         let unusable = |cause| Error::file("use the folder", folder, cause);
         fs::create_dir_all(folder).map_err(unusable)?;
-        let file = File::options().append(true).create(true).open(folder.join(".lock")).map_err(unusable)?;
+        let file = File::options().write(true).create(true).truncate(false).open(folder.join(".lock"));
+        let file = file.map_err(unusable)?;
         file.try_lock().map_err(|error| match error {
             TryLockError::WouldBlock => {
                 Error::failure(format!("{} is in use by another parlour process", folder.display()))
@@ -92,8 +119,9 @@ impl FolderLock {
             TryLockError::Error(cause) => unusable(cause),
         })?;
         for entry in fs::read_dir(folder).map_err(unusable)?.flatten() {
-            if entry.file_name().to_string_lossy().starts_with(UNFINISHED_PREFIX) {
-                fs::remove_file(entry.path()).map_err(unusable)?;
+            let is_abandoned = || File::open(entry.path()).is_ok_and(|file| file.try_lock().is_ok());
+            if entry.file_name().to_string_lossy().starts_with(UNFINISHED_PREFIX) && is_abandoned() {
+                fs::remove_file(entry.path()).ok();
             }
         }
         Ok(Self { _held: file })

@@ -21,7 +21,7 @@ impl FromStr for Spec {
     type Err = Error;
 
     fn from_str(text: &str) -> Result<Self> {
-        const MOST_OPTIONS: usize = 32;
+        const MAX_OPTIONS: usize = 32;
         let (name, mut rest) = text.split_once(':').unwrap_or((text, ""));
         let mut spec = Self { name: name.trim().to_lowercase(), options: Vec::new() };
         while !rest.trim().is_empty() {
@@ -41,8 +41,8 @@ impl FromStr for Spec {
             if spec.text(&key).is_some() {
                 return Err(Error::usage(format!("{} is given twice in {}", quote(&key), quote(text))));
             }
-            if spec.options.len() == MOST_OPTIONS {
-                return Err(Error::usage(format!("{} has over {MOST_OPTIONS} options", quote(text))));
+            if spec.options.len() == MAX_OPTIONS {
+                return Err(Error::usage(format!("{} has over {MAX_OPTIONS} options", quote(text))));
             }
             spec.options.push((key, value.trim().to_owned()));
             rest = after;

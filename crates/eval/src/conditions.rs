@@ -7,7 +7,7 @@ use parlour_core::{Context, Error, Result};
 
 use crate::{Openings, Sprt, journal};
 
-const MOST_GAMES: u64 = 1_000_000_000_000;
+const MAX_GAMES: u64 = 1_000_000_000_000;
 
 /// The settings that matches and tournaments share.
 #[derive(Clone, Debug)]
@@ -39,9 +39,9 @@ impl Conditions {
     pub fn check(&self) -> Result<()> {
         self.folder.as_deref().into_iter().try_for_each(journal::check_folder)?;
         match self.games {
-            1..=MOST_GAMES => Ok(()),
+            1..=MAX_GAMES => Ok(()),
             games => {
-                Err(Error::usage(format!("games must be from 1 to {}, not {games}", thousands(MOST_GAMES))))
+                Err(Error::usage(format!("games must be from 1 to {}, not {games}", thousands(MAX_GAMES))))
             }
         }
     }

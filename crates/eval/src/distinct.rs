@@ -3,7 +3,7 @@
 use std::collections::HashSet;
 
 /// The most fingerprints that are held, in about 18 MB.
-const MOST_HELD: usize = 1_000_000;
+const MAX_HELD: usize = 1_000_000;
 
 /// Exact until it is full. Then it holds only one fingerprint in two, in four, and so on, and the count has a
 /// standard error under 0.15%.
@@ -18,7 +18,7 @@ impl Distinct {
         if fingerprint.leading_zeros() >= self.halvings {
             self.held.insert(fingerprint);
         }
-        if self.held.len() > MOST_HELD {
+        if self.held.len() > MAX_HELD {
             self.halvings += 1;
             // Removing in place would leave tombstones, and the table would double.
             let kept: Vec<_> =
@@ -48,7 +48,7 @@ mod tests {
         (0..5000).for_each(|number| distinct.add(mix(number % 1234)));
         assert_eq!((distinct.count(), distinct.is_exact()), (1234, true));
         (0..2_200_000).for_each(|number| distinct.add(mix(number)));
-        assert!(!distinct.is_exact() && distinct.held.len() <= MOST_HELD);
+        assert!(!distinct.is_exact() && distinct.held.len() <= MAX_HELD);
         assert!(distinct.count().abs_diff(2_200_000) < 11_000, "{}", distinct.count());
     }
 }

@@ -23,8 +23,6 @@ mod cluster;
 mod conditions;
 mod contest;
 mod distinct;
-#[cfg_attr(not(unix), path = "engine/unsupported.rs")]
-mod engine;
 mod journal;
 mod luck;
 mod matches;
@@ -44,4 +42,4 @@ pub use tournament::{Format, TournamentResult, play_tournament};
 
 // For parlour's own crates, and free to change.
 #[doc(hidden)]
-pub use {cluster::Shard, engine::engine};
+pub use cluster::Shard;

@@ -14,7 +14,7 @@ pub(crate) type Luck = [f32; 2];
 
 const HIDDEN_PLAYOUTS: usize = 32;
 /// Sampled states are refused if another seat would have had a choice in them.
-const MOST_SAMPLES: usize = 8 * HIDDEN_PLAYOUTS;
+const MAX_SAMPLES: usize = 8 * HIDDEN_PLAYOUTS;
 const LOT_PLAYOUTS: usize = 16;
 
 /// One game of a pair, from the game's own start. In game `n`, A plays side `n`.
@@ -88,7 +88,7 @@ fn of_hidden_state<G: Game>(game: &G, traces: &[Trace<G>], rng: &mut Rng) -> Opt
     let view = game.view(&real, seat);
     let sample = game.sampler(&view);
     let (mut gain, mut count) = (0.0, 0);
-    for _ in 0..MOST_SAMPLES {
+    for _ in 0..MAX_SAMPLES {
         let imagined = sample(rng);
         if common.is_empty() || others_forced(game.rewind(&imagined, common)?) {
             gain += points(&real, rng) - points(&imagined, rng);

@@ -4,7 +4,7 @@ use std::hash::{Hash, Hasher};
 use std::time::Instant;
 
 use parlour_core::random::{mix, stream};
-use parlour_core::{Agent, Error, ErrorKind, Game, Outcome, Result, Verdict};
+use parlour_core::{Agent, Error, Game, Outcome, Result, Verdict};
 use serde::{Deserialize, Serialize};
 
 use crate::contest::{Contest, Place};
@@ -139,7 +139,7 @@ impl<'a, G: Game> Referee<'a, G> {
                     }
                     playing.play(playing.legal()[choice]);
                 }
-                Err(error) if error.kind() == ErrorKind::Interrupted => return Err(error),
+                Err(error) if !error.is_forfeit() => return Err(error),
                 Err(error) => {
                     let verdict = |seat| if role_of(seat) == role { Verdict::Loss } else { Verdict::Win };
                     let fault = Some((role, error.to_string()));

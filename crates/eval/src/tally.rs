@@ -6,7 +6,7 @@ use crate::Pairs;
 use crate::pair::{Pair, Thinking};
 
 /// Reasons are kept for so many faults. The rest are only counted.
-const MOST_REASONS: usize = 100;
+const MAX_REASONS: usize = 100;
 
 /// A forfeited game.
 #[derive(Clone, Debug)]
@@ -47,7 +47,7 @@ impl Tally {
             self.pairs.add_tie(tied.count());
             if let Some((role, reason)) = &played.fault {
                 self.faults[*role] += 1;
-                if self.reasons.len() < MOST_REASONS {
+                if self.reasons.len() < MAX_REASONS {
                     self.reasons.push(Fault { game: self.games(), role: *role, reason: reason.clone() });
                 }
             }

@@ -11,7 +11,7 @@ use crate::distinct::Distinct;
 use crate::tally::Tally;
 use crate::{Conditions, Estimate, Openings, stats};
 
-const MOST_AGENTS: usize = 200;
+const MAX_AGENTS: usize = 200;
 
 /// Who plays whom.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -26,9 +26,9 @@ pub enum Format {
 impl Format {
     /// Refuses a number of agents that the format cannot take.
     pub fn check(self, agents: usize) -> Result<()> {
-        if !(2..=MOST_AGENTS).contains(&agents) {
+        if !(2..=MAX_AGENTS).contains(&agents) {
             return Err(Error::usage(format!(
-                "a tournament takes from 2 to {MOST_AGENTS} agents, not {agents}"
+                "a tournament takes from 2 to {MAX_AGENTS} agents, not {agents}"
             )));
         }
         match self {

@@ -14,7 +14,7 @@ const BATCH: u32 = 32;
 /// One more hidden state is weighed for every so many simulations, after a first few.
 const SIMS_PER_STATE: u32 = 3;
 const FIRST_STATES: usize = 48;
-const MOST_STATES: usize = 200_000;
+const MAX_STATES: usize = 200_000;
 
 /// An agent that searches for a number of simulations or a time. With no simulations, it plays the move that
 /// its evaluator likes best.
@@ -60,7 +60,7 @@ impl<G: Game, E: Evaluator<G>> Searcher<G, E> {
                 share = 1.0;
             }
             while is_weighted
-                && beliefs.len() < (FIRST_STATES + (sims / SIMS_PER_STATE) as usize).min(MOST_STATES)
+                && beliefs.len() < (FIRST_STATES + (sims / SIMS_PER_STATE) as usize).min(MAX_STATES)
             {
                 let state = sample(rng);
                 let weight = likelihood(&mut self.tree.policy, turn, &state);
@@ -106,7 +106,7 @@ impl<G: Game, E: Evaluator<G>> Searcher<G, E> {
         }
         let settled_draws_are_best = edges.iter().all(|edge| edge.proof.is_some() || edge.mean < 0.0);
         let rank = |edge: &Edge<G::Move>| match edge.proof {
-            Some(_) if edge.mean != 0.0 => (edge.haste(), 0.0, 0.0),
+            Some(_) if edge.mean != 0.0 => (edge.proof_rank(), 0.0, 0.0),
             Some(_) if settled_draws_are_best && edge.visits > 0 => (0.5, 0.0, 0.0),
             _ => (0.0, edge.visits as f32, if edge.visits > 0 { edge.mean } else { edge.prior }),
         };

@@ -10,7 +10,7 @@ use crate::{Evaluator, Policy, Tuning};
 
 const NONE: u32 = u32::MAX;
 /// Past this many edges, about 200 MB, simulations go on but the tree stops growing.
-const MOST_EDGES: usize = 6_000_000;
+const MAX_EDGES: usize = 6_000_000;
 /// An untried move is taken to be this much worse than the position.
 const UNTRIED_PENALTY: f32 = 0.1;
 
@@ -88,7 +88,7 @@ impl<G: Game, E: Evaluator<G>> Tree<G, E> {
     /// Follows a move that was a real choice, keeping what lies below it if that is sound.
     pub fn follow(&mut self, game: &G, chosen: G::Move) {
         let is_kept =
-            self.root != NONE && self.tuning.reuse && is_open(game) && self.edges.len() < MOST_EDGES / 2;
+            self.root != NONE && self.tuning.reuse && is_open(game) && self.edges.len() < MAX_EDGES / 2;
         let edge = is_kept.then(|| self.root_edges().iter().find(|edge| edge.choice == chosen)).flatten();
         self.root = edge.map_or(NONE, |edge| edge.child);
     }
@@ -160,7 +160,7 @@ impl<G: Game, E: Evaluator<G>> Tree<G, E> {
                 break (0.0, side);
             }
             let seen = seen.0;
-            match self.child(edge.child, seen).filter(|_| self.edges.len() < MOST_EDGES) {
+            match self.child(edge.child, seen).filter(|_| self.edges.len() < MAX_EDGES) {
                 Some(child) => node = child,
                 None => break self.add_leaf(game, &state, chosen, seen, rng),
             }
@@ -199,7 +199,7 @@ impl<G: Game, E: Evaluator<G>> Tree<G, E> {
     fn add_leaf(&mut self, game: &G, state: &G::State, edge: u32, seen: u64, rng: &mut Rng) -> (f32, u8) {
         let (value, side) =
             (self.policy.evaluator.value(game, state, rng), game.side(game.to_move(state)) as u8);
-        if self.edges.len() < MOST_EDGES && self.nodes.len() < MOST_EDGES {
+        if self.edges.len() < MAX_EDGES && self.nodes.len() < MAX_EDGES {
             let sibling = std::mem::replace(&mut self.edges[edge as usize].child, self.nodes.len() as u32);
             self.nodes.push(Node { edges: 0..0, side, visits: 1, mean: value, seen, sibling });
         }
@@ -210,13 +210,13 @@ impl<G: Game, E: Evaluator<G>> Tree<G, E> {
     fn select(&self, node: u32) -> u32 {
         let parent = &self.nodes[node as usize];
         let visits = parent.visits.max(1) as f32;
-        let urge =
+        let exploration =
             self.tuning.exploration * if E::GUIDED { visits.sqrt() } else { libm::logf(visits).sqrt() };
         let untried = if E::GUIDED { parent.mean - UNTRIED_PENALTY } else { f32::MAX };
         let (mut best, mut best_score) = (0, f32::MIN);
         for (index, edge) in self.edges_of(node).iter().enumerate() {
             let tries = 1.0 + edge.visits as f32;
-            let bonus = if E::GUIDED { urge * edge.prior / tries } else { urge / tries.sqrt() };
+            let bonus = if E::GUIDED { exploration * edge.prior / tries } else { exploration / tries.sqrt() };
             let score = if edge.visits == 0 { untried } else { edge.mean } + bonus;
             // A proven win or loss outweighs any bonus.
             let score = if edge.proof.is_some() { edge.mean * 1e6 } else { score };
@@ -244,7 +244,7 @@ impl<G: Game, E: Evaluator<G>> Tree<G, E> {
         let best = edges
             .iter()
             .filter(|edge| edge.proof.is_some())
-            .max_by(|a, b| a.haste().total_cmp(&b.haste()))?;
+            .max_by(|a, b| a.proof_rank().total_cmp(&b.proof_rank()))?;
         (best.mean > 0.0 || edges.iter().all(|edge| edge.proof.is_some())).then_some((best.mean, best.proof?))
     }
 
@@ -266,7 +266,7 @@ impl<G: Game, E: Evaluator<G>> Tree<G, E> {
 
 impl<M> Edge<M> {
     /// Orders settled moves: the quickest win first, the slowest loss before other losses.
-    pub fn haste(&self) -> f32 {
+    pub fn proof_rank(&self) -> f32 {
         self.mean * (1000.0 - f32::from(self.proof.unwrap_or(0)))
     }
 }

@@ -7,7 +7,7 @@ use parlour_core::random::Rng;
 use parlour_core::{Budget, Encode, Inputs, Player};
 use parlour_mcts::{Evaluator, Searcher, Tuning};
 
-use crate::{Inference, Net, QuickNet};
+use crate::{Inference, Net, QuantisedNet};
 
 /// A lead shrinks by this share with every ply that makes no progress, so that a winning side presses on.
 const STALL_DECAY: f32 = 0.005;
@@ -20,7 +20,7 @@ pub struct NetEvaluator {
 
 impl NetEvaluator {
     /// An evaluator for one thread. The net must [fit the game](crate::Net::check_game) that it is used for.
-    pub fn new(net: Arc<QuickNet>) -> Self {
+    pub fn new(net: Arc<QuantisedNet>) -> Self {
         Self { inference: Inference::new(net), features: Vec::new() }
     }
 }
@@ -28,7 +28,7 @@ impl NetEvaluator {
 impl Net {
     /// A player that searches with this net, which must [fit the game](Net::check_game).
     pub fn player<G: Encode>(&self, name: &str, budget: Budget) -> Player<G> {
-        let net = QuickNet::new(self);
+        let net = QuantisedNet::new(self);
         Player::new(name, move || Searcher::new(NetEvaluator::new(net.clone()), Tuning::NET, budget))
     }
 }

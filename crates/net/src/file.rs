@@ -63,7 +63,7 @@ impl Net {
             move_features: size("policy.weight", 0)?,
         };
         if !shape.is_within_limits() {
-            let (hidden, head) = (Shape::MOST_HIDDEN, Shape::MOST_HEAD);
+            let (hidden, head) = (Shape::MAX_HIDDEN, Shape::MAX_HEAD);
             return Err(Error::failure(format!(
                 "{shape:?} is past the limits: 1 to {hidden} hidden, 1 to {head} head"
             )));

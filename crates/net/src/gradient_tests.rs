@@ -3,7 +3,7 @@ use parlour_core::draughts::Draughts;
 use parlour_core::{Encode, Playing, random};
 
 use super::*;
-use crate::{Inference, Net, QuickNet, Samples};
+use crate::{Inference, Net, QuantisedNet, Samples};
 
 const POLICY_WEIGHT: f32 = 0.7;
 
@@ -99,7 +99,7 @@ fn gradients_match_finite_differences() {
 #[test]
 fn integer_inference_is_close_to_the_formulas() {
     let (net, samples) = net_and_samples(&Dominoes::default());
-    let mut inference = Inference::new(QuickNet::new(&net));
+    let mut inference = Inference::new(QuantisedNet::new(&net));
     for sample in (0..samples.len()).map(|index| samples.get(index)).filter(|sample| sample.policy.len() > 1)
     {
         let (value, logits) = plain_outputs(net.shape, &net.weights, &sample);

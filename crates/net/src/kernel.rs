@@ -33,7 +33,7 @@ fn quantised(weights: &[f32], hidden: usize, width: usize, rows: usize) -> Rows 
 }
 
 /// A net in the form that plays, shared between threads.
-pub struct QuickNet {
+pub struct QuantisedNet {
     width: usize,
     /// The words of [`Inputs`] that the game uses.
     words: usize,
@@ -47,7 +47,7 @@ pub struct QuickNet {
     policy_bias: Vec<f32>,
 }
 
-impl QuickNet {
+impl QuantisedNet {
     /// Rounds the weights of `net`.
     pub fn new(net: &Net) -> Arc<Self> {
         let (shape, layers) = (net.shape, net.shape.layers(&net.weights));
@@ -71,7 +71,7 @@ impl QuickNet {
 
 /// One thread's use of a net. It remembers the last inputs of each seat, as the next ones are usually alike.
 pub struct Inference {
-    net: Arc<QuickNet>,
+    net: Arc<QuantisedNet>,
     inputs: [Inputs; SLOTS],
     /// The hidden layer before clipping for each slot, and then the clipped units of the last call.
     sums: Rows,
@@ -83,7 +83,7 @@ const SLOTS: usize = parlour_core::MAX_SEATS;
 
 impl Inference {
     /// Makes room to run `net`.
-    pub fn new(net: Arc<QuickNet>) -> Self {
+    pub fn new(net: Arc<QuantisedNet>) -> Self {
         let mut sums = Rows::zeroed((SLOTS + 1) * net.width);
         for slot in sums.chunks_mut(net.width) {
             slot.copy_from_slice(&net.hidden_bias);
@@ -191,7 +191,7 @@ pub(crate) struct Moves<'a> {
 }
 
 #[inline(always)]
-fn value_logit<const W: usize>(simd: impl Products, net: &QuickNet, units: &[i16; W]) -> f32 {
+fn value_logit<const W: usize>(simd: impl Products, net: &QuantisedNet, units: &[i16; W]) -> f32 {
     let mut lanes = [0.0; GROUP];
     let groups = net.head.rows::<W>().as_chunks::<GROUP>().0.iter().zip(&net.head_bias).zip(&net.value);
     for ((rows, biases), weights) in groups {
@@ -223,7 +223,7 @@ mod tests {
             let mut rng = random::stream(1, 0, 0);
             let mut net = Net::random(&Draughts::English, Shape::of::<Draughts>(hidden, 20), &mut rng);
             net.weights.iter_mut().for_each(|weight| *weight += 0.1 * (random::unit(&mut rng) - 0.5));
-            let net = QuickNet::new(&net);
+            let net = QuantisedNet::new(&net);
             let (mut fastest, mut inputs) = (Inference::new(net.clone()), Inputs::default());
             fastest.run = kernel;
             for _ in 0..50 {

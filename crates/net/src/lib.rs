@@ -21,7 +21,7 @@ pub use net::{Net, Origin, Shape};
 pub use {
     evaluator::NetEvaluator,
     file::LARGEST_FILE,
-    kernel::{Inference, QuickNet},
+    kernel::{Inference, QuantisedNet},
     learner::{Learner, Step},
     samples::{Sample, Samples},
 };

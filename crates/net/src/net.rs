@@ -16,9 +16,9 @@ pub(crate) const LARGEST_WEIGHT: f32 = 31.0;
 pub struct Shape {
     /// The game's inputs.
     pub inputs: usize,
-    /// The units of the hidden layer, at most [`Shape::MOST_HIDDEN`].
+    /// The units of the hidden layer, at most [`Shape::MAX_HIDDEN`].
     pub hidden: usize,
-    /// The units of the value head, at most [`Shape::MOST_HEAD`].
+    /// The units of the value head, at most [`Shape::MAX_HEAD`].
     pub head: usize,
     /// The game's move features.
     pub move_features: usize,
@@ -26,9 +26,13 @@ pub struct Shape {
 
 impl Shape {
     /// The widest hidden layer.
-    pub const MOST_HIDDEN: usize = 1024;
+    pub const MAX_HIDDEN: usize = 1024;
     /// The widest value head.
-    pub const MOST_HEAD: usize = 128;
+    pub const MAX_HEAD: usize = 128;
+    /// Another name for [`Shape::MAX_HIDDEN`].
+    pub const MOST_HIDDEN: usize = Self::MAX_HIDDEN;
+    /// Another name for [`Shape::MAX_HEAD`].
+    pub const MOST_HEAD: usize = Self::MAX_HEAD;
 
     /// The shape of a net for the game `G`.
     pub fn of<G: Encode>(hidden: usize, head: usize) -> Self {
@@ -54,9 +58,9 @@ impl Shape {
     }
 
     pub(crate) fn is_within_limits(&self) -> bool {
-        (1..=Inputs::MOST).contains(&self.inputs)
-            && (1..=Self::MOST_HIDDEN).contains(&self.hidden)
-            && (1..=Self::MOST_HEAD).contains(&self.head)
+        (1..=Inputs::MAX).contains(&self.inputs)
+            && (1..=Self::MAX_HIDDEN).contains(&self.hidden)
+            && (1..=Self::MAX_HEAD).contains(&self.head)
             && (1..=usize::from(u16::MAX)).contains(&self.move_features)
     }
 
@@ -102,7 +106,7 @@ pub struct Origin {
     pub settings: serde_json::Map<String, serde_json::Value>,
 }
 
-/// A net as it is trained and stored. [`QuickNet`](crate::QuickNet) is the form that plays.
+/// A net as it is trained and stored. [`QuantisedNet`](crate::QuantisedNet) is the form that plays.
 #[derive(Clone, Debug, PartialEq)]
 pub struct Net {
     /// How it came to be.

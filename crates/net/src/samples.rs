@@ -18,7 +18,7 @@ pub struct Sample<'a> {
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 struct Entry {
-    inputs: [u64; Inputs::MOST / 64],
+    inputs: [u64; Inputs::MAX / 64],
     first_move: u32,
     moves: u32,
     value: f32,

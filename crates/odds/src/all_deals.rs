@@ -27,7 +27,7 @@ pub(crate) fn solve(
         total += hands as u64;
         match path_of(family).filter(|path| path.exists()) {
             Some(path) => {
-                let shard = Shard::from_bytes(&files::read(&path, Shard::MOST_BYTES)?, game, seat, family);
+                let shard = Shard::from_bytes(&files::read(&path, Shard::MAX_BYTES)?, game, seat, family);
                 shards.push(shard.map_err(|error| error.at(path.display()))?);
             }
             None => missing.push((family, hands as u64)),

@@ -101,8 +101,8 @@ fn identity(question: &Question) -> Value {
 }
 
 fn check_same(asked: &Value, file: &Path) -> Result<()> {
-    const MOST_BYTES: u64 = 1 << 20;
-    let kept: Value = serde_json::from_str(&files::read_text(file, MOST_BYTES)?)
+    const MAX_BYTES: u64 = 1 << 20;
+    let kept: Value = serde_json::from_str(&files::read_text(file, MAX_BYTES)?)
         .map_err(|cause| Error::file("read", file, cause))?;
     match asked.as_object().into_iter().flatten().find(|&(key, value)| &kept[key] != value) {
         None => Ok(()),

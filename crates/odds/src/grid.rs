@@ -8,7 +8,7 @@ use crate::By;
 use crate::odds::Results;
 use crate::traits::Traits;
 
-const MOST_BANDS: u32 = 11;
+const MAX_BANDS: u32 = 11;
 /// A sampled cell with fewer games could be ten points out, and is left blank.
 const LEAST_GAMES: f64 = 100.0;
 
@@ -26,7 +26,7 @@ impl Grid {
             counts().min().unwrap_or(0)..=counts().max().unwrap_or(0)
         };
         let (pips, doubles) = (range(By::Pips), range(By::Doubles).collect::<Vec<_>>());
-        let (width, most) = ((pips.end() - pips.start() + 1).div_ceil(MOST_BANDS), *pips.end());
+        let (width, most) = ((pips.end() - pips.start() + 1).div_ceil(MAX_BANDS), *pips.end());
         let bands: Vec<_> = pips.step_by(width as usize).map(|low| low..=most.min(low + width - 1)).collect();
         let win = |band: &RangeInclusive<u32>, doubles| {
             let inside = |traits: Traits| {

@@ -22,7 +22,7 @@ use crate::tally::{Sums, Tally, certain};
 use crate::traits::Traits;
 use crate::{By, Cast, Question, all_deals};
 
-const MOST_GAMES: u64 = 10_000_000_000;
+const MAX_GAMES: u64 = 10_000_000_000;
 const LEAST_GAMES_OF_A_STUDY: u64 = 10_000;
 
 /// A [`Question`] that can be answered.
@@ -42,8 +42,8 @@ impl Inquiry {
         let refuse = |message: &str| Err(Error::usage(message));
         let (any_game, has_moves) = (question.game.parse::<AnyGame>()?, !question.moves.trim().is_empty());
         let least_games = if question.study { LEAST_GAMES_OF_A_STUDY } else { 1 };
-        if let Some(games) = question.games.filter(|games| !(least_games..=MOST_GAMES).contains(games)) {
-            let [least, most] = [least_games, MOST_GAMES].map(text::thousands);
+        if let Some(games) = question.games.filter(|games| !(least_games..=MAX_GAMES).contains(games)) {
+            let [least, most] = [least_games, MAX_GAMES].map(text::thousands);
             let when = if question.study { " with --study" } else { "" };
             return refuse(&format!("--games must be from {least} to {most}{when}, not {games}"));
         }

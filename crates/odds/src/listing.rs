@@ -10,7 +10,7 @@ use crate::sampling::{Agents, Seating, dealt};
 use crate::tally::{Chances, Tally, certain};
 
 /// The most work that is within reach, in plies played through agents: about a minute of one core.
-const MOST_PLIES: f64 = 1.5e9;
+const MAX_PLIES: f64 = 1.5e9;
 /// What a ply of [`RandomPlay`] costs, and a position that the solver searches, in the same units.
 const RANDOM_PLY: f64 = 0.08;
 const SOLVER_NODE: f64 = 0.6;
@@ -203,7 +203,7 @@ pub(crate) fn check_reach(
     context: &Context,
 ) -> Result<()> {
     const PROBES: u64 = 256;
-    const MOST_PROBING_NODES: u64 = 3_000_000;
+    const MAX_PROBING_NODES: u64 = 3_000_000;
     let (game, size) = (&seating.game, seating.game.hand_size());
     let fitting = account.map(|account| Deals::new(game, &account.view));
     let history = account.map_or(&[][..], |account| &account.history);
@@ -211,7 +211,7 @@ pub(crate) fn check_reach(
     let leaders = if game.lead() == parlour_core::dominoes::Lead::Double { game.players() as u64 } else { 1 };
     let deals = fitting.as_ref().map_or_else(|| all() / leaders, Deals::count);
     let (mut walk, rng, mut work, mut probes) = (Walk::new(seating, context), &mut stream(0, 0, 0), 0.0, 0);
-    while probes < PROBES && walk.solver.nodes() < MOST_PROBING_NODES {
+    while probes < PROBES && walk.solver.nodes() < MAX_PROBING_NODES {
         let state = match &fitting {
             Some(deals) => deals.sample(rng),
             None => game.start(rng),
@@ -219,7 +219,7 @@ pub(crate) fn check_reach(
         work += walk.work(state, history, rng)?;
         probes += 1;
     }
-    if work / probes as f64 * deals as f64 <= MOST_PLIES {
+    if work / probes as f64 * deals as f64 <= MAX_PLIES {
         return Ok(());
     }
     let deals = if deals == 1 { "the one deal".into() } else { format!("{} deals", text::thousands(deals)) };

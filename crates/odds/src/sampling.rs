@@ -5,7 +5,7 @@ use std::path::PathBuf;
 
 use parlour_core::dominoes::{Account, Deals, Dominoes, Move, State, TileSet};
 use parlour_core::random::{Rng, stream};
-use parlour_core::{Agent, Error, ErrorKind, Game, Player, Playing, Result, Seat, Verdict};
+use parlour_core::{Agent, Error, Game, Player, Playing, Result, Seat, Verdict};
 
 use crate::By;
 use crate::dealing::{Strata, deal_around};
@@ -70,7 +70,7 @@ impl<G: Game> Seating<G> {
             };
             match chosen {
                 Ok(chosen) => playing.play(chosen),
-                Err(error) if error.kind() == ErrorKind::Interrupted => return Err(error),
+                Err(error) if !error.is_forfeit() => return Err(error),
                 Err(error) => {
                     tally.add_fault(index, error.at(self.players[role].name()).to_string());
                     return Ok([Verdict::Loss, Verdict::Win][role]);

@@ -157,7 +157,7 @@ impl<'a> Courier<'a> {
 
     /// Does all the `units` of `job`, in tasks that grow until each takes about a second.
     pub fn gather(&self, label: &str, job: Job, units: u64, context: &Context) -> Result<Tally> {
-        const MOST_GROWTH: f64 = 32.0;
+        const MAX_GROWTH: f64 = 32.0;
         let (mut tally, mut done, mut size) = (Tally::default(), 0, 1);
         while done < units {
             context.check_stop()?;
@@ -167,7 +167,7 @@ impl<'a> Courier<'a> {
             for reply in self.send((done..end).step_by(size as usize).map(errand))? {
                 tally.merge(postcard::from_bytes(&reply).map_err(garbled)?);
             }
-            let growth = room_to_grow(began).min(MOST_GROWTH);
+            let growth = room_to_grow(began).min(MAX_GROWTH);
             (done, size) = (end, ((size as f64 * growth) as u64).max(1));
             context.progress(label, done, units);
         }

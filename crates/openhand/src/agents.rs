@@ -43,13 +43,13 @@ impl Agent<Dominoes> for Pimc {
     fn estimate_chances(&mut self, turn: &Turn<'_, Dominoes>, rng: &mut Rng) -> Option<Vec<f64>> {
         // A choice from many deals varies little, so fewer repeats serve.
         const DEALS_TO_SPEND: u32 = 200;
-        const MOST_REPEATS: u32 = 4;
+        const MAX_REPEATS: u32 = 4;
         let Budget::Count(samples) = self.budget else { return None };
         let is_early = 3 * turn.view.line().laid().len() < turn.game.seats() * turn.game.hand_size();
         if is_early || Deals::new(turn.game, turn.view).count() <= samples.into() {
             return None;
         }
-        let repeats = (DEALS_TO_SPEND / samples.max(1)).clamp(1, MOST_REPEATS);
+        let repeats = (DEALS_TO_SPEND / samples.max(1)).clamp(1, MAX_REPEATS);
         let mut chances = vec![0.0; turn.legal.len()];
         for _ in 0..repeats {
             let chosen = self.choose(turn, rng).ok()?;
@@ -90,12 +90,12 @@ impl Agent<Dominoes> for Open {
 
     fn analyse(&mut self, turn: &Turn<'_, Dominoes>, rng: &mut Rng) -> Result<Analysis<Move>> {
         // Enough for every hand of one opponent at seven tiles, and a few seconds at most for anything else.
-        const MOST_DEALS: u64 = 120_000;
-        const MOST_NODES: u64 = 200_000_000;
+        const MAX_DEALS: u64 = 120_000;
+        const MAX_NODES: u64 = 200_000_000;
         const SAMPLED_DEALS: u64 = 5_000;
         let (deals, before) = (Deals::new(turn.game, turn.view), self.solver.nodes());
-        let most = if deals.count() <= MOST_DEALS { MOST_DEALS } else { SAMPLED_DEALS };
-        let enough = |solved, nodes| solved >= most || nodes - before >= MOST_NODES;
+        let most = if deals.count() <= MAX_DEALS { MAX_DEALS } else { SAMPLED_DEALS };
+        let enough = |solved, nodes| solved >= most || nodes - before >= MAX_NODES;
         let analysis = average(&mut self.solver, turn, &deals, rng, enough);
         Ok(Analysis { best: self.best(turn).unwrap_or(analysis.best), ..analysis })
     }

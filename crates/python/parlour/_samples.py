@@ -12,7 +12,7 @@ from numpy.typing import ArrayLike, NDArray
 from parlour import _native
 from parlour._host import Host
 
-_MOST_GAMES = 100_000
+_MAX_GAMES = 100_000
 
 
 class Samples(NamedTuple):
@@ -40,9 +40,9 @@ def samples(
     threads: int | None = None,
 ) -> Samples:
     """What training would learn from `games` of self-play by the weights file `net`, or by the built-in net."""
-    if not 1 <= games <= _MOST_GAMES:
+    if not 1 <= games <= _MAX_GAMES:
         raise ValueError(
-            f"`games` must be from 1 to {_MOST_GAMES}, not {games}; for more, call again with another seed"
+            f"`games` must be from 1 to {_MAX_GAMES}, not {games}; for more, call again with another seed"
         )
     if threads is not None and not 1 <= threads <= 1024:
         raise ValueError(f"`threads` must be from 1 to 1024, not {threads}")

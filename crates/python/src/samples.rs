@@ -4,7 +4,7 @@ use std::path::{Path, PathBuf};
 
 use parlour_agents::Roster;
 use parlour_core::{AnyGame, Context, Error, Inputs, Result, files, with_game};
-use parlour_net::{Inference, LARGEST_FILE, Net, QuickNet, Shape};
+use parlour_net::{Inference, LARGEST_FILE, Net, QuantisedNet, Shape};
 use parlour_selfplay::{SelfPlay, Settings};
 use pyo3::prelude::*;
 use serde_json::{Map, Value};
@@ -57,7 +57,8 @@ fn play<G: Roster>(
     net.check_game(game)?;
     let mut settings = Settings::defaults::<G>();
     changes.iter().try_for_each(|(name, value)| settings.set(name, value))?;
-    let (samples, _) = SelfPlay::new(game, settings, seed).play(&QuickNet::new(&net), 0..games, context)?;
+    let (samples, _) =
+        SelfPlay::new(game, settings, seed).play(&QuantisedNet::new(&net), 0..games, context)?;
     let mut flat =
         Flat { input_count: G::INPUTS, features_per_move: G::FEATURES_PER_MOVE, ..Flat::default() };
     flat.inputs.resize(samples.len() * G::INPUTS, 0);
@@ -97,7 +98,7 @@ pub(crate) fn evaluate(
         );
         return Err(exception(Error::usage(needs)));
     }
-    let mut inference = Inference::new(QuickNet::new(&net));
+    let mut inference = Inference::new(QuantisedNet::new(&net));
     let (mut answers, mut logits) = (Vec::new(), Vec::new());
     for (turn, row) in inputs.chunks(input_count).enumerate() {
         py.check_signals()?;

@@ -9,9 +9,9 @@ use parlour_core::{Result, files};
 use crate::{Block, Section, Table, printable};
 
 /// A table with more rows than this starts folded.
-const MOST_OPEN_ROWS: usize = 20;
+const MAX_OPEN_ROWS: usize = 20;
 /// The rows past this are in the CSV file alone.
-const MOST_SHOWN_ROWS: usize = 500;
+const MAX_SHOWN_ROWS: usize = 500;
 
 /// Everything that goes on the page.
 #[derive(Clone, Copy, Debug)]
@@ -137,7 +137,7 @@ fn table_html(table: &Table, link: &str) -> String {
         html += if split[column] { "<th></th>" } else { "" };
     }
     html += "</tr></thead>\n";
-    for row in table.rows.iter().take(MOST_SHOWN_ROWS) {
+    for row in table.rows.iter().take(MAX_SHOWN_ROWS) {
         html += "<tr>";
         for (column, cell) in row.iter().enumerate() {
             let (value, interval) = cell.shown();
@@ -150,9 +150,9 @@ fn table_html(table: &Table, link: &str) -> String {
     }
     let rows = thousands(table.rows.len() as u64);
     let (open, size) = match table.rows.len() {
-        count if count <= MOST_OPEN_ROWS => (" open", String::new()),
-        count if count <= MOST_SHOWN_ROWS => ("", format!(" ({rows} rows)")),
-        _ => ("", format!(" (the first {MOST_SHOWN_ROWS} of {rows} rows)")),
+        count if count <= MAX_OPEN_ROWS => (" open", String::new()),
+        count if count <= MAX_SHOWN_ROWS => ("", format!(" ({rows} rows)")),
+        _ => ("", format!(" (the first {MAX_SHOWN_ROWS} of {rows} rows)")),
     };
     format!(
         "<details{open}><summary>{}{size} {link}</summary>\n<div class=\"wide\"><table>\n{html}</table></div></details>\n",

@@ -6,7 +6,7 @@ use std::sync::Arc;
 use parlour_core::random::{self, Rng};
 use parlour_core::{Agent, Context, Encode, Game, MAX_SEATS, Player, Result, Seat, Turn, Verdict};
 use parlour_mcts::{Gumbel, Tree, Tuning};
-use parlour_net::{NetEvaluator, QuickNet, Samples};
+use parlour_net::{NetEvaluator, QuantisedNet, Samples};
 use rayon::prelude::*;
 
 use crate::rollouts::Rollouts;
@@ -57,7 +57,12 @@ impl<G: Encode> SelfPlay<G> {
     }
 
     /// Plays the games with these numbers in parallel. Returns their samples in order, and the simulations run.
-    pub fn play(&self, net: &Arc<QuickNet>, games: Range<u64>, context: &Context) -> Result<(Samples, u64)> {
+    pub fn play(
+        &self,
+        net: &Arc<QuantisedNet>,
+        games: Range<u64>,
+        context: &Context,
+    ) -> Result<(Samples, u64)> {
         let mut tuning = Tuning::NET;
         (tuning.exploration, tuning.reuse) = (self.settings.exploration, self.settings.tree_reuse);
         // The opponents here are the net itself.

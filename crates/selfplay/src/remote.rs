@@ -3,7 +3,7 @@
 use std::ops::Range;
 
 use parlour_core::{Context, Encode, Error, Result, Task};
-use parlour_net::{Net, QuickNet, Samples};
+use parlour_net::{Net, QuantisedNet, Samples};
 use serde::{Deserialize, Serialize};
 
 use crate::episode::join;
@@ -41,7 +41,7 @@ impl Batch {
         let net = Net::from_bytes(&self.net)?;
         net.check_game(game)?;
         let selfplay = SelfPlay { tutor, ..SelfPlay::new(game, self.settings, self.seed) };
-        let played = selfplay.play(&QuickNet::new(&net), self.games, context)?;
+        let played = selfplay.play(&QuantisedNet::new(&net), self.games, context)?;
         postcard::to_stdvec(&played).map_err(garbled)
     }
 }
@@ -55,7 +55,7 @@ pub(crate) fn play<G: Encode>(
 ) -> Result<(Samples, u64)> {
     let can_travel = selfplay.oracle.is_none() && selfplay.rival.is_none() && !games.is_empty();
     let Some(cluster) = context.cluster.as_ref().filter(|_| can_travel) else {
-        return selfplay.play(&QuickNet::new(net), games, context);
+        return selfplay.play(&QuantisedNet::new(net), games, context);
     };
     let size = (games.end - games.start).div_ceil(cluster.slots().max(1) as u64);
     let (game, settings) = (selfplay.game.to_string(), selfplay.settings.clone());

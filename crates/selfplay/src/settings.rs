@@ -177,14 +177,14 @@ impl Settings {
     }
 
     pub(crate) fn check(&self) -> Result<()> {
-        within("hidden", self.hidden, 32..=Shape::MOST_HIDDEN)?;
+        within("hidden", self.hidden, 32..=Shape::MAX_HIDDEN)?;
         if !self.hidden.is_multiple_of(32) {
             return Err(Error::usage(format!(
                 "the setting `hidden` must be a multiple of 32, not {}",
                 self.hidden
             )));
         }
-        within("head", self.head, 1..=Shape::MOST_HEAD)?;
+        within("head", self.head, 1..=Shape::MAX_HEAD)?;
         within("sims", self.sims, 2..=100_000)?;
         within("depth", self.depth, 1..=20)?;
         within("value_scale", self.value_scale, 0.0..=1000.0)?;

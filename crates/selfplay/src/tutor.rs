@@ -5,12 +5,12 @@ use std::sync::Arc;
 use parlour_core::random::{self, Rng};
 use parlour_core::{Agent, Game, Result, Turn};
 use parlour_mcts::{Lesson, softmax};
-use parlour_net::QuickNet;
+use parlour_net::QuantisedNet;
 
 use crate::Settings;
 
 /// Makes an agent that searches with a net to a depth, and whose analysis values every move.
-pub type Tutor<G> = fn(Arc<QuickNet>, u32) -> Box<dyn Agent<G>>;
+pub type Tutor<G> = fn(Arc<QuantisedNet>, u32) -> Box<dyn Agent<G>>;
 
 pub(crate) fn teach<G: Game>(
     tutor: &mut dyn Agent<G>,

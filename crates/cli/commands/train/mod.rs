@@ -12,7 +12,7 @@ use serde_json::{Map, Value, json};
 
 use crate::Output;
 
-const MOST_SECONDS: f64 = 1e9;
+const MAX_SECONDS: f64 = 1e9;
 
 #[derive(Clone, Debug, clap::Args, serde::Deserialize)]
 #[command(group = clap::ArgGroup::new("budget").required(true))]
@@ -79,9 +79,9 @@ fn play_batch<G: Roster>(game: &G, batch: Batch, context: &Context) -> Result<Ve
 
 fn length(args: &Args) -> Result<Length> {
     match (args.seconds, args.games) {
-        (Some(seconds), None) if seconds > 0.0 && seconds <= MOST_SECONDS => Ok(Length::Seconds(seconds)),
+        (Some(seconds), None) if seconds > 0.0 && seconds <= MAX_SECONDS => Ok(Length::Seconds(seconds)),
         (Some(seconds), None) => {
-            Err(Error::usage(format!("seconds must be above 0 and at most {MOST_SECONDS}, not {seconds}")))
+            Err(Error::usage(format!("seconds must be above 0 and at most {MAX_SECONDS}, not {seconds}")))
         }
         (None, Some(0)) => Err(Error::usage("games must be at least 1")),
         (None, Some(games)) => Ok(Length::Games(games)),

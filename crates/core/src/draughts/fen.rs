@@ -7,7 +7,7 @@ use super::{Colour, Position, Square};
 use crate::text::{list, quote};
 use crate::{Error, Result};
 
-const MOST_PIECES: u32 = 12;
+const MAX_PIECES: u32 = 12;
 const LONGEST_FEN: usize = 1000;
 
 impl Position {
@@ -68,9 +68,9 @@ fn read_side(colour: Colour, items: &str, occupied: &mut u32, kings: &mut u32) -
         }
     }
     match pieces.count_ones() {
-        ..=MOST_PIECES => Ok(pieces),
+        ..=MAX_PIECES => Ok(pieces),
         count => {
-            Err(Error::usage(format!("{colour} has {count} pieces, and a side has at most {MOST_PIECES}")))
+            Err(Error::usage(format!("{colour} has {count} pieces, and a side has at most {MAX_PIECES}")))
         }
     }
 }

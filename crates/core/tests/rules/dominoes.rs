@@ -136,7 +136,7 @@ fn a_history_that_cannot_be_gets_its_reason() {
 
 #[test]
 fn the_encoding_stays_within_its_sizes() {
-    assert!(std::hint::black_box(Dominoes::INPUTS) <= Inputs::MOST);
+    assert!(std::hint::black_box(Dominoes::INPUTS) <= Inputs::MAX);
     for game in every_kind() {
         in_random_games(&game, 25, |playing, _| {
             let mut features = Vec::new();

@@ -11,7 +11,7 @@ use crate::pair::Thinking;
 use crate::tournament::Cycle;
 
 const CYCLES_SHOWN: usize = 3;
-const MOST_IN_JSON: usize = 100;
+const MAX_IN_JSON: usize = 100;
 /// A step of a cycle is sure if its 95% interval leaves out an even score.
 const SURE: f64 = 0.975;
 
@@ -52,9 +52,9 @@ impl TournamentResult {
             "games": self.games(), "distinct": self.distinct.count().min(self.games()),
             "ratings": self.ranking().into_iter().map(rating).collect::<Value>(),
             "pairings": pairings.collect::<Value>(),
-            "cycles": self.cycles().iter().take(MOST_IN_JSON).map(cycle).collect::<Value>(),
+            "cycles": self.cycles().iter().take(MAX_IN_JSON).map(cycle).collect::<Value>(),
             "faults": self.faults(),
-            "fault_reasons": self.forfeits().take(MOST_IN_JSON).map(forfeit_json).collect::<Value>(),
+            "fault_reasons": self.forfeits().take(MAX_IN_JSON).map(forfeit_json).collect::<Value>(),
         })
     }
 

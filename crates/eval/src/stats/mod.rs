@@ -20,7 +20,7 @@ pub(crate) const NORMAL_95: f64 = 1.959_963_984_540_054;
 pub(crate) const ELO_PER_LOGIT: f64 = 400.0 / std::f64::consts::LN_10;
 
 /// The most pairs that [`Pairs`] takes in one count.
-const MOST_PAIRS: u64 = 1_000_000_000_000;
+const MAX_PAIRS: u64 = 1_000_000_000_000;
 
 /// A figure with its 95% interval. An Elo figure may be infinite, and is never NaN.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -59,8 +59,8 @@ impl Pairs {
     pub fn new(counts: [u64; 5]) -> Result<Self> {
         match counts.into_iter().max() {
             Some(0) => Err(Error::usage("there are no pairs: at least one count must be above 0")),
-            Some(1..=MOST_PAIRS) => Ok(Self { counts: counts.to_vec(), surplus: 0 }),
-            _ => Err(Error::usage(format!("a count of pairs is over the limit of {MOST_PAIRS}"))),
+            Some(1..=MAX_PAIRS) => Ok(Self { counts: counts.to_vec(), surplus: 0 }),
+            _ => Err(Error::usage(format!("a count of pairs is over the limit of {MAX_PAIRS}"))),
         }
     }
 

@@ -21,7 +21,7 @@ pub struct Shard {
 
 impl Shard {
     /// More bytes than any shard's file has.
-    pub const MOST_BYTES: u64 = 1 << 17;
+    pub const MAX_BYTES: u64 = 1 << 17;
 
     pub(super) fn new(
         game: &Dominoes,

@@ -13,9 +13,9 @@ use crate::{Cell, Estimate, Table};
 const PLOT_HEIGHT: f64 = 330.0;
 const SWATCH_WIDTH: f64 = 32.0;
 /// A curve with more points than this has markers on only a few.
-const MOST_MARKERS: usize = 30;
+const MAX_MARKERS: usize = 30;
 /// A curve is thinned to about this many points, which is more than the picture is wide.
-const MOST_POINTS: usize = 1000;
+const MAX_POINTS: usize = 1000;
 
 /// Curves over one pair of axes, with a band where the points have intervals. The legend is below them.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
@@ -149,7 +149,7 @@ impl Series {
 
     fn thinned(&self) -> Vec<(f64, Estimate)> {
         let count = self.finite().count();
-        let kept = |index: usize| index.is_multiple_of(count.div_ceil(MOST_POINTS)) || index + 1 == count;
+        let kept = |index: usize| index.is_multiple_of(count.div_ceil(MAX_POINTS)) || index + 1 == count;
         self.finite().enumerate().filter(|&(index, _)| kept(index)).map(|(_, point)| point).collect()
     }
 
@@ -171,7 +171,7 @@ impl Series {
     fn draw_curve(&self, canvas: &Canvas<'_>, index: usize, place: impl Fn(f64, f64) -> Point) {
         let points: Vec<_> = self.thinned().into_iter().map(|(x, y)| place(x, y.value)).collect();
         stroke(canvas, index, points.iter().copied());
-        let spacing = if points.len() <= MOST_MARKERS { 1 } else { points.len() / 8 };
+        let spacing = if points.len() <= MAX_MARKERS { 1 } else { points.len() / 8 };
         points.iter().step_by(spacing).for_each(|&point| canvas.marker(index, point, 3.0, colour(index)));
     }
 }

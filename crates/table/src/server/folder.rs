@@ -20,9 +20,9 @@ const METRICS: &str = "metrics.csv";
 const NET: &str = "latest.safetensors";
 const SAVED: &str = "saved-games";
 const DEEPEST: usize = 5;
-const MOST_FOLDERS: usize = 5_000;
-const MOST_RUNS: usize = 100;
-const MOST_SAVED: usize = 10_000;
+const MAX_FOLDERS: usize = 5_000;
+const MAX_RUNS: usize = 100;
+const MAX_SAVED: usize = 10_000;
 const LARGEST_FILE: u64 = 64 << 20;
 
 #[derive(Clone, Serialize)]
@@ -61,8 +61,8 @@ impl Folder {
     /// The folders that hold metrics, by name.
     fn run_folders(&self) -> BTreeMap<String, PathBuf> {
         let (mut found, mut queue) = (BTreeMap::new(), VecDeque::from([(self.root.clone(), 0)]));
-        let mut room = MOST_FOLDERS;
-        while let Some((folder, depth)) = queue.pop_front().filter(|_| found.len() < MOST_RUNS) {
+        let mut room = MAX_FOLDERS;
+        while let Some((folder, depth)) = queue.pop_front().filter(|_| found.len() < MAX_RUNS) {
             if plain_file(&folder.join(METRICS)).is_some() {
                 let name = folder.strip_prefix(&self.root).unwrap_or(&folder).to_string_lossy();
                 found.insert(if name.is_empty() { ".".into() } else { name.into_owned() }, folder.clone());
@@ -131,7 +131,7 @@ impl Folder {
             Some((plain_file(&entry.path())?.modified().ok()?, (name, entry.path())))
         };
         let mut games: Vec<_> =
-            entries.into_iter().flatten().flatten().filter_map(game).take(MOST_SAVED).collect();
+            entries.into_iter().flatten().flatten().filter_map(game).take(MAX_SAVED).collect();
         games.sort();
         games.into_iter().rev().map(|(_, game)| game).collect()
     }
@@ -153,7 +153,7 @@ impl Folder {
         let (_alone, folder) = (lock(&self.saving), self.saved_folder()?);
         let game = record.game.split(':').next().unwrap_or_default();
         let path = |name: &str| folder.join(format!("{name}.jsonl"));
-        let mut names = (1..=MOST_SAVED / 2).map(|number| format!("{game}-{number}"));
+        let mut names = (1..=MAX_SAVED / 2).map(|number| format!("{game}-{number}"));
         let name = names.find(|name| fs::symlink_metadata(path(name)).is_err());
         let name =
             name.ok_or_else(|| Error::failure(format!("{SAVED} is full; delete some of its games")))?;

@@ -9,7 +9,7 @@ use serde::Serialize;
 use serde_json::json;
 
 const LARGEST_HEAD: usize = 32 << 10;
-const MOST_HEADERS: usize = 64;
+const MAX_HEADERS: usize = 64;
 /// For a whole request to arrive, and for each part of a response to leave.
 const PATIENCE: Duration = Duration::from_secs(10);
 /// How long what a refused client still sends is thrown away.
@@ -108,12 +108,12 @@ impl Connection {
         let too_large = || {
             Response::refusal(
                 431,
-                format!("the headers are over {MOST_HEADERS} lines or {LARGEST_HEAD} bytes"),
+                format!("the headers are over {MAX_HEADERS} lines or {LARGEST_HEAD} bytes"),
             )
         };
         loop {
             self.receive()?;
-            let mut headers = [httparse::EMPTY_HEADER; MOST_HEADERS];
+            let mut headers = [httparse::EMPTY_HEADER; MAX_HEADERS];
             let mut parsed = httparse::Request::new(&mut headers);
             let length = match parsed.parse(&self.received[..self.received.len().min(LARGEST_HEAD)]) {
                 Ok(httparse::Status::Complete(length)) => length,

@@ -4,7 +4,7 @@ use parlour_core::{Error, Result};
 use serde::{Deserialize, Serialize};
 
 /// More measurements than a chart has room for.
-const MOST_POINTS: usize = 400;
+const MAX_POINTS: usize = 400;
 
 #[derive(Clone, Serialize, Deserialize)]
 pub(super) struct Measurement {
@@ -25,6 +25,6 @@ pub(super) fn read(text: &str) -> Result<Vec<Measurement>> {
         .map_err(|cause| Error::failure(format!("metrics.csv is not as training writes it: {cause}")))?;
     // A measurement has a row for each opponent, and is kept or dropped whole. The latest is always kept.
     let measurements: Vec<_> = rows.chunk_by(|a, b| a.games == b.games).collect();
-    let kept = measurements.iter().rev().step_by(measurements.len().div_ceil(MOST_POINTS).max(1)).rev();
+    let kept = measurements.iter().rev().step_by(measurements.len().div_ceil(MAX_POINTS).max(1)).rev();
     Ok(kept.flat_map(|rows| rows.iter().cloned()).collect())
 }

@@ -27,7 +27,7 @@ use http::{Connection, Reply, Request, Response};
 use opponents::Opponents;
 use tables::Tables;
 
-const MOST_CONNECTIONS: usize = 256;
+const MAX_CONNECTIONS: usize = 256;
 const LARGEST_BODY: usize = 256 << 10;
 /// For a file of games to be analysed.
 const LARGEST_UPLOAD: usize = 32 << 20;
@@ -91,7 +91,7 @@ impl Server {
                 continue;
             };
             let (mut connection, site) = (Connection::new(stream), self.site.clone());
-            if Arc::strong_count(&site) > MOST_CONNECTIONS {
+            if Arc::strong_count(&site) > MAX_CONNECTIONS {
                 connection.send(&Response::refusal(503, "the server has too many connections"));
                 continue;
             }

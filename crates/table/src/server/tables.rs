@@ -18,7 +18,7 @@ use crate::mind::USUAL_LEVEL;
 use crate::table::{Entrant, Table, Terms, Thought, game_named, saved_terms};
 
 /// Past this, the table that has been left alone the longest is cleared away.
-const MOST_TABLES: usize = 256;
+const MAX_TABLES: usize = 256;
 
 struct Open {
     id: String,
@@ -47,7 +47,7 @@ impl Tables {
         let id = format!("{:016x}{:016x}", random.hash_one(0), random.hash_one(1));
         let added = Arc::new(Open { id, table: Mutex::new(table) });
         let mut open = lock(&self.open);
-        if open.len() == MOST_TABLES {
+        if open.len() == MAX_TABLES {
             open.pop_front();
         }
         open.push_back(added.clone());

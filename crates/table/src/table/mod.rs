@@ -34,7 +34,7 @@ enum Purpose {
 }
 
 /// The most moves and other acts in one game, far beyond any real one.
-const MOST_DEEDS: usize = 20_000;
+const MAX_DEEDS: usize = 20_000;
 
 /// An action that changed the game. Undoing and resuming play them again.
 #[derive(Clone, Serialize, Deserialize)]
@@ -213,8 +213,8 @@ impl Table {
         if self.is_settled() || self.outcome().is_some() && *action != Action::Challenge {
             return Err(game_over());
         }
-        if self.now.deeds.len() >= MOST_DEEDS {
-            return Err(Error::usage(format!("a game is limited to {MOST_DEEDS} acts; resign it to go on")));
+        if self.now.deeds.len() >= MAX_DEEDS {
+            return Err(Error::usage(format!("a game is limited to {MAX_DEEDS} acts; resign it to go on")));
         }
         let (name, mover) = (self.name_at(seat).to_owned(), self.now.round.to_move());
         let notices = self.now.round.act(seat, &name, action)?;

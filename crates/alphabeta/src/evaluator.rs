@@ -6,13 +6,13 @@ use multiversion::multiversion;
 use parlour_core::draughts::{Draughts, Move, Position, State};
 use parlour_core::{Encode, Inputs};
 use parlour_mcts::softmax;
-use parlour_net::{Inference, QuickNet};
+use parlour_net::{Inference, QuantisedNet};
 
 /// A score of this size is a value of `tanh(1)`. A man is worth about 200.
 pub(crate) const SCORE_SCALE: f32 = 256.0;
 
 /// An evaluation of draughts positions.
-pub trait Judge: Send {
+pub trait Evaluator: Send {
     /// The score for the side to move, which has a step and no capture. A man is worth about 200.
     fn score(&mut self, position: &Position) -> i32;
 
@@ -23,14 +23,14 @@ pub trait Judge: Send {
 }
 
 /// Scores by a net's value, and orders moves by its policy.
-pub struct NetJudge {
+pub struct NetValue {
     inference: Inference,
     features: Vec<u16>,
 }
 
-impl NetJudge {
-    /// A judge for one thread. The net must be one for draughts.
-    pub fn new(net: Arc<QuickNet>) -> Self {
+impl NetValue {
+    /// An evaluator for one thread. The net must be one for draughts.
+    pub fn new(net: Arc<QuantisedNet>) -> Self {
         Self { inference: Inference::new(net), features: Vec::new() }
     }
 }
@@ -41,7 +41,7 @@ fn encode(position: &Position, moves: &[Move], features: &mut Vec<u16>) -> Input
     Draughts::English.encode(&State::new(*position), moves, features)
 }
 
-impl Judge for NetJudge {
+impl Evaluator for NetValue {
     #[inline(always)]
     fn score(&mut self, position: &Position) -> i32 {
         (self.inference.value_logit(position.turn() as usize, &position.inputs()) * SCORE_SCALE) as i32
