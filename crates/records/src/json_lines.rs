@@ -5,7 +5,7 @@ use parlour_core::text::quote;
 use serde::{Deserialize, Serialize};
 use serde_json::{Map, Value};
 
-use crate::problem::Findings;
+use crate::problem::Diagnostics;
 use crate::record::Draft;
 use crate::source::Source;
 use crate::{Note, Record, limits};
@@ -60,8 +60,8 @@ fn bare(line: &str) -> &str {
 }
 
 /// The next record. `first` allows a title before it.
-pub(crate) fn read(source: &mut Source<'_>, first: bool) -> Option<(Draft, Findings)> {
-    let mut findings = Findings::default();
+pub(crate) fn read(source: &mut Source<'_>, first: bool) -> Option<(Draft, Diagnostics)> {
+    let mut diagnostics = Diagnostics::default();
     source.begin_game();
     loop {
         source.skip_while(|byte| byte.is_ascii_whitespace());
@@ -74,25 +74,25 @@ pub(crate) fn read(source: &mut Source<'_>, first: bool) -> Option<(Draft, Findi
         let at_end = source.peek(0).is_none();
         let mut draft = Draft { line, ..Draft::default() };
         if at_end && let Some(failure) = source.take_failure() {
-            findings.fail(line, failure);
+            diagnostics.fail(line, failure);
         } else if at_end && bare(&text).is_empty() {
             return None;
         } else if bare(&text).is_empty() || bare(&text).starts_with("```") {
             continue;
         } else if first && !bare(&text).starts_with(['{', '[']) {
-            findings.warn(line, format!("{} is not a record, and is taken for a title", quote(&text)));
+            diagnostics.warn(line, format!("{} is not a record, and is taken for a title", quote(&text)));
             continue;
         } else if first && matches!(bare(&text), "[" | "{") {
             // Every later line would be a fault of its own.
             source.abandon();
-            findings.fail(line, "this is indented JSON; JSON Lines has one whole object on each line");
+            diagnostics.fail(line, "this is indented JSON; JSON Lines has one whole object on each line");
         } else {
             match parse(bare(&text)) {
                 Ok(record) => draft.record = record,
-                Err(message) => findings.fail(line, message),
+                Err(message) => diagnostics.fail(line, message),
             }
         }
-        return Some((draft, findings));
+        return Some((draft, diagnostics));
     }
 }
 
@@ -119,9 +119,9 @@ fn parse(text: &str) -> Result<Record, String> {
 }
 
 fn explain(error: serde_json::Error) -> String {
-    const LONGEST: usize = 300;
+    const MAX_CHARS: usize = 300;
     let cause = error.to_string();
     let cause = cause.rsplit_once(" at line ").map_or(cause.as_str(), |(cause, _)| cause);
-    let cause: String = cause.chars().take(LONGEST).filter(|letter| !letter.is_control()).collect();
+    let cause: String = cause.chars().take(MAX_CHARS).filter(|letter| !letter.is_control()).collect();
     format!("not a record on one line: {cause}, at column {}", error.column())
 }

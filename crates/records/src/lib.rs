@@ -13,6 +13,7 @@
 //! ```
 
 mod check;
+mod format;
 mod json_lines;
 mod limits;
 mod openings;
@@ -23,8 +24,9 @@ mod record;
 mod source;
 mod writer;
 
+pub use format::Format;
 pub use openings::{Opening, openings_from_bytes, read_openings};
 pub use problem::Problem;
 pub use reader::{Entry, Reader};
 pub use record::{Note, NoteKind, Record};
-pub use writer::{Format, Writer};
+pub use writer::Writer;

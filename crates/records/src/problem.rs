@@ -24,14 +24,17 @@ impl fmt::Display for Problem {
     }
 }
 
+/// The line of a fault, and its cause.
+pub(crate) type Fault = (u64, String);
+
 /// The first error of one game, and its first warnings. The reader fills in the game's number.
 #[derive(Debug, Default)]
-pub(crate) struct Findings {
+pub(crate) struct Diagnostics {
     pub error: Option<Problem>,
     pub warnings: Vec<Problem>,
 }
 
-impl Findings {
+impl Diagnostics {
     pub fn fail(&mut self, line: u64, message: impl Into<String>) {
         self.error.get_or_insert_with(|| Problem { game: 0, line, message: message.into() });
     }

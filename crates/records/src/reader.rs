@@ -9,7 +9,7 @@ use std::sync::atomic::{AtomicU64, Ordering};
 use parlour_core::{Error, Result};
 
 use crate::check::check;
-use crate::problem::Findings;
+use crate::problem::Diagnostics;
 use crate::record::Draft;
 use crate::source::Source;
 use crate::{Format, Problem, Record, json_lines, pdn};
@@ -107,17 +107,18 @@ impl<'a> Reader<'a> {
         self.map(|entry| entry.record.map_err(|problem| Error::failure(problem.to_string())))
     }
 
-    fn next_draft(&mut self) -> Option<(Draft, Findings)> {
+    fn next_draft(&mut self) -> Option<(Draft, Diagnostics)> {
         match &mut self.games {
             Games::JsonLines(source) => json_lines::read(source, self.count == 0),
             Games::Pdn(parser) => {
                 let mut parsed = parser.next_game()?;
-                let (mut findings, mut meaning) = (std::mem::take(&mut parsed.findings), Findings::default());
+                let (mut diagnostics, mut meaning) =
+                    (std::mem::take(&mut parsed.diagnostics), Diagnostics::default());
                 let draft = pdn::import(parsed, &mut meaning);
                 if !self.syntax_only {
-                    findings.absorb(meaning);
+                    diagnostics.absorb(meaning);
                 }
-                Some((draft, findings))
+                Some((draft, diagnostics))
             }
         }
     }
@@ -127,14 +128,14 @@ impl Iterator for Reader<'_> {
     type Item = Entry;
 
     fn next(&mut self) -> Option<Entry> {
-        let (mut draft, mut findings) = self.next_draft()?;
-        if findings.error.is_none() && !self.syntax_only {
+        let (mut draft, mut diagnostics) = self.next_draft()?;
+        if diagnostics.error.is_none() && !self.syntax_only {
             draft.follows_large_board = self.large_board;
-            check(&mut draft, &mut findings);
+            check(&mut draft, &mut diagnostics);
             self.large_board = draft.large_board;
         }
         self.count += 1;
-        let Findings { mut error, mut warnings } = findings;
+        let Diagnostics { mut error, mut warnings } = diagnostics;
         error.iter_mut().chain(&mut warnings).for_each(|problem| problem.game = self.count);
         warnings.sort_by_key(|warning| warning.line);
         if self.strict {

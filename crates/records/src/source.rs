@@ -1,9 +1,10 @@
-//! A window on a stream of text, which may be gzipped, in UTF-16, and have any line ends.
+//! A window on a stream of text, which may be gzipped.
 
 use std::io::{self, Cursor, Read};
+use std::ops::Range;
 
-use encoding_rs::{Decoder, Encoding, UTF_8, UTF_16BE, UTF_16LE, WINDOWS_1252};
 use flate2::read::MultiGzDecoder;
+use parlour_core::text::Decoder;
 
 use crate::limits;
 
@@ -12,48 +13,39 @@ const GZIP_MAGIC: [u8; 2] = [0x1f, 0x8b];
 
 type Input<'a> = Box<dyn Read + Send + 'a>;
 
-/// Bytes of UTF-8 or Latin-1 whose lines end in `\n`. A failure to read looks like the end, and is kept.
+/// Bytes of UTF-8 whose lines end in `\n`. A failure to read looks like the end, and is kept.
 pub(crate) struct Source<'a> {
     input: Input<'a>,
-    utf16: Option<Decoder>,
+    decoder: Decoder,
     window: Vec<u8>,
     at: usize,
     /// The bytes that have left the window.
     dropped: u64,
     game_start: u64,
     line: u64,
-    after_return: bool,
     ended: bool,
     failure: Option<String>,
 }
 
 impl<'a> Source<'a> {
     pub fn new(input: impl Read + Send + 'a) -> io::Result<Self> {
-        let (mut head, mut input) = look_at_head(Box::new(input))?;
+        let (mut head, mut input) = peek_head(Box::new(input))?;
         if head.starts_with(&GZIP_MAGIC) {
-            (head, input) = look_at_head(Box::new(MultiGzDecoder::new(input)))?;
+            (head, input) = peek_head(Box::new(MultiGzDecoder::new(input)))?;
         }
-        let encoding = match (Encoding::for_bom(&head), &head[..]) {
-            (Some((encoding, _)), _) => encoding,
-            (None, [1..=255, 0, ..]) => UTF_16LE,
-            (None, [0, 1..=255, ..]) => UTF_16BE,
-            _ => UTF_8,
-        };
-        let utf16 = (encoding != UTF_8).then(|| encoding.new_decoder());
-        Ok(Self { utf16, ..Self::plain(input) })
+        Ok(Self { decoder: Decoder::new(&head), ..Self::plain(input) })
     }
 
-    /// A source of text that needs no unpacking or decoding.
+    /// A source of text that is neither gzipped nor in UTF-16.
     pub fn plain(input: impl Read + Send + 'a) -> Self {
         Self {
             input: Box::new(input),
-            utf16: None,
+            decoder: Decoder::new(&[]),
             window: Vec::new(),
             at: 0,
             dropped: 0,
             game_start: 0,
             line: 1,
-            after_return: false,
             ended: false,
             failure: None,
         }
@@ -97,8 +89,8 @@ impl<'a> Source<'a> {
     }
 
     /// Whether `text` stands `ahead` bytes on.
-    pub fn has(&mut self, ahead: usize, text: &[u8]) -> bool {
-        text.iter().enumerate().all(|(index, &byte)| self.peek(ahead + index) == Some(byte))
+    pub fn has(&mut self, ahead: usize, text: &str) -> bool {
+        text.bytes().enumerate().all(|(index, byte)| self.peek(ahead + index) == Some(byte))
     }
 
     /// Where the run of `wanted` bytes that starts `from` bytes on ends, looking at no more than `most`.
@@ -123,9 +115,14 @@ impl<'a> Source<'a> {
         }
     }
 
+    /// The text that stands in a range of the bytes ahead.
+    pub fn text(&mut self, range: Range<usize>) -> String {
+        String::from_utf8_lossy(&self.ahead(range.end)[range.start..]).into_owned()
+    }
+
     /// Passes `count` bytes, and returns their text.
     pub fn take(&mut self, count: usize) -> String {
-        let text = decode(self.ahead(count));
+        let text = self.text(0..count);
         self.skip(count);
         text
     }
@@ -154,28 +151,11 @@ impl<'a> Source<'a> {
         let read = self.input.by_ref().take(CHUNK).read_to_end(&mut chunk);
         self.ended = !matches!(read, Ok(1..));
         self.failure = read.err().map(|cause| format!("the file is damaged or cut short: {cause}"));
-        if let Some(decoder) = &mut self.utf16 {
-            let mut text = String::with_capacity(2 * chunk.len() + 16);
-            let _ = decoder.decode_to_string(&chunk, &mut text, self.ended);
-            chunk = text.into_bytes();
-        }
-        for byte in chunk {
-            if !(std::mem::replace(&mut self.after_return, byte == b'\r') && byte == b'\n') {
-                self.window.push(if byte == b'\r' { b'\n' } else { byte });
-            }
-        }
+        self.window.extend(self.decoder.decode(&chunk, self.ended).as_bytes());
     }
 }
 
-/// UTF-8, or else Latin-1. Each piece is judged alone, since collections are joined from files of both kinds.
-pub(crate) fn decode(bytes: &[u8]) -> String {
-    match std::str::from_utf8(bytes) {
-        Ok(text) => text.to_owned(),
-        Err(_) => WINDOWS_1252.decode_without_bom_handling(bytes).0.into_owned(),
-    }
-}
-
-fn look_at_head(mut input: Input<'_>) -> io::Result<(Vec<u8>, Input<'_>)> {
+fn peek_head(mut input: Input<'_>) -> io::Result<(Vec<u8>, Input<'_>)> {
     let mut head = Vec::new();
     input.by_ref().take(3).read_to_end(&mut head)?;
     Ok((head.clone(), Box::new(Cursor::new(head).chain(input))))

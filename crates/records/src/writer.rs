@@ -8,47 +8,8 @@ use flate2::write::GzEncoder;
 use parlour_core::files::PendingFile;
 use parlour_core::{AnyGame, Error, Result};
 
+use crate::format::{Format, not_draughts};
 use crate::{Reader, Record, json_lines, limits, pdn};
-
-/// A way to write records.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-#[non_exhaustive]
-pub enum Format {
-    /// Portable Draughts Notation.
-    Pdn,
-    /// One JSON object a line, for any game.
-    JsonLines,
-}
-
-impl Format {
-    /// The format that a file's name asks for, if it can hold `game`. Nothing is created.
-    pub fn for_file(path: &Path, game: &str) -> Result<Self> {
-        let format = Self::required(path)?;
-        if format == Self::Pdn && !matches!(game.parse(), Ok(AnyGame::Draughts(_))) {
-            return Err(not_draughts(game).at(path.display()));
-        }
-        Ok(format)
-    }
-
-    pub(crate) fn named(path: &Path) -> Option<Self> {
-        let name = path.file_name()?.to_string_lossy().to_lowercase();
-        match name.strip_suffix(".gz").unwrap_or(&name).rsplit_once('.')?.1 {
-            "pdn" => Some(Self::Pdn),
-            "jsonl" | "ndjson" => Some(Self::JsonLines),
-            _ => None,
-        }
-    }
-
-    fn required(path: &Path) -> Result<Self> {
-        let endings = ".pdn, .jsonl, .pdn.gz or .jsonl.gz";
-        Self::named(path)
-            .ok_or_else(|| Error::usage(format!("the name {} must end in {endings}", path.display())))
-    }
-}
-
-fn not_draughts(game: &str) -> Error {
-    Error::usage(format!("PDN holds only draughts, not {game}; use a name that ends in .jsonl"))
-}
 
 impl Record {
     /// The game as it stands in a file, to which the next can be appended.
@@ -111,13 +72,25 @@ impl Writer {
         file.write_all(text.as_bytes()).map_err(|cause| Error::file("write", &self.path, cause))
     }
 
-    /// Gives the file its name.
+    /// Gives the file its name. An older file of that name is kept beside it, under a numbered name.
     pub fn finish(self) -> Result<()> {
+        self.finish_keeping_old().map(drop)
+    }
+
+    /// Does as [`finish`](Writer::finish), and returns the numbered name if there was an older file.
+    pub fn finish_keeping_old(self) -> Result<Option<PathBuf>> {
+        self.into_file()?.commit_keeping_old()
+    }
+
+    /// Gives the file its name, in place of an earlier version that the caller wrote.
+    pub fn finish_replacing(self) -> Result<()> {
+        self.into_file()?.commit()
+    }
+
+    fn into_file(self) -> Result<PendingFile> {
         match self.sink {
-            Sink::Plain(file) => file.commit(),
-            Sink::Gzip(file) => {
-                file.finish().map_err(|cause| Error::file("write", &self.path, cause))?.commit()
-            }
+            Sink::Plain(file) => Ok(file),
+            Sink::Gzip(file) => file.finish().map_err(|cause| Error::file("write", &self.path, cause)),
         }
     }
 }

@@ -8,7 +8,7 @@ use common::{entries, grammar_errors, record, saved_forms};
 use parlour_core::draughts::{Draughts, State};
 use parlour_core::random::{below, stream};
 use parlour_core::{AnyGame, Game, Playing, with_game};
-use parlour_records::{Format, Note, NoteKind, Reader, Record};
+use parlour_records::{Format, Note, NoteKind, Reader, Record, Writer};
 use proptest::prelude::*;
 use proptest::test_runner::RngSeed;
 
@@ -116,4 +116,18 @@ fn files_of_version_1_still_open_and_are_written_alike() {
         assert_eq!(games.iter().map(|game| game.moves.len()).collect::<Vec<_>>(), plies);
         assert_eq!(games.iter().map(|game| game.to_text(format).unwrap()).collect::<String>(), text);
     }
+}
+
+#[test]
+fn an_older_file_is_kept_and_any_game_can_be_written_as_json_lines() {
+    let folder = tempfile::tempdir().unwrap();
+    let path = folder.path().join("games.jsonl");
+    std::fs::write(&path, "older").unwrap();
+    let mut game = record("9-13 *");
+    game.game = "connect-four".into();
+    let mut writer = Writer::create(&path).unwrap();
+    writer.write(&game).unwrap();
+    let kept = writer.finish_keeping_old().unwrap().unwrap();
+    assert!(kept.ends_with("games.1.jsonl") && std::fs::read(kept).unwrap() == b"older");
+    assert_eq!(Reader::open(&path).unwrap().syntax_only().records().collect::<Vec<_>>(), [Ok(game)]);
 }

@@ -8,7 +8,7 @@ use crate::text::{list, quote};
 use crate::{Error, Result};
 
 const MAX_PIECES: u32 = 12;
-const LONGEST_FEN: usize = 1000;
+const MAX_FEN_BYTES: usize = 1000;
 
 impl Position {
     /// Reads a FEN. A man on its crowning row is crowned, and its square is returned for the caller to warn of.
@@ -18,8 +18,8 @@ impl Position {
 }
 
 fn read(written: &str) -> Result<(Position, Vec<Square>)> {
-    if written.len() > LONGEST_FEN {
-        return Err(Error::usage(format!("it is over {LONGEST_FEN} bytes long")));
+    if written.len() > MAX_FEN_BYTES {
+        return Err(Error::usage(format!("it is over {MAX_FEN_BYTES} bytes long")));
     }
     let fen = written.to_ascii_uppercase();
     let fields: Vec<_> =

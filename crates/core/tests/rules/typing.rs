@@ -77,7 +77,13 @@ fn text_decodes_the_same_however_it_was_saved() {
         utf16("\u{feff}", u16::to_le_bytes),
         utf16("", u16::to_le_bytes),
     ];
-    saved.iter().for_each(|bytes| assert_eq!(text::decode(bytes), "café\nx"));
+    for bytes in saved {
+        assert_eq!(text::decode(&bytes), "café\nx");
+        let mut decoder = text::Decoder::new(&bytes);
+        let streamed: String = bytes.iter().map(|&byte| decoder.decode(&[byte], false)).collect();
+        assert!((streamed + &decoder.decode(&[], true)).ends_with("café\nx"));
+    }
+    assert_eq!(text::decode(&["é\n".as_bytes(), b"\xe9"].concat()), "é\né");
 }
 
 proptest! {

@@ -2,12 +2,13 @@
 
 use std::collections::HashSet;
 
-use parlour_core::draughts::{Colour, Draughts, Move, Position, State, WrittenMove};
+use parlour_core::draughts::{Colour, Draughts, Move, Position, State};
 use parlour_core::text::{list, quote};
 use parlour_core::{Game, Outcome, Verdict};
 
-use super::{Fault, variants, variations};
-use crate::problem::Findings;
+use super::moves::{candidates, illegal};
+use super::{variants, variations};
+use crate::problem::{Diagnostics, Fault};
 use crate::record::Draft;
 use crate::{NoteKind, limits};
 
@@ -25,19 +26,19 @@ impl Reading {
     }
 }
 
-pub(super) fn check(rules: Draughts, draft: &mut Draft, findings: &mut Findings) -> Result<(), Fault> {
+pub(super) fn check(rules: Draughts, draft: &mut Draft, diagnostics: &mut Diagnostics) -> Result<(), Fault> {
     variants::number_the_squares(draft)?;
     let start_line = draft.start_line.unwrap_or(draft.line);
-    let start = read_fen(&mut draft.record.start, start_line, findings);
+    let start = read_fen(&mut draft.record.start, start_line, diagnostics);
     let start = start.map_err(|fault| variants::explain(draft, None, fault))?;
     let mut setups = Vec::new();
     for index in 0..draft.record.notes.len() {
         let (line, note) = (draft.note_line(index), &mut draft.record.notes[index]);
         if note.kind == NoteKind::Setup {
-            setups.push((note.ply, read_fen(&mut note.text, line, findings)?));
+            setups.push((note.ply, read_fen(&mut note.text, line, diagnostics)?));
         }
     }
-    let reading = main_line(rules, start, &setups, draft, findings);
+    let reading = main_line(rules, start, &setups, draft, diagnostics);
     let Reading { state, moves } = reading.map_err(|(index, message)| {
         let fault = at_ply(draft, index, &message);
         variants::explain(draft, Some(index), fault)
@@ -45,41 +46,20 @@ pub(super) fn check(rules: Draughts, draft: &mut Draft, findings: &mut Findings)
     for (written, chosen) in draft.record.moves.iter_mut().zip(&moves) {
         *written = chosen.to_string();
     }
-    variations::check(rules, start, &moves, draft, findings);
-    check_result(rules.outcome(&state), draft, findings);
+    variations::check(rules, start, &moves, draft, diagnostics);
+    check_result(rules.outcome(&state), draft, diagnostics);
     Ok(())
 }
 
 /// Reads `fen`, and writes it again in the usual form.
-fn read_fen(fen: &mut String, line: u64, findings: &mut Findings) -> Result<Position, Fault> {
+fn read_fen(fen: &mut String, line: u64, diagnostics: &mut Diagnostics) -> Result<Position, Fault> {
     let (position, crowned) = Position::read_fen(fen).map_err(|error| (line, error.to_string()))?;
     for square in crowned {
-        findings
+        diagnostics
             .warn(line, format!("the man on {square} stands on its crowning row, where it must be a king"));
     }
     *fen = position.to_string();
     Ok(position)
-}
-
-/// The moves that `written` can mean in `state`. Leaves all the legal moves in `legal`.
-pub(super) fn meanings(rules: Draughts, state: &State, written: &str, legal: &mut Vec<Move>) -> Vec<Move> {
-    match rules.outcome(state) {
-        None | Some(Outcome::DRAW) => rules.legal_moves(state, legal),
-        Some(_) => legal.clear(),
-    }
-    match written.parse::<WrittenMove>() {
-        Ok(squares) => squares.candidates(legal),
-        Err(_) => rules.read_move(written, legal).into_iter().collect(),
-    }
-}
-
-pub(super) fn illegal(written: &str, state: &State, legal: &mut [Move]) -> String {
-    legal.sort();
-    let (written, mover) = (quote(written), state.position().turn());
-    match legal.is_empty() {
-        true => format!("{written} comes after the end of the game"),
-        false => format!("{written} is not legal for {mover}; the legal moves are {}", list(legal)),
-    }
 }
 
 fn at_ply(draft: &Draft, index: usize, message: &str) -> Fault {
@@ -93,7 +73,7 @@ fn main_line(
     start: Position,
     setups: &[(usize, Position)],
     draft: &Draft,
-    findings: &mut Findings,
+    diagnostics: &mut Diagnostics,
 ) -> Result<Reading, (usize, String)> {
     let written = &draft.record.moves;
     let mut readings = vec![Reading { state: State::new(start), moves: Vec::with_capacity(written.len()) }];
@@ -104,7 +84,7 @@ fn main_line(
         }
         let (mut branches, mut refusal) = (Vec::new(), None);
         readings.retain_mut(|reading| {
-            let mut meant = meanings(rules, &reading.state, text, &mut legal);
+            let mut meant = candidates(rules, &reading.state, text, &mut legal);
             let Some(&first) = meant.first() else {
                 refusal.get_or_insert_with(|| illegal(text, &reading.state, &mut legal));
                 return false;
@@ -133,13 +113,13 @@ fn main_line(
     }
     let mut reading = readings.swap_remove(0);
     for (index, meant) in forks.iter().filter(|(index, meant)| meant.contains(&reading.moves[*index])) {
-        let doubt = format!("{} is ambiguous: it can be {}", quote(&written[*index]), list(meant));
+        let warning = format!("{} is ambiguous: it can be {}", quote(&written[*index]), list(meant));
         if readings.iter().any(|other| other.moves[*index] != reading.moves[*index]) {
-            return Err((*index, doubt + ", and no later move settles it"));
+            return Err((*index, warning + ", and no later move settles it"));
         }
         let (line, message) =
-            at_ply(draft, *index, &format!("{doubt}; {} fits the rest", reading.moves[*index]));
-        findings.warn(line, message);
+            at_ply(draft, *index, &format!("{warning}; {} fits the rest", reading.moves[*index]));
+        diagnostics.warn(line, message);
     }
     if let Some((_, position)) = setups.last() {
         reading.state = State::new(*position);
@@ -148,12 +128,12 @@ fn main_line(
 }
 
 /// Most games end by resignation or agreement, so only a side with no move can contradict the result.
-fn check_result(played: Option<Outcome>, draft: &Draft, findings: &mut Findings) {
+fn check_result(played: Option<Outcome>, draft: &Draft, diagnostics: &mut Diagnostics) {
     if let Some(played) = played.filter(|&played| played != Outcome::DRAW && draft.record.fault.is_none())
         && draft.record.outcome().is_some_and(|claimed| claimed != played)
     {
         let winner = if played.verdict(0) == Verdict::Win { Colour::Black } else { Colour::White };
         let message = format!("{winner} has won on the board, but the result says otherwise");
-        findings.warn(draft.result_line.unwrap_or(draft.line), message);
+        diagnostics.warn(draft.result_line.unwrap_or(draft.line), message);
     }
 }

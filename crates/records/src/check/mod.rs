@@ -1,32 +1,30 @@
 //! Plays a record's moves, and writes them again as the game does.
 
 mod draughts;
+mod moves;
 mod variants;
 mod variations;
 
 use parlour_core::text::quote;
 use parlour_core::{AnyGame, Game, Playing, Verdict, with_game};
 
-use crate::problem::Findings;
+use crate::problem::{Diagnostics, Fault};
 use crate::record::{Draft, verdicts};
 use crate::{NoteKind, Record, limits};
 
-/// The line of a fault, and its cause.
-type Fault = (u64, String);
-
-pub(crate) fn check(draft: &mut Draft, findings: &mut Findings) {
-    if let Err((line, message)) = try_check(draft, findings) {
-        findings.fail(line, message);
+pub(crate) fn check(draft: &mut Draft, diagnostics: &mut Diagnostics) {
+    if let Err((line, message)) = try_check(draft, diagnostics) {
+        diagnostics.fail(line, message);
     }
 }
 
-fn try_check(draft: &mut Draft, findings: &mut Findings) -> Result<(), Fault> {
+fn try_check(draft: &mut Draft, diagnostics: &mut Diagnostics) -> Result<(), Fault> {
     let line = draft.line;
     let game = draft.record.any_game().map_err(|error| (line, error.to_string()))?;
     draft.record.game = game.to_string();
     check_shape(&draft.record, with_game!(game, game => game.seats())).map_err(|message| (line, message))?;
     match game {
-        AnyGame::Draughts(rules) => draughts::check(rules, draft, findings),
+        AnyGame::Draughts(rules) => draughts::check(rules, draft, diagnostics),
         AnyGame::Dominoes(game) => {
             check_by_rules(&game, &mut draft.record).map_err(|message| (line, message))
         }

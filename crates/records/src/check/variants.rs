@@ -1,6 +1,6 @@
 //! Telling games of other variants, which seldom have a `GameType`, from faulty English ones.
 
-use super::Fault;
+use crate::problem::Fault;
 use crate::record::Draft;
 
 const ONLY_ENGLISH: &str = "only English draughts (GameType 21) can be replayed";

@@ -3,11 +3,11 @@
 use parlour_core::Game;
 use parlour_core::draughts::{Draughts, Move, Position, State};
 
-use super::draughts::{illegal, meanings};
+use super::moves::{candidates, illegal};
 use super::variants::numbered;
 use crate::NoteKind;
 use crate::pdn::{Item, parse_variation, split_answer};
-use crate::problem::Findings;
+use crate::problem::Diagnostics;
 use crate::record::Draft;
 
 /// A line of play: where its last move was played, and where its next may be.
@@ -38,7 +38,7 @@ impl Line {
         let (mut legal, mut refusal) = (Vec::new(), None);
         self.before = None;
         for state in std::mem::take(&mut self.next) {
-            match meanings(rules, &state, written, &mut legal)[..] {
+            match candidates(rules, &state, written, &mut legal)[..] {
                 [] => _ = refusal.get_or_insert_with(|| illegal(written, &state, &mut legal)),
                 [only] => {
                     self.play(rules, state, only);
@@ -56,7 +56,7 @@ pub(super) fn check(
     start: Position,
     moves: &[Move],
     draft: &Draft,
-    findings: &mut Findings,
+    diagnostics: &mut Diagnostics,
 ) {
     let (mut main, mut played) = (Line::from(start), 0);
     let notes = draft.record.notes.iter().enumerate();
@@ -70,7 +70,7 @@ pub(super) fn check(
         if note.kind == NoteKind::Setup {
             main = note.text.parse().map_or(main, Line::from);
         } else if let Err(message) = follow(rules, &main, &note.text) {
-            findings
+            diagnostics
                 .warn(draft.note_line(index), format!("in the variation after ply {}: {message}", note.ply));
         }
     }

@@ -7,7 +7,6 @@ use parlour_core::text::quote;
 use super::lexer::{Lexer, WORD, is_space};
 use super::token::{Item, Token, on_one_line, without_braces};
 use crate::limits::{self, TEXT_BYTES};
-use crate::source::decode;
 
 /// The place of a tag's name, and of the quote that opens its value.
 pub(super) struct TagOpening {
@@ -28,16 +27,16 @@ impl Lexer<'_> {
 
     pub(super) fn tag(&mut self) -> Option<Token> {
         let opening = self.tag_opening(0)?;
-        let mut name = decode(&self.source.ahead(opening.quote)[opening.name]);
+        let mut name = self.source.text(opening.name);
         if name.starts_with(char::is_lowercase) {
-            self.doubt = Some(format!("the tag name {} should start with a capital", quote(&name)));
+            self.warning = Some(format!("the tag name {} should start with a capital", quote(&name)));
             name[..1].make_ascii_uppercase();
         }
         self.source.skip(opening.quote + 1);
         let value = self.closed_value().or_else(|| self.value_to_end_of_line(&name));
         Some(match value {
             Some(value) => Token::Tag { name, value: on_one_line(&unescape(&value)) },
-            None => Token::BrokenTag(format!(
+            None => Token::InvalidTag(format!(
                 "the tag {} is {}",
                 quote(&name),
                 limits::exceeded("bytes", TEXT_BYTES)
@@ -61,7 +60,7 @@ impl Lexer<'_> {
     /// A value with bare quotes in it, or with its end missing.
     fn value_to_end_of_line(&mut self, name: &str) -> Option<String> {
         let mut length = 0;
-        while self.source.peek(length).is_some_and(|byte| byte != b'\n') && !self.source.has(length, b"\"]") {
+        while self.source.peek(length).is_some_and(|byte| byte != b'\n') && !self.source.has(length, "\"]") {
             length += 1;
             if length > TEXT_BYTES {
                 self.source.skip_while(|byte| byte != b'\n');
@@ -69,10 +68,10 @@ impl Lexer<'_> {
             }
         }
         let value = self.source.take(length);
-        let closed = self.source.has(0, b"\"]");
+        let closed = self.source.has(0, "\"]");
         // A last backslash, as in a Windows path, is within the grammar.
         if !(closed && value.ends_with('\\') && !value.contains('"')) {
-            self.doubt =
+            self.warning =
                 Some(format!("the tag {} should end in `\"]`, with `\\\"` for a quote", quote(name)));
         }
         self.source.skip(if closed { 2 } else { 0 });
@@ -82,7 +81,7 @@ impl Lexer<'_> {
     pub(super) fn comment(&mut self) -> Token {
         // A comment that lacks its brace would swallow games, up to the end of some later comment.
         let (mut end, mut depth, mut next_game) = (1, 1, None);
-        let unclosed = || Token::Broken("a comment has no closing `}`".into());
+        let unclosed = || Token::Invalid("a comment has no closing `}`".into());
         loop {
             match self.source.peek(end) {
                 Some(b'}') => break,
@@ -102,16 +101,16 @@ impl Lexer<'_> {
             end += 1;
         }
         if let Some(outer_end) = self.outer_brace(end, depth - 1) {
-            self.doubt = Some("a comment within a comment: the first `}` ends both".into());
+            self.warning = Some("a comment within a comment: the first `}` ends both".into());
             end = outer_end;
         }
-        let text = without_braces(decode(&self.source.ahead(end)[1..]).trim());
+        let text = without_braces(self.source.text(1..end).trim());
         self.pass(end + 1, Token::Item(Item::Comment(text)))
     }
 
     fn long_comment(&mut self) -> Token {
         self.source.skip_while(|byte| byte != b'}');
-        self.pass(1, Token::Broken(format!("a comment is {}", limits::exceeded("bytes", TEXT_BYTES))))
+        self.pass(1, Token::Invalid(format!("a comment is {}", limits::exceeded("bytes", TEXT_BYTES))))
     }
 
     /// The brace after `from` that closes `depth` open comments, if there is one in this game.
@@ -144,7 +143,7 @@ impl Lexer<'_> {
             }
             end += 1;
         }
-        let text = decode(&self.source.ahead(end)[1..]).trim().to_owned();
+        let text = self.source.text(1..end).trim().to_owned();
         Some(self.pass(end + 1, Token::Item(Item::Setup(text))))
     }
 }

@@ -18,30 +18,30 @@ const LEADING_TAGS: [&str; 4] = ["Event", "Site", "Date", "Round"];
 pub(crate) fn export(record: &Record, rules: Draughts) -> String {
     let result = RESULTS.iter().find(|(_, verdicts)| record.result.as_deref() == Some(verdicts));
     let result = result.map_or("*", |(result, _)| result);
-    let mut page = Page { text: header(record, rules, result) + "\n", column: 0 };
+    let mut out = WrappedText { text: header(record, rules, result) + "\n", column: 0 };
     // Some readers take a FEN's first numbered pair to be White's, and would drop the second move after Black's.
     let offset = usize::from(record.start != USUAL_START && record.start.starts_with('B'));
     let (mut notes, mut written) = (record.notes.iter().peekable(), offset);
-    let mut add_notes = |page: &mut Page, ply: usize, mut follows_move: bool| {
+    let mut add_notes = |out: &mut WrappedText, ply: usize, mut follows_move: bool| {
         while let Some(note) = notes.next_if(|note| note.ply <= ply) {
-            items(note, std::mem::take(&mut follows_move)).iter().for_each(|item| page.add_item(item));
+            items(note, std::mem::take(&mut follows_move)).iter().for_each(|item| out.add_item(item));
         }
     };
-    add_notes(&mut page, 0, false);
+    add_notes(&mut out, 0, false);
     for (index, ply) in record.moves.iter().enumerate() {
         let answer = as_comment(ply);
         match &answer {
-            Some(answer) => page.add_item(&Item::Comment(answer.clone())),
-            None if written % 2 == 0 => page.add(&format!("{}. {ply}", written / 2 + 1)),
-            None if written == offset => page.add(&format!("1... {ply}")),
-            None => page.add(ply),
+            Some(answer) => out.add_item(&Item::Comment(answer.clone())),
+            None if written % 2 == 0 => out.add(&format!("{}. {ply}", written / 2 + 1)),
+            None if written == offset => out.add(&format!("1... {ply}")),
+            None => out.add(ply),
         }
         written += usize::from(answer.is_none());
-        add_notes(&mut page, index + 1, answer.is_none());
+        add_notes(&mut out, index + 1, answer.is_none());
     }
-    add_notes(&mut page, usize::MAX, false);
-    page.add(result);
-    page.text + "\n\n"
+    add_notes(&mut out, usize::MAX, false);
+    out.add(result);
+    out.text + "\n\n"
 }
 
 fn header(record: &Record, rules: Draughts, result: &str) -> String {
@@ -124,15 +124,15 @@ fn items(note: &Note, follows_move: bool) -> Vec<Item> {
 }
 
 /// Text that wraps between items.
-struct Page {
+struct WrappedText {
     text: String,
     column: usize,
 }
 
-impl Page {
+impl WrappedText {
     fn add_item(&mut self, item: &Item) {
         let word = item.to_string();
-        if item.clings() || self.text.ends_with('(') {
+        if item.is_attached() || self.text.ends_with('(') {
             self.column += word.len();
             self.text += &word;
         } else {

@@ -7,7 +7,7 @@ use parlour_core::text::quote;
 use super::answers::split_answer;
 use super::parser::{Parsed, Tag};
 use super::token::{Item, RESULTS};
-use crate::problem::Findings;
+use crate::problem::Diagnostics;
 use crate::record::Draft;
 use crate::{Note, NoteKind};
 
@@ -41,9 +41,9 @@ pub(super) fn verdicts_of(result: &str) -> Option<Vec<Verdict>> {
     RESULTS.iter().find(|(known, _)| *known == result.trim()).map(|(_, verdicts)| verdicts.to_vec())
 }
 
-pub(crate) fn import(parsed: Parsed, findings: &mut Findings) -> Draft {
+pub(crate) fn import(parsed: Parsed, diagnostics: &mut Diagnostics) -> Draft {
     let mut draft = Draft { line: parsed.line, untyped: true, ..Draft::default() };
-    let mut tags = merge_repeats(parsed.tags, findings);
+    let mut tags = merge_repeats(parsed.tags, diagnostics);
     let named = |tags: &[Tag], name: &str| tags.iter().position(|tag| tag.name.eq_ignore_ascii_case(name));
 
     if let Some(tag) = named(&tags, "GameType").map(|index| &tags[index]) {
@@ -54,7 +54,7 @@ pub(crate) fn import(parsed: Parsed, findings: &mut Findings) -> Draft {
                 let name = VARIANTS.iter().find(|(known, _)| *known == number);
                 let name = name.map_or("an unknown variant", |(_, name)| name);
                 let shown = quote(number);
-                findings.fail(tag.line, format!("GameType {shown} is {name}, not English draughts (21)"));
+                diagnostics.fail(tag.line, format!("GameType {shown} is {name}, not English draughts (21)"));
             }
         }
     }
@@ -78,19 +78,19 @@ pub(crate) fn import(parsed: Parsed, findings: &mut Findings) -> Draft {
     record.start = fen.map_or_else(|| USUAL_START.into(), |tag| tag.value);
     record.tags = tags.into_iter().map(|tag| (tag.name, tag.value)).collect();
 
-    add_result(&mut draft, result, parsed.terminator, findings);
+    add_result(&mut draft, result, parsed.terminator, diagnostics);
     add_body(&mut draft, parsed.items, household);
     draft
 }
 
-fn merge_repeats(written: Vec<Tag>, findings: &mut Findings) -> Vec<Tag> {
+fn merge_repeats(written: Vec<Tag>, diagnostics: &mut Diagnostics) -> Vec<Tag> {
     let mut tags: Vec<Tag> = Vec::with_capacity(written.len());
     for tag in written {
         match tags.iter_mut().find(|known| known.name.eq_ignore_ascii_case(&tag.name)) {
             None => tags.push(tag),
             Some(known) if known.value == tag.value => {}
             Some(known) => {
-                findings.warn(
+                diagnostics.warn(
                     tag.line,
                     format!("the tag {} is given twice; its values are joined", quote(&tag.name)),
                 );
@@ -101,13 +101,18 @@ fn merge_repeats(written: Vec<Tag>, findings: &mut Findings) -> Vec<Tag> {
     tags
 }
 
-fn add_result(draft: &mut Draft, tag: Option<Tag>, terminator: Option<(&str, u64)>, findings: &mut Findings) {
+fn add_result(
+    draft: &mut Draft,
+    tag: Option<Tag>,
+    terminator: Option<(&str, u64)>,
+    diagnostics: &mut Diagnostics,
+) {
     let tagged = tag.as_ref().and_then(|tag| verdicts_of(&tag.value));
     let ended = terminator.and_then(|(result, _)| verdicts_of(result));
     if let (Some(tag), Some((result, line))) = (&tag, terminator)
         && tagged.as_ref().zip(ended.as_ref()).is_some_and(|(tagged, ended)| tagged != ended)
     {
-        findings.warn(
+        diagnostics.warn(
             line,
             format!("the game ends in `{result}`, but its Result tag says {}", quote(&tag.value)),
         );
@@ -161,7 +166,7 @@ fn variation(items: impl Iterator<Item = Item>) -> String {
         if depth == 0 {
             break;
         }
-        if !(text.is_empty() || text.ends_with('(') || item.clings()) {
+        if !(text.is_empty() || text.ends_with('(') || item.is_attached()) {
             text.push(' ');
         }
         text += &item.to_string();

@@ -4,21 +4,20 @@ use parlour_core::text::quote;
 
 use super::token::{Item, Lexeme, RESULTS, Token, without_braces};
 use crate::limits;
-use crate::source::{Source, decode};
+use crate::source::Source;
 
-const BYTE_ORDER_MARK: &[u8] = "\u{feff}".as_bytes();
+const BYTE_ORDER_MARK: &str = "\u{feff}";
 /// Punctuation, and the spaces of word processors and of DOS, which mean nothing between moves.
-const STRAYS: [&[u8]; 7] = [b".", b",", b";", b"\x0c", b"\x1a", b"\xa0", "\u{a0}".as_bytes()];
-/// Signs between squares that the grammar lacks, in UTF-8 and Latin-1, with what they stand for.
-const ODD_SIGNS: [(&[u8], char); 5] =
-    [(b"X", 'x'), ("×".as_bytes(), 'x'), (b"\xd7", 'x'), ("–".as_bytes(), '-'), (b"\x96", '-')];
-const ODD_DRAWS: [&[u8]; 3] = ["½-½".as_bytes(), b"\xbd-\xbd", b"1/2"];
+const STRAYS: [&str; 6] = [".", ",", ";", "\x0c", "\x1a", "\u{a0}"];
+/// Signs between squares that the grammar lacks, with what they stand for.
+const ODD_SIGNS: [(&str, char); 3] = [("X", 'x'), ("×", 'x'), ("–", '-')];
+const ODD_DRAWS: [&str; 2] = ["½-½", "1/2"];
 /// The most bytes of a word, or of a gap within a token.
 pub(super) const WORD: usize = 256;
 
 pub(super) struct Lexer<'a> {
     pub source: Source<'a>,
-    pub doubt: Option<String>,
+    pub warning: Option<String>,
     /// Up to this offset, braces are known not to balance. It keeps the search for them linear.
     pub unbalanced_until: u64,
 }
@@ -33,7 +32,7 @@ fn is_strength(byte: u8) -> bool {
 
 impl<'a> Lexer<'a> {
     pub fn new(source: Source<'a>) -> Self {
-        Self { source, doubt: None, unbalanced_until: 0 }
+        Self { source, warning: None, unbalanced_until: 0 }
     }
 
     pub fn next(&mut self) -> Lexeme {
@@ -47,8 +46,8 @@ impl<'a> Lexer<'a> {
                 None => self.skip_space(),
             }
         };
-        let doubt = self.doubt.take().map(|doubt| (first_line, doubt));
-        Lexeme { token, line, after_blank_line: line > previous_line + 1, doubt }
+        let warning = self.warning.take().map(|warning| (first_line, warning));
+        Lexeme { token, line, after_blank_line: line > previous_line + 1, warning }
     }
 
     /// The rest of the line, cut at the limit of a comment.
@@ -83,10 +82,10 @@ impl<'a> Lexer<'a> {
             b'a'..=b'h' | b'A'..=b'H' => self.squares(),
             b'[' => self.tag(),
             b'{' => Some(self.comment()),
-            b'/' if !self.source.has(0, b"//") => self.setup(),
+            b'/' if !self.source.has(0, "//") => self.setup(),
             b'%' => {
                 self.source.skip(1);
-                Some(Token::Remark(self.rest_of_line().trim_start().to_owned()))
+                Some(Token::LineComment(self.rest_of_line().trim_start().to_owned()))
             }
             b'*' => Some(self.pass(1, Token::Terminator("*"))),
             b'!' | b'?' => {
@@ -102,10 +101,10 @@ impl<'a> Lexer<'a> {
                 _ => self.pass(1, Token::Item(Item::Open)),
             }),
             b')' => Some(self.pass(1, Token::Item(Item::Close))),
-            b'.' if self.source.has(0, b"...") => Some(self.pass(3, Token::Item(Item::Ellipsis))),
+            b'.' if self.source.has(0, "...") => Some(self.pass(3, Token::Item(Item::Ellipsis))),
             _ => self.result(),
         };
-        known.or_else(|| self.stray_or_junk())
+        known.or_else(|| self.stray_or_word())
     }
 
     pub fn pass(&mut self, count: usize, token: Token) -> Token {
@@ -117,14 +116,14 @@ impl<'a> Lexer<'a> {
         Token::Item(Item::Mark(self.source.take(length)))
     }
 
-    fn stray_or_junk(&mut self) -> Option<Token> {
+    fn stray_or_word(&mut self) -> Option<Token> {
         if let Some(stray) = STRAYS.iter().find(|stray| self.source.has(0, stray)) {
-            self.doubt.get_or_insert_with(|| format!("a stray {}", quote(&decode(stray))));
+            self.warning.get_or_insert_with(|| format!("a stray {}", quote(stray)));
             self.source.skip(stray.len());
             return None;
         }
         let length = self.source.run(1, WORD, |byte| !is_space(byte) && !b"[{()".contains(&byte));
-        Some(Token::Junk(self.source.take(length)))
+        Some(Token::Word(self.source.take(length)))
     }
 
     fn number(&mut self) -> Option<Token> {
@@ -144,12 +143,12 @@ impl<'a> Lexer<'a> {
         let source = &mut self.source;
         // `1-1` is a result, and `1-10` is not.
         let mut stands =
-            |text: &[u8]| source.has(0, text) && !matches!(source.peek(text.len()), Some(b'0'..=b'9'));
-        if let Some((result, _)) = RESULTS.iter().find(|(result, _)| stands(result.as_bytes())) {
+            |text: &str| source.has(0, text) && !matches!(source.peek(text.len()), Some(b'0'..=b'9'));
+        if let Some((result, _)) = RESULTS.iter().find(|(result, _)| stands(result)) {
             return Some(self.pass(result.len(), Token::Terminator(result)));
         }
         let draw = ODD_DRAWS.iter().find(|draw| stands(draw))?;
-        self.doubt = Some(format!("{} should be `1/2-1/2`", quote(&decode(draw))));
+        self.warning = Some(format!("{} should be `1/2-1/2`", quote(draw)));
         Some(self.pass(draw.len(), Token::Terminator("1/2-1/2")))
     }
 
@@ -178,13 +177,13 @@ impl<'a> Lexer<'a> {
             return None;
         } else if count > limits::SQUARES {
             let message = format!("a move is {}", limits::exceeded("squares", limits::SQUARES));
-            return Some(self.pass(end, Token::Broken(message)));
+            return Some(self.pass(end, Token::Invalid(message)));
         }
         if count > 2 && steps {
             (text, odd) = (text.replace('-', "x"), true);
         }
         if odd || self.source.ahead(end).iter().any(u8::is_ascii_uppercase) {
-            self.doubt = Some(format!("{} should be `{text}`", quote(&decode(self.source.ahead(end)))));
+            self.warning = Some(format!("{} should be `{text}`", quote(&self.source.text(0..end))));
         }
         Some(self.pass(end, Token::Item(Item::Move(text))))
     }

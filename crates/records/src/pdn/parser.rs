@@ -7,7 +7,7 @@ use parlour_core::text::quote;
 use super::lexer::Lexer;
 use super::token::{Item, Lexeme, Token, without_braces};
 use crate::limits;
-use crate::problem::Findings;
+use crate::problem::Diagnostics;
 use crate::source::Source;
 
 pub(crate) struct Tag {
@@ -24,14 +24,14 @@ pub(crate) struct Parsed {
     /// Each with its line.
     pub items: Vec<(Item, u64)>,
     pub terminator: Option<(&'static str, u64)>,
-    pub findings: Findings,
+    pub diagnostics: Diagnostics,
 }
 
 impl Parsed {
     fn push(&mut self, item: Item, line: u64) {
         if self.items.len() >= limits::ITEMS {
-            self.findings.fail(line, limits::game_exceeds("moves and notes", limits::ITEMS));
-        } else if self.findings.error.is_none() {
+            self.diagnostics.fail(line, limits::game_exceeds("moves and notes", limits::ITEMS));
+        } else if self.diagnostics.error.is_none() {
             self.items.push((item, line));
         }
     }
@@ -43,20 +43,20 @@ impl Parsed {
     fn add_tag(&mut self, tag: Tag) {
         match self.tags.len() < limits::TAGS {
             true => self.tags.push(tag),
-            false => self.findings.fail(tag.line, limits::game_exceeds("tags", limits::TAGS)),
+            false => self.diagnostics.fail(tag.line, limits::game_exceeds("tags", limits::TAGS)),
         }
     }
 
     /// Drops a move number that no move has followed.
     fn drop_lone_number(&mut self) {
         if let Some((number, line)) = self.items.pop_if(|(item, _)| matches!(item, Item::Number { .. })) {
-            self.findings.warn(line, format!("the move number `{number}` has no move after it"));
+            self.diagnostics.warn(line, format!("the move number `{number}` has no move after it"));
         }
     }
 
     /// `open` holds the line of each variation that has not closed.
     fn add_item(&mut self, item: Item, line: u64, open: &mut Vec<u64>) {
-        if self.findings.error.is_some() {
+        if self.diagnostics.error.is_some() {
             return;
         }
         if !matches!(item, Item::Move(_) | Item::Ellipsis) {
@@ -65,18 +65,18 @@ impl Parsed {
         match &item {
             Item::Open if open.len() == limits::DEPTH => {
                 let limit = limits::exceeded("levels", limits::DEPTH);
-                self.findings.fail(line, format!("the depth of variations is {limit}"));
+                self.diagnostics.fail(line, format!("the depth of variations is {limit}"));
             }
             Item::Open => open.push(line),
-            Item::Close if open.pop().is_none() => self.findings.fail(line, "a `)` closes no variation"),
+            Item::Close if open.pop().is_none() => self.diagnostics.fail(line, "a `)` closes no variation"),
             Item::Close if self.last() == Some(&Item::Open) => {
                 self.items.pop();
-                return self.findings.warn(line, "a variation is empty");
+                return self.diagnostics.warn(line, "a variation is empty");
             }
             Item::Mark(mark)
                 if !mark.starts_with('$') && !matches!(self.last(), Some(Item::Move(_) | Item::Ellipsis)) =>
             {
-                self.findings.warn(line, format!("the mark {} follows no move", quote(mark)));
+                self.diagnostics.warn(line, format!("the mark {} follows no move", quote(mark)));
                 return self.push(Item::Comment(mark.clone()), line);
             }
             _ => {}
@@ -93,7 +93,7 @@ impl Parsed {
                 text.push_str(&without_braces(word));
             }
             _ => {
-                self.findings.warn(line, format!("{} in a variation is not a move", quote(word)));
+                self.diagnostics.warn(line, format!("{} in a variation is not a move", quote(word)));
                 self.push(Item::Comment(without_braces(word)), line);
             }
         }
@@ -122,7 +122,7 @@ impl<'a> Parser<'a> {
         let first = self.lexeme();
         game.line = first.line;
         if first.token == Token::End {
-            game.findings.fail(first.line, self.lexer.source.take_failure()?);
+            game.diagnostics.fail(first.line, self.lexer.source.take_failure()?);
             return Some(game);
         }
         self.held = Some(first);
@@ -149,11 +149,11 @@ impl<'a> Parser<'a> {
                 Token::Tag { name, value } if !(lexeme.after_blank_line && repeats(&name)) => {
                     game.add_tag(Tag { name, value, line });
                 }
-                Token::Remark(text) => game.push(Item::Comment(text), line),
-                Token::BrokenTag(message) => game.findings.fail(line, message),
+                Token::LineComment(text) => game.push(Item::Comment(text), line),
+                Token::InvalidTag(message) => game.diagnostics.fail(line, message),
                 _ => return self.held = Some(lexeme),
             }
-            lexeme.doubt.into_iter().for_each(|(line, doubt)| game.findings.warn(line, doubt));
+            lexeme.warning.into_iter().for_each(|(line, warning)| game.diagnostics.warn(line, warning));
         }
     }
 
@@ -162,27 +162,31 @@ impl<'a> Parser<'a> {
         loop {
             let mut lexeme = self.lexeme();
             let line = lexeme.line;
-            if let Token::Tag { .. } | Token::BrokenTag(_) = lexeme.token {
+            if let Token::Tag { .. } | Token::InvalidTag(_) = lexeme.token {
                 game.drop_lone_number();
-                game.findings.warn(line, "a tag comes before the game has ended in `*` or a result");
+                game.diagnostics.warn(line, "a tag comes before the game has ended in `*` or a result");
                 self.held = Some(lexeme);
                 break;
             }
-            lexeme.doubt.take().into_iter().for_each(|(line, doubt)| game.findings.warn(line, doubt));
-            let continued = std::mem::replace(&mut in_prose, matches!(lexeme.token, Token::Junk(_)));
+            lexeme
+                .warning
+                .take()
+                .into_iter()
+                .for_each(|(line, warning)| game.diagnostics.warn(line, warning));
+            let continued = std::mem::replace(&mut in_prose, matches!(lexeme.token, Token::Word(_)));
             match lexeme.token {
                 Token::Item(item) => game.add_item(item, line, &mut open),
-                Token::Remark(text) => {
+                Token::LineComment(text) => {
                     let number = game.items.pop_if(|(item, _)| matches!(item, Item::Number { .. }));
                     game.push(Item::Comment(text), line);
                     game.items.extend(number);
                 }
-                Token::Junk(word) if !open.is_empty() => game.add_prose(&word, line, continued),
-                Token::Junk(word) => {
+                Token::Word(word) if !open.is_empty() => game.add_prose(&word, line, continued),
+                Token::Word(word) => {
                     let expected = "a move such as `11-15` or `15x24`, a {comment}, a result or `*`";
-                    game.findings.fail(line, format!("{} is not PDN; expected {expected}", quote(&word)));
+                    game.diagnostics.fail(line, format!("{} is not PDN; expected {expected}", quote(&word)));
                 }
-                Token::Broken(message) => game.findings.fail(line, message),
+                Token::Invalid(message) => game.diagnostics.fail(line, message),
                 Token::Terminator(result) if !open.is_empty() && self.variation_closes() => {
                     game.add_prose(result, line, continued);
                 }
@@ -190,11 +194,11 @@ impl<'a> Parser<'a> {
                     game.terminator = Some((result, line));
                     break;
                 }
-                Token::End | Token::Tag { .. } | Token::BrokenTag(_) => {
+                Token::End | Token::Tag { .. } | Token::InvalidTag(_) => {
                     if let Some(failure) = self.lexer.source.take_failure() {
                         // Whatever else is wrong at the cut may be its doing.
-                        game.findings.error = None;
-                        game.findings.fail(line, failure);
+                        game.diagnostics.error = None;
+                        game.diagnostics.fail(line, failure);
                     }
                     break;
                 }
@@ -202,7 +206,7 @@ impl<'a> Parser<'a> {
         }
         game.drop_lone_number();
         if let Some(&line) = open.last() {
-            game.findings.fail(line, "a variation has no closing `)`");
+            game.diagnostics.fail(line, "a variation has no closing `)`");
         }
     }
 
@@ -217,42 +221,42 @@ impl<'a> Parser<'a> {
         let next = loop {
             let mut lexeme = self.lexeme();
             if lexeme.token == Token::Item(Item::Open) && self.lexer.tag_follows_line() {
-                lexeme.token = Token::Junk("(".into());
+                lexeme.token = Token::Word("(".into());
             }
             let (line, upcoming) = (lexeme.line, &mut self.upcoming);
             let text = match &mut lexeme.token {
-                Token::Remark(text) => Some(take(text)),
+                Token::LineComment(text) => Some(take(text)),
                 Token::Item(Item::Comment(text)) => {
                     comment_line.get_or_insert(line);
                     Some(take(text))
                 }
                 // A mistyped first move is no title.
-                Token::Junk(word) if !word.starts_with(char::is_numeric) || self.lexer.tag_follows_line() => {
+                Token::Word(word) if !word.starts_with(char::is_numeric) || self.lexer.tag_follows_line() => {
                     let title = without_braces(word.trim_start()) + &self.lexer.rest_of_line();
                     upcoming
-                        .findings
+                        .diagnostics
                         .warn(line, format!("{} is not PDN, and is taken for a title", quote(&title)));
                     Some(title.trim().to_owned())
                 }
                 Token::Terminator(result) if comment_line.is_none() => {
-                    upcoming.findings.warn(line, format!("`{result}` ends no game"));
+                    upcoming.diagnostics.warn(line, format!("`{result}` ends no game"));
                     None
                 }
                 _ => break lexeme,
             };
-            lexeme.doubt.into_iter().for_each(|(line, doubt)| upcoming.findings.warn(line, doubt));
+            lexeme.warning.into_iter().for_each(|(line, warning)| upcoming.diagnostics.warn(line, warning));
             text.into_iter().for_each(|text| upcoming.push(Item::Comment(text), line));
         };
         match (&next.token, comment_line) {
             (Token::End, _) => {
                 let upcoming = take(&mut self.upcoming);
                 upcoming.items.into_iter().for_each(|(item, line)| previous.push(item, line));
-                previous.findings.absorb(upcoming.findings);
-                next.doubt.iter().for_each(|(line, doubt)| previous.findings.warn(*line, doubt));
+                previous.diagnostics.absorb(upcoming.diagnostics);
+                next.warning.iter().for_each(|(line, warning)| previous.diagnostics.warn(*line, warning));
             }
             (Token::Tag { .. }, Some(line)) => {
                 let owner = if Some(line) == last_line { &mut *previous } else { &mut self.upcoming };
-                owner.findings.warn(line, "a comment stands between games");
+                owner.diagnostics.warn(line, "a comment stands between games");
                 let trailing = self.upcoming.items.extract_if(.., |(_, line)| Some(*line) == last_line);
                 trailing.for_each(|(item, line)| previous.push(item, line));
             }
@@ -268,7 +272,7 @@ pub(crate) fn parse_variation(text: &str) -> Option<Vec<Item>> {
     let mut parser = Parser::new(Source::plain(bracketed.as_bytes()));
     let game = parser.next_game()?;
     let clean =
-        game.findings.error.is_none() && game.findings.warnings.is_empty() && game.terminator.is_none();
+        game.diagnostics.error.is_none() && game.diagnostics.warnings.is_empty() && game.terminator.is_none();
     let items: Vec<_> = game.items.into_iter().map(|(item, _)| item).collect();
     let mut depth = 0;
     let end = items.iter().position(|item| {

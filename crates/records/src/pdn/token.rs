@@ -37,7 +37,7 @@ pub(crate) enum Item {
 
 impl Item {
     /// Whether it is written with no space before it.
-    pub(super) fn clings(&self) -> bool {
+    pub(super) fn is_attached(&self) -> bool {
         matches!(self, Self::Close) || matches!(self, Self::Mark(mark) if !mark.starts_with('$'))
     }
 }
@@ -74,15 +74,15 @@ pub(super) enum Token {
     },
     Item(Item),
     /// `%` to the end of the line, which the grammar takes for white space.
-    Remark(String),
+    LineComment(String),
     /// `*` or a result.
     Terminator(&'static str),
     /// A word that is not PDN.
-    Junk(String),
+    Word(String),
     /// Something that makes the game faulty, with the reason.
-    Broken(String),
+    Invalid(String),
     /// The same, for a tag.
-    BrokenTag(String),
+    InvalidTag(String),
     End,
 }
 
@@ -92,5 +92,5 @@ pub(super) struct Lexeme {
     pub line: u64,
     pub after_blank_line: bool,
     /// With its own line, as a stray sign may stand before the token.
-    pub doubt: Option<(u64, String)>,
+    pub warning: Option<(u64, String)>,
 }

@@ -28,7 +28,7 @@ fn check_new(path: &Path) -> Result<()> {
 fn write_records<'a>(path: &Path, records: impl IntoIterator<Item = &'a Record>) -> Result<()> {
     let mut writer = Writer::create(path)?;
     records.into_iter().try_for_each(|record| writer.write(record))?;
-    writer.finish()
+    writer.finish_replacing()
 }
 
 /// How much of the present game has been printed.
