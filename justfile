@@ -20,6 +20,10 @@ lint:
     cargo fmt --all --check
     cargo clippy --workspace --all-targets -- --deny warnings
 
+# Check that the public Rust items of a release still compile; needs `cargo install cargo-semver-checks`
+semver release="0dcf262":
+    cargo semver-checks --workspace --exclude parlour-python --baseline-rev {{release}} --release-type minor
+
 # Do all that CI does
 ci:
     .ci/run
