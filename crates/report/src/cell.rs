@@ -5,42 +5,8 @@ use std::fmt;
 use parlour_core::text::thousands;
 use serde::{Deserialize, Serialize};
 
-/// A value, perhaps with its 95% interval. Made from `0.6`, `(0.6, [0.5, 0.7])` or `(0.6, None)`.
-#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
-pub struct Estimate {
-    /// The best guess.
-    pub value: f64,
-    /// The low and the high end, either of which may be infinite.
-    pub interval: Option<[f64; 2]>,
-}
-
-impl Estimate {
-    /// The `share` of so many independent `trials` that succeeded, with Wilson's interval.
-    pub fn share(share: f64, trials: f64) -> Self {
-        const Z_95: f64 = 1.959_964;
-        let pull = Z_95 * Z_95 / trials;
-        let reach = (pull * (share * (1.0 - share)).max(0.0) + pull * pull / 4.0).sqrt();
-        let [low, high] = [-reach, reach].map(|reach| (share + pull / 2.0 + reach) / (1.0 + pull));
-        (share, [low.max(0.0).min(share), high.min(1.0).max(share)]).into()
-    }
-
-    /// The value, and then the ends of the interval if there is one.
-    pub(crate) fn numbers(self) -> impl Iterator<Item = f64> {
-        [self.value].into_iter().chain(self.interval.into_iter().flatten())
-    }
-}
-
-impl From<f64> for Estimate {
-    fn from(value: f64) -> Self {
-        Self { value, interval: None }
-    }
-}
-
-impl<I: Into<Option<[f64; 2]>>> From<(f64, I)> for Estimate {
-    fn from((value, interval): (f64, I)) -> Self {
-        Self { value, interval: interval.into() }
-    }
-}
+use crate::estimate::Estimate;
+use crate::text::{printable, rounded};
 
 /// What a table shows in one place. People see it rounded, and a CSV file gets every digit, with an
 /// interval in two further columns. Text converts with `into()`.
@@ -88,7 +54,7 @@ impl Cell {
     /// The value and the interval, as people see them. The second is empty if there is none.
     pub(crate) fn shown(&self) -> (String, String) {
         let (estimate, decimals, factor, unit) = match &self.0 {
-            Content::Text(text) => return (crate::printable(text), String::new()),
+            Content::Text(text) => return (printable(text), String::new()),
             Content::Count(count) => return (thousands(*count), String::new()),
             Content::Number(estimate, decimals) => (estimate, *decimals, 1.0, ""),
             Content::Percent(estimate, decimals) => (estimate, *decimals, 100.0, "%"),
@@ -119,15 +85,4 @@ impl fmt::Display for Cell {
         let (value, interval) = self.shown();
         if interval.is_empty() { f.pad(&value) } else { f.pad(&format!("{value} {interval}")) }
     }
-}
-
-pub(crate) fn rounded(number: f64, decimals: usize) -> String {
-    if number.is_nan() {
-        return "–".into();
-    }
-    let digits = if number.is_finite() { format!("{:.decimals$}", number.abs()) } else { "∞".into() };
-    let sign = if number < 0.0 && digits.contains(|c| !matches!(c, '0' | '.')) { "-" } else { "" };
-    let (whole, fraction) = digits.split_at(digits.find('.').unwrap_or(digits.len()));
-    let whole = whole.parse().ok().filter(|&whole| whole > 9999).map_or_else(|| whole.to_owned(), thousands);
-    format!("{sign}{whole}{fraction}")
 }

@@ -18,18 +18,16 @@
 //! ```
 
 mod cell;
+mod estimate;
 mod page;
 mod plot;
 mod section;
 mod table;
+mod text;
 
-pub use cell::{Cell, Estimate};
+pub use cell::Cell;
+pub use estimate::{Estimate, NORMAL_95, student_95};
 pub use page::Report;
 pub use plot::{Axis, Categories, HeatMap, Lines, Plot, Series};
 pub use section::{Block, Section};
 pub use table::Table;
-
-/// A user's text on one line, with nothing that a terminal would obey or XML would refuse.
-fn printable(text: &str) -> String {
-    text.replace(|c: char| c.is_control() || matches!(c, '\u{fffe}' | '\u{ffff}'), " ")
-}

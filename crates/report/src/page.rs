@@ -6,7 +6,8 @@ use std::path::{Path, PathBuf};
 use parlour_core::text::thousands;
 use parlour_core::{Result, files};
 
-use crate::{Block, Section, Table, printable};
+use crate::text::escape;
+use crate::{Block, Section, Table};
 
 /// A table with more rows than this starts folded.
 const MAX_OPEN_ROWS: usize = 20;
@@ -47,13 +48,10 @@ impl Report<'_> {
         let link = |(index, section): (usize, &Section)| {
             format!("<li><a href=\"#s{index}\">{}</a></li>\n", escape(&section.title))
         };
-        let contents = match self.sections.len() {
-            ..4 => String::new(),
-            _ => {
-                let links: String = self.sections.iter().enumerate().map(link).collect();
-                format!("<nav><details><summary>Contents</summary><ol>\n{links}</ol></details></nav>\n")
-            }
-        };
+        let links: String = self.sections.iter().enumerate().map(link).collect();
+        let contents =
+            format!("<nav><details><summary>Contents</summary><ol>\n{links}</ol></details></nav>\n");
+        let contents = if self.sections.len() < 4 { "" } else { &contents };
         format!(
             "<!doctype html>\n<html lang=\"en\">\n<head>\n<meta charset=\"utf-8\">\n\
              <meta name=\"viewport\" content=\"width=device-width, initial-scale=1\">\n\
@@ -100,14 +98,8 @@ impl Page<'_> {
             title.split(|c: char| !c.is_ascii_alphanumeric()).filter(|w| !w.is_empty()).collect();
         let stem: String = words.join("-").chars().take(80).collect();
         let stem = if stem.is_empty() { "untitled" } else { stem.trim_end_matches('-') };
-        let mut name = stem.to_owned();
-        for copy in 2.. {
-            if self.taken.insert(name.clone()) {
-                break;
-            }
-            name = format!("{stem}-{copy}");
-        }
-        name
+        let mut names = (1..).map(|copy| if copy == 1 { stem.to_owned() } else { format!("{stem}-{copy}") });
+        names.find(|name| self.taken.insert(name.clone())).expect("the names never run out")
     }
 
     /// Writes a file beside the page, and returns a link to it.
@@ -158,8 +150,4 @@ fn table_html(table: &Table, link: &str) -> String {
         "<details{open}><summary>{}{size} {link}</summary>\n<div class=\"wide\"><table>\n{html}</table></div></details>\n",
         escape(&table.title)
     )
-}
-
-pub(crate) fn escape(text: &str) -> String {
-    printable(text).replace('&', "&amp;").replace('<', "&lt;").replace('>', "&gt;").replace('"', "&quot;")
 }

@@ -4,7 +4,8 @@ use std::fmt;
 
 use serde::{Deserialize, Serialize};
 
-use crate::{Plot, Table, printable};
+use crate::text::printable;
+use crate::{Plot, Table};
 
 /// One part of a [`Section`].
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]

@@ -4,8 +4,8 @@ use std::fmt;
 
 use serde::{Deserialize, Serialize};
 
-use crate::cell::Content;
-use crate::{Cell, printable};
+use crate::cell::{Cell, Content};
+use crate::text::printable;
 
 /// Rows under named columns. `Display` aligns it for a terminal, without its title.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
@@ -30,32 +30,26 @@ impl Table {
 
     /// The table as CSV, in which no text can be taken for a formula.
     pub fn csv(&self) -> String {
-        let split: Vec<bool> = (0..self.columns.len()).map(|column| self.has_intervals(column)).collect();
-        let mut header = Vec::new();
-        for (name, &split) in self.columns.iter().zip(&split) {
-            header.push(inert(name));
-            header
-                .extend(["low", "high"].iter().filter(|_| split).map(|end| inert(&format!("{name} {end}"))));
-        }
-        let records = self.rows.iter().map(|row| {
-            let mut record = Vec::new();
-            for (cell, &split) in row.iter().zip(&split) {
-                record.push(match &cell.0 {
-                    Content::Text(text) => inert(text),
-                    Content::Count(count) => count.to_string(),
-                    Content::Number(estimate, _) | Content::Percent(estimate, _) => exact(estimate.value),
-                });
-                record.extend(
-                    cell.interval().unwrap_or([f64::NAN; 2]).into_iter().filter(|_| split).map(exact),
-                );
-            }
-            record
-        });
+        let columns: Vec<_> = (0..self.columns.len()).flat_map(|column| self.csv_columns(column)).collect();
         let mut writer = csv::Writer::from_writer(Vec::new());
-        for record in [header].into_iter().chain(records) {
-            writer.write_record(record).expect("rows are as long as the header, and memory takes any write");
+        for line in 0..=self.rows.len() {
+            writer.write_record(columns.iter().map(|column| &column[line])).expect("memory takes any write");
         }
         String::from_utf8_lossy(&writer.into_inner().expect("memory takes any write")).into_owned()
+    }
+
+    /// The heading and the values of a column, and then of its intervals' ends if it has any.
+    fn csv_columns(&self, column: usize) -> impl Iterator<Item = Vec<String>> {
+        let parts = if self.has_intervals(column) { 3 } else { 1 };
+        ["", " low", " high"].into_iter().enumerate().take(parts).map(move |(part, suffix)| {
+            let values = self.rows.iter().map(|row| match &row[column].0 {
+                Content::Number(number, _) | Content::Percent(number, _) => exact(number.numbers().nth(part)),
+                _ if part > 0 => String::new(),
+                Content::Text(text) => inert(text),
+                Content::Count(count) => count.to_string(),
+            });
+            [inert(&format!("{}{suffix}", self.columns[column]))].into_iter().chain(values).collect()
+        })
     }
 
     pub(crate) fn has_intervals(&self, column: usize) -> bool {
@@ -98,8 +92,8 @@ fn widest<'a>(texts: impl IntoIterator<Item = &'a String>) -> usize {
     texts.into_iter().map(|text| text.chars().count()).max().unwrap_or(0)
 }
 
-fn exact(number: f64) -> String {
-    if number.is_finite() { number.to_string() } else { String::new() }
+fn exact(number: Option<f64>) -> String {
+    number.filter(|number| number.is_finite()).map(|number| number.to_string()).unwrap_or_default()
 }
 
 /// A spreadsheet runs a cell that starts like a formula, unless an apostrophe comes first.

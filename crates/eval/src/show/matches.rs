@@ -4,7 +4,7 @@ use parlour_core::text::thousands;
 use parlour_report::{Axis, Categories, Cell, Lines, Section, Table};
 use serde_json::{Value, json};
 
-use super::{forfeit_json, forfeits, insert_estimate, object, variety, with_faults, with_open_hands};
+use super::common::{forfeit_json, forfeits, insert_estimate, object, variety, with_faults, with_open_hands};
 use crate::{MatchResult, Sprt};
 
 impl MatchResult {

@@ -4,7 +4,7 @@ use parlour_core::text::list;
 use parlour_report::{Cell, Section};
 use serde_json::{Map, Value, json};
 
-use super::{insert_estimate, object};
+use super::common::{insert_estimate, object};
 use crate::{Decision, Pairs, Sprt};
 
 impl Pairs {

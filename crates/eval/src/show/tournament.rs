@@ -3,9 +3,10 @@
 use parlour_report::{Axis, Categories, Cell, HeatMap, Section, Table};
 use serde_json::{Value, json};
 
-use super::{
-    Forfeit, families, forfeit_json, forfeits, insert_estimate, object, variety, with_faults, with_open_hands,
+use super::common::{
+    Forfeit, forfeit_json, forfeits, insert_estimate, object, variety, with_faults, with_open_hands,
 };
+use super::families;
 use crate::TournamentResult;
 use crate::pair::Thinking;
 use crate::tournament::Cycle;

@@ -1,6 +1,7 @@
 //! A score less a control variate: luck, whose mean is exactly zero.
 
-use super::{Estimate, Pairs};
+use super::estimate::Estimate;
+use super::pairs::Pairs;
 use crate::luck::Luck;
 
 /// Holds a weight near zero until several pairs have had luck to show for it.

@@ -1,6 +1,9 @@
 //! Maximum-likelihood ratings in the Bradley-Terry model, or Luce's where one side faces several.
 
-use super::{ELO_PER_LOGIT, Estimate, Pairs, student_95};
+use parlour_report::student_95;
+
+use super::estimate::{ELO_PER_LOGIT, Estimate};
+use super::pairs::Pairs;
 
 /// Each agent is given about this many drawn games, shared among its opponents, so that one who wins everything
 /// still has a finite rating.

@@ -1,11 +1,13 @@
 //! A point or a bar for each of several names.
 
-use plotters::style::Color;
+use plotters::prelude::*;
 use plotters::style::text_anchor::HPos;
 use serde::{Deserialize, Serialize};
 
-use super::Axis;
-use super::canvas::{GRID, INK, LINE_HEIGHT, MARGIN, MUTED, PALETTE, WIDTH, picture, widest, wrap};
+use super::axis::Axis;
+use super::chart::{AXIS_HEIGHT, GRID, INK, Layout, MUTED, PALETTE, units};
+use super::labels::{LINE_HEIGHT, widest, wrap};
+use super::scale::{ENDS, Scale};
 use crate::{Cell, Estimate, Table};
 
 /// One row for each name, from the top down, with whiskers for its interval and its value in the margin.
@@ -51,48 +53,43 @@ impl Categories {
         table
     }
 
-    pub(super) fn svg(&self) -> String {
+    pub(super) fn svg(&self, width: f64) -> String {
         let marks = self.references.iter().map(|&(value, _)| value).chain(self.bars.then_some(0.0));
-        let scale = self.axis.fit(self.rows.iter().flat_map(|(_, value)| value.numbers()).chain(marks));
+        let scale = Scale::fit(&self.axis, self.rows.iter().flat_map(|row| row.1.numbers()).chain(marks), 11);
         let names: Vec<_> = self.rows.iter().map(|(name, _)| wrap(name, 300.0, 2)).collect();
         let values: Vec<_> = self.rows.iter().map(|(_, estimate)| scale.show(estimate.value)).collect();
         let row_height = 11.0 + LINE_HEIGHT * names.iter().map(Vec::len).max().unwrap_or(1) as f64;
-        let left = MARGIN + widest(names.iter().flatten()) + 12.0;
-        let right = WIDTH - MARGIN - widest(&values).min(120.0) - 16.0;
-        let top = if self.references.is_empty() { 4.0 } else { 20.0 };
-        let bottom = top + row_height * self.rows.len() as f64;
-        let across = |value| scale.place(value, [left, right]);
+        let (left, right) = (widest(names.iter().flatten()) + 12.0, widest(&values).min(120.0) + 16.0);
+        let (count, above) = (self.rows.len() as f64, if self.references.is_empty() { 4.0 } else { 20.0 });
+        let layout = Layout { width, height: row_height * count, left, right, above, below: AXIS_HEIGHT };
 
-        picture(&self.title, bottom + 52.0, |canvas| {
-            for (tick, label) in &scale.ticks {
-                canvas.line([(across(*tick), top), (across(*tick), bottom)], GRID, 1.0);
-                canvas.text(label, (across(*tick), bottom + 14.0), HPos::Center, MUTED);
-            }
-            canvas.line([(left, bottom), (right, bottom)], MUTED, 1.0);
-            canvas.text(&self.axis.label, ((left + right) / 2.0, bottom + 36.0), HPos::Center, INK);
-            for (index, (_, estimate)) in self.rows.iter().enumerate() {
-                let (x, y) = (across(estimate.value), top + row_height * (index as f64 + 0.5));
-                canvas.lines(&names[index], (left - 12.0, y), HPos::Right);
-                canvas.text(&values[index], (WIDTH - MARGIN, y), HPos::Right, INK);
+        layout.svg(&self.title, [scale, Scale::between(count - 0.5, -0.5)], |chart| {
+            for (index, &(_, Estimate { value, interval })) in self.rows.iter().enumerate() {
+                let (y, across) = (index as f64, ENDS.map(|x| (x, index as f64)));
+                chart.text(&names[index], chart.at(across[0], (-12.0, 0.0)), HPos::Right, INK)?;
+                chart.text(&values[index..=index], chart.at(across[1], (right, 0.0)), HPos::Right, INK)?;
+                let bar = [(0.0, y - 9.0 / row_height), (value, y + 9.0 / row_height)];
                 match self.bars {
-                    _ if estimate.value.is_nan() => continue,
-                    true => canvas.rectangle((across(0.0), y - 9.0), (x, y + 9.0), PALETTE[0].mix(0.65)),
-                    false => {
-                        canvas.line([(left, y), (right, y)], GRID, 0.5);
-                        canvas.marker(0, (x, y), 4.5, PALETTE[0]);
-                    }
+                    _ if value.is_nan() => continue,
+                    true => chart.area.draw(&Rectangle::new(bar, PALETTE[0].mix(0.65).filled()))?,
+                    false => chart.area.draw(&PathElement::new(across, GRID.stroke_width(units(0.5))))?,
                 }
-                let Some(ends) = estimate.interval else { continue };
-                let colour = if self.bars { INK } else { PALETTE[0] };
-                canvas.line(ends.map(|end| (across(end), y)), colour, 1.5);
-                for end in ends.into_iter().filter(|end| end.is_finite()) {
-                    canvas.line([(across(end), y - 5.0), (across(end), y + 5.0)], colour, 1.5);
-                }
+                let Some(ends) = interval.or((!self.bars).then_some([value; 2])) else { continue };
+                let style = if self.bars { INK } else { PALETTE[0] }.filled().stroke_width(units(1.5));
+                // An infinite end runs to the edge, with no cap.
+                let [low, high] = ends.map(|end| if end.is_finite() { end } else { value });
+                chart.area.draw(&PathElement::new(ends.map(|end| (end, y)), style))?;
+                chart.area.draw(&ErrorBar::new_horizontal(y, low, value, high, style, units(9.0)))?;
             }
-            for (value, label) in &self.references {
-                canvas.dashed_line([(across(*value), top), (across(*value), bottom)], MUTED, 1.0);
-                canvas.text(label, (across(*value), top - 10.0), HPos::Center, MUTED);
-            }
+            self.references.iter().try_for_each(|(value, label)| {
+                chart.reference([(*value, -0.5), (*value, count)])?;
+                chart.text(
+                    &wrap(label, width, 1),
+                    chart.at((*value, -0.5), (0.0, -10.0)),
+                    HPos::Center,
+                    MUTED,
+                )
+            })
         })
     }
 }

@@ -1,10 +1,12 @@
 //! A grid of coloured cells, each with its value written in it.
 
+use plotters::prelude::*;
 use plotters::style::text_anchor::HPos;
-use plotters::style::{RGBColor, WHITE};
 use serde::{Deserialize, Serialize};
 
-use super::canvas::{GRID, INK, LINE_HEIGHT, MARGIN, PALETTE, WIDTH, picture, text_width, widest, wrap};
+use super::chart::{GRID, INK, Layout, MARGIN, PALETTE, units};
+use super::labels::{LINE_HEIGHT, text_width, widest, wrap};
+use super::scale::Scale;
 use crate::{Cell, Table};
 
 /// Shares from 0 to 1 in a grid: blue above a half, orange below. Column names that do not fit become
@@ -45,49 +47,45 @@ impl HeatMap {
         table
     }
 
-    pub(super) fn svg(&self) -> String {
-        let numbered = |(index, name): (usize, &String)| format!("{name} ({})", index + 1);
-        let left = MARGIN + (widest(&self.rows) + 34.0).min(280.0) + 10.0;
-        let width = ((WIDTH - MARGIN - left) / self.columns.len().max(1) as f64).min(130.0);
-        let names_fit = widest(&self.columns) <= width - 4.0;
-        let (rows, key): (Vec<_>, Vec<_>) = match names_fit {
+    pub(super) fn svg(&self, width: f64) -> String {
+        let [across, down] = [&self.columns, &self.rows].map(|names| names.len() as f64);
+        let (room, left) = (width - 2.0 * MARGIN, (widest(&self.rows) + 34.0).min(280.0) + 10.0);
+        let cell_width = ((room - left) / across).min(130.0);
+        let names_fit = widest(&self.columns) <= cell_width - 4.0;
+        let numbered = self.columns.iter().zip(1..).map(|(name, number)| format!("{name} ({number})"));
+        let (rows, key) = match names_fit {
             true => (self.rows.clone(), Vec::new()),
-            false if self.rows == self.columns => {
-                (self.rows.iter().enumerate().map(numbered).collect(), Vec::new())
-            }
-            false => (self.rows.clone(), self.columns.iter().enumerate().map(numbered).collect()),
+            false if self.rows == self.columns => (numbered.collect(), Vec::new()),
+            false => (self.rows.clone(), numbered.flat_map(|line| wrap(&line, room, 1)).collect()),
         };
-        let rows: Vec<_> = rows.iter().map(|name| wrap(name, 280.0, 2)).collect();
-        let (top, height) = (24.0, if self.rows.len() > 12 { 36.0 } else { 42.0 });
-        let bottom = top + height * rows.len() as f64;
         // The colours span the shares that there are, since in dominoes all of them are near a half.
         let reach =
             self.shares.iter().flatten().flatten().map(|share| (share - 0.5).abs()).fold(0.05, f64::max);
+        let (height, below) = (down * if down > 12.0 { 36.0 } else { 42.0 }, LINE_HEIGHT * key.len() as f64);
+        let right = room - left - cell_width * across;
+        let scales = [Scale::between(-0.5, across - 0.5), Scale::between(down - 0.5, -0.5)];
 
-        picture(&self.title, bottom + MARGIN + LINE_HEIGHT * key.len() as f64, |canvas| {
-            for (column, name) in self.columns.iter().enumerate() {
-                let heading = if names_fit { name.clone() } else { format!("({})", column + 1) };
-                canvas.text(&heading, (left + width * (column as f64 + 0.5), top - 12.0), HPos::Center, INK);
+        Layout { width, height, left, right, above: 24.0, below }.svg(&self.title, scales, |chart| {
+            for (name, x) in self.columns.iter().zip((0..).map(f64::from)) {
+                let heading = if names_fit { name.clone() } else { format!("({})", x + 1.0) };
+                chart.text(&[heading], chart.at((x, -0.5), (0.0, -12.0)), HPos::Center, INK)?;
             }
-            for (row, shares) in self.shares.iter().enumerate() {
-                let y = top + height * row as f64;
-                canvas.lines(&rows[row], (left - 10.0, y + height / 2.0), HPos::Right);
-                for (column, share) in shares.iter().enumerate() {
-                    let x = left + width * column as f64;
+            for ((name, shares), y) in rows.iter().zip(&self.shares).zip((0..).map(f64::from)) {
+                chart.text(&wrap(name, 280.0, 2), chart.at((-0.5, y), (-10.0, 0.0)), HPos::Right, INK)?;
+                for (share, x) in shares.iter().zip((0..).map(f64::from)) {
                     let lean = share.map(|share| (share - 0.5) / reach);
-                    let colour = lean.map_or(GRID, shade);
-                    canvas.rectangle((x + 1.0, y + 1.0), (x + width - 1.0, y + height - 1.0), colour.into());
-                    let Some(share) = *share else { continue };
-                    let labels = [format!("{:.1}%", share * 100.0), format!("{:.0}", share * 100.0)];
-                    let label = &labels[usize::from(text_width("100.0%") > width - 2.0)];
-                    let ink = if lean.is_some_and(|lean| lean > 0.78) { WHITE } else { INK };
-                    canvas.text(label, (x + width / 2.0, y + height / 2.0), HPos::Center, ink);
+                    let corners = [(x - 0.5, y - 0.5), (x + 0.5, y + 0.5)];
+                    let mut cell = Rectangle::new(corners, lean.map_or(GRID, shade).filled());
+                    cell.set_margin(units(1.0), units(1.0), units(1.0), units(1.0));
+                    chart.area.draw(&cell)?;
+                    let Some(percent) = share.map(|share| share * 100.0) else { continue };
+                    let fits = text_width("100.0%") <= cell_width - 2.0;
+                    let label = if fits { format!("{percent:.1}%") } else { format!("{percent:.0}") };
+                    let ink = if lean > Some(0.78) { WHITE } else { INK };
+                    chart.text(&[label], chart.at((x, y), (0.0, 0.0)), HPos::Center, ink)?;
                 }
             }
-            for (index, line) in key.iter().enumerate() {
-                let at = (MARGIN, bottom + MARGIN + LINE_HEIGHT * index as f64);
-                canvas.lines(&wrap(line, WIDTH - 2.0 * MARGIN, 1), at, HPos::Left);
-            }
+            chart.text(&key, chart.at((-0.5, down), (-left, 6.0 + below / 2.0)), HPos::Left, INK)
         })
     }
 }

@@ -1,16 +1,17 @@
 //! Curves with bands.
 
+use plotters::coord::ranged1d::ValueFormatter;
+use plotters::element::DashedPathElement;
+use plotters::prelude::*;
 use plotters::style::text_anchor::HPos;
-use plotters::style::{Color, RGBColor};
 use serde::{Deserialize, Serialize};
 
-use super::Axis;
-use super::canvas::{
-    Canvas, GRID, INK, LINE_HEIGHT, MARGIN, MUTED, PALETTE, Point, WIDTH, picture, text_width, widest, wrap,
-};
+use super::axis::Axis;
+use super::chart::{AXIS_HEIGHT, Chart, Drawn, INK, Layout, MARGIN, PALETTE, units};
+use super::labels::{LINE_HEIGHT, text_width, widest, wrap};
+use super::scale::{ENDS, Scale};
 use crate::{Cell, Estimate, Table};
 
-const PLOT_HEIGHT: f64 = 330.0;
 const SWATCH_WIDTH: f64 = 32.0;
 /// A curve with more points than this has markers on only a few.
 const MAX_MARKERS: usize = 30;
@@ -76,114 +77,92 @@ impl Lines {
         table
     }
 
-    pub(super) fn svg(&self) -> String {
-        let points = || self.series.iter().flat_map(Series::finite);
-        let x_scale = self.x.fit(points().map(|(x, _)| x));
+    pub(super) fn svg(&self, width: f64) -> String {
+        let curves: Vec<_> = self.series.iter().map(Series::drawn_points).collect();
         let levels = self.references.iter().map(|&(height, _)| height);
-        let y_scale = self.y.fit(points().flat_map(|(_, y)| y.numbers()).chain(levels));
-        let margin_labels: Vec<_> = self.references.iter().map(|(_, label)| wrap(label, 110.0, 2)).collect();
-        let left = MARGIN + 34.0 + widest(y_scale.ticks.iter().map(|(_, label)| label));
-        let right = WIDTH - MARGIN - (widest(margin_labels.iter().flatten()) + 6.0).max(16.0);
-        let (top, bottom) = (6.0, 6.0 + PLOT_HEIGHT);
-        let across = |x| x_scale.place(x, [left, right]);
-        let up = |y| y_scale.place(y, [bottom, top]);
-        let (legend, height) = self.legend(left, bottom + 64.0);
+        let x = Scale::fit(&self.x, curves.iter().flatten().map(|point| point.0), 11);
+        let y = Scale::fit(
+            &self.y,
+            curves.iter().flatten().flat_map(|point| point.1.numbers()).chain(levels),
+            11,
+        );
+        let margin_labels: Vec<_> = self.references.iter().map(|(_, label)| wrap(label, 120.0, 3)).collect();
+        let left =
+            34.0 + y.ticks.iter().map(|tick| text_width(&y.format_ext(tick))).fold(0.0, f64::max).min(120.0);
+        let right = (widest(margin_labels.iter().flatten()) + 6.0).max(16.0);
 
-        picture(&self.title, height, |canvas| {
-            for (tick, label) in &y_scale.ticks {
-                canvas.line([(left, up(*tick)), (right, up(*tick))], GRID, 1.0);
-                canvas.text(label, (left - 7.0, up(*tick)), HPos::Right, MUTED);
+        // The legend is in even columns.
+        let room = width - 2.0 * MARGIN - left;
+        let named = self.series.iter().enumerate().filter(|(_, series)| !series.name.is_empty());
+        let legend: Vec<_> =
+            named.map(|(index, series)| (index, wrap(&series.name, room - SWATCH_WIDTH, 2))).collect();
+        let column_width = (SWATCH_WIDTH + widest(legend.iter().flat_map(|entry| &entry.1)) + 20.0).min(room);
+        let row_height =
+            3.0 + LINE_HEIGHT * legend.iter().map(|entry| entry.1.len()).max().unwrap_or(0) as f64;
+        let columns = (room / column_width) as usize;
+        let below = AXIS_HEIGHT + row_height * legend.len().div_ceil(columns) as f64;
+
+        Layout { width, height: 330.0, left, right, above: 6.0, below }.svg(&self.title, [x, y], |chart| {
+            for (&(height, _), label) in self.references.iter().zip(&margin_labels) {
+                chart.reference(ENDS.map(|x| (x, height)))?;
+                chart.text(label, chart.at((ENDS[1], height), (6.0, 0.0)), HPos::Left, INK)?;
             }
-            for (tick, label) in &x_scale.ticks {
-                canvas.line([(across(*tick), bottom), (across(*tick), bottom + 5.0)], MUTED, 1.0);
-                canvas.text(label, (across(*tick), bottom + 16.0), HPos::Center, MUTED);
-            }
-            canvas.line([(left, bottom), (right, bottom)], MUTED, 1.0);
-            canvas.text(&self.x.label, ((left + right) / 2.0, bottom + 38.0), HPos::Center, INK);
-            canvas.upright_text(&self.y.label, (MARGIN + 7.0, (top + bottom) / 2.0));
-            for ((height, _), label) in self.references.iter().zip(&margin_labels) {
-                canvas.dashed_line([(left, up(*height)), (right, up(*height))], MUTED, 1.0);
-                canvas.lines(label, (right + 6.0, up(*height)), HPos::Left);
-            }
-            let place = |x, y| (across(x), up(y));
             // Every band goes under every curve.
-            self.series.iter().enumerate().for_each(|(index, series)| series.draw_band(canvas, index, place));
-            self.series
-                .iter()
-                .enumerate()
-                .for_each(|(index, series)| series.draw_curve(canvas, index, place));
-            for (index, (x, y), lines) in legend {
-                stroke(canvas, index, [(x, y), (x + SWATCH_WIDTH - 8.0, y)]);
-                canvas.marker(index, (x + SWATCH_WIDTH / 2.0 - 4.0, y), 3.5, colour(index));
-                let middle = y + LINE_HEIGHT * (lines.len() - 1) as f64 / 2.0;
-                canvas.lines(&lines, (x + SWATCH_WIDTH, middle), HPos::Left);
+            curves.iter().enumerate().try_for_each(|(index, points)| draw_band(chart, index, points))?;
+            for (index, points) in curves.iter().enumerate() {
+                let path: Vec<_> = points.iter().map(|&(x, y)| chart.at((x, y.value), (0.0, 0.0))).collect();
+                let spacing = if path.len() <= MAX_MARKERS { 1 } else { path.len() / 8 };
+                draw_curve(chart, index, &path, path.iter().copied().step_by(spacing))?;
             }
+            legend.iter().enumerate().try_for_each(|(place, (index, name))| {
+                let across = column_width * (place % columns) as f64;
+                let down = AXIS_HEIGHT + 6.0 + row_height * ((place / columns) as f64 + 0.5);
+                let at = |right: f64| chart.at((ENDS[0], ENDS[0]), (across + right, down));
+                draw_curve(chart, *index, &[at(0.0), at(24.0)], [at(12.0)])?;
+                chart.text(name, at(SWATCH_WIDTH), HPos::Left, INK)
+            })
         })
-    }
-
-    /// The number, place and name of each named series, in even columns, and the height at which they end.
-    fn legend(&self, left: f64, top: f64) -> (Vec<(usize, Point, Vec<String>)>, f64) {
-        let room = WIDTH - MARGIN - left;
-        let named: Vec<_> =
-            self.series.iter().enumerate().filter(|(_, series)| !series.name.is_empty()).collect();
-        let longest = named.iter().map(|(_, series)| text_width(&series.name)).fold(0.0, f64::max);
-        let column_width = (SWATCH_WIDTH + longest + 20.0).min(room);
-        let (mut entries, mut y) = (Vec::new(), top);
-        for row in named.chunks((room / column_width) as usize) {
-            let mut tallest = 1;
-            for (column, (index, series)) in row.iter().enumerate() {
-                let lines = wrap(&series.name, room - SWATCH_WIDTH, 2);
-                tallest = tallest.max(lines.len());
-                entries.push((*index, (left + column_width * column as f64, y), lines));
-            }
-            y += LINE_HEIGHT * tallest as f64 + 3.0;
-        }
-        (entries, y - 4.0)
     }
 }
 
 impl Series {
-    fn finite(&self) -> impl Iterator<Item = (f64, Estimate)> {
-        self.points.iter().copied().filter(|(x, y)| x.is_finite() && y.value.is_finite())
-    }
-
-    fn thinned(&self) -> Vec<(f64, Estimate)> {
-        let count = self.finite().count();
+    fn drawn_points(&self) -> Vec<(f64, Estimate)> {
+        let finite = self.points.iter().copied().filter(|(x, y)| x.is_finite() && y.value.is_finite());
+        let count = finite.clone().count();
         let kept = |index: usize| index.is_multiple_of(count.div_ceil(MAX_POINTS)) || index + 1 == count;
-        self.finite().enumerate().filter(|&(index, _)| kept(index)).map(|(_, point)| point).collect()
-    }
-
-    fn draw_band(&self, canvas: &Canvas<'_>, index: usize, place: impl Fn(f64, f64) -> Point) {
-        let points = self.thinned();
-        if points.iter().all(|(_, y)| y.interval.is_none()) {
-            return;
-        }
-        let end =
-            |end: usize, &(x, y): &(f64, Estimate)| place(x, y.interval.map_or(y.value, |ends| ends[end]));
-        let lows = points.iter().map(|point| end(0, point));
-        let outline = lows.chain(points.iter().rev().map(|point| end(1, point)));
-        match points.len() {
-            1 => canvas.line(outline, colour(index), 1.5),
-            _ => canvas.polygon(outline, colour(index).mix(0.17)),
-        }
-    }
-
-    fn draw_curve(&self, canvas: &Canvas<'_>, index: usize, place: impl Fn(f64, f64) -> Point) {
-        let points: Vec<_> = self.thinned().into_iter().map(|(x, y)| place(x, y.value)).collect();
-        stroke(canvas, index, points.iter().copied());
-        let spacing = if points.len() <= MAX_MARKERS { 1 } else { points.len() / 8 };
-        points.iter().step_by(spacing).for_each(|&point| canvas.marker(index, point, 3.0, colour(index)));
+        finite.enumerate().filter(|&(index, _)| kept(index)).map(|(_, point)| point).collect()
     }
 }
 
-fn colour(series: usize) -> RGBColor {
-    PALETTE[series % PALETTE.len()]
+fn draw_band(chart: &Chart<'_>, series: usize, points: &[(f64, Estimate)]) -> Drawn {
+    let edge =
+        |end: usize| points.iter().map(move |&(x, y)| (x, y.interval.map_or(y.value, |ends| ends[end])));
+    let (outline, colour) = (Vec::from_iter(edge(0).chain(edge(1).rev())), PALETTE[series % PALETTE.len()]);
+    match points.len() {
+        _ if points.iter().all(|(_, y)| y.interval.is_none()) => Ok(()),
+        1 => chart.area.draw(&PathElement::new(outline, colour.stroke_width(units(1.5)))),
+        _ => chart.area.draw(&Polygon::new(outline, colour.mix(0.17))),
+    }
 }
 
-/// Curves are dashed when the colours come round a second time.
-fn stroke(canvas: &Canvas<'_>, series: usize, points: impl IntoIterator<Item = Point>) {
+/// Markers come in four shapes, so that colour is not all that tells series apart. Curves are dashed when the
+/// colours come round a second time.
+fn draw_curve(
+    chart: &Chart<'_>,
+    series: usize,
+    path: &[(i32, i32)],
+    markers: impl IntoIterator<Item = (i32, i32)>,
+) -> Drawn {
+    let (colour, root, size) = (PALETTE[series % PALETTE.len()], &chart.root, units(3.0) as i32);
+    let (stroke, fill, tip) = (colour.stroke_width(units(2.0)), colour.filled(), size * 4 / 3);
     match series / PALETTE.len() % 2 {
-        0 => canvas.line(points, colour(series), 2.0),
-        _ => canvas.dashed_line(points, colour(series), 2.0),
+        0 => root.draw(&PathElement::new(path, stroke))?,
+        _ => root.draw(&DashedPathElement::new(path.to_vec(), units(6.0), units(4.0), stroke))?,
     }
+    markers.into_iter().try_for_each(|(x, y)| match series % 4 {
+        0 => root.draw(&Circle::new((x, y), size, fill)),
+        1 => root.draw(&Rectangle::new([(x - size, y - size), (x + size, y + size)], fill)),
+        2 => root.draw(&TriangleMarker::new((x, y), tip, fill)),
+        _ => root.draw(&Polygon::new([(x, y - tip), (x + tip, y), (x, y + tip), (x - tip, y)], fill)),
+    })
 }

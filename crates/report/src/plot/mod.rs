@@ -1,10 +1,12 @@
 //! The three kinds of plot.
 
 mod axis;
-mod canvas;
 mod categories;
+mod chart;
 mod heat_map;
+mod labels;
 mod lines;
+mod scale;
 
 pub use axis::Axis;
 pub use categories::Categories;
@@ -14,8 +16,11 @@ use serde::{Deserialize, Serialize};
 
 use crate::Table;
 
+/// The width of a picture, in pixels.
+const WIDTH: f64 = 860.0;
+
 /// Any plot.
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, derive_more::From)]
 #[non_exhaustive]
 pub enum Plot {
     /// Curves.
@@ -48,9 +53,9 @@ impl Plot {
     /// The picture, as an SVG document.
     pub fn svg(&self) -> String {
         match self {
-            Self::Lines(plot) => plot.svg(),
-            Self::Categories(plot) => plot.svg(),
-            Self::HeatMap(plot) => plot.svg(),
+            Self::Lines(plot) => plot.svg(WIDTH),
+            Self::Categories(plot) => plot.svg(WIDTH),
+            Self::HeatMap(plot) => plot.svg(WIDTH),
         }
     }
 
@@ -61,23 +66,5 @@ impl Plot {
             Self::Categories(plot) => plot.table(),
             Self::HeatMap(plot) => plot.table(),
         }
-    }
-}
-
-impl From<Lines> for Plot {
-    fn from(plot: Lines) -> Self {
-        Self::Lines(plot)
-    }
-}
-
-impl From<Categories> for Plot {
-    fn from(plot: Categories) -> Self {
-        Self::Categories(plot)
-    }
-}
-
-impl From<HeatMap> for Plot {
-    fn from(plot: HeatMap) -> Self {
-        Self::HeatMap(plot)
     }
 }

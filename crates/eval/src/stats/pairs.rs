@@ -1,0 +1,136 @@
+//! The figures that counts of paired games give.
+
+use parlour_core::{Error, Result};
+use parlour_report::{NORMAL_95, student_95};
+
+use super::estimate::{ELO_PER_LOGIT, Estimate};
+use super::likelihood::Likelihood;
+use super::sprt::Sprt;
+
+/// The most pairs that [`Pairs`] takes in one count.
+const MAX_PAIRS: u64 = 1_000_000_000_000;
+
+/// How many pairs gave A 0, ½, 1, 1½ and 2 points. With more than two sides a "pair" is one game in each seat,
+/// and the counts go on to one point for each side.
+///
+/// ```
+/// let pairs = parlour_eval::Pairs::new([34, 54, 63, 64, 75])?;
+/// assert_eq!(pairs.elo().value.round(), 56.0);
+/// # Ok::<(), parlour_core::Error>(())
+/// ```
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Pairs {
+    counts: Vec<u64>,
+    /// The half points that ties among three or more sides gave out, beyond a point a game.
+    surplus: u64,
+}
+
+impl Pairs {
+    /// The five counts of a game with two sides, not all of them zero.
+    pub fn new(counts: [u64; 5]) -> Result<Self> {
+        match counts.into_iter().max() {
+            Some(0) => Err(Error::usage("there are no pairs: at least one count must be above 0")),
+            Some(1..=MAX_PAIRS) => Ok(Self { counts: counts.to_vec(), surplus: 0 }),
+            _ => Err(Error::usage(format!("a count of pairs is over the limit of {MAX_PAIRS}"))),
+        }
+    }
+
+    pub(crate) fn empty(sides: usize) -> Self {
+        Self { counts: vec![0; 2 * sides + 1], surplus: 0 }
+    }
+
+    pub(crate) fn add(&mut self, half_points: usize) {
+        self.counts[half_points] += 1;
+    }
+
+    pub(crate) fn add_tie(&mut self, tied_sides: usize) {
+        self.surplus += tied_sides.saturating_sub(2) as u64;
+    }
+
+    /// The counts, by A's half points.
+    pub fn counts(&self) -> &[u64] {
+        &self.counts
+    }
+
+    /// The number of pairs.
+    pub fn total(&self) -> u64 {
+        self.counts.iter().sum()
+    }
+
+    /// The games in a pair.
+    pub(crate) fn sides(&self) -> usize {
+        self.counts.len() / 2
+    }
+
+    /// A's points a game. The interval holds the scores that a likelihood ratio test would not reject, so it
+    /// leans away from 0 and 1, and allows for results that have not been seen.
+    pub fn score(&self) -> Estimate {
+        let allowance = self.allowance();
+        let (value, likelihood) = (self.mean(), Likelihood::new(&self.counts));
+        Estimate {
+            value,
+            low: likelihood.reach(value, 0.0, allowance),
+            high: likelihood.reach(value, 1.0, allowance),
+        }
+    }
+
+    /// A's lead in Elo points.
+    pub fn elo(&self) -> Estimate {
+        self.elo_of(self.score())
+    }
+
+    /// The Elo lead that a score stands for. Equal agents share the points equally among the sides.
+    pub(crate) fn elo_of(&self, score: Estimate) -> Estimate {
+        score.map(|score| ELO_PER_LOGIT * libm::log(self.rivals() * score / (1.0 - score)))
+    }
+
+    /// The likelihood of superiority: how sure it is that A is the better. It is 97.5% just when the interval
+    /// ends at an even score.
+    pub fn los(&self) -> f64 {
+        let even = self.score_at(0.0);
+        if self.mean() == even {
+            return 0.5;
+        }
+        let cost = Likelihood::new(&self.counts).cost(even).max(0.0);
+        let deviations = NORMAL_95 * (cost / self.allowance()).sqrt().copysign(self.mean() - even);
+        libm::erfc(-deviations / std::f64::consts::SQRT_2) / 2.0
+    }
+
+    /// The log of the ratio of the likelihoods of the test's upper and lower bounds.
+    pub fn llr(&self, test: Sprt) -> f64 {
+        let likelihood = Likelihood::new(&self.counts);
+        let [elo0, elo1] = test.bounds();
+        likelihood.cost(self.score_at(elo0)) - likelihood.cost(self.score_at(elo1))
+    }
+
+    /// The log-likelihood that a score may cost and still be in the interval.
+    fn allowance(&self) -> f64 {
+        match self.counts.iter().filter(|&&count| count > 0).count() {
+            // When every pair ended alike, the exact bound is known: no other result in n tries has chance 2.5%.
+            ..=1 => libm::log(40.0),
+            _ => student_95(self.total()).powi(2) / 2.0,
+        }
+    }
+
+    pub(crate) fn mean(&self) -> f64 {
+        let half_points: u64 = self.counts.iter().zip(0..).map(|(count, points)| count * points).sum();
+        half_points as f64 / (self.total().max(1) * 2 * self.sides() as u64) as f64
+    }
+
+    /// The variance of a pair's score.
+    pub(crate) fn variance(&self) -> f64 {
+        let (mean, steps) = (self.mean(), 2.0 * self.sides() as f64);
+        let square = |(step, &count)| count as f64 * (step as f64 / steps - mean).powi(2);
+        self.counts.iter().enumerate().map(square).sum::<f64>() / self.total().max(1) as f64
+    }
+
+    /// The odds against A when the agents are equal: the number of other sides, or a little less after wide ties.
+    pub(crate) fn rivals(&self) -> f64 {
+        let games = (self.total().max(1) * self.sides() as u64) as f64;
+        self.sides() as f64 / (1.0 + self.surplus as f64 / (2.0 * games)) - 1.0
+    }
+
+    pub(super) fn score_at(&self, elo: f64) -> f64 {
+        1.0 / (1.0 + self.rivals() * libm::exp(-elo / ELO_PER_LOGIT))
+    }
+}
