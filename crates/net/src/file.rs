@@ -3,7 +3,7 @@
 use std::collections::HashMap;
 
 use half::f16;
-use parlour_core::{Error, Result};
+use parlour_core::{Error, Result, text};
 use safetensors::tensor::TensorView;
 use safetensors::{Dtype, SafeTensors};
 use serde::{Deserialize, Serialize};
@@ -68,6 +68,13 @@ impl Net {
                 "{shape:?} is past the limits: 1 to {hidden} hidden, 1 to {head} head"
             )));
         }
+        let known = shape.tensors().map(|(name, _)| name);
+        if let Some(name) = file.names().into_iter().filter(|name| !known.contains(name)).min() {
+            let (name, known) = (text::quote(name), known.join(", "));
+            return Err(Error::failure(format!(
+                "the net has no use for the tensor {name}; it takes {known}"
+            )));
+        }
         let mut weights = Vec::new();
         for (name, dimensions) in shape.tensors() {
             let (view, first) = (tensor(name)?, weights.len());
@@ -112,4 +119,15 @@ fn read_header(bytes: &[u8]) -> Result<Header> {
             "the weights have format {other}, and this parlour reads format {FORMAT}"
         ))),
     }
+}
+
+#[test]
+fn a_tensor_that_the_net_has_no_use_for_is_refused_by_name() {
+    let (game, rng) = (parlour_core::draughts::Draughts::English, &mut parlour_core::random::stream(0, 0, 0));
+    let bytes = Net::random(&game, Shape { inputs: 2, hidden: 2, head: 1, move_features: 2 }, rng).to_bytes();
+    let mut tensors = SafeTensors::deserialize(&bytes).unwrap().tensors();
+    tensors.push(("hidden2.weight".into(), tensors[0].1.clone()));
+    let metadata = SafeTensors::read_metadata(&bytes).unwrap().1.metadata().clone();
+    let refusal = Net::from_bytes(&safetensors::serialize(tensors, metadata).unwrap()).unwrap_err();
+    assert!(refusal.to_string().contains("`hidden2.weight`"), "{refusal}");
 }

@@ -6,8 +6,8 @@ use ndarray::{ArrayView2, ArrayViewMut2};
 use parlour_mcts::softmax;
 use serde::{Deserialize, Serialize};
 
-use crate::aligned::Aligned;
-use crate::net::{CEILING, LEAK, Layers};
+use crate::aligned::{Aligned, zeros};
+use crate::net::{CEILING, LEAK, Tensors};
 use crate::{Sample, Shape};
 
 /// The floats that are worked on together. Rows are padded to a multiple of it by the choice of shapes that train.
@@ -23,14 +23,27 @@ pub struct Losses {
 }
 
 /// Room for the units of a batch, kept from one step to the next.
-#[derive(Clone, Default)]
+#[derive(Clone)]
 pub(crate) struct Backprop {
     hidden: Aligned<f32>,
-    hidden_slopes: Aligned<f32>,
+    hidden_gradients: Aligned<f32>,
     head: Aligned<f32>,
-    /// The weights and their slopes, tensor by tensor. Aligned copies repay their making many times over.
+    /// The weights and their gradients, tensor by tensor. Aligned copies repay their making many times over.
     weights: [Aligned<f32>; 8],
-    slopes: [Aligned<f32>; 8],
+    gradients: [Aligned<f32>; 8],
+}
+
+impl Default for Backprop {
+    fn default() -> Self {
+        let none = || std::array::from_fn(|_| zeros(0));
+        Self {
+            hidden: zeros(0),
+            hidden_gradients: zeros(0),
+            head: zeros(0),
+            weights: none(),
+            gradients: none(),
+        }
+    }
 }
 
 impl Backprop {
@@ -48,21 +61,21 @@ impl Backprop {
             "a net that trains has a multiple of {BLOCK} hidden units"
         );
         self.load(shape, weights, batch.len());
-        let net = Layers::from(self.weights.each_ref().map(|tensor| &**tensor));
-        let mut slopes = Layers::from(self.slopes.each_mut().map(|tensor| &mut **tensor));
+        let net = Tensors::from(self.weights.each_ref().map(|tensor| &**tensor));
+        let mut gradients = Tensors::from(self.gradients.each_mut().map(|tensor| &mut **tensor));
         let head = matrix(net.head, shape.hidden);
 
         forward(&net, batch, &mut self.hidden);
         let hidden = matrix(&self.hidden, shape.hidden);
         multiply(hidden, head.t(), &mut self.head);
-        let value = back_through_value(&net, batch, &mut self.head, &mut slopes);
-        multiply(matrix(&self.head, shape.head).t(), hidden, slopes.head);
-        multiply(matrix(&self.head, shape.head), head, &mut self.hidden_slopes);
-        let units = (&*self.hidden, &mut *self.hidden_slopes);
-        let policy = back_through_policy_and_inputs(&net, batch, policy_weight, units, &mut slopes);
+        let value = back_through_value(&net, batch, &mut self.head, &mut gradients);
+        multiply(matrix(&self.head, shape.head).t(), hidden, gradients.head);
+        multiply(matrix(&self.head, shape.head), head, &mut self.hidden_gradients);
+        let units = (&*self.hidden, &mut *self.hidden_gradients);
+        let policy = back_through_policy_and_inputs(&net, batch, policy_weight, units, &mut gradients);
 
         let mut unfilled = gradient;
-        for tensor in &self.slopes {
+        for tensor in &self.gradients {
             unfilled.split_off_mut(..tensor.len()).unwrap_or_default().copy_from_slice(tensor);
         }
         Losses { value, policy }
@@ -71,17 +84,18 @@ impl Backprop {
     fn load(&mut self, shape: Shape, mut weights: &[f32], samples: usize) {
         let fit = |room: &mut Aligned<f32>, length| {
             if room.len() != length {
-                *room = Aligned::zeroed(length);
+                *room = zeros(length);
             }
         };
         fit(&mut self.hidden, samples * shape.hidden);
-        fit(&mut self.hidden_slopes, samples * shape.hidden);
+        fit(&mut self.hidden_gradients, samples * shape.hidden);
         fit(&mut self.head, samples * shape.head);
-        for ((tensor, slopes), size) in self.weights.iter_mut().zip(&mut self.slopes).zip(shape.sizes()) {
+        for ((tensor, gradients), size) in self.weights.iter_mut().zip(&mut self.gradients).zip(shape.sizes())
+        {
             fit(tensor, size);
-            fit(slopes, size);
+            fit(gradients, size);
             tensor.copy_from_slice(weights.split_off(..size).unwrap_or_default());
-            slopes.fill(0.0);
+            gradients.fill(0.0);
         }
     }
 }
@@ -125,7 +139,7 @@ fn list_inputs(sample: &Sample<'_>, list: &mut Vec<usize>) {
 }
 
 #[multiversion(targets("x86_64+avx512f+avx2+bmi1+popcnt", "x86_64+avx2+bmi1+popcnt"))]
-fn forward(net: &Layers<&[f32]>, batch: &[Sample<'_>], hidden: &mut [f32]) {
+fn forward(net: &Tensors<&[f32]>, batch: &[Sample<'_>], hidden: &mut [f32]) {
     let (width, mut inputs) = (net.hidden_bias.len(), Vec::new());
     let (rows, biases) = (net.hidden.as_chunks::<BLOCK>().0, net.hidden_bias.as_chunks::<BLOCK>().0);
     for (sample, units) in batch.iter().zip(hidden.chunks_exact_mut(width)) {
@@ -141,13 +155,13 @@ fn forward(net: &Layers<&[f32]>, batch: &[Sample<'_>], hidden: &mut [f32]) {
     }
 }
 
-/// Replaces the head's sums by their slopes, and returns the mean squared error.
+/// Replaces the head's sums by their gradients, and returns the mean squared error.
 #[multiversion(targets("x86_64+avx2"))]
 fn back_through_value(
-    net: &Layers<&[f32]>,
+    net: &Tensors<&[f32]>,
     batch: &[Sample<'_>],
     head: &mut [f32],
-    slopes: &mut Layers<&mut [f32]>,
+    gradients: &mut Tensors<&mut [f32]>,
 ) -> f32 {
     let (share, mut squared_errors) = (1.0 / batch.len() as f32, 0.0);
     for (sample, units) in batch.iter().zip(head.chunks_exact_mut(net.value.len())) {
@@ -159,30 +173,30 @@ fn back_through_value(
             units.iter().zip(net.value).fold(net.value_bias[0], |sum, (unit, weight)| sum + unit * weight);
         let error = libm::tanhf(logit) - sample.value;
         squared_errors += error * error;
-        let slope = error * share;
-        slopes.value_bias[0] += slope;
-        slopes.value.iter_mut().zip(&*units).for_each(|(sum, unit)| *sum += slope * unit);
+        let gradient = error * share;
+        gradients.value_bias[0] += gradient;
+        gradients.value.iter_mut().zip(&*units).for_each(|(sum, unit)| *sum += gradient * unit);
         units
             .iter_mut()
             .zip(net.value)
-            .for_each(|(unit, weight)| *unit = if *unit > 0.0 { 1.0 } else { LEAK } * slope * weight);
-        slopes.head_bias.iter_mut().zip(&*units).for_each(|(sum, unit_slope)| *sum += unit_slope);
+            .for_each(|(unit, weight)| *unit = if *unit > 0.0 { 1.0 } else { LEAK } * gradient * weight);
+        gradients.head_bias.iter_mut().zip(&*units).for_each(|(sum, unit_gradient)| *sum += unit_gradient);
     }
     squared_errors * share
 }
 
-/// `units` are the hidden units and their slopes so far. Returns the policy's mean cross-entropy.
+/// `units` are the hidden units and their gradients so far. Returns the policy's mean cross-entropy.
 #[multiversion(targets("x86_64+avx512f+avx2+bmi1+popcnt", "x86_64+avx2+bmi1+popcnt"))]
 fn back_through_policy_and_inputs(
-    net: &Layers<&[f32]>,
+    net: &Tensors<&[f32]>,
     batch: &[Sample<'_>],
     policy_weight: f32,
     units: (&[f32], &mut [f32]),
-    slopes: &mut Layers<&mut [f32]>,
+    gradients: &mut Tensors<&mut [f32]>,
 ) -> f32 {
     let (width, share) = (net.hidden_bias.len(), 1.0 / batch.len() as f32);
     let (mut cross_entropy, mut chances, mut inputs) = (0.0, Vec::new(), Vec::new());
-    for ((sample, units), unit_slopes) in
+    for ((sample, units), unit_gradients) in
         batch.iter().zip(units.0.chunks_exact(width)).zip(units.1.chunks_exact_mut(width))
     {
         let moves = sample.features.chunks_exact(sample.features.len() / sample.policy.len());
@@ -202,25 +216,25 @@ fn back_through_policy_and_inputs(
         cross_entropy += greatest_logit - libm::logf(greatest(&chances)) - target_logit;
 
         for ((features, chance), target) in moves.zip(&chances).zip(sample.policy) {
-            // The tiniest slopes would turn subnormal, which is very slow on some processors.
-            let slope = if (chance - target).abs() > 1e-9 {
+            // The tiniest gradients would turn subnormal, which is very slow on some processors.
+            let gradient = if (chance - target).abs() > 1e-9 {
                 (chance - target) * policy_weight * share
             } else {
                 continue;
             };
             for feature in features.iter().map(|&feature| usize::from(feature)) {
-                add_scaled(unit_slopes, slope, row(net.policy, feature, width));
-                add_scaled(&mut slopes.policy[feature * width..][..width], slope, units);
-                slopes.policy_bias[feature] += slope;
+                add_scaled(unit_gradients, gradient, row(net.policy, feature, width));
+                add_scaled(&mut gradients.policy[feature * width..][..width], gradient, units);
+                gradients.policy_bias[feature] += gradient;
             }
         }
-        for (slope, &unit) in unit_slopes.iter_mut().zip(units) {
-            *slope = if (unit > 0.0) & (unit < CEILING) { *slope } else { 0.0 };
+        for (gradient, &unit) in unit_gradients.iter_mut().zip(units) {
+            *gradient = if (unit > 0.0) & (unit < CEILING) { *gradient } else { 0.0 };
         }
-        add_scaled(slopes.hidden_bias, 1.0, unit_slopes);
+        add_scaled(gradients.hidden_bias, 1.0, unit_gradients);
         list_inputs(sample, &mut inputs);
         for input in &inputs {
-            add_scaled(&mut slopes.hidden[input * width..][..width], 1.0, unit_slopes);
+            add_scaled(&mut gradients.hidden[input * width..][..width], 1.0, unit_gradients);
         }
     }
     cross_entropy * share

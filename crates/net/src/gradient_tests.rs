@@ -9,7 +9,7 @@ const POLICY_WEIGHT: f32 = 0.7;
 
 /// The net's formulas written plainly, in 64-bit floats: the value's logit and the moves' logits.
 fn plain_outputs(shape: Shape, weights: &[f32], sample: &Sample<'_>) -> (f64, Vec<f64>) {
-    let (net, wide) = (shape.layers(weights), f64::from);
+    let (net, wide) = (shape.split(weights), f64::from);
     let hidden: Vec<f64> = (0..shape.hidden)
         .map(|unit| {
             sample.inputs.iter().map(|input| wide(net.hidden[input * shape.hidden + unit])).sum::<f64>()
@@ -47,8 +47,8 @@ fn net_and_samples<G: Encode>(game: &G) -> (Net, Samples) {
     let mut rng = random::stream(3, 0, 0);
     let mut net = Net::random(game, Shape::of::<G>(32, 5), &mut rng);
     net.weights.iter_mut().for_each(|weight| *weight += 0.4 * (random::unit(&mut rng) - 0.5));
-    // One unit sits at the ceiling, where it has no slope.
-    net.shape.layers_mut(&mut net.weights).hidden_bias[0] = 8.0;
+    // One unit sits at the ceiling, where it has no gradient.
+    net.shape.split_mut(&mut net.weights).hidden_bias[0] = 8.0;
     let (mut playing, mut samples) = (Playing::new(game, game.start(&mut rng)), Samples::default());
     while playing.outcome().is_none() && samples.len() < 6 {
         let mut policy: Vec<_> = playing.legal().iter().map(|_| random::unit(&mut rng)).collect();
@@ -69,7 +69,7 @@ fn check_gradient<G: Encode>(game: &G) {
     let mut first = 0;
     for ((name, _), size) in shape.tensors().iter().zip(shape.sizes()) {
         assert!(
-            gradient[first..first + size].iter().any(|slope| slope.abs() > 1e-3),
+            gradient[first..first + size].iter().any(|part| part.abs() > 1e-3),
             "{name} gets no gradient"
         );
         for index in (first..first + size).step_by(1 + size / 600) {

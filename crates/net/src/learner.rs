@@ -106,11 +106,11 @@ fn update(learner: &mut Learner, step: Step) {
     for (part, rate) in [(0..head.start, rate), (head.clone(), rate * HEAD_RATE), (head.end..all, rate)] {
         let weights = learner.weights[part.clone()].iter_mut().zip(&mut learner.average[part.clone()]);
         let moments = learner.momentum[part.clone()].iter_mut().zip(&mut learner.variance[part.clone()]);
-        for (((weight, average), (momentum, variance)), slope) in
+        for (((weight, average), (momentum, variance)), gradient) in
             weights.zip(moments).zip(&learner.gradient[part])
         {
-            *momentum = flushed(MOMENTUM * *momentum + (1.0 - MOMENTUM) * slope);
-            *variance = flushed(VARIANCE_MEMORY * *variance + (1.0 - VARIANCE_MEMORY) * slope * slope);
+            *momentum = flushed(MOMENTUM * *momentum + (1.0 - MOMENTUM) * gradient);
+            *variance = flushed(VARIANCE_MEMORY * *variance + (1.0 - VARIANCE_MEMORY) * gradient * gradient);
             *weight = flushed(*weight * kept - rate * *momentum / (variance.sqrt() + 1e-8));
             *average = flushed(*average + pull * (*weight - *average));
         }

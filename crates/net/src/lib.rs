@@ -7,9 +7,10 @@ mod aligned;
 mod evaluator;
 mod file;
 mod gradient;
-mod kernel;
+mod inference;
 mod learner;
 mod net;
+mod quantised;
 mod samples;
 mod simd;
 
@@ -21,7 +22,8 @@ pub use net::{Net, Origin, Shape};
 pub use {
     evaluator::NetEvaluator,
     file::LARGEST_FILE,
-    kernel::{Inference, QuantisedNet},
+    inference::Inference,
     learner::{Learner, Step},
+    quantised::QuantisedNet,
     samples::{Sample, Samples},
 };

@@ -39,7 +39,7 @@ impl Shape {
         Self { inputs: G::INPUTS, hidden, head, move_features: G::MOVE_FEATURES }
     }
 
-    /// The name and dimensions of each tensor, in the order of [`Layers`].
+    /// The name and dimensions of each tensor, in the order of [`Tensors`].
     pub(crate) fn tensors(&self) -> [(&'static str, Vec<usize>); 8] {
         [
             ("hidden.weight", vec![self.inputs, self.hidden]),
@@ -64,17 +64,17 @@ impl Shape {
             && (1..=usize::from(u16::MAX)).contains(&self.move_features)
     }
 
-    pub(crate) fn layers<'a>(&self, mut weights: &'a [f32]) -> Layers<&'a [f32]> {
-        Layers::from(self.sizes().map(|size| weights.split_off(..size).unwrap_or_default()))
+    pub(crate) fn split<'a>(&self, mut weights: &'a [f32]) -> Tensors<&'a [f32]> {
+        Tensors::from(self.sizes().map(|size| weights.split_off(..size).unwrap_or_default()))
     }
 
-    pub(crate) fn layers_mut<'a>(&self, mut weights: &'a mut [f32]) -> Layers<&'a mut [f32]> {
-        Layers::from(self.sizes().map(|size| weights.split_off_mut(..size).unwrap_or_default()))
+    pub(crate) fn split_mut<'a>(&self, mut weights: &'a mut [f32]) -> Tensors<&'a mut [f32]> {
+        Tensors::from(self.sizes().map(|size| weights.split_off_mut(..size).unwrap_or_default()))
     }
 }
 
 /// The tensors of a net, or of its gradient.
-pub(crate) struct Layers<T> {
+pub(crate) struct Tensors<T> {
     pub hidden: T,
     pub hidden_bias: T,
     pub head: T,
@@ -85,7 +85,7 @@ pub(crate) struct Layers<T> {
     pub policy_bias: T,
 }
 
-impl<T> From<[T; 8]> for Layers<T> {
+impl<T> From<[T; 8]> for Tensors<T> {
     fn from([hidden, hidden_bias, head, head_bias, value, value_bias, policy, policy_bias]: [T; 8]) -> Self {
         Self { hidden, hidden_bias, head, head_bias, value, value_bias, policy, policy_bias }
     }
@@ -123,11 +123,11 @@ impl Net {
     pub fn random(game: &impl Game, shape: Shape, rng: &mut Rng) -> Self {
         assert!(shape.is_within_limits(), "{shape:?} is past the limits of a net");
         let mut weights = vec![0.0; shape.sizes().iter().sum()];
-        let layers = shape.layers_mut(&mut weights);
-        layers.hidden_bias.fill(0.1);
+        let tensors = shape.split_mut(&mut weights);
+        tensors.hidden_bias.fill(0.1);
         let head_spread = (3.0 / shape.hidden as f32).sqrt();
-        for (layer, spread) in [(layers.hidden, 0.15), (layers.head, head_spread), (layers.value, 0.2)] {
-            layer.iter_mut().for_each(|weight| *weight = spread * (2.0 * random::unit(rng) - 1.0));
+        for (tensor, spread) in [(tensors.hidden, 0.15), (tensors.head, head_spread), (tensors.value, 0.2)] {
+            tensor.iter_mut().for_each(|weight| *weight = spread * (2.0 * random::unit(rng) - 1.0));
         }
         Self { origin: Origin { game: game.to_string(), ..Origin::default() }, shape, weights }
     }
