@@ -9,6 +9,7 @@ use std::process::{Command, Stdio};
 use std::time::Duration;
 
 use common::{command, json, path, refusal};
+use parlour_core::draughts::Draughts;
 use serde_json::{Value, json};
 
 /// Answers one request with its first legal move.
@@ -83,7 +84,8 @@ fn one_process_serves_every_game_and_is_told_all_that_it_needs() {
 
 #[test]
 fn a_silent_engine_loses_each_game_on_time() {
-    loses_every_game("ms=20,startup=0", "while read line; do :; done", "on time");
+    let script = "echo 'no book' >&2; while read line; do :; done";
+    loses_every_game("ms=20,startup=0", script, "on time: no answer in 2060 ms: no book");
 }
 
 #[test]
@@ -160,4 +162,45 @@ fn a_command_that_cannot_run_is_a_wrong_call() {
             "{engine}"
         );
     }
+}
+
+/// The program, allowed only so many open files.
+fn with_open_files(limit: u32, args: &[&str]) -> std::process::Output {
+    let script = format!("ulimit -n {limit}; exec \"$@\"");
+    Command::new("sh").args(["-c", &script, "sh", env!("CARGO_BIN_EXE_parlour")]).args(args).output().unwrap()
+}
+
+#[test]
+fn more_engines_than_open_files_play_fair_games() {
+    let folder = tempfile::tempdir().unwrap();
+    let script = format!("while read line; do {ANSWER}; done");
+    let engines: Vec<_> = (1..=16).map(|ms| engine(folder.path(), &format!("ms={ms}"), &script)).collect();
+    let mut args = vec!["tournament", "dominoes:hand=2", "--games", "2", "--threads", "2", "--json"];
+    args.extend(engines.iter().map(String::as_str));
+    let result: Value = serde_json::from_slice(&with_open_files(48, &args).stdout).unwrap();
+    assert_eq!([&result["games"], &result["faults"]], [240, 0]);
+    assert_none_left(folder.path());
+}
+
+#[test]
+fn an_engine_that_we_cannot_start_does_not_lose() {
+    let output = with_open_files(8, &["match", "draughts", "engine:cmd=cat", "random", "--games", "2"]);
+    assert_eq!(output.status.code(), Some(1));
+    assert!(String::from_utf8_lossy(&output.stderr).contains("cannot start the engine"));
+}
+
+#[test]
+fn an_engine_names_the_files_that_decide_its_play() {
+    let files = |command: &str| {
+        let name = format!("engine:cmd={command}");
+        let player = parlour_agents::player(&Draughts::English, &name, &Default::default()).unwrap();
+        let names = player.local_files().iter().map(|file| file.file_name().unwrap().to_str().unwrap());
+        names.collect::<Vec<_>>().join(" ")
+    };
+    assert_eq!(files("python3 -u engines/example.py no-such-file engines"), "example.py python3");
+    assert_eq!(files("./.ci/run --book=LICENSE"), "LICENSE run");
+    assert_eq!(
+        files(r#"sh -c "cat 'LICENSE';./.ci/run --book=justfile 2>>README.md""#),
+        "cat LICENSE run justfile sh"
+    );
 }

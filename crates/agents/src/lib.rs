@@ -12,7 +12,6 @@ mod callback;
 mod dominoes;
 mod draughts;
 mod ending;
-#[cfg_attr(not(unix), path = "engine/unsupported.rs")]
 mod engine;
 mod huff;
 mod nets;

@@ -1,175 +1,132 @@
 //! An engine's process, which can neither block its caller nor outlive it.
 
-use std::io::{self, Read, Write};
-use std::os::fd::AsFd;
-use std::os::unix::process::CommandExt;
-use std::process::{Child, ChildStderr, ChildStdin, ChildStdout, Command, Stdio};
+use std::io::{self, BufRead, BufReader, Read, Write};
+use std::path::Path;
+use std::process::{ExitStatus, Stdio};
 use std::sync::atomic::{AtomicBool, Ordering};
+use std::sync::mpsc::{self, Receiver, RecvTimeoutError, Sender};
+use std::thread;
 use std::time::{Duration, Instant};
 
-use parlour_core::text::quote;
 use parlour_core::{Error, Result};
-use rustix::event::{PollFd, PollFlags, Timespec, poll};
-use rustix::process::{Pid, Signal, kill_process_group};
+use process_wrap::std::{ChildWrapper, CommandWrap};
 
-const LONGEST_LINE: usize = 1 << 20;
+const MAX_LINE: usize = 1 << 20;
 const KEPT_OF_STDERR: usize = 400;
 /// How often a wait looks for an interruption, or for a death that left the pipes open.
-const TICK: Timespec = Timespec { tv_sec: 0, tv_nsec: 50_000_000 };
+const TICK: Duration = Duration::from_millis(50);
 /// How long a process has to end by itself once its input is closed.
-const FAREWELL: Duration = Duration::from_millis(250);
+const GRACE: Duration = Duration::from_millis(250);
 
-/// The caller's thread polls all three pipes: a thread for each would double the cost of a move. A pipe is `None`
-/// once it has closed.
+/// Threads do the reading and writing, since Windows cannot wait on a pipe with a time limit.
 pub(super) struct Process {
-    child: Child,
-    stdin: Option<ChildStdin>,
-    stdout: Option<ChildStdout>,
-    stderr: Option<ChildStderr>,
-    unsent: Vec<u8>,
-    unread: Vec<u8>,
-    last_words: Vec<u8>,
+    child: Box<dyn ChildWrapper>,
+    requests: Option<Sender<String>>,
+    replies: Receiver<Result<String>>,
+    last_words: Receiver<String>,
 }
 
 impl Process {
-    pub(super) fn start(words: &[String]) -> Result<Self> {
-        let failed =
-            |cause| Error::failure(format!("the engine {} did not start: {cause}", quote(&words[0])));
-        let mut command = Command::new(&words[0]);
-        command.args(&words[1..]).stdin(Stdio::piped()).stdout(Stdio::piped()).stderr(Stdio::piped());
-        // In a group of its own, whatever it starts can be ended with it.
-        let mut child = command.process_group(0).spawn().map_err(failed)?;
-        let (stdin, stdout, stderr) = (child.stdin.take(), child.stdout.take(), child.stderr.take());
-        let (unsent, unread, last_words) = Default::default();
-        let process = Self { child, stdin, stdout, stderr, unsent, unread, last_words };
-        for (pipe, _) in process.pipes() {
-            rustix::io::ioctl_fionbio(pipe, true).map_err(|cause| failed(cause.into()))?;
-        }
+    pub(super) fn start(program: &Path, arguments: &[String]) -> io::Result<Self> {
+        let ((requests, unsent), (reply, replies)) = (mpsc::channel::<String>(), mpsc::channel());
+        let ((stderr, errors), (last_line, last_words)) = (io::pipe()?, mpsc::channel());
+        thread::Builder::new().spawn(move || last_line.send(last_line_of(stderr)))?;
+        let mut command = CommandWrap::with_new(program, |command| {
+            command.args(arguments).stdin(Stdio::piped()).stdout(Stdio::piped()).stderr(errors);
+        });
+        // In a group of its own, it is spared our Ctrl-C, and whatever it starts can be ended with it.
+        #[cfg(unix)]
+        command.wrap(process_wrap::std::ProcessGroup::leader());
+        #[cfg(windows)] // The flag is CREATE_NEW_PROCESS_GROUP.
+        command.wrap(process_wrap::std::CreationFlags(0x200)).wrap(process_wrap::std::JobObject);
+        let mut process = Self { child: command.spawn()?, requests: Some(requests), replies, last_words };
+        let pipes = process.child.stdin().take().zip(process.child.stdout().take().map(BufReader::new));
+        let (mut stdin, mut stdout) = pipes.ok_or(io::ErrorKind::BrokenPipe)?;
+        thread::Builder::new().spawn(move || {
+            unsent.iter().try_for_each(|request| {
+                // A closed input shows later, as a death or as silence.
+                stdin.write_all(request.as_bytes()).ok();
+                reply.send(next_line(&mut stdout)?).ok()
+            })
+        })?;
         Ok(process)
     }
 
     /// Sends a line, and returns the next line of output that is not blank.
-    pub(super) fn ask(&mut self, request: &str, patience: Duration, stop: &AtomicBool) -> Result<String> {
-        self.unsent.extend_from_slice(request.as_bytes());
-        self.unsent.push(b'\n');
+    pub(super) fn ask(&mut self, request: &str, timeout: Duration, stop: &AtomicBool) -> Result<String> {
+        self.requests.as_ref().and_then(|requests| requests.send(format!("{request}\n")).ok());
         let asked = Instant::now();
-        let mut overdue = false;
-        loop {
-            self.send();
-            if let Some(line) = self.take_line() {
-                return Ok(line);
-            } else if self.unread.len() > LONGEST_LINE {
-                return Err(Error::failure("the engine flooded its output with a line of over 1 MB"));
-            } else if stop.load(Ordering::Relaxed) {
-                return Err(Error::interrupted("interrupted"));
-            } else if self.stdout.is_none() {
-                return Err(self.death());
-            } else if overdue {
-                let waited = patience.as_millis();
-                return Err(Error::failure(format!("the engine lost on time: no answer in {waited} ms")));
-            }
+        while !stop.load(Ordering::Relaxed) {
             // Noted before the last look, so that an answer counts if it was we who were held up.
-            overdue = asked.elapsed() > patience;
-            if !self.wait() && self.has_ended() {
-                drain(&mut self.stdout, &mut self.unread);
-                self.stdout = None;
-            }
-            drain(&mut self.stdout, &mut self.unread);
-            self.keep_last_words();
+            let (overdue, ended) = (asked.elapsed() > timeout, self.status(Duration::ZERO).is_some());
+            let what = match self.replies.recv_timeout(TICK) {
+                Ok(reply) => return reply,
+                Err(RecvTimeoutError::Timeout) if !ended && !overdue => continue,
+                Err(RecvTimeoutError::Timeout) if !ended => {
+                    format!("lost on time: no answer in {} ms", timeout.as_millis())
+                }
+                Err(_) => {
+                    self.status(GRACE).map_or("closed its output".into(), |status| format!("died ({status})"))
+                }
+            };
+            self.end();
+            let last_words = self.last_words.recv_timeout(GRACE).unwrap_or_default();
+            return Err(Error::failure(format!("the engine {what}{last_words}")));
         }
+        Err(Error::interrupted("interrupted"))
     }
 
-    fn pipes(&self) -> impl Iterator<Item = (std::os::fd::BorrowedFd<'_>, PollFlags)> {
-        let stdin = self.stdin.as_ref().map(|pipe| (pipe.as_fd(), PollFlags::OUT));
-        let outputs = [self.stdout.as_ref().map(AsFd::as_fd), self.stderr.as_ref().map(AsFd::as_fd)];
-        outputs.into_iter().flatten().map(|pipe| (pipe, PollFlags::IN)).chain(stdin)
-    }
-
-    /// Waits for a tick at most, and says whether a pipe is ready.
-    fn wait(&self) -> bool {
-        let wanted = self.pipes().filter(|&(_, event)| event == PollFlags::IN || !self.unsent.is_empty());
-        let mut pipes: Vec<_> = wanted.map(|(pipe, event)| PollFd::from_borrowed_fd(pipe, event)).collect();
-        poll(&mut pipes, Some(&TICK)).is_ok_and(|ready| ready > 0)
-    }
-
-    fn send(&mut self) {
-        let Some(stdin) = self.stdin.as_mut().filter(|_| !self.unsent.is_empty()) else { return };
-        match stdin.write(&self.unsent) {
-            Ok(sent) => drop(self.unsent.drain(..sent)),
-            Err(error) if is_passing(&error) => {}
-            // A closed input shows later, as a death or as silence.
-            Err(_) => self.stdin = None,
-        }
-    }
-
-    fn take_line(&mut self) -> Option<String> {
-        let blank = self.unread.len() - self.unread.trim_ascii_start().len();
-        self.unread.drain(..blank);
-        let unended = (self.stdout.is_none() && !self.unread.is_empty()).then_some(self.unread.len());
-        let length = self.unread.iter().position(|&byte| byte == b'\n').or(unended)?;
-        Some(String::from_utf8_lossy(self.unread.drain(..length).as_slice().trim_ascii_end()).into_owned())
-    }
-
-    fn keep_last_words(&mut self) {
-        drain(&mut self.stderr, &mut self.last_words);
-        self.last_words.drain(..self.last_words.len().saturating_sub(KEPT_OF_STDERR));
-    }
-
-    fn has_ended(&mut self) -> bool {
-        !matches!(self.child.try_wait(), Ok(None))
-    }
-
-    fn await_end(&mut self) {
+    /// How the program itself ended, if it does so within `wait`.
+    fn status(&mut self, wait: Duration) -> Option<ExitStatus> {
         let began = Instant::now();
-        while !self.has_ended() && began.elapsed() < FAREWELL {
-            std::thread::sleep(Duration::from_millis(1));
-            self.keep_last_words();
+        loop {
+            match self.child.inner_mut().try_wait() {
+                Ok(None) if began.elapsed() < wait => thread::sleep(Duration::from_millis(1)),
+                status => return status.ok().flatten(),
+            }
         }
     }
 
-    fn death(&mut self) -> Error {
-        self.await_end();
-        self.keep_last_words();
-        let what = match self.child.try_wait() {
-            Ok(Some(status)) => format!("died ({status})"),
-            _ => "closed its output".into(),
-        };
-        let words = String::from_utf8_lossy(&self.last_words);
-        let last_line = words.lines().map(str::trim).rfind(|line| !line.is_empty());
-        let said = last_line.map(|line| format!(": {}", line.replace(char::is_control, " ")));
-        Error::failure(format!("the engine {what}{}", said.unwrap_or_default()))
+    fn end(&mut self) {
+        if self.requests.take().is_some() {
+            self.status(GRACE);
+            // These fail only when there is nothing left to end. The program may have left its group.
+            self.child.start_kill().ok();
+            self.child.inner_mut().kill().ok();
+        }
     }
 }
 
 impl Drop for Process {
     fn drop(&mut self) {
-        self.stdin = None;
-        self.await_end();
-        // These fail only when there is nothing left to end.
-        let _ = kill_process_group(Pid::from_child(&self.child), Signal::KILL);
-        let _ = self.child.kill();
-        let _ = self.child.wait();
+        self.end();
     }
 }
 
-fn is_passing(error: &io::Error) -> bool {
-    matches!(error.kind(), io::ErrorKind::WouldBlock | io::ErrorKind::Interrupted)
-}
-
-/// Reads what is waiting, up to a full pipe's worth, so that a flood cannot hold up the clock.
-fn drain(pipe: &mut Option<impl Read>, bytes: &mut Vec<u8>) {
-    let mut buffer = [0; 4096];
-    for _ in 0..16 {
-        let Some(read) = pipe.as_mut().map(|pipe| pipe.read(&mut buffer)) else { return };
-        match read {
-            Ok(length @ 1..) => {
-                bytes.extend_from_slice(&buffer[..length]);
-                if length < buffer.len() {
-                    return;
-                }
+fn next_line(output: &mut impl BufRead) -> Option<Result<String>> {
+    let mut line = Vec::new();
+    while line.trim_ascii().is_empty() {
+        line.clear();
+        match output.take(MAX_LINE as u64 + 1).read_until(b'\n', &mut line) {
+            Ok(0) => return None,
+            Ok(..=MAX_LINE) => {}
+            Ok(_) => {
+                return Some(Err(Error::failure("the engine flooded its output with a line of over 1 MB")));
             }
-            Err(error) if is_passing(&error) => return,
-            _ => *pipe = None,
+            Err(cause) => return Some(Err(Error::fatal(format!("cannot read an engine's output: {cause}")))),
         }
     }
+    Some(Ok(String::from_utf8_lossy(line.trim_ascii()).into_owned()))
+}
+
+/// Reads to the end, and returns the last line that is not blank, after a colon.
+fn last_line_of(mut stderr: impl Read) -> String {
+    let (mut tail, mut buffer) = (Vec::new(), [0; 4096]);
+    while let Ok(length @ 1..) = stderr.read(&mut buffer) {
+        tail.extend_from_slice(&buffer[..length]);
+        tail.drain(..tail.len().saturating_sub(KEPT_OF_STDERR));
+    }
+    let tail = String::from_utf8_lossy(&tail);
+    let last = tail.lines().map(str::trim).rfind(|line| !line.is_empty());
+    last.map(|line| format!(": {}", line.replace(char::is_control, " "))).unwrap_or_default()
 }
