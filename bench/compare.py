@@ -6,14 +6,13 @@ import sys
 from pathlib import Path
 
 HERE = Path(__file__).parent
-# Our key, the peer's key, and the peer.
-ROWS = [
-    ("draughts_perft", "draughts_perft", "rapid-draughts (JavaScript)"),
-    ("draughts_playouts", "draughts_playouts", "OpenSpiel (C++)"),
-    ("draughts_mcts_sims", "draughts_mcts_sims", "OpenSpiel (C++)"),
-    ("draughts_selfplay_sims", "draughts_mcts_sims", "OpenSpiel's MCTS (C++)"),
-    ("dominoes_playouts", "dominoes_playouts", "OpenSpiel (its game is in Python)"),
-]
+# The rates that a peer has too, by key. None does self-play with learning, so that rate gets no ratio.
+PEERS = {
+    "draughts_perft": "rapid-draughts (JavaScript)",
+    "draughts_playouts": "OpenSpiel (C++)",
+    "draughts_mcts_sims": "OpenSpiel (C++)",
+    "dominoes_playouts": "OpenSpiel (its game is in Python)",
+}
 
 
 def rates(*command: str | Path) -> dict[str, float]:
@@ -25,8 +24,9 @@ def main() -> None:
     peers = rates(sys.executable, HERE / "openspiel_rates.py") | rates("node", HERE / "rapid_draughts_perft.cjs")
     ours = rates(sys.argv[1], "bench", "--json")
     print(f"{'Per CPU second':24}{'parlour':>14}{'Peer':>12}{'Ratio':>8}")
-    for key, peer_key, peer in ROWS:
-        print(f"{key:24}{ours[key]:14,.0f}{peers[peer_key]:12,.0f}{ours[key] / peers[peer_key]:8,.0f}  {peer}")
+    for key, rate in ours.items():
+        comparison = f"{peers[key]:12,.0f}{rate / peers[key]:8,.0f}  {PEERS[key]}" if key in PEERS else ""
+        print(f"{key:24}{rate:14,.0f}{comparison}")
 
 
 if __name__ == "__main__":
