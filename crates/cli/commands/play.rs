@@ -5,7 +5,7 @@ use std::io::{self, IsTerminal};
 use std::path::PathBuf;
 
 use parlour_core::{Context, Result};
-use parlour_table::{Sitting, Terminal};
+use parlour_table::{PlayOptions, Terminal};
 
 use crate::Output;
 
@@ -69,7 +69,7 @@ pub(crate) fn fresh_seed() -> u64 {
 
 pub(crate) fn run(args: &Args, context: &Context) -> Result<Output> {
     let Args { game, against, level, substitute, name, position, resume, record, shuffle, .. } = args.clone();
-    let sitting = Sitting {
+    let options = PlayOptions {
         game,
         against,
         level,
@@ -98,5 +98,5 @@ pub(crate) fn run(args: &Args, context: &Context) -> Result<Output> {
         colour: on_screen && !plain,
         dark_squares: args.dark_squares,
     };
-    Ok(Output::new(terminal.play(&sitting, io::stdin().lock(), output, context)?, String::new()))
+    Ok(Output::new(terminal.play(&options, io::stdin().lock(), output, context)?, String::new()))
 }

@@ -4,7 +4,7 @@ use std::io::{self, Write};
 use std::path::PathBuf;
 
 use parlour_core::{Context, Result};
-use parlour_table::{Server, Service};
+use parlour_table::{ServeOptions, Server};
 use serde_json::json;
 
 use super::play::fresh_seed;
@@ -29,14 +29,14 @@ pub(crate) struct Args {
 }
 
 pub(crate) fn run(args: &Args, context: &Context) -> Result<Output> {
-    let service = Service {
+    let options = ServeOptions {
         port: args.port,
         folder: args.dir.clone(),
         agents: args.against.clone(),
         searches: rayon::current_num_threads(),
         seed: args.seed.unwrap_or_else(fresh_seed),
     };
-    let server = Server::bind(service, context)?;
+    let server = Server::bind(options, context)?;
     let url = format!("http://127.0.0.1:{}/", server.port());
     // The address is the result, and is wanted now rather than when the server stops.
     let result = match args.json {

@@ -10,7 +10,7 @@ import { promisify } from "node:util";
 import { chromium } from "playwright-core";
 
 /** @import { Page } from "playwright-core" */
-/** @import { Scene } from "../page/types.js" */
+/** @import { Snapshot } from "../page/types.js" */
 
 export const DESKTOP = { width: 1200, height: 780 };
 export const PHONE = { width: 360, height: 740 };
@@ -70,19 +70,19 @@ export async function settle(page, after = "") {
     return version !== earlier && !document.getElementById("status")?.textContent?.endsWith("…") && version;
   }, after);
   const version = String(await waiting.jsonValue());
-  /** @type {Scene} */
-  const scene = await page.evaluate(
+  /** @type {Snapshot} */
+  const snapshot = await page.evaluate(
     async (id) => (await (await fetch(`/api/tables/${id}`)).json()).scene,
     version.split("/")[0],
   );
-  return { scene, version };
+  return { snapshot, version };
 }
 
-/** Does something on the page, and waits for the table to change. @param {Page} page @param {() => Promise<unknown>} deed */
-export async function change(page, deed) {
+/** Does something on the page, and waits for the table to change. @param {Page} page @param {() => Promise<unknown>} action */
+export async function change(page, action) {
   const before = await page.locator("#play").getAttribute("data-version");
-  await deed();
-  return (await settle(page, before ?? "")).scene;
+  await action();
+  return (await settle(page, before ?? "")).snapshot;
 }
 
 /** @param {Page} page @param {string} name */
@@ -101,7 +101,7 @@ export async function newGame(page, game, choices, laws = false) {
   return change(page, () => press(page, "Sit down"));
 }
 
-/** Makes a legal move by clicking: the longest capture, or else one that `pick` selects. @param {Page} page @param {Scene} scene @param {number} pick */
+/** Makes a legal move by clicking: the longest capture, or else one that `pick` selects. @param {Page} page @param {Snapshot} snapshot @param {number} pick */
 export function move(page, { board }, pick) {
   return change(page, async () => {
     if (board.kind === "dominoes") {
@@ -120,9 +120,9 @@ export function move(page, { board }, pick) {
   });
 }
 
-/** @param {Page} page @param {Scene} scene */
-export async function playOn(page, scene, turns = Infinity) {
-  let now = scene;
+/** @param {Page} page @param {Snapshot} snapshot */
+export async function playOn(page, snapshot, turns = Infinity) {
+  let now = snapshot;
   for (let turn = 0; turn < turns && now.result === null; turn++) now = await move(page, now, turn * 5 + 3);
   return now;
 }

@@ -25,8 +25,8 @@ function onPage(name, options, body) {
   });
 }
 
-/** @param {import("../page/types.js").Scene} scene */
-const history = (scene) => scene.moves.map(({ text }) => text).join(" ");
+/** @param {import("../page/types.js").Snapshot} snapshot */
+const history = (snapshot) => snapshot.moves.map(({ text }) => text).join(" ");
 
 onPage("a whole game of draughts against an agent is played and scored", {}, async (page) => {
   const end = await playOn(page, await newGame(page, "Draughts", { "who-1": "medium" }));
@@ -134,9 +134,9 @@ onPage("at a shared screen a hand waits for its owner, and a wrong tile is chall
 onPage("hint and undo work, and a reload comes back to the same table", {}, async (page) => {
   await change(page, () => press(page, "Hint"));
   assert.equal(await page.locator("#stage .hint").count(), 2);
-  await move(page, (await settle(page)).scene, 0);
+  await move(page, (await settle(page)).snapshot, 0);
   await page.reload();
-  assert.equal((await settle(page)).scene.moves.length, 2);
+  assert.equal((await settle(page)).snapshot.moves.length, 2);
   assert.equal(history(await change(page, () => press(page, "Undo"))), "");
 });
 
@@ -188,8 +188,8 @@ onPage(
     }
     assert.match((await page.locator("#curves polyline").first().getAttribute("points")) ?? "", /\S+ \S+/);
     await press(page, "Play it");
-    const scene = await move(page, await change(page, () => press(page, "Sit down")), 0);
-    assert.deepEqual([scene.players[1]?.name, scene.moves.length], ["run:runs/first", 2]);
+    const snapshot = await move(page, await change(page, () => press(page, "Sit down")), 0);
+    assert.deepEqual([snapshot.players[1]?.name, snapshot.moves.length], ["run:runs/first", 2]);
   },
 );
 

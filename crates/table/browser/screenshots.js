@@ -21,9 +21,9 @@ async function shoot(name) {
   }
 }
 
-let scene = await playOn(page, (await settle(page)).scene, 3);
-while ((scene.reason?.moves.length ?? 0) < 5 && !scene.result) scene = await playOn(page, scene, 1);
-const { board } = scene;
+let snapshot = await playOn(page, (await settle(page)).snapshot, 3);
+while ((snapshot.reason?.moves.length ?? 0) < 5 && !snapshot.result) snapshot = await playOn(page, snapshot, 1);
+const { board } = snapshot;
 if (board.kind === "draughts") await square(page, board.legal[0]?.path[0] ?? 1).click();
 await page.click("#why summary");
 await shoot("draughts");

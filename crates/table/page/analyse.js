@@ -8,12 +8,12 @@ import { blunder, firstSideValue } from "./judge.js";
 import { opinionTable, signed } from "./opinions.js";
 import { drawLine, rack } from "./tiles.js";
 
-/** @import { Frame, Options, Setup, Study, Weighing } from "./types.js" */
+/** @import { Frame, Options, Setup, Analysis, Evaluation } from "./types.js" */
 
 const JUDGE = "expert";
 const board = new BoardView();
 const judge = find("judge", HTMLSelectElement);
-/** @type {{file: Blob, study: Study, weighings: Weighing[]} | null} */
+/** @type {{file: Blob, study: Analysis, evaluations: Evaluation[]} | null} */
 let open = null;
 let ply = 0;
 
@@ -23,17 +23,17 @@ function complain(problem) {
   fill(part("weighed"));
 }
 
-/** @param {Study} study */
+/** @param {Analysis} study */
 const sideNames = ({ game, names }) => (game.startsWith("draughts") ? ["Black", "White"] : names);
 
-/** @param {Study} study @param {number} plies */
+/** @param {Analysis} study @param {number} plies */
 const movesOf = ({ frames }, plies) => frames.slice(0, plies).flatMap(({ played }) => played ?? []);
 
 /** Opens one game of a PDN file or a record, or a FEN. @param {Blob} file */
-export async function openStudy(file, number = 1) {
+export async function openAnalysis(file, number = 1) {
   location.hash = "analyse";
   try {
-    /** @type {Study} */
+    /** @type {Analysis} */
     const study = await ask(`study/${number}`, file);
     fill(part("study-problem"), study.problem && sentence(study.problem));
     const titles = study.titles.map((game) =>
@@ -46,18 +46,18 @@ export async function openStudy(file, number = 1) {
     part("study").hidden = false;
     part("study-empty").hidden = true;
     ply = 0;
-    await weighAll(file, study);
+    await evaluateAll(file, study);
   } catch (problem) {
     complain(problem);
   }
 }
 
-/** Weighs the position on the board first, and then the rest in order. @param {Blob} file @param {Study} study */
-async function weighAll(file, study) {
-  /** @type {Weighing[]} */
-  const weighings = [];
-  const own = { file, study, weighings };
-  const due = (/** @type {number} */ at) => study.frames[at]?.seat !== null && !weighings[at];
+/** Weighs the position on the board first, and then the rest in order. @param {Blob} file @param {Analysis} study */
+async function evaluateAll(file, study) {
+  /** @type {Evaluation[]} */
+  const evaluations = [];
+  const own = { file, study, evaluations };
+  const due = (/** @type {number} */ at) => study.frames[at]?.seat !== null && !evaluations[at];
   open = own;
   draw();
   while (open === own) {
@@ -65,13 +65,13 @@ async function weighAll(file, study) {
     fill(part("weighed"), at < 0 ? "" : `Weighing position ${at + 1} of ${study.frames.length}…`);
     if (at < 0) return;
     const { game, start } = study;
-    weighings[at] = await ask("weigh", {
+    evaluations[at] = await ask("weigh", {
       game,
       start,
       moves: movesOf(study, at),
       agent: judge.value || JUDGE,
     });
-    if (open === own) drawJudgement(study, weighings);
+    if (open === own) drawJudgement(study, evaluations);
   }
 }
 
@@ -84,7 +84,7 @@ function go(to) {
 function draw() {
   const frame = open?.study.frames[ply];
   if (!open || !frame) return;
-  const { study, weighings } = open;
+  const { study, evaluations } = open;
   drawPosition(study, frame);
   fill(part("study-title"), study.titles.find(({ number }) => number === study.number)?.title ?? "");
   fill(part("ply"), `${ply} / ${study.frames.length - 1}`);
@@ -100,10 +100,10 @@ function draw() {
   const focused = list.contains(document.activeElement);
   reveal(fill(list, ...moves), moves[ply] ?? moves.at(-1) ?? null);
   if (focused) moves[ply]?.querySelector("button")?.focus({ preventScroll: true });
-  drawJudgement(study, weighings);
+  drawJudgement(study, evaluations);
 }
 
-/** @param {Study} study @param {Frame} frame */
+/** @param {Analysis} study @param {Frame} frame */
 function drawPosition({ names }, { board: position, seat }) {
   const stage = part("study-stage");
   if (position.kind === "draughts") {
@@ -123,10 +123,10 @@ function drawPosition({ names }, { board: position, seat }) {
   fill(stage, html("div", { class: "dominoes" }, html("div", { class: "racks" }, ...racks), cloth));
 }
 
-/** @param {Study} study @param {Weighing[]} weighings */
-function drawJudgement(study, weighings) {
-  const [frame, weighing] = [study.frames[ply], weighings[ply]];
-  const losses = study.frames.map((_, at) => blunder(study, weighings, at));
+/** @param {Analysis} study @param {Evaluation[]} evaluations */
+function drawJudgement(study, evaluations) {
+  const [frame, evaluation] = [study.frames[ply], evaluations[ply]];
+  const losses = study.frames.map((_, at) => blunder(study, evaluations, at));
   const [loss, mover] = [losses[ply], sideNames(study)[frame?.seat ?? -1]];
   fill(part("study-status"), mover === undefined ? study.result : `${mover} to move`);
   fill(
@@ -138,14 +138,14 @@ function drawJudgement(study, weighings) {
           `${frame?.played} is a blunder: the value falls from ${signed(loss.best)} to ${signed(loss.after)}.`,
         )
       : null,
-    weighing ? opinionTable(weighing, frame?.played) : null,
+    evaluation ? opinionTable(evaluation, frame?.played) : null,
   );
   [...part("study-moves").children].forEach((item, at) => {
     item.classList.toggle("blunder", Boolean(losses[at]));
   });
   const graph = part("graph");
   graph.hidden = study.frames.length < 2;
-  const values = study.frames.map((_, at) => firstSideValue(study, weighings, at));
+  const values = study.frames.map((_, at) => firstSideValue(study, evaluations, at));
   const points = values.flatMap((value, at) => (value === null ? [] : [{ x: at, y: value }]));
   const [width, right] = [graph.clientWidth || 320, Math.max(1, study.frames.length - 1)];
   const across = `plies; above 0 favours ${sideNames(study)[0]}`;
@@ -179,27 +179,27 @@ export async function enterAnalyse() {
 export function startAnalyse(openTable) {
   const chooser = find("study-file", HTMLInputElement);
   chooser.addEventListener("change", () => {
-    if (chooser.files?.[0]) openStudy(chooser.files[0]);
+    if (chooser.files?.[0]) openAnalysis(chooser.files[0]);
     chooser.value = "";
   });
   part("study-form").addEventListener("submit", (event) => {
     event.preventDefault();
-    openStudy(new Blob([find("study-text", HTMLTextAreaElement).value]));
+    openAnalysis(new Blob([find("study-text", HTMLTextAreaElement).value]));
   });
   part("analyse").addEventListener("dragover", (event) => event.preventDefault());
   part("analyse").addEventListener("drop", (event) => {
     event.preventDefault();
-    if (event.dataTransfer?.files[0]) openStudy(event.dataTransfer.files[0]);
+    if (event.dataTransfer?.files[0]) openAnalysis(event.dataTransfer.files[0]);
   });
   for (const picker of [find("titles", HTMLSelectElement), find("game-number", HTMLInputElement)]) {
     picker.addEventListener(
       "change",
-      () => open && picker.reportValidity() && openStudy(open.file, Number(picker.value)),
+      () => open && picker.reportValidity() && openAnalysis(open.file, Number(picker.value)),
     );
   }
   judge.addEventListener("change", () => {
     fill(part("study-problem"));
-    if (open) weighAll(open.file, open.study).catch(complain);
+    if (open) evaluateAll(open.file, open.study).catch(complain);
   });
   /** @type {[string, string, number][]} */
   const steps = [

@@ -5,7 +5,7 @@ import { classes, html } from "./dom.js";
 /** @param {number} value */
 export const signed = (value) => `${value < -0.005 ? "−" : "+"}${Math.abs(value).toFixed(2)}`;
 
-/** @param {import("./types.js").Weighing} weighing @param {string | null} [played] */
+/** @param {import("./types.js").Evaluation} evaluation @param {string | null} [played] */
 export function opinionTable({ best, moves }, played) {
   const most = Math.max(1, ...moves.map(({ visits }) => visits));
   const rows = moves.map(({ move, value, visits }) => {

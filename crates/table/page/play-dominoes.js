@@ -3,7 +3,7 @@
 import { button, classes, fill, follow, html } from "./dom.js";
 import { drawLine, rack, tilePicture } from "./tiles.js";
 
-/** @import { Action, DominoesBoard, End, Hand, Scene } from "./types.js" */
+/** @import { Action, DominoesBoard, End, Hand, Snapshot } from "./types.js" */
 
 export class DominoesPlay {
   #others = html("div", { class: "racks" });
@@ -11,7 +11,7 @@ export class DominoesPlay {
   #hand = html("div", { class: "hand", role: "group", "aria-label": "Your hand" });
   #offers = html("div", { class: "offers" });
   element = html("div", { class: "dominoes" }, this.#others, this.#cloth, this.#hand, this.#offers);
-  /** @type {{scene: Scene, board: DominoesBoard} | null} */
+  /** @type {{snapshot: Snapshot, board: DominoesBoard} | null} */
   #shown = null;
   /** A tile that waits for its end to be chosen. @type {string | null} */
   #held = null;
@@ -32,9 +32,9 @@ export class DominoesPlay {
     });
   }
 
-  /** @param {Scene} scene @param {DominoesBoard} board */
-  show(scene, board) {
-    this.#shown = { scene, board };
+  /** @param {Snapshot} snapshot @param {DominoesBoard} board */
+  show(snapshot, board) {
+    this.#shown = { snapshot, board };
     this.cancel();
   }
 
@@ -48,9 +48,9 @@ export class DominoesPlay {
   /** @param {string} tile */
   #pick(tile) {
     if (!this.#shown) return;
-    const { scene, board } = this.#shown;
+    const { snapshot, board } = this.#shown;
     const ways = board.legal.filter((lay) => lay.tile === tile);
-    const mayBeWrong = scene.laws && !ways.length && board.line.length > 0;
+    const mayBeWrong = snapshot.laws && !ways.length && board.line.length > 0;
     if (this.#showing) {
       this.#act({ do: "show", tile });
     } else if (ways.length > 1 || mayBeWrong) {
@@ -95,10 +95,10 @@ export class DominoesPlay {
 
   #draw() {
     if (!this.#shown) return;
-    const { scene, board } = this.#shown;
-    const own = scene.players[scene.viewer ?? -1];
+    const { snapshot, board } = this.#shown;
+    const own = snapshot.players[snapshot.viewer ?? -1];
     const turnsAfter = (/** @type {number} */ seat) => (seat + 4 - (own?.seat ?? 0)) % 4;
-    const racks = scene.players
+    const racks = snapshot.players
       .map((player, index) => ({ player, index, hand: board.hands[player.seat] }))
       .filter(({ player }) => player !== own)
       .sort((a, b) => turnsAfter(a.player.seat) - turnsAfter(b.player.seat))
@@ -106,7 +106,7 @@ export class DominoesPlay {
         const caption = html("figcaption", {}, player.name, player.side === own?.side && ", partner");
         return html(
           "figure",
-          { class: classes(index === scene.turn && "turn") },
+          { class: classes(index === snapshot.turn && "turn") },
           caption,
           hand ? rack(hand) : null,
         );
@@ -117,19 +117,19 @@ export class DominoesPlay {
     this.#drawLine();
     const hand = board.hands[own?.seat ?? -1];
     const focused = this.#hand.contains(document.activeElement);
-    fill(this.#hand, ...(hand?.tiles.map((tile) => this.#tileButton(tile, hand, scene, board)) ?? []));
+    fill(this.#hand, ...(hand?.tiles.map((tile) => this.#tileButton(tile, hand, snapshot, board)) ?? []));
     if (focused) this.#hand.querySelector("button")?.focus({ preventScroll: true });
-    fill(this.#offers, ...this.#offered(scene, board));
+    fill(this.#offers, ...this.#offered(snapshot, board));
   }
 
-  /** @param {string} tile @param {Hand} hand @param {Scene} scene @param {DominoesBoard} board */
-  #tileButton(tile, hand, scene, board) {
+  /** @param {string} tile @param {Hand} hand @param {Snapshot} snapshot @param {DominoesBoard} board */
+  #tileButton(tile, hand, snapshot, board) {
     const ways = board.legal.filter((lay) => lay.tile === tile);
     const marks = classes(
       tile === this.#held && "held",
       hand.face_up.includes(tile) && "face-up",
-      !scene.laws && scene.turn === scene.viewer && !ways.length && "idle",
-      ways.some((lay) => lay.text === scene.hint?.best) && "hint",
+      !snapshot.laws && snapshot.turn === snapshot.viewer && !ways.length && "idle",
+      ways.some((lay) => lay.text === snapshot.hint?.best) && "hint",
     );
     const element = button("", () => this.#pick(tile), { class: marks, "data-tile": tile });
     element.addEventListener("pointerdown", (press) => {
@@ -138,8 +138,8 @@ export class DominoesPlay {
     return fill(element, tilePicture(tile));
   }
 
-  /** @param {Scene} scene @param {DominoesBoard} board */
-  #offered(scene, board) {
+  /** @param {Snapshot} snapshot @param {DominoesBoard} board */
+  #offered(snapshot, board) {
     const held = this.#held;
     if (held) {
       const at = (/** @type {End} */ end, /** @type {number | undefined} */ number) =>
@@ -154,16 +154,16 @@ export class DominoesPlay {
       this.#showing = !this.#showing;
       this.#draw();
     };
-    const look = `Show the hand of ${scene.players[scene.turn ?? -1]?.name}`;
-    const people = scene.players.every((player) => player.person);
-    const inPlay = scene.laws && scene.turn !== null && scene.viewer !== null;
+    const look = `Show the hand of ${snapshot.players[snapshot.turn ?? -1]?.name}`;
+    const people = snapshot.players.every((player) => player.person);
+    const inPlay = snapshot.laws && snapshot.turn !== null && snapshot.viewer !== null;
     return [
-      scene.curtain && button(look, () => this.#act({ do: "look" }), { class: "primary" }),
+      snapshot.curtain && button(look, () => this.#act({ do: "look" }), { class: "primary" }),
       board.must_pass &&
         button("Can't go", () => this.#act({ do: "move", move: "pass" }), { class: "primary" }),
       inPlay && button("Expose a tile", toggle, { "aria-pressed": String(this.#showing) }),
       // Where an agent sits, it challenges first.
-      scene.laws &&
+      snapshot.laws &&
         people &&
         board.line.length > 1 &&
         button("Challenge", () => this.#act({ do: "challenge" })),

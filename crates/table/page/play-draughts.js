@@ -3,7 +3,7 @@
 import { BoardView } from "./board.js";
 import { button, fill, html } from "./dom.js";
 
-/** @import { Action, DraughtsBoard, Scene } from "./types.js" */
+/** @import { Action, DraughtsBoard, Snapshot } from "./types.js" */
 
 /** @param {number[]} path @param {number[]} start */
 const begins = (path, start) => start.every((square, at) => path[at] === square);
@@ -16,7 +16,7 @@ export class DraughtsPlay {
   });
   #offers = html("div", { class: "offers" });
   element = html("div", {}, this.#view.element, this.#offers);
-  /** @type {{scene: Scene, board: DraughtsBoard} | null} */
+  /** @type {{snapshot: Snapshot, board: DraughtsBoard} | null} */
   #shown = null;
   /** The squares of the move being made. @type {number[]} */
   #path = [];
@@ -31,17 +31,17 @@ export class DraughtsPlay {
     this.#act = act;
   }
 
-  /** @param {Scene} scene @param {DraughtsBoard} board @param {Scene | null} before */
-  async show(scene, board, before) {
-    const oneMore = before?.number === scene.number && before.moves.length + 1 === scene.moves.length;
+  /** @param {Snapshot} snapshot @param {DraughtsBoard} board @param {Snapshot | null} before */
+  async show(snapshot, board, before) {
+    const oneMore = before?.number === snapshot.number && before.moves.length + 1 === snapshot.moves.length;
     if (oneMore && board.last && board.last.text !== this.#seen) {
       this.#shown = null;
       await this.#view.animate(board.last);
     }
-    const same = before?.number === scene.number && before.moves.length === scene.moves.length;
-    if (!same || scene.laws) this.#path = board.bound;
+    const same = before?.number === snapshot.number && before.moves.length === snapshot.moves.length;
+    if (!same || snapshot.laws) this.#path = board.bound;
     this.#seen = "";
-    this.#shown = { scene, board };
+    this.#shown = { snapshot, board };
     this.#draw();
   }
 
@@ -64,15 +64,15 @@ export class DraughtsPlay {
 
   /** @param {number} square */
   #pick(square) {
-    if (!this.#shown || this.#shown.scene.turn !== this.#shown.scene.viewer) return false;
-    const { scene, board } = this.#shown;
+    if (!this.#shown || this.#shown.snapshot.turn !== this.#shown.snapshot.viewer) return false;
+    const { snapshot, board } = this.#shown;
     if (board.answers.length) {
       const huff = board.answers.find((answer) => answer.square === square);
       if (huff) this.#act({ do: "move", move: huff.text });
       return false;
     }
     if (square === this.#path.at(-1)) return true;
-    const colour = scene.players[scene.turn ?? -1]?.seat === 0 ? "b" : "w";
+    const colour = snapshot.players[snapshot.turn ?? -1]?.seat === 0 ? "b" : "w";
     if (this.#path.length > 1 || board.squares.charAt(square - 1).toLowerCase() !== colour) {
       this.#land(square, false);
       return false;
@@ -83,7 +83,7 @@ export class DraughtsPlay {
       this.#act({ do: "touch", square });
       return false;
     }
-    if (scene.laws) this.#act({ do: "touch", square });
+    if (snapshot.laws) this.#act({ do: "touch", square });
     if (board.bound.length) return false;
     this.#path = [square];
     this.#draw();
@@ -94,7 +94,7 @@ export class DraughtsPlay {
   #cross(square) {
     const next = this.#path.length;
     const way = this.#open().find(({ path, taken }) => path[next] === square || taken[next - 1] === square);
-    const landing = this.#shown?.scene.laws && way?.path[next];
+    const landing = this.#shown?.snapshot.laws && way?.path[next];
     if (landing) this.#land(landing, true);
     return Boolean(landing);
   }
@@ -111,7 +111,7 @@ export class DraughtsPlay {
     } else if (onward.length) {
       this.#path = path;
       this.#draw();
-      if (this.#shown?.scene.laws) this.#act({ do: "drag", path });
+      if (this.#shown?.snapshot.laws) this.#act({ do: "drag", path });
     } else {
       // The table knows why it is no move.
       this.#act({ do: "move", move: path.join(path.length > 2 ? "x" : "-") });
@@ -132,7 +132,7 @@ export class DraughtsPlay {
 
   #draw() {
     if (!this.#shown) return;
-    const { scene, board } = this.#shown;
+    const { snapshot, board } = this.#shown;
     const [path, open] = [this.#path, this.#open()];
     const squares = [...board.squares];
     const [from, to] = [path[0], path.at(-1)];
@@ -141,18 +141,18 @@ export class DraughtsPlay {
     const pointers = {
       last: board.last?.path ?? [],
       target: open.flatMap((step) => step.path[path.length] ?? []),
-      hint: scene.hint?.best.match(/\d+/g)?.map(Number) ?? [],
+      hint: snapshot.hint?.best.match(/\d+/g)?.map(Number) ?? [],
       huff: board.answers.flatMap((answer) => answer.square ?? []),
     };
-    const nearest = scene.players.find((player) => player.person)?.seat ?? 1;
+    const nearest = snapshot.players.find((player) => player.person)?.seat ?? 1;
     // Law IV: nothing is drawn over the board.
-    const marks = scene.laws ? inHand : { ...inHand, ...pointers };
+    const marks = snapshot.laws ? inHand : { ...inHand, ...pointers };
     this.#view.draw(squares.join(""), (nearest === 0) !== this.#turned, marks);
-    fill(this.#offers, ...this.#offered(scene, board));
+    fill(this.#offers, ...this.#offered(snapshot, board));
   }
 
-  /** @param {Scene} scene @param {DraughtsBoard} board */
-  #offered(scene, board) {
+  /** @param {Snapshot} snapshot @param {DraughtsBoard} board */
+  #offered(snapshot, board) {
     if (board.answers.length) {
       const answers = board.answers.map(({ text, square }) => {
         const other = text === "compel" ? "Compel the capture" : "Let it stand";
@@ -165,7 +165,7 @@ export class DraughtsPlay {
     if (short && !this.#seen) {
       return [html("span", {}, "Leap on, or"), button("Stop here", () => this.#finish(short, true))];
     }
-    if (!scene.laws || !board.legal.length || board.bound.length) return [];
+    if (!snapshot.laws || !board.legal.length || board.bound.length) return [];
     const toggle = () => {
       this.#adjusting = !this.#adjusting;
       this.#draw();

@@ -1,18 +1,18 @@
-// The Play view: sends actions to the table, lets agents move, and shows each scene in order.
+// The Play view: sends actions to the table, lets agents move, and shows each snapshot in order.
 
-import { openStudy } from "./analyse.js";
+import { openAnalysis } from "./analyse.js";
 import { ask, sentence } from "./api.js";
 import { classes, fill, find, html, onClick, paced, part, pause, reveal } from "./dom.js";
 import { opinionTable } from "./opinions.js";
 import { DominoesPlay } from "./play-dominoes.js";
 import { DraughtsPlay } from "./play-draughts.js";
 
-/** @import { Action, Reply, Scene, Setup } from "./types.js" */
+/** @import { Action, Reply, Snapshot, Setup } from "./types.js" */
 
 const draughts = new DraughtsPlay(act);
 const dominoes = new DominoesPlay(act);
 let id = "";
-/** @type {Scene | null} */
+/** @type {Snapshot | null} */
 let shown = null;
 /** Scenes are drawn one after another, since a capture takes time to show. */
 let drawing = Promise.resolve();
@@ -56,7 +56,7 @@ async function letAgentMove() {
   }
 }
 
-/** @param {Scene} scene */
+/** @param {Snapshot} snapshot */
 function status({ players, turn, result }) {
   const player = players[turn ?? -1];
   if (!player) return result;
@@ -64,37 +64,37 @@ function status({ players, turn, result }) {
   return player.name === "You" ? "Your move" : `${player.name} to move`;
 }
 
-/** @param {Scene} scene */
-async function draw(scene) {
-  const { board } = scene;
+/** @param {Snapshot} snapshot */
+async function draw(snapshot) {
+  const { board } = snapshot;
   const element = board.kind === "draughts" ? draughts.element : dominoes.element;
   if (!element.isConnected) fill(part("stage"), element);
-  if (board.kind === "draughts") await draughts.show(scene, board, shown);
-  else dominoes.show(scene, board);
-  shown = scene;
+  if (board.kind === "draughts") await draughts.show(snapshot, board, shown);
+  else dominoes.show(snapshot, board);
+  shown = snapshot;
   part("play").dataset.game = board.kind;
-  part("play").dataset.version = `${id}/${scene.version}`;
-  fill(part("status"), status(scene));
+  part("play").dataset.version = `${id}/${snapshot.version}`;
+  fill(part("status"), status(snapshot));
   const name =
     board.kind === "dominoes"
       ? "Dominoes"
-      : scene.game.includes("household")
+      : snapshot.game.includes("household")
         ? "Household draughts"
         : "Draughts";
-  fill(part("occasion"), `${name} · game ${scene.number} · ${scene.laws ? "under the laws" : "friendly"}`);
-  drawLists(scene);
-  drawButtons(scene);
-  const weighing = scene.hint ?? scene.reason;
+  fill(part("occasion"), `${name} · game ${snapshot.number} · ${snapshot.laws ? "under the laws" : "friendly"}`);
+  drawLists(snapshot);
+  drawButtons(snapshot);
+  const evaluation = snapshot.hint ?? snapshot.reason;
   const why = find("why", HTMLDetailsElement);
-  why.hidden = !weighing;
-  why.open ||= scene.hint !== null;
-  if (weighing) {
-    const title = scene.hint ? `Hint: ${weighing.best}` : `Why ${weighing.best}?`;
-    fill(why, html("summary", {}, title), opinionTable(weighing));
+  why.hidden = !evaluation;
+  why.open ||= snapshot.hint !== null;
+  if (evaluation) {
+    const title = snapshot.hint ? `Hint: ${evaluation.best}` : `Why ${evaluation.best}?`;
+    fill(why, html("summary", {}, title), opinionTable(evaluation));
   }
 }
 
-/** @param {Scene} scene */
+/** @param {Snapshot} snapshot */
 function drawLists({ players, turn, notices, moves }) {
   const rows = players.map(({ name, role, side, score }, index) =>
     html(
@@ -120,24 +120,24 @@ function drawLists({ players, turn, notices, moves }) {
   reveal(fill(part("moves"), ...played), played.at(-1) ?? null);
 }
 
-/** @param {Scene} scene */
-function drawButtons(scene) {
-  const over = scene.turn === null;
-  const isDominoes = scene.board.kind === "dominoes";
+/** @param {Snapshot} snapshot */
+function drawButtons(snapshot) {
+  const over = snapshot.turn === null;
+  const isDominoes = snapshot.board.kind === "dominoes";
   const enable = (/** @type {string} */ name, /** @type {boolean} */ on) => {
     find(name, HTMLButtonElement).disabled = !on;
   };
-  enable("undo", scene.can_undo);
-  enable("hint", !over && scene.turn === scene.viewer && (isDominoes || !scene.laws));
-  enable("resign", !over && scene.viewer !== null);
-  enable("download", scene.can_download);
-  enable("review", scene.can_download && (over || !scene.laws));
-  fill(part("hint"), scene.warned ? "Ask, and lose" : "Hint");
+  enable("undo", snapshot.can_undo);
+  enable("hint", !over && snapshot.turn === snapshot.viewer && (isDominoes || !snapshot.laws));
+  enable("resign", !over && snapshot.viewer !== null);
+  enable("download", snapshot.can_download);
+  enable("review", snapshot.can_download && (over || !snapshot.laws));
+  fill(part("hint"), snapshot.warned ? "Ask, and lose" : "Hint");
   part("between").hidden = !over;
-  part("next-shuffle").hidden = !isDominoes || !scene.laws;
-  const begun = scene.moves.some(({ player }) => scene.players[player]?.person);
-  part("consent-box").hidden = !isDominoes || !scene.laws || over || (begun && !scene.consent);
-  find("consent", HTMLInputElement).checked = scene.consent;
+  part("next-shuffle").hidden = !isDominoes || !snapshot.laws;
+  const begun = snapshot.moves.some(({ player }) => snapshot.players[player]?.person);
+  part("consent-box").hidden = !isDominoes || !snapshot.laws || over || (begun && !snapshot.consent);
+  find("consent", HTMLInputElement).checked = snapshot.consent;
 }
 
 /** @param {Reply} reply */
@@ -195,7 +195,7 @@ export async function startPlay() {
   onClick("turn-round", () => draughts.turnRound());
   onClick("save", () => save().catch(complain));
   onClick("download", () => download().catch(complain));
-  onClick("review", () => record().then(openStudy).catch(complain));
+  onClick("review", () => record().then(openAnalysis).catch(complain));
   part("typing").addEventListener("submit", (event) => {
     event.preventDefault();
     const typed = find("typed", HTMLInputElement);

@@ -52,7 +52,7 @@ export interface DominoesBoard {
 
 export type Board = DraughtsBoard | DominoesBoard;
 
-export interface Sitter {
+export interface PlayerInfo {
   name: string;
   person: boolean;
   seat: number;
@@ -66,24 +66,24 @@ export interface Notice {
   text: string;
 }
 
-export interface Opinion {
+export interface MoveValue {
   move: string;
   value: number | null;
   visits: number;
 }
 
-export interface Weighing {
+export interface Evaluation {
   best: string;
-  moves: Opinion[];
+  moves: MoveValue[];
 }
 
-export interface Scene {
+export interface Snapshot {
   version: number;
   game: string;
   laws: boolean;
   consent: boolean;
   number: number;
-  players: Sitter[];
+  players: PlayerInfo[];
   turn: number | null;
   viewer: number | null;
   curtain: boolean;
@@ -94,8 +94,8 @@ export interface Scene {
   can_undo: boolean;
   can_download: boolean;
   warned: boolean;
-  hint: Weighing | null;
-  reason: Weighing | null;
+  hint: Evaluation | null;
+  reason: Evaluation | null;
 }
 
 export type Action =
@@ -109,7 +109,7 @@ export type Action =
 
 export interface Reply {
   id: string;
-  scene: Scene;
+  scene: Snapshot;
   refusal: string | null;
 }
 
@@ -137,7 +137,7 @@ export interface Frame {
   comment: string | null;
 }
 
-export interface Study {
+export interface Analysis {
   count: number;
   number: number;
   titles: { number: number; title: string }[];

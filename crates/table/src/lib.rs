@@ -1,12 +1,12 @@
-//! Draughts and dominoes with people: one table that keeps the books' laws, and two ways to sit at it.
+//! Draughts and dominoes with people: a session that keeps the books' laws, in the terminal or on a page.
 //! docs/play.md is the manual.
 //!
 //! ```
-//! use parlour_table::{Sitting, Terminal};
+//! use parlour_table::{PlayOptions, Terminal};
 //!
-//! let sitting = Sitting { game: Some("draughts".into()), against: vec!["greedy".into()], ..Sitting::default() };
+//! let options = PlayOptions { against: vec!["greedy".into()], ..PlayOptions::default() };
 //! let mut screen = Vec::new();
-//! let summary = Terminal::default().play(&sitting, &b"11-15\n"[..], &mut screen, &Default::default())?;
+//! let summary = Terminal::default().play(&options, &b"11-15\n"[..], &mut screen, &Default::default())?;
 //! assert_eq!(summary["moves"][0], "11-15");
 //! # Ok::<(), parlour_core::Error>(())
 //! ```
@@ -15,13 +15,13 @@
 #![doc(hidden)]
 
 mod action;
+mod agent;
 mod law;
-mod mind;
 mod round;
-mod scene;
 mod server;
-mod table;
+mod session;
+mod snapshot;
 mod terminal;
 
-pub use server::{Server, Service};
-pub use terminal::{Sitting, Terminal};
+pub use server::{ServeOptions, Server};
+pub use terminal::{PlayOptions, Terminal};

@@ -4,13 +4,13 @@ use std::fs;
 use std::io::{Read, Write};
 use std::net::{Ipv4Addr, Shutdown, TcpStream};
 use std::path::Path;
-use std::sync::{Arc, Mutex, mpsc};
+use std::sync::{Arc, Mutex, RwLock, mpsc};
 use std::thread;
 
 use parlour_core::random::{below, stream};
 use parlour_core::{Context, with_game};
 use parlour_records::Reader;
-use parlour_table::{Server, Service};
+use parlour_table::{ServeOptions, Server};
 use serde_json::{Map, Value, json};
 use tempfile::TempDir;
 
@@ -29,8 +29,8 @@ impl Client {
 
     fn with(agents: &[&str], context: &Context) -> Self {
         let (folder, agents) = (TempDir::new().unwrap(), agents.iter().map(|&name| name.into()).collect());
-        let service = Service { port: 0, folder: folder.path().into(), agents, searches: 2, seed: 0 };
-        let server = Server::bind(service, context).unwrap();
+        let options = ServeOptions { port: 0, folder: folder.path().into(), agents, searches: 2, seed: 0 };
+        let server = Server::bind(options, context).unwrap();
         let port = server.port();
         thread::spawn(|| server.run());
         Self { port, folder }
@@ -62,7 +62,7 @@ impl Client {
     }
 
     /// The path of a new table.
-    fn table(&self, game: &str, players: Value) -> String {
+    fn session(&self, game: &str, players: Value) -> String {
         let reply = self.ask("POST /api/tables", json!({ "game": game, "players": players }));
         format!("/api/tables/{}", reply["id"].as_str().unwrap())
     }
@@ -74,22 +74,22 @@ impl Client {
     }
 
     /// Plays random moves as player 0, and returns every scene.
-    fn play_out(&self, table: &str, seed: u64, between: impl Fn(usize)) -> Vec<Value> {
-        let (mut scenes, rng) =
-            (vec![self.ask(&format!("GET {table}"), "")["scene"].take()], &mut stream(seed, 0, 0));
-        while let Some(scene) = scenes.last().filter(|scene| scene["result"].is_null()) {
-            let list = |key: &str| scene["board"][key].as_array().cloned().unwrap_or_default();
+    fn play_out(&self, session: &str, seed: u64, between: impl Fn(usize)) -> Vec<Value> {
+        let (mut snapshots, rng) =
+            (vec![self.ask(&format!("GET {session}"), "")["scene"].take()], &mut stream(seed, 0, 0));
+        while let Some(snapshot) = snapshots.last().filter(|snapshot| snapshot["result"].is_null()) {
+            let list = |key: &str| snapshot["board"][key].as_array().cloned().unwrap_or_default();
             let legal = [list("legal"), list("answers")].concat();
             let text = legal.get(below(rng, legal.len())).map_or("pass", |one| one["text"].as_str().unwrap());
-            let mut reply = match scene["turn"] == 0 {
-                true => self.ask(&format!("POST {table}"), json!({ "do": "move", "move": text })),
-                false => self.ask(&format!("POST {table}/think"), "{}"),
+            let mut reply = match snapshot["turn"] == 0 {
+                true => self.ask(&format!("POST {session}"), json!({ "do": "move", "move": text })),
+                false => self.ask(&format!("POST {session}/think"), "{}"),
             };
             assert_eq!(reply["refusal"], Value::Null);
-            between(scenes.len());
-            scenes.push(reply["scene"].take());
+            between(snapshots.len());
+            snapshots.push(reply["scene"].take());
         }
-        scenes
+        snapshots
     }
 }
 
@@ -100,8 +100,8 @@ fn twenty_games_at_once_finish_correctly_among_malformed_and_oversized_requests(
     let play = |index: usize| {
         let (game, agent) = (games[index % 4], json!({ "agent": "mcts:sims=50" }));
         let players = if index % 4 == 3 { json!([{}, agent, agent, agent]) } else { json!([{}, agent]) };
-        let table = client.table(game, players);
-        let post = format!("POST {table}");
+        let session = client.session(game, players);
+        let post = format!("POST {session}");
         let disturb = |ply: usize| match (ply + index) % 8 {
             0 => assert_eq!(client.send(&post, "", r#"{"do": "move", "move": 5"#).0, 400),
             1 => assert_eq!(client.send(&post, "", &" ".repeat(300 << 10)).0, 413),
@@ -111,14 +111,14 @@ fn twenty_games_at_once_finish_correctly_among_malformed_and_oversized_requests(
             5 => assert!(client.ask(&post, json!({ "do": "move", "move": "99-0" }))["refusal"].is_string()),
             _ => {}
         };
-        let scene = client.play_out(&table, index as u64, disturb).pop().unwrap();
-        let text = client.ask(&format!("GET {table}/record"), "")["text"].take();
+        let snapshot = client.play_out(&session, index as u64, disturb).pop().unwrap();
+        let text = client.ask(&format!("GET {session}/record"), "")["text"].take();
         let record =
             Reader::from_bytes(text.as_str().unwrap().as_bytes()).unwrap().records().next().unwrap().unwrap();
         let outcome =
             with_game!(record.any_game().unwrap(), game => record.play(&game).unwrap().outcome()).unwrap();
-        assert_eq!(scene["moves"].as_array().unwrap().len(), record.moves.len());
-        for player in scene["players"].as_array().unwrap() {
+        assert_eq!(snapshot["moves"].as_array().unwrap().len(), record.moves.len());
+        for player in snapshot["players"].as_array().unwrap() {
             assert_eq!(player["score"], outcome.verdict(player["seat"].as_u64().unwrap() as usize).score());
         }
     };
@@ -168,6 +168,31 @@ fn the_page_is_served_and_no_file_of_the_folder_is() {
 }
 
 #[test]
+fn head_is_answered_without_a_body() {
+    assert_eq!(Client::start().send("HEAD /", "", ""), (200, String::new()));
+}
+
+#[test]
+fn connections_and_headers_past_their_limits_are_refused() {
+    let client = Client::start();
+    assert_eq!(client.send("GET /", &"X: 1\r\n".repeat(70), "").0, 431);
+    let _idle: Vec<_> = (0..256).map(|_| client.connect()).collect();
+    assert_eq!(client.send("GET /", "", "").0, 503);
+}
+
+#[test]
+fn a_request_that_stalls_is_dropped() {
+    let client = Client::start();
+    let [head, body] = ["", "Content-Length: 9\r\n\r\n{"].map(|rest| {
+        let mut connection = client.connect();
+        write!(connection, "POST /api/tables HTTP/1.1\r\nHost: localhost\r\n{rest}").unwrap();
+        connection
+    });
+    assert!(std::io::read_to_string(body).unwrap().starts_with("HTTP/1.1 408"));
+    assert_eq!(std::io::read_to_string(head).unwrap(), "");
+}
+
+#[test]
 fn a_request_cannot_name_a_program_a_path_or_a_longer_search() {
     let client = Client::start();
     client.write("run/metrics.csv", METRICS);
@@ -180,10 +205,10 @@ fn a_request_cannot_name_a_program_a_path_or_a_longer_search() {
         "mcts:sims=100000000".into(),
         "run:run/../run".into(),
     ] {
-        let table = json!({ "game": "draughts", "players": [{ "agent": agent }, {}] });
+        let session = json!({ "game": "draughts", "players": [{ "agent": agent }, {}] });
         let place = json!({ "game": "draughts", "start": "B:W21-32:B1-12", "moves": [], "agent": agent });
         let odds = json!({ "game": "dominoes:hand=1", "hand": "6-6", "play": agent });
-        for (path, body) in [("tables", table), ("weigh", place), ("odds", odds)] {
+        for (path, body) in [("tables", session), ("weigh", place), ("odds", odds)] {
             let (status, answer) = client.send(&format!("POST /api/{path}"), "", &body.to_string());
             assert!(status == 400 && answer.contains("unknown"), "{agent}: {answer}");
         }
@@ -207,17 +232,20 @@ fn a_saved_game_cannot_name_a_program_either() {
 #[test]
 fn hidden_tiles_never_reach_the_page() {
     let client = Client::start();
-    let table =
-        client.table("dominoes:players=3", json!([{}, { "agent": "mcts:sims=50" }, { "agent": "greedy" }]));
-    assert_eq!(client.send(&format!("GET {table}/record"), "", "").0, 409);
-    let mut scenes = client.play_out(&table, 0, drop);
-    let last = scenes.pop().unwrap();
+    let session =
+        client.session("dominoes:players=3", json!([{}, { "agent": "mcts:sims=50" }, { "agent": "greedy" }]));
+    assert_eq!(client.send(&format!("GET {session}/record"), "", "").0, 409);
+    let mut snapshots = client.play_out(&session, 0, drop);
+    let last = snapshots.pop().unwrap();
     let kept = [1, 2].map(|seat| last["board"]["hands"][seat]["tiles"].as_array().unwrap().clone()).concat();
     assert!(!kept.is_empty());
     for tile in kept.iter().map(|tile| tile.as_str().unwrap()) {
         let turned: String = tile.chars().rev().collect();
         assert!(
-            scenes.iter().map(Value::to_string).all(|sent| !sent.contains(tile) && !sent.contains(&turned))
+            snapshots
+                .iter()
+                .map(Value::to_string)
+                .all(|sent| !sent.contains(tile) && !sent.contains(&turned))
         );
     }
 }
@@ -225,11 +253,11 @@ fn hidden_tiles_never_reach_the_page() {
 #[test]
 fn an_unfinished_game_is_saved_in_the_folder_and_taken_up_again() {
     let client = Client::start();
-    let table = client.table("dominoes", json!([{}, { "agent": "greedy" }]));
-    let lead = client.ask(&format!("GET {table}"), "")["scene"]["board"]["legal"][0]["text"].take();
-    let before = client.ask(&format!("POST {table}"), json!({ "do": "move", "move": lead }));
+    let session = client.session("dominoes", json!([{}, { "agent": "greedy" }]));
+    let lead = client.ask(&format!("GET {session}"), "")["scene"]["board"]["legal"][0]["text"].take();
+    let before = client.ask(&format!("POST {session}"), json!({ "do": "move", "move": lead }));
     for name in ["dominoes-1", "dominoes-2"] {
-        assert_eq!(client.ask(&format!("POST {table}/save"), "{}"), json!({ "name": name }));
+        assert_eq!(client.ask(&format!("POST {session}/save"), "{}"), json!({ "name": name }));
     }
     let after = client.ask("POST /api/resume", json!({ "saved": "dominoes-1" }));
     assert_eq!(after["scene"]["board"], before["scene"]["board"]);
@@ -247,16 +275,33 @@ fn the_server_answers_while_an_agent_thinks_and_clients_dawdle() {
     let mut context = Context::default();
     context.callbacks.insert("slow".into(), Arc::new(slow));
     let client = Client::with(&["slow", "greedy"], &context);
-    let table = client.table("draughts", json!([{ "agent": "slow" }, {}]));
+    let session = client.session("draughts", json!([{ "agent": "slow" }, {}]));
     let _silent: Vec<_> = (0..30).map(|_| client.connect()).collect();
     thread::scope(|scope| {
-        let waiting = scope.spawn(|| client.ask(&format!("POST {table}/think"), "{}"));
+        let waiting = scope.spawn(|| client.ask(&format!("POST {session}/think"), "{}"));
         began.recv().unwrap();
-        assert_eq!(client.ask(&format!("GET {table}"), "")["scene"]["moves"], json!([]));
-        client.play_out(&client.table("dominoes", json!([{}, { "agent": "greedy" }])), 0, drop);
+        assert_eq!(client.ask(&format!("GET {session}"), "")["scene"]["moves"], json!([]));
+        client.play_out(&client.session("dominoes", json!([{}, { "agent": "greedy" }])), 0, drop);
         release.send(()).unwrap();
         assert_eq!(waiting.join().unwrap()["scene"]["moves"][0]["text"], "11-15");
     });
+}
+
+#[test]
+fn searches_past_the_queue_are_refused() {
+    let (gate, mut context) = (Arc::new(RwLock::new(())), Context::default());
+    let (closed, waiting) = (gate.write().unwrap(), gate.clone());
+    let slow = move |_: &Map<String, Value>| Ok(waiting.read().map(|_| String::from("11-15")).unwrap());
+    context.callbacks.insert("slow".into(), Arc::new(slow));
+    let (client, (sender, statuses)) = (Client::with(&["slow"], &context), mpsc::channel());
+    let query = json!({ "game": "draughts", "start": "B:W21-32:B1-12", "moves": [], "agent": "slow" });
+    let ask = || sender.send(client.send("POST /api/weigh", "", &query.to_string()).0);
+    thread::scope(|scope| {
+        (0..2 + 64 + 1).for_each(|_| drop(scope.spawn(ask)));
+        assert_eq!(statuses.recv(), Ok(503));
+        drop(closed);
+    });
+    assert_eq!(Vec::from_iter(statuses.try_iter()), [200; 66]);
 }
 
 #[test]
@@ -284,8 +329,8 @@ fn no_link_out_of_the_folder_is_followed() {
     symlink(outside.path(), inside("saved-games")).unwrap();
     symlink(outside.path().join("metrics.csv"), inside("metrics.csv")).unwrap();
     assert_eq!(client.ask("GET /api/runs", ""), json!([]));
-    let table = client.table("draughts", json!([{}, {}]));
-    assert_eq!(client.send(&format!("POST {table}/save"), "", "").0, 422);
+    let session = client.session("draughts", json!([{}, {}]));
+    assert_eq!(client.send(&format!("POST {session}/save"), "", "").0, 422);
 }
 
 #[test]

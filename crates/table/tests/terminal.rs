@@ -1,17 +1,17 @@
 //! What only a screen gets: colour, and a curtain between the turns of several people.
 
 use parlour_core::Context;
-use parlour_table::{Sitting, Terminal};
+use parlour_table::{PlayOptions, Terminal};
 
 fn screen(terminal: Terminal, typed: &str) -> String {
-    let sitting = Sitting {
+    let options = PlayOptions {
         game: Some("dominoes:hand=2".into()),
         against: vec!["person".into()],
         position: Some("6-6,1-0/6-5,4-3".into()),
-        ..Sitting::default()
+        ..PlayOptions::default()
     };
     let mut shown = Vec::new();
-    terminal.play(&sitting, typed.as_bytes(), &mut shown, &Context::default()).unwrap();
+    terminal.play(&options, typed.as_bytes(), &mut shown, &Context::default()).unwrap();
     String::from_utf8(shown).unwrap()
 }
 

@@ -5,12 +5,12 @@ use parlour_core::text::list;
 use parlour_core::{Error, Game, Outcome, Playing, Result, Seat};
 use parlour_records::Record;
 
+use super::interface::{Round, Visibility};
 use super::line::{Laid, Layout};
-use super::{Round, Sight};
 use crate::action::{Action, End};
+use crate::agent::{AnyQuery, Query};
 use crate::law::{Law, Notice, laws_only};
-use crate::mind::{Prompt, Question};
-use crate::scene::{Board, DominoesBoard, Hand, Lay};
+use crate::snapshot::{Board, DominoesBoard, Hand, Lay};
 
 /// Law 6: after so many further moves, a wrong tile holds good.
 const MOVES_TO_HOLD: usize = 3;
@@ -29,9 +29,7 @@ pub(super) struct DominoesRound {
 }
 
 fn names(tiles: TileSet) -> Vec<String> {
-    let mut names: Vec<_> = tiles.iter().map(|tile| tile.to_string()).collect();
-    names.reverse();
-    names
+    tiles.iter().collect::<Vec<_>>().iter().rev().map(Tile::to_string).collect()
 }
 
 impl DominoesRound {
@@ -135,13 +133,10 @@ impl DominoesRound {
 
     fn challenge(&mut self, name: &str) -> Result<Vec<Notice>> {
         let Some(place) = self.challengeable() else {
-            let too_late = self.laid.iter().any(|laid| laid.wrong);
-            let reason = if too_late {
-                "three moves have been made since, so the tile holds good"
-            } else {
-                "every tile matches"
-            };
-            return Err(Law::WRONG_TILE.forbids(reason));
+            return Err(Law::WRONG_TILE.forbids(match self.laid.iter().any(|laid| laid.wrong) {
+                true => "three moves have been made since, so the tile holds good",
+                false => "every tile matches",
+            }));
         };
         let mut kept = std::mem::take(&mut self.laid);
         let undone = kept.split_off(place);
@@ -189,10 +184,8 @@ impl Round for DominoesRound {
             Action::Show { tile } => {
                 let tile = self.held(seat, tile.parse()?)?;
                 self.expose(tile);
-                Ok(vec![
-                    Law::EXPOSED
-                        .says(format!("{name} showed {tile}: it stays face up, to be played when it fits.")),
-                ])
+                let ruling = format!("{name} showed {tile}: it stays face up, to be played when it fits.");
+                Ok(vec![Law::EXPOSED.says(ruling)])
             }
             Action::Challenge => self.challenge(name),
             _ => Err(Error::usage("there are no pieces to touch in dominoes")),
@@ -203,26 +196,21 @@ impl Round for DominoesRound {
         self.challengeable().map(|place| self.laid[place].seat)
     }
 
-    fn board(&self, sight: Sight) -> Board {
+    fn board(&self, visibility: Visibility) -> Board {
         let (layout, seats) = (Layout::of(&self.laid), 0..self.game.players());
         let hand = |tiles: TileSet, seen: bool| {
             let face_up = tiles & self.state.shown();
-            Hand {
-                count: tiles.len(),
-                tiles: names(if seen { tiles } else { face_up }),
-                face_up: names(face_up),
-            }
+            let visible = if seen { tiles } else { face_up };
+            Hand { count: tiles.len(), tiles: names(visible), face_up: names(face_up) }
         };
         let aside = seats.clone().fold(TileSet::ALL, |rest, seat| rest - self.start.hand(seat));
-        let sees = |seat| sight == Sight::All || sight == Sight::Seat(seat);
-        let mut open = if sight == Sight::Seat(self.to_move()) { self.open_moves() } else { Vec::new() };
+        let sees = |seat| visibility == Visibility::All || visibility == Visibility::Seat(seat);
+        let mut open =
+            if visibility == Visibility::Seat(self.to_move()) { self.open_moves() } else { Vec::new() };
         open.sort();
         let lay = |&known: &Move| {
-            Some(Lay {
-                text: known.to_string(),
-                tile: known.tile()?.to_string(),
-                end: layout.end_for(known, None),
-            })
+            let (tile, end) = (known.tile()?.to_string(), layout.end_for(known, None));
+            Some(Lay { text: known.to_string(), tile, end })
         };
         Board::Dominoes(DominoesBoard {
             line: layout.tiles.iter().copied().collect(),
@@ -239,11 +227,11 @@ impl Round for DominoesRound {
         self.laid.iter().map(|laid| (laid.seat, laid.chosen.to_string())).collect()
     }
 
-    fn prompt(&self) -> Result<Prompt> {
+    fn query(&self) -> Result<AnyQuery> {
         if self.laid.iter().any(|laid| laid.wrong) {
             return Err(Error::usage("no agent can judge a line with a wrong tile in it"));
         }
-        Ok(Prompt::Dominoes(Box::new(Question { playing: self.lawful(), legal: self.open_moves() })))
+        Ok(AnyQuery::Dominoes(Box::new(Query { playing: self.lawful(), legal: self.open_moves() })))
     }
 
     fn record(&self) -> Record {

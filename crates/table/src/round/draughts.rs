@@ -5,11 +5,12 @@ use parlour_core::text::list;
 use parlour_core::{Error, Game, Outcome, Playing, Result, Seat};
 use parlour_records::Record;
 
-use super::{Round, Sight, reasons};
+use super::interface::{Round, Visibility};
+use super::reasons;
 use crate::action::Action;
+use crate::agent::{AnyQuery, Query};
 use crate::law::{Law, Notice, laws_only};
-use crate::mind::{Prompt, Question};
-use crate::scene::{Answer, Board, DraughtsBoard, Step};
+use crate::snapshot::{Answer, Board, DraughtsBoard, Step};
 
 pub(super) struct DraughtsRound {
     game: Draughts,
@@ -30,11 +31,8 @@ fn is_answer(chosen: Move) -> bool {
 }
 
 fn step(chosen: Move) -> Step {
-    Step {
-        text: chosen.to_string(),
-        path: path(chosen),
-        taken: chosen.captured().map(Square::number).collect(),
-    }
+    let taken = chosen.captured().map(Square::number).collect();
+    Step { text: chosen.to_string(), path: path(chosen), taken }
 }
 
 impl DraughtsRound {
@@ -93,10 +91,7 @@ impl DraughtsRound {
         self.movers.push(self.to_move());
         self.playing.play(chosen);
         (self.bound, self.adjusting) = (Vec::new(), None);
-        ruling
-            .map(|text| if self.laws { Law::HUFF.says(text) } else { Notice::plain(text) })
-            .into_iter()
-            .collect()
+        Vec::from_iter(ruling.map(|text| if self.laws { Law::HUFF.says(text) } else { Notice::plain(text) }))
     }
 
     fn touch(&mut self, name: &str, square: u8) -> Result<Vec<Notice>> {
@@ -127,12 +122,7 @@ impl DraughtsRound {
         let mut notices =
             vec![Law::TOUCH.says(format!("The piece from {from} was dragged to {to}, and goes there."))];
         match open[..] {
-            [] => {
-                return Err(Error::usage(format!(
-                    "no move goes by the squares {}",
-                    list(squares.iter().take(10))
-                )));
-            }
+            [] => return Err(Error::usage(format!("no move goes by {}", list(squares.iter().take(10))))),
             [only] if path(only) == squares => notices.extend(self.play(name, only)),
             _ => self.bound = squares.to_vec(),
         }
@@ -174,7 +164,7 @@ impl Round for DraughtsRound {
         }
     }
 
-    fn board(&self, sight: Sight) -> Board {
+    fn board(&self, visibility: Visibility) -> Board {
         let position = self.playing.state().position();
         let letter = |square| match position.piece_on(square).map(|piece| (piece.colour, piece.king)) {
             None => '.',
@@ -183,7 +173,8 @@ impl Round for DraughtsRound {
             Some((Colour::White, false)) => 'w',
             Some((Colour::White, true)) => 'W',
         };
-        let open = if sight == Sight::Seat(self.to_move()) { self.open_moves() } else { Vec::new() };
+        let open =
+            if visibility == Visibility::Seat(self.to_move()) { self.open_moves() } else { Vec::new() };
         let (answers, steps): (Vec<_>, Vec<_>) = open.into_iter().partition(|&known| is_answer(known));
         let answer = |known: Move| Answer { text: known.to_string(), square: path(known).first().copied() };
         Board::Draughts(DraughtsBoard {
@@ -200,10 +191,10 @@ impl Round for DraughtsRound {
         self.movers.iter().copied().zip(self.playing.history().iter().map(Move::to_string)).collect()
     }
 
-    fn prompt(&self) -> Result<Prompt> {
+    fn query(&self) -> Result<AnyQuery> {
         let (playing, open) = (self.playing.clone(), self.open_moves());
         let legal = playing.legal().iter().copied().filter(|known| open.contains(known)).collect();
-        Ok(Prompt::Draughts(Box::new(Question { playing, legal })))
+        Ok(AnyQuery::Draughts(Box::new(Query { playing, legal })))
     }
 
     fn record(&self) -> Record {

@@ -1,179 +1,125 @@
-//! One request and one response on a connection, within limits of size and time.
+//! One request to a connection, served by hyper within limits of size, time and number.
 
-use std::io::{self, Read, Write};
-use std::net::{Shutdown, TcpStream};
-use std::time::{Duration, Instant};
+use std::convert::Infallible;
+use std::sync::Arc;
+use std::time::Duration;
 
+use http_body_util::{BodyExt, Full, Limited};
+use hyper::body::{Body, Bytes, Incoming};
+use hyper::header::HeaderValue;
+use hyper::server::conn::http1;
+use hyper::{Request, StatusCode};
+use hyper_util::rt::{TokioIo, TokioTimer};
 use parlour_core::{Error, ErrorKind};
-use serde::Serialize;
 use serde_json::json;
+use tokio::net::{TcpListener, TcpStream};
+use tokio::sync::{Notify, Semaphore};
+use tokio::time::{Instant, sleep, timeout, timeout_at};
 
-const LARGEST_HEAD: usize = 32 << 10;
+const MAX_CONNECTIONS: usize = 256;
+const MAX_HEAD_BYTES: usize = 32 << 10;
 const MAX_HEADERS: usize = 64;
-/// For a whole request to arrive, and for each part of a response to leave.
-const PATIENCE: Duration = Duration::from_secs(10);
-/// How long what a refused client still sends is thrown away.
-const LINGER: Duration = Duration::from_secs(1);
+/// For a whole request to arrive, and for a response to leave.
+const TIMEOUT: Duration = Duration::from_secs(10);
+const POLICY: &str = "default-src 'self'; base-uri 'none'; form-action 'none'; frame-ancestors 'none'";
+const SECURITY_HEADERS: [(&str, &str); 4] = [
+    ("content-security-policy", POLICY),
+    ("cross-origin-resource-policy", "same-origin"),
+    ("x-content-type-options", "nosniff"),
+    ("cache-control", "no-store"),
+];
 
-const SAFEGUARDS: &str = "\
-Content-Security-Policy: default-src 'self'; base-uri 'none'; form-action 'none'; frame-ancestors 'none'\r\n\
-Cross-Origin-Resource-Policy: same-origin\r\n\
-X-Content-Type-Options: nosniff\r\n\
-Cache-Control: no-store\r\n\
-Connection: close\r\n";
+pub(super) type Response = hyper::Response<Full<Bytes>>;
+pub(super) type Reply<T = Response> = Result<T, Refusal>;
+/// The status and the message of a request that fails.
+pub(super) struct Refusal(pub u16, pub String);
 
-pub(super) struct Response {
-    status: u16,
-    kind: &'static str,
-    body: Vec<u8>,
-}
-
-/// The error side is a response too, so that `?` sends it.
-pub(super) type Reply<T = Response> = Result<T, Response>;
-
-impl Response {
-    pub fn file(kind: &'static str, body: &str) -> Self {
-        Self { status: 200, kind, body: body.into() }
-    }
-
-    pub fn json(value: &impl Serialize) -> Reply {
-        let body = serde_json::to_vec(value).map_err(|cause| Self::refusal(500, cause))?;
-        Ok(Self { status: 200, kind: "application/json", body })
-    }
-
-    pub fn refusal(status: u16, message: impl ToString) -> Self {
-        Self {
-            status,
-            kind: "application/json",
-            body: json!({ "error": message.to_string() }).to_string().into(),
-        }
-    }
-}
-
-impl From<Error> for Response {
+impl From<Error> for Refusal {
     fn from(error: Error) -> Self {
-        Self::refusal(if error.kind() == ErrorKind::Usage { 400 } else { 422 }, error)
+        Self(if error.kind() == ErrorKind::Usage { 400 } else { 422 }, error.to_string())
     }
 }
 
-/// A request without its body, which is read only once the request is found acceptable.
-pub(super) struct Request {
-    pub method: String,
-    pub path: String,
-    headers: Vec<(String, String)>,
+pub(super) trait Handler: Send + Sync + 'static {
+    fn max_body_bytes(&self, path: &str) -> usize;
+    /// Runs on a thread of its own, so it may block.
+    fn handle(&self, request: &Request<Bytes>) -> Reply;
 }
 
-impl Request {
-    /// A header's value. Several of one name are joined, so that they pass no check that one would fail.
-    pub fn header(&self, name: &str) -> Option<String> {
-        let named = self.headers.iter().filter(|(known, _)| known.eq_ignore_ascii_case(name));
-        named.map(|(_, value)| value.trim().to_owned()).reduce(|all, value| format!("{all}, {value}"))
+pub(super) fn response(content_type: &'static str, body: impl Into<Bytes>) -> Response {
+    let mut response = Response::new(Full::new(body.into()));
+    for (name, value) in SECURITY_HEADERS.into_iter().chain([("content-type", content_type)]) {
+        response.headers_mut().insert(name, HeaderValue::from_static(value));
     }
+    response
 }
 
-pub(super) struct Connection {
-    stream: TcpStream,
-    /// What has arrived and is not yet taken.
-    received: Vec<u8>,
-    deadline: Instant,
-}
-
-impl Connection {
-    pub fn new(stream: TcpStream) -> Self {
-        Self { stream, received: Vec::new(), deadline: Instant::now() + PATIENCE }
-    }
-
-    fn receive(&mut self) -> Reply<()> {
-        let mut chunk = [0; 16 << 10];
-        let left = self.deadline.checked_duration_since(Instant::now()).filter(|left| !left.is_zero());
-        let left = left.ok_or(io::ErrorKind::TimedOut.into());
-        match left
-            .and_then(|left| self.stream.set_read_timeout(Some(left)))
-            .and_then(|()| self.stream.read(&mut chunk))
-        {
-            Ok(0) => return Err(Response::refusal(400, "the request ends too soon")),
-            Ok(count) => self.received.extend(&chunk[..count]),
-            Err(cause) if cause.kind() == io::ErrorKind::Interrupted => {}
-            Err(_) => {
-                return Err(Response::refusal(
-                    408,
-                    format!("the request did not arrive within {PATIENCE:?}"),
-                ));
+pub(super) async fn serve(listener: TcpListener, handler: Arc<dyn Handler>) -> ! {
+    let slots = Arc::new(Semaphore::new(MAX_CONNECTIONS));
+    loop {
+        match listener.accept().await {
+            Ok((stream, _)) => {
+                let (slot, handler) = (slots.clone().try_acquire_owned(), handler.clone());
+                tokio::spawn(async move { serve_connection(stream, slot.is_ok().then_some(handler)).await });
             }
-        }
-        Ok(())
-    }
-
-    pub fn request(&mut self) -> Reply<Request> {
-        let too_large = || {
-            Response::refusal(
-                431,
-                format!("the headers are over {MAX_HEADERS} lines or {LARGEST_HEAD} bytes"),
-            )
-        };
-        loop {
-            self.receive()?;
-            let mut headers = [httparse::EMPTY_HEADER; MAX_HEADERS];
-            let mut parsed = httparse::Request::new(&mut headers);
-            let length = match parsed.parse(&self.received[..self.received.len().min(LARGEST_HEAD)]) {
-                Ok(httparse::Status::Complete(length)) => length,
-                Ok(httparse::Status::Partial) if self.received.len() < LARGEST_HEAD => continue,
-                Ok(httparse::Status::Partial) | Err(httparse::Error::TooManyHeaders) => {
-                    return Err(too_large());
-                }
-                Err(cause) => {
-                    return Err(Response::refusal(400, format!("this is not an HTTP request: {cause}")));
-                }
-            };
-            let header = |found: &httparse::Header<'_>| {
-                (found.name.into(), String::from_utf8_lossy(found.value).into())
-            };
-            let request = Request {
-                method: parsed.method.unwrap_or_default().into(),
-                path: parsed.path.and_then(|target| target.split('?').next()).unwrap_or_default().into(),
-                headers: parsed.headers.iter().map(header).collect(),
-            };
-            self.received.drain(..length);
-            return Ok(request);
+            // Out of file descriptors, most likely, which the open connections will give back.
+            Err(_) => sleep(Duration::from_millis(50)).await,
         }
     }
+}
 
-    pub fn body(&mut self, request: &Request, limit: usize) -> Reply<Vec<u8>> {
-        if request.header("transfer-encoding").is_some() {
-            return Err(Response::refusal(411, "send the body whole, with a Content-Length"));
-        }
-        let length = request.header("content-length").map_or(Ok(0), |length| length.parse::<u128>());
-        let length = length.map_err(|_| Response::refusal(400, "the Content-Length is not a number"))?;
-        let too_large =
-            || Response::refusal(413, format!("the request is over the limit of {} KiB", limit >> 10));
-        let length = usize::try_from(length).ok().filter(|&length| length <= limit).ok_or_else(too_large)?;
-        if request.header("expect").is_some() {
-            self.stream.write_all(b"HTTP/1.1 100 Continue\r\n\r\n").ok();
-        }
-        while self.received.len() < length {
-            self.receive()?;
-        }
-        self.received.truncate(length);
-        Ok(std::mem::take(&mut self.received))
+/// A connection past the limit has no handler.
+async fn serve_connection(mut stream: TcpStream, handler: Option<Arc<dyn Handler>>) {
+    let (deadline, answered) = (Instant::now() + TIMEOUT, Notify::new());
+    let service = hyper::service::service_fn(async |request| {
+        let reply = answer(request, handler.clone(), deadline).await;
+        answered.notify_one();
+        Ok::<_, Infallible>(reply.unwrap_or_else(|Refusal(status, message)| {
+            let mut refusal = response("application/json", json!({ "error": message }).to_string());
+            *refusal.status_mut() = StatusCode::from_u16(status).unwrap_or(StatusCode::BAD_REQUEST);
+            refusal
+        }))
+    });
+    let mut builder = http1::Builder::new();
+    builder.keep_alive(false).half_close(true).max_headers(MAX_HEADERS).max_header_size(MAX_HEAD_BYTES);
+    builder.timer(TokioTimer::new()).header_read_timeout(TIMEOUT / if handler.is_some() { 1 } else { 10 });
+    tokio::select! {
+        _ = builder.serve_connection(TokioIo::new(&mut stream), service) => {}
+        () = async { answered.notified().await; sleep(TIMEOUT).await } => {}
     }
+    // Closing with unread input would reset the connection, and a refused client could lose the answer.
+    timeout(TIMEOUT / 10, tokio::io::copy(&mut stream, &mut tokio::io::sink())).await.ok();
+}
 
-    pub fn send(&mut self, Response { status, kind, body }: &Response) {
-        let reason = if *status == 200 { "OK" } else { "Refused" };
-        let length = body.len();
-        let head = format!(
-            "HTTP/1.1 {status} {reason}\r\nContent-Type: {kind}\r\nContent-Length: {length}\r\n{SAFEGUARDS}\r\n"
-        );
-        // A client that has gone away needs no answer.
-        self.stream.set_write_timeout(Some(PATIENCE)).ok();
-        self.stream.write_all(&[head.as_bytes(), body].concat()).ok();
-        self.stream.shutdown(Shutdown::Write).ok();
+async fn answer(request: Request<Incoming>, handler: Option<Arc<dyn Handler>>, deadline: Instant) -> Reply {
+    let handler = handler.ok_or(Refusal(503, "the server has too many connections".into()))?;
+    check_sender(&request)?;
+    let (head, body) = request.into_parts();
+    let limit = handler.max_body_bytes(head.uri.path());
+    if body.size_hint().lower() > limit as u64 {
+        return Err(Refusal(413, format!("the request is over the limit of {} KiB", limit >> 10)));
     }
+    let body = (timeout_at(deadline, Limited::new(body, limit).collect()).await)
+        .map_err(|_| Refusal(408, format!("the request did not arrive within {TIMEOUT:?}")))?
+        .map_err(|cause| Refusal(400, format!("cannot read the request: {cause}")))?;
+    let work =
+        tokio::task::spawn_blocking(move || handler.handle(&Request::from_parts(head, body.to_bytes())));
+    work.await.map_err(|_| Refusal(500, "the server failed".into()))?
+}
 
-    /// Closing with unread input would reset the connection, and the client could lose the answer.
-    pub fn close(mut self) {
-        self.deadline = Instant::now() + LINGER;
-        while self.receive().is_ok() {
-            self.received.clear();
-        }
+/// A foreign Host is another site's name pointed at loopback. A foreign Origin is another site's script.
+fn check_sender(request: &Request<Incoming>) -> Reply<()> {
+    let values = |name| request.headers().get_all(name).iter().map(|value| value.to_str().unwrap_or("?"));
+    let host = values("host").collect::<Vec<_>>().join(",").to_ascii_lowercase();
+    let (name, port) = host.rsplit_once(':').unwrap_or((&host, "80"));
+    // Any port will do, since a tunnel may give the page another.
+    if !matches!(name, "127.0.0.1" | "localhost") || port.parse::<u16>().is_err() {
+        return Err(Refusal(403, "the Host must be 127.0.0.1 or localhost".into()));
+    }
+    let foreign_origin = values("origin").any(|origin| origin != format!("http://{host}"));
+    let foreign_site = values("sec-fetch-site").any(|site| site != "same-origin" && site != "none");
+    match foreign_origin || foreign_site && request.uri().path().starts_with("/api/") {
+        true => Err(Refusal(403, "requests from other sites are refused".into())),
+        false => Ok(()),
     }
 }

@@ -15,11 +15,11 @@ const STYLES: [&str; 3] = ["greedy", "open", "random"];
 const SAMPLES: [u64; 5] = [100, 400, 1_600, 6_400, 25_600];
 /// A sample four times as large is begun only before this.
 const ENOUGH: Duration = Duration::from_millis(600);
-const LONGEST: Duration = Duration::from_secs(10);
+const MAX_TIME: Duration = Duration::from_secs(10);
 
 #[derive(Deserialize)]
 #[serde(deny_unknown_fields)]
-pub(super) struct Asked {
+pub(super) struct OddsQuery {
     game: String,
     hand: String,
     /// How everyone plays after the lead.
@@ -43,7 +43,7 @@ pub(super) struct Odds {
     leads: Vec<Chances>,
 }
 
-pub(super) fn answer(asked: &Asked) -> Result<Odds> {
+pub(super) fn answer(asked: &OddsQuery) -> Result<Odds> {
     if !STYLES.contains(&asked.play.as_str()) {
         return Err(unknown("way to play", &asked.play, &STYLES));
     }
@@ -52,17 +52,14 @@ pub(super) fn answer(asked: &Asked) -> Result<Odds> {
     };
     let hand: TileSet = asked.hand.parse()?;
     if hand.len() != game.hand_size() {
-        return Err(Error::usage(format!(
-            "a hand of {game} is {} tiles, not {}",
-            game.hand_size(),
-            hand.len()
-        )));
+        let (size, given) = (game.hand_size(), hand.len());
+        return Err(Error::usage(format!("a hand of {game} is {size} tiles, not {given}")));
     }
     let leads = if game.lead() == Lead::Double { hand.highest_lead().into_iter().collect() } else { hand };
     let (context, (finished, waiting)) = (Context::default(), mpsc::channel::<()>());
     let stop = context.stop.clone();
     std::thread::spawn(move || {
-        stop.store(waiting.recv_timeout(LONGEST) == Err(RecvTimeoutError::Timeout), Ordering::Relaxed)
+        stop.store(waiting.recv_timeout(MAX_TIME) == Err(RecvTimeoutError::Timeout), Ordering::Relaxed)
     });
     let (began, mut found) = (Instant::now(), None);
     for games in SAMPLES.into_iter().take_while(|_| began.elapsed() < ENOUGH) {
@@ -74,7 +71,7 @@ pub(super) fn answer(asked: &Asked) -> Result<Odds> {
     }
     drop(finished);
     let (games, mut leads) =
-        found.ok_or_else(|| Error::failure(format!("no answer was found within {LONGEST:?}")))?;
+        found.ok_or_else(|| Error::failure(format!("no answer was found within {MAX_TIME:?}")))?;
     let score = |lead: &Chances| lead.win + lead.draw / 2.0;
     leads.sort_by(|a, b| score(b).total_cmp(&score(a)));
     // 1.96 standard errors of an even chance, which is the widest case.
@@ -84,7 +81,7 @@ pub(super) fn answer(asked: &Asked) -> Result<Odds> {
     Ok(Odds { best: leads[0].clone(), method, leads })
 }
 
-fn chances(asked: &Asked, lead: Tile, games: u64, context: &Context) -> Result<Chances> {
+fn chances(asked: &OddsQuery, lead: Tile, games: u64, context: &Context) -> Result<Chances> {
     let cast = Cast { dominoes: parlour_agents::player, draughts: parlour_agents::player };
     let (hand, moves) = (Some(asked.hand.clone()), lead.to_string());
     let question = Question { hand, moves, games: Some(games), ..Question::new(&asked.game, &asked.play) };

@@ -1,43 +1,19 @@
 //! The page's files, built into the program. No request is ever answered from the disk by its path.
 
-use super::http::Response;
+use include_dir::{Dir, include_dir};
 
-macro_rules! files {
-    ($($name:literal),* $(,)?) => { [$(($name, include_str!(concat!("../../page/", $name)))),*] };
-}
+use super::http::{Response, response};
 
-const FILES: &[(&str, &str)] = &files![
-    "analyse.js",
-    "api.js",
-    "board.js",
-    "chart.js",
-    "charts.css",
-    "dom.js",
-    "icon.svg",
-    "index.html",
-    "judge.js",
-    "main.js",
-    "odds.js",
-    "opinions.js",
-    "page.css",
-    "pieces.css",
-    "play-dominoes.js",
-    "play-draughts.js",
-    "play.js",
-    "runs.js",
-    "setup.js",
-    "tiles.js",
-    "views.css",
-];
+static FILES: Dir<'_> = include_dir!("$CARGO_MANIFEST_DIR/page");
 
 pub(super) fn file(name: &str) -> Option<Response> {
-    let name = if name.is_empty() { "index.html" } else { name };
-    let (_, text) = FILES.iter().find(|(known, _)| *known == name)?;
-    let kind = match name.rsplit_once('.')?.1 {
+    let file = FILES.get_file(if name.is_empty() { "index.html" } else { name })?;
+    let content_type = match file.path().extension()?.to_str()? {
         "html" => "text/html; charset=utf-8",
         "css" => "text/css; charset=utf-8",
+        "js" => "text/javascript; charset=utf-8",
         "svg" => "image/svg+xml",
-        _ => "text/javascript; charset=utf-8",
+        _ => return None,
     };
-    Some(Response::file(kind, text))
+    Some(response(content_type, file.contents()))
 }

@@ -7,7 +7,7 @@ use parlour_core::text::{quote, unknown};
 use parlour_core::{Error, Result};
 
 use crate::action::{Action, End};
-use crate::scene::Sitter;
+use crate::snapshot::PlayerInfo;
 
 pub(super) const HELP: &str = "\
 A move is 11-15, 9x18x27, huff-14, compel or stand; a tile 6-4, with the 6 against the line; or pass.
@@ -20,26 +20,8 @@ Under the laws:
   show 6-4, 5-3 left, challenge, consent, shuffle SEED    dominoes
   NAME: 6-4                                               acts for another person at the table";
 
-const WORDS: [&str; 18] = [
-    "moves",
-    "hint",
-    "why",
-    "undo",
-    "board",
-    "score",
-    "resign",
-    "next",
-    "quit",
-    "save",
-    "touch",
-    "adjust",
-    "drag",
-    "show",
-    "challenge",
-    "consent",
-    "shuffle",
-    "help",
-];
+const WORDS: &str = "moves hint why undo board score resign next quit save \
+                     touch adjust drag show challenge consent shuffle help";
 
 #[derive(Debug, PartialEq)]
 pub(super) enum Command {
@@ -54,9 +36,9 @@ pub(super) enum Command {
 }
 
 /// Splits off the name in `Ann: 6-4`.
-pub(super) fn speaker<'a>(line: &'a str, players: &[Sitter]) -> (Option<usize>, &'a str) {
+pub(super) fn speaker<'a>(line: &'a str, players: &[PlayerInfo]) -> (Option<usize>, &'a str) {
     let named = line.split_once(':').and_then(|(name, rest)| {
-        let is_named = |player: &Sitter| player.name.eq_ignore_ascii_case(name.trim());
+        let is_named = |player: &PlayerInfo| player.name.eq_ignore_ascii_case(name.trim());
         Some((Some(players.iter().position(is_named)?), rest.trim()))
     });
     named.unwrap_or((None, line))
@@ -95,7 +77,7 @@ pub(super) fn parse(line: &str) -> Result<Command> {
             }
             "pass" | "compel" | "stand" => Action::play(line),
             _ if word.starts_with(char::is_alphabetic) && !word.starts_with("huff") => {
-                return Err(unknown("command", &word, &WORDS));
+                return Err(unknown("command", &word, &Vec::from_iter(WORDS.split(' '))));
             }
             _ => placed(line),
         }),

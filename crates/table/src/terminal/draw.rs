@@ -1,12 +1,22 @@
-//! A scene as text.
+//! A snapshot as text.
 
 use parlour_core::text::list;
 
-use super::Terminal;
-use crate::scene::{Board, DominoesBoard, DraughtsBoard, Hand, Scene, Weighing};
+use crate::snapshot::{Board, DominoesBoard, DraughtsBoard, Evaluation, Hand, Snapshot};
 
 /// The tiles in one row of the line.
 const ROW: usize = 12;
+
+/// How the table is drawn as text.
+#[derive(Clone, Copy, Debug, Default)]
+pub struct Terminal {
+    /// Whether a person types at a screen. Then it prompts, hides hands between turns and offers another game.
+    pub interactive: bool,
+    /// Whether to use ANSI colours.
+    pub colour: bool,
+    /// Whether the men stand on the dark squares, as today, or on the white ones, as in the books.
+    pub dark_squares: bool,
+}
 
 impl Terminal {
     /// `text` in the colours that these ANSI codes select.
@@ -14,18 +24,18 @@ impl Terminal {
         if self.colour { format!("\x1b[{codes}m{text}\x1b[0m") } else { text.into() }
     }
 
-    pub(super) fn draw(&self, scene: &Scene) -> String {
-        match &scene.board {
-            Board::Draughts(board) => self.draw_board(scene, board),
-            Board::Dominoes(board) => self.draw_tiles(scene, board),
+    pub(super) fn draw(&self, snapshot: &Snapshot) -> String {
+        match &snapshot.board {
+            Board::Draughts(board) => self.draw_board(snapshot, board),
+            Board::Dominoes(board) => self.draw_tiles(snapshot, board),
         }
     }
 
     /// The board as the first person sees it, with a piece and its square's number in each cell.
-    fn draw_board(&self, scene: &Scene, board: &DraughtsBoard) -> String {
+    fn draw_board(&self, snapshot: &Snapshot, board: &DraughtsBoard) -> String {
         let black_below =
-            scene.players.iter().find(|player| player.person).is_some_and(|player| player.seat == 0);
-        let marked = board.last.as_ref().filter(|_| !scene.laws).map_or(&[][..], |last| &last.path);
+            snapshot.players.iter().find(|player| player.person).is_some_and(|player| player.seat == 0);
+        let marked = board.last.as_ref().filter(|_| !snapshot.laws).map_or(&[][..], |last| &last.path);
         let cell = |place: usize| {
             let place = if black_below { 63 - place } else { place };
             let number = (place / 8 + place % 8 % 2) % 2 * (place / 2 + 1);
@@ -36,7 +46,7 @@ impl Terminal {
             (0..8).map(|column| cell(8 * row + column)[line].clone()).collect::<String>()
         };
         let caption = |seat| {
-            let player = scene.players.iter().find(|player| player.seat == seat);
+            let player = snapshot.players.iter().find(|player| player.seat == seat);
             player.map_or(String::new(), |player| format!("  {}: {}", player.role, player.name))
         };
         let (top, bottom) = (caption(usize::from(black_below)), caption(usize::from(!black_below)));
@@ -74,28 +84,28 @@ impl Terminal {
         vec![self.paint(&ground, &format!("{number:<6}")), format!("{margin}{piece}{margin}")]
     }
 
-    fn draw_tiles(&self, scene: &Scene, board: &DominoesBoard) -> String {
+    fn draw_tiles(&self, snapshot: &Snapshot, board: &DominoesBoard) -> String {
         let tile = |name: &str| self.paint("48;5;230;38;5;16", &format!("[{}]", name.replace('-', "|")));
         let hand = |hand: &Hand| {
             let star = |name| if hand.face_up.contains(name) { "*" } else { "" };
             let seen = hand.tiles.iter().map(|name| tile(name) + star(name));
             seen.chain((hand.tiles.len()..hand.count).map(|_| "[###]".into())).collect::<Vec<_>>().join(" ")
         };
-        let width = scene.players.iter().map(|player| player.name.chars().count()).fold(11, usize::max);
+        let width = snapshot.players.iter().map(|player| player.name.chars().count()).fold(11, usize::max);
         let labelled = |label: &str, text: String| format!("  {label:<width$}  {text}");
-        let mut players: Vec<_> = scene.players.iter().enumerate().collect();
-        players.sort_by_key(|&(index, player)| (Some(index) == scene.viewer, player.seat));
-        let own_side = scene.viewer.map(|viewer| scene.players[viewer].side);
+        let mut players: Vec<_> = snapshot.players.iter().enumerate().collect();
+        players.sort_by_key(|&(index, player)| (Some(index) == snapshot.viewer, player.seat));
+        let own_side = snapshot.viewer.map(|viewer| snapshot.players[viewer].side);
         let mut lines: Vec<_> = (players.iter())
             .map(|&(index, player)| {
-                let partner = Some(index) != scene.viewer && Some(player.side) == own_side;
+                let partner = Some(index) != snapshot.viewer && Some(player.side) == own_side;
                 labelled(
                     &player.name,
                     hand(&board.hands[player.seat]) + if partner { "  your partner" } else { "" },
                 )
             })
             .collect();
-        let own = scene.viewer.and_then(|_| lines.pop());
+        let own = snapshot.viewer.and_then(|_| lines.pop());
         if !board.aside.tiles.is_empty() {
             lines.push(labelled("Out of play", board.aside.tiles.iter().map(|name| tile(name)).collect()));
         }
@@ -117,12 +127,15 @@ impl Terminal {
     }
 }
 
-pub(super) fn score(scene: &Scene) -> String {
-    format!("Score: {}", list(scene.players.iter().map(|player| format!("{} {}", player.name, player.score))))
+pub(super) fn score(snapshot: &Snapshot) -> String {
+    format!(
+        "Score: {}",
+        list(snapshot.players.iter().map(|player| format!("{} {}", player.name, player.score)))
+    )
 }
 
-pub(super) fn opinions(weighing: &Weighing) -> String {
-    let rows = weighing.moves.iter().map(|opinion| {
+pub(super) fn opinions(evaluation: &Evaluation) -> String {
+    let rows = evaluation.moves.iter().map(|opinion| {
         let value =
             opinion.value.map_or("-".into(), |value| format!("{value:+.2}").replace("-0.00", "+0.00"));
         format!("\n  {:<14}{value:>6}{:>9}", opinion.text, opinion.visits)

@@ -1,4 +1,4 @@
-//! From the command line's wishes to a table.
+//! From the command line's options to a session.
 
 use std::path::{Path, PathBuf};
 
@@ -6,13 +6,13 @@ use parlour_core::text::{list, quote, unknown};
 use parlour_core::{Context, Error, Game, Result, Spec, with_game};
 use parlour_records::{Reader, Record};
 
+use crate::agent::{self, AnyAgent, DEFAULT_LEVEL, LEVELS};
 use crate::law::Law;
-use crate::mind::{self, LEVELS, Mind, USUAL_LEVEL};
-use crate::table::{Entrant, Table, Terms, game_named, saved_terms};
+use crate::session::{Participant, Session, SessionConfig, game_named, saved_config};
 
-/// Who plays what in the terminal, and on which terms.
+/// Who plays what in the terminal, and under which rules.
 #[derive(Clone, Debug, Default)]
-pub struct Sitting {
+pub struct PlayOptions {
     /// The game's name: draughts, or that of the resumed record, unless given.
     pub game: Option<String>,
     /// The other players: levels, agents' names, `person` or `person:name=NAME`. The last fills the seats left.
@@ -37,7 +37,7 @@ pub struct Sitting {
     pub position: Option<String>,
     /// The length of the series.
     pub games: Option<u64>,
-    /// A record whose last game is taken up.
+    /// A record whose last game is resumed.
     pub resume: Option<PathBuf>,
     /// A new file, which is kept up to date with every game of the series.
     pub record: Option<PathBuf>,
@@ -45,19 +45,19 @@ pub struct Sitting {
     pub seed: u64,
 }
 
-impl Sitting {
-    pub(super) fn table(&self, context: &Context) -> Result<Table> {
-        let hire = |game, name: &str| Mind::new(game, name, context);
+impl PlayOptions {
+    pub(super) fn session(&self, context: &Context) -> Result<Session> {
+        let make_agent = |game, name: &str| AnyAgent::new(game, name, context);
         if let Some(path) = &self.resume {
             return self.resumed(path, context);
         }
-        let mut table =
-            Table::new(self.terms(self.game.as_deref().unwrap_or("draughts"))?, self.seed, &hire)?;
-        self.position.iter().try_for_each(|start| table.set_up(start, &[]))?;
-        Ok(table)
+        let mut session =
+            Session::new(self.config(self.game.as_deref().unwrap_or("draughts"))?, self.seed, &make_agent)?;
+        self.position.iter().try_for_each(|start| session.set_up(start, &[]))?;
+        Ok(session)
     }
 
-    fn resumed(&self, path: &Path, context: &Context) -> Result<Table> {
+    fn resumed(&self, path: &Path, context: &Context) -> Result<Session> {
         let in_file = |error: Error| error.at(path.display());
         let last = Reader::open(path)?.records().last();
         let record = last.unwrap_or_else(|| Err(Error::failure("it holds no game"))).map_err(in_file)?;
@@ -67,23 +67,24 @@ impl Sitting {
         {
             return Err(in_file(Error::usage(format!("the record is of {}, not of {game}", record.game))));
         }
-        let terms = match saved_terms(&record).map_err(in_file)? {
+        let config = match saved_config(&record).map_err(in_file)? {
             Some(saved) => self.trusted(saved).map_err(in_file)?,
-            None => Self { seat: self.seat.or(self.mover(&record)?), ..self.clone() }.terms(&record.game)?,
+            None => Self { seat: self.seat.or(self.mover(&record)?), ..self.clone() }.config(&record.game)?,
         };
-        Table::resume(terms, &record, self.seed, &|game, name| Mind::new(game, name, context))
+        Session::resume(config, &record, self.seed, &|game, name| AnyAgent::new(game, name, context))
     }
 
-    /// Whoever takes up a record from elsewhere plays the side to move.
+    /// Whoever resumes a record from elsewhere plays the side to move.
     fn mover(&self, record: &Record) -> Result<Option<usize>> {
         Ok(Some(with_game!(record.any_game()?, game => record.play(&game)?.to_move())))
     }
 
-    /// A saved table's terms with the agents asked for now. A file's word starts no program and opens no other file.
-    fn trusted(&self, mut terms: Terms) -> Result<Terms> {
-        let asked: Vec<_> = self.opponents()?.into_iter().filter_map(|entrant| entrant.agent).collect();
+    /// A saved session's configuration with the agents asked for now. A file's word starts no program and opens no other file.
+    fn trusted(&self, mut config: SessionConfig) -> Result<SessionConfig> {
+        let asked: Vec<_> =
+            self.opponents()?.into_iter().filter_map(|participant| participant.agent).collect();
         let replace = !self.against.is_empty() || self.level.is_some();
-        for (index, player) in terms.players.iter_mut().filter(|player| player.agent.is_some()).enumerate() {
+        for (index, player) in config.players.iter_mut().filter(|player| player.agent.is_some()).enumerate() {
             let saved = player.agent.clone().unwrap_or_default();
             if let Some(agent) = asked.get(index).or(asked.last()).filter(|_| replace) {
                 (player.name, player.agent) = (String::new(), Some(agent.clone()));
@@ -92,58 +93,59 @@ impl Sitting {
                 return Err(Error::usage(format!("the opponent was {}, and {reason}", quote(&saved))));
             }
         }
-        if self.laws && !terms.laws {
-            return Err(Error::usage("the series is a friendly one, so it cannot go on under --laws"));
+        if self.laws && !config.laws {
+            return Err(Error::usage("the series is a friendly one, so it cannot be resumed under --laws"));
         }
-        Ok(terms)
+        Ok(config)
     }
 
-    fn opponents(&self) -> Result<Vec<Entrant>> {
-        let level = self.level.as_deref().unwrap_or(USUAL_LEVEL);
+    fn opponents(&self) -> Result<Vec<Participant>> {
+        let level = self.level.as_deref().unwrap_or(DEFAULT_LEVEL);
         let level =
-            mind::level(level).ok_or_else(|| unknown("level", level, &LEVELS.map(|level| level.name)))?;
-        let mut others = self.against.iter().map(|name| entrant(name)).collect::<Result<Vec<_>>>()?;
+            agent::level(level).ok_or_else(|| unknown("level", level, &LEVELS.map(|level| level.name)))?;
+        let mut others = self.against.iter().map(|name| participant(name)).collect::<Result<Vec<_>>>()?;
         if others.is_empty() || self.level.is_some() {
-            others.push(entrant(level.name)?);
+            others.push(participant(level.name)?);
         }
         Ok(others)
     }
 
-    fn terms(&self, game: &str) -> Result<Terms> {
+    fn config(&self, game: &str) -> Result<SessionConfig> {
         let game = game_named(game, self.laws && self.resume.is_none())?;
         let (seats, mut players) = (with_game!(game, game => game.seats()), self.opponents()?);
         if players.len() >= seats {
             let others = list(players.iter().map(|other| other.agent.as_deref().unwrap_or("person")));
             return Err(Error::usage(format!("{game} has {seats} seats, too few for you and {others}")));
         }
-        let filler = Entrant { name: String::new(), ..players[players.len() - 1].clone() };
+        let filler = Participant { name: String::new(), ..players[players.len() - 1].clone() };
         players.resize(seats - 1, filler);
         let name = self.name.clone().unwrap_or_default();
-        players.insert(0, Entrant { name, agent: self.substitute.clone(), shuffle: None });
+        players.insert(0, Participant { name, agent: self.substitute.clone(), shuffle: None });
         if self.shuffles.len() > seats {
             return Err(Law::SHUFFLE.forbids(format_args!("each of the {seats} seats may add one seed")));
         }
         players.iter_mut().zip(&self.shuffles).for_each(|(player, &seed)| player.shuffle = Some(seed));
-        let mut terms = Terms { game, players, laws: self.laws, consent: self.consent, expose: self.expose };
+        let mut config =
+            SessionConfig { game, players, laws: self.laws, consent: self.consent, expose: self.expose };
         match self.seat {
             Some(seat) if seat >= seats => {
                 return Err(Error::usage(format!("the seats of {game} are 0 to {}, not {seat}", seats - 1)));
             }
             Some(_) if self.laws && self.resume.is_none() && self.position.is_none() => {
-                let law = if terms.is_dominoes() { Law::DRAW } else { Law::LOT };
+                let law = if config.is_dominoes() { Law::DRAW } else { Law::LOT };
                 return Err(law.forbids("the seats go by lot, so --seat cannot be given with --laws"));
             }
-            seat => terms.players.rotate_right(seat.unwrap_or(0)),
+            seat => config.players.rotate_right(seat.unwrap_or(0)),
         }
-        Ok(terms)
+        Ok(config)
     }
 }
 
-fn entrant(name: &str) -> Result<Entrant> {
+fn participant(name: &str) -> Result<Participant> {
     let spec: Spec = name.parse()?;
     if !matches!(spec.name(), "person" | "human") {
-        return Ok(Entrant { agent: Some(name.trim().into()), ..Entrant::default() });
+        return Ok(Participant { agent: Some(name.trim().into()), ..Participant::default() });
     }
     spec.allow(&["name"])?;
-    Ok(Entrant { name: spec.text("name").unwrap_or_default().into(), ..Entrant::default() })
+    Ok(Participant { name: spec.text("name").unwrap_or_default().into(), ..Participant::default() })
 }

@@ -5,59 +5,61 @@ use parlour_core::random::{Rng, below, mix, stream};
 use parlour_core::text::list;
 use parlour_core::{AnyGame, Game, with_game};
 
-use super::{Purpose, Terms};
+use super::config::SessionConfig;
 use crate::law::{Law, Notice};
-use crate::round::Opening;
+use crate::round::GameStart;
+
+/// The separate streams of a session's random numbers.
+pub(super) enum Purpose {
+    Lot,
+    Deal,
+    Search,
+}
 
 /// A game about to begin.
 pub(super) struct Seating {
     /// The player in each seat.
     pub order: Vec<usize>,
-    pub opening: Opening,
+    pub start: GameStart,
     pub notices: Vec<Notice>,
 }
 
 /// Seats the players for game `number`, given their order in the game before, and deals.
-pub(super) fn seat(terms: &Terms, seed: u64, number: u64, before: &[usize]) -> Seating {
+pub(super) fn seat(config: &SessionConfig, seed: u64, number: u64, before: &[usize]) -> Seating {
     let mut lots = stream(seed, number, Purpose::Lot as u64);
     let (mut order, mut notices) = (before.to_vec(), Vec::new());
-    let game = match terms.game {
+    let game = match config.game {
         AnyGame::Draughts(_) => {
-            order.rotate_left(if number > 1 {
-                1
-            } else if terms.laws {
-                below(&mut lots, 2)
-            } else {
-                0
-            });
-            let black = &terms.players[order[0]].name;
-            notices.extend(terms.laws.then(|| match number {
+            let by_lot = number == 1 && config.laws;
+            order.rotate_left(if by_lot { below(&mut lots, 2) } else { usize::from(number > 1) });
+            let black = &config.players[order[0]].name;
+            notices.extend(config.laws.then(|| match number {
                 1 => Law::LOT.says(format!("{black} drew Black, which moves first.")),
                 _ => Law::FIRST_MOVE.says(format!("The players changed men: {black} took Black.")),
             }));
-            terms.game
+            config.game
         }
         AnyGame::Dominoes(game) => {
-            notices = seat_dominoes(terms, game, number, &mut order, &mut lots);
+            notices = seat_dominoes(config, game, number, &mut order, &mut lots);
             AnyGame::Dominoes(if number > 1 { game.with_lead(Lead::Draw) } else { game })
         }
     };
-    let (start, face_up) = shuffle(terms, game, seed, number, &mut notices);
-    Seating { order, opening: Opening { game, start, face_up, laws: terms.laws }, notices }
+    let (position, face_up) = shuffle(config, game, seed, number, &mut notices);
+    Seating { order, start: GameStart { game, position, face_up, laws: config.laws }, notices }
 }
 
 fn seat_dominoes(
-    terms: &Terms,
+    config: &SessionConfig,
     game: Dominoes,
     number: u64,
     order: &mut Vec<usize>,
     lots: &mut Rng,
 ) -> Vec<Notice> {
-    let name = |player: usize| terms.players[player].name.as_str();
+    let name = |player: usize| config.players[player].name.as_str();
     let by_double = game.lead() == Lead::Double;
     let for_partners = game.partners() && number == 1;
     let mut notices = Vec::new();
-    if terms.laws && (for_partners || !by_double) {
+    if config.laws && (for_partners || !by_double) {
         let drawn = draw_tiles(order.len(), lots);
         let mut ranks = order.clone();
         ranks.sort_by_key(|&player| drawn[player].weight());
@@ -80,7 +82,7 @@ fn seat_dominoes(
         // The deal gives the highest double to seat 0, so who sits there is a matter of chance.
         order.rotate_left(below(lots, game.players()));
     }
-    notices.extend((by_double && terms.laws).then(|| match number {
+    notices.extend((by_double && config.laws).then(|| match number {
         1 => Law::LEAD.says(format!(
             "The highest double, or else the heaviest tile, leads: it fell to {}.",
             name(order[0])
@@ -97,13 +99,13 @@ fn draw_tiles(count: usize, rng: &mut Rng) -> Vec<Tile> {
 
 /// The start of the game, and the tiles that are face up.
 fn shuffle(
-    terms: &Terms,
+    config: &SessionConfig,
     game: AnyGame,
     seed: u64,
     number: u64,
     notices: &mut Vec<Notice>,
 ) -> (String, TileSet) {
-    let shufflers: Vec<_> = terms.players.iter().filter(|player| player.shuffle.is_some()).collect();
+    let shufflers: Vec<_> = config.players.iter().filter(|player| player.shuffle.is_some()).collect();
     let seed =
         shufflers.iter().filter_map(|player| player.shuffle).fold(seed, |seed, own| mix(mix(seed) ^ own));
     if !shufflers.is_empty() {
@@ -112,7 +114,7 @@ fn shuffle(
     }
     let mut rng = stream(seed, number, Purpose::Deal as u64);
     let start = with_game!(game, game => game.write_start(&game.start(&mut rng)));
-    let face_up = draw_tiles(terms.expose, &mut rng);
+    let face_up = draw_tiles(config.expose, &mut rng);
     if !face_up.is_empty() {
         notices
             .push(Law::EXPOSED_IN_SHUFFLE.says(format!("Face up for the whole game: {}.", list(&face_up))));

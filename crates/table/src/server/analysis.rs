@@ -5,15 +5,15 @@ use std::time::{Duration, Instant};
 use parlour_core::dominoes::TileSet;
 use parlour_core::draughts::{Draughts, Position, State};
 use parlour_core::random::stream;
-use parlour_core::{AnyGame, Error, Game, Result, Seat, Verdict, text, with_game};
+use parlour_core::{AnyGame, Error, Game, Result, Seat, text, with_game};
 use parlour_records::{Entry, NoteKind, Reader, Record};
 use serde::{Deserialize, Serialize};
 
 use super::opponents::Opponents;
 use crate::action::Action;
-use crate::mind::Depth;
-use crate::round::{Opening, Round, Sight};
-use crate::scene::{Board, Weighing};
+use crate::agent::Detail;
+use crate::round::{GameStart, Round, Visibility, announce};
+use crate::snapshot::{Board, Evaluation};
 
 /// A small file can unpack to any size, so reading is limited by time.
 const READING_TIME: Duration = Duration::from_secs(10);
@@ -21,7 +21,7 @@ const READING_TIME: Duration = Duration::from_secs(10);
 const NEIGHBOURS: usize = 250;
 
 #[derive(Serialize)]
-pub(super) struct Study {
+pub(super) struct Analysis {
     /// The games in the file, and the number of this one.
     count: usize,
     number: usize,
@@ -53,9 +53,12 @@ struct Frame {
 }
 
 /// Game `number` of a file of games, or the position of a FEN.
-pub(super) fn open(file: &[u8], number: usize) -> Result<Study> {
+pub(super) fn open(file: &[u8], number: usize) -> Result<Analysis> {
     if let Some(record) = bare_position(file).transpose()? {
-        return study(&record, 1, 1, vec![Title { number: 1, title: "A position".into() }], None);
+        return Ok(Analysis {
+            titles: vec![Title { number: 1, title: "A position".into() }],
+            ..analysis(&record)?
+        });
     }
     let (began, mut titles, mut chosen, mut count) = (Instant::now(), Vec::new(), None, 0_usize);
     let mut cut_short = None;
@@ -77,12 +80,13 @@ pub(super) fn open(file: &[u8], number: usize) -> Result<Study> {
         0 => Error::usage("no game was found; give a PDN file, a record or a FEN such as B:W21-32:B1-12"),
         _ => Error::usage(format!("the games are numbered 1 to {count}, not {number}")),
     })?;
-    match entry.record {
-        Ok(record) => study(&record, count, number, titles, cut_short),
-        Err(problem) if count == 1 => Err(Error::failure(problem.to_string())),
+    let (game, problem) = match entry.record {
+        Ok(record) => (analysis(&record)?, cut_short),
+        Err(problem) if count == 1 => return Err(Error::failure(problem.to_string())),
         // The other games of the file are still worth choosing from.
-        Err(problem) => study(&position(Position::START), count, number, titles, Some(problem.to_string())),
-    }
+        Err(problem) => (analysis(&position(Position::START))?, Some(problem.to_string())),
+    };
+    Ok(Analysis { count, number, titles, problem: problem.or(game.problem), ..game })
 }
 
 fn position(position: Position) -> Record {
@@ -108,7 +112,7 @@ fn title(entry: &Entry) -> String {
 }
 
 fn begin(game: AnyGame, start: &str) -> Result<Box<dyn Round>> {
-    Opening { game, start: start.into(), face_up: TileSet::EMPTY, laws: false }.begin()
+    GameStart { game, position: start.into(), face_up: TileSet::EMPTY, laws: false }.begin()
 }
 
 fn play(round: &mut dyn Round, written: &str) -> Result<()> {
@@ -118,13 +122,7 @@ fn play(round: &mut dyn Round, written: &str) -> Result<()> {
     }
 }
 
-fn study(
-    record: &Record,
-    count: usize,
-    number: usize,
-    titles: Vec<Title>,
-    problem: Option<String>,
-) -> Result<Study> {
+fn analysis(record: &Record) -> Result<Analysis> {
     let game = record.any_game()?;
     let (seats, sides, plies) =
         with_game!(game, game => (game.seats(), game.sides(), record.play(&game)?.history().len()));
@@ -135,42 +133,34 @@ fn study(
             std::iter::from_fn(|| notes.next_if(|note| note.ply <= ply)).map(|note| note.text.clone());
         let played = record.moves[..plies].get(ply).cloned();
         frames.push(Frame {
-            board: round.board(Sight::All),
+            board: round.board(Visibility::All),
             seat: round.ending().is_none().then(|| round.to_move()),
             played: played.clone(),
             comment: comments.reduce(|all, comment| all + " " + &comment),
         });
         played.iter().try_for_each(|written| play(&mut *round, written))?;
     }
-    let name = |seat: Seat| match (
-        record.agents.get(seat).filter(|name| !name.trim_matches('?').is_empty()),
-        game,
-    ) {
+    let given = |seat: Seat| record.agents.get(seat).filter(|name| !name.trim_matches('?').is_empty());
+    let name = |seat: Seat| match (given(seat), game) {
         (Some(name), _) => name.chars().take(40).collect(),
         (None, AnyGame::Draughts(_)) => String::from(["Black", "White"][seat]),
         (None, _) => format!("Seat {seat}"),
     };
     let (names, ending): (Vec<_>, _) = ((0..seats).map(name).collect(), round.ending());
-    let result = ending.as_ref().map(|(outcome, why)| {
-        let winners =
-            (0..seats).filter(|&seat| outcome.verdict(seat) == Verdict::Win).map(|seat| names[seat].clone());
-        winners
-            .reduce(|all, name| all + " and " + &name)
-            .map_or(format!("A draw. {why}"), |who| format!("{who} won. {why}"))
-    });
+    let result = ending.as_ref().map(|(outcome, why)| announce(*outcome, &names, why));
     let left_out = record.moves.len() - plies;
     let left_out = (left_out > 0)
         .then(|| format!("the last {left_out} plies follow a draw by rule or a new setup, and are left out"));
-    Ok(Study {
-        count,
-        number,
-        titles,
+    Ok(Analysis {
+        count: 1,
+        number: 1,
+        titles: Vec::new(),
         game: record.game.clone(),
         start: record.start.clone(),
         sides,
         names,
         result,
-        problem: problem.or(left_out),
+        problem: left_out,
         final_value: ending.map(|(outcome, _)| outcome.verdict(0).value()),
         frames,
     })
@@ -178,22 +168,22 @@ fn study(
 
 #[derive(Deserialize)]
 #[serde(deny_unknown_fields)]
-pub(super) struct Place {
+pub(super) struct PositionQuery {
     game: String,
     start: String,
     moves: Vec<String>,
     agent: String,
 }
 
-pub(super) fn weigh(place: &Place, opponents: &Opponents) -> Result<Weighing> {
+pub(super) fn evaluate(place: &PositionQuery, opponents: &Opponents) -> Result<Evaluation> {
     let game = place.game.parse()?;
     let mut round = begin(game, &place.start)?;
     for (index, written) in place.moves.iter().enumerate() {
         play(&mut *round, written).map_err(|error| error.at(format_args!("move {}", index + 1)))?;
     }
     if round.ending().is_some() {
-        return Err(Error::usage("the game is over, so there is no move to weigh"));
+        return Err(Error::usage("the game is over, so there is no move to evaluate"));
     }
     let mut rng = stream(0, place.moves.len() as u64, 0);
-    opponents.hire(game, &place.agent)?.weigh(&round.prompt()?, Depth::Reasons, &mut rng)
+    opponents.agent(game, &place.agent)?.evaluate(&round.query()?, Detail::Reasons, &mut rng)
 }

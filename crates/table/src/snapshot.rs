@@ -6,9 +6,9 @@ use serde::Serialize;
 use crate::action::End;
 use crate::law::Notice;
 
-/// The table as one screen may show it. Players keep their numbers through a series, while their seats change.
+/// A session as one screen may show it. Players keep their numbers through a series, while their seats change.
 #[derive(Debug, Serialize)]
-pub(crate) struct Scene {
+pub(crate) struct Snapshot {
     /// Grows with every change.
     pub version: u64,
     pub game: String,
@@ -16,7 +16,7 @@ pub(crate) struct Scene {
     pub consent: bool,
     /// The game's place in the series, from 1.
     pub number: u64,
-    pub players: Vec<Sitter>,
+    pub players: Vec<PlayerInfo>,
     /// The player to move, until the game ends.
     pub turn: Option<usize>,
     /// The person whose hand is shown.
@@ -32,13 +32,13 @@ pub(crate) struct Scene {
     pub can_download: bool,
     /// Whether asking for a hint once more loses the game.
     pub warned: bool,
-    pub hint: Option<Weighing>,
+    pub hint: Option<Evaluation>,
     /// Why an agent made its last move.
-    pub reason: Option<Weighing>,
+    pub reason: Option<Evaluation>,
 }
 
 #[derive(Debug, Serialize)]
-pub(crate) struct Sitter {
+pub(crate) struct PlayerInfo {
     pub name: String,
     pub person: bool,
     pub seat: Seat,
@@ -132,13 +132,13 @@ pub(crate) struct Lay {
 
 /// What an agent thinks of a turn, the best move first.
 #[derive(Clone, Debug, Serialize)]
-pub(crate) struct Weighing {
+pub(crate) struct Evaluation {
     pub best: String,
-    pub moves: Vec<Opinion>,
+    pub moves: Vec<MoveValue>,
 }
 
 #[derive(Clone, Debug, Serialize)]
-pub(crate) struct Opinion {
+pub(crate) struct MoveValue {
     #[serde(rename = "move")]
     pub text: String,
     pub value: Option<f32>,

@@ -5,25 +5,25 @@
 use std::collections::{BTreeMap, VecDeque};
 use std::fs::{self, Metadata};
 use std::path::{Path, PathBuf};
-use std::sync::Mutex;
+
 use std::time::SystemTime;
 
+use parking_lot::Mutex;
 use parlour_core::text::quote;
 use parlour_core::{Error, Result, files};
 use parlour_records::{Format, Reader, Record};
 use serde::Serialize;
 
-use super::lock;
 use super::metrics::{self, Measurement};
 
 const METRICS: &str = "metrics.csv";
 const NET: &str = "latest.safetensors";
 const SAVED: &str = "saved-games";
-const DEEPEST: usize = 5;
+const MAX_DEPTH: usize = 5;
 const MAX_FOLDERS: usize = 5_000;
 const MAX_RUNS: usize = 100;
 const MAX_SAVED: usize = 10_000;
-const LARGEST_FILE: u64 = 64 << 20;
+const MAX_FILE_BYTES: u64 = 64 << 20;
 
 #[derive(Clone, Serialize)]
 pub(super) struct Run {
@@ -38,7 +38,7 @@ pub(super) struct Run {
 /// A run's metrics as they were at a time and a size.
 type Reading = ((SystemTime, u64), Result<Vec<Measurement>>);
 
-pub(super) struct Folder {
+pub(super) struct Workspace {
     root: PathBuf,
     /// The page asks every few seconds, and most runs have not changed.
     readings: Mutex<BTreeMap<PathBuf, Reading>>,
@@ -50,7 +50,7 @@ fn plain_file(path: &Path) -> Option<Metadata> {
     fs::symlink_metadata(path).ok().filter(Metadata::is_file)
 }
 
-impl Folder {
+impl Workspace {
     pub fn open(path: &Path) -> Result<Self> {
         let root = path.canonicalize().and_then(|root| fs::read_dir(&root).map(|_| root));
         let root =
@@ -72,7 +72,7 @@ impl Folder {
                 let skipped = name.starts_with('.') || name == "target" || name == "node_modules";
                 !skipped && entry.file_type().is_ok_and(|kind| kind.is_dir())
             };
-            let entries = (depth < DEEPEST).then(|| fs::read_dir(&folder).ok()).flatten();
+            let entries = (depth < MAX_DEPTH).then(|| fs::read_dir(&folder).ok()).flatten();
             for entry in entries.into_iter().flatten().flatten().filter(wanted).take(room) {
                 room -= 1;
                 queue.push_back((entry.path(), depth + 1));
@@ -83,14 +83,14 @@ impl Folder {
 
     pub fn runs(&self) -> Vec<Run> {
         let folders = self.run_folders();
-        let mut readings = lock(&self.readings);
+        let mut readings = self.readings.lock();
         let mut earlier = std::mem::take(&mut *readings);
         let run = |(name, folder): (String, PathBuf)| {
             let path = folder.join(METRICS);
             let facts = plain_file(&path)?;
             let stamp = (facts.modified().ok()?, facts.len());
             let known = earlier.remove(&path).filter(|reading| reading.0 == stamp).map(|reading| reading.1);
-            let rows = known.unwrap_or_else(|| metrics::read(&files::read_text(&path, LARGEST_FILE)?));
+            let rows = known.unwrap_or_else(|| metrics::read(&files::read_text(&path, MAX_FILE_BYTES)?));
             readings.insert(path, (stamp, rows.clone()));
             Some(Run {
                 name,
@@ -110,7 +110,7 @@ impl Folder {
     }
 
     pub fn net(&self, run: &str) -> Option<Result<Vec<u8>>> {
-        self.nets().get(run).map(|path| files::read(path, LARGEST_FILE))
+        self.nets().get(run).map(|path| files::read(path, MAX_FILE_BYTES))
     }
 
     fn saved_folder(&self) -> Result<PathBuf> {
@@ -143,14 +143,14 @@ impl Folder {
     pub fn saved_game(&self, name: &str) -> Result<Record> {
         let found = self.saved_files().into_iter().find(|(known, _)| known == name);
         let (_, path) = found.ok_or_else(|| Error::usage(format!("no game is saved as {}", quote(name))))?;
-        let bytes = files::read(&path, LARGEST_FILE)?;
+        let bytes = files::read(&path, MAX_FILE_BYTES)?;
         let first = Reader::from_bytes(&bytes)?.records().next();
         first.unwrap_or_else(|| Err(Error::failure("it holds no game"))).map_err(|error| error.at(name))
     }
 
     /// Writes a new file, and returns its name.
     pub fn save_game(&self, record: &Record) -> Result<String> {
-        let (_alone, folder) = (lock(&self.saving), self.saved_folder()?);
+        let (_alone, folder) = (self.saving.lock(), self.saved_folder()?);
         let game = record.game.split(':').next().unwrap_or_default();
         let path = |name: &str| folder.join(format!("{name}.jsonl"));
         let mut names = (1..=MAX_SAVED / 2).map(|number| format!("{game}-{number}"));

@@ -4,14 +4,14 @@ use parlour_core::draughts::Draughts;
 use parlour_core::{AnyGame, Error, Game, Result, Spec, text, with_game};
 use serde::{Deserialize, Serialize};
 
-use crate::mind;
+use crate::agent;
 
-const LONGEST_NAME: usize = 40;
+const MAX_NAME_CHARS: usize = 40;
 
 /// A person, or an agent.
 #[derive(Clone, Debug, Default, Serialize, Deserialize)]
 #[serde(default, deny_unknown_fields)]
-pub(crate) struct Entrant {
+pub(crate) struct Participant {
     /// Left empty, it is made up.
     pub name: String,
     /// A level or an agent's name.
@@ -23,10 +23,10 @@ pub(crate) struct Entrant {
 }
 
 #[derive(Clone)]
-pub(crate) struct Terms {
+pub(crate) struct SessionConfig {
     pub game: AnyGame,
     /// In the order of their seats in the first game, unless a law seats them.
-    pub players: Vec<Entrant>,
+    pub players: Vec<Participant>,
     pub laws: bool,
     /// Whether each game starts with consent to advice.
     pub consent: bool,
@@ -36,15 +36,12 @@ pub(crate) struct Terms {
 
 /// The game that `name` stands for. The laws bring the huff with them, unless the name chooses its rules.
 pub(crate) fn game_named(name: &str, laws: bool) -> Result<AnyGame> {
-    Ok(match name.parse()? {
-        AnyGame::Draughts(_) if laws && name.parse::<Spec>()?.text("rules").is_none() => {
-            AnyGame::Draughts(Draughts::Household)
-        }
-        game => game,
-    })
+    let game = name.parse()?;
+    let huff = laws && matches!(game, AnyGame::Draughts(_)) && name.parse::<Spec>()?.text("rules").is_none();
+    Ok(if huff { AnyGame::Draughts(Draughts::Household) } else { game })
 }
 
-impl Terms {
+impl SessionConfig {
     pub fn seats(&self) -> usize {
         with_game!(self.game, game => game.seats())
     }
@@ -57,15 +54,14 @@ impl Terms {
         (0..self.players.len()).filter(|&player| self.players[player].agent.is_none()).collect()
     }
 
-    /// The same terms, checked, with a printable name of its own for every player.
-    pub(super) fn settled(mut self) -> Result<Self> {
+    /// The same configuration, checked, with a printable name of its own for every player.
+    pub(super) fn checked(mut self) -> Result<Self> {
         let (game, seats, given) = (self.game, self.seats(), self.players.len());
         if given != seats {
             return Err(Error::usage(format!("{game} has {seats} seats, and there are {given} players")));
         }
-        if !self.is_dominoes()
-            && (self.expose > 0 || self.players.iter().any(|player| player.shuffle.is_some()))
-        {
+        let shuffled = self.players.iter().any(|player| player.shuffle.is_some());
+        if !self.is_dominoes() && (self.expose > 0 || shuffled) {
             return Err(Error::usage("draughts has no tiles to shuffle or expose"));
         }
         if self.expose > 28 {
@@ -73,18 +69,18 @@ impl Terms {
         }
         let people = self.people().len();
         for index in 0..seats {
-            let Entrant { name, agent, .. } = &self.players[index];
+            let Participant { name, agent, .. } = &self.players[index];
             let twins = self.players.iter().filter(|other| other.agent == *agent).count() > 1;
             let number = if twins { format!(" {}", index + 1) } else { String::new() };
             let name = match agent {
                 _ if !name.trim().is_empty() => name.trim().to_owned(),
-                Some(agent) if mind::level(agent).is_some() => format!("Parlour{number} ({agent})"),
-                Some(agent) if twins => format!("{} #{}", printable(agent, LONGEST_NAME - 3), index + 1),
+                Some(agent) if agent::level(agent).is_some() => format!("Parlour{number} ({agent})"),
+                Some(agent) if twins => format!("{} #{}", printable(agent, MAX_NAME_CHARS - 3), index + 1),
                 Some(agent) => agent.clone(),
                 None if people == 1 => "You".into(),
                 None => format!("Player {}", index + 1),
             };
-            let name = printable(&name, LONGEST_NAME);
+            let name = printable(&name, MAX_NAME_CHARS);
             let is_taken =
                 self.players[..index].iter().any(|earlier| earlier.name.eq_ignore_ascii_case(&name));
             if is_taken && agent.is_none() {

@@ -1,0 +1,54 @@
+//! What a session needs of a game in progress.
+
+use parlour_core::{Outcome, Result, Seat, Verdict};
+use parlour_records::Record;
+
+use crate::action::Action;
+use crate::agent::AnyQuery;
+use crate::law::Notice;
+use crate::snapshot::Board;
+
+/// Whose tiles a board shows, besides those that are face up.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(crate) enum Visibility {
+    Nobody,
+    Seat(Seat),
+    All,
+}
+
+pub(crate) trait Round: Send {
+    fn to_move(&self) -> Seat;
+
+    /// How the moves ended the game, and a sentence on why.
+    fn ending(&self) -> Option<(Outcome, String)>;
+
+    /// Does what `seat`, who is called `name`, asks. A penalty is a notice. An error changes nothing.
+    fn act(&mut self, seat: Seat, name: &str, action: &Action) -> Result<Vec<Notice>>;
+
+    /// The seat whose wrong tile can still be challenged.
+    fn offender(&self) -> Option<Seat> {
+        None
+    }
+
+    fn board(&self, visibility: Visibility) -> Board;
+
+    fn moves(&self) -> Vec<(Seat, String)>;
+
+    /// The turn, for an agent.
+    fn query(&self) -> Result<AnyQuery>;
+
+    /// The moves, as far as the rules of the game allow them.
+    fn record(&self) -> Record;
+}
+
+/// A result in words. `names` is by seat.
+pub(crate) fn announce(outcome: Outcome, names: &[String], why: &str) -> String {
+    let with = |verdict| {
+        let seats = (0..names.len()).filter(|&seat| outcome.verdict(seat) == verdict);
+        seats.map(|seat| names[seat].as_str()).collect::<Vec<_>>().join(" and ")
+    };
+    match with(Verdict::Win) {
+        nobody if nobody.is_empty() => format!("{} drew. {why}", with(Verdict::Draw)),
+        winners => format!("{winners} won. {why}"),
+    }
+}

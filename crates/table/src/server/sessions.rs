@@ -1,0 +1,121 @@
+//! The open sessions, by their ids.
+
+use std::collections::VecDeque;
+use std::hash::{BuildHasher, RandomState};
+use std::sync::Arc;
+use std::sync::atomic::{AtomicU64, Ordering};
+
+use parking_lot::Mutex;
+use parlour_core::random::mix;
+use parlour_core::{AnyGame, Error, Result};
+use parlour_records::{Format, Record};
+use serde::Deserialize;
+use serde_json::{Value, json};
+
+use super::http::{Refusal, Reply};
+use super::opponents::Opponents;
+
+use crate::agent::DEFAULT_LEVEL;
+use crate::session::{Participant, Session, SessionConfig, game_named, saved_config};
+
+/// Past this, the session that has been idle the longest is dropped.
+const MAX_SESSIONS: usize = 256;
+
+pub(super) struct Sessions {
+    /// The one that was used last is at the back.
+    open: Mutex<VecDeque<(String, Arc<Mutex<Session>>)>>,
+    seed: u64,
+    opened: AtomicU64,
+}
+
+#[derive(Deserialize)]
+#[serde(deny_unknown_fields)]
+pub(super) struct Setup {
+    game: String,
+    players: Vec<Participant>,
+    #[serde(default)]
+    laws: bool,
+    #[serde(default)]
+    consent: bool,
+    #[serde(default)]
+    expose: usize,
+    start: Option<String>,
+    #[serde(default)]
+    moves: Vec<String>,
+}
+
+#[derive(Deserialize)]
+#[serde(deny_unknown_fields)]
+pub(super) struct ResumeRequest {
+    pub saved: String,
+}
+
+impl Sessions {
+    pub fn new(seed: u64) -> Self {
+        Self { open: Mutex::default(), seed, opened: AtomicU64::new(0) }
+    }
+
+    fn next_seed(&self) -> u64 {
+        mix(self.seed) ^ self.opened.fetch_add(1, Ordering::Relaxed)
+    }
+
+    fn add(&self, session: Session) -> String {
+        // Whoever knows a session's id sees its hand, so ids do not follow from the seed.
+        let (random, mut open) = (RandomState::new(), self.open.lock());
+        let id = format!("{:016x}{:016x}", random.hash_one(0), random.hash_one(1));
+        if open.len() == MAX_SESSIONS {
+            open.pop_front();
+        }
+        open.push_back((id.clone(), Arc::new(Mutex::new(session))));
+        id
+    }
+
+    pub fn find(&self, id: &str) -> Reply<Arc<Mutex<Session>>> {
+        let mut open = self.open.lock();
+        let found = open.iter().position(|(known, _)| known == id).and_then(|place| open.remove(place));
+        let (id, session) = found.ok_or(Refusal(404, "this game is no longer open on the server".into()))?;
+        open.push_back((id, session.clone()));
+        Ok(session)
+    }
+
+    /// Starts a session, and returns its id.
+    pub fn open(&self, setup: Setup, opponents: &Opponents) -> Result<String> {
+        let Setup { game, players, laws, consent, expose, start, moves } = setup;
+        let config = SessionConfig { game: game_named(&game, laws)?, players, laws, consent, expose };
+        let mut session = Session::new(config, self.next_seed(), &|game, id| opponents.agent(game, id))?;
+        match start {
+            Some(start) => session.set_up(&start, &moves)?,
+            None if !moves.is_empty() => return Err(Error::usage("`moves` needs a `start`")),
+            None => {}
+        }
+        Ok(self.add(session))
+    }
+
+    pub fn resume(&self, record: &Record, opponents: &Opponents) -> Result<String> {
+        let offered = opponents.offered();
+        let foreign = || Error::usage("this record was not saved during play; open it under Analyse");
+        let mut config = saved_config(record)?.ok_or_else(foreign)?;
+        for player in &mut config.players {
+            if player.agent.as_ref().is_some_and(|id| !offered.iter().any(|opponent| opponent.id == *id)) {
+                *player = Participant { agent: Some(DEFAULT_LEVEL.into()), ..Participant::default() };
+            }
+        }
+        let factory = |game, id: &str| opponents.agent(game, id);
+        Ok(self.add(Session::resume(config, record, self.next_seed(), &factory)?))
+    }
+
+    /// A file's name and text. An unfinished game of dominoes can only be saved on the server.
+    pub fn download(&self, id: &str) -> Reply<Value> {
+        let session = self.find(id)?;
+        let session = session.lock();
+        if !session.snapshot().can_download {
+            return Err(Refusal(409, "the record shows every hand, so the game must be over".into()));
+        }
+        let record = session.record()?;
+        let (name, format) = match record.any_game()? {
+            AnyGame::Draughts(_) => ("draughts.pdn", Format::Pdn),
+            AnyGame::Dominoes(_) => ("dominoes.jsonl", Format::JsonLines),
+        };
+        Ok(json!({ "name": name, "text": record.to_text(format)? }))
+    }
+}

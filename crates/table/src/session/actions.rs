@@ -1,0 +1,149 @@
+//! What people ask of a session: a move, a hint, to resign, to undo, consent, a shuffle and the next game.
+
+use parlour_core::{Error, Result, Seat};
+
+use super::search::Search;
+use super::seating;
+use super::state::{Advice, CurrentGame, Event, Session, game_over};
+use crate::action::Action;
+use crate::law::Law;
+
+impl Session {
+    /// Does what a person asks. With no `player`, that is the one whom the screen is for.
+    /// A hint is not worked out here, but handed back, so that the session is free meanwhile.
+    pub fn act(&mut self, player: Option<usize>, action: &Action) -> Result<Option<Search>> {
+        let mut search = None;
+        match action {
+            Action::Look => self.current.looked = true,
+            Action::Next => self.next_game()?,
+            Action::Undo => self.undo()?,
+            Action::Consent { given } => self.set_consent(*given)?,
+            Action::Shuffle { seed } => self.add_shuffle(player, *seed)?,
+            Action::Challenge => self.perform(self.challenger(player)?, action)?,
+            _ if self.outcome().is_some() => return Err(game_over()),
+            Action::Hint => search = self.ask_advice(self.actor(player)?)?,
+            Action::Resign => self.resign(self.actor(player)?),
+            _ => {
+                self.perform(self.actor(player)?, action)?;
+                self.let_agents_challenge()?;
+            }
+        }
+        self.version += 1;
+        Ok(search)
+    }
+
+    /// A person gets up from the table. Under law 9 that loses an unfinished game.
+    pub fn leave(&mut self, player: Option<usize>) {
+        let mover = self.current.order[self.current.round.to_move()];
+        let leaver = player.or_else(|| self.agents[mover].is_none().then_some(mover));
+        if let Ok(seat) = self.actor(leaver)
+            && self.config.laws
+            && self.config.is_dominoes()
+            && self.outcome().is_none()
+        {
+            self.resign(seat);
+        }
+    }
+
+    /// The seat of the person who acts.
+    fn actor(&self, player: Option<usize>) -> Result<Seat> {
+        match player.or_else(|| self.viewer()) {
+            Some(player) if self.config.people().contains(&player) => Ok(self.seat_of(player)),
+            Some(_) => Err(Error::usage("that player is not a person at this table")),
+            None if self.is_person(self.current.round.to_move()) => {
+                Err(Error::usage("take up the hand first"))
+            }
+            None => Err(Error::usage("it is an agent's turn")),
+        }
+    }
+
+    /// The seat that challenges: the one named, or else the one after the offender.
+    fn challenger(&self, player: Option<usize>) -> Result<Seat> {
+        match (player, self.current.round.offender()) {
+            (Some(_), _) => self.actor(player),
+            (None, offender) => Ok(offender.map_or(0, |seat| (seat + 1) % self.config.seats())),
+        }
+    }
+
+    /// An agent misses no wrong tile, so it never has to play on from one.
+    fn let_agents_challenge(&mut self) -> Result<()> {
+        let Some(offender) = self.current.round.offender() else { return Ok(()) };
+        let agents = (0..self.config.seats()).filter(|&seat| !self.is_person(seat));
+        let first = agents.min_by_key(|&seat| self.side(seat) == self.side(offender));
+        first.map_or(Ok(()), |seat| self.perform(seat, &Action::Challenge))
+    }
+
+    fn resign(&mut self, seat: Seat) {
+        let name = self.name_at(seat).to_owned();
+        let lawful = self.config.laws && self.config.is_dominoes();
+        let ruling = lawful.then(|| Law::ABANDONING.says(format!("{name} left the game, and lost it.")));
+        self.current.notices.extend(ruling);
+        self.forfeit(seat, if lawful { "abandoned the game" } else { "resigned" });
+    }
+
+    /// The number of events before a person's latest move that was not a forced pass.
+    pub(super) fn undo_point(&self) -> Option<usize> {
+        let chosen = |Event(seat, action): &Event| {
+            self.is_person(*seat)
+                && !matches!(action, Action::Move { text, .. } if text.trim().eq_ignore_ascii_case("pass"))
+        };
+        self.current
+            .events
+            .iter()
+            .rposition(chosen)
+            .filter(|_| !self.config.laws && self.current.forfeit.is_none())
+    }
+
+    fn undo(&mut self) -> Result<()> {
+        let point = self.undo_point().ok_or_else(|| match (self.config.laws, self.config.is_dominoes()) {
+            (true, true) => Law::NO_RECALL.forbids("a tile once laid stays"),
+            (true, false) => Law::TOUCH.forbids("a move once made stands"),
+            (false, _) => Error::usage("there is no move of yours to take back"),
+        })?;
+        let (events, said) = (std::mem::take(&mut self.current.events), self.current.notices.len());
+        self.current.round = self.current.start.begin()?;
+        events[..point].iter().try_for_each(|Event(seat, action)| self.perform(*seat, action))?;
+        self.current.notices.truncate(said);
+        (self.current.looked, self.current.advice) = (false, Advice::default());
+        Ok(())
+    }
+
+    fn set_consent(&mut self, given: bool) -> Result<()> {
+        if !self.config.laws || !self.config.is_dominoes() {
+            return Err(Error::usage("consent to advice counts only in dominoes under the laws"));
+        }
+        if self.current.events.iter().any(|Event(seat, _)| self.is_person(*seat)) || self.outcome().is_some()
+        {
+            return Err(Law::ADVICE.forbids("consent is settled before a person's first move"));
+        }
+        if std::mem::replace(&mut self.current.consent, given) != given {
+            let not = if given { "" } else { "not " };
+            self.current.notices.push(Law::ADVICE.says(format!("Advice is {not}allowed in this game.")));
+        }
+        self.current.advice.warned = false;
+        Ok(())
+    }
+
+    fn add_shuffle(&mut self, player: Option<usize>, seed: u64) -> Result<()> {
+        if !self.config.is_dominoes() {
+            return Err(Error::usage("draughts has no tiles to shuffle"));
+        }
+        if self.outcome().is_none() {
+            return Err(Law::SHUFFLE.forbids("the tiles are dealt; add a seed before the next game"));
+        }
+        let seat = self.actor(player.or_else(|| self.config.people().first().copied()))?;
+        self.config.players[self.current.order[seat]].shuffle = Some(seed);
+        Ok(())
+    }
+
+    fn next_game(&mut self) -> Result<()> {
+        if self.outcome().is_none() {
+            return Err(Error::usage("this game is not over; finish or resign it first"));
+        }
+        let seating = seating::seat(&self.config, self.seed, self.number + 1, &self.current.order);
+        let next = CurrentGame::new(seating, self.config.consent)?;
+        self.banked = (0..self.config.seats()).map(|player| self.score(player)).collect();
+        (self.current, self.number) = (next, self.number + 1);
+        Ok(())
+    }
+}

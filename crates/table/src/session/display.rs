@@ -1,0 +1,60 @@
+//! A session as a screen may show it.
+
+use super::state::Session;
+use crate::round::{Visibility, announce};
+use crate::snapshot::{PlayerInfo, Ply, Snapshot};
+
+impl Session {
+    pub fn snapshot(&self) -> Snapshot {
+        let (current, viewer) = (&self.current, self.viewer());
+        let mover = Some(current.round.to_move()).filter(|_| self.outcome().is_none());
+        let visibility = match viewer {
+            _ if self.is_settled() => Visibility::All,
+            Some(player) => Visibility::Seat(self.seat_of(player)),
+            None => Visibility::Nobody,
+        };
+        let ply = |(seat, text): (usize, String)| Ply { player: current.order[seat], text };
+        Snapshot {
+            version: self.version,
+            game: current.start.game.to_string(),
+            laws: self.config.laws,
+            consent: current.consent,
+            number: self.number,
+            players: (0..self.config.seats()).map(|player| self.player_info(player)).collect(),
+            turn: mover.map(|seat| current.order[seat]),
+            viewer,
+            curtain: viewer.is_none() && mover.is_some_and(|seat| self.is_person(seat)),
+            board: current.round.board(visibility),
+            moves: current.round.moves().into_iter().map(ply).collect(),
+            notices: current.notices.clone(),
+            result: self.result(),
+            can_undo: self.undo_point().is_some(),
+            can_download: self.is_settled() || !self.config.is_dominoes(),
+            warned: current.advice.warned && mover.is_some(),
+            hint: current.advice.hint.clone(),
+            reason: current.advice.reason.clone(),
+        }
+    }
+
+    fn player_info(&self, player: usize) -> PlayerInfo {
+        let seat = self.seat_of(player);
+        let role = match (self.config.is_dominoes(), seat) {
+            (false, 0) => "Black",
+            (false, _) => "White",
+            (true, _) => ["leader", "second", "third", "fourth"][seat],
+        };
+        let (name, person) = (self.name_at(seat).to_owned(), self.is_person(seat));
+        PlayerInfo { name, person, seat, side: self.side(seat), role: role.into(), score: self.score(player) }
+    }
+
+    fn result(&self) -> Option<String> {
+        let outcome = self.outcome()?;
+        let why = self.current.forfeit.clone().map(|(_, why)| why).or(self
+            .current
+            .round
+            .ending()
+            .map(|(_, why)| why))?;
+        let names: Vec<_> = (0..self.config.seats()).map(|seat| self.name_at(seat).to_owned()).collect();
+        Some(announce(outcome, &names, &why))
+    }
+}

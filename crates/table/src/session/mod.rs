@@ -1,0 +1,16 @@
+//! The session that both front ends share: a series of games, its players and its score.
+
+mod actions;
+mod config;
+mod display;
+mod saving;
+mod search;
+mod seating;
+mod state;
+#[cfg(test)]
+mod tests;
+
+pub(crate) use config::{Participant, SessionConfig, game_named};
+pub(crate) use saving::saved_config;
+pub(crate) use search::Search;
+pub(crate) use state::Session;

@@ -1,0 +1,139 @@
+//! A session as a record, which any reader of records can open, and back again.
+
+use parlour_core::{Error, Result, Seat, with_game};
+use parlour_records::Record;
+use serde::{Deserialize, Serialize};
+
+use super::config::{Participant, SessionConfig};
+use super::seating::Seating;
+use super::state::{AgentFactory, CurrentGame, Event, Session};
+use crate::action::Action;
+use crate::round::GameStart;
+use crate::snapshot::Board;
+
+/// The tag that holds what the moves do not tell.
+const TAG: &str = "Table";
+const VERSION: u64 = 1;
+
+/// It has no seed, from which the next deals could be worked out.
+#[derive(Serialize, Deserialize)]
+#[serde(deny_unknown_fields)]
+struct Saved {
+    version: u64,
+    /// The game as the series began, which law 7 may since have changed.
+    series: String,
+    players: Vec<Participant>,
+    laws: bool,
+    consent: bool,
+    expose: usize,
+    banked: Vec<f64>,
+    number: u64,
+    order: Vec<usize>,
+    face_up: String,
+    consent_now: bool,
+    /// How many of the record's moves come before `events`.
+    plies: usize,
+    #[serde(rename = "deeds")]
+    events: Vec<Event>,
+    forfeit: Option<Seat>,
+}
+
+fn damaged(cause: impl std::fmt::Display) -> Error {
+    Error::failure(format!("the record's {TAG} tag is damaged: {cause}"))
+}
+
+fn read_saved(record: &Record) -> Result<Option<Saved>> {
+    let Some(tag) = record.tag(TAG) else { return Ok(None) };
+    let value: serde_json::Value = serde_json::from_str(tag).map_err(damaged)?;
+    match value["version"].as_u64() {
+        Some(VERSION) => serde_json::from_value(value).map(Some).map_err(damaged),
+        Some(other) => Err(Error::failure(format!("the {TAG} tag is of version {other}, not {VERSION}"))),
+        None => Err(damaged("it has no version")),
+    }
+}
+
+/// The configuration of the session that saved `record`, if one did.
+pub(crate) fn saved_config(record: &Record) -> Result<Option<SessionConfig>> {
+    let Some(saved) = read_saved(record)? else { return Ok(None) };
+    let Saved { series, players, laws, consent, expose, .. } = saved;
+    Ok(Some(SessionConfig { game: series.parse().map_err(damaged)?, players, laws, consent, expose }))
+}
+
+impl Session {
+    pub fn record(&self) -> Result<Record> {
+        let (current, mut record) = (&self.current, self.current.round.record());
+        let (plies, events) = self.events_beyond_moves(&record);
+        let SessionConfig { game, players, laws, consent, expose } = self.config.clone();
+        let saved = Saved {
+            version: VERSION,
+            series: game.to_string(),
+            players,
+            laws,
+            consent,
+            expose,
+            banked: self.banked.clone(),
+            number: self.number,
+            order: current.order.clone(),
+            face_up: current.start.face_up.to_string(),
+            consent_now: current.consent,
+            plies,
+            events,
+            forfeit: current.forfeit.as_ref().map(|&(seat, _)| seat),
+        };
+        let seats = 0..self.config.seats();
+        record.agents = seats.clone().map(|seat| self.name_at(seat).to_owned()).collect();
+        if let Some(outcome) = self.outcome().filter(|_| record.result.is_none()) {
+            record.result = Some(seats.map(|seat| outcome.verdict(seat)).collect());
+            let wrong_tile = || "A wrong tile was laid after these moves.".into();
+            record.fault = Some(current.forfeit.clone().map_or_else(wrong_tile, |(_, why)| why));
+        }
+        record.tags.push(("Round".into(), self.number.to_string()));
+        record.tags.push((TAG.into(), serde_json::to_string(&saved).map_err(damaged)?));
+        Ok(record)
+    }
+
+    /// In dominoes every event may matter to the end. In draughts only a touch since the last move does.
+    fn events_beyond_moves(&self, record: &Record) -> (usize, Vec<Event>) {
+        let touch = match self.snapshot().board {
+            Board::Draughts(board) if board.bound.len() > 1 => Some(Action::Drag { path: board.bound }),
+            Board::Draughts(board) => board.bound.first().map(|&square| Action::Touch { square }),
+            Board::Dominoes(_) => return (0, self.current.events.clone()),
+        };
+        (record.moves.len(), Vec::from_iter(touch.map(|action| Event(self.current.round.to_move(), action))))
+    }
+
+    /// Resumes the game of `record`, and its series too if a session saved it.
+    pub fn resume(config: SessionConfig, record: &Record, seed: u64, factory: AgentFactory) -> Result<Self> {
+        let mut session = Self::new(config, seed, factory)?;
+        let Some(saved) = read_saved(record)? else {
+            let plies = with_game!(session.config.game, game => record.play(&game)?.history().len());
+            return session.set_up(&record.start, &record.moves[..plies]).map(|()| session);
+        };
+        let (seats, game) = (session.config.seats(), record.any_game()?);
+        let played = SessionConfig { game, ..session.config.clone() };
+        let fits = saved.order.len() == seats
+            && (0..seats).all(|player| saved.order.contains(&player))
+            && (played.seats(), played.is_dominoes()) == (seats, session.config.is_dominoes())
+            && saved.banked.len() == seats
+            && (1..u64::from(u32::MAX)).contains(&saved.number)
+            && saved.plies <= record.moves.len()
+            && saved.events.iter().map(|event| event.0).chain(saved.forfeit).all(|seat| seat < seats);
+        if !fits {
+            return Err(damaged(format_args!("it does not fit this game of {game}")));
+        }
+        let face_up = saved.face_up.parse().map_err(damaged)?;
+        let start = GameStart { game, position: record.start.clone(), face_up, laws: session.config.laws };
+        session.current =
+            CurrentGame::new(Seating { order: saved.order, start, notices: Vec::new() }, saved.consent_now)?;
+        (session.banked, session.number) = (saved.banked, saved.number);
+        session.play_all(&record.moves[..saved.plies])?;
+        for Event(seat, action) in &saved.events {
+            session.perform(*seat, action).map_err(damaged)?;
+        }
+        if session.current.round.record().moves != record.moves {
+            return Err(damaged("it does not agree with the moves; remove it to resume from them alone"));
+        }
+        saved.forfeit.into_iter().for_each(|seat| session.forfeit(seat, "forfeited the game"));
+        Ok(session)
+    }
+}

@@ -1,0 +1,96 @@
+//! An agent's move and a hint, worked out without holding the session.
+
+use parlour_core::random::{Rng, mix, stream};
+use parlour_core::{Error, ErrorKind, Result, Seat};
+
+use super::seating::Purpose;
+use super::state::Session;
+use crate::action::Action;
+use crate::agent::{AnyAgent, AnyQuery, Detail};
+use crate::law::Law;
+use crate::snapshot::Evaluation;
+
+/// A search that has yet to be made. It holds its own copy of the game.
+pub(crate) struct Search {
+    agent: AnyAgent,
+    query: AnyQuery,
+    detail: Detail,
+    rng: Rng,
+    /// The session's version that it is about.
+    version: u64,
+}
+
+pub(crate) struct SearchResult {
+    evaluation: Result<Evaluation>,
+    version: u64,
+}
+
+impl Search {
+    pub fn run(mut self) -> SearchResult {
+        let evaluation = self.agent.evaluate(&self.query, self.detail, &mut self.rng);
+        SearchResult { evaluation, version: self.version }
+    }
+}
+
+impl Session {
+    /// The move that an agent owes, if it is an agent's turn.
+    pub fn agent_search(&self) -> Result<Option<Search>> {
+        let mover = self.current.round.to_move();
+        let agent = self.agents[self.current.order[mover]].as_ref();
+        let Some(agent) = agent.filter(|_| self.outcome().is_none()) else { return Ok(None) };
+        // An agent's reasons would give away its tiles, and under the laws they are advice.
+        let choice = matches!(self.current.round.query()?, AnyQuery::Draughts(q) if q.legal.len() > 1);
+        let detail = if choice && !self.config.laws { Detail::Reasons } else { Detail::Choice };
+        self.search(agent, detail, self.version).map(Some)
+    }
+
+    /// Plays the agent's move or shows the hint, unless the session has changed in the meantime.
+    pub fn apply(&mut self, SearchResult { evaluation, version }: SearchResult) -> Result<()> {
+        let mover = self.current.round.to_move();
+        if version != self.version {
+            return Ok(());
+        }
+        self.version += 1;
+        if self.is_person(mover) {
+            self.current.advice.hint = Some(evaluation?);
+            return Ok(());
+        }
+        let played =
+            evaluation.and_then(|found| self.perform(mover, &Action::play(&found.best)).map(|()| found));
+        let has_values = |found: &Evaluation| found.moves.iter().any(|one| one.value.is_some());
+        match played {
+            Ok(found) => self.current.advice.reason = Some(found).filter(has_values),
+            Err(error) if error.kind() == ErrorKind::Interrupted => return Err(error),
+            Err(error) => self.forfeit(mover, &format!("failed to move: {error}")),
+        }
+        Ok(())
+    }
+
+    pub(super) fn ask_advice(&mut self, seat: Seat) -> Result<Option<Search>> {
+        if self.config.laws && !self.config.is_dominoes() {
+            return Err(Law::NO_POINTING.forbids("no hints are given in play"));
+        }
+        if self.config.laws && !self.current.consent {
+            let name = self.name_at(seat).to_owned();
+            let ruling = if std::mem::replace(&mut self.current.advice.warned, true) {
+                self.forfeit(seat, "asked for advice");
+                format!("{name} asked for advice without consent, and lost the game.")
+            } else {
+                "The adversary has not consented to advice. To ask again loses the game.".into()
+            };
+            self.current.notices.push(Law::ADVICE.says(ruling));
+            return Ok(None);
+        }
+        if seat != self.current.round.to_move() {
+            return Err(Error::usage("it is not your turn"));
+        }
+        // Asking is itself a change of the session.
+        self.search(&self.hint_agent.clone()?, Detail::Reasons, self.version + 1).map(Some)
+    }
+
+    fn search(&self, agent: &AnyAgent, detail: Detail, version: u64) -> Result<Search> {
+        let ply = self.current.round.moves().len() as u64;
+        let rng = stream(self.seed, mix(self.number) ^ ply, Purpose::Search as u64);
+        Ok(Search { agent: agent.clone(), query: self.current.round.query()?, detail, rng, version })
+    }
+}
