@@ -263,3 +263,20 @@ fn perft_and_bench_give_their_keys() {
         assert!(rates[key].as_u64().unwrap() > 0, "{key}");
     }
 }
+
+#[test]
+fn a_search_of_any_length_ends_when_its_context_is_stopped() {
+    fn stops<G: parlour_agents::Roster>(game: G, name: &str) {
+        let (context, rng) = (parlour_core::Context::default(), &mut parlour_core::random::stream(0, 0, 0));
+        let mut agent = player(&game, name, &context).unwrap().agent();
+        context.stop.store(true, std::sync::atomic::Ordering::Relaxed);
+        let asked = parlour_core::Playing::new(&game, game.start(rng)).ask(&mut *agent, rng);
+        assert_eq!(asked.unwrap_err().kind(), parlour_core::ErrorKind::Interrupted, "{name}");
+    }
+    for name in ["net:ms=3600000", "net:sims=1000000000", "mcts:ms=3600000", "alphabeta:depth=60"] {
+        stops(parlour_core::draughts::Draughts::English, name);
+    }
+    for name in ["net:ms=3600000,exact=no", "pimc:ms=3600000"] {
+        stops(parlour_core::dominoes::Dominoes::default(), name);
+    }
+}

@@ -74,13 +74,17 @@ fn a_step_gives_what_its_command_gives_and_the_report_says_what_made_it() {
 fn every_mistake_is_reported_with_its_line_before_any_work() {
     let cases = [
         ("games = 200", "gmaes = 200", "line 10: unknown match key `gmaes`; did you mean `games`?"),
-        ("games = 200", "games = -3", "line 10: `games` must be a whole number from 0, not `-3`"),
-        ("games = 200", "games = \"many\"", "line 10: `games` must be a whole number"),
+        (
+            "games = 200",
+            "games = -3",
+            "line 10: the match key `games` must be a whole number from 0, not `-3`",
+        ),
+        ("games = 200", "games = \"many\"", "line 10: the match key `games` must be a whole number"),
         ("games = 200", "games = 0", "line 10: "),
         ("games = 200", "games = nan", "line 10: "),
         ("games = 200", "games = 1,000", "line 10: `games = 1,000` is not valid TOML"),
         ("games = 200", "games = 2\nGames = 4", "line 11: `Games` was already given on line 10"),
-        ("games = 200", "", "line 6: match needs `games`"),
+        ("games = 200", "", "line 6: missing match key `games`"),
         ("games = 200", "sweep.games = 200", "line 10: a sweep is a key and a list"),
         ("games = 200", "sweep.games = [2, 2]", "line 10: the sweep of `games` has a value twice"),
         (
@@ -107,6 +111,12 @@ fn every_mistake_is_reported_with_its_line_before_any_work() {
     let both = desk.refusal(&(MATCH.replace("greedy", "gredy") + &MATCH.replace("games", "gams")), &[], 2);
     assert!(both.contains("line 3: ") && both.contains("line 10: "), "{both}");
     assert!(desk.refusal("format = 2\n[[race]]", &[], 2).contains("line 1: this parlour reads format 1"));
+    for top in ["seed: 5", "seed 5", "Seed : 5 # mine", "games: 200", "format 1"] {
+        assert!(desk.refusal(&format!("\n{top}\n{MATCH}"), &[], 2).contains("line 2: "), "{top}");
+    }
+    assert!(
+        desk.refusal(&format!("```toml\n{MATCH}```"), &[], 2).contains("line 1: this is a Markdown fence")
+    );
     assert!(!desk.path().join("results").exists());
 }
 
@@ -116,7 +126,9 @@ fn a_file_as_people_save_and_type_it_is_the_same_experiment() {
     let text = format!("# Café\n{MATCH}");
     let utf16 =
         |order: fn(u16) -> [u8; 2]| format!("\u{feff}{text}").encode_utf16().flat_map(order).collect();
-    let forms: [Vec<u8>; 9] = [
+    let forms: [Vec<u8>; 11] = [
+        format!("Seed studies, part 2\n{text}").into(),
+        format!("Experiment 5\n{text}").into(),
         format!("\u{feff}{text}").into(),
         text.replace('\n', "\r\n\r\n").into(),
         text.chars().map(|c| c as u8).collect(),
@@ -146,7 +158,7 @@ fn steps_run_in_the_order_of_the_file_whatever_their_kinds() {
 }
 
 #[test]
-fn the_same_command_goes_on_and_new_steps_may_be_added() {
+fn the_same_command_resumes_and_new_steps_may_be_added() {
     let desk = Desk::new();
     let first = desk.json(MATCH, &["--out", "study"]);
     let longer = desk.run(format!("title = \"Renamed\"\n{MATCH}{MATCH}"), &["--out", "study"]);
@@ -268,17 +280,6 @@ fn a_trained_sweep_is_overlaid_and_its_results_name_no_folder() {
 }
 
 #[test]
-fn a_finished_run_is_not_trusted_once_its_file_has_changed() {
-    let desk = Desk::new();
-    let step =
-        "[[match]]\ngame = \"draughts\"\na = \"random\"\nb = \"random\"\ngames = 2\nopenings = \"book.txt\"";
-    fs::write(desk.path().join("book.txt"), "11-15").unwrap();
-    desk.json(step, &[]);
-    fs::write(desk.path().join("book.txt"), "9-13").unwrap();
-    assert!(desk.refusal(step, &[], 2).contains("other openings"));
-}
-
-#[test]
 fn every_example_is_free_of_mistakes() {
     let desk = Desk::new();
     for file in fs::read_dir(Path::new(env!("CARGO_MANIFEST_DIR")).join("experiments")).unwrap().flatten() {
@@ -292,4 +293,142 @@ fn a_chain_of_training_steps_passes_the_check() {
     let step = |name, from| format!("[[train]]\nname = '{name}'\ngame = 'draughts'\ngames = 1\n{from}\n");
     let chain = [step("a", ""), step("b", "from = '@a'"), step("c", "from = '@b'")].concat();
     assert_eq!(Desk::new().json(&chain, &["--check"])["runs"].as_array().unwrap().len(), 3);
+}
+
+impl Desk {
+    fn write(&self, name: &str, contents: impl AsRef<[u8]>) {
+        fs::write(self.path().join(name), contents).unwrap();
+    }
+
+    /// What a call prints on standard error, which must end with `status`.
+    #[track_caller]
+    fn notes(&self, call: &str, status: i32) -> String {
+        let output = self.call(&call.split('|').flat_map(words).collect::<Vec<_>>());
+        let notes = String::from_utf8_lossy(&output.stderr).into_owned();
+        assert_eq!(output.status.code(), Some(status), "{call}: {notes}");
+        notes
+    }
+
+    /// The runs that an experiment does, instead of recalling.
+    #[track_caller]
+    fn done(&self, flags: &str) -> Vec<String> {
+        let notes = self.notes(&format!("run study.toml --out o {flags}"), 0);
+        let done = notes.lines().filter(|line| line.starts_with('[') && !line.ends_with("done before"));
+        done.map(|line| line.rsplit(' ').next().unwrap().to_owned()).collect()
+    }
+}
+
+/// An engine's name is one word.
+fn words(part: &str) -> Vec<&str> {
+    if part.starts_with("engine:") { vec![part] } else { part.split_whitespace().collect() }
+}
+
+const ENGINE: &str = "import json, sys\nfor line in sys.stdin: print(json.dumps({'move': json.loads(line)['legal'][0]}), flush=True)\n";
+
+#[test]
+fn a_step_whose_file_has_changed_is_done_again_with_those_that_depend_on_it() {
+    let desk = Desk::new();
+    let train = TRAIN.replace("hidden = 32, ", "") + "config = 'net.toml'\nfrom = 'games.jsonl'\n";
+    let duels =
+        ["@small", "my.safetensors"].map(|net| MATCH.replace("greedy", &format!("net:sims=0,path={net}")));
+    desk.write("study.toml", train + &duels.concat() + MATCH + "openings = 'book.txt'");
+    let record = |seed| {
+        desk.notes(&format!("match dominoes greedy random --games 40 --record games.jsonl --seed {seed}"), 0)
+    };
+    record(1);
+    desk.write("net.toml", "hidden = 32");
+    desk.write("my.safetensors", include_bytes!("../crates/agents/nets/dominoes-2x7.safetensors"));
+    desk.write("book.txt", "0-0,1-0,1-1,2-0,2-1,2-2,3-0/4-4,5-4,5-5,6-4,6-5,6-6,4-3");
+    assert_eq!(desk.done("").len(), 4);
+    assert_eq!(desk.done("").len(), 0);
+    let first = fs::read(desk.path().join("o/work/small/latest.safetensors")).unwrap();
+    desk.write("net.toml", "");
+    assert_eq!(desk.done(""), ["small", "match-1"]);
+    assert!(fs::read(desk.path().join("o/work/small/latest.safetensors")).unwrap().len() > 2 * first.len());
+    assert!(fs::read(desk.path().join("o/work/small.1/latest.safetensors")).unwrap() == first);
+    record(2);
+    assert_eq!(desk.done(""), ["small", "match-1"]);
+    desk.write("my.safetensors", first);
+    desk.write("book.txt", "4-4,5-4,5-5,6-4,6-5,6-6,4-3/0-0,1-0,1-1,2-0,2-1,2-2,3-0");
+    assert_eq!(desk.done(""), ["match-2", "match-3"]);
+}
+
+#[test]
+fn a_changed_engine_or_more_tables_are_refused_by_name_in_every_job() {
+    let desk = Desk::new();
+    desk.write("v2.py", ENGINE);
+    desk.notes("endgames build --pieces 2 --out tb", 0);
+    let agents = [("engine:cmd=python3 v2.py", "v2.py"), ("alphabeta:depth=1,tables=tb", "tb")];
+    let step = |(agent, _)| format!("[[match]]\ngame = 'draughts'\na = '{agent}'\nb = 'random'\ngames = 2\n");
+    desk.write("study.toml", agents.map(step).concat());
+    let calls = |(agent, file): (&str, &str)| {
+        ["match draughts random", "tournament draughts random", "odds draughts --agent"]
+            .map(|call| format!("{call}|{agent}|--games 2 --out {file}-{}", &call[..4]))
+    };
+    agents.map(calls).concat().iter().for_each(|call| drop(desk.notes(call, 0)));
+    assert_eq!(desk.done("").len(), 2);
+    desk.write("v2.py", ENGINE.replace("[0]", "[-1]"));
+    desk.notes("endgames build --pieces 3 --out tb", 0);
+    for agent in agents {
+        calls(agent)
+            .iter()
+            .for_each(|call| assert!(desk.notes(call, 2).contains(&format!("{} changed", agent.1))));
+    }
+    assert!(desk.notes("run study.toml --out o", 1).contains("v2.py changed"));
+    assert_eq!(desk.done("--redo").len(), 2);
+}
+
+#[test]
+fn a_run_refuses_records_that_it_did_not_start_from_and_another_runs_checkpoint() {
+    let desk = Desk::new();
+    let record = |seed| {
+        desk.notes(&format!("match dominoes greedy random --games 40 --record g.jsonl --seed {seed}"), 0)
+    };
+    record(1);
+    desk.write("small.toml", "hidden = 32\nmeasure_games = 0");
+    let train = |flags, status| desk.notes(&format!("train dominoes --config small.toml {flags}"), status);
+    train("--out a --games 64", 0);
+    assert!(
+        train("--out a --games 128 --from g.jsonl", 1).contains("random weights, not the records in g.jsonl")
+    );
+    for flags in
+        ["--out b --games 64 --from g.jsonl", "--out b --games 96", "--out b --games 128 --from g.jsonl"]
+    {
+        train(flags, 0);
+    }
+    record(2);
+    assert!(train("--out b --games 256 --from g.jsonl", 1).contains("g.jsonl changed"));
+    train("--out c --games 128", 0);
+    let before = fs::read(desk.path().join("a/latest.safetensors")).unwrap();
+    fs::copy(desk.path().join("c/checkpoint.bin"), desk.path().join("a/checkpoint.bin")).unwrap();
+    assert!(train("--out a --games 256", 1).contains("different runs"));
+    assert!(fs::read(desk.path().join("a/latest.safetensors")).unwrap() == before);
+}
+
+#[test]
+fn no_test_is_decided_by_an_engine_that_never_moved() {
+    let refusal =
+        Desk::new().notes("match draughts random|engine:cmd=python3 nosuch.py|--games 4 --sprt 0,10", 1);
+    assert!(refusal.contains("cannot decide") && refusal.contains("nosuch.py"), "{refusal}");
+}
+
+#[test]
+fn an_option_that_can_do_nothing_gets_a_warning() {
+    let desk = Desk::new();
+    for (call, is_idle) in [
+        ("dominoes mcts:sims=2,beliefs=no", true),
+        ("dominoes net:sims=2,proofs=no", true),
+        ("dominoes net:sims=2,tree_reuse=no", true),
+        ("draughts mcts:sims=2,spread=0.5", true),
+        ("draughts net:sims=0,exploration=2", true),
+        ("draughts random:neglect=no", true),
+        ("dominoes net:sims=2,beliefs=no,spread=0.5", false),
+        ("draughts net:sims=2,proofs=no,reuse=no", false),
+    ] {
+        assert_eq!(
+            desk.notes(&format!("match {call} random --games 2"), 0).contains("has no effect"),
+            is_idle,
+            "{call}"
+        );
+    }
 }

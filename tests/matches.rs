@@ -86,12 +86,11 @@ fn openings_come_from_a_file_in_order_and_the_record_replays() {
     let written = fs::read_to_string(&record).unwrap();
     assert_eq!([written.matches("W21,22,K30").count(), written.matches("1. 11-15 23-19").count()], [2, 2]);
     assert_eq!(json(&["replay", path(&record), "--strict"])["legal"], 4);
-    let over_itself = [
-        &words("match draughts greedy random --games 2 --openings")[..],
-        &[path(&record), "--record", path(&record)],
-    ];
-    refusal(&over_itself.concat(), 2);
-    assert_eq!(fs::read_to_string(&record).unwrap(), written);
+    let again = [&words("match draughts greedy random --games 2 --record")[..], &[path(&record)]];
+    let note = String::from_utf8(common::run(&again.concat()).stderr).unwrap();
+    assert!(note.contains("is kept as") && note.contains("games.1.pdn"), "{note}");
+    assert_eq!(fs::read_to_string(record.with_file_name("games.1.pdn")).unwrap(), written);
+    assert_eq!(json(&["replay", path(&record)])["legal"], 2);
 }
 
 #[test]
@@ -99,19 +98,21 @@ fn the_built_in_deck_is_the_tournament_ballot() {
     let Some(ballots) = shared("data/ballots.txt") else { return };
     let ballots = fs::read_to_string(ballots).unwrap();
     let deck: Vec<_> = ballots.lines().filter_map(|line| line.strip_suffix(" deck")).collect();
-    assert_eq!(deck, include_str!("../crates/eval/src/three_move.txt").lines().collect::<Vec<_>>());
+    assert_eq!(deck, include_str!("../crates/core/src/draughts/three_move.txt").lines().collect::<Vec<_>>());
 }
 
 #[test]
-fn a_folder_gets_the_plots_and_more_games_go_on_from_it() {
+fn a_folder_gets_the_plots_and_more_games_resume_from_it() {
     let folder = tempfile::tempdir().unwrap();
     let call = |games| [&words("match draughts greedy random --sprt 0,1 --games")[..], &[games]].concat();
     let out = ["--out", path(folder.path())];
     text(&[&call("10")[..], &out].concat());
     assert_eq!(json(&[&call("30")[..], &out].concat()), json(&call("30")));
     assert!(fs::read_to_string(folder.path().join("sequential-test.svg")).unwrap().contains("accept"));
-    fs::remove_file(folder.path().join("games.journal")).unwrap();
-    assert!(refusal(&[&call("30")[..], &out].concat(), 2).contains("other work"));
+    for name in ["games.journal", "manifest.json"] {
+        fs::remove_file(folder.path().join(name)).unwrap();
+    }
+    assert!(refusal(&[&call("30")[..], &out].concat(), 2).contains("files that no match or tournament made"));
 }
 
 #[test]

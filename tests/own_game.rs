@@ -2,11 +2,16 @@
 
 #[path = "../examples/connect_four/game.rs"]
 mod game;
-#[path = "../examples/connect_four/study.rs"]
-mod study;
+
+use std::borrow::Cow;
+use std::fs;
 
 use game::{Board, ConnectFour};
-use parlour_core::{Game, Outcome};
+use parlour_core::random::Rng;
+use parlour_core::{Context, Encode, Game, Inputs, Outcome, Result, Seat, check_rules};
+use parlour_study::{ExperimentSpec, Job, Present, Registry};
+
+impl parlour::Roster for ConnectFour {}
 
 fn outcome_after(moves: &str) -> Option<Outcome> {
     let mut board = Board::default();
@@ -29,9 +34,93 @@ fn a_full_column_takes_no_disc() {
 }
 
 #[test]
-fn a_third_game_is_searched_learnt_matched_and_plotted() {
+fn a_third_game_gets_every_generic_job_from_an_experiment_file() {
     let folder = tempfile::tempdir().unwrap();
-    let (duel, report) = study::study(&ConnectFour, 1500, folder.path()).unwrap();
-    assert!(duel.score().value > 0.7, "{:?}", duel.score());
-    assert!(std::fs::read_to_string(report).unwrap().matches("<svg").count() >= 4);
+    let steps = [
+        "train]]\nname = 'n'\ngames = 1000\nseeds = 2",
+        "match]]\na = 'net:path=@n,sims=32'\nb = 'mcts:sims=32'\ngames = 100\nrecord = 'games.jsonl'",
+        "tournament]]\nagents = ['random', 'mcts:sims=8']\ngames = 10",
+        "odds]]\nagent = 'random'\nmoves = '4'\ngames = 2000",
+    ];
+    let mut spec = ExperimentSpec::default();
+    (spec.experiment, spec.out) = (folder.path().join("study.toml"), Some(folder.path().join("out")));
+    fs::write(&spec.experiment, steps.map(|step| format!("[[{step}\ngame = 'Connect-Four'\n")).concat())
+        .unwrap();
+    let result = spec.run(&Registry::default().with(ConnectFour), &Context::default()).unwrap();
+    let runs = result.output().json["runs"].take();
+    assert!(
+        runs[2]["result"]["score"].as_f64() > Some(0.6) && runs[5]["result"]["win"].as_f64() > Some(0.55),
+        "{runs}"
+    );
+    assert!(fs::read_to_string(result.report.unwrap()).unwrap().contains("Means over 2 seeds"));
+}
+
+/// Connect Four with one promise broken.
+#[derive(Clone)]
+struct Faulty(&'static str);
+
+impl std::fmt::Display for Faulty {
+    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        f.write_str("faulty")
+    }
+}
+
+impl Game for Faulty {
+    type State = Board;
+    type View = Board;
+    type Move = u8;
+    const HIDDEN: bool = false;
+
+    fn start(&self, _: &mut Rng) -> Board {
+        Board::default()
+    }
+    fn to_move(&self, board: &Board) -> Seat {
+        ConnectFour.to_move(board) + if self.0 == "no seat" { 2 } else { 0 }
+    }
+    fn outcome(&self, board: &Board) -> Option<Outcome> {
+        ConnectFour.outcome(board).filter(|_| self.0 != "no legal move")
+    }
+    fn legal_moves(&self, board: &Board, moves: &mut Vec<u8>) {
+        ConnectFour.legal_moves(board, moves);
+        moves.extend((self.0 == "twice").then_some(1));
+    }
+    fn play(&self, board: &mut Board, column: u8) {
+        ConnectFour.play(board, column);
+    }
+    fn view<'a>(&self, board: &'a Board, _: Seat) -> Cow<'a, Board> {
+        Cow::Borrowed(board)
+    }
+    fn sampler(&self, board: &Board) -> impl Fn(&mut Rng) -> Board {
+        |_| if self.0 == "`sampler`" { Board::default() } else { board.clone() }
+    }
+    fn write_start(&self, _: &Board) -> String {
+        String::new()
+    }
+    fn read_start(&self, _: &str) -> Result<Board> {
+        Ok(Board::default())
+    }
+}
+
+impl Encode for Faulty {
+    const INPUTS: usize = ConnectFour::INPUTS;
+    const MOVE_FEATURES: usize = ConnectFour::MOVE_FEATURES;
+    const FEATURES_PER_MOVE: usize = 2;
+
+    fn encode(&self, board: &Board, moves: &[u8], features: &mut Vec<u16>) -> Inputs {
+        let inputs = ConnectFour.encode(board, moves, features);
+        features[0] += if self.0 == "MOVE_FEATURES" { 100 } else { 0 };
+        inputs
+    }
+}
+
+#[test]
+fn the_check_of_rules_passes_sound_games_and_names_a_broken_promise() {
+    check_rules(&ConnectFour, 100).unwrap();
+    for name in ["draughts", "draughts:rules=household", "dominoes", "dominoes:players=4,lead=double"] {
+        parlour_core::with_game!(name.parse().unwrap(), game => check_rules(&game, 20)).unwrap();
+    }
+    for fault in ["no seat", "no legal move", "twice", "`sampler`", "MOVE_FEATURES"] {
+        let message = check_rules(&Faulty(fault), 5).unwrap_err().to_string();
+        assert!(message.contains(fault) && message.contains("after the moves"), "{message}");
+    }
 }

@@ -108,12 +108,14 @@ fn a_conversion_that_cannot_be_made_loses_nothing() {
     fs::write(&kept, "9-13 *").unwrap();
     let (dominoes, faulty, kept) = (path(&dominoes), path(&faulty), path(&kept));
     assert!(refusal(&["replay", dominoes, "--to", kept], 2).contains("only draughts"));
-    assert!(refusal(&["replay", kept, "--to", kept], 2).contains("the file being read"));
     assert!(refusal(&["replay", kept, "--to", "games.txt"], 2).contains(".pdn, .jsonl"));
     assert!(refusal(&["replay", faulty, "--syntax-only", "--to", kept], 2).contains("--syntax-only"));
     failing(&["replay", faulty, "--to", kept]);
     assert_eq!(fs::read_to_string(kept).unwrap(), "9-13 *");
     assert_eq!(fs::read_dir(folder.path()).unwrap().count(), 3);
+    let roundabout = folder.path().join("new/../kept.pdn");
+    assert!(refusal(&["replay", kept, "--to", path(&roundabout)], 0).contains("kept.1.pdn"));
+    assert_eq!(fs::read_to_string(folder.path().join("kept.1.pdn")).unwrap(), "9-13 *");
 }
 
 #[test]

@@ -11,7 +11,7 @@ use std::time::Duration;
 use common::{json, path, refusal};
 use parlour_core::draughts::Draughts;
 use parlour_core::{Context, random};
-use parlour_net::{Net, QuantisedNet, Shape};
+use parlour_net::{Net, Shape};
 use parlour_selfplay::{SelfPlay, Settings};
 use tempfile::TempDir;
 
@@ -224,8 +224,7 @@ fn a_mistake_in_the_settings_is_reported_with_its_line_before_any_work() {
 #[test]
 fn games_on_several_threads_all_differ() {
     let game = Draughts::English;
-    let net =
-        QuantisedNet::new(&Net::random(&game, Shape::of::<Draughts>(32, 8), &mut random::stream(0, 0, 0)));
+    let net = Net::random(&game, Shape::of::<Draughts>(32, 8), &mut random::stream(0, 0, 0));
     let selfplay = SelfPlay::new(&game, Settings::defaults::<Draughts>(), 0);
     let positions = |games| {
         let (samples, _) = selfplay.play(&net, games, &Context::default()).unwrap();
@@ -269,7 +268,7 @@ fn endgame_tables_serve_search_and_training() {
 }
 
 #[test]
-fn a_run_stored_in_format_1_opens_and_goes_on() {
+fn a_run_stored_in_format_1_opens_and_resumes() {
     let (run, sample) = (Run::new(""), Path::new(env!("CARGO_MANIFEST_DIR")).join("tests/samples/run-1"));
     fs::create_dir(&run.out).unwrap();
     for name in ["checkpoint.bin", "latest.safetensors"] {
@@ -278,4 +277,26 @@ fn a_run_stored_in_format_1_opens_and_goes_on() {
     assert_eq!(json(&run.call("draughts", &["--games", "4"]))["games"], 4);
     assert!(fs::read(run.weights()).unwrap() == fs::read(sample.join("latest.safetensors")).unwrap());
     assert_eq!(json(&run.call("draughts", &["--games", "8"]))["games"], 8);
+}
+
+#[cfg(unix)]
+#[test]
+fn a_run_under_nohup_outlives_a_hangup() {
+    let run = Run::new(&format!("{SMALL}checkpoint_seconds = 0"));
+    let mut nohup = std::process::Command::new("nohup");
+    nohup.arg(env!("CARGO_BIN_EXE_parlour")).args(run.call("draughts", &["--games", "400"]));
+    let mut child = nohup.stdout(Stdio::null()).stderr(Stdio::null()).spawn().unwrap();
+    while run.games_saved().is_none() {
+        std::thread::sleep(Duration::from_millis(2));
+    }
+    std::process::Command::new("sh").args(["-c", &format!("kill -HUP {}", child.id())]).status().unwrap();
+    assert!(child.wait().unwrap().success() && run.games_saved() == Some(400));
+}
+
+#[test]
+fn taking_a_folder_spares_a_record_that_is_being_written_in_it() {
+    let run = Run::new(SMALL);
+    let record = parlour_core::files::PendingFile::create(&run.out.join("eval.pdn")).unwrap();
+    json(&run.call("draughts", &["--games", "16"]));
+    record.commit().unwrap();
 }

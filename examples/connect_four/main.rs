@@ -1,12 +1,16 @@
-//! A game that parlour does not know, with no change to any of its crates: see docs/your-own-game.md.
+//! The whole of parlour for a game that it does not know: see docs/your-own-game.md.
 //!
-//! `cargo run --release --example connect_four`
+//! `cargo run --release --example connect_four -- run examples/connect_four/study.toml`
 
 mod game;
-mod study;
 
-fn main() -> parlour_core::Result<()> {
-    let (duel, report) = study::study(&game::ConnectFour, 20_000, "results/scratch/connect-four".as_ref())?;
-    println!("{}\nThe report is {}", duel.section(), report.display());
-    Ok(())
+impl parlour::Roster for game::ConnectFour {}
+
+fn main() -> std::process::ExitCode {
+    parlour::main(parlour::Registry::empty().with(game::ConnectFour))
+}
+
+#[test]
+fn the_rules_keep_their_promises() {
+    parlour_core::check_rules(&game::ConnectFour, 200).unwrap();
 }

@@ -1,39 +1,60 @@
 //! The agents of dominoes.
 
-use parlour_core::dominoes::Dominoes;
-use parlour_core::{Budget, Context, Player, Result, Spec};
+use parlour_core::dominoes::{Account, Deals, Dominoes, State};
+use parlour_core::{Budget, Context, Error, Game, Player, Result, Seat, Spec};
 use parlour_net::Net;
 use parlour_openhand::{Open, Pimc};
 
 use crate::ending::ExactEnding;
 use crate::nets::NetOptions;
 use crate::simple::{Preference, doubles_first, heaviest};
-use crate::{DOMINOES_AGENTS, Roster, options};
+use crate::{Known, Roster, names, options};
 
 impl Roster for Dominoes {
-    const OWN_AGENTS: &[&str] = &DOMINOES_AGENTS;
+    const OWN_AGENTS: &[&str] = &["greedy", "pimc", "open", "doubles"];
+    const OPPONENTS: &[&str] = &["random", "greedy"];
+    const REPEATS: bool = false;
 
-    fn own_player(&self, name: &str, spec: &Spec, context: &Context) -> Result<Player<Self>> {
-        match spec.name() {
-            "greedy" => spec.allow(&[]).map(|()| Player::new(name, || Preference(heaviest))),
-            "doubles" => spec.allow(&[]).map(|()| Player::new(name, || Preference(doubles_first))),
-            "open" => spec.allow(&[]).map(|()| Player::new(name, Open::default)),
+    fn own_player(&self, name: &str, spec: &Spec, context: &Context) -> Result<Option<Player<Self>>> {
+        Ok(Some(match spec.name() {
+            "greedy" => spec.allow(&[]).map(|()| Player::new(name, || Preference(heaviest)))?,
+            "doubles" => spec.allow(&[]).map(|()| Player::new(name, || Preference(doubles_first)))?,
+            "open" => spec.allow(&[]).map(|()| Player::new(name, Open::default))?,
             "pimc" => {
                 spec.allow(&["samples", "ms"])?;
                 let budget =
                     options::budget(spec, "samples", 1..=options::MAX_SIMS)?.unwrap_or(Budget::Count(100));
-                Ok(Player::new(name, move || Pimc::new(budget)))
+                let stop = context.stop.clone();
+                Player::new(name, move || Pimc::new(budget).stopped_by(stop.clone()))
             }
-            _ => {
-                let options = NetOptions::read(self, spec, &["exact"], context)?;
-                let files = options.files.clone();
-                let player = match spec.switch("exact")? {
-                    Some(false) => Player::new(name, move || options.searcher()),
-                    _ => Player::new(name, move || ExactEnding::new(options.searcher(), options.budget)),
-                };
-                Ok(player.with_files(files))
-            }
+            "net" => match (NetOptions::read(self, spec, &["exact"], context)?, spec.switch("exact")?) {
+                (net, Some(false)) => net.player(name, NetOptions::searcher),
+                (net, _) => net.player(name, |net| ExactEnding::new(net.searcher(), net.budget)),
+            },
+            "alphabeta" => return Err(names::does_not_play(self, "alphabeta")),
+            _ => return Ok(None),
+        }))
+    }
+
+    fn read_position(&self, typed: Option<&str>, _context: &Context) -> Result<State> {
+        let needs = "dominoes needs a whole deal as its --position, such as 6-6,6-1/6-2,0-0; `analyse` also takes \
+                     --hand, the tiles dealt to the seat that is to move, such as 6-6,6-2,5-4,4-1,3-3,3-0,2-0";
+        self.read_start(typed.ok_or_else(|| Error::usage(needs))?)
+    }
+
+    fn read_hand(&self, hand: &str, moves: &str) -> Result<(Seat, Known<Self>)> {
+        const MAX_DEALS: u64 = 10_000_000;
+        let seat = self.split_moves(moves).len() % self.players();
+        let Account { start, view, history } = Account::new(self, seat, hand.parse()?, moves)?;
+        if !view.line().is_over(self) {
+            return Ok((seat, Known::Turn([start, view], history, view.moves(self))));
         }
+        // The winner of a blocked game can depend on tiles that this seat has not seen.
+        let deals = Deals::new(self, &view);
+        let verdict = |index| self.outcome(&deals.nth(index)).map(|outcome| outcome.verdict(seat));
+        let is_known = view.line().gone_out(self).is_some()
+            || deals.count() <= MAX_DEALS && (1..deals.count()).all(|index| verdict(index) == verdict(0));
+        Ok((seat, Known::Over(verdict(0).filter(|_| is_known))))
     }
 
     fn built_in_net(&self) -> Result<Net> {

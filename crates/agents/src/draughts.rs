@@ -1,53 +1,71 @@
 //! The agents of draughts.
 
-use std::path::Path;
-use std::sync::Arc;
+use std::path::{Path, PathBuf};
+use std::sync::{Arc, Mutex, PoisonError, Weak};
+use std::time::SystemTime;
 
 use parlour_alphabeta::{AlphaBeta, Classical, Evaluator, NetValue};
-use parlour_core::draughts::{Draughts, State};
+use parlour_core::draughts::{Draughts, Position, State};
 use parlour_core::{Budget, Context, Error, Player, Result, Spec};
-use parlour_endgames::Tables;
+use parlour_endgames::{MAX_PIECES, Tables};
 use parlour_net::Net;
-use parlour_selfplay::{Habits, Oracle, Tutor};
 
 use crate::nets::NetOptions;
 use crate::simple::{Preference, material};
-use crate::{DRAUGHTS_AGENTS, Roster, huff, options};
+use crate::{DepthSearch, Oracle, Roster, Situations, huff, names, options};
 
-const DEEPEST: u32 = 60;
-const MAX_TABLE_PIECES: u32 = 5;
+const MAX_DEPTH: u32 = 60;
 const ALPHABETA_OPTIONS: [&str; 4] = ["depth", "tables", "selective", "transpositions"];
 
 impl Roster for Draughts {
-    const OWN_AGENTS: &[&str] = &DRAUGHTS_AGENTS;
-    const TUTOR: Option<Tutor<Self>> =
+    const OWN_AGENTS: &[&str] = &["greedy", "alphabeta"];
+    const OPPONENTS: &[&str] = &["greedy", "alphabeta:depth=4"];
+    const DEPTH_SEARCH: Option<DepthSearch<Self>> =
         Some(|net, depth| Box::new(AlphaBeta::coarse(NetValue::new(net), depth)));
 
-    fn own_player(&self, name: &str, spec: &Spec, context: &Context) -> Result<Player<Self>> {
-        match spec.name() {
-            "greedy" => spec.allow(&[]).map(|()| Player::new(name, || Preference(material))),
+    fn own_player(&self, name: &str, spec: &Spec, context: &Context) -> Result<Option<Player<Self>>> {
+        Ok(Some(match spec.name() {
+            "greedy" => spec.allow(&[]).map(|()| Player::new(name, || Preference(material)))?,
             "alphabeta" => {
                 spec.allow(&[&["ms"][..], &ALPHABETA_OPTIONS].concat())?;
-                alphabeta_player(name, spec, || Classical)
+                alphabeta_player(name, spec, || Classical, context)?
             }
-            _ => net_player(self, name, spec, context),
+            "net" => net_player(self, name, spec, context)?,
+            other @ ("pimc" | "open" | "doubles") => return Err(names::does_not_play(self, other)),
+            _ => return Ok(None),
+        }))
+    }
+
+    fn read_position(&self, fen: Option<&str>, context: &Context) -> Result<State> {
+        let Some(fen) = fen else { return Ok(State::default()) };
+        let (position, crowned) = Position::read_fen(fen)?;
+        for square in crowned {
+            context.warn(&format!("the man on {square} stands on its crowning row, and is read as a king"));
         }
+        Ok(State::new(position))
+    }
+
+    fn own_perft(&self, state: &State, depth: u32) -> Option<u64> {
+        Some(self.perft(state, depth))
     }
 
     fn oracle(&self, folder: &Path) -> Result<Oracle<Self>> {
-        let tables = Tables::open(folder, MAX_TABLE_PIECES)?;
+        let tables = shared_tables(folder)?;
         Ok(Arc::new(move |state: &State| {
             let known = tables.probe(state.position()).filter(|_| state.offence().is_none())?;
             Some((known.verdict, known.plies.unwrap_or(0).into()))
         }))
     }
 
-    fn habits(&self) -> Option<Habits<Self>> {
-        (*self == Self::Household).then_some(huff::HABITS)
+    fn situations(&self) -> Option<Situations<Self>> {
+        (*self == Self::Household).then_some(huff::SITUATIONS)
     }
 
-    fn dutiful(&self, player: Player<Self>) -> Result<Player<Self>> {
-        Ok(huff::dutiful(player))
+    fn without_neglect(&self, player: Player<Self>, context: &Context) -> Result<Player<Self>> {
+        if *self == Self::English {
+            context.warn("`neglect` has no effect under English rules, where a capture must be made");
+        }
+        Ok(huff::without_neglect(player))
     }
 
     fn built_in_net(&self) -> Result<Net> {
@@ -58,20 +76,39 @@ impl Roster for Draughts {
     }
 }
 
+/// The tables in `folder`. All who use them at one time share a copy, unless the folder has changed.
+fn shared_tables(folder: &Path) -> Result<Arc<Tables>> {
+    type Key = (Option<PathBuf>, Option<SystemTime>);
+    static OPEN: Mutex<Vec<(Key, Weak<Tables>)>> = Mutex::new(Vec::new());
+    let key = (folder.canonicalize().ok(), folder.metadata().and_then(|folder| folder.modified()).ok());
+    let mut open = OPEN.lock().unwrap_or_else(PoisonError::into_inner);
+    open.retain(|(_, tables)| tables.strong_count() > 0);
+    if let Some(tables) =
+        open.iter().find(|(known, _)| *known == key).and_then(|(_, tables)| tables.upgrade())
+    {
+        return Ok(tables);
+    }
+    let tables = Arc::new(Tables::open(folder, MAX_PIECES)?);
+    open.push((key, Arc::downgrade(&tables)));
+    Ok(tables)
+}
+
 fn alphabeta_player<E: Evaluator + 'static>(
     name: &str,
     spec: &Spec,
     evaluator: impl Fn() -> E + Send + Sync + 'static,
+    context: &Context,
 ) -> Result<Player<Draughts>> {
-    let budget = options::budget(spec, "depth", 1..=DEEPEST)?.unwrap_or(Budget::Count(6));
+    let budget = options::budget(spec, "depth", 1..=MAX_DEPTH)?.unwrap_or(Budget::Count(6));
     let is_selective = spec.switch("selective")?.unwrap_or(matches!(budget, Budget::Time(_)));
     let remembers = spec.switch("transpositions")?.unwrap_or(true);
-    let open = |folder: &str| Tables::open(folder.as_ref(), MAX_TABLE_PIECES).map(Arc::new);
-    let tables = spec.text("tables").map(open).transpose()?;
-    Ok(Player::new(name, move || {
-        let agent = AlphaBeta::new(evaluator(), budget).selective(is_selective).with_tables(tables.clone());
-        if remembers { agent } else { agent.without_transpositions() }
-    }))
+    let (folder, stop) = (spec.text("tables").map(PathBuf::from), context.stop.clone());
+    let tables = folder.as_deref().map(shared_tables).transpose()?;
+    let player = Player::new(name, move || {
+        let agent = AlphaBeta::new(evaluator(), budget).selective(is_selective).stopped_by(stop.clone());
+        if remembers { agent } else { agent.without_transpositions() }.with_tables(tables.clone())
+    });
+    Ok(player.with_local_files(folder.into_iter().collect()))
 }
 
 /// With time to spend, alpha-beta over the net is far stronger than the tree search, so `ms` chooses it.
@@ -90,7 +127,7 @@ fn net_player(game: &Draughts, name: &str, spec: &Spec, context: &Context) -> Re
         )));
     }
     let player = if is_alphabeta {
-        alphabeta_player(name, spec, move || NetValue::new(options.net.clone()))?
+        alphabeta_player(name, spec, move || NetValue::new(options.net.clone()), context)?
     } else {
         if *game == Draughts::Household && options.learnt == Draughts::English.to_string() {
             context.warn(&format!(

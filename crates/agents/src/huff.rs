@@ -3,10 +3,11 @@
 use parlour_core::draughts::{Draughts, Move, MoveKind, State};
 use parlour_core::random::Rng;
 use parlour_core::{Agent, Analysis, Player, Result, Turn};
-use parlour_selfplay::Habits;
 
-pub(crate) const HABITS: Habits<Draughts> = Habits {
-    situations: &[
+use crate::Situations;
+
+pub(crate) const SITUATIONS: Situations<Draughts> = Situations {
+    names: &[
         ("When it can capture", &["captures in full", "neglects or stops short"]),
         ("When it must answer", &["huff", "compel", "stand"]),
     ],
@@ -24,19 +25,19 @@ fn classify(state: &State, chosen: Move) -> Option<(usize, usize)> {
 }
 
 /// `player`, offered only the moves that English rules allow. It still answers its opponent's neglect.
-pub(crate) fn dutiful(player: Player<Draughts>) -> Player<Draughts> {
+pub(crate) fn without_neglect(player: Player<Draughts>) -> Player<Draughts> {
     let name = player.name().to_owned();
-    Player::new(&name, move || Dutiful(player.agent()))
+    Player::new(&name, move || WithoutNeglect(player.agent()))
 }
 
-struct Dutiful(Box<dyn Agent<Draughts>>);
+struct WithoutNeglect(Box<dyn Agent<Draughts>>);
 
 fn narrowed<T>(turn: &Turn<'_, Draughts>, ask: impl FnOnce(&Turn<'_, Draughts>) -> T) -> T {
     let sound: Vec<_> = turn.legal.iter().copied().filter(|&choice| !turn.view.is_offence(choice)).collect();
     ask(&Turn { legal: if sound.is_empty() { turn.legal } else { &sound }, ..*turn })
 }
 
-impl Agent<Draughts> for Dutiful {
+impl Agent<Draughts> for WithoutNeglect {
     fn reset(&mut self) {
         self.0.reset();
     }

@@ -1,9 +1,10 @@
-//! What the `net` agents of both games share: the weights, and the options of the tree search.
+//! What the `net` agents of all games share: the weights, and the options of the tree search.
 
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
+use std::sync::atomic::AtomicBool;
 
-use parlour_core::{Budget, Context, Encode, Error, Result, Spec};
+use parlour_core::{Agent, Budget, Context, Encode, Error, Player, Result, Spec};
 use parlour_mcts::{Searcher, Tuning};
 use parlour_net::{LARGEST_FILE, Net, NetEvaluator, QuantisedNet};
 
@@ -30,6 +31,7 @@ pub(crate) struct NetOptions {
     /// The game that the net learnt.
     pub learnt: String,
     tuning: Tuning,
+    stop: Arc<AtomicBool>,
 }
 
 impl NetOptions {
@@ -38,7 +40,7 @@ impl NetOptions {
         spec.allow(&[&["path", "sims", "ms"], own_keys, &options::TUNING].concat())?;
         let budget =
             options::budget(spec, "sims", 0..=options::MAX_SIMS)?.unwrap_or(Budget::Count(DEFAULT_SIMS));
-        let tuning = options::tuning(spec, Tuning::NET)?;
+        let tuning = options::tuning(game, spec, Tuning::NET, context)?;
         let path = spec.text("path").map(PathBuf::from);
         let net = path.as_ref().map_or_else(|| game.built_in_net(), |path| read_net(game, path, context))?;
         Ok(Self {
@@ -47,10 +49,17 @@ impl NetOptions {
             files: path.into_iter().collect(),
             learnt: net.origin.game,
             tuning,
+            stop: context.stop.clone(),
         })
     }
 
     pub fn searcher<G: Encode>(&self) -> Searcher<G, NetEvaluator> {
         Searcher::new(NetEvaluator::new(self.net.clone()), self.tuning, self.budget)
+            .stopped_by(self.stop.clone())
+    }
+
+    pub fn player<G: Encode, A: Agent<G> + 'static>(self, name: &str, agent: fn(&Self) -> A) -> Player<G> {
+        let files = self.files.clone();
+        Player::new(name, move || agent(&self)).with_files(files)
     }
 }

@@ -3,13 +3,15 @@
 use std::ops::RangeInclusive;
 use std::time::Duration;
 
-use parlour_core::{Budget, Error, Result, Spec};
+use parlour_core::{Budget, Context, Error, Result, Spec};
 use parlour_mcts::Tuning;
+
+use crate::Roster;
 
 pub(crate) const MAX_SIMS: u32 = 1_000_000_000;
 const MAX_MS: u64 = 3_600_000;
-pub(crate) const TUNING: [&str; 7] =
-    ["exploration", "spread", "trust", "proofs", "repetitions", "reuse", "beliefs"];
+pub(crate) const TUNING: [&str; 8] =
+    ["exploration", "spread", "trust", "proofs", "repetitions", "tree_reuse", "reuse", "beliefs"];
 
 /// The budget given as `ms`, or as a count under `key`.
 pub(crate) fn budget(spec: &Spec, key: &str, counts: RangeInclusive<u32>) -> Result<Option<Budget>> {
@@ -21,13 +23,29 @@ pub(crate) fn budget(spec: &Spec, key: &str, counts: RangeInclusive<u32>) -> Res
     }
 }
 
-pub(crate) fn tuning(spec: &Spec, mut tuning: Tuning) -> Result<Tuning> {
+/// `tuning` with the changes that `spec` makes. A change that can have no effect in `game` gets a warning.
+pub(crate) fn tuning<G: Roster>(
+    game: &G,
+    spec: &Spec,
+    mut tuning: Tuning,
+    context: &Context,
+) -> Result<Tuning> {
+    let (is_open, infers) = (parlour_mcts::is_open(game), G::HIDDEN && tuning.beliefs);
+    let searches = spec.text("sims") != Some("0");
+    for (key, applies) in
+        TUNING.iter().zip([true, G::HIDDEN, infers, is_open, G::REPEATS, is_open, is_open, infers])
+    {
+        if spec.text(key).is_some() && !(applies && searches) {
+            let search = if searches { "" } else { " with no simulations" };
+            context.warn(&format!("`{key}` has no effect on {}{search} in {game}", spec.name()));
+        }
+    }
     tuning.exploration = spec.number("exploration", 0.0..=100.0)?.unwrap_or(tuning.exploration);
     tuning.spread = spec.number("spread", 0.0..=1.0)?.unwrap_or(tuning.spread);
     tuning.trust = spec.number("trust", 0.0..=1.0)?.unwrap_or(tuning.trust);
-    let Tuning { proofs, repetitions, reuse, beliefs, .. } = &mut tuning;
-    for (key, switch) in TUNING[3..].iter().zip([proofs, repetitions, reuse, beliefs]) {
-        *switch = spec.switch(key)?.unwrap_or(*switch);
-    }
+    tuning.proofs = spec.switch("proofs")?.unwrap_or(tuning.proofs);
+    tuning.repetitions = spec.switch("repetitions")?.unwrap_or(tuning.repetitions);
+    tuning.reuse = spec.switch("tree_reuse")?.or(spec.switch("reuse")?).unwrap_or(tuning.reuse);
+    tuning.beliefs = spec.switch("beliefs")?.unwrap_or(tuning.beliefs);
     Ok(tuning)
 }

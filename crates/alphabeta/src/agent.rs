@@ -4,17 +4,18 @@
 //! value of the English one.
 
 use std::sync::Arc;
+use std::sync::atomic::{AtomicBool, Ordering};
 use std::time::Instant;
 
 use parlour_core::draughts::{Draughts, Move, State};
 use parlour_core::random::{Rng, below};
-use parlour_core::{Agent, Analysis, Budget, Game, Opinion, Result, Turn, Verdict};
+use parlour_core::{Agent, Analysis, Budget, Error, Game, Opinion, Result, Turn, Verdict};
 use parlour_endgames::Tables;
 
 use crate::Evaluator;
 use crate::evaluator::SCORE_SCALE;
 use crate::search::{CERTAIN, Frame, PLY, Search, WIN, search};
-use crate::table::Table;
+use crate::transpositions::Transpositions;
 
 const DEEPEST: u32 = 100;
 const COARSE_MARGIN: i32 = 48;
@@ -44,7 +45,7 @@ impl<E: Evaluator> AlphaBeta<E> {
             Budget::Time(time) => time.as_millis() as usize * POSITIONS_PER_MS,
         };
         Self {
-            search: Search::new(evaluator, Table::new(positions)),
+            search: Search::new(evaluator, Transpositions::new(positions)),
             budget,
             margin: 2 * WIN,
             first_depth: 1,
@@ -64,6 +65,13 @@ impl<E: Evaluator> AlphaBeta<E> {
         self
     }
 
+    /// The same agent, which gives up a search with an interruption once `stop` is set.
+    #[must_use]
+    pub fn stopped_by(mut self, stop: Arc<AtomicBool>) -> Self {
+        self.search.stop = stop;
+        self
+    }
+
     /// The same agent, which searches unpromising moves less deeply, or follows every line to the full depth.
     #[must_use]
     pub fn selective(mut self, is_selective: bool) -> Self {
@@ -74,7 +82,7 @@ impl<E: Evaluator> AlphaBeta<E> {
     /// The same agent with no memory of positions, to measure what that is worth.
     #[must_use]
     pub fn without_transpositions(mut self) -> Self {
-        self.search.table = Table::forgetful();
+        self.search.table = Transpositions::forgetful();
         self
     }
 
@@ -86,7 +94,7 @@ impl<E: Evaluator> AlphaBeta<E> {
         choices: &[Move],
         all_exact: bool,
         rng: &mut Rng,
-    ) -> Vec<RootMove> {
+    ) -> Result<Vec<RootMove>> {
         let began = Instant::now();
         self.prepare(turn);
         let mut moves: Vec<_> =
@@ -109,7 +117,11 @@ impl<E: Evaluator> AlphaBeta<E> {
                 self.search.deadline = Some(began + time);
             }
         }
-        moves
+        if self.search.stop.load(Ordering::Relaxed) {
+            Err(Error::interrupted("interrupted"))
+        } else {
+            Ok(moves)
+        }
     }
 
     fn prepare(&mut self, turn: &Turn<'_, Draughts>) {
@@ -202,12 +214,12 @@ impl<E: Evaluator> Agent<Draughts> for AlphaBeta<E> {
             turn.legal.iter().copied().filter(|&choice| !turn.view.is_offence(choice)).collect();
         Ok(match if sound.is_empty() { turn.legal } else { &sound } {
             [only] => *only,
-            choices => self.deepen(turn, choices, false, rng)[0].choice,
+            choices => self.deepen(turn, choices, false, rng)?[0].choice,
         })
     }
 
     fn analyse(&mut self, turn: &Turn<'_, Draughts>, rng: &mut Rng) -> Result<Analysis<Move>> {
-        let mut moves = self.deepen(turn, turn.legal, true, rng);
+        let mut moves = self.deepen(turn, turn.legal, true, rng)?;
         let equals = moves.iter().filter(|known| known.score >= moves[0].score);
         let best = equals.min_by_key(|known| turn.view.is_offence(known.choice)).unwrap_or(&moves[0]).choice;
         moves.sort_by_key(|known| turn.legal.iter().position(|&legal| legal == known.choice));

@@ -7,7 +7,7 @@ mod agent;
 mod classical;
 mod evaluator;
 mod search;
-mod table;
+mod transpositions;
 
 pub use agent::AlphaBeta;
 pub use classical::Classical;

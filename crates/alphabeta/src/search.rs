@@ -1,6 +1,7 @@
 //! Principal variation search under English rules.
 
 use std::sync::Arc;
+use std::sync::atomic::{AtomicBool, Ordering};
 use std::time::Instant;
 
 use multiversion::multiversion;
@@ -8,7 +9,7 @@ use parlour_core::draughts::{Move, Position, QUIET_LIMIT, State};
 use parlour_endgames::Tables;
 
 use crate::Evaluator;
-use crate::table::{Bound, Entry, NO_MOVE, Table, UNJUDGED};
+use crate::transpositions::{Bound, Entry, NO_MOVE, Transpositions, UNJUDGED};
 
 /// The score of having just won. Each ply to the win takes one from it.
 pub(crate) const WIN: i32 = 30_000;
@@ -54,7 +55,7 @@ pub(crate) struct Frame {
 
 pub(crate) struct Search<E> {
     pub evaluator: E,
-    pub table: Table,
+    pub table: Transpositions,
     pub tables: Option<Arc<Tables>>,
     /// Whether unpromising moves are searched less deeply. If not, every line is followed to the full depth.
     pub selective: bool,
@@ -62,6 +63,7 @@ pub(crate) struct Search<E> {
     pub keys: Vec<u64>,
     pub nodes: u64,
     pub deadline: Option<Instant>,
+    pub stop: Arc<AtomicBool>,
     pub out_of_time: bool,
     history: Vec<i32>,
     candidates: Vec<Candidate>,
@@ -70,7 +72,7 @@ pub(crate) struct Search<E> {
 }
 
 impl<E: Evaluator> Search<E> {
-    pub fn new(evaluator: E, table: Table) -> Self {
+    pub fn new(evaluator: E, table: Transpositions) -> Self {
         Self {
             evaluator,
             table,
@@ -79,6 +81,7 @@ impl<E: Evaluator> Search<E> {
             keys: Vec::new(),
             nodes: 0,
             deadline: None,
+            stop: Arc::default(),
             out_of_time: false,
             history: vec![0; 2 << 12],
             candidates: Vec::new(),
@@ -107,6 +110,7 @@ impl<E: Evaluator> Search<E> {
         self.nodes += 1;
         if self.nodes.is_multiple_of(NODES_PER_CLOCK_LOOK) {
             self.out_of_time |= self.deadline.is_some_and(|deadline| Instant::now() >= deadline);
+            self.out_of_time |= self.stop.load(Ordering::Relaxed);
         }
         let must_capture = position.can_capture();
         if !must_capture && !position.can_move() {

@@ -1,6 +1,7 @@
 //! The surroundings of a job: who watches it, who can stop it and where its tasks run.
 
 use std::collections::BTreeMap;
+use std::ops::Range;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, Ordering};
@@ -23,10 +24,14 @@ pub trait Watcher: Send + Sync {
 /// A piece of a job that another machine can do with no disk in common.
 #[derive(Clone, Debug, Serialize, Deserialize)]
 pub struct Task {
-    /// Which command's work it is.
+    /// Which job's work it is.
     pub kind: String,
-    /// What to do, in that command's own encoding.
+    /// The name of its game.
+    pub game: String,
+    /// What the work is, in that job's own encoding.
     pub payload: Vec<u8>,
+    /// The numbers of the units to do.
+    pub units: Range<u64>,
     /// The contents of the files that the work reads, by the paths that it knows them by.
     #[doc(hidden)]
     pub files: BTreeMap<PathBuf, Vec<u8>>,
@@ -70,6 +75,18 @@ impl Context {
     /// An interruption, if the user has asked to stop.
     pub fn check_stop(&self) -> Result<()> {
         if self.stopped() { Err(Error::interrupted("interrupted")) } else { Ok(()) }
+    }
+
+    /// Whether `name` is that of an agent in the calling program, which no other machine can make.
+    #[doc(hidden)]
+    pub fn is_host_agent(&self, name: &str) -> bool {
+        self.callbacks.contains_key(name)
+    }
+
+    /// The same context with nobody watching.
+    #[must_use]
+    pub fn silent(&self) -> Self {
+        Self { watcher: None, ..self.clone() }
     }
 
     /// See [`Watcher::progress`].

@@ -25,27 +25,28 @@ pub enum ErrorKind {
 pub struct Error {
     kind: ErrorKind,
     message: String,
+    key: Option<Box<str>>,
 }
 
 impl Error {
     /// A wrong call.
     pub fn usage(message: impl Into<String>) -> Self {
-        Self { kind: ErrorKind::Usage, message: message.into() }
+        Self { kind: ErrorKind::Usage, message: message.into(), key: None }
     }
 
     /// Work that failed.
     pub fn failure(message: impl Into<String>) -> Self {
-        Self { kind: ErrorKind::Failure, message: message.into() }
+        Self { kind: ErrorKind::Failure, message: message.into(), key: None }
     }
 
     /// Work that the user stopped.
     pub fn interrupted(message: impl Into<String>) -> Self {
-        Self { kind: ErrorKind::Interrupted, message: message.into() }
+        Self { kind: ErrorKind::Interrupted, message: message.into(), key: None }
     }
 
     /// A failure that ends the whole job, instead of costing an agent its game.
     pub fn fatal(message: impl Into<String>) -> Self {
-        Self { kind: ErrorKind::Fatal, message: message.into() }
+        Self { kind: ErrorKind::Fatal, message: message.into(), key: None }
     }
 
     /// A failure to `verb` (read, write, create) the file at `path`.
@@ -56,7 +57,18 @@ impl Error {
     /// The same error, with its place in front.
     #[must_use]
     pub fn at(self, place: impl fmt::Display) -> Self {
-        Self { kind: self.kind, message: format!("{place}: {}", self.message) }
+        Self { message: format!("{place}: {}", self.message), ..self }
+    }
+
+    /// The same error, blamed on one key of a job's spec, so that an experiment file can give that key's line.
+    #[must_use]
+    pub fn about(self, key: &str) -> Self {
+        Self { key: Some(key.into()), ..self }
+    }
+
+    /// The key that it is [about](Self::about).
+    pub fn key(&self) -> Option<&str> {
+        self.key.as_deref()
     }
 
     /// Whose mistake it is.

@@ -135,6 +135,12 @@ pub trait Game: Clone + Display + Send + Sync + 'static {
         }
     }
 
+    /// The openings from which tournaments of this game are played, one list of moves to a line, and the rules
+    /// under which random moves are added to them.
+    fn ballot(&self) -> Option<(&'static [&'static str], Self)> {
+        None
+    }
+
     /// Adds the game's own keys to a request of the engine protocol.
     fn describe(&self, _turn: &Turn<'_, Self>, _request: &mut Map<String, Value>) {}
 }

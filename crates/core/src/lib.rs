@@ -13,6 +13,7 @@
 mod agent;
 mod any_game;
 mod bits;
+mod check;
 mod context;
 pub mod dominoes;
 pub mod draughts;
@@ -21,6 +22,8 @@ mod error;
 #[doc(hidden)]
 pub mod files;
 mod game;
+#[doc(hidden)]
+pub mod keys;
 mod outcome;
 mod playing;
 pub mod random;
@@ -30,17 +33,16 @@ pub mod text;
 
 pub use agent::{Agent, Analysis, Budget, Opinion, Player, Turn};
 pub use any_game::AnyGame;
+pub use bits::ones;
+pub use check::check_rules;
 pub use context::{Context, Watcher};
 pub use encode::{Encode, Inputs};
 pub use error::{Error, ErrorKind, Result};
 pub use game::{Game, MAX_SEATS, Seat};
 pub use outcome::{Outcome, Verdict};
 pub use playing::Playing;
+pub use spec::Spec;
 
 // For parlour's own crates, and free to change.
 #[doc(hidden)]
-pub use {
-    bits::ones,
-    context::{Callback, Cluster, Task},
-    spec::Spec,
-};
+pub use context::{Callback, Cluster, Task};

@@ -1,7 +1,7 @@
 //! A game in progress, with the history that agents are told.
 
 use crate::random::Rng;
-use crate::{Agent, Game, Outcome, Result, Seat, Turn};
+use crate::{Agent, Error, Game, Outcome, Result, Seat, Turn};
 
 /// A game from its start to the present.
 #[derive(Clone)]
@@ -22,6 +22,13 @@ impl<G: Game> Playing<G> {
             Self { game: game.clone(), state: start.clone(), start, history, legal, outcome: None };
         playing.look_ahead();
         playing
+    }
+
+    /// A game that begins at `start`, after a written list of moves.
+    pub fn after(game: &G, start: G::State, moves: &str) -> Result<Self> {
+        let mut playing = Self::new(game, start.clone());
+        game.play_written(&mut { start }, moves)?.into_iter().for_each(|chosen| playing.play(chosen));
+        Ok(playing)
     }
 
     /// The state before the first move.
@@ -72,6 +79,15 @@ impl<G: Game> Playing<G> {
     /// Asks `agent` for its move, without playing it.
     pub fn ask(&self, agent: &mut dyn Agent<G>, rng: &mut Rng) -> Result<G::Move> {
         self.with_turn(agent.sees_all(), |turn| agent.choose(turn, rng))
+    }
+
+    /// Asks `agent` for its move and plays it, unless it is illegal. Returns its place among the legal moves.
+    pub fn play_turn(&mut self, agent: &mut dyn Agent<G>, rng: &mut Rng) -> Result<usize> {
+        let chosen = self.ask(agent, rng)?;
+        let illegal = || Error::failure(format!("the agent chose the illegal move {chosen}"));
+        let place = self.legal.iter().position(|&legal| legal == chosen).ok_or_else(illegal)?;
+        self.play(chosen);
+        Ok(place)
     }
 
     fn look_ahead(&mut self) {

@@ -5,7 +5,7 @@ use std::path::PathBuf;
 use parlour_core::text::thousands;
 use parlour_core::{Context, Error, Result};
 
-use crate::{Openings, Sprt, journal};
+use crate::{Openings, Sprt, folder};
 
 const MAX_GAMES: u64 = 1_000_000_000_000;
 
@@ -23,7 +23,7 @@ pub struct Conditions {
     pub sprt: Option<Sprt>,
     /// Whether to measure luck in a game with hidden states, for the adjusted score.
     pub adjust: bool,
-    /// A folder, which the caller has locked, that keeps finished games so that the same call goes on from them.
+    /// A folder that keeps finished games, so that the same call resumes from them.
     pub folder: Option<PathBuf>,
     /// Whether games may go to the context's cluster, whose workers must know the players by name.
     pub distribute: bool,
@@ -37,11 +37,12 @@ impl Conditions {
 
     /// Refuses a number of games that is out of range, and a folder that holds other work.
     pub fn check(&self) -> Result<()> {
-        self.folder.as_deref().into_iter().try_for_each(journal::check_folder)?;
+        self.folder.iter().try_for_each(|path| folder::check(path))?;
         match self.games {
             1..=MAX_GAMES => Ok(()),
             games => {
-                Err(Error::usage(format!("games must be from 1 to {}, not {games}", thousands(MAX_GAMES))))
+                Err(Error::usage(format!("games must be from 1 to {}, not {games}", thousands(MAX_GAMES)))
+                    .about("games"))
             }
         }
     }

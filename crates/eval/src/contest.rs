@@ -1,43 +1,49 @@
 //! A numbered sequence of pairs, each a pure function of its number, wherever it is played.
 
-use std::ops::ControlFlow;
+use std::ops::{ControlFlow, Range};
 
-use parlour_core::random::mix;
-use parlour_core::{Context, Error, ErrorKind, Game, Player, Playing, Result};
-use serde::{Deserialize, Serialize};
+use parlour_core::{Context, Error, ErrorKind, Game, Player, Result, Task};
+use parlour_jobs::{Stop, Work};
 
-use crate::journal::Journal;
 use crate::pair::Pair;
-use crate::{Conditions, Openings, cluster, luck, threads};
-
-/// All that decides a contest's pairs.
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
-pub(crate) struct Plan {
-    pub game: String,
-    pub players: Vec<String>,
-    /// Who is A and who is B. Pairs go to each in turn, so a longer contest begins with a shorter one.
-    pub pairings: Vec<[usize; 2]>,
-    pub seed: u64,
-    pub openings: Openings,
-    /// Luck is measured in so many pairs of each pairing.
-    pub adjusted_pairs: u64,
-    pub keep_moves: bool,
-}
+use crate::referee::Referee;
+use crate::schedule::{Place, Schedule};
+use crate::{Conditions, Openings, folder, luck};
 
 pub(crate) struct Contest<G: Game> {
     pub game: G,
     pub players: Vec<Player<G>>,
-    pub plan: Plan,
+    pub schedule: Schedule,
+    /// Whether its pairs may go to a cluster.
+    distribute: bool,
 }
 
-/// Where a pair stands in its contest.
-#[derive(Clone, Copy)]
-pub(crate) struct Place {
-    pub pairing: usize,
-    /// The pairing's own seed: with deals in common, the results of two pairings would not be independent.
-    pub seed: u64,
-    /// The pair's number within its pairing.
-    pub index: u64,
+impl<G: Game> Work for Contest<G> {
+    type Output = Vec<Pair>;
+    const MAX_BATCH: u64 = 512;
+
+    fn worker(&self) -> impl FnMut(Range<u64>, &Stop<'_>) -> Result<Vec<Pair>> {
+        let mut referee = Referee::new(&self.game, &self.players, &self.schedule);
+        move |numbers, stop| numbers.map(|number| referee.play(number, stop)).collect()
+    }
+
+    fn task(&self, context: &Context) -> Result<Option<Task>> {
+        let files = self.players.iter().flat_map(Player::files);
+        let task = || parlour_jobs::task(("match", &self.schedule.game), &self.schedule, files, context);
+        self.distribute.then(task).transpose()
+    }
+}
+
+/// Does a task of the kind `match`, between the players that `player` makes from their names.
+pub fn serve<G: Game>(
+    game: &G,
+    task: &Task,
+    player: impl Fn(&str) -> Result<Player<G>>,
+    context: &Context,
+) -> Result<Vec<u8>> {
+    let schedule: Schedule = parlour_jobs::decode(&task.payload)?;
+    let players = schedule.players.iter().map(|name| player(name)).collect::<Result<_>>()?;
+    parlour_jobs::serve(&Contest { game: game.clone(), players, schedule, distribute: false }, task, context)
 }
 
 impl<G: Game> Contest<G> {
@@ -58,7 +64,7 @@ impl<G: Game> Contest<G> {
             true if openings == Openings::Start => luck::pairs_worth_measuring(game, &players),
             _ => 0,
         };
-        let plan = Plan {
+        let schedule = Schedule {
             game: game.to_string(),
             players: players.iter().map(|player| player.name().to_owned()).collect(),
             pairings,
@@ -67,18 +73,7 @@ impl<G: Game> Contest<G> {
             openings,
             keep_moves: false,
         };
-        Ok(Self { game: game.clone(), players, plan })
-    }
-
-    pub(crate) fn place(&self, number: u64) -> Place {
-        let pairings = self.plan.pairings.len() as u64;
-        let pairing = number % pairings;
-        let seed = if pairing == 0 { self.plan.seed } else { mix(mix(self.plan.seed) ^ pairing) };
-        Place { pairing: pairing as usize, seed, index: number / pairings }
-    }
-
-    pub(crate) fn begin(&self, place: Place) -> Result<Playing<G>> {
-        self.plan.openings.begin(&self.game, place.seed, place.index)
+        Ok(Self { game: game.clone(), players, schedule, distribute: conditions.distribute })
     }
 
     /// Gives `take` the first `total` pairs in order, until it breaks: first those that the folder holds.
@@ -89,44 +84,37 @@ impl<G: Game> Contest<G> {
         context: &Context,
         mut take: impl FnMut(&Self, Place, &Pair) -> Result<ControlFlow<()>>,
     ) -> Result<()> {
-        let open = |folder| Journal::open(folder, &mut self, context);
-        let mut journal = conditions.folder.as_deref().map(open).transpose()?;
-        let sides = self.game.sides() as u64;
-        let mut done = 0;
+        let open = |path| folder::open(path, &self.players, &mut self.schedule, context);
+        let (_folder, mut journal) = conditions.folder.as_deref().map(open).transpose()?.unzip();
+        let (sides, mut done, mut kept) = (self.game.sides() as u64, 0, 0);
         let mut take_all = |pairs: &[Pair]| {
-            let mut flow = ControlFlow::Continue(());
             for pair in pairs {
-                flow = take(&self, self.place(done), pair)?;
+                let flow = take(&self, self.schedule.place(done), pair)?;
                 done += 1;
                 if done == total || flow.is_break() {
-                    flow = ControlFlow::Break(());
-                    break;
+                    context.progress("games", sides * total, sides * total);
+                    return Ok(ControlFlow::Break(()));
                 }
             }
-            context.progress("games", sides * if flow.is_break() { total } else { done }, sides * total);
-            context.check_stop().map(|()| flow)
+            context.progress("games", sides * done, sides * total);
+            context.check_stop().map(ControlFlow::Continue)
         };
 
-        let mut kept = 0;
-        while let Some(pairs) = journal.as_mut().map(Journal::read).transpose()?.flatten() {
+        while let Some(pairs) = journal.as_mut().map(|kept| kept.read::<Vec<_>>()).transpose()?.flatten() {
             kept += pairs.len() as u64;
             if take_all(&pairs)?.is_break() {
                 return Ok(());
             }
         }
         if kept > 0 {
-            context.note(&format!("going on after game {} of {}", kept * sides, total * sides));
+            context.note(&format!("resuming after game {} of {}", kept * sides, total * sides));
         }
-        let keep_and_take = |pairs: Vec<Pair>| {
+        let played = parlour_jobs::map(&self, kept..total, context, |_, pairs| {
             journal.iter_mut().try_for_each(|journal| journal.append(&pairs))?;
             take_all(&pairs)
-        };
-        let played = match context.cluster.as_deref().filter(|_| conditions.distribute) {
-            Some(workers) => cluster::play(&self, kept..total, workers, context, keep_and_take),
-            None => threads::play(&self, kept..total, context, keep_and_take),
-        };
+        });
         played.map_err(|error| match (error.kind(), &conditions.folder) {
-            (ErrorKind::Interrupted, Some(_)) => Error::interrupted("interrupted; the same command goes on"),
+            (ErrorKind::Interrupted, Some(_)) => Error::interrupted("interrupted; the same command resumes"),
             _ => error,
         })
     }

@@ -19,19 +19,19 @@
 //! # Ok::<(), parlour_core::Error>(())
 //! ```
 
-mod cluster;
 mod conditions;
 mod contest;
 mod distinct;
-mod journal;
+mod folder;
 mod luck;
 mod matches;
 mod openings;
 mod pair;
+mod referee;
+mod schedule;
 mod show;
 mod stats;
 mod tally;
-mod threads;
 mod tournament;
 
 pub use conditions::Conditions;
@@ -42,4 +42,4 @@ pub use tournament::{Format, TournamentResult, play_tournament};
 
 // For parlour's own crates, and free to change.
 #[doc(hidden)]
-pub use cluster::Shard;
+pub use contest::serve;

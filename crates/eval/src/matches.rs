@@ -6,9 +6,10 @@ use parlour_core::text::thousands;
 use parlour_core::{Context, Error, ErrorKind, Game, Outcome, Player, Playing, Result, Seat};
 use parlour_report::Cell;
 
-use crate::contest::{Contest, Place};
+use crate::contest::Contest;
 use crate::distinct::Distinct;
 use crate::pair::Pair;
+use crate::schedule::Place;
 use crate::stats::Adjustment;
 use crate::tally::Tally;
 use crate::{Adjusted, Conditions, Decision, Estimate, Openings, Pairs, Sprt};
@@ -60,6 +61,11 @@ impl MatchResult {
         self.tally.verdicts
     }
 
+    /// The games that either agent forfeited.
+    pub fn forfeits(&self) -> u64 {
+        self.tally.faults.iter().sum()
+    }
+
     /// The pairs, by A's points in them.
     pub fn pairs(&self) -> &Pairs {
         &self.tally.pairs
@@ -106,7 +112,7 @@ pub fn play_match<G: Game>(
     play(game, players, conditions, context, None)
 }
 
-/// As [`play_match`], and gives `record` each game in order, those of an earlier sitting too.
+/// As [`play_match`], and gives `record` each game in order, those of an earlier run too.
 pub fn record_match<G: Game>(
     game: &G,
     players: [&Player<G>; 2],
@@ -128,17 +134,17 @@ fn play<G: Game>(
 ) -> Result<MatchResult> {
     let total = conditions.rotations(game.sides(), context)?;
     let mut contest = Contest::new(game, players.map(Player::clone).to_vec(), vec![[0, 1]], conditions)?;
-    contest.plan.keep_moves = record.is_some();
+    contest.schedule.keep_moves = record.is_some();
     let mut result = MatchResult {
         game: game.to_string(),
         players: players.map(|player| player.name().to_owned()),
         sees_all: players.map(|player| G::HIDDEN && player.agent().sees_all()),
         seed: conditions.seed,
-        openings: contest.plan.openings.clone(),
-        dealt: G::HIDDEN && contest.plan.openings == Openings::Start,
+        openings: contest.schedule.openings.clone(),
+        dealt: G::HIDDEN && contest.schedule.openings == Openings::Start,
         tally: Tally::new(game.sides()),
         distinct: Distinct::default(),
-        adjustment: (contest.plan.adjusted_pairs > 0).then(Adjustment::default),
+        adjustment: (contest.schedule.adjusted_pairs > 0).then(Adjustment::default),
         sprt: conditions.sprt,
         path: vec![(0, 0.0)],
     };
@@ -151,17 +157,26 @@ fn play<G: Game>(
             let (games, score) = (thousands(result.games()), Cell::percent(result.score()));
             Err(Error::interrupted(format!("{error}. After {games} games the score was {score}")))
         }
+        Ok(()) if conditions.sprt.is_some() && result.forfeits() == result.games() => {
+            let first = &result.tally.reasons[0];
+            Err(Error::failure(format!(
+                "the test cannot decide, since all {} games were forfeits. {} lost the first: {}",
+                thousands(result.games()),
+                result.players[first.role],
+                first.reason
+            )))
+        }
         ended => ended.map(|()| result),
     }
 }
 
 fn replay<G: Game>(contest: &Contest<G>, place: Place, pair: &Pair, record: Recorder<'_, G>) -> Result<()> {
-    let Contest { game, plan, .. } = contest;
-    let opening = contest.begin(place)?;
+    let Contest { game, schedule, .. } = contest;
+    let opening = schedule.begin(game, place)?;
     for (side_of_a, played) in pair.games.iter().enumerate() {
         let mut playing = opening.clone();
         played.choices.iter().for_each(|&choice| playing.play(playing.legal()[choice as usize]));
-        let name = |seat| plan.players[usize::from(game.side(seat) != side_of_a)].as_str();
+        let name = |seat| schedule.players[usize::from(game.side(seat) != side_of_a)].as_str();
         record(PlayedGame {
             number: place.index * game.sides() as u64 + side_of_a as u64 + 1,
             playing: &playing,

@@ -1,17 +1,11 @@
 //! Where the games of a match begin.
 
-use std::sync::LazyLock;
-
-use parlour_core::draughts::Draughts;
 use parlour_core::random::{Rng, below, mix, stream};
 use parlour_core::{Error, Game, Player, Playing, Result};
 use serde::{Deserialize, Serialize};
 
 use crate::luck::opening_chances;
 use crate::pair::Purpose;
-
-/// The 156 openings that the American Checker Federation's three-move ballot allows.
-static THREE_MOVE: LazyLock<Vec<&str>> = LazyLock::new(|| include_str!("three_move.txt").lines().collect());
 
 /// Random moves go on until they are one of this many times as many lines as have been used, so that about one
 /// opening in a hundred is a repeat.
@@ -44,7 +38,7 @@ impl Openings {
     /// Refuses openings that `game` cannot play, or that leave nothing to play.
     pub fn check<G: Game>(&self, game: &G) -> Result<()> {
         match self {
-            Self::ThreeMove if !is_draughts(game) => {
+            Self::ThreeMove if game.ballot().is_none() => {
                 Err(Error::usage(format!("the three-move openings are for draughts, not {game}")))
             }
             Self::Listed(list) if list.is_empty() => Err(Error::usage("the list of openings is empty")),
@@ -77,28 +71,27 @@ impl Openings {
     /// Pair number `index`, as it stands when the agents take over.
     pub(crate) fn begin<G: Game>(&self, game: &G, seed: u64, index: u64) -> Result<Playing<G>> {
         let mut rng = stream(seed, index, Purpose::Deal as u64);
-        let mut playing = Playing::new(game, game.start(&mut rng));
-        match self {
-            Self::Start => {}
-            Self::ThreeMove => play_written(game, &mut playing, ballot(seed, index))?,
-            Self::Varied if is_draughts(game) => {
-                // Chosen under English rules, so that no household game opens with a neglected capture.
-                let mut english = Playing::new(&Draughts::English, Default::default());
-                play_written(&Draughts::English, &mut english, ballot(seed, index))?;
-                wander(&mut english, index / THREE_MOVE.len() as u64, &mut rng);
-                let moves: Vec<_> = english.history().iter().map(ToString::to_string).collect();
-                play_written(game, &mut playing, &moves.join(" "))?;
+        let start = game.start(&mut rng);
+        match (self, game.ballot()) {
+            (Self::ThreeMove, Some((deck, _))) => Playing::after(game, start, draw(deck, seed, index)),
+            (Self::Varied, Some((deck, rules))) => {
+                let mut playing = Playing::after(&rules, start.clone(), draw(deck, seed, index))?;
+                play_randomly(&mut playing, index / deck.len() as u64, &mut rng);
+                let mut opening = Playing::new(game, start);
+                playing.history().iter().for_each(|&chosen| opening.play(chosen));
+                Ok(opening)
             }
-            Self::Varied => wander(&mut playing, index + 1, &mut rng),
-            Self::Listed(list) => {
+            (Self::Listed(list), _) => {
                 let opening = &list[(index % list.len() as u64) as usize];
-                if let Some(start) = &opening.start {
-                    playing = Playing::new(game, game.read_start(start)?);
-                }
-                play_written(game, &mut playing, &opening.moves)?;
+                let start = opening.start.as_ref().map_or(Ok(start), |start| game.read_start(start))?;
+                Playing::after(game, start, &opening.moves)
+            }
+            _ => {
+                let mut playing = Playing::new(game, start);
+                play_randomly(&mut playing, if *self == Self::Varied { index + 1 } else { 0 }, &mut rng);
+                Ok(playing)
             }
         }
-        Ok(playing)
     }
 
     /// The word for them in JSON.
@@ -112,25 +105,15 @@ impl Openings {
     }
 }
 
-fn is_draughts<G: Game>(game: &G) -> bool {
-    (game as &dyn std::any::Any).is::<Draughts>()
-}
-
-/// Shuffled, so that a short match does not see only the openings of 9-13.
-fn ballot(seed: u64, index: u64) -> &'static str {
-    let mut places: Vec<_> = (0..THREE_MOVE.len()).collect();
+/// Shuffled, so that a short match does not see only the first few openings of the deck.
+fn draw(deck: &[&'static str], seed: u64, index: u64) -> &'static str {
+    let mut places: Vec<_> = (0..deck.len()).collect();
     let wanted = (index % places.len() as u64) as usize;
-    THREE_MOVE[*places.select_nth_unstable_by_key(wanted, |&place| mix(mix(seed) ^ place as u64)).1]
-}
-
-fn play_written<G: Game>(game: &G, playing: &mut Playing<G>, written: &str) -> Result<()> {
-    let moves = game.play_written(&mut playing.state().clone(), written)?;
-    moves.into_iter().for_each(|chosen| playing.play(chosen));
-    Ok(())
+    deck[*places.select_nth_unstable_by_key(wanted, |&place| mix(mix(seed) ^ place as u64)).1]
 }
 
 /// Plays random moves, enough to stand apart from `used` other lines, but never the last of a game.
-fn wander<G: Game>(playing: &mut Playing<G>, used: u64, rng: &mut Rng) {
+fn play_randomly<G: Game>(playing: &mut Playing<G>, used: u64, rng: &mut Rng) {
     let mut lines = 1.0;
     while lines < SPARE_LINES * used as f64 && playing.outcome().is_none() {
         let mut next = playing.clone();

@@ -1,14 +1,12 @@
 //! One opening or deal, played once with A on each side.
 
-use std::hash::{Hash, Hasher};
-use std::time::Instant;
+use std::hash::Hasher;
 
-use parlour_core::random::{mix, stream};
-use parlour_core::{Agent, Error, Game, Outcome, Result, Verdict};
+use parlour_core::Outcome;
+use parlour_core::random::mix;
 use serde::{Deserialize, Serialize};
 
-use crate::contest::{Contest, Place};
-use crate::luck::{self, Luck, Trace};
+use crate::luck::Luck;
 
 /// What a stream of random numbers is for.
 pub(crate) enum Purpose {
@@ -53,100 +51,6 @@ impl Thinking {
 
     pub(crate) fn ms_a_move(self) -> f64 {
         self.nanoseconds as f64 / 1e6 / self.moves.max(1) as f64
-    }
-}
-
-/// Plays pairs on one thread, and keeps its agents from one to the next.
-pub(crate) struct Referee<'a, G: Game> {
-    contest: &'a Contest<G>,
-    agents: Vec<Option<Box<dyn Agent<G>>>>,
-    stopped: &'a dyn Fn() -> bool,
-}
-
-impl<'a, G: Game> Referee<'a, G> {
-    pub(crate) fn new(contest: &'a Contest<G>, stopped: &'a dyn Fn() -> bool) -> Self {
-        Self { contest, agents: contest.players.iter().map(|_| None).collect(), stopped }
-    }
-
-    pub(crate) fn play(&mut self, number: u64) -> Result<Pair> {
-        let Contest { game, plan, .. } = self.contest;
-        let place = self.contest.place(number);
-        let opening = self.contest.begin(place)?;
-        let mut start = Fingerprint::default();
-        game.write_start(opening.start()).hash(&mut start);
-        let mut pair = Pair::default();
-        let mut traces = Vec::with_capacity(game.sides());
-        for side in 0..game.sides() {
-            let mut trace = Trace { playing: opening.clone(), drawn: Vec::new() };
-            let mut played = self.play_game(&mut trace, place, side, &mut pair.thinking)?;
-            let mut whole = start;
-            trace.playing.history().iter().for_each(|chosen| chosen.hash(&mut whole));
-            played.fingerprint = whole.finish();
-            pair.games.push(played);
-            traces.push(trace);
-        }
-        if place.index < plan.adjusted_pairs
-            && let Ok([Some(a), Some(b)]) = self.agents.get_disjoint_mut(plan.pairings[place.pairing])
-        {
-            let mut rng = stream(place.seed, place.index, Purpose::Luck as u64);
-            pair.luck = luck::measure(game, &traces, [a.as_mut(), b.as_mut()], &mut rng);
-        }
-        Ok(pair)
-    }
-
-    fn play_game(
-        &mut self,
-        Trace { playing, drawn }: &mut Trace<G>,
-        place: Place,
-        side_of_a: usize,
-        thinking: &mut [Thinking; 2],
-    ) -> Result<Played> {
-        let Contest { game, players, plan } = self.contest;
-        let entrants = plan.pairings[place.pairing];
-        for entrant in entrants {
-            self.agents[entrant].get_or_insert_with(|| players[entrant].agent()).reset();
-        }
-        let role_of = |seat| usize::from(game.side(seat) != side_of_a);
-        // Two agents that face the same tiles get the same random numbers, so they sample the same deals and
-        // differ less by luck. An agent against itself would just play each game twice.
-        let common = G::HIDDEN && plan.players[entrants[0]] != plan.players[entrants[1]];
-        let streams = Purpose::Move as u64 + if common { 0 } else { (side_of_a as u64) << 32 };
-        let mut choices = Vec::new();
-        loop {
-            if let Some(outcome) = playing.outcome() {
-                return Ok(Played { outcome, fingerprint: 0, fault: None, choices });
-            }
-            if (self.stopped)() {
-                return Err(Error::interrupted("interrupted"));
-            }
-            let role = role_of(playing.to_move());
-            let Some(agent) = &mut self.agents[entrants[role]] else { unreachable!("made above") };
-            let mut rng = stream(place.seed, place.index, streams + playing.history().len() as u64);
-            let unused = rng.clone();
-            let asked = (playing.legal().len() > 1).then(Instant::now);
-            let answer = playing.ask(agent.as_mut(), &mut rng).and_then(|chosen| {
-                let illegal = || Error::failure(format!("the agent chose the illegal move {chosen}"));
-                playing.legal().iter().position(|&legal| legal == chosen).ok_or_else(illegal)
-            });
-            if let Some(asked) = asked {
-                thinking[role].add(Thinking { nanoseconds: asked.elapsed().as_nanos() as u64, moves: 1 });
-            }
-            match answer {
-                Ok(choice) => {
-                    choices.extend(plan.keep_moves.then_some(choice as u32));
-                    if place.index < plan.adjusted_pairs && asked.is_some() && rng != unused {
-                        drawn.push(playing.history().len());
-                    }
-                    playing.play(playing.legal()[choice]);
-                }
-                Err(error) if !error.is_forfeit() => return Err(error),
-                Err(error) => {
-                    let verdict = |seat| if role_of(seat) == role { Verdict::Loss } else { Verdict::Win };
-                    let fault = Some((role, error.to_string()));
-                    return Ok(Played { outcome: Outcome::from_fn(verdict), fingerprint: 0, fault, choices });
-                }
-            }
-        }
     }
 }
 

@@ -87,7 +87,7 @@ pub fn play_tournament<G: Game>(
     let pairings: Vec<_> = pairings.collect();
     let total = conditions.rotations(turns * game.sides(), context)? * pairings.len() as u64;
     let contest = Contest::new(game, players.to_vec(), pairings.clone(), conditions)?;
-    let (names, openings) = (contest.plan.players.clone(), contest.plan.openings.clone());
+    let (names, openings) = (contest.schedule.players.clone(), contest.schedule.openings.clone());
 
     let mut tallies = vec![Tally::new(game.sides()); pairings.len()];
     let mut distinct = Distinct::default();

@@ -21,7 +21,7 @@ pub struct Gumbel {
 
 /// What a search has to teach about one turn.
 #[derive(Clone, Debug, Default)]
-pub struct Lesson {
+pub struct Target {
     /// The index of the move to play.
     pub chosen: usize,
     /// What the turn is worth to its seat.
@@ -41,7 +41,7 @@ impl Gumbel {
         state: &G::State,
         legal: &[G::Move],
         rng: &mut Rng,
-    ) -> Lesson {
+    ) -> Target {
         let seat = game.to_move(state);
         let view = game.view(state, seat);
         let sample = game.sampler(&view);
@@ -77,7 +77,7 @@ impl Gumbel {
         softmax(&mut policy);
         let completed = |edge: &Edge<G::Move>| if edge.visits > 0 { edge.mean } else { typical };
         let value = policy.iter().zip(edges).map(|(share, edge)| share * completed(edge)).sum();
-        Lesson { chosen: contenders[0].0, value, policy, sims }
+        Target { chosen: contenders[0].0, value, policy, sims }
     }
 
     fn worth<M>(&self, edge: &Edge<M>) -> f32 {

@@ -24,7 +24,9 @@ mod tree;
 mod tuning;
 
 pub use evaluator::{Evaluator, Playouts};
+pub use gumbel::{Gumbel, Target};
 pub use searcher::Searcher;
+pub use tree::Tree;
 pub use tuning::Tuning;
 
 // For parlour's own crates, and free to change.
@@ -32,7 +34,6 @@ pub use tuning::Tuning;
 pub use {
     beliefs::likelihood,
     evaluator::{Policy, softmax},
-    gumbel::{Gumbel, Lesson},
     response::{World, response_values},
-    tree::Tree,
+    tree::is_open,
 };

@@ -1,9 +1,11 @@
 //! The tree search as an agent.
 
+use std::sync::Arc;
+use std::sync::atomic::{AtomicBool, Ordering};
 use std::time::Instant;
 
 use parlour_core::random::Rng;
-use parlour_core::{Agent, Analysis, Budget, Game, Opinion, Result, Turn};
+use parlour_core::{Agent, Analysis, Budget, Error, Game, Opinion, Result, Turn};
 
 use crate::beliefs::{Beliefs, likelihood};
 use crate::tree::{Edge, is_open};
@@ -23,6 +25,7 @@ pub struct Searcher<G: Game, E> {
     #[doc(hidden)]
     pub tree: Tree<G, E>,
     budget: Budget,
+    stop: Arc<AtomicBool>,
     /// The state at the tree's root and the moves that led to it, in a game with nothing hidden.
     last: Option<(G::State, Vec<G::Move>)>,
 }
@@ -30,10 +33,16 @@ pub struct Searcher<G: Game, E> {
 impl<G: Game, E: Evaluator<G>> Searcher<G, E> {
     /// An agent guided by `evaluator`.
     pub fn new(evaluator: E, tuning: Tuning, budget: Budget) -> Self {
-        Self { tree: Tree::new(evaluator, tuning), budget, last: None }
+        Self { tree: Tree::new(evaluator, tuning), budget, stop: Arc::default(), last: None }
     }
 
-    fn search(&mut self, turn: &Turn<'_, G>, until_solved: bool, rng: &mut Rng) {
+    /// The same agent, which gives up a search with an interruption once `stop` is set.
+    #[must_use]
+    pub fn stopped_by(self, stop: Arc<AtomicBool>) -> Self {
+        Self { stop, ..self }
+    }
+
+    fn search(&mut self, turn: &Turn<'_, G>, until_solved: bool, rng: &mut Rng) -> Result<()> {
         let (game, began) = (turn.game, Instant::now());
         let sample = game.sampler(turn.view);
         if is_open(game) {
@@ -53,7 +62,9 @@ impl<G: Game, E: Evaluator<G>> Searcher<G, E> {
                 Budget::Time(time) => sims % BATCH == BATCH - 1 && began.elapsed() >= time,
             };
             let is_solved = sims % BATCH == 0 && self.tree.is_solved();
-            if is_spent || (until_solved && is_solved) {
+            if self.stop.load(Ordering::Relaxed) {
+                return Err(Error::interrupted("interrupted"));
+            } else if is_spent || (until_solved && is_solved) {
                 break;
             } else if is_solved {
                 // A proven win would take every later visit, and leave the other moves judged by one each.
@@ -72,6 +83,7 @@ impl<G: Game, E: Evaluator<G>> Searcher<G, E> {
             spread += usize::from(first.is_some());
             self.tree.simulate(game, state, first, rng);
         }
+        Ok(())
     }
 
     /// Moves the root down to the present turn, if that lies below it.
@@ -128,13 +140,13 @@ impl<G: Game, E: Evaluator<G>> Agent<G> for Searcher<G, E> {
                 turn.legal[favourite(self.tree.policy.chances(turn.game, turn.seat, turn.view, turn.legal))]
             );
         }
-        self.search(turn, true, rng);
+        self.search(turn, true, rng)?;
         Ok(self.best())
     }
 
     fn analyse(&mut self, turn: &Turn<'_, G>, rng: &mut Rng) -> Result<Analysis<G::Move>> {
         self.last = None;
-        self.search(turn, false, rng);
+        self.search(turn, false, rng)?;
         let best = self.best();
         let is_glance = self.budget == Budget::Count(0);
         if is_glance {

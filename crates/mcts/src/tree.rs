@@ -69,7 +69,7 @@ pub struct Tree<G: Game, E> {
 }
 
 /// Whether both sides' choices can share a tree.
-pub(crate) fn is_open<G: Game>(game: &G) -> bool {
+pub fn is_open<G: Game>(game: &G) -> bool {
     !G::HIDDEN && game.sides() == 2
 }
 

@@ -1,24 +1,47 @@
 //! Solving every deal of two players, a family of hands at a time, and keeping each as it is done.
 
 use std::cmp::Reverse;
+use std::ops::{ControlFlow, Range};
 use std::path::Path;
-use std::sync::atomic::{AtomicU64, Ordering};
 
 use parlour_core::dominoes::{Dominoes, TileSet};
-use parlour_core::{Context, Error, ErrorKind, Result, Seat, files, text};
+use parlour_core::{Context, Error, ErrorKind, Result, Seat, Task, files, text};
+use parlour_jobs::{Stop, Work};
 use parlour_openhand::all_deals::{Shard, families, solve_family};
-use rayon::prelude::*;
-
-use crate::spread::{Courier, Errand, garbled};
 
 const LABEL: &str = "Solving every deal";
+
+/// A unit is one of `families`, and gives its shard's file.
+struct Solving<'a> {
+    game: &'a Dominoes,
+    seat: Seat,
+    families: Vec<u32>,
+    context: &'a Context,
+}
+
+impl Work for Solving<'_> {
+    type Output = Vec<u8>;
+    const MAX_BATCH: u64 = 1;
+
+    fn worker(&self) -> impl FnMut(Range<u64>, &Stop<'_>) -> Result<Vec<u8>> {
+        |unit, _| {
+            let family =
+                self.families.get(unit.start as usize).ok_or_else(|| Error::failure("no such family"))?;
+            Ok(solve_family(self.game, self.seat, TileSet(*family), self.context)?.to_bytes())
+        }
+    }
+
+    fn task(&self, context: &Context) -> Result<Option<Task>> {
+        parlour_jobs::task(("open-hands", &self.game.to_string()), &(self.seat, &self.families), [], context)
+            .map(Some)
+    }
+}
 
 /// The shard of every family. Those found in `folder` are not solved again, and the rest are put there.
 pub(crate) fn solve(
     game: &Dominoes,
     seat: Seat,
     folder: Option<&Path>,
-    courier: Option<Courier<'_>>,
     context: &Context,
 ) -> Result<Vec<Shard>> {
     let path_of = |family| folder.map(|folder| folder.join(Shard::file_name(family)));
@@ -35,43 +58,40 @@ pub(crate) fn solve(
     }
     // The work of a family goes with its size. The small ones come last, to keep every thread busy.
     missing.sort_by_key(|&(_, hands)| Reverse(hands));
-    let done = AtomicU64::new(total - missing.iter().map(|&(_, hands)| hands).sum::<u64>());
+    let mut done = total - missing.iter().map(|&(_, hands)| hands).sum::<u64>();
     if !shards.is_empty() {
-        let done = text::thousands(done.load(Ordering::Relaxed));
-        context.note(&format!("{done} of {} hands are solved already", text::thousands(total)));
+        context.note(&format!(
+            "{} of {} hands are solved already",
+            text::thousands(done),
+            text::thousands(total)
+        ));
     }
-    context.progress(LABEL, done.load(Ordering::Relaxed), total);
-    let keep = |&(family, hands): &(TileSet, u64), shard: Shard| {
-        path_of(family).map_or(Ok(()), |path| files::write(&path, shard.to_bytes()))?;
-        context.progress(LABEL, done.fetch_add(hands, Ordering::Relaxed) + hands, total);
-        Ok(shard)
-    };
-    let solved: Result<Vec<Shard>> = match courier {
-        None => missing
-            .iter()
-            .par_bridge()
-            .map(|next| keep(next, solve_family(game, seat, next.0, context)?))
-            .collect(),
-        Some(courier) => courier.each(
-            &missing,
-            context,
-            |next| Errand::Family(next.0.0),
-            |next, reply| keep(next, Shard::from_bytes(reply, game, seat, next.0)?),
-        ),
-    };
-    shards.extend(solved.map_err(|error| match (error.kind(), folder) {
+    context.progress(LABEL, done, total);
+    let solving =
+        Solving { game, seat, families: missing.iter().map(|(family, _)| family.0).collect(), context };
+    let solved = parlour_jobs::map(&solving, 0..missing.len() as u64, context, |unit, bytes| {
+        let (family, hands) = missing[unit.start as usize];
+        shards.push(Shard::from_bytes(&bytes, game, seat, family)?);
+        path_of(family).map_or(Ok(()), |path| files::write(&path, bytes))?;
+        done += hands;
+        context.progress(LABEL, done, total);
+        Ok(ControlFlow::Continue(()))
+    });
+    solved.map(|()| shards).map_err(|error| match (error.kind(), folder) {
         (ErrorKind::Interrupted, Some(folder)) => {
-            Error::interrupted(format!("interrupted: the same command goes on from {}", folder.display()))
+            Error::interrupted(format!("interrupted: the same command resumes from {}", folder.display()))
         }
         _ => error,
-    })?);
-    Ok(shards)
+    })
 }
 
-/// A worker's reply to [`Errand::Family`].
-pub(crate) fn serve(game: &Dominoes, seat: Seat, family: TileSet, context: &Context) -> Result<Vec<u8>> {
-    if family.len() != game.hand_size() || !(family - TileSet::ALL).is_empty() {
-        return Err(garbled("its family is no hand"));
+/// Does a task of the kind `open-hands`.
+pub fn serve(game: &Dominoes, task: &Task, context: &Context) -> Result<Vec<u8>> {
+    let (seat, families): (Seat, Vec<u32>) = parlour_jobs::decode(&task.payload)?;
+    let is_hand =
+        |&tiles: &u32| TileSet(tiles).len() == game.hand_size() && (TileSet(tiles) - TileSet::ALL).is_empty();
+    if !families.iter().all(is_hand) {
+        return Err(Error::failure("a task's family is no hand"));
     }
-    Ok(solve_family(game, seat, family, context)?.to_bytes())
+    parlour_jobs::serve(&Solving { game, seat, families, context }, task, context)
 }

@@ -7,49 +7,44 @@ use std::time::Duration;
 
 use parlour_core::dominoes::TileSet;
 use parlour_core::files::{self, FolderLock, PendingFile};
-use parlour_core::{Error, Result};
+use parlour_core::{Context, Error, Result};
+use parlour_jobs::{Layout, Manifest, RunFolder};
 use parlour_report::Report;
-use serde_json::{Value, json};
+use serde_json::json;
 
 use crate::tally::Sums;
 use crate::{By, Findings, Question};
 
-const VERSION: u64 = 1;
-const QUESTION_FILE: &str = "question.json";
+const JOB: &str = "study of odds";
 const SHARDS: &str = "shards";
 const RANKED_HANDS: usize = 100;
+/// Only a folder of version 1 has the state file. It holds the settings that the manifest now does.
+const LAYOUT: Layout =
+    Layout { state: "question.json", writes: |name| name != SHARDS, refusal: Error::usage };
 
-pub(crate) struct Folder {
-    path: PathBuf,
-    _locks: Vec<FolderLock>,
+pub(crate) struct OddsFolder {
+    folder: RunFolder,
+    _shards: Option<FolderLock>,
 }
 
-impl Folder {
-    /// Takes a folder that is new, or empty, or was used for the same question.
-    pub fn open(path: &Path, question: &Question) -> Result<Self> {
-        let (asked, file) = (identity(question), path.join(QUESTION_FILE));
-        let is_foreign = |name: &str| !name.starts_with('.') && name != SHARDS;
-        let mut entries = path.read_dir().into_iter().flatten().flatten();
-        if !file.exists() && entries.any(|entry| is_foreign(&entry.file_name().to_string_lossy())) {
-            return Err(Error::usage(format!(
-                "{} holds other files: choose a new or empty folder",
-                path.display()
-            )));
-        }
-        let mut locks = vec![FolderLock::acquire(path)?];
-        if file.exists() {
-            check_same(&asked, &file)?;
-        } else {
-            files::write(&file, format!("{asked:#}\n"))?;
-        }
-        // The lock also clears away a shard that a killed process left half written.
+impl OddsFolder {
+    /// Takes a folder that is new, or empty, or was used for the same question with the same `files`.
+    pub fn open(path: &Path, question: &Question, files: [&[PathBuf]; 2], context: &Context) -> Result<Self> {
+        // Exact results may be grouped in any way afterwards.
+        let exact = || Question { seed: 0, by: None, study: false, ..question.clone() };
+        let asked = json!(if question.games.is_some() { question.clone() } else { exact() });
+        let folder =
+            RunFolder::open(path, &LAYOUT, &Manifest::new(JOB, asked).reading(files, context)?, |state| {
+                let kept = serde_json::from_str(&files::read_text(state, 1 << 20)?);
+                Ok(Manifest::new(JOB, kept.map_err(|cause| Error::file("read", state, cause))?))
+            })?;
+        // The lock clears away a shard that a killed process left half written.
         let shards = Some(path.join(SHARDS)).filter(|shards| shards.exists());
-        locks.extend(shards.map(|shards| FolderLock::acquire(&shards)).transpose()?);
-        Ok(Self { path: path.to_owned(), _locks: locks })
+        Ok(Self { folder, _shards: shards.map(|shards| FolderLock::acquire(&shards)).transpose()? })
     }
 
     pub fn shards(&self) -> PathBuf {
-        self.path.join(SHARDS)
+        self.folder.path().join(SHARDS)
     }
 
     /// Writes the findings, and the tables of `hands` if every hand's odds are known.
@@ -61,7 +56,7 @@ impl Folder {
     ) -> Result<()> {
         let mut json = findings.json();
         solving.inspect(|time| json["cpu_seconds"] = json!(time.as_secs_f64()));
-        files::write(&self.path.join("odds.json"), format!("{json:#}\n"))?;
+        files::write(&self.folder.path().join("odds.json"), format!("{json:#}\n"))?;
         let settings = format!("{:#}", json!(findings.question));
         Report {
             title: "Odds",
@@ -69,9 +64,9 @@ impl Folder {
             settings: &settings,
             sections: &[findings.section()],
         }
-        .write(&self.path)?;
+        .write(self.folder.path())?;
         let Some((first, _)) = hands.first() else { return Ok(()) };
-        let path = |name: &str| self.path.join(format!("{name}-{}.csv", first.len()));
+        let path = |name: &str| self.folder.path().join(format!("{name}-{}.csv", first.len()));
         for by in By::ALL {
             let mut rows = BTreeMap::<u32, Sums>::new();
             hands.iter().for_each(|(hand, sums)| rows.entry(by.of(*hand)).or_default().merge(sums));
@@ -89,28 +84,6 @@ impl Folder {
         });
         write_hands(&path("worst"), ranked.iter().copied().take(RANKED_HANDS))?;
         write_hands(&path("best"), ranked.iter().copied().rev().take(RANKED_HANDS))
-    }
-}
-
-/// What must be the same for results to share a folder. Exact results may be grouped in any way afterwards.
-fn identity(question: &Question) -> Value {
-    let exact = || Question { seed: 0, by: None, study: false, ..question.clone() };
-    let mut identity = json!(if question.games.is_some() { question.clone() } else { exact() });
-    identity["version"] = json!(VERSION);
-    identity
-}
-
-fn check_same(asked: &Value, file: &Path) -> Result<()> {
-    const MAX_BYTES: u64 = 1 << 20;
-    let kept: Value = serde_json::from_str(&files::read_text(file, MAX_BYTES)?)
-        .map_err(|cause| Error::file("read", file, cause))?;
-    match asked.as_object().into_iter().flatten().find(|&(key, value)| &kept[key] != value) {
-        None => Ok(()),
-        Some((key, value)) => Err(Error::usage(format!(
-            "{} has {key} {}, not {value}: choose another folder for another question",
-            file.display(),
-            kept[key]
-        ))),
     }
 }
 

@@ -29,7 +29,7 @@ pub struct Odds {
 
 impl Odds {
     /// One of its chances, with Wilson's interval if it is sampled.
-    pub(crate) fn estimate(&self, chance: f64) -> Estimate {
+    pub fn estimate(&self, chance: f64) -> Estimate {
         self.sample.map_or(chance.into(), |games| Estimate::share(chance, games))
     }
 

@@ -1,17 +1,16 @@
 //! What is asked, as plain data.
 
-use parlour_core::dominoes::Dominoes;
-use parlour_core::draughts::Draughts;
-use parlour_core::{Context, Player, Result, Seat};
+use parlour_core::Seat;
 use serde::{Deserialize, Serialize};
 
-use crate::{By, Inquiry};
+use crate::By;
 
 /// A question about one seat's chances, in the words of the command line.
-#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[non_exhaustive]
 pub struct Question {
-    /// The game, with its options.
-    pub game: String,
+    /// The game, with its options. A query fills it in.
+    pub(crate) game: String,
     /// The agent that plays the seat's side.
     pub agent: String,
     /// The agent that plays every other seat.
@@ -34,36 +33,7 @@ pub struct Question {
 
 impl Question {
     /// The exact chances of seat 0 when `agent` plays every seat.
-    pub fn new(game: &str, agent: &str) -> Self {
-        let (game, against, agent) = (game.to_owned(), agent.to_owned(), agent.to_owned());
-        let moves = String::new();
-        Self {
-            game,
-            agent,
-            against,
-            seat: 0,
-            hand: None,
-            moves,
-            games: None,
-            seed: 0,
-            by: None,
-            study: false,
-        }
+    pub fn new(agent: &str) -> Self {
+        Self { agent: agent.into(), against: agent.into(), ..Self::default() }
     }
-
-    /// Checks the question, and whether it is within reach, in a moment and without writing anything.
-    pub fn prepare(&self, cast: Cast, context: &Context) -> Result<Inquiry> {
-        let inquiry = Inquiry::new(self, cast, context)?;
-        inquiry.check_reach(context)?;
-        Ok(inquiry)
-    }
-}
-
-/// How the name of an agent becomes a player of each game.
-#[derive(Clone, Copy)]
-pub struct Cast {
-    /// For dominoes.
-    pub dominoes: fn(&Dominoes, &str, &Context) -> Result<Player<Dominoes>>,
-    /// For draughts.
-    pub draughts: fn(&Draughts, &str, &Context) -> Result<Player<Draughts>>,
 }

@@ -1,11 +1,10 @@
 //! Playing sampled games. Game number `n` depends on the seed and on `n` alone.
 
 use std::collections::BTreeMap;
-use std::path::PathBuf;
 
 use parlour_core::dominoes::{Account, Deals, Dominoes, Move, State, TileSet};
 use parlour_core::random::{Rng, stream};
-use parlour_core::{Agent, Error, Game, Player, Playing, Result, Seat, Verdict};
+use parlour_core::{Agent, Game, Player, Playing, Result, Seat, Verdict};
 
 use crate::By;
 use crate::dealing::{Strata, deal_around};
@@ -40,10 +39,6 @@ impl<G: Game> Seating<G> {
         usize::from(self.game.side(seat) != self.game.side(self.seat))
     }
 
-    pub fn files(&self) -> Vec<PathBuf> {
-        self.players.iter().flat_map(Player::files).cloned().collect()
-    }
-
     /// Plays game number `index` to its end. An agent that fails loses, and the fault goes in `tally`.
     pub fn finish(
         &self,
@@ -59,29 +54,42 @@ impl<G: Game> Seating<G> {
                 return Ok(outcome.verdict(self.seat));
             }
             let role = self.role(playing.to_move());
-            let chosen = match playing.legal() {
-                &[forced] => Ok(forced),
-                legal => playing.ask(&mut *agents[role], &mut rngs[role]).and_then(|chosen| {
-                    legal
-                        .contains(&chosen)
-                        .then_some(chosen)
-                        .ok_or_else(|| Error::failure(format!("{chosen} is not legal")))
-                }),
-            };
-            match chosen {
-                Ok(chosen) => playing.play(chosen),
-                Err(error) if !error.is_forfeit() => return Err(error),
-                Err(error) => {
-                    tally.add_fault(index, error.at(self.players[role].name()).to_string());
-                    return Ok([Verdict::Loss, Verdict::Win][role]);
+            if let &[forced] = playing.legal() {
+                playing.play(forced);
+            } else if let Err(error) = playing.play_turn(&mut *agents[role], &mut rngs[role]) {
+                if !error.is_forfeit() {
+                    return Err(error);
                 }
+                tally.add_fault(index, error.at(self.players[role].name()).to_string());
+                return Ok([Verdict::Loss, Verdict::Win][role]);
             }
         }
     }
 }
 
-/// The game that begins at `start` and goes on with `history`.
-pub(crate) fn resume<G: Game>(game: &G, start: G::State, history: &[G::Move]) -> Playing<G> {
+/// Plays numbered games on one thread, and adds their results to a tally.
+pub(crate) type Counter<'a> = Box<dyn FnMut(u64, &mut Tally) -> Result<()> + 'a>;
+
+/// The seating of any game, whose games are played on from their own start after some moves.
+pub(crate) trait AnySeating: Send + Sync {
+    fn counter<'a>(&'a self, seed: u64, moves: &'a str) -> Counter<'a>;
+}
+
+impl<G: Game> AnySeating for Seating<G> {
+    fn counter<'a>(&'a self, seed: u64, moves: &'a str) -> Counter<'a> {
+        let mut agents = self.agents();
+        Box::new(move |index, tally| {
+            let mut playing =
+                Playing::after(&self.game, self.game.start(&mut stream(seed, index, DEAL)), moves)?;
+            let verdict = self.finish(&mut playing, &mut agents, (seed, index), tally)?;
+            tally.at(Traits::default().0).add(certain(verdict, false));
+            Ok(())
+        })
+    }
+}
+
+/// The game that begins at `start` and continues with `history`.
+fn resume<G: Game>(game: &G, start: G::State, history: &[G::Move]) -> Playing<G> {
     let mut playing = Playing::new(game, start);
     history.iter().for_each(|&chosen| playing.play(chosen));
     playing

@@ -1,10 +1,12 @@
 //! The agents that solve deals: the real one, or many that might be.
 
+use std::sync::Arc;
+use std::sync::atomic::{AtomicBool, Ordering};
 use std::time::Instant;
 
 use parlour_core::dominoes::{Deals, Dominoes, Move, Tile};
 use parlour_core::random::{Rng, below};
-use parlour_core::{Agent, Analysis, Budget, Game, Opinion, Result, Turn};
+use parlour_core::{Agent, Analysis, Budget, Error, Game, Opinion, Result, Turn};
 
 use crate::Solver;
 
@@ -12,13 +14,20 @@ use crate::Solver;
 /// equal moves it lays the heaviest tile.
 pub struct Pimc {
     budget: Budget,
+    stop: Arc<AtomicBool>,
     solver: Solver,
 }
 
 impl Pimc {
     /// An agent that solves so many deals a move, or for so long. It never solves one deal twice.
     pub fn new(budget: Budget) -> Self {
-        Self { budget, solver: Solver::default() }
+        Self { budget, stop: Arc::default(), solver: Solver::default() }
+    }
+
+    /// The same agent, which gives up a search with an interruption once `stop` is set.
+    #[must_use]
+    pub fn stopped_by(self, stop: Arc<AtomicBool>) -> Self {
+        Self { stop, ..self }
     }
 }
 
@@ -33,10 +42,13 @@ impl Agent<Dominoes> for Pimc {
     fn analyse(&mut self, turn: &Turn<'_, Dominoes>, rng: &mut Rng) -> Result<Analysis<Move>> {
         let (budget, began) = (self.budget, Instant::now());
         let deals = Deals::new(turn.game, turn.view);
-        Ok(average(&mut self.solver, turn, &deals, rng, |solved, _| match budget {
+        let is_stopped = || self.stop.load(Ordering::Relaxed);
+        let analysis = average(&mut self.solver, turn, &deals, rng, |solved, _| match budget {
+            _ if solved > 0 && is_stopped() => true,
             Budget::Count(most) => solved >= most.into(),
             Budget::Time(most) => began.elapsed() >= most,
-        }))
+        });
+        if is_stopped() { Err(Error::interrupted("interrupted")) } else { Ok(analysis) }
     }
 
     /// Late in a game, choosing again costs little beside the first moves. With a time budget it would not.

@@ -10,14 +10,45 @@ from __future__ import annotations
 from typing import TYPE_CHECKING
 
 from parlour import _native
-from parlour._commands import exploit, match, odds, tournament, train
+from parlour._commands import (
+    analyse,
+    bench,
+    endgames,
+    exploit,
+    match,
+    odds,
+    perft,
+    replay,
+    run,
+    stats,
+    tournament,
+    train,
+)
 from parlour._host import Agent
 from parlour._samples import Samples, evaluate, samples
 
 if TYPE_CHECKING:
     from parlour._env import Env
 
-__all__ = ["Agent", "Samples", "env", "evaluate", "exploit", "match", "odds", "samples", "tournament", "train"]
+__all__ = [
+    "Agent",
+    "Samples",
+    "analyse",
+    "bench",
+    "endgames",
+    "env",
+    "evaluate",
+    "exploit",
+    "match",
+    "odds",
+    "perft",
+    "replay",
+    "run",
+    "samples",
+    "stats",
+    "tournament",
+    "train",
+]
 __version__ = _native.VERSION
 
 

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import argparse
 import contextlib
+import io
 import signal
 import sys
 from typing import TYPE_CHECKING
@@ -43,6 +44,10 @@ def _connect(address: str | None) -> contextlib.AbstractContextManager[Client | 
 
 def main() -> int:
     """Runs the command in `sys.argv`, and returns the exit status."""
+    # The program writes UTF-8 whatever the locale, and results hold signs such as ∞.
+    for stream in (sys.stdout, sys.stderr):
+        if isinstance(stream, io.TextIOWrapper):
+            stream.reconfigure(encoding="utf-8", errors="backslashreplace")
     parser = argparse.ArgumentParser(prog="parlour", add_help=False, allow_abbrev=False)
     parser.add_argument("--scheduler", metavar="ADDRESS")
     own, words = parser.parse_known_args()

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import concurrent.futures
 import threading
 import time
 from collections.abc import Callable
@@ -14,6 +15,8 @@ from parlour._host import Host
 _POLL_SECONDS = 0.1
 # Workers come and go, but asking before every wave of tasks would add a round trip to each.
 _RECOUNT_SECONDS = 2.0
+# How Dask tells of a lost scheduler depends on when it was lost.
+_LOST = (concurrent.futures.CancelledError, distributed.client.ClosedClientError, OSError)
 
 
 class Cluster:
@@ -30,23 +33,27 @@ class Cluster:
 
     def slots(self) -> int:
         if time.monotonic() - self._counted >= _RECOUNT_SECONDS:
-            slots = sum(self._client.nthreads().values())
+            try:
+                slots = sum(self._client.nthreads().values())
+            except (*_LOST, AttributeError) as error:
+                raise RuntimeError(f"the cluster's scheduler is gone: {error}") from error
             if slots == 0 and self._slots != 0:
                 self._warn("the cluster has no workers; waiting for one")
             self._slots, self._counted = slots, time.monotonic()
         return max(self._slots, 1)
 
     def run(self, tasks: list[bytes]) -> list[bytes]:
-        futures = self._client.map(serve, tasks, version=_native.VERSION, pure=False)
+        futures: list[distributed.Future[bytes]] = []
         try:
+            futures = self._client.map(serve, tasks, version=_native.VERSION, pure=False)
             while not self._have_ended(futures):
                 if self.stopping.is_set():
                     raise KeyboardInterrupt
             replies: list[bytes] = self._client.gather(futures)
         except distributed.KilledWorker as error:
             raise RuntimeError(f"the workers that took one task kept dying: {error}") from error
-        except distributed.client.FutureCancelledError as error:
-            raise RuntimeError(f"the cluster dropped a task: {error}") from error
+        except _LOST as error:
+            raise RuntimeError(f"the cluster dropped a task, or its scheduler is gone: {error}") from error
         finally:
             # Dask drops a task that nobody waits for, and an exception would keep these alive.
             for future in futures:

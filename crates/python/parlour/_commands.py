@@ -5,7 +5,7 @@ from __future__ import annotations
 import json
 from collections.abc import Iterable, Mapping
 from os import PathLike
-from typing import TYPE_CHECKING, Any, TypeAlias
+from typing import TYPE_CHECKING, Any, Literal, TypeAlias
 
 from parlour import _native
 from parlour._host import Agent, Host
@@ -39,7 +39,7 @@ def train(
     client: Client | None = None,
     **flags: Any,
 ) -> dict[str, Any]:
-    """Trains a net by self-play in the folder `out`, or goes on with the run that is there.
+    """Trains a net by self-play in the folder `out`, or resumes the run that is there.
 
     Give `seconds` or `games`: the run's total. `settings` holds what a `config` file would, and `from_` is `--from`.
     """
@@ -111,3 +111,56 @@ def exploit(
 ) -> dict[str, Any]:
     """What a best response scores against `agent`."""
     return _call("exploit", None, game=game, agent=agent, games=games, seed=seed, threads=threads, **flags)
+
+
+def run(experiment: Path, *, out: Path | None = None, client: Client | None = None, **flags: Any) -> dict[str, Any]:
+    """Does everything that an experiment file asks for, and writes its report.
+
+    `flags` are the command's others, such as `seed=5` and `check=True`.
+    """
+    return _call("run", client, experiment=experiment, out=out, **flags)
+
+
+def analyse(
+    game: str,
+    agent: Agent | None = None,
+    *,
+    position: str | None = None,
+    hand: str | Iterable[str] | None = None,
+    moves: str | Iterable[str] | None = None,
+    **flags: Any,
+) -> dict[str, Any]:
+    """What `agent`, or the built-in net, thinks of each legal move after `moves`."""
+    known = {"position": position, "hand": _joined(hand, ","), "moves": _joined(moves, " ")}
+    return _call("analyse", None, game=game, agent=agent, **{**known, **flags})
+
+
+def perft(game: str, *, depth: int, moves: str | Iterable[str] | None = None, **flags: Any) -> dict[str, Any]:
+    """Counts the move sequences of `depth` plies."""
+    return _call("perft", None, game=game, depth=depth, moves=_joined(moves, " "), **flags)
+
+
+def replay(file: Path, *, to: Path | None = None, **flags: Any) -> dict[str, Any]:
+    """Checks the games of a PDN or JSON Lines file, and writes the legal ones `to` another.
+
+    A faulty game is listed under `errors`, and raises nothing. `flags` are `strict` and `syntax_only`.
+    """
+    return _call("replay", None, file=file, to=to, **flags)
+
+
+def stats(pairs: str | Iterable[int], *, sprt: str | Iterable[float] | None = None, **flags: Any) -> dict[str, Any]:
+    """A match's statistics from the numbers of pairs in which A scored 0, ½, 1, 1½ and 2."""
+    return _call("stats", None, pairs=pairs, sprt=sprt, **flags)
+
+
+def endgames(action: Literal["build", "probe", "grade"], fen: str | None = None, **flags: Any) -> dict[str, Any]:
+    """Builds, probes or grades by the endgame tables of draughts.
+
+    For example `endgames("build", pieces=4, out="tb")`, and then `endgames("probe", "B:WK32:BK1,K5", tables="tb")`.
+    """
+    return _call(f"endgames {action}", None, fen=fen, **flags)
+
+
+def bench(**flags: Any) -> dict[str, Any]:
+    """Rates per CPU second on one thread."""
+    return _call("bench", None, **flags)

@@ -62,7 +62,7 @@ class Env(AECEnv[str, Observation, int]):  # type: ignore[misc]
         self._look()
 
     def step(self, action: int | None) -> None:
-        if self.terminations[self.agent_selection]:
+        if self.terminations[self.agent_selection] or self.truncations[self.agent_selection]:
             self._was_dead_step(action)
             return
         if action is None or not 0 <= operator.index(action) < len(self.moves):

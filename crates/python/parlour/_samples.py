@@ -12,8 +12,6 @@ from numpy.typing import ArrayLike, NDArray
 from parlour import _native
 from parlour._host import Host
 
-_MAX_GAMES = 100_000
-
 
 class Samples(NamedTuple):
     """One row for each turn that had a choice. Its legal moves are padded to the most that any turn has."""
@@ -40,14 +38,11 @@ def samples(
     threads: int | None = None,
 ) -> Samples:
     """What training would learn from `games` of self-play by the weights file `net`, or by the built-in net."""
-    if not 1 <= games <= _MAX_GAMES:
-        raise ValueError(
-            f"`games` must be from 1 to {_MAX_GAMES}, not {games}; for more, call again with another seed"
-        )
     if threads is not None and not 1 <= threads <= 1024:
         raise ValueError(f"`threads` must be from 1 to 1024, not {threads}")
     host = Host()
-    flat = _native.self_play(game, net, host.encode(dict(settings or {})), (games, seed, threads or 0), host)
+    spec = {"game": game, "games": games, "net": net, "settings": dict(settings or {}), "seed": seed}
+    flat = _native.self_play(host.encode(spec), threads, host)
     counts, per_move = np.frombuffer(flat["move_counts"], np.uint32), flat["features_per_move"]
     legal = np.arange(counts.max(initial=0)) < counts[:, None]
     features = np.zeros((*legal.shape, per_move), np.uint16)

@@ -4,18 +4,18 @@ use std::ffi::OsString;
 use std::sync::Arc;
 
 use clap::Parser;
-use parlour::Call;
+use parlour::{Call, Registry};
 use pyo3::exceptions::{PySystemExit, PyValueError};
 use pyo3::prelude::*;
 use pyo3::types::PyBytes;
 
-use crate::{exception, job, object};
+use crate::{exception, host, object};
 
 /// Does a command whose arguments are a JSON object, and returns its result as one.
 #[pyfunction]
 pub(crate) fn call(command: &str, arguments: &str, host: &Bound<'_, PyAny>) -> PyResult<String> {
-    let call = Call::from_arguments(command, object(arguments)?).map_err(exception)?;
-    job::run(host, move |context| Ok(call.run(context)?.json.to_string()))
+    let call = parlour_study::Call::new(command, object(arguments)?).map_err(exception)?;
+    host::run(host, move |context| Ok(call.run(&Registry::default(), context)?.json.to_string()))
 }
 
 /// Does a task of a cluster on one thread, since a worker takes one task for each thread that it has.
@@ -23,7 +23,9 @@ pub(crate) fn call(command: &str, arguments: &str, host: &Bound<'_, PyAny>) -> P
 pub(crate) fn serve_task<'py>(task: &[u8], host: &Bound<'py, PyAny>) -> PyResult<Bound<'py, PyBytes>> {
     let task =
         postcard::from_bytes(task).map_err(|cause| PyValueError::new_err(format!("not a task: {cause}")))?;
-    let reply = job::run(host, move |context| job::on_threads(1, || parlour::serve_task(task, context)))?;
+    let reply = host::run(host, move |context| {
+        parlour_jobs::with_threads(Some(1), || parlour_study::serve_task(task, &Registry::default(), context))
+    })?;
     Ok(PyBytes::new(host.py(), &reply))
 }
 
@@ -50,7 +52,7 @@ impl CommandLine {
     /// Returns what to print, and whether a fault was found.
     fn run(&self, host: &Bound<'_, PyAny>) -> PyResult<(String, bool)> {
         let call = self.0.clone();
-        let output = job::run(host, move |context| call.run(context))?;
+        let output = host::run(host, move |context| call.run(context))?;
         Ok((if self.0.json { output.json.to_string() } else { output.text }, output.failed))
     }
 }

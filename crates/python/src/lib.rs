@@ -1,9 +1,9 @@
 //! `parlour._native`. The Python files beside it are the interface, and `_native.pyi` has these items' types.
 
 mod calls;
-mod job;
+mod episode;
+mod host;
 mod samples;
-mod table;
 
 use parlour_core::{Error, ErrorKind};
 use pyo3::exceptions::{PyKeyboardInterrupt, PyRuntimeError, PyValueError};
@@ -14,9 +14,9 @@ mod _native {
     #[pymodule_export]
     use crate::calls::{CommandLine, call, serve_task};
     #[pymodule_export]
-    use crate::samples::{evaluate, self_play};
+    use crate::episode::Episode;
     #[pymodule_export]
-    use crate::table::Table;
+    use crate::samples::{evaluate, self_play};
 
     #[pymodule_export]
     const VERSION: &str = env!("CARGO_PKG_VERSION");

@@ -1,15 +1,13 @@
 //! Samples of self-play, and a net's answers to them, as flat arrays.
 
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 
-use parlour_agents::Roster;
-use parlour_core::{AnyGame, Context, Error, Inputs, Result, files, with_game};
+use parlour_core::{Error, Inputs, files};
 use parlour_net::{Inference, LARGEST_FILE, Net, QuantisedNet, Shape};
-use parlour_selfplay::{SelfPlay, Settings};
+use parlour_study::{Job, Registry, SamplesResult, SamplesSpec};
 use pyo3::prelude::*;
-use serde_json::{Map, Value};
 
-use crate::{exception, job, object};
+use crate::{exception, host, object};
 
 /// The samples end to end, each array as bytes in this machine's order, which NumPy takes as they are.
 #[derive(Default, IntoPyObject)]
@@ -23,46 +21,19 @@ pub(crate) struct Flat {
     features_per_move: usize,
 }
 
-/// What to play: the games, the seed and the threads.
-#[derive(Clone, Copy, FromPyObject)]
-pub(crate) struct Amount(u64, u64, usize);
-
-fn read(path: &Path) -> Result<Net> {
-    Net::from_bytes(&files::read(path, LARGEST_FILE)?).map_err(|error| error.at(path.display()))
-}
-
 #[pyfunction]
-pub(crate) fn self_play(
-    game: &str,
-    net: Option<PathBuf>,
-    settings: &str,
-    amount: Amount,
-    host: &Bound<'_, PyAny>,
-) -> PyResult<Flat> {
-    let (game, settings) = (game.parse::<AnyGame>().map_err(exception)?, object(settings)?);
-    job::run(host, move |context| {
-        let net = net.as_deref().map(read).transpose()?;
-        job::on_threads(amount.2, || with_game!(game, game => play(&game, net, &settings, amount, context)))
+pub(crate) fn self_play(spec: &str, threads: Option<u16>, host: &Bound<'_, PyAny>) -> PyResult<Flat> {
+    let known = ["game", "games", "net", "settings", "seed"];
+    let spec: SamplesSpec = parlour_core::keys::read("argument", object(spec)?, &known).map_err(exception)?;
+    host::run(host, move |context| {
+        parlour_jobs::with_threads(threads, || spec.run(&Registry::default(), context)).map(flatten)
     })
 }
 
-fn play<G: Roster>(
-    game: &G,
-    net: Option<Net>,
-    changes: &Map<String, Value>,
-    Amount(games, seed, _): Amount,
-    context: &Context,
-) -> Result<Flat> {
-    let net = net.map_or_else(|| game.built_in_net(), Ok)?;
-    net.check_game(game)?;
-    let mut settings = Settings::defaults::<G>();
-    changes.iter().try_for_each(|(name, value)| settings.set(name, value))?;
-    let (samples, _) =
-        SelfPlay::new(game, settings, seed).play(&QuantisedNet::new(&net), 0..games, context)?;
-    let mut flat =
-        Flat { input_count: G::INPUTS, features_per_move: G::FEATURES_PER_MOVE, ..Flat::default() };
-    flat.inputs.resize(samples.len() * G::INPUTS, 0);
-    for (index, inputs) in flat.inputs.chunks_mut(G::INPUTS).enumerate() {
+fn flatten(SamplesResult { samples, inputs: input_count, features_per_move, .. }: SamplesResult) -> Flat {
+    let mut flat = Flat { input_count, features_per_move, ..Flat::default() };
+    flat.inputs.resize(samples.len() * input_count, 0);
+    for (index, inputs) in flat.inputs.chunks_mut(input_count).enumerate() {
         let sample = samples.get(index);
         sample.inputs.iter().for_each(|input| inputs[input] = 1);
         flat.move_counts.extend((sample.policy.len() as u32).to_ne_bytes());
@@ -70,7 +41,7 @@ fn play<G: Roster>(
         flat.policy.extend(sample.policy.iter().flat_map(|chance| chance.to_ne_bytes()));
         flat.value.extend(sample.value.to_ne_bytes());
     }
-    Ok(flat)
+    flat
 }
 
 /// For each turn, the value's logit and then its moves' logits, by the kernel that plays. `shape` is that of
@@ -83,7 +54,9 @@ pub(crate) fn evaluate(
     features: &[u8],
     shape: (usize, usize, usize),
 ) -> PyResult<Vec<u8>> {
-    let (net, (turns, moves, per_move)) = (read(&net).map_err(exception)?, shape);
+    let read = files::read(&net, LARGEST_FILE)
+        .and_then(|bytes| Net::from_bytes(&bytes).map_err(|error| error.at(net.display())));
+    let (net, (turns, moves, per_move)) = (read.map_err(exception)?, shape);
     let features: Vec<_> = features.as_chunks().0.iter().map(|&raw| u16::from_ne_bytes(raw)).collect();
     let Shape { inputs: input_count, move_features, .. } = net.shape();
     let are_known = features.iter().all(|&feature| usize::from(feature) < move_features);

@@ -7,7 +7,7 @@ use parlour_core::files::{self, PendingFile};
 use parlour_core::{Error, Result};
 use serde::{Deserialize, Serialize};
 
-use crate::habits::Habit;
+use crate::choices::ChoiceCount;
 use crate::{Measurement, Settings, Trainer};
 
 const FORMAT: u32 = 1;
@@ -23,9 +23,12 @@ pub(crate) struct Header {
     /// The checksum of the weights that it started from, unless those were random.
     pub start: Option<u32>,
     pub measurements: Vec<Measurement>,
-    pub habits: Vec<Habit>,
+    #[serde(rename = "habits")]
+    pub choices: Vec<ChoiceCount>,
     /// The games behind each of the nets that it has kept.
     pub marks: Vec<u64>,
+    /// The checksum of the weights file as it was before this checkpoint, which a crash may leave in place.
+    pub replaces: Option<u32>,
 }
 
 impl Header {
@@ -37,8 +40,9 @@ impl Header {
             settings,
             start,
             measurements: Vec::new(),
-            habits: Vec::new(),
+            choices: Vec::new(),
             marks: Vec::new(),
+            replaces: None,
         }
     }
 }
@@ -61,7 +65,7 @@ pub(crate) fn load(path: &Path) -> Result<(Header, Trainer)> {
     }
     let damaged = |cause: &dyn std::fmt::Display| {
         Error::failure(format!(
-            "{} is damaged ({cause}); to go on from the run's weights, start a new run with --from",
+            "{} is damaged ({cause}); to continue from the run's weights, start a new run with --from",
             path.display()
         ))
     };

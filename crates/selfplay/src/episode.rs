@@ -1,22 +1,19 @@
 //! Games of self-play, and the samples that they leave.
 
-use std::ops::Range;
 use std::sync::Arc;
 
+use parlour_agents::{DepthSearch, Oracle, Roster};
 use parlour_core::random::{self, Rng};
-use parlour_core::{Agent, Context, Encode, Game, MAX_SEATS, Player, Result, Seat, Turn, Verdict};
-use parlour_mcts::{Gumbel, Tree, Tuning};
-use parlour_net::{NetEvaluator, QuantisedNet, Samples};
-use rayon::prelude::*;
+use parlour_core::{Agent, Encode, Game, MAX_SEATS, Player, Result, Seat, Turn};
+use parlour_jobs::Stop;
+use parlour_mcts::{Evaluator, Gumbel, Tree, Tuning};
+use parlour_net::{QuantisedNet, Samples};
 
 use crate::rollouts::Rollouts;
-use crate::{Settings, Teacher, Tutor, tutor};
+use crate::{Settings, Teacher, depth_teacher};
 
 const DEAL: u64 = 0;
 const PLAY: u64 = 1;
-
-/// Knows how some states end under best play: the verdict for the seat to move, and the plies to go.
-pub type Oracle<G> = Arc<dyn Fn(&<G as Game>::State) -> Option<(Verdict, u32)> + Send + Sync>;
 
 /// All that decides what a numbered game of self-play is, apart from the net.
 #[derive(Clone)]
@@ -29,18 +26,20 @@ pub struct SelfPlay<G: Game> {
     /// The seed.
     pub seed: u64,
     /// Corrects the values of the states that it knows.
+    #[doc(hidden)]
     pub oracle: Option<Oracle<G>>,
     /// Plays every seat but one, so that the net learns to beat it. It needs the teacher `rollouts`.
     pub rival: Option<Player<G>>,
     /// The game's own search, for the teacher `alphabeta`.
-    pub tutor: Option<Tutor<G>>,
+    #[doc(hidden)]
+    pub depth_search: Option<DepthSearch<G>>,
 }
 
 /// What a thread keeps from game to game.
-struct Tools<G: Game> {
-    tree: Tree<G, NetEvaluator>,
+pub(crate) struct Searches<G: Game, E> {
+    tree: Tree<G, E>,
     rival: Option<Box<dyn Agent<G>>>,
-    tutor: Option<Box<dyn Agent<G>>>,
+    depth_search: Option<Box<dyn Agent<G>>>,
 }
 
 /// A choice that became a sample.
@@ -53,45 +52,45 @@ struct Choice {
 impl<G: Encode> SelfPlay<G> {
     /// Plain self-play.
     pub fn new(game: &G, settings: Settings, seed: u64) -> Self {
-        Self { game: game.clone(), settings, seed, oracle: None, rival: None, tutor: None }
+        Self { game: game.clone(), settings, seed, oracle: None, rival: None, depth_search: None }
     }
 
-    /// Plays the games with these numbers in parallel. Returns their samples in order, and the simulations run.
-    pub fn play(
+    /// Self-play with the game's own search and endgame tables, where the settings ask for them.
+    pub fn for_game(game: &G, settings: Settings, seed: u64) -> Result<Self>
+    where
+        G: Roster,
+    {
+        settings.check_teacher(game, G::DEPTH_SEARCH.is_some())?;
+        let oracle = (!settings.tables.is_empty()).then(|| game.oracle(settings.tables.as_ref()));
+        let oracle = oracle.transpose().map_err(|error| error.about("settings.tables"))?;
+        Ok(Self { oracle, depth_search: G::DEPTH_SEARCH, ..Self::new(game, settings, seed) })
+    }
+
+    /// The searches that `evaluator` guides. The teacher `alphabeta` needs the `net` itself.
+    pub(crate) fn searches<E: Evaluator<G>>(
         &self,
-        net: &Arc<QuantisedNet>,
-        games: Range<u64>,
-        context: &Context,
-    ) -> Result<(Samples, u64)> {
+        evaluator: E,
+        net: Option<&Arc<QuantisedNet>>,
+    ) -> Searches<G, E> {
         let mut tuning = Tuning::NET;
         (tuning.exploration, tuning.reuse) = (self.settings.exploration, self.settings.tree_reuse);
         // The opponents here are the net itself.
         tuning.trust = 1.0;
-        let tutor = self.tutor.filter(|_| self.settings.teacher == Teacher::AlphaBeta);
-        let tools = || Tools {
-            tree: Tree::new(NetEvaluator::new(net.clone()), tuning),
+        let depth_search = self.depth_search.filter(|_| self.settings.teacher == Teacher::AlphaBeta).zip(net);
+        Searches {
+            tree: Tree::new(evaluator, tuning),
             rival: self.rival.as_ref().map(Player::agent),
-            tutor: tutor.map(|tutor| tutor(net.clone(), self.settings.depth)),
-        };
-        // Short games go several to a task, but never so many that a thread is left idle.
-        let together = ((games.end - games.start) as usize / (64 * rayon::current_num_threads())).max(1);
-        let numbers: Vec<_> = games.collect();
-        let parts = numbers.par_chunks(together).with_max_len(1).map_init(tools, |tools, numbers| {
-            let mut played = (Samples::default(), 0);
-            for &number in numbers {
-                played.1 += self.play_one(tools, number, &mut played.0, context)?;
-            }
-            Ok(played)
-        });
-        Ok(join(&parts.collect::<Result<Vec<_>>>()?))
+            depth_search: depth_search.map(|(search, net)| search(net.clone(), self.settings.depth)),
+        }
     }
 
-    fn play_one(
+    /// Plays one game and adds its samples. Returns the simulations run.
+    pub(crate) fn play_one<E: Evaluator<G>>(
         &self,
-        Tools { tree, rival, tutor }: &mut Tools<G>,
+        Searches { tree, rival, depth_search }: &mut Searches<G, E>,
         number: u64,
         samples: &mut Samples,
-        context: &Context,
+        stop: &Stop<'_>,
     ) -> Result<u64> {
         let (game, settings, first) = (&self.game, &self.settings, samples.len());
         let gumbel = Gumbel { sims: settings.sims, value_scale: settings.value_scale, noise: settings.noise };
@@ -102,9 +101,9 @@ impl<G: Encode> SelfPlay<G> {
         let mut random_plies = random::below(rng, settings.opening_plies + 1);
         let (mut legal, mut choices, mut sims) = (Vec::new(), Vec::new(), 0);
         tree.clear();
-        tutor.iter_mut().for_each(|tutor| tutor.reset());
+        depth_search.iter_mut().for_each(|depth_search| depth_search.reset());
         let results = loop {
-            context.check_stop()?;
+            stop.check()?;
             if let Some(outcome) = game.outcome(&state) {
                 break std::array::from_fn(|seat| outcome.verdict(seat).value());
             } else if game.quiet_plies(&state) >= settings.quiet_plies {
@@ -123,9 +122,9 @@ impl<G: Encode> SelfPlay<G> {
             } else if let Some(chosen) = rollouts.rival_move(&state, &legal, rng)? {
                 chosen
             } else {
-                let lesson = match (settings.teacher, tutor.as_deref_mut()) {
+                let target = match (settings.teacher, depth_search.as_deref_mut()) {
                     (Teacher::Rollouts, _) => rollouts.teach(&mut tree.policy, &state, &legal, rng)?,
-                    (_, Some(tutor)) => {
+                    (_, Some(depth_search)) => {
                         let (view, start) = (game.view(&state, seat), game.view(&rollouts.start, seat));
                         let turn = Turn {
                             game,
@@ -135,20 +134,20 @@ impl<G: Encode> SelfPlay<G> {
                             history: &rollouts.history,
                             legal: &legal,
                         };
-                        tutor::teach(tutor, &turn, settings, rng)?
+                        depth_teacher::teach(depth_search, &turn, settings, rng)?
                     }
                     (_, None) => gumbel.search(tree, game, &state, &legal, rng),
                 };
-                samples.push(game, &game.view(&state, seat), &legal, &lesson.policy, 0.0);
+                samples.push(game, &game.view(&state, seat), &legal, &target.policy, 0.0);
                 let certain = self.certain_value(&state);
                 choices.push(Choice {
                     seat,
-                    value: certain.unwrap_or(lesson.value),
+                    value: certain.unwrap_or(target.value),
                     is_certain: certain.is_some(),
                 });
-                sims += u64::from(lesson.sims);
-                tree.follow(game, legal[lesson.chosen]);
-                legal[lesson.chosen]
+                sims += u64::from(target.sims);
+                tree.follow(game, legal[target.chosen]);
+                legal[target.chosen]
             };
             random_plies = random_plies.saturating_sub(1);
             game.play(&mut state, chosen);
@@ -185,11 +184,6 @@ impl<G: Encode> SelfPlay<G> {
             }
         }
     }
-}
-
-/// The samples and simulations of several lots of games as one lot.
-pub(crate) fn join(parts: &[(Samples, u64)]) -> (Samples, u64) {
-    (Samples::joined(parts.iter().map(|(samples, _)| samples)), parts.iter().map(|(_, sims)| sims).sum())
 }
 
 /// The generator for the learner's step `step`.

@@ -1,7 +1,10 @@
 //! Learning from games that others played.
 
+use std::path::Path;
+
 use parlour_core::{Context, Encode, Error, Game, Outcome, Result};
 use parlour_net::{Net, Samples};
+use parlour_records::{Entry, Reader};
 
 use crate::{SelfPlay, Trainer};
 
@@ -53,4 +56,41 @@ pub fn imitate<G: Encode>(
         return Err(Error::failure("there is no game with a result and a choice of moves to learn from"));
     }
     Ok(trainer.net(&selfplay))
+}
+
+/// A new net that has learnt from the games of a PDN or JSON Lines file.
+pub(crate) fn imitate_records<G: Encode>(
+    selfplay: &SelfPlay<G>,
+    path: &Path,
+    context: &Context,
+) -> Result<Net> {
+    let (mut used, mut skipped) = (0, 0);
+    let reader =
+        context.files.get(path).map_or_else(|| Reader::open(path), |bytes| Reader::from_bytes(bytes))?;
+    let examples = reader.filter_map(|entry| {
+        let example = example(&selfplay.game, entry).transpose();
+        *if example.is_some() { &mut used } else { &mut skipped } += 1;
+        example
+    });
+    let net = imitate(selfplay, None, examples, context).map_err(|error| error.at(path.display()))?;
+    context.note(&format!("learnt from {used} games of {}", path.display()));
+    if skipped > 0 {
+        context.warn(&format!(
+            "{skipped} games were left out, being faulty or without a result; `parlour replay` lists faults"
+        ));
+    }
+    Ok(net)
+}
+
+fn example<G: Encode>(game: &G, entry: Entry) -> Result<Option<Example<G>>> {
+    let Ok(record) = entry.record else { return Ok(None) };
+    let playing = record
+        .play(game)
+        .map_err(|cause| Error::failure(format!("the game on line {}: {cause}", entry.line)))?;
+    let outcome = record.outcome().filter(|_| record.fault.is_none());
+    Ok(outcome.map(|outcome| Example {
+        start: playing.start().clone(),
+        moves: playing.history().to_vec(),
+        outcome,
+    }))
 }

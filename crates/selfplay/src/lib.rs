@@ -16,33 +16,27 @@
 
 mod buffer;
 mod checkpoint;
+mod choices;
+mod depth_teacher;
 mod episode;
 mod folder;
-mod habits;
 mod imitate;
 mod measure;
-mod remote;
 mod rollouts;
+mod round;
 mod run;
 mod settings;
 mod summary;
 mod trainer;
-mod tutor;
 
+pub use episode::SelfPlay;
+pub use imitate::{Example, imitate};
 pub use measure::Measurement;
 pub use run::{Length, Plan, train};
 pub use settings::{Settings, Teacher};
 pub use summary::Run;
-pub use trainer::Totals;
+pub use trainer::{Totals, Trainer};
 
 // For parlour's own crates, and free to change.
 #[doc(hidden)]
-pub use {
-    episode::{Oracle, SelfPlay},
-    habits::Habits,
-    imitate::{Example, imitate},
-    remote::Batch,
-    run::settings_in,
-    trainer::Trainer,
-    tutor::Tutor,
-};
+pub use {folder::settings_in, measure::EARLIER_SELF, round::serve};

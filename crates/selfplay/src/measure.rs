@@ -9,7 +9,7 @@ use serde::{Deserialize, Serialize};
 use crate::{SelfPlay, Settings, Totals};
 
 /// What the net of half as many games is called as an opponent.
-const EARLIER_SELF: &str = "earlier self";
+pub const EARLIER_SELF: &str = "earlier self";
 /// The games of self-play for each game against an opponent, which keeps measuring to a small part of a run.
 const GAMES_PER_MEASURED_GAME: u64 = 48;
 const FEWEST_GAMES: u64 = 24;
@@ -54,8 +54,7 @@ pub(crate) fn measure<G: Encode>(
         (net.player("net", budget), earlier.map(|earlier| earlier.player(EARLIER_SELF, budget)));
     let mut conditions = Conditions::new(games(totals, settings), random::mix(selfplay.seed) ^ totals.games);
     conditions.openings = (!G::HIDDEN).then_some(Openings::Varied);
-    let mut quiet = context.clone();
-    quiet.watcher = None;
+    let quiet = context.silent();
     let against = |opponent: &Player<G>| {
         let result = play_match(game, [&player, opponent], &conditions, &quiet)?;
         let (opponent, score) = (opponent.name().to_owned(), result.score());

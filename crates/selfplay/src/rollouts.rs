@@ -7,7 +7,7 @@
 
 use parlour_core::random::{self, Rng};
 use parlour_core::{Agent, Game, Result, Seat, Turn};
-use parlour_mcts::{Evaluator, Lesson, Policy};
+use parlour_mcts::{Evaluator, Policy, Target};
 
 /// How far a target moves from the policy for each unit of advantage. It is linear in the advantage, so the luck of
 /// single deals averages out without bias.
@@ -59,7 +59,7 @@ impl<'a, G: Game> Rollouts<'a, G> {
         state: &G::State,
         legal: &[G::Move],
         rng: &mut Rng,
-    ) -> Result<Lesson> {
+    ) -> Result<Target> {
         let seat = self.game.to_move(state);
         let mut chances = policy.chances(self.game, seat, &self.game.view(state, seat), legal).to_vec();
         let chosen = random::weighted(rng, &chances);
@@ -75,7 +75,7 @@ impl<'a, G: Game> Rollouts<'a, G> {
             .iter_mut()
             .zip(worths)
             .for_each(|(chance, worth)| *chance *= 1.0 + STEP * (worth - mean_worth));
-        Ok(Lesson { chosen, value, policy: chances, sims: legal.len() as u32 })
+        Ok(Target { chosen, value, policy: chances, sims: legal.len() as u32 })
     }
 
     /// The result of `tried`, or the net's value at the seat's next choice.

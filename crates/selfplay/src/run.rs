@@ -1,19 +1,21 @@
-//! A whole run: starting or going on, the rounds, and what is saved when.
+//! A whole run: starting or resuming, the rounds, and what is saved when.
 
 use std::path::{Path, PathBuf};
 use std::time::Instant;
 
 use cpu_time::ProcessTime;
-use parlour_core::text::{list, thousands};
+use parlour_agents::{DepthSearch, Oracle, Situations};
+use parlour_core::text::thousands;
 use parlour_core::{Context, Encode, Error, ErrorKind, Game, Player, Result};
 use parlour_net::{Net, Shape};
 use parlour_report::Report;
 
 use crate::checkpoint::Header;
-use crate::folder::{Folder, read_checkpoint};
-use crate::{Habits, Oracle, Run, SelfPlay, Settings, Teacher, Totals, Trainer, Tutor, measure};
+use crate::folder::{self, TrainingFolder};
+use crate::imitate::imitate_records;
+use crate::{Run, SelfPlay, Settings, Totals, Trainer, choices, measure};
 
-/// The budget of a run, over all its sittings.
+/// The budget of a run, however often it is resumed.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub enum Length {
     /// Games of self-play. The weights then depend on nothing but the seed and the settings.
@@ -45,6 +47,8 @@ pub struct Plan<G: Game> {
     pub settings: Settings,
     /// The weights to start from, if not random ones.
     pub start: Option<Net>,
+    /// A file of games whose moves and results a new run learns first, instead of starting from `start`.
+    pub records: Option<PathBuf>,
     /// The fixed players to be measured against.
     pub opponents: Vec<Player<G>>,
     /// Corrects the values of the states that it knows.
@@ -52,10 +56,10 @@ pub struct Plan<G: Game> {
     pub oracle: Option<Oracle<G>>,
     /// The game's own search, for the teacher `alphabeta`.
     #[doc(hidden)]
-    pub tutor: Option<Tutor<G>>,
+    pub depth_search: Option<DepthSearch<G>>,
     /// The situations in which the net's choices are counted at each measurement.
     #[doc(hidden)]
-    pub habits: Option<Habits<G>>,
+    pub situations: Option<Situations<G>>,
 }
 
 impl<G: Encode> Plan<G> {
@@ -68,97 +72,81 @@ impl<G: Encode> Plan<G> {
             seed: 0,
             settings,
             start: None,
+            records: None,
             opponents: Vec::new(),
             oracle: None,
-            tutor: None,
-            habits: None,
+            depth_search: None,
+            situations: None,
         }
     }
 
     /// Refuses what can be known to be wrong before any work.
     pub fn check(&self, game: &G) -> Result<()> {
         self.settings.check()?;
-        if self.settings.teacher == Teacher::AlphaBeta && self.tutor.is_none() {
-            return Err(Error::usage(format!(
-                "the teachers of {game} are search and rollouts, not alphabeta"
-            )));
-        }
+        self.settings.check_teacher(game, self.depth_search.is_some())?;
         let Some(net) = &self.start else { return Ok(()) };
         net.check_game(game)?;
         let Shape { hidden, head, .. } = net.shape();
         if (hidden, head) != (self.settings.hidden, self.settings.head) {
             return Err(Error::usage(format!(
                 "the net to start from needs hidden = {hidden} and head = {head}"
-            )));
+            ))
+            .about("from"));
         }
         Ok(())
     }
 }
 
-/// The seed and settings of the run in `folder`, if there is one and it is of `game`.
-pub fn settings_in(game: &impl Game, folder: &Path) -> Result<Option<(u64, Settings)>> {
-    let header =
-        read_checkpoint(folder)?.map(|(header, _)| header).filter(|header| header.game == game.to_string());
-    Ok(header.map(|header| (header.seed, header.settings)))
-}
-
-/// Trains until the budget is spent, going on from the folder's checkpoint if it has one.
+/// Trains until the budget is spent, resuming from the folder's checkpoint if it has one.
 pub fn train<G: Encode>(game: &G, plan: &Plan<G>, context: &Context) -> Result<Run> {
     plan.check(game)?;
     let mut selfplay = SelfPlay::new(game, plan.settings.clone(), plan.seed);
-    (selfplay.oracle, selfplay.tutor) = (plan.oracle.clone(), plan.tutor);
-    let start = plan.start.as_ref().map(|net| crc32fast::hash(&net.to_bytes()));
-    let asked = Header::new(game.to_string(), plan.seed, plan.settings.clone(), start);
-    let folder = Folder::open(&plan.folder)?;
-    let (header, trainer) = match read_checkpoint(&plan.folder)? {
+    (selfplay.oracle, selfplay.depth_search) = (plan.oracle.clone(), plan.depth_search);
+    let header = |start: Option<&Net>| {
+        let start = start.map(|net| crc32fast::hash(&net.to_bytes()));
+        Header::new(game.to_string(), plan.seed, plan.settings.clone(), start)
+    };
+    let tables = Vec::from_iter(plan.oracle.as_ref().map(|_| PathBuf::from(&plan.settings.tables)));
+    let mut manifest = folder::manifest(&header(plan.start.as_ref()));
+    if let Some(records) = &plan.records {
+        manifest.settings["start"] = format!("the records in {}", records.display()).into();
+    }
+    let manifest = manifest.reading([plan.records.as_slice(), &tables], context)?;
+    let names_start = plan.start.is_some() || plan.records.is_some();
+    let (mut folder, stored) = TrainingFolder::open(&plan.folder, manifest, names_start)?;
+    folder.check_latest(stored.as_ref().map(|(header, trainer)| (header, trainer.net(&selfplay))))?;
+    let (header, trainer) = match stored {
         Some((mut header, trainer)) => {
-            check_same_run(&header, &asked).map_err(|conflict| conflict.at(plan.folder.display()))?;
-            folder.check_latest(game, &header)?;
-            header.settings = asked.settings;
-            context.note(&format!("going on from {} games", thousands(trainer.totals.games)));
+            header.settings = plan.settings.clone();
+            context.note(&format!("resuming from {} games", thousands(trainer.totals.games)));
             (header, trainer)
         }
-        None => (asked, Trainer::new(&selfplay, plan.start.clone())),
+        None => {
+            let taught = plan.records.as_ref().map(|records| imitate_records(&selfplay, records, context));
+            let start = taught.transpose()?.or_else(|| plan.start.clone());
+            (header(start.as_ref()), Trainer::new(&selfplay, start))
+        }
     };
     let clock = (Instant::now(), ProcessTime::now());
-    let mut sitting = Sitting { plan, selfplay, folder, header, trainer, clock, context };
-    match sitting.spend_budget() {
+    let mut session = Session { plan, selfplay, folder, header, trainer, clock, context };
+    match session.spend_budget() {
         Err(error) if error.kind() == ErrorKind::Interrupted => {
-            sitting.save()?;
-            sitting.report()?;
-            let games = thousands(sitting.trainer.totals.games);
+            session.save()?;
+            session.report()?;
+            let games = thousands(session.trainer.totals.games);
             Err(Error::interrupted(format!(
-                "interrupted and saved after {games} games; the same command goes on"
+                "interrupted and saved after {games} games; the same command resumes"
             )))
         }
-        ended => ended.and_then(|()| sitting.report()),
+        ended => ended.and_then(|()| session.report()),
     }
 }
 
-fn check_same_run(stored: &Header, asked: &Header) -> Result<()> {
-    let described = |header: &Header| {
-        let mut facts =
-            vec![("game".to_owned(), header.game.clone()), ("seed".to_owned(), header.seed.to_string())];
-        facts.extend(header.settings.binding().into_iter().map(|(name, value)| (name, value.to_string())));
-        facts
-    };
-    let differing = described(stored).into_iter().zip(described(asked)).filter(|(was, is)| was != is);
-    let conflicts: Vec<_> =
-        differing.map(|((name, was), (_, is))| format!("{name} {was}, not {is}")).collect();
-    let conflict = match &conflicts[..] {
-        [] if asked.start.is_none() || asked.start == stored.start => return Ok(()),
-        [] => "other starting weights".to_owned(),
-        [game, ..] if stored.game != asked.game => game.clone(),
-        _ => list(conflicts),
-    };
-    Err(Error::failure(format!("the run here has {conflict}; give what it has, or choose another folder")))
-}
-
 /// One process's part of a run.
-struct Sitting<'a, G: Game> {
+struct Session<'a, G: Game> {
     plan: &'a Plan<G>,
     selfplay: SelfPlay<G>,
-    folder: Folder,
+    folder: TrainingFolder,
     header: Header,
     trainer: Trainer,
     /// When time was last added to the totals.
@@ -166,7 +154,7 @@ struct Sitting<'a, G: Game> {
     context: &'a Context,
 }
 
-impl<G: Encode> Sitting<'_, G> {
+impl<G: Encode> Session<'_, G> {
     fn spend_budget(&mut self) -> Result<()> {
         let settings = &self.plan.settings;
         // From here on the folder is known for this run's, whenever the process dies.
@@ -213,12 +201,11 @@ impl<G: Encode> Sitting<'_, G> {
         let scores = measured.iter().map(|at| format!("  {:5.1}% against {}", 100.0 * at.score, at.opponent));
         let (games, scores) = (thousands(totals.games), scores.collect::<String>());
         self.context.note(&format!("{games:>11} games {:6.1} s{scores}", totals.seconds));
-        let watch = |habits: &Habits<G>| {
-            habits.watch(&self.selfplay, &net, measure::games(totals, &self.plan.settings), self.context)
-        };
-        let habits = self.plan.habits.as_ref().map(watch).transpose()?;
+        let games = measure::games(totals, &self.plan.settings);
+        let count = |situations| choices::count(situations, &self.selfplay, &net, games, self.context);
+        let counts = self.plan.situations.as_ref().map(count).transpose()?;
         self.folder.keep(&net)?;
-        self.header.habits.extend(habits.into_iter().flatten());
+        self.header.choices.extend(counts.into_iter().flatten());
         self.header.marks.push(totals.games);
         self.header.measurements.extend(measured);
         Ok(())
@@ -226,7 +213,7 @@ impl<G: Encode> Sitting<'_, G> {
 
     fn save(&mut self) -> Result<()> {
         self.count_time();
-        self.folder.save(&self.header, &self.trainer, &self.trainer.net(&self.selfplay))
+        self.folder.save(&mut self.header, &self.trainer, &self.trainer.net(&self.selfplay))
     }
 
     fn report(&self) -> Result<Run> {
@@ -236,13 +223,13 @@ impl<G: Encode> Sitting<'_, G> {
             settings,
             totals: self.trainer.totals,
             measurements: self.header.measurements.clone(),
-            habits: self.header.habits.clone(),
+            choices: self.header.choices.clone(),
         };
         let settings: String =
             run.settings.to_map().iter().map(|(name, value)| format!("{name} = {value}\n")).collect();
         let title = format!("A training run of {}", self.header.game);
         Report { title: &title, seed: self.plan.seed, settings: &settings, sections: &[run.section()] }
-            .write(&self.folder.path)?;
+            .write(self.folder.path())?;
         Ok(run)
     }
 }

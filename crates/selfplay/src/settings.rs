@@ -3,7 +3,7 @@
 use std::fmt::Display;
 use std::ops::RangeInclusive;
 
-use parlour_core::{Error, Game, Result, text};
+use parlour_core::{Error, Game, Result, keys};
 use parlour_net::{Shape, Step};
 use serde::{Deserialize, Serialize};
 use serde_json::{Map, Value};
@@ -85,7 +85,7 @@ pub struct Settings {
     pub checkpoint_seconds: f64,
 }
 
-/// The settings that leave the weights as they are, and so may change when a run goes on.
+/// The settings that leave the weights as they are, and so may change when a run is resumed.
 const FREE: [&str; 4] = ["opponents", "measure_games", "measure_sims", "checkpoint_seconds"];
 
 impl Settings {
@@ -141,36 +141,24 @@ impl Settings {
 
     /// The settings by name.
     pub fn to_map(&self) -> Map<String, Value> {
-        // Through text, so that 0.1 stays 0.1 and is not widened to 0.10000000149.
-        serde_json::to_string(self).and_then(|text| serde_json::from_str(&text)).unwrap_or_default()
+        keys::of(self)
     }
 
     /// Changes one setting, or says what is wrong with its name or value.
     pub fn set(&mut self, name: &str, value: &Value) -> Result<()> {
         let (mut map, name) = (self.to_map(), name.to_lowercase().replace('-', "_"));
-        if !map.contains_key(&name) {
-            return Err(text::unknown("setting", &name, &map.keys().map(String::as_str).collect::<Vec<_>>()));
-        }
+        let known: Vec<_> = map.keys().cloned().collect();
         let value = match value {
             Value::String(word) if name == "teacher" => word.to_lowercase().into(),
-            Value::Number(number) if map[&name].is_u64() => number
+            Value::Number(number) if map.get(&name).is_some_and(Value::is_u64) => number
                 .as_f64()
                 .filter(|n| *n >= 0.0 && n.fract() == 0.0)
                 .map_or(value.clone(), |n| (n as u64).into()),
             _ => value.clone(),
         };
-        let expected = match &map[&name] {
-            _ if name == "teacher" => "search, alphabeta or rollouts",
-            Value::Number(number) if number.is_u64() => "a whole number from 0",
-            Value::Number(_) => "a number",
-            Value::Bool(_) => "true or false",
-            Value::Array(_) => "a list of agents in quotes",
-            _ => "text in quotes",
-        };
-        let typed = text::quote(&value.to_string());
-        map.insert(name.clone(), value);
-        let changed = serde_json::from_value::<Self>(map.into())
-            .map_err(|_| Error::usage(format!("the setting `{name}` must be {expected}, not {typed}")))?;
+        map.insert(name, value);
+        let changed: Self =
+            keys::read("setting", map, &known.iter().map(String::as_str).collect::<Vec<_>>())?;
         changed.check()?;
         *self = changed;
         Ok(())
@@ -208,6 +196,16 @@ impl Settings {
         within("measure_games", self.measure_games, 0..=10_000_000)?;
         within("measure_sims", self.measure_sims, 0..=100_000)?;
         within("checkpoint_seconds", self.checkpoint_seconds, 0.0..=86_400.0)
+    }
+
+    /// Refuses the teacher `alphabeta` for a game that has no such search.
+    pub(crate) fn check_teacher(&self, game: &impl Game, has_depth_search: bool) -> Result<()> {
+        let refusal =
+            || Error::usage(format!("the teachers of {game} are search and rollouts, not alphabeta"));
+        (has_depth_search || self.teacher != Teacher::AlphaBeta)
+            .then_some(())
+            .ok_or_else(refusal)
+            .map_err(|error| error.about("settings.teacher"))
     }
 
     /// The settings that shape the weights, as a weights file records them.

@@ -4,7 +4,7 @@ use parlour_core::text::thousands;
 use parlour_net::Net;
 use parlour_report::{Axis, Cell, Lines, Section};
 
-use crate::habits::{self, Habit};
+use crate::choices::{self, ChoiceCount};
 use crate::{Measurement, Settings, Totals};
 
 /// A run that has spent its budget.
@@ -18,7 +18,7 @@ pub struct Run {
     pub totals: Totals,
     /// Its measurements, oldest first.
     pub measurements: Vec<Measurement>,
-    pub(crate) habits: Vec<Habit>,
+    pub(crate) choices: Vec<ChoiceCount>,
 }
 
 impl Run {
@@ -55,7 +55,7 @@ impl Run {
             ))
             .plot(self.curves("Score by games of self-play", "Games", |totals| totals.games as f64))
             .plot(self.curves("Score by CPU time", "CPU seconds", |totals| totals.cpu_seconds));
-        habits::show(section, &self.habits)
+        choices::show(section, &self.choices)
     }
 
     fn curves(&self, title: &str, unit: &str, place: fn(&Totals) -> f64) -> Lines {

@@ -6,7 +6,7 @@ use serde::{Deserialize, Serialize};
 
 use crate::buffer::Buffer;
 use crate::episode::learner_rng;
-use crate::{SelfPlay, Teacher, remote};
+use crate::{SelfPlay, Teacher};
 
 /// The work that a run has done.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
@@ -26,7 +26,7 @@ pub struct Totals {
     pub losses: Losses,
 }
 
-/// A net in training, with its buffer and counters: all that a run needs to go on.
+/// A net in training, with its buffer and counters: all that a run needs to resume.
 #[derive(Serialize, Deserialize)]
 pub struct Trainer {
     learner: Learner,
@@ -60,7 +60,7 @@ impl Trainer {
         let mut learner = self.learner.clone();
         let (losses, played) = rayon::join(
             || self.learn(&mut learner, selfplay, context),
-            || remote::play(selfplay, &net, numbers, context),
+            || selfplay.play(&net, numbers, context),
         );
         let (losses, (samples, sims)) = (losses?, played?);
         (self.learner, self.totals.losses) = (learner, losses);

@@ -32,7 +32,8 @@ impl Default for Dominoes {
 }
 
 impl Dominoes {
-    pub(crate) fn from_spec(spec: &Spec) -> Result<Self> {
+    #[doc(hidden)]
+    pub fn from_spec(spec: &Spec) -> Result<Self> {
         spec.allow(&["players", "hand", "lead", "block", "partners", "count"])?;
         let players = spec.number("players", 2..=4)?.unwrap_or(2);
         let hand = spec

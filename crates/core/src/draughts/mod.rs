@@ -12,6 +12,7 @@ mod state;
 
 use std::borrow::Cow;
 use std::fmt;
+use std::sync::LazyLock;
 
 use serde_json::{Map, Value};
 
@@ -34,7 +35,8 @@ pub enum Draughts {
 }
 
 impl Draughts {
-    pub(crate) fn from_spec(spec: &Spec) -> Result<Self> {
+    #[doc(hidden)]
+    pub fn from_spec(spec: &Spec) -> Result<Self> {
         spec.allow(&["rules"])?;
         let rules = spec.choice("rules", &[("english", Self::English), ("household", Self::Household)])?;
         Ok(rules.unwrap_or(Self::English))
@@ -114,6 +116,13 @@ impl Game for Draughts {
 
     fn playout(&self, state: &State, rng: &mut Rng) -> Outcome {
         playout::playout(*self, state.clone(), rng)
+    }
+
+    /// English rules, so that no household game opens with a neglected capture.
+    fn ballot(&self) -> Option<(&'static [&'static str], Self)> {
+        /// The 156 openings that the American Checker Federation's three-move ballot allows.
+        static DECK: LazyLock<Vec<&str>> = LazyLock::new(|| include_str!("three_move.txt").lines().collect());
+        Some((&DECK, Self::English))
     }
 
     fn describe(&self, turn: &Turn<'_, Self>, request: &mut Map<String, Value>) {

@@ -8,7 +8,7 @@ use crate::common::{dominoes, named, on_threads, player};
 use parlour_core::dominoes::Dominoes;
 use parlour_core::draughts::Draughts;
 use parlour_core::{Cluster, Context, Error, Game, Result, Task};
-use parlour_eval::{Conditions, Format, Openings, Shard, Sprt, play_match, play_tournament, record_match};
+use parlour_eval::{Conditions, Format, Openings, Sprt, play_match, play_tournament, record_match};
 use serde_json::{Value, json};
 
 fn json_of<G: Game>(game: &G, [a, b]: [&str; 2], conditions: &Conditions) -> Value {
@@ -138,12 +138,8 @@ impl Cluster for InProcess {
 
     fn run(&self, tasks: Vec<Task>) -> Result<Vec<Vec<u8>>> {
         self.0.fetch_add(tasks.len(), Ordering::Relaxed);
-        let serve = |task: &Task| {
-            Shard::decode(&task.payload)?.play(
-                &Dominoes::default(),
-                |name| Ok(named(name)),
-                &Context::default(),
-            )
+        let serve = |task| {
+            parlour_eval::serve(&Dominoes::default(), task, |name| Ok(named(name)), &Context::default())
         };
         tasks.iter().map(serve).collect()
     }

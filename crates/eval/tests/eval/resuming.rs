@@ -1,4 +1,4 @@
-//! A contest goes on from its folder.
+//! A contest resumes from its folder.
 
 use std::fs;
 use std::path::Path;
@@ -17,7 +17,7 @@ fn conditions(games: u64, seed: u64, folder: Option<&Path>) -> Conditions {
 }
 
 /// The result and the record of a match in which A is interrupted after so many moves, and the moves it made.
-fn sitting(conditions: &Conditions, most_moves: u64) -> (Result<(Value, String)>, u64) {
+fn attempt(conditions: &Conditions, most_moves: u64) -> (Result<(Value, String)>, u64) {
     let asked = Arc::new(AtomicU64::new(0));
     let count = Arc::clone(&asked);
     let a = player("first", move |turn, _| match count.fetch_add(1, Ordering::Relaxed) < most_moves {
@@ -37,23 +37,23 @@ fn sitting(conditions: &Conditions, most_moves: u64) -> (Result<(Value, String)>
 fn an_interrupted_match_ends_with_the_result_and_the_record_of_a_whole_one() {
     let folder = tempfile::tempdir().unwrap();
     let kept = conditions(600, 1, Some(folder.path()));
-    let (whole, moves) = sitting(&conditions(600, 1, None), u64::MAX);
-    assert_eq!(sitting(&kept, moves / 2).0.unwrap_err().kind(), ErrorKind::Interrupted);
-    assert_eq!(sitting(&kept, u64::MAX).0, whole);
-    assert_eq!(sitting(&kept, 0), (whole, 0));
+    let (whole, moves) = attempt(&conditions(600, 1, None), u64::MAX);
+    assert_eq!(attempt(&kept, moves / 2).0.unwrap_err().kind(), ErrorKind::Interrupted);
+    assert_eq!(attempt(&kept, u64::MAX).0, whole);
+    assert_eq!(attempt(&kept, 0), (whole, 0));
 }
 
 #[test]
 fn a_journal_that_is_cut_or_damaged_loses_only_what_follows() {
     let folder = tempfile::tempdir().unwrap();
     let (kept, path) = (conditions(200, 1, Some(folder.path())), folder.path().join("games.journal"));
-    let (whole, moves) = sitting(&kept, u64::MAX);
+    let (whole, moves) = attempt(&kept, u64::MAX);
     let bytes = fs::read(&path).unwrap();
     let (mut flipped, middle) = (bytes.clone(), bytes.len() * 3 / 4);
     flipped[middle] ^= 0xff;
     for damaged in [&bytes[..middle], &flipped, &[&bytes[..middle], &[0; 64]].concat()] {
         fs::write(&path, damaged).unwrap();
-        let (result, replayed) = sitting(&kept, u64::MAX);
+        let (result, replayed) = attempt(&kept, u64::MAX);
         assert!(result == whole && 0 < replayed && replayed < moves);
     }
 }
@@ -61,10 +61,10 @@ fn a_journal_that_is_cut_or_damaged_loses_only_what_follows() {
 #[test]
 fn other_settings_are_refused_and_change_nothing() {
     let folder = tempfile::tempdir().unwrap();
-    sitting(&conditions(20, 1, Some(folder.path())), u64::MAX).0.unwrap();
+    attempt(&conditions(20, 1, Some(folder.path())), u64::MAX).0.unwrap();
     let before = fs::read(folder.path().join("games.journal")).unwrap();
-    let error = sitting(&conditions(20, 2, Some(folder.path())), u64::MAX).0.unwrap_err();
-    assert!(error.to_string().contains("with the seed 1"), "{error}");
+    let error = attempt(&conditions(20, 2, Some(folder.path())), u64::MAX).0.unwrap_err();
+    assert!(error.to_string().contains("with seed 1, not 2"), "{error}");
     assert_eq!(fs::read(folder.path().join("games.journal")).unwrap(), before);
 }
 
@@ -78,15 +78,14 @@ fn a_changed_weights_file_is_another_player() {
         play_match(&dominoes(""), [&net, &named("last")], &kept, &Context::default())
     };
     with("early").unwrap();
-    assert!(with("later").unwrap_err().to_string().contains("file changed"));
+    assert!(with("later").unwrap_err().to_string().contains("weights changed"));
 }
 
 #[test]
 fn a_journal_of_version_1_still_opens() {
     let folder = tempfile::tempdir().unwrap();
-    sitting(&conditions(10, 1, Some(Path::new("tests"))), u64::MAX).0.unwrap();
     fs::copy("tests/games.journal", folder.path().join("games.journal")).unwrap();
-    let (result, moves) = sitting(&conditions(10, 1, Some(folder.path())), 0);
-    let afresh = sitting(&conditions(10, 1, None), u64::MAX).0.unwrap();
+    let (result, moves) = attempt(&conditions(10, 1, Some(folder.path())), 0);
+    let afresh = attempt(&conditions(10, 1, None), u64::MAX).0.unwrap();
     assert_eq!((result.unwrap().1, moves), (afresh.1, 0));
 }

@@ -21,7 +21,7 @@ use crate::hands_from;
 use renamings::{Block, EVERY, Questions, Renaming};
 use search::{Search, Solved};
 pub use shard::Shard;
-use tally::Tally;
+use tally::LossCounts;
 
 /// The most tiles in a hand for which all deals can be solved.
 pub const LARGEST_HAND: usize = 7;
@@ -48,7 +48,7 @@ pub fn solve_family(game: &Dominoes, seat: Seat, family: TileSet, context: &Cont
     let symmetries: Vec<_> =
         renamings::ALL.iter().filter(|renaming| renaming.hand(family) == family).collect();
     let mut counter =
-        Counter { search: Search::new(family.len()), asked: Tally::new(), refused: Tally::new() };
+        Counter { search: Search::new(family.len()), asked: LossCounts::new(), refused: LossCounts::new() };
     for other in hands_from(TileSet::ALL - family, family.len()) {
         context.check_stop()?;
         let Some(weight) = stands_for(other, &symmetries) else { continue };
@@ -113,8 +113,8 @@ fn must_lead(lead: Tile, dealt: TileSet) -> Option<Questions> {
 /// How often each question has been asked, and how often the answer was no.
 struct Counter {
     search: Search,
-    asked: Tally,
-    refused: Tally,
+    asked: LossCounts,
+    refused: LossCounts,
 }
 
 impl Counter {

@@ -8,12 +8,12 @@ use super::renamings::{BLOCKS, Block, Questions};
 const DIGITS: usize = 17;
 
 /// The counters are stored by binary digit, so that one addition serves 512 of them.
-pub(super) struct Tally {
+pub(super) struct LossCounts {
     digits: Vec<[Block; DIGITS]>,
     common: u64,
 }
 
-impl Tally {
+impl LossCounts {
     /// Every counter at 0.
     pub fn new() -> Self {
         Self { digits: vec![[Block::default(); DIGITS]; BLOCKS], common: 0 }

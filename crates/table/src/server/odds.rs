@@ -7,7 +7,7 @@ use std::time::{Duration, Instant};
 use parlour_core::dominoes::{Lead, Tile, TileSet};
 use parlour_core::text::{thousands, unknown};
 use parlour_core::{AnyGame, Context, Error, ErrorKind, Result};
-use parlour_odds::{Cast, Question};
+use parlour_study::{Job, OddsSpec, Registry};
 use serde::{Deserialize, Serialize};
 
 const STYLES: [&str; 3] = ["greedy", "open", "random"];
@@ -82,9 +82,9 @@ pub(super) fn answer(asked: &OddsQuery) -> Result<Odds> {
 }
 
 fn chances(asked: &OddsQuery, lead: Tile, games: u64, context: &Context) -> Result<Chances> {
-    let cast = Cast { dominoes: parlour_agents::player, draughts: parlour_agents::player };
-    let (hand, moves) = (Some(asked.hand.clone()), lead.to_string());
-    let question = Question { hand, moves, games: Some(games), ..Question::new(&asked.game, &asked.play) };
-    let [win, draw, loss] = question.prepare(cast, context)?.answer(None, context)?.overall.chances;
+    let mut spec = OddsSpec::default();
+    (spec.game, spec.agent, spec.games) = (asked.game.clone(), asked.play.clone(), Some(games));
+    (spec.hand, spec.moves) = (Some(asked.hand.clone()), Some(lead.to_string()));
+    let [win, draw, loss] = spec.run(&Registry::default(), context)?.overall.chances;
     Ok(Chances { tile: lead.to_string(), win, draw, loss })
 }

@@ -1,0 +1,46 @@
+//! From an agent's name to a player.
+
+use parlour_core::{Budget, Context, Error, Player, Result, Spec, text};
+use parlour_mcts::{Playouts, Searcher, Tuning};
+
+use crate::nets::NetOptions;
+use crate::simple::{Preference, indifferent};
+use crate::{Roster, callback, engine, options};
+
+const SHARED_AGENTS: [&str; 4] = ["random", "mcts", "net", "engine"];
+
+/// The player that `name` stands for, such as `mcts:sims=200`. No process starts until an agent moves, and a search
+/// ends as soon as the context is stopped.
+pub fn player<G: Roster>(game: &G, name: &str, context: &Context) -> Result<Player<G>> {
+    if let Some(callback) = context.callbacks.get(name) {
+        return Ok(callback::player(name, callback.clone()));
+    }
+    let spec: Spec = name.parse()?;
+    if let Some(player) = game.own_player(name, &spec, context)? {
+        return Ok(player);
+    }
+    let player = match spec.name() {
+        "random" => spec.allow(&["neglect"]).map(|()| Player::new(name, || Preference(indifferent::<G>)))?,
+        "mcts" => {
+            spec.allow(&[&["sims", "ms", "neglect"][..], &options::TUNING].concat())?;
+            let budget =
+                options::budget(&spec, "sims", 1..=options::MAX_SIMS)?.unwrap_or(Budget::Count(1000));
+            let (tuning, stop) =
+                (options::tuning(game, &spec, Tuning::PLAYOUTS, context)?, context.stop.clone());
+            Player::new(name, move || Searcher::new(Playouts, tuning, budget).stopped_by(stop.clone()))
+        }
+        "net" => {
+            return NetOptions::read(game, &spec, &[], context)
+                .map(|net| net.player(name, NetOptions::searcher));
+        }
+        "engine" => return engine::engine(name, context),
+        other => return Err(text::unknown("agent", other, &[&SHARED_AGENTS, G::OWN_AGENTS].concat())),
+    };
+    if spec.switch("neglect")? == Some(false) { game.without_neglect(player, context) } else { Ok(player) }
+}
+
+/// The error for an agent of another game.
+pub(crate) fn does_not_play<G: Roster>(game: &G, agent: &str) -> Error {
+    let choices = text::list(SHARED_AGENTS.iter().chain(G::OWN_AGENTS));
+    Error::usage(format!("`{agent}` does not play {game}. The choices are {choices}"))
+}

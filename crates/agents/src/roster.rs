@@ -1,0 +1,109 @@
+//! What a game brings to the workbench besides its rules.
+
+use std::path::Path;
+use std::sync::Arc;
+
+use parlour_core::{Agent, Context, Encode, Error, Game, Player, Result, Seat, Spec, Turn, Verdict};
+use parlour_net::{Net, QuantisedNet};
+
+/// Knows how some states end under best play: the verdict for the seat to move, and the plies to go.
+pub type Oracle<G> = Arc<dyn Fn(&<G as Game>::State) -> Option<(Verdict, u32)> + Send + Sync>;
+
+/// Makes an agent that searches with a net to a depth, and whose analysis values every move.
+pub type DepthSearch<G> = fn(Arc<QuantisedNet>, u32) -> Box<dyn Agent<G>>;
+
+/// Some situations, and the choices that can be made in each.
+pub struct Situations<G: Game> {
+    /// Each situation's name, with the names of its choices.
+    pub names: &'static [(&'static str, &'static [&'static str])],
+    /// The situation and the choice that a move is, if it is one.
+    pub classify: Classifier<G>,
+}
+
+type Classifier<G> = fn(&<G as Game>::State, <G as Game>::Move) -> Option<(usize, usize)>;
+
+/// What one seat knows of a game in progress.
+pub enum Known<G: Game> {
+    /// It is the seat's turn: its views at the start and now, the moves between, and its legal moves.
+    Turn([G::View; 2], Vec<G::Move>, Vec<G::Move>),
+    /// The game is over, with this verdict if the seat can tell it.
+    Over(Option<Verdict>),
+}
+
+impl<G: Game> Known<G> {
+    /// The turn of `seat`, or else the verdict.
+    pub fn turn<'a>(&'a self, game: &'a G, seat: Seat) -> Result<Turn<'a, G>, Option<Verdict>> {
+        match self {
+            Self::Turn([start, view], history, legal) => Ok(Turn { game, seat, view, start, history, legal }),
+            Self::Over(verdict) => Err(*verdict),
+        }
+    }
+}
+
+/// A game's own agents and built-in net. Every item has a default, so `impl Roster for MyGame {}` is enough to get the
+/// agents `random`, `mcts`, `net:path=FILE` and `engine`.
+pub trait Roster: Encode {
+    /// The names of the agents that [`own_player`](Self::own_player) adds.
+    const OWN_AGENTS: &[&str] = &[];
+
+    /// The agents that a training run is measured against, unless its settings name others.
+    const OPPONENTS: &[&str] = &["random", "mcts:sims=32"];
+
+    /// Whether a position can stand twice.
+    #[doc(hidden)]
+    const REPEATS: bool = true;
+
+    /// The game's own search for the teacher `alphabeta`, if it has one.
+    #[doc(hidden)]
+    const DEPTH_SEARCH: Option<DepthSearch<Self>> = None;
+
+    /// The player that `name` stands for, if the game has its own of that name. `spec` is the name, parsed.
+    fn own_player(&self, _name: &str, _spec: &Spec, _context: &Context) -> Result<Option<Player<Self>>> {
+        Ok(None)
+    }
+
+    /// The net that ships for this game, or for the one nearest to it.
+    fn built_in_net(&self) -> Result<Net> {
+        Err(Error::usage(format!("{self} has no built-in net; train one, and name it as net:path=FILE")))
+    }
+
+    /// Reads the position that a user typed, or makes the usual one.
+    #[doc(hidden)]
+    fn read_position(&self, typed: Option<&str>, _context: &Context) -> Result<Self::State> {
+        match typed {
+            Some(typed) => self.read_start(typed),
+            None if Self::HIDDEN => Err(Error::usage(format!("{self} needs a deal as its --position"))),
+            None => Ok(self.start(&mut parlour_core::random::stream(0, 0, 0))),
+        }
+    }
+
+    /// The seat that is to move after the written `moves`, and what it knows if it was dealt `hand`.
+    #[doc(hidden)]
+    fn read_hand(&self, _hand: &str, _moves: &str) -> Result<(Seat, Known<Self>)> {
+        Err(Error::usage(format!("--hand is for dominoes; {self} takes --position")))
+    }
+
+    /// The number of move sequences of `depth` plies, if the game counts them in its own way, with no draw rules.
+    #[doc(hidden)]
+    fn own_perft(&self, _state: &Self::State, _depth: u32) -> Option<u64> {
+        None
+    }
+
+    /// What the endgame tables in `folder` know, for a game that has any.
+    #[doc(hidden)]
+    fn oracle(&self, _folder: &Path) -> Result<Oracle<Self>> {
+        Err(Error::usage(format!("{self} has no endgame tables")))
+    }
+
+    /// The situations in which a learning net's choices are worth counting.
+    #[doc(hidden)]
+    fn situations(&self) -> Option<Situations<Self>> {
+        None
+    }
+
+    /// `player`, bound never to neglect a capture.
+    #[doc(hidden)]
+    fn without_neglect(&self, _player: Player<Self>, _context: &Context) -> Result<Player<Self>> {
+        Err(Error::usage(format!("`neglect` is an option for draughts, not for {self}")))
+    }
+}

@@ -1,0 +1,84 @@
+//! A test of a game's rules against the promises of [`Game`] and [`Encode`].
+
+use std::collections::HashSet;
+
+use crate::random::{Rng, below, stream};
+use crate::{Encode, Error, Inputs, MAX_SEATS, Playing, Result, text};
+
+/// A game that is still going after so many random plies is taken never to end.
+const MAX_PLIES: usize = 100_000;
+
+/// Plays so many random `games`, and checks at every ply what [`Game`](crate::Game) and [`Encode`] promise. The error
+/// names the first broken promise, with the start and the moves that show it.
+pub fn check_rules<G: Encode>(game: &G, games: u64) -> Result<()> {
+    let (seats, sides) = (game.seats(), game.sides());
+    demand(seats <= MAX_SEATS && (1..=seats).contains(&sides), "there are too many seats or sides")?;
+    (0..games).try_for_each(|number| {
+        let rng = &mut stream(0, number, 0);
+        let mut playing = Playing::new(game, game.start(rng));
+        play_checked(game, &mut playing, rng).map_err(|error| {
+            let (start, moves) = (game.write_start(playing.start()), playing.history().iter().take(200));
+            error.at(format_args!("{game}, from `{start}` after the moves [{}]", text::list(moves)))
+        })
+    })
+}
+
+fn demand(holds: bool, broken: &str) -> Result<()> {
+    if holds { Ok(()) } else { Err(Error::failure(broken)) }
+}
+
+fn play_checked<G: Encode>(game: &G, playing: &mut Playing<G>, rng: &mut Rng) -> Result<()> {
+    // The same moves are played from the start as it was written and read again.
+    let mut twin = game.read_start(&game.write_start(playing.start()))?;
+    loop {
+        demand(game.outcome(&twin) == playing.outcome(), "`read_start` does not undo `write_start`")?;
+        if let Some(outcome) = playing.outcome() {
+            let is_shared = |seat| outcome.verdict(seat) == outcome.verdict(game.side(seat));
+            return demand((0..game.seats()).all(is_shared), "the seats of one side have different results");
+        }
+        demand(playing.history().len() < MAX_PLIES, "the game does not end")?;
+        check_turn(game, playing, rng)?;
+        let is_same = game.moves(&twin) == game.moves(playing.state());
+        demand(is_same, "`read_start` does not undo `write_start`, or `play` uses chance")?;
+        let chosen = playing.legal()[below(rng, playing.legal().len())];
+        playing.play(chosen);
+        game.play(&mut twin, chosen);
+    }
+}
+
+fn check_turn<G: Encode>(game: &G, playing: &Playing<G>, rng: &mut Rng) -> Result<()> {
+    let (seat, legal) = (playing.to_move(), playing.legal());
+    demand(seat < game.seats(), "`to_move` names no seat")?;
+    demand(!legal.is_empty(), "the game has not ended, and there is no legal move")?;
+    let mut listed = legal.to_vec();
+    game.legal_moves(playing.state(), &mut listed);
+    demand(listed == legal, "`legal_moves` does not replace the list's contents, or varies")?;
+    demand(legal.iter().collect::<HashSet<_>>().len() == legal.len(), "a move is listed twice")?;
+    let reads_back = |&chosen: &G::Move| game.read_move(&chosen.to_string(), legal) == Ok(chosen);
+    demand(legal.iter().all(reads_back), "a written move is not read as the same move")?;
+
+    let encoded = |state: &G::State| {
+        let mut features = Vec::new();
+        (game.encode(&game.view(state, seat), legal, &mut features), features)
+    };
+    let (inputs, features) = encoded(playing.state());
+    demand(
+        G::INPUTS <= Inputs::MAX && inputs.iter().all(|input| input < G::INPUTS),
+        "an input is past `INPUTS`",
+    )?;
+    demand(
+        features.len() == legal.len() * G::FEATURES_PER_MOVE,
+        "a move has not `FEATURES_PER_MOVE` features",
+    )?;
+    let is_known = |&feature: &u16| usize::from(feature) < G::MOVE_FEATURES;
+    demand(features.iter().all(is_known), "a feature is past `MOVE_FEATURES`")?;
+
+    let sampled = game.sampler(&game.view(playing.state(), seat))(rng);
+    demand(
+        game.outcome(&sampled).is_none() && game.to_move(&sampled) == seat,
+        "`sampler` gives another turn",
+    )?;
+    game.legal_moves(&sampled, &mut listed);
+    demand(listed == legal, "the legal moves depend on what the seat cannot see")?;
+    demand(encoded(&sampled) == (inputs, features), "`sampler` gives a state with another view")
+}

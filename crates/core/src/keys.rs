@@ -1,0 +1,38 @@
+//! Typed values from keys that a person wrote, in a file or a call.
+
+use serde::Serialize;
+use serde::de::DeserializeOwned;
+use serde_json::{Map, Value};
+
+use crate::text::{quote, unknown};
+use crate::{Error, Result};
+
+/// The keys of a struct.
+pub fn of(value: &impl Serialize) -> Map<String, Value> {
+    // Through text, so that 0.1 stays 0.1 and is not widened to 0.10000000149.
+    serde_json::to_string(value).and_then(|text| serde_json::from_str(&text)).unwrap_or_default()
+}
+
+/// Reads `keys`, each of which must be one of `known`. `what` is the noun for them, such as "setting".
+pub fn read<T: DeserializeOwned>(what: &str, keys: Map<String, Value>, known: &[&str]) -> Result<T> {
+    if let Some(key) = keys.keys().find(|key| !known.contains(&key.as_str())) {
+        return Err(unknown(what, key, known).about(key));
+    }
+    let keys = Value::from(keys);
+    serde_path_to_error::deserialize(&keys).map_err(|error| {
+        let (key, cause) = (error.path().iter().next().map(ToString::to_string), error.inner().to_string());
+        let Some(key) = key else { return Error::usage(cause.replace("field", what)) };
+        let expected = match cause.rsplit_once(", expected ").map(|(_, expected)| expected) {
+            None => return Error::usage(cause).at(quote(&key)).about(&key),
+            Some("u64" | "usize") => "a whole number from 0",
+            Some("u32") => "a whole number from 0 to 4294967295",
+            Some("f32" | "f64") => "a number",
+            Some("a string" | "path string" | "string or map") => "text in quotes",
+            Some("a boolean") => "true or false",
+            Some("a sequence") => "a list in square brackets",
+            Some(other) => other,
+        };
+        let typed = quote(&keys[&key].to_string());
+        Error::usage(format!("the {what} `{key}` must be {expected}, not {typed}")).about(&key)
+    })
+}

@@ -1,0 +1,74 @@
+//! The folder of a match or a tournament, with its journal of finished pairs.
+
+use std::collections::BTreeSet;
+use std::hash::Hasher;
+use std::path::Path;
+
+use parlour_core::{Context, Error, Game, Player, Result, text};
+use parlour_jobs::{Journal, Layout, Manifest, RunFolder, encode, fingerprint};
+use serde_json::json;
+
+use crate::Openings;
+use crate::pair::Fingerprint;
+use crate::schedule::Schedule;
+
+const JOB: &str = "match or tournament";
+const LAYOUT: Layout = Layout {
+    state: "games.journal",
+    writes: |name| ["report.html", "result.json", "latest.safetensors"].contains(&name),
+    refusal: Error::usage,
+};
+
+/// A journal's header: the schedule, and a checksum of the players' weights.
+type Header = (Schedule, u64);
+
+/// Refuses a folder that holds other work.
+pub(crate) fn check(path: &Path) -> Result<()> {
+    LAYOUT.check_owner(path, JOB).map(drop).map_err(|error| error.about("out"))
+}
+
+/// Takes the folder, and opens or starts its journal.
+pub(crate) fn open<G: Game>(
+    path: &Path,
+    players: &[Player<G>],
+    schedule: &mut Schedule,
+    context: &Context,
+) -> Result<(RunFolder, Journal)> {
+    let [files, local_files] = Player::all_files(players);
+    let mut weights = Fingerprint::default();
+    for path in BTreeSet::from_iter(&files) {
+        let bytes = context.read(path, 1 << 30)?;
+        weights.write(&(bytes.len() as u64).to_le_bytes());
+        weights.write(&bytes);
+    }
+    let header = (schedule.clone(), weights.finish());
+    let manifest = describe(&header)?.reading([&files, &local_files], context)?;
+    let folder =
+        RunFolder::open(path, &LAYOUT, &manifest, |state| describe(&Journal::open(state, &header)?.1))?;
+    let (journal, (kept, _)) = Journal::open(&path.join(LAYOUT.state), &header)?;
+    if schedule.keep_moves && !kept.keep_moves {
+        let path = path.display();
+        return Err(Error::usage(format!("{path} holds games whose moves were not kept for a record")));
+    }
+    // So that a later call can still have the whole record.
+    schedule.keep_moves = kept.keep_moves;
+    Ok((folder, journal))
+}
+
+fn describe((schedule, weights): &Header) -> Result<Manifest> {
+    let short = |bytes: Vec<u8>| fingerprint(&bytes)[..16].to_owned();
+    let openings = match &schedule.openings {
+        Openings::Listed(list) => format!("from a list of {} ({})", list.len(), short(encode(list)?)),
+        named => named.name().into(),
+    };
+    let settings = json!({
+        "game": schedule.game,
+        "agents": format!("[{}]", text::list(&schedule.players)),
+        "pairings": format!("{} in all ({})", schedule.pairings.len(), short(encode(&schedule.pairings)?)),
+        "seed": schedule.seed,
+        "openings": openings,
+        "plain": schedule.adjusted_pairs == 0,
+        "weights": format!("{weights:016x}"),
+    });
+    Ok(Manifest::new(JOB, settings))
+}

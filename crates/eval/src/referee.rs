@@ -1,0 +1,102 @@
+//! Playing the games of a pair.
+
+use std::hash::{Hash, Hasher};
+use std::time::Instant;
+
+use parlour_core::random::stream;
+use parlour_core::{Agent, Game, Outcome, Player, Result, Verdict};
+use parlour_jobs::Stop;
+
+use crate::luck::{self, Trace};
+use crate::pair::{Fingerprint, Pair, Played, Purpose, Thinking};
+use crate::schedule::{Place, Schedule};
+
+/// Plays pairs on one thread, and keeps its agents from one to the next.
+pub(crate) struct Referee<'a, G: Game> {
+    game: &'a G,
+    players: &'a [Player<G>],
+    schedule: &'a Schedule,
+    agents: Vec<Option<Box<dyn Agent<G>>>>,
+}
+
+impl<'a, G: Game> Referee<'a, G> {
+    pub(crate) fn new(game: &'a G, players: &'a [Player<G>], schedule: &'a Schedule) -> Self {
+        Self { game, players, schedule, agents: players.iter().map(|_| None).collect() }
+    }
+
+    pub(crate) fn play(&mut self, number: u64, stop: &Stop<'_>) -> Result<Pair> {
+        let Self { game, schedule, .. } = *self;
+        let place = schedule.place(number);
+        let opening = schedule.begin(game, place)?;
+        let mut start = Fingerprint::default();
+        game.write_start(opening.start()).hash(&mut start);
+        let mut pair = Pair::default();
+        let mut traces = Vec::with_capacity(game.sides());
+        for side in 0..game.sides() {
+            let mut trace = Trace { playing: opening.clone(), drawn: Vec::new() };
+            let mut played = self.play_game(&mut trace, place, side, &mut pair.thinking, stop)?;
+            let mut whole = start;
+            trace.playing.history().iter().for_each(|chosen| chosen.hash(&mut whole));
+            played.fingerprint = whole.finish();
+            pair.games.push(played);
+            traces.push(trace);
+        }
+        if place.index < schedule.adjusted_pairs
+            && let Ok([Some(a), Some(b)]) = self.agents.get_disjoint_mut(schedule.pairings[place.pairing])
+        {
+            let mut rng = stream(place.seed, place.index, Purpose::Luck as u64);
+            pair.luck = luck::measure(game, &traces, [a.as_mut(), b.as_mut()], &mut rng);
+        }
+        Ok(pair)
+    }
+
+    fn play_game(
+        &mut self,
+        Trace { playing, drawn }: &mut Trace<G>,
+        place: Place,
+        side_of_a: usize,
+        thinking: &mut [Thinking; 2],
+        stop: &Stop<'_>,
+    ) -> Result<Played> {
+        let Self { game, players, schedule, .. } = *self;
+        let entrants = schedule.pairings[place.pairing];
+        for entrant in entrants {
+            self.agents[entrant].get_or_insert_with(|| players[entrant].agent()).reset();
+        }
+        let role_of = |seat| usize::from(game.side(seat) != side_of_a);
+        // Two agents that face the same tiles get the same random numbers, so they sample the same deals and
+        // differ less by luck. An agent against itself would just play each game twice.
+        let common = G::HIDDEN && schedule.players[entrants[0]] != schedule.players[entrants[1]];
+        let streams = Purpose::Move as u64 + if common { 0 } else { (side_of_a as u64) << 32 };
+        let mut choices = Vec::new();
+        loop {
+            if let Some(outcome) = playing.outcome() {
+                return Ok(Played { outcome, fingerprint: 0, fault: None, choices });
+            }
+            stop.check()?;
+            let role = role_of(playing.to_move());
+            let Some(agent) = &mut self.agents[entrants[role]] else { unreachable!("made above") };
+            let mut rng = stream(place.seed, place.index, streams + playing.history().len() as u64);
+            let unused = rng.clone();
+            let asked = (playing.legal().len() > 1).then(Instant::now);
+            let (ply, answer) = (playing.history().len(), playing.play_turn(agent.as_mut(), &mut rng));
+            if let Some(asked) = asked {
+                thinking[role].add(Thinking { nanoseconds: asked.elapsed().as_nanos() as u64, moves: 1 });
+            }
+            match answer {
+                Ok(choice) => {
+                    choices.extend(schedule.keep_moves.then_some(choice as u32));
+                    if place.index < schedule.adjusted_pairs && asked.is_some() && rng != unused {
+                        drawn.push(ply);
+                    }
+                }
+                Err(error) if !error.is_forfeit() => return Err(error),
+                Err(error) => {
+                    let verdict = |seat| if role_of(seat) == role { Verdict::Loss } else { Verdict::Win };
+                    let fault = Some((role, error.to_string()));
+                    return Ok(Played { outcome: Outcome::from_fn(verdict), fingerprint: 0, fault, choices });
+                }
+            }
+        }
+    }
+}

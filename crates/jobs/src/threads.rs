@@ -1,0 +1,94 @@
+//! The map on this machine's threads.
+
+use std::collections::BTreeMap;
+use std::ops::{ControlFlow, Range};
+use std::sync::atomic::{AtomicU64, Ordering};
+use std::sync::mpsc;
+use std::thread;
+use std::time::{Duration, Instant};
+
+use parlour_core::{Context, Error, Result};
+
+use crate::{Stop, Work};
+
+/// A unit takes from under a microsecond to minutes, so each thread sizes its batches to take about this long.
+const BATCH_TIME: Duration = Duration::from_millis(4);
+/// The finished batches that may wait for the merging thread, for each thread.
+const BACKLOG: usize = 256;
+/// Deep searches recurse, and a spawned thread's stack is small.
+const STACK: usize = 8 << 20;
+
+/// Does `job` with so many threads for its maps, or with one for each core.
+pub fn with_threads<T: Send>(threads: Option<u16>, job: impl FnOnce() -> Result<T> + Send) -> Result<T> {
+    let pool = rayon::ThreadPoolBuilder::new().num_threads(threads.map_or(0, usize::from)).stack_size(STACK);
+    pool.build().map_err(|cause| Error::failure(format!("cannot start threads: {cause}")))?.install(job)
+}
+
+/// Threads claim batches one by one, since the waves of a parallel iterator would each wait for their longest unit.
+/// The caller is one of them, and merges between its own batches.
+pub(crate) fn map<W: Work>(
+    work: &W,
+    units: Range<u64>,
+    context: &Context,
+    mut merge: impl FnMut(Range<u64>, W::Output) -> Result<ControlFlow<()>>,
+) -> Result<()> {
+    let threads = units.end.saturating_sub(units.start).min(rayon::current_num_threads() as u64);
+    let (unclaimed, stop) = (AtomicU64::new(units.start), Stop { context, has_enough: false.into() });
+    let do_batches = |deliver: &mut dyn FnMut(Range<u64>, Result<W::Output>)| {
+        let (mut worker, mut size) = (None, 1);
+        while let first = unclaimed.fetch_add(size, Ordering::Relaxed)
+            && first < units.end
+            && !stop.has_enough.load(Ordering::Relaxed)
+        {
+            let (batch, began) = (first..units.end.min(first + size), Instant::now());
+            let worker = worker.get_or_insert_with(|| work.worker());
+            let output = stop.check().and_then(|()| worker(batch.clone(), &stop));
+            if output.is_err() {
+                unclaimed.fetch_max(units.end, Ordering::Relaxed);
+            }
+            size = if began.elapsed() < BATCH_TIME { W::MAX_BATCH.min(2 * size) } else { size.div_ceil(2) };
+            // Batches shrink toward the end, so that the threads finish together.
+            size = size.min((units.end - batch.end) / (4 * threads) + 1);
+            deliver(batch, output);
+        }
+    };
+
+    let (mut early, mut next, mut ended) = (BTreeMap::new(), units.start, Ok(()));
+    // Returns whether more batches are wanted.
+    let mut accept = |batch: Range<u64>, output: Result<W::Output>| {
+        early.insert(batch.start, (batch, output));
+        while !stop.has_enough.load(Ordering::Relaxed)
+            && let Some((batch, output)) = early.remove(&next)
+        {
+            next = batch.end;
+            let flow = output.and_then(|output| merge(batch, output));
+            let has_enough = next == units.end || !matches!(flow, Ok(ControlFlow::Continue(())));
+            stop.has_enough.store(has_enough, Ordering::Relaxed);
+            ended = flow.map(drop);
+        }
+        !stop.has_enough.load(Ordering::Relaxed)
+    };
+    let caller = thread::current().id();
+    rayon::in_place_scope(|scope| {
+        let (sender, finished) = mpsc::sync_channel(BACKLOG * threads as usize);
+        for _ in 1..threads {
+            let (sender, do_batches) = (sender.clone(), &do_batches);
+            scope.spawn(move |_| {
+                // On the merging thread, a full backlog would never clear.
+                if thread::current().id() != caller {
+                    do_batches(&mut |batch, output| drop(sender.send((batch, output))));
+                }
+            });
+        }
+        drop(sender);
+        let mut wants_more = !units.is_empty();
+        do_batches(&mut |batch, output| {
+            wants_more = accept(batch, output);
+            finished.try_iter().for_each(|(batch, output)| wants_more = accept(batch, output));
+        });
+        while wants_more && let Ok((batch, output)) = finished.recv() {
+            wants_more = accept(batch, output);
+        }
+    });
+    ended
+}

@@ -1,0 +1,333 @@
+//! A question that has been checked, and the work that answers it.
+
+use std::ops::{ControlFlow, Range};
+use std::path::{Path, PathBuf};
+use std::sync::OnceLock;
+use std::time::Duration;
+
+use parlour_agents::{Roster, player};
+use parlour_core::dominoes::{Account, Deals, Dominoes, TileSet};
+use parlour_core::{Context, Error, Player, Playing, Result, Task, text};
+use parlour_jobs::{Stop, Work};
+use parlour_openhand::all_deals::{LARGEST_HAND, Shard};
+use serde::{Deserialize, Serialize};
+
+use crate::dealing::Strata;
+use crate::findings::{Findings, Rows, Unseen};
+use crate::folder::OddsFolder;
+use crate::listing::{self, Listing, Method, Walk, out_of_reach};
+use crate::odds::{Group, Results};
+use crate::sampling::{AnySeating, Counter, Dealer, GAMES_A_TRIAL_HAND, Seating};
+use crate::study::Study;
+use crate::tally::{Sums, Tally};
+use crate::traits::Traits;
+use crate::{By, Question, all_deals};
+
+const MAX_GAMES: u64 = 10_000_000_000;
+const MIN_GAMES_OF_A_STUDY: u64 = 10_000;
+
+/// A [`Question`] that has been checked and is within reach. Making one takes a moment and writes nothing.
+pub struct Query {
+    question: Question,
+    setting: Setting,
+    files: [Vec<PathBuf>; 2],
+    dealer: OnceLock<Dealer>,
+    listing: OnceLock<Listing>,
+}
+
+enum Setting {
+    Games(Box<dyn AnySeating>),
+    Hands(Seating<Dominoes>, Option<Box<Account>>),
+}
+
+/// The games or deals of a question, or the games on which its rule of thumb is tested.
+#[derive(Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
+enum Phase {
+    Main,
+    Trial,
+}
+
+struct Counting<'a>(&'a Query, Phase, &'a Context);
+
+impl Work for Counting<'_> {
+    type Output = Tally;
+
+    fn worker(&self) -> impl FnMut(Range<u64>, &Stop<'_>) -> Result<Tally> {
+        let mut count = self.0.counter(self.1, self.2);
+        move |mut units, stop| {
+            let mut tally = Tally::default();
+            units.try_for_each(|unit| stop.check().and_then(|()| count(unit, &mut tally))).map(|()| tally)
+        }
+    }
+
+    /// An agent in the calling program cannot be made from its name on another machine.
+    fn task(&self, context: &Context) -> Result<Option<Task>> {
+        let Query { question, files: [files, _], .. } = self.0;
+        let can_travel = [&question.agent, &question.against].iter().all(|name| !context.is_host_agent(name));
+        let task = || parlour_jobs::task(("odds", &question.game), &(question, self.1), files, context);
+        can_travel.then(task).transpose()
+    }
+}
+
+impl Query {
+    /// A question about any game, whose games are sampled from its own start.
+    pub fn of_games<G: Roster>(game: &G, question: &Question, context: &Context) -> Result<Self> {
+        if question.hand.is_some() || question.by.is_some() || question.study {
+            return Err(Error::usage(format!("--hand, --by and --study are for dominoes, not for {game}")));
+        } else if G::HIDDEN && !question.moves.trim().is_empty() {
+            return Err(Error::usage(format!("--moves cannot be used with {game}, whose start is hidden")));
+        }
+        let start = game.start(&mut parlour_core::random::stream(question.seed, 0, 0));
+        Playing::after(game, start, &question.moves).map_err(|error| error.about("moves"))?;
+        let query = Self::new(game, question, |seating| Setting::Games(Box::new(seating)), context)?;
+        question
+            .games
+            .map(|_| query)
+            .ok_or_else(|| out_of_reach(&format!("{game} has too many lines of play")))
+    }
+
+    /// A question about dominoes, which may also be exact, be about one hand, or compare hands.
+    pub fn of_hands(game: &Dominoes, question: &Question, context: &Context) -> Result<Self> {
+        let account = match &question.hand {
+            None if !question.moves.trim().is_empty() => {
+                return Err(
+                    Error::usage("--moves needs --hand, the seat's tiles as they were dealt").about("moves")
+                );
+            }
+            Some(_) if question.study => {
+                return Err(Error::usage("--study compares all hands, so it takes no --hand").about("study"));
+            }
+            Some(hand) => {
+                let hand = hand.parse().map_err(|error: Error| error.at("--hand").about("hand"))?;
+                let account = |moves, key| {
+                    Account::new(game, question.seat, hand, moves).map_err(|error| error.about(key))
+                };
+                Some(Box::new(account("", "hand").and_then(|_| account(&question.moves, "moves"))?))
+            }
+            None => None,
+        };
+        let query = Self::new(game, question, |seating| Setting::Hands(seating, account), context)?;
+        if let (Setting::Hands(seating, account), None, None) =
+            (&query.setting, question.games, query.all_deals())
+        {
+            listing::check_reach(seating, account.as_deref(), context)?;
+        }
+        Ok(query)
+    }
+
+    fn new<G: Roster>(
+        game: &G,
+        question: &Question,
+        setting: impl FnOnce(Seating<G>) -> Setting,
+        context: &Context,
+    ) -> Result<Self> {
+        let Question { seat, agent, against, .. } = question;
+        let min_games = if question.study { MIN_GAMES_OF_A_STUDY } else { 1 };
+        if let Some(games) = question.games.filter(|games| !(min_games..=MAX_GAMES).contains(games)) {
+            let [least, most] = [min_games, MAX_GAMES].map(text::thousands);
+            let when = if question.study { " with --study" } else { "" };
+            return Err(Error::usage(format!("--games must be from {least} to {most}{when}, not {games}"))
+                .about("games"));
+        } else if *seat >= game.seats() {
+            let last = game.seats() - 1;
+            return Err(
+                Error::usage(format!("the seats of {game} are 0 to {last}, not {seat}")).about("seat")
+            );
+        }
+        let named = |name, key| player(game, name, context).map_err(|error| error.about(key));
+        let agent = named(agent, "agent")?;
+        let against = if agent.name() == against { agent.clone() } else { named(against, "against")? };
+        let players = [agent, against];
+        Ok(Self {
+            question: Question { game: game.to_string(), ..question.clone() },
+            files: Player::all_files(&players),
+            setting: setting(Seating { game: game.clone(), seat: *seat, players }),
+            dealer: OnceLock::new(),
+            listing: OnceLock::new(),
+        })
+    }
+
+    /// Does a task of the kind `odds`, whose question `query` checks.
+    #[doc(hidden)]
+    pub fn serve(
+        task: &Task,
+        query: impl FnOnce(&Question) -> Result<Self>,
+        context: &Context,
+    ) -> Result<Vec<u8>> {
+        let (question, phase) = parlour_jobs::decode(&task.payload)?;
+        let query = query(&question)?;
+        if task.units.end > query.units(phase) {
+            return Err(Error::failure("a task of odds does not fit its question"));
+        }
+        parlour_jobs::serve(&Counting(&query, phase, context), task, context)
+    }
+
+    /// The files and the local files of its players.
+    #[doc(hidden)]
+    pub fn files(&self) -> [Vec<PathBuf>; 2] {
+        self.files.clone()
+    }
+
+    /// Does the work. With a folder `out`, it also writes tables and a report there, and the solver of all
+    /// deals keeps its shards there, so that the same call resumes from where it was stopped.
+    pub fn answer(&self, out: Option<&Path>, context: &Context) -> Result<Findings> {
+        let files = self.files.each_ref().map(Vec::as_slice);
+        let folder = out.map(|out| OddsFolder::open(out, &self.question, files, context)).transpose()?;
+        let (mut hands, mut solving_time, mut tally) = (Vec::new(), None, Tally::default());
+        if let Some(game) = self.all_deals() {
+            let shards = folder.as_ref().map(OddsFolder::shards);
+            let shards = all_deals::solve(&game, self.question.seat, shards.as_deref(), context)?;
+            solving_time = Some(shards.iter().map(Shard::cpu_time).sum::<Duration>());
+            hands.extend(
+                shards.iter().flat_map(Shard::hands).map(|(hand, counts)| (hand, Sums::counted(counts))),
+            );
+            hands.retain(|(_, sums)| sums.deals > 0);
+            hands.sort_unstable_by_key(|(hand, _)| hand.0);
+        } else {
+            tally = self.gather(Phase::Main, context)?;
+            if self.question.games.is_none() {
+                hands.extend(
+                    std::mem::take(&mut tally.sums)
+                        .into_iter()
+                        .map(|(hand, sums)| (TileSet(hand as u32), sums)),
+                );
+            }
+        }
+        hands.iter().for_each(|(hand, sums)| tally.at(Traits::of(*hand).0).merge(sums));
+        let findings = self.conclude(&tally, &hands, context)?;
+        if let Some(folder) = folder {
+            folder.write(&findings, if self.question.hand.is_none() { &hands } else { &[] }, solving_time)?;
+        }
+        Ok(findings)
+    }
+
+    /// Whether the work is long enough to be worth a folder that it can be resumed from.
+    pub fn is_long(&self) -> bool {
+        self.all_deals().is_some_and(|game| game.hand_size() > 5)
+    }
+
+    /// The game, if the question is one for the solver of all deals.
+    fn all_deals(&self) -> Option<Dominoes> {
+        let Setting::Hands(seating @ Seating { game, .. }, None) = &self.setting else { return None };
+        let fits =
+            game.players() == 2 && game.hand_size() <= LARGEST_HAND && Method::of(seating) == Method::Solve;
+        (fits && self.question.games.is_none()).then_some(*game)
+    }
+
+    fn units(&self, phase: Phase) -> u64 {
+        match (phase, self.question.games) {
+            (Phase::Main, games) => games.or_else(|| self.listing().map(Listing::units)).unwrap_or(0),
+            (Phase::Trial, games) => games.unwrap_or(0) / 2 / GAMES_A_TRIAL_HAND * GAMES_A_TRIAL_HAND,
+        }
+    }
+
+    fn gather(&self, phase: Phase, context: &Context) -> Result<Tally> {
+        let label = match (phase, self.question.games) {
+            (Phase::Main, Some(_)) => "Playing",
+            (Phase::Main, None) => "Going through every deal",
+            (Phase::Trial, _) => "Testing the rule of thumb",
+        };
+        let (mut tally, units) = (Tally::default(), self.units(phase));
+        parlour_jobs::map(&Counting(self, phase, context), 0..units, context, |done, more| {
+            tally.merge(more);
+            context.progress(label, done.end, units);
+            Ok(ControlFlow::Continue(()))
+        })?;
+        if let Some((_, reason)) = &tally.first_fault {
+            context.warn(&format!(
+                "{} games were lost by a fault; the first: {reason}",
+                text::thousands(tally.faults)
+            ));
+        }
+        Ok(tally)
+    }
+
+    fn counter<'a>(&'a self, phase: Phase, context: &'a Context) -> Counter<'a> {
+        let seed = self.question.seed;
+        match (&self.setting, self.listing()) {
+            (Setting::Games(seating), _) => seating.counter(seed, &self.question.moves),
+            (Setting::Hands(seating, _), Some(listing)) => {
+                let mut walk = Walk::new(seating, context);
+                Box::new(move |unit, tally| listing.add(unit, &mut walk, tally))
+            }
+            (Setting::Hands(seating, _), None) => {
+                let dealer = self.dealer().filter(|_| phase == Phase::Main).unwrap_or(&Dealer::Trial);
+                let mut agents = seating.agents();
+                Box::new(move |index, tally| dealer.play(seating, &mut agents, (seed, index), tally))
+            }
+        }
+    }
+
+    /// The deals to go through, if the odds of dominoes are exact.
+    fn listing(&self) -> Option<&Listing> {
+        let (Setting::Hands(seating, account), None) = (&self.setting, self.question.games) else {
+            return None;
+        };
+        Some(self.listing.get_or_init(|| Listing::new(&seating.game, account.as_deref())))
+    }
+
+    /// The source of deals, if dominoes is sampled.
+    fn dealer(&self) -> Option<&Dealer> {
+        let Setting::Hands(seating, account) = &self.setting else { return None };
+        let (games, by) = (self.question.games?, self.counts().first().copied());
+        Some(self.dealer.get_or_init(|| Dealer::new(seating, account.as_deref(), by, games)))
+    }
+
+    /// The counts to group by. A sample is dealt by the first.
+    fn counts(&self) -> Vec<By> {
+        let Question { by, study, .. } = self.question;
+        by.into_iter().chain(By::ALL.into_iter().filter(|&other| study && Some(other) != by)).collect()
+    }
+
+    /// The findings from a `tally` by traits, and from the sums of all `hands` if the odds are exact.
+    fn conclude(&self, tally: &Tally, hands: &[(TileSet, Sums)], context: &Context) -> Result<Findings> {
+        let group = |(&key, &sums): (&u64, &Sums)| {
+            let traits = Traits(key as u32);
+            Group { traits, sums, weight: self.dealer().map_or(1.0, |dealer| dealer.weight(traits)) }
+        };
+        let sampled = self.question.games.is_some();
+        let mut results =
+            Results { groups: tally.sums.iter().map(group).collect(), sampled, tells_blocks: false };
+        let (mut rows, mut unseen, mut sees_all) = (Vec::new(), Vec::new(), false);
+        if let Setting::Hands(seating @ Seating { game, seat, .. }, account) = &self.setting {
+            results.tells_blocks = sampled || Method::of(seating) != Method::Solve;
+            let table = |by| Rows { by, odds: results.by(by), shares: Strata::new(game, *seat, by).shares() };
+            rows.extend(self.counts().into_iter().map(table));
+            sees_all = seating.agents().iter().any(|agent| agent.sees_all());
+            if let Some(account) = account {
+                let chances = Deals::new(game, &account.view).holding_chances();
+                let seats = |index: usize| chances[..game.players()].iter().map(|seat| seat[index]).collect();
+                unseen.extend(
+                    account.view.unseen().iter().map(|tile| Unseen { tile, seats: seats(tile.index()) }),
+                );
+                unseen.reverse();
+            }
+        }
+        let overall = results.such_that(|_| true).ok_or_else(|| Error::failure("no game was played"))?;
+        let study = match (self.question.study, sampled) {
+            (false, _) => None,
+            (true, false) => Some(Study::new(
+                &results,
+                &overall,
+                hands.iter().map(|&(hand, sums)| (Traits::of(hand), sums)),
+            )),
+            (true, true) => {
+                let trial = self.gather(Phase::Trial, context)?.sums;
+                Some(Study::new(
+                    &results,
+                    &overall,
+                    trial.iter().map(|(&key, &sums)| (Traits(key as u32), sums)),
+                ))
+            }
+        };
+        Ok(Findings {
+            overall,
+            question: self.question.clone(),
+            sees_all,
+            faults: tally.faults,
+            rows,
+            unseen,
+            study,
+        })
+    }
+}

@@ -1,0 +1,5 @@
+//! Odds, through the public API.
+
+mod answers;
+mod common;
+mod running;

@@ -1,0 +1,128 @@
+//! Work on another thread, while the calling one is free to hear Ctrl-C and other Python threads run.
+
+use std::sync::atomic::{AtomicBool, Ordering};
+use std::sync::mpsc::{RecvTimeoutError, channel};
+use std::sync::{Arc, Mutex, PoisonError};
+use std::time::Duration;
+
+use parlour_core::{Cluster, Context, Error, Result, Task, Watcher};
+use pyo3::exceptions::PyRuntimeError;
+use pyo3::prelude::*;
+use pyo3::types::PyBytes;
+use serde_json::{Map, Value};
+
+use crate::exception;
+
+const POLL: Duration = Duration::from_millis(50);
+
+/// The way from a job's threads back to Python. The first exception there ends the job, and is raised again.
+#[derive(Clone, Default)]
+struct Link {
+    stop: Arc<AtomicBool>,
+    raised: Arc<Mutex<Option<PyErr>>>,
+}
+
+impl Link {
+    fn ask<T>(&self, question: impl FnOnce(Python<'_>) -> PyResult<T>) -> Result<T> {
+        let answer = Python::try_attach(question).ok_or_else(|| Error::interrupted("Python is ending"))?;
+        answer.map_err(|raised| {
+            self.fail(raised);
+            Error::interrupted("interrupted")
+        })
+    }
+
+    fn fail(&self, raised: PyErr) {
+        self.raised.lock().unwrap_or_else(PoisonError::into_inner).get_or_insert(raised);
+        self.stop.store(true, Ordering::Relaxed);
+    }
+}
+
+/// A `parlour._host.Host`, as the commands see it.
+struct Host {
+    link: Link,
+    object: Py<PyAny>,
+}
+
+impl Watcher for Host {
+    fn progress(&self, _job: &str, _done: u64, _total: u64) {}
+
+    fn note(&self, line: &str) {
+        self.link.ask(|py| self.object.call_method1(py, "note", (line,)).map(drop)).ok();
+    }
+
+    fn warn(&self, line: &str) {
+        self.link.ask(|py| self.object.call_method1(py, "warn", (line,)).map(drop)).ok();
+    }
+}
+
+impl Host {
+    fn cluster<'py>(&self, py: Python<'py>) -> PyResult<Bound<'py, PyAny>> {
+        self.object.bind(py).getattr("cluster")
+    }
+}
+
+impl Cluster for Host {
+    fn slots(&self) -> usize {
+        self.link.ask(|py| self.cluster(py)?.call_method0("slots")?.extract()).unwrap_or(1)
+    }
+
+    fn run(&self, tasks: Vec<Task>) -> Result<Vec<Vec<u8>>> {
+        let tasks = tasks.iter().map(postcard::to_stdvec).collect::<Result<Vec<_>, _>>();
+        let tasks = tasks.map_err(|cause| Error::failure(format!("cannot send a task: {cause}")))?;
+        self.link.ask(|py| {
+            let tasks: Vec<_> = tasks.iter().map(|task| PyBytes::new(py, task)).collect();
+            let replies: Vec<Bound<'_, PyBytes>> =
+                self.cluster(py)?.call_method1("run", (tasks,))?.extract()?;
+            Ok(replies.iter().map(|reply| reply.as_bytes().to_vec()).collect())
+        })
+    }
+}
+
+fn context(host: &Bound<'_, PyAny>, link: &Link) -> PyResult<Context> {
+    let shared = Arc::new(Host { link: link.clone(), object: host.clone().unbind() });
+    let mut context = Context::default();
+    context.stop = link.stop.clone();
+    context.watcher = Some(shared.clone());
+    if !shared.cluster(host.py())?.is_none() {
+        context.cluster = Some(shared.clone());
+    }
+    for name in host.getattr("agents")?.try_iter()? {
+        let (name, host): (String, _) = (name?.extract()?, shared.clone());
+        let key = name.clone();
+        let choose = move |request: &Map<String, Value>| {
+            let request = Value::from(request.clone()).to_string();
+            host.link.ask(|py| host.object.bind(py).call_method1("choose", (&name, request))?.extract())
+        };
+        context.callbacks.insert(key, Arc::new(choose));
+    }
+    Ok(context)
+}
+
+/// Does `work` without the GIL. Ctrl-C asks it to save and stop, and a second one does not wait for that.
+pub(crate) fn run<T: Send + 'static>(
+    host: &Bound<'_, PyAny>,
+    work: impl FnOnce(&Context) -> Result<T> + Send + 'static,
+) -> PyResult<T> {
+    let (py, link) = (host.py(), Link::default());
+    let context = context(host, &link)?;
+    let (sender, mut receiver) = channel();
+    std::thread::Builder::new().spawn(move || sender.send(work(&context)).ok())?;
+    let result = loop {
+        let waiting = &mut receiver;
+        match py.detach(move || waiting.recv_timeout(POLL)) {
+            Ok(result) => break result,
+            Err(RecvTimeoutError::Disconnected) => {
+                return Err(PyRuntimeError::new_err("parlour has crashed"));
+            }
+            Err(RecvTimeoutError::Timeout) if link.stop.load(Ordering::Relaxed) => py.check_signals()?,
+            Err(RecvTimeoutError::Timeout) => {
+                if let Err(raised) = py.check_signals().and_then(|()| host.call_method0("poll")) {
+                    link.fail(raised);
+                    host.call_method0("stop")?;
+                }
+            }
+        }
+    };
+    let raised = link.raised.lock().unwrap_or_else(PoisonError::into_inner).take();
+    raised.map_or_else(|| result.map_err(exception), Err)
+}

@@ -1,0 +1,65 @@
+//! A round of self-play as parallel work.
+
+use std::ops::{ControlFlow, Range};
+use std::sync::Arc;
+
+use parlour_agents::Roster;
+use parlour_core::{Context, Encode, Game, Result, Task};
+use parlour_jobs::{Stop, Work};
+use parlour_net::{Net, NetEvaluator, QuantisedNet, Samples};
+
+use crate::{SelfPlay, Settings};
+
+/// A unit is a game.
+struct Round<'a, G: Game> {
+    selfplay: &'a SelfPlay<G>,
+    net: &'a Net,
+    quantised: Arc<QuantisedNet>,
+}
+
+impl<G: Encode> Work for Round<'_, G> {
+    type Output = (Samples, u64);
+    const ONE_WAVE: bool = true;
+
+    fn worker(&self) -> impl FnMut(Range<u64>, &Stop<'_>) -> Result<Self::Output> {
+        let mut searches =
+            self.selfplay.searches(NetEvaluator::new(self.quantised.clone()), Some(&self.quantised));
+        move |numbers, stop| {
+            let mut samples = Samples::default();
+            let sims =
+                numbers.map(|number| self.selfplay.play_one(&mut searches, number, &mut samples, stop));
+            sims.sum::<Result<_>>().map(|sims| (samples, sims))
+        }
+    }
+
+    /// Tables and rivals live on this machine, and keep the games here.
+    fn task(&self, context: &Context) -> Result<Option<Task>> {
+        let SelfPlay { game, settings, seed, oracle: None, rival: None, .. } = self.selfplay else {
+            return Ok(None);
+        };
+        parlour_jobs::task(("train", &game.to_string()), &(settings, seed, self.net.to_bytes()), [], context)
+            .map(Some)
+    }
+}
+
+impl<G: Encode> SelfPlay<G> {
+    /// Plays the games with these numbers in parallel. Returns their samples in order, and the simulations run.
+    pub fn play(&self, net: &Net, games: Range<u64>, context: &Context) -> Result<(Samples, u64)> {
+        let (mut parts, mut sims) = (Vec::new(), 0);
+        let round = Round { selfplay: self, net, quantised: QuantisedNet::new(net) };
+        parlour_jobs::map(&round, games, context, |_, (samples, more)| {
+            parts.push(samples);
+            sims += more;
+            Ok(ControlFlow::Continue(()))
+        })?;
+        Ok((Samples::joined(parts.iter()), sims))
+    }
+}
+
+/// Does a task of the kind `train`.
+pub fn serve<G: Roster>(game: &G, task: &Task, context: &Context) -> Result<Vec<u8>> {
+    let (settings, seed, net): (Settings, u64, Vec<u8>) = parlour_jobs::decode(&task.payload)?;
+    let (selfplay, net) = (&SelfPlay::for_game(game, settings, seed)?, &Net::from_bytes(&net)?);
+    net.check_game(game)?;
+    parlour_jobs::serve(&Round { selfplay, net, quantised: QuantisedNet::new(net) }, task, context)
+}

@@ -1,0 +1,203 @@
+//! What an experiment file says, before its sweeps are spelt out.
+
+use parlour_core::text::{self, quote};
+use serde_json::Value;
+
+use crate::job::{Command, STEPS};
+use crate::toml_file::{self, Content, Entry, Mistake, Node, normal};
+
+/// The version of experiment files and of `results.json`.
+pub(super) const FORMAT: u64 = 1;
+/// The keys of a step that are the experiment's and not its command's.
+pub(super) const STEP_KEYS: [&str; 6] = ["name", "title", "about", "sweep", "variants", "seeds"];
+pub(super) const MAX_RUNS: usize = 10_000;
+const TOP_KEYS: [&str; 4] = ["format", "title", "about", "seed"];
+const MAX_STEPS: usize = 200;
+
+#[derive(Debug, Default)]
+pub(super) struct Experiment {
+    pub title: Option<String>,
+    pub about: Option<String>,
+    pub seed: u64,
+    pub steps: Vec<Step>,
+}
+
+#[derive(Debug)]
+pub(super) struct Step {
+    pub command: Command,
+    pub line: usize,
+    pub name: String,
+    pub title: Option<String>,
+    pub about: Option<String>,
+    pub arguments: Vec<Entry>,
+    /// Named changes to the arguments.
+    pub variants: Vec<(String, Vec<Entry>)>,
+    /// For each swept key, one entry for each of its values.
+    pub sweeps: Vec<Vec<Entry>>,
+}
+
+impl Experiment {
+    /// Reads what it can, and adds to `mistakes` what it cannot.
+    pub fn read(text: &str, mistakes: &mut Vec<Mistake>) -> Self {
+        let mut experiment = Self::default();
+        if let Err(mistake) = experiment.fill(text, mistakes) {
+            mistakes.push(mistake);
+        }
+        experiment
+    }
+
+    fn fill(&mut self, text: &str, mistakes: &mut Vec<Mistake>) -> Result<(), Mistake> {
+        let (top, heading) = toml_file::parse(text, |key| ["format", "seed"].contains(&key))?;
+        // A later format may mean anything by its other keys.
+        if let Some((_, node)) =
+            top.iter().find(|(key, node)| normal(key) == "format" && node.value() != FORMAT)
+        {
+            let message =
+                format!("this parlour reads format {FORMAT}, not {}", quote(&node.value().to_string()));
+            return Err(Mistake::new(node.line, message));
+        }
+        self.title = heading;
+        let mut tables = Vec::new();
+        for (key, node) in &top {
+            let read = match (normal(key).as_str(), &node.content) {
+                ("format", _) => Ok(()),
+                ("title", _) => words(key, node).map(|title| self.title = Some(title)),
+                ("about", _) => words(key, node).map(|about| self.about = Some(about)),
+                ("seed", _) => whole(key, node).map(|seed| self.seed = seed),
+                (name, content) => step_command(name, node).map(|command| match content {
+                    Content::List(items) => tables.extend(items.iter().map(|item| (command, item))),
+                    _ => tables.push((command, node)),
+                }),
+            };
+            mistakes.extend(read.err());
+        }
+        tables.sort_by_key(|(_, node)| node.line);
+        if let Some((_, node)) = tables.get(MAX_STEPS) {
+            return Err(Mistake::new(node.line, format!("an experiment has at most {MAX_STEPS} steps")));
+        }
+        if tables.is_empty() && mistakes.is_empty() {
+            let steps = text::list(STEPS.iter().map(|command| format!("[[{}]]", command.name)));
+            return Err(Mistake::new(1, format!("there is nothing to do; add one of {steps}")));
+        }
+        for (command, node) in tables {
+            let step = self.step(command, node, mistakes)?;
+            if let Some(Step { line, .. }) = self.steps.iter().find(|earlier| earlier.name == step.name) {
+                let message = format!("the step on line {line} is also named {}", quote(&step.name));
+                mistakes.push(Mistake::new(step.line, message));
+            }
+            self.steps.push(step);
+        }
+        Ok(())
+    }
+
+    fn step(&self, command: Command, table: &Node, mistakes: &mut Vec<Mistake>) -> Result<Step, Mistake> {
+        let Content::Table(keys) = &table.content else {
+            return Err(Mistake::new(
+                table.line,
+                format!("a step begins with the line [[{}]]", command.name),
+            ));
+        };
+        let number = self.steps.iter().filter(|step| step.command.name == command.name).count() + 1;
+        let mut step = Step {
+            command,
+            line: table.line,
+            name: format!("{}-{number}", command.name),
+            title: None,
+            about: None,
+            arguments: Vec::new(),
+            variants: Vec::new(),
+            sweeps: Vec::new(),
+        };
+        for (key, node) in keys {
+            let read = match normal(key).as_str() {
+                "name" => step_name(node).map(|name| step.name = name),
+                "title" => words(key, node).map(|title| step.title = Some(title)),
+                "about" => words(key, node).map(|about| step.about = Some(about)),
+                "variants" => variants(node).map(|variants| step.variants = variants),
+                "sweep" => node.entries("").into_iter().try_for_each(|list| step.sweep(list)),
+                "seeds" => step.sweep(seeds(node, self.seed)),
+                argument => {
+                    step.arguments.extend(node.entries(argument));
+                    Ok(())
+                }
+            };
+            mistakes.extend(read.err());
+        }
+        Ok(step)
+    }
+}
+
+impl Step {
+    /// Whether its runs make nets, which later steps can name.
+    pub fn trains(&self) -> bool {
+        self.command.name == "train"
+    }
+
+    fn sweep(&mut self, Entry { key, value, line }: Entry) -> Result<(), Mistake> {
+        let values = value.as_array().filter(|values| !values.is_empty() && !key.is_empty());
+        let problem = match values {
+            None if key == "seed" => format!("`seeds` is a list of seeds, or a count from 1 to {MAX_RUNS}"),
+            None => "a sweep is a key and a list of values, as in sweep.games = [100, 1000]".into(),
+            Some(values) if values.len() > MAX_RUNS => format!("a sweep has at most {MAX_RUNS} values"),
+            Some(values) if (1..values.len()).any(|at| values[..at].contains(&values[at])) => {
+                format!("the sweep of {} has a value twice", quote(&key))
+            }
+            Some(_) if self.sweeps.iter().any(|sweep| sweep[0].key == key) => {
+                format!("{} is swept twice", quote(&key))
+            }
+            Some(values) => {
+                let entry = |value: &Value| Entry { key: key.clone(), value: value.clone(), line };
+                self.sweeps.push(values.iter().map(entry).collect());
+                return Ok(());
+            }
+        };
+        Err(Mistake::new(line, problem))
+    }
+}
+
+fn step_command(name: &str, node: &Node) -> Result<Command, Mistake> {
+    STEPS.iter().copied().find(|command| command.name == name).ok_or_else(|| {
+        let choices: Vec<_> = TOP_KEYS.into_iter().chain(STEPS.iter().map(|command| command.name)).collect();
+        Mistake { line: node.line, error: text::unknown("key or step", name, &choices) }
+    })
+}
+
+fn words(key: &str, node: &Node) -> Result<String, Mistake> {
+    let refusal = || Mistake::new(node.line, format!("{} must be text in quotes", quote(key)));
+    node.value().as_str().map(|text| text.trim().to_owned()).ok_or_else(refusal)
+}
+
+fn whole(key: &str, node: &Node) -> Result<u64, Mistake> {
+    let refusal = || Mistake::new(node.line, format!("{} must be a whole number from 0", quote(key)));
+    node.value().as_u64().ok_or_else(refusal)
+}
+
+/// A step's name is also a folder's name and part of an agent's.
+fn step_name(node: &Node) -> Result<String, Mistake> {
+    let name = words("name", node)?.to_lowercase();
+    if (1..=40).contains(&name.len()) && name.chars().all(|c| c.is_ascii_alphanumeric() || "-_".contains(c)) {
+        return Ok(name);
+    }
+    let rule = "a `name` is 1 to 40 letters, digits, - and _; a heading goes under `title`";
+    Err(Mistake::new(node.line, format!("{} cannot name a step: {rule}", quote(&name))))
+}
+
+fn variants(node: &Node) -> Result<Vec<(String, Vec<Entry>)>, Mistake> {
+    let refusal =
+        |line| Mistake::new(line, "a variant is a name and a table, as in variants.short = { games = 100 }");
+    let Content::Table(named) = &node.content else { return Err(refusal(node.line)) };
+    let variant = |(name, changes): &(String, Node)| match changes.content {
+        Content::Table(_) => Ok((name.clone(), changes.entries(""))),
+        _ => Err(refusal(changes.line)),
+    };
+    named.iter().map(variant).collect()
+}
+
+/// `seeds` as a sweep of `seed`. A count stands for so many seeds from the experiment's own.
+fn seeds(node: &Node, first: u64) -> Entry {
+    let value = match node.value().as_u64().filter(|&count| count <= MAX_RUNS as u64) {
+        Some(count) => (0..count).map(|offset| first.wrapping_add(offset)).collect(),
+        None => node.value(),
+    };
+    Entry { key: "seed".into(), value, line: node.line }
+}

@@ -1,0 +1,186 @@
+//! Experiment files: read, spelt out as runs, checked whole, done in order and reported.
+
+mod chapter;
+mod file;
+mod finished;
+mod folder;
+mod overlay;
+mod plan;
+mod pool;
+mod remote;
+mod runs;
+mod step;
+mod version_1;
+
+use std::collections::BTreeSet;
+use std::path::{Path, PathBuf};
+
+use parlour_core::{Context, Error, Result, files};
+use parlour_report::{Report, Section, Table};
+use serde_json::{Value, json};
+
+use self::chapter::Chapter;
+use self::file::{Experiment, Step};
+use self::folder::{ExperimentFolder, Record, Results};
+use self::plan::Run;
+pub(crate) use self::remote::serve;
+use self::step::Runner;
+use crate::prepared::Prepared;
+use crate::toml_file::Mistake;
+use crate::{Job, Output, Present, Registry};
+
+const LARGEST_FILE: u64 = 1 << 20;
+const MAX_MISTAKES: usize = 20;
+
+/// Do everything that an experiment file asks for, and write its report
+#[derive(Clone, Debug, Default, clap::Args, serde::Serialize, serde::Deserialize)]
+#[serde(deny_unknown_fields)]
+#[non_exhaustive]
+pub struct ExperimentSpec {
+    /// The experiment file; `parlour init` writes some examples
+    #[arg(value_name = "EXPERIMENT.toml")]
+    pub experiment: PathBuf,
+    /// The folder for the results [default: results/scratch/EXPERIMENT]
+    #[arg(long, value_name = "DIR")]
+    pub out: Option<PathBuf>,
+    /// A seed to use instead of the file's
+    #[arg(long, value_name = "N")]
+    pub seed: Option<u64>,
+    /// Check the file and list its runs, but do none
+    #[arg(long)]
+    #[serde(default)]
+    pub check: bool,
+    /// If an engine's files or endgame tables have changed, do the runs that used them again instead of stopping
+    #[arg(long)]
+    #[serde(default)]
+    pub redo: bool,
+}
+
+/// An experiment that was checked or done.
+#[non_exhaustive]
+pub struct ExperimentResult {
+    /// Its folder.
+    pub out: PathBuf,
+    /// Its report, unless it was only checked.
+    pub report: Option<PathBuf>,
+    results: Results,
+    summary: Table,
+    sections: Vec<Section>,
+}
+
+impl Job for ExperimentSpec {
+    type Result = ExperimentResult;
+
+    fn prepare(&self, games: &Registry, context: &Context) -> Result<Prepared<ExperimentResult>> {
+        let (path, mut mistakes) = (&self.experiment, Vec::new());
+        let text = files::read_text(path, LARGEST_FILE)?;
+        let mut experiment = Experiment::read(&text, &mut mistakes);
+        experiment.seed = self.seed.unwrap_or(experiment.seed);
+        let plan = plan::plan(&experiment, &mut mistakes);
+        let name = path.file_stem().unwrap_or_default().to_string_lossy();
+        let records = experiment
+            .steps
+            .iter()
+            .zip(&plan)
+            .flat_map(|(step, runs)| runs.iter().map(|run| record(step, run)));
+        let results = Results::new(
+            experiment.title.as_deref().unwrap_or(&name),
+            experiment.seed,
+            &text,
+            records.collect(),
+        );
+        let out = self.out.clone().unwrap_or_else(|| results.default_folder(&name));
+        if mistakes.is_empty() {
+            results.begun_in(&out)?;
+        }
+        mistakes.extend(runs::check(&experiment, &plan, &out, games, context));
+        if !mistakes.is_empty() {
+            return Err(refusal(path, mistakes));
+        }
+        let (games, check, redo) = (games.clone(), self.check, self.redo);
+        Ok(Prepared::new([vec![path.clone()], Vec::new()], move |context| {
+            if check {
+                return Ok(ExperimentResult {
+                    out,
+                    report: None,
+                    summary: outline(&results),
+                    results,
+                    sections: Vec::new(),
+                });
+            }
+            let folder = ExperimentFolder::claim(&out, results)?;
+            perform(&experiment, &plan, Runner { folder, games: &games, context, redo, fresh: [].into() })
+        }))
+    }
+}
+
+fn outline(results: &Results) -> Table {
+    let mut table = Table::new("Runs", ["Run", "Command", "Arguments"]);
+    for run in &results.runs {
+        let arguments: Vec<_> = run.arguments.iter().map(|(key, value)| format!("{key}={value}")).collect();
+        table.row([run.id.as_str().into(), run.command.as_str().into(), arguments.join(" ").into()]);
+    }
+    table
+}
+
+/// Does every run that is not yet done, and writes the report.
+fn perform(experiment: &Experiment, plan: &[Vec<Run>], mut runner: Runner<'_>) -> Result<ExperimentResult> {
+    let mut summary = Table::new("Headline figures", ["Step", "Figure", "Value"]);
+    let (mut sections, mut first) = (Vec::new(), 0);
+    for (step, runs) in experiment.steps.iter().zip(plan) {
+        let chapter = Chapter::new(step, runs, &runner.run(step, runs, first)?);
+        for (measure, value) in chapter.headlines {
+            summary.row([chapter.title.as_str().into(), measure.into(), value.into()]);
+        }
+        sections.extend(chapter.sections);
+        first += runs.len();
+    }
+    let mut overview = Section::new("Summary");
+    overview.blocks.extend(experiment.about.iter().flat_map(|about| chapter::paragraphs(about)));
+    sections.insert(0, overview.table(summary.clone()));
+    let (out, results) = (runner.folder.folder.path().to_owned(), runner.folder.results);
+    let report = Report {
+        title: &results.title,
+        seed: results.seed,
+        settings: &results.experiment,
+        sections: &sections,
+    };
+    Ok(ExperimentResult { report: Some(report.write(&out)?), out, results, summary, sections })
+}
+
+impl Present for ExperimentResult {
+    fn output(&self) -> Output {
+        let section = Section::new(&self.results.title).table(self.summary.clone());
+        let mut json = json!({ "out": self.out.to_string_lossy(), "runs": self.results.runs });
+        let Some(report) = &self.report else {
+            return Output::of(json, vec![section.paragraph("No mistake was found.")]);
+        };
+        json["report"] = report.to_string_lossy().into();
+        Output {
+            sections: self.sections.clone(),
+            ..Output::new(json, format!("{section}\nThe report is {}", report.display()))
+        }
+    }
+}
+
+fn record(step: &Step, run: &Run) -> Record {
+    Record {
+        id: run.id.clone(),
+        step: step.name.clone(),
+        command: step.command.name.into(),
+        labels: run.labels.iter().map(|label| (label.key.clone(), label.value.clone())).collect(),
+        arguments: run.arguments(),
+        result: Value::Null,
+    }
+}
+
+/// One line for each mistake, in the order of the file. The runs of a sweep often share one.
+fn refusal(path: &Path, mistakes: Vec<Mistake>) -> Error {
+    let mistakes: BTreeSet<_> = mistakes.iter().map(|m| (m.line, m.error.to_string())).collect();
+    let place = |(line, message): &(usize, String)| format!("{}, line {line}: {message}", path.display());
+    let mut lines: Vec<_> = mistakes.iter().take(MAX_MISTAKES).map(place).collect();
+    lines.extend(
+        (mistakes.len() > MAX_MISTAKES).then(|| format!("and {} more", mistakes.len() - MAX_MISTAKES)),
+    );
+    Error::usage(lines.join("\n"))
+}

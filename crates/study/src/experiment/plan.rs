@@ -1,0 +1,300 @@
+//! Spells out each step's variants, sweeps and seeds as single runs of its command.
+
+use std::collections::BTreeSet;
+
+use parlour_core::text::{self, quote};
+use serde_json::{Map, Value};
+
+use super::file::{Experiment, MAX_RUNS, Step};
+use crate::toml_file::{Entry, Mistake};
+
+/// One way in which the runs of a step differ, and where one run stands in it.
+#[derive(Clone, Debug, PartialEq)]
+pub(super) struct Label {
+    /// The swept key, or the name of the step whose variant this is.
+    pub key: String,
+    pub value: Value,
+    pub is_variant: bool,
+}
+
+/// One call of a command.
+#[derive(Clone, Debug, Default)]
+pub(super) struct Run {
+    /// Its step's name and its labels, as a relative path that no other run has.
+    pub id: String,
+    pub labels: Vec<Label>,
+    pub entries: Vec<Entry>,
+    /// The ids of the training runs whose nets it names, each as `@ID`.
+    pub nets: Vec<String>,
+}
+
+impl Label {
+    pub fn is_seed(&self) -> bool {
+        self.key == "seed" && !self.is_variant
+    }
+
+    pub fn plain(&self) -> String {
+        self.value.as_str().map_or_else(|| self.value.to_string(), str::to_owned)
+    }
+
+    /// The key without the `settings.` that most have.
+    pub fn short_key(&self) -> &str {
+        self.key.trim_start_matches("settings.")
+    }
+
+    /// For a legend. A variant, an agent or a game names itself.
+    pub fn shown(&self) -> String {
+        match self.value.as_str() {
+            Some(name) => name.to_owned(),
+            None => format!("{}={}", self.short_key(), self.value),
+        }
+    }
+
+    fn is_beside(&self, other: &Self) -> bool {
+        self.key == other.key && self.is_variant == other.is_variant
+    }
+}
+
+impl Run {
+    /// The entries as the nested object that the command reads.
+    pub fn arguments(&self) -> Map<String, Value> {
+        nested(&self.entries)
+    }
+
+    pub fn entry(&self, key: &str) -> Option<&Entry> {
+        self.entries.iter().find(|entry| entry.key == key)
+    }
+
+    /// Every piece of text among its arguments, those in lists too.
+    pub fn texts(&mut self) -> impl Iterator<Item = &mut String> {
+        let values = self.entries.iter_mut().flat_map(|entry| match &mut entry.value {
+            Value::Array(items) => items.as_mut_slice(),
+            value => std::slice::from_mut(value),
+        });
+        values.filter_map(|value| if let Value::String(text) = value { Some(text) } else { None })
+    }
+
+    fn set(&mut self, entry: &Entry) {
+        match self.entries.iter_mut().find(|known| known.key == entry.key) {
+            Some(known) => *known = entry.clone(),
+            None => self.entries.push(entry.clone()),
+        }
+    }
+
+    /// Puts each label's value where an argument says `{key}`.
+    fn fill_in(&mut self) {
+        for label in self.labels.clone() {
+            let slot = format!("{{{}}}", label.key);
+            self.entries.iter_mut().filter(|entry| entry.value == slot).for_each(|entry| {
+                entry.value = label.value.clone();
+            });
+            self.texts().for_each(|text| *text = text.replace(&slot, &label.plain()));
+        }
+    }
+}
+
+pub(super) fn nested(entries: &[Entry]) -> Map<String, Value> {
+    fn put(object: &mut Map<String, Value>, key: &str, value: &Value) {
+        let Some((outer, inner)) = key.split_once('.') else {
+            object.insert(key.to_owned(), value.clone());
+            return;
+        };
+        if let Value::Object(table) = object.entry(outer).or_insert_with(|| Map::new().into()) {
+            put(table, inner, value);
+        }
+    }
+    let mut object = Map::new();
+    entries.iter().for_each(|entry| put(&mut object, &entry.key, &entry.value));
+    object
+}
+
+/// The runs of each step. A step with a mistake has none.
+pub(super) fn plan(experiment: &Experiment, mistakes: &mut Vec<Mistake>) -> Vec<Vec<Run>> {
+    let mut planned: Vec<Vec<Run>> = Vec::new();
+    for step in &experiment.steps {
+        let earlier = experiment.steps.iter().zip(&planned).filter(|(step, _)| step.trains());
+        let trained = earlier.map(|(step, runs)| (step.name.as_str(), runs.as_slice())).collect();
+        let room = MAX_RUNS - planned.iter().map(Vec::len).sum::<usize>();
+        let runs = Planner { step, trained, room }.runs(experiment.seed);
+        planned.push(runs.map_err(|mistake| mistakes.push(mistake)).unwrap_or_default());
+    }
+    planned
+}
+
+struct Planner<'a> {
+    step: &'a Step,
+    /// The name and the runs of each training step above.
+    trained: Vec<(&'a str, &'a [Run])>,
+    room: usize,
+}
+
+impl Planner<'_> {
+    fn runs(&self, seed: u64) -> Result<Vec<Run>, Mistake> {
+        let mut runs = Vec::new();
+        for mut run in self.combinations()? {
+            run.fill_in();
+            self.with_nets(run, 0, &mut runs)?;
+        }
+        let mut taken = BTreeSet::new();
+        for run in &mut runs {
+            run.fill_in();
+            if run.entry("seed").is_none() {
+                let inherited = run.labels.iter().find(|label| label.is_seed());
+                let value = inherited.map_or(seed.into(), |label| label.value.clone());
+                run.set(&Entry { key: "seed".into(), value, line: self.step.line });
+            }
+            let parts = run.labels.iter().map(|label| format!("/{}", slug(&label.shown())));
+            let stem = self.step.name.clone() + &parts.collect::<String>();
+            let mut names = [stem.clone()].into_iter().chain((2..).map(|copy| format!("{stem}-{copy}")));
+            run.id = names.find(|name| taken.insert(name.clone())).unwrap_or_default();
+        }
+        Ok(runs)
+    }
+
+    /// Each variant with each value of each sweep.
+    fn combinations(&self) -> Result<Vec<Run>, Mistake> {
+        let step = self.step;
+        let base = Run { entries: step.arguments.clone(), ..Run::default() };
+        let variant = |(name, changes): &(String, Vec<Entry>)| {
+            let mut run = base.clone();
+            changes.iter().for_each(|change| run.set(change));
+            run.labels.push(Label { key: step.name.clone(), value: name.as_str().into(), is_variant: true });
+            run
+        };
+        self.allow(step.sweeps.iter().map(Vec::len).fold(step.variants.len().max(1), usize::saturating_mul))?;
+        let mut runs: Vec<_> = step.variants.iter().map(variant).collect();
+        runs.extend(runs.is_empty().then(|| base.clone()));
+        let changes = step.variants.iter().flat_map(|(_, changes)| changes);
+        let typed: Vec<_> =
+            step.arguments.iter().chain(changes).chain(step.sweeps.iter().flatten()).collect();
+        for sweep in &step.sweeps {
+            let Entry { key, line, .. } = &sweep[0];
+            let slot = format!("{{{key}}}");
+            let has_slot = typed.iter().any(|entry| entry.value.to_string().contains(&slot));
+            let changed = step.variants.iter().find(|(_, changes)| changes.iter().any(|c| c.key == *key));
+            if let Some((name, _)) = changed.filter(|_| !has_slot) {
+                let message = format!("{} is both swept and set by the variant {}", quote(key), quote(name));
+                return Err(Mistake::new(*line, message));
+            }
+            let swept = |run: &Run, entry: &Entry| {
+                let mut run = run.clone();
+                if !has_slot {
+                    run.set(entry);
+                }
+                run.labels.push(Label { key: key.clone(), value: entry.value.clone(), is_variant: false });
+                run
+            };
+            runs = runs.iter().flat_map(|run| sweep.iter().map(|entry| swept(run, entry))).collect();
+        }
+        Ok(runs)
+    }
+
+    /// Settles each `@name` from the entry at `index` on, and adds the runs that result to `runs`. A list
+    /// takes every net of that name at once; any other argument takes them in turn, with their labels.
+    fn with_nets(&self, mut run: Run, index: usize, runs: &mut Vec<Run>) -> Result<(), Mistake> {
+        let Some(Entry { key, value, line }) = run.entries.get(index).cloned() else {
+            runs.push(run);
+            return self.allow(runs.len());
+        };
+        if let Value::Array(items) = &value {
+            let mut entrants = Vec::new();
+            for item in items {
+                let nets = self.nets(&key, item, &run.labels, line)?;
+                entrants.extend(nets.is_none().then(|| item.clone()));
+                for net in nets.into_iter().flatten() {
+                    entrants.push(net.value);
+                    run.nets.push(net.id);
+                }
+            }
+            run.entries[index].value = entrants.into();
+        } else if let Some(nets) = self.nets(&key, &value, &run.labels, line)? {
+            return nets.into_iter().try_for_each(|net| {
+                let mut run = run.clone();
+                run.entries[index].value = net.value;
+                run.labels.extend(net.new_labels);
+                run.nets.push(net.id);
+                self.with_nets(run, index + 1, runs)
+            });
+        }
+        // Skipping ahead keeps the depth of these calls to the number of arguments that name nets.
+        let names_a_net = |&next: &usize| run.entries[next].value.to_string().contains('@');
+        let next = (index + 1..run.entries.len()).find(names_a_net).unwrap_or(run.entries.len());
+        self.with_nets(run, next, runs)
+    }
+
+    /// The nets that `value` names and whose labels agree with `labels`, if it names any.
+    fn nets(
+        &self,
+        key: &str,
+        value: &Value,
+        labels: &[Label],
+        line: usize,
+    ) -> Result<Option<Vec<Net>>, Mistake> {
+        let Some((before, typed, after)) = value.as_str().and_then(|text| split_reference(key, text)) else {
+            return Ok(None);
+        };
+        let unknown =
+            |what, typed, choices: &[&str]| Mistake { line, error: text::unknown(what, typed, choices) };
+        let (name, variant) = typed.split_once('/').map_or((typed, None), |(name, rest)| (name, Some(rest)));
+        let names: Vec<_> = self.trained.iter().map(|(name, _)| *name).collect();
+        let found = self.trained.iter().find(|(known, _)| known.eq_ignore_ascii_case(name));
+        let &(name, trained) = found.ok_or_else(|| unknown("earlier [[train]] step", name, &names))?;
+        let is_pinned = |label: &Label| variant.is_some() && label.is_variant && label.key == name;
+        let variant_of =
+            |run: &Run| run.labels.iter().find(|label| is_pinned(label)).map(|l| slug(&l.plain()));
+        let chosen: Vec<_> = trained.iter().filter(|run| variant_of(run) == variant.map(slug)).collect();
+        if let Some(variant) = variant.filter(|_| chosen.is_empty()) {
+            let variants: BTreeSet<_> = trained.iter().filter_map(variant_of).collect();
+            return Err(unknown(
+                "variant",
+                variant,
+                &variants.iter().map(String::as_str).collect::<Vec<_>>(),
+            ));
+        }
+        let net = |run: &Run| {
+            let free = run.labels.iter().filter(|label| !is_pinned(label) && !labels.contains(label));
+            let new_labels: Vec<_> = free.cloned().collect();
+            let clashes = new_labels.iter().any(|label| labels.iter().any(|own| own.is_beside(label)));
+            let value = format!("{before}@{}{after}", run.id).into();
+            (!clashes).then(|| Net { id: run.id.clone(), value, new_labels })
+        };
+        let nets: Vec<_> = chosen.iter().filter_map(|run| net(run)).collect();
+        if nets.is_empty() && !trained.is_empty() {
+            let wanted = text::list(labels.iter().map(Label::shown));
+            return Err(Mistake::new(line, format!("no run of `@{name}` goes with {}", quote(&wanted))));
+        }
+        Ok(Some(nets))
+    }
+
+    fn allow(&self, runs: usize) -> Result<(), Mistake> {
+        let message = || format!("this step takes the experiment past the limit of {MAX_RUNS} runs");
+        if runs > self.room { Err(Mistake::new(self.step.line, message())) } else { Ok(()) }
+    }
+}
+
+/// One of the nets that an argument names.
+struct Net {
+    id: String,
+    /// The argument, naming this net alone.
+    value: Value,
+    new_labels: Vec<Label>,
+}
+
+/// What comes before, in and after the `@name` of `from = "@name"` or `"net:path=@name,sims=0"`.
+fn split_reference<'a>(key: &str, text: &'a str) -> Option<(&'a str, &'a str, &'a str)> {
+    let (before, rest) = text.split_once('@')?;
+    let (name, after) = rest.split_at(rest.find(',').unwrap_or(rest.len()));
+    let lead = before.to_lowercase().replace(' ', "");
+    let is_reference = if key == "from" { lead.is_empty() } else { lead.ends_with("path=") };
+    (is_reference && !lead.contains("cmd=")).then_some((before, name.trim(), after))
+}
+
+/// A label as part of a path and of an agent's name.
+pub(super) fn slug(label: &str) -> String {
+    let label = label.to_lowercase();
+    let words =
+        label.split(|c: char| !c.is_ascii_alphanumeric() && c != '.').map(|word| word.trim_matches('.'));
+    let slug: String =
+        words.filter(|word| !word.is_empty()).collect::<Vec<_>>().join("-").chars().take(60).collect();
+    if slug.is_empty() { "unnamed".into() } else { slug }
+}

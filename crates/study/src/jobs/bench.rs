@@ -1,0 +1,103 @@
+//! The rates of the built-in games.
+
+use std::hint::black_box;
+
+use cpu_time::ProcessTime;
+use parlour_core::dominoes::Dominoes;
+use parlour_core::draughts::{Draughts, State};
+use parlour_core::{Budget, Context, Error, Game, Playing, Result, random};
+use parlour_mcts::{Playouts, Searcher, Tuning};
+use parlour_report::{Cell, Section, Table};
+use parlour_selfplay::{SelfPlay, Settings, Trainer};
+
+use crate::prepared::Prepared;
+use crate::{Output, Present};
+
+/// Measure rates per CPU second on one thread
+#[derive(Clone, Debug, Default, clap::Args, serde::Serialize, serde::Deserialize)]
+#[serde(deny_unknown_fields)]
+#[non_exhaustive]
+pub struct BenchSpec {
+    /// The least CPU seconds to spend on each rate [default: 2]
+    #[arg(long, value_name = "N")]
+    pub seconds: Option<f64>,
+    /// The depth of the perft [default: 12]
+    #[arg(long, value_name = "N")]
+    pub depth: Option<u32>,
+    /// The seed
+    #[arg(long, value_name = "N", default_value_t = 0)]
+    #[serde(default)]
+    pub seed: u64,
+}
+
+/// The name, the unit and the rate of each measure.
+pub struct BenchResult([(&'static str, &'static str, u64); 5]);
+
+impl BenchSpec {
+    pub(crate) fn check(&self, _context: &Context) -> Result<Prepared<BenchResult>> {
+        let (seconds, depth, seed) = (self.seconds.unwrap_or(2.0), self.depth.unwrap_or(12), self.seed);
+        if !(0.0..=3600.0).contains(&seconds) || !(1..=14).contains(&depth) {
+            return Err(Error::usage(format!(
+                "seconds must be from 0 to 3600 and depth from 1 to 14, not {seconds} and {depth}"
+            )));
+        }
+        Ok(Prepared::new(Default::default(), move |context| {
+            parlour_jobs::with_threads(Some(1), || rates(seconds, depth, seed, context))
+        }))
+    }
+}
+
+impl Present for BenchResult {
+    fn output(&self) -> Output {
+        let mut table = Table::new("On one thread", ["Measure", "Unit", "Per CPU second"]);
+        self.0.iter().for_each(|&(key, unit, rate)| table.row([key.into(), unit.into(), Cell::count(rate)]));
+        Output::of(
+            self.0.iter().map(|&(key, _, rate)| (key, rate)).collect(),
+            vec![Section::new("Rates").table(table)],
+        )
+    }
+}
+
+fn rates(seconds: f64, depth: u32, seed: u64, context: &Context) -> Result<BenchResult> {
+    const PLAYOUTS: u64 = 1000;
+    // The same as OpenSpiel's search is timed with.
+    const SIMS: u32 = 1000;
+    let rate = |work: &mut dyn FnMut() -> Result<u64>| {
+        let (began, mut done) = (ProcessTime::now(), 0);
+        while done == 0 || began.elapsed().as_secs_f64() < seconds {
+            context.check_stop()?;
+            done += work()?;
+        }
+        Ok((done as f64 / began.elapsed().as_secs_f64().max(1e-9)) as u64)
+    };
+    let (draughts, dominoes, rng) = (Draughts::English, Dominoes::default(), &mut random::stream(seed, 0, 0));
+    let opening = Playing::new(&draughts, State::default());
+    let mut searcher = Searcher::new(Playouts, Tuning::PLAYOUTS, Budget::Count(SIMS));
+    let selfplay = SelfPlay::new(&draughts, Settings::defaults::<Draughts>(), seed);
+    let mut trainer = Trainer::new(&selfplay, None);
+    // Learning lags play by a round, so every timed round has its share of both.
+    trainer.round(&selfplay, selfplay.settings.round_games, context)?;
+    let mut train = || {
+        let before = trainer.totals().sims;
+        trainer
+            .round(&selfplay, selfplay.settings.round_games, context)
+            .map(|()| trainer.totals().sims - before)
+    };
+    fn playouts<G: Game>(game: &G, rng: &mut random::Rng) -> Result<u64> {
+        for _ in 0..PLAYOUTS {
+            black_box(game.playout(&game.start(rng), rng));
+        }
+        Ok(PLAYOUTS)
+    }
+    Ok(BenchResult([
+        ("draughts_perft", "leaves", rate(&mut || Ok(draughts.perft(black_box(opening.state()), depth)))?),
+        ("draughts_playouts", "games", rate(&mut || playouts(&draughts, rng))?),
+        (
+            "draughts_mcts_sims",
+            "simulations",
+            rate(&mut || opening.ask(&mut searcher, rng).map(|_| SIMS.into()))?,
+        ),
+        ("draughts_selfplay_sims", "simulations", rate(&mut train)?),
+        ("dominoes_playouts", "games", rate(&mut || playouts(&dominoes, rng))?),
+    ]))
+}

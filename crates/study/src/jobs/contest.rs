@@ -1,0 +1,103 @@
+//! What matches and tournaments share.
+
+use std::path::{Path, PathBuf};
+
+use parlour_core::files::{self, FolderLock};
+use parlour_core::{Context, Error, Game, Player, Result, Spec, text};
+use parlour_eval::{Conditions, Opening, Openings};
+use parlour_records::read_openings;
+use parlour_report::{Report, Section};
+use serde_json::Value;
+
+const GROUP: &str = "checkpoints";
+const DEFAULT_GROUP_SIZE: usize = 8;
+
+/// Fills in and checks `conditions`. Returns the files and the local files that the games depend on.
+pub(super) fn complete<G: Game>(
+    conditions: &mut Conditions,
+    game: &G,
+    players: &[Player<G>],
+    openings: Option<&str>,
+    context: &Context,
+) -> Result<[Vec<PathBuf>; 2]> {
+    let [mut files, local_files] = Player::all_files(players);
+    if let Some(typed) = openings {
+        let found = find_openings(game, typed).and_then(|found| found.check(game).map(|()| found));
+        let found = conditions.openings.insert(found.map_err(|error| error.about("openings"))?);
+        files.extend(matches!(found, Openings::Listed(_)).then(|| typed.into()));
+    }
+    conditions.distribute = !players.iter().any(|player| context.is_host_agent(player.name()));
+    conditions.check().map(|()| [files, local_files])
+}
+
+fn find_openings<G: Game>(game: &G, typed: &str) -> Result<Openings> {
+    let named =
+        [("three-move", Openings::ThreeMove), ("start", Openings::Start), ("varied", Openings::Varied)];
+    let names = named.each_ref().map(|(name, _)| *name);
+    if let Some((_, openings)) = named.into_iter().find(|(name, _)| name.eq_ignore_ascii_case(typed)) {
+        return Ok(openings);
+    }
+    if !typed.contains(['.', '/', '\\']) && !Path::new(typed).exists() {
+        return Err(Error::usage(format!("{}, or a file", text::unknown("openings", typed, &names))));
+    }
+    let written = |opening: parlour_records::Opening<G>| Opening {
+        start: Some(game.write_start(&opening.start)),
+        moves: opening.moves.iter().map(ToString::to_string).collect::<Vec<_>>().join(" "),
+    };
+    Ok(Openings::Listed(read_openings(game, Path::new(typed))?.into_iter().map(written).collect()))
+}
+
+/// Writes `result.json`, the tables, the plots and `report.html` if there is a folder, and returns the last.
+pub(super) fn write_report(
+    title: &str,
+    section: Section,
+    json: &Value,
+    conditions: &Conditions,
+) -> Result<Option<PathBuf>> {
+    let Some(folder) = &conditions.folder else { return Ok(None) };
+    let _lock = FolderLock::acquire(folder)?;
+    let mut settings = format!("game = {}\ngames = {}\n", json["game"], conditions.games);
+    settings += &format!("openings = {}\n", json["openings"]);
+    settings.extend(conditions.sprt.map(|test| format!("sprt = {:?}\n", test.bounds())));
+    files::write(&folder.join("result.json"), format!("{json:#}\n"))?;
+    Report { title, seed: conditions.seed, settings: &settings, sections: &[section] }.write(folder).map(Some)
+}
+
+/// The agent as typed, or a net for each of a group's checkpoints, evenly spaced from the first to the last.
+pub(super) fn entrants(typed: &str, context: &Context) -> Result<Vec<String>> {
+    let Some(spec) = typed.parse::<Spec>().ok().filter(|spec| spec.name() == GROUP) else {
+        return Ok(vec![typed.to_owned()]);
+    };
+    let no_path =
+        || Error::usage(format!("{GROUP} needs a training run's folder, as in {GROUP}:path=runs/first"));
+    let saved = checkpoints(Path::new(spec.text("path").ok_or_else(no_path)?), context)?;
+    let count = spec.number("most", 2..=200)?.unwrap_or(DEFAULT_GROUP_SIZE).min(saved.len());
+    let is_for_net = |option: &&str| {
+        let key = option.split('=').next().unwrap_or_default().trim().to_lowercase();
+        !["path", "most", ""].contains(&key.as_str())
+    };
+    let options = typed.split_once(':').unwrap_or_default().1.split(',').filter(is_for_net);
+    let options: String = options.flat_map(|option| [",", option]).collect();
+    let chosen = (0..count).map(|place| &saved[place * (saved.len() - 1) / (count - 1).max(1)]);
+    Ok(chosen.map(|path| format!("net:path={}{options}", path.display())).collect())
+}
+
+/// The weights files of a run, or of its folder of checkpoints, oldest first.
+fn checkpoints(run: &Path, context: &Context) -> Result<Vec<PathBuf>> {
+    // An experiment holds the checkpoints of its earlier steps in memory.
+    let held: Vec<_> = context.files.keys().filter(|path| path.parent() == Some(run)).cloned().collect();
+    if !held.is_empty() {
+        return Ok(held);
+    }
+    let folder = Some(run.join(GROUP)).filter(|folder| folder.is_dir()).unwrap_or_else(|| run.to_owned());
+    let entries = folder.read_dir().map_err(|cause| Error::file("read the run", run, cause))?;
+    let is_weights = |path: &PathBuf| path.extension().is_some_and(|extension| extension == "safetensors");
+    let mut paths: Vec<_> = entries.flatten().map(|entry| entry.path()).filter(is_weights).collect();
+    paths.sort();
+    match paths.is_empty() {
+        true => {
+            Err(Error::usage(format!("{} holds no checkpoints; give the --out of `train`", run.display())))
+        }
+        false => Ok(paths),
+    }
+}

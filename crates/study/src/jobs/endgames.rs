@@ -1,0 +1,243 @@
+//! Building, probing and grading by the endgame tables of draughts.
+
+use std::path::{Path, PathBuf};
+
+use parlour_agents::{Roster, player};
+use parlour_core::draughts::{Draughts, Move, Position};
+use parlour_core::text::thousands;
+use parlour_core::{Context, Error, Result, Verdict};
+use parlour_endgames::{MAX_PIECES, Summary, Tables, Value};
+use parlour_report::{Cell, Estimate, Section, Table};
+use serde_json::json;
+
+use crate::prepared::Prepared;
+use crate::{Output, Present};
+
+const MAX_POSITIONS: u64 = 1_000_000_000;
+
+/// Solve every position with up to N pieces; tables that the folder has already are kept
+#[derive(Clone, Debug, Default, clap::Args, serde::Serialize, serde::Deserialize)]
+#[serde(deny_unknown_fields)]
+#[non_exhaustive]
+pub struct BuildTablesSpec {
+    /// The most pieces, of both sides together: 2 to 5
+    #[arg(long, value_name = "N")]
+    pub pieces: u32,
+    /// The folder for the tables
+    #[arg(long, value_name = "DIR")]
+    pub out: PathBuf,
+}
+
+/// What the tables in a folder hold.
+pub struct TablesResult(Vec<Summary>, PathBuf);
+
+impl BuildTablesSpec {
+    pub(crate) fn check(&self, _context: &Context) -> Result<Prepared<TablesResult>> {
+        let Self { pieces, out } = self.clone();
+        Ok(Prepared::new(Default::default(), move |context| {
+            Ok(TablesResult(Tables::build(&out, pieces, context)?.summaries(), out))
+        }))
+    }
+}
+
+impl Present for TablesResult {
+    fn output(&self) -> Output {
+        let mut table = Table::new(
+            "With Black to move",
+            ["Pieces", "Positions", "Wins", "Draws", "Losses", "Longest win in plies", "From"],
+        );
+        let mut rows = Vec::new();
+        for &Summary { pieces, positions, counts, longest_win, hardest, .. } in &self.0 {
+            let hardest = hardest.map(|position| position.to_string()).unwrap_or_default();
+            let numbers = [pieces.into(), positions, counts[0], counts[1], counts[2], longest_win.into()];
+            table.row(numbers.map(Cell::count).into_iter().chain([hardest.as_str().into()]));
+            rows.push(json!({
+                "pieces": pieces, "positions": positions, "counts": counts, "longest_win": longest_win, "hardest": hardest,
+            }));
+        }
+        let positions: u64 = self.0.iter().map(|summary| summary.positions).sum();
+        let section = Section::new(format!("{} positions are in {}", thousands(positions), self.1.display()));
+        Output::of(
+            json!({ "positions": positions, "tables": rows, "out": self.1.to_string_lossy() }),
+            vec![section.table(table)],
+        )
+    }
+}
+
+/// Give the result of a position for the side to move, and of each of its moves
+#[derive(Clone, Debug, Default, clap::Args, serde::Serialize, serde::Deserialize)]
+#[serde(deny_unknown_fields)]
+#[non_exhaustive]
+pub struct ProbeSpec {
+    /// The position, such as B:WK32:BK1,K5
+    pub fen: String,
+    /// A folder made by `endgames build`
+    #[arg(long, value_name = "DIR")]
+    pub tables: PathBuf,
+}
+
+/// What the tables say of a position.
+#[non_exhaustive]
+pub struct ProbeResult {
+    /// Its result for the side to move.
+    pub value: Value,
+    /// The result of each move.
+    pub moves: Vec<(Move, Value)>,
+    position: Position,
+}
+
+impl ProbeSpec {
+    pub(crate) fn check(&self, context: &Context) -> Result<Prepared<ProbeResult>> {
+        let position = *Draughts::English.read_position(Some(&self.fen), context)?.position();
+        let (pieces, folder) = (position.piece_count(), self.tables.clone());
+        if pieces > MAX_PIECES {
+            return Err(Error::usage(format!(
+                "the position has {pieces} pieces, and tables go up to {MAX_PIECES}"
+            )));
+        }
+        Ok(Prepared::new([Vec::new(), vec![folder.clone()]], move |_| {
+            let tables = Tables::open(&folder, pieces)?;
+            let found = tables.probe(&position).zip(tables.moves(&position));
+            found
+                .map(|(value, moves)| ProbeResult { value, moves, position })
+                .ok_or_else(|| too_small(&tables, &folder, pieces))
+        }))
+    }
+}
+
+impl Present for ProbeResult {
+    fn output(&self) -> Output {
+        let mut text = format!("{} to move: {}", self.position.turn(), in_words(self.value));
+        let mut rows = Vec::new();
+        for (ply, value) in &self.moves {
+            text += &format!("\n  {:<12}{}", ply.to_string(), in_words(*value));
+            rows.push(json!({ "move": ply.to_string(), "result": value.verdict, "plies": value.plies }));
+        }
+        Output::new(json!({ "result": self.value.verdict, "plies": self.value.plies, "moves": rows }), text)
+    }
+}
+
+fn in_words(value: Value) -> String {
+    let result = if value.verdict == Verdict::Win { "win" } else { "loss" };
+    match value.plies {
+        None => "draw".into(),
+        Some(0) => format!("{result}; the game is over"),
+        Some(1) => format!("{result} in 1 ply"),
+        Some(plies) => format!("{result} in {plies} plies"),
+    }
+}
+
+fn too_small(tables: &Tables, folder: &Path, pieces: u32) -> Error {
+    let (folder, most) = (folder.display(), tables.pieces());
+    Error::failure(format!(
+        "this needs {pieces} pieces, and the tables in {folder} go up to {most}; \
+         add to them with `parlour endgames build --pieces {pieces} --out {folder}`"
+    ))
+}
+
+/// Measure how often an agent's values and moves agree with the tables
+#[derive(Clone, Debug, Default, clap::Args, serde::Serialize, serde::Deserialize)]
+#[serde(deny_unknown_fields)]
+#[non_exhaustive]
+pub struct GradeSpec {
+    /// The agent to grade [default: net:sims=0]
+    #[arg(long)]
+    pub agent: Option<String>,
+    /// A folder made by `endgames build`
+    #[arg(long, value_name = "DIR")]
+    pub tables: PathBuf,
+    /// The most pieces [default: all that the tables have]
+    #[arg(long, value_name = "N")]
+    pub pieces: Option<u32>,
+    /// The random positions for each number of pieces [default: 10000]
+    #[arg(long, value_name = "N")]
+    pub positions: Option<u64>,
+    /// The won positions, for each number of pieces, that it plays out against the longest defence [default: 100]
+    #[arg(long, value_name = "N")]
+    pub endings: Option<u64>,
+    /// The seed of the positions and of the agent
+    #[arg(long, default_value_t = 0)]
+    #[serde(default)]
+    pub seed: u64,
+}
+
+/// How often an agent agreed with the tables.
+pub struct GradeResult {
+    agent: String,
+    positions: u64,
+    /// From two pieces up: the right and the asked among values, moves, critical moves and endings.
+    rows: Vec<[[u64; 2]; 4]>,
+}
+
+impl GradeSpec {
+    pub(crate) fn check(&self, context: &Context) -> Result<Prepared<GradeResult>> {
+        let (positions, endings, seed) =
+            (self.positions.unwrap_or(10_000), self.endings.unwrap_or(100), self.seed);
+        if positions == 0
+            || positions.max(endings) > MAX_POSITIONS
+            || self.pieces.is_some_and(|pieces| !(2..=MAX_PIECES).contains(&pieces))
+        {
+            let most = thousands(MAX_POSITIONS);
+            return Err(Error::usage(format!(
+                "pieces must be from 2 to {MAX_PIECES}, positions from 1 to {most}, and endings at most that"
+            )));
+        }
+        let player = player(&Draughts::English, self.agent.as_deref().unwrap_or("net:sims=0"), context)?;
+        let tables = Tables::open(&self.tables, self.pieces.unwrap_or(MAX_PIECES))?;
+        if let Some(pieces) = self.pieces.filter(|&pieces| pieces > tables.pieces()) {
+            return Err(too_small(&tables, &self.tables, pieces));
+        }
+        Ok(Prepared::new([player.files().to_vec(), vec![self.tables.clone()]], move |context| {
+            let row = |pieces| {
+                let grade = tables.grade(&player, pieces, positions, seed, context)?;
+                let finished = [tables.finished(&player, pieces, endings, seed, context)?, endings];
+                Ok([grade.values, grade.moves, grade.critical_moves, finished])
+            };
+            Ok(GradeResult {
+                agent: player.name().into(),
+                positions,
+                rows: (2..=tables.pieces()).map(row).collect::<Result<_>>()?,
+            })
+        }))
+    }
+}
+
+impl Present for GradeResult {
+    fn output(&self) -> Output {
+        let columns = [
+            "Pieces",
+            "Positions",
+            "Right value",
+            "Right move",
+            "Critical",
+            "Right move there",
+            "Wins finished",
+        ];
+        let mut table = Table::new("In a critical position, some move spoils the result", columns);
+        let mut rows = Vec::new();
+        for (pieces, counts @ [_, _, [_, critical], [_, endings]]) in (2..).zip(&self.rows) {
+            let shares = counts.map(|[right, asked]| {
+                (asked > 0).then(|| Estimate::share(right as f64 / asked as f64, asked as f64))
+            });
+            let [value, ply, there, finished] =
+                shares.map(|share| Cell::percent(share.unwrap_or(f64::NAN.into())));
+            table.row([
+                Cell::count(pieces),
+                Cell::count(self.positions),
+                value,
+                ply,
+                Cell::count(*critical),
+                there,
+                finished,
+            ]);
+            let mut row = json!({ "pieces": pieces, "positions": self.positions, "critical": critical, "endings": endings });
+            for (key, share) in ["value", "move", "critical_move", "finished"].into_iter().zip(shares) {
+                row[key] = json!(share.map(|share| share.value));
+                row[format!("{key}_ci")] = json!(share.and_then(|share| share.interval));
+            }
+            rows.push(row);
+        }
+        let section = Section::new(format!("{} against the endgame tables", self.agent)).table(table);
+        Output::of(json!({ "agent": self.agent, "rows": rows }), vec![section])
+    }
+}

@@ -1,0 +1,123 @@
+//! A match.
+
+use std::path::{Path, PathBuf};
+
+use parlour_agents::{Roster, player};
+use parlour_core::{Context, Game, Player, Result};
+use parlour_eval::{Conditions, MatchResult, play_match, record_match};
+use parlour_records::{Format, Record, Writer};
+use parlour_report::Cell;
+
+use super::contest::{complete, write_report};
+use super::replay::finish;
+use super::stats::Numbers;
+use crate::prepared::Prepared;
+use crate::{Output, Present, Saved};
+
+/// Play one agent against another, in pairs with the sides swapped
+#[derive(Clone, Debug, Default, clap::Args, serde::Serialize, serde::Deserialize)]
+#[serde(deny_unknown_fields)]
+#[non_exhaustive]
+pub struct MatchSpec {
+    /// The game, such as draughts or dominoes:players=4
+    pub game: String,
+    /// The agent whose results are given
+    pub a: String,
+    /// Its opponent, which takes every other side
+    pub b: String,
+    /// The number of games, rounded up to whole pairs; with --sprt, the most
+    #[arg(long, value_name = "N")]
+    pub games: u64,
+    /// A file of FENs, move lists or PDN, or three-move, start or varied [default: varied, unless a deal or an
+    /// agent's lots vary the games]
+    #[arg(long, value_name = "FILE|three-move")]
+    pub openings: Option<String>,
+    /// Write the games to a .pdn or .jsonl file, with .gz after it to compress them
+    #[arg(long, value_name = "FILE")]
+    pub record: Option<PathBuf>,
+    /// Stop as soon as a sequential test decides between a lead of ELO0 and one of ELO1
+    #[arg(long, value_name = "ELO0,ELO1", allow_hyphen_values = true)]
+    pub sprt: Option<Numbers>,
+    /// Do not work out the score adjusted for luck in dominoes
+    #[arg(long)]
+    #[serde(default)]
+    pub plain: bool,
+    /// Keep the games and a report with plots in this folder; the same command resumes from them
+    #[arg(long, value_name = "DIR")]
+    pub out: Option<PathBuf>,
+    /// The seed of the deals, the openings and the agents
+    #[arg(long, value_name = "N", default_value_t = 0)]
+    #[serde(default)]
+    pub seed: u64,
+}
+
+impl MatchSpec {
+    pub(crate) fn prepare_for<G: Roster>(
+        &self,
+        game: &G,
+        context: &Context,
+    ) -> Result<Prepared<Saved<MatchResult>>> {
+        let named = |name, key| player(game, name, context).map_err(|error| error.about(key));
+        let players = [named(&self.a, "a")?, named(&self.b, "b")?];
+        let mut conditions = Conditions::new(self.games, self.seed);
+        conditions.sprt = self.sprt.as_ref().map(Numbers::sprt).transpose()?;
+        (conditions.adjust, conditions.folder) = (!self.plain, self.out.clone());
+        let files = complete(&mut conditions, game, &players, self.openings.as_deref(), context)?;
+        let (game, record) = (game.clone(), self.record.clone());
+        if let Some(path) = &record {
+            Format::for_file(path, &game.to_string()).map_err(|error| error.about("record"))?;
+        }
+        Ok(Prepared::new(files, move |context| {
+            let result = match &record {
+                Some(path) => play_recorded(&game, players.each_ref(), &conditions, path, context)?,
+                None => play_match(&game, players.each_ref(), &conditions, context)?,
+            };
+            let report =
+                write_report("A match", result.section().table(result.times()), &result.json(), &conditions)?;
+            Ok(Saved { result, report })
+        }))
+    }
+}
+
+impl Present for Saved<MatchResult> {
+    fn output(&self) -> Output {
+        let [wins, draws, losses] = self.verdicts();
+        let counts = [
+            ("Games", self.games()),
+            ("Wins", wins),
+            ("Draws", draws),
+            ("Losses", losses),
+            ("Faults", self.forfeits()),
+        ];
+        let columns = [("Elo", Cell::number(self.pairs().elo(), 1))]
+            .into_iter()
+            .chain(counts.map(|(name, count)| (name, Cell::count(count))));
+        let output = Output::of(self.json(), vec![self.section()]);
+        self.pointing_to_report(output.compared_by(Some(("Score".into(), self.score().into())), columns))
+    }
+}
+
+fn play_recorded<G: Game>(
+    game: &G,
+    players: [&Player<G>; 2],
+    conditions: &Conditions,
+    path: &Path,
+    context: &Context,
+) -> Result<MatchResult> {
+    let (mut writer, mut written) = (Writer::create(path)?, false);
+    let result = record_match(game, players, conditions, context, |played| {
+        let mut record =
+            Record::new(game, played.playing.start(), played.playing.history(), Some(played.outcome));
+        record.agents = played.players.iter().map(ToString::to_string).collect();
+        record.seed = Some(conditions.seed);
+        record.fault = played.fault.map(|(seat, reason)| format!("{}: {reason}", played.players[seat]));
+        record.tags.push(("Round".into(), played.number.to_string()));
+        written = true;
+        writer.write(&record)
+    });
+    // The games before an interruption or a failure of ours are worth keeping.
+    if written && !result.as_ref().is_err_and(parlour_core::Error::is_forfeit) {
+        finish(writer, path, context)?;
+    }
+    result
+}

@@ -1,0 +1,15 @@
+//! Each job's spec, work and result. Those that serve any game are generic, and the registry picks the game.
+
+pub(crate) mod analyse;
+pub(crate) mod bench;
+pub(crate) mod contest;
+pub(crate) mod endgames;
+pub(crate) mod exploit;
+pub(crate) mod matches;
+pub(crate) mod odds;
+pub(crate) mod perft;
+pub(crate) mod replay;
+pub(crate) mod samples;
+pub(crate) mod stats;
+pub(crate) mod tournament;
+pub(crate) mod train;

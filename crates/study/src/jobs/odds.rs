@@ -1,0 +1,104 @@
+//! A seat's odds.
+
+use std::path::PathBuf;
+
+use parlour_core::{Error, Game, Result};
+use parlour_odds::{By, Findings, Query, Question};
+use parlour_report::Cell;
+
+use crate::prepared::Prepared;
+use crate::{Output, Present};
+
+const EXAMPLES: &str = "\
+Examples:
+  parlour odds dominoes --agent greedy --games 1000000 --by pips
+  parlour odds dominoes --agent open --exact --hand 6-6,6-5,6-4,5-5,3-2,1-0,0-0
+  parlour odds dominoes:hand=5 --agent greedy --exact --hand 6-6,6-2,5-4,3-3,1-0 --moves \"6-6 pass\"";
+
+/// Find a seat's chances of winning, exactly or by sampling
+#[derive(Clone, Debug, Default, clap::Args, serde::Serialize, serde::Deserialize)]
+#[serde(deny_unknown_fields)]
+#[non_exhaustive]
+#[command(after_help = EXAMPLES)]
+pub struct OddsSpec {
+    /// The game, such as dominoes:hand=5
+    pub game: String,
+    /// The agent that plays the seat's side
+    #[arg(long, value_name = "A")]
+    pub agent: String,
+    /// The agent that plays the other seats [default: the same]
+    #[arg(long, value_name = "B")]
+    pub against: Option<String>,
+    /// Go through every deal
+    #[arg(long)]
+    #[serde(default)]
+    pub exact: bool,
+    /// Play this many sampled games
+    #[arg(long, value_name = "N")]
+    pub games: Option<u64>,
+    /// The seat whose chances are wanted; 0 leads
+    #[arg(long, value_name = "K", default_value_t)]
+    #[serde(default)]
+    pub seat: usize,
+    /// Its hand as dealt, such as 6-6,6-2,5-4,3-3,1-0
+    #[arg(long, value_name = "TILES")]
+    pub hand: Option<String>,
+    /// Every move so far, passes included, separated by spaces
+    #[arg(long)]
+    pub moves: Option<String>,
+    /// Give a row for each count of pips, doubles or suits in its hand
+    #[arg(long, value_name = "pips|doubles|suits")]
+    pub by: Option<By>,
+    /// Group by all three counts, say how much they predict, and fit a rule of thumb
+    #[arg(long)]
+    #[serde(default)]
+    pub study: bool,
+    /// Write tables, plots and a report here, and keep the solver's work for resuming
+    #[arg(long, value_name = "DIR")]
+    pub out: Option<PathBuf>,
+    /// The seed of the sample
+    #[arg(long, value_name = "N", default_value_t)]
+    #[serde(default)]
+    pub seed: u64,
+}
+
+impl OddsSpec {
+    pub(crate) fn question(&self) -> Result<Question> {
+        if self.exact == self.games.is_some() {
+            return Err(Error::usage(
+                "give either --exact, to go through every deal, or --games N, to sample",
+            ));
+        }
+        let Self { agent, against, games, seat, hand, moves, by, study, seed, .. } = self.clone();
+        let mut question = Question::new(&agent);
+        (question.against, question.moves) = (against.unwrap_or(agent), moves.unwrap_or_default());
+        (question.games, question.seat, question.hand) = (games, seat, hand);
+        (question.by, question.study, question.seed) = (by, study, seed);
+        Ok(question)
+    }
+
+    pub(crate) fn prepare_for(&self, game: &impl Game, query: Query) -> Prepared<Findings> {
+        // Minutes of solving are kept even when no folder is named, so that an interruption loses little.
+        let usual =
+            || format!("runs/odds-{}-seat-{}", game.to_string().replace([':', ',', '='], "-"), self.seat);
+        let out = self.out.clone().or_else(|| query.is_long().then(|| usual().into()));
+        Prepared::new(query.files(), move |context| {
+            let findings = query.answer(out.as_deref(), context)?;
+            out.inspect(|out| context.note(&format!("The tables and report.html are in {}", out.display())));
+            Ok(findings)
+        })
+    }
+}
+
+impl Present for Findings {
+    fn output(&self) -> Output {
+        let (odds, [win, draw, loss]) = (self.overall, self.overall.chances);
+        let shares =
+            [("Draw", draw), ("Loss", loss)].into_iter().chain(odds.blocked.map(|share| ("Blocked", share)));
+        let columns = [("Deals", Cell::count(odds.deals))]
+            .into_iter()
+            .chain(shares.map(|(name, share)| (name, Cell::percent(share))));
+        Output::of(self.json(), vec![self.section()])
+            .compared_by(Some(("Chance of winning".into(), odds.estimate(win))), columns)
+    }
+}

@@ -1,0 +1,29 @@
+//! A job between its check and its work.
+
+use std::path::PathBuf;
+
+use parlour_core::{Context, Result};
+
+/// A job in which no mistake was found, and which has not yet changed anything.
+pub struct Prepared<R> {
+    /// The files that it reads, and its players' [local files](parlour_core::Player::with_local_files).
+    pub(crate) files: [Vec<PathBuf>; 2],
+    work: Work<R>,
+}
+
+type Work<R> = Box<dyn FnOnce(&Context) -> Result<R>>;
+
+impl<R: 'static> Prepared<R> {
+    pub(crate) fn new(files: [Vec<PathBuf>; 2], work: impl FnOnce(&Context) -> Result<R> + 'static) -> Self {
+        Self { files, work: Box::new(work) }
+    }
+
+    pub(crate) fn map<T: 'static>(self, convert: impl FnOnce(R) -> T + 'static) -> Prepared<T> {
+        Prepared::new(self.files, |context| (self.work)(context).map(convert))
+    }
+
+    /// Does the work.
+    pub fn run(self, context: &Context) -> Result<R> {
+        (self.work)(context)
+    }
+}

@@ -1,0 +1,163 @@
+//! The TOML of an experiment or of settings, as people type it, with the line of every value.
+
+use std::collections::BTreeMap;
+
+use parlour_core::{Error, text};
+use serde_json::{Number, Value};
+use toml::Spanned;
+use toml::de::{DeTable, DeValue};
+
+/// Something wrong with a line of the file.
+#[derive(Debug)]
+pub(crate) struct Mistake {
+    pub line: usize,
+    pub error: Error,
+}
+
+impl Mistake {
+    pub fn new(line: usize, message: impl Into<String>) -> Self {
+        Self { line, error: Error::usage(message) }
+    }
+}
+
+/// In the order of the file, with keys as they were typed.
+type Keys = Vec<(String, Node)>;
+
+#[derive(Debug)]
+pub(crate) struct Node {
+    pub line: usize,
+    pub content: Content,
+}
+
+#[derive(Debug)]
+pub(crate) enum Content {
+    Table(Keys),
+    List(Vec<Node>),
+    Plain(Value),
+}
+
+/// A value under its whole dotted key, such as `settings.sims`.
+#[derive(Clone, Debug)]
+pub(crate) struct Entry {
+    pub key: String,
+    pub value: Value,
+    pub line: usize,
+}
+
+/// A key as the commands spell it, from any letter case and from a flag's hyphens.
+pub(crate) fn normal(key: &str) -> String {
+    key.trim().to_lowercase().replace('-', "_")
+}
+
+impl Node {
+    pub fn value(&self) -> Value {
+        match &self.content {
+            Content::Table(table) => table.iter().map(|(key, node)| (normal(key), node.value())).collect(),
+            Content::List(items) => items.iter().map(Self::value).collect(),
+            Content::Plain(value) => value.clone(),
+        }
+    }
+
+    /// Every value in this one that is not a table, with `key` in front of its own.
+    pub fn entries(&self, key: &str) -> Vec<Entry> {
+        let Content::Table(table) = &self.content else {
+            return vec![Entry { key: key.to_owned(), value: self.value(), line: self.line }];
+        };
+        let dot = if key.is_empty() { "" } else { "." };
+        table.iter().flat_map(|(inner, node)| node.entries(&format!("{key}{dot}{}", normal(inner)))).collect()
+    }
+}
+
+/// The file's top table, and the line of plain words that may stand above it. `is_key` knows the top table's keys.
+pub(crate) fn parse(text: &str, is_key: impl Fn(&str) -> bool) -> Result<(Keys, Option<String>), Mistake> {
+    let is_fence = |line: &str| ["```", "~~~"].iter().any(|fence| line.trim_start().starts_with(fence));
+    if let Some(index) = text.lines().position(is_fence).filter(|_| DeTable::parse(text).is_err()) {
+        return Err(Mistake::new(index + 1, "this is a Markdown fence; keep only the lines inside it"));
+    }
+    let (heading, text) = split_heading(text, is_key)?;
+    // Word processors and web pages bring these. A file that is valid with them keeps them.
+    let plain = text.replace(['“', '”'], "\"").replace('\u{a0}', " ");
+    let text = if DeTable::parse(&text).is_ok() { &text } else { &plain };
+    let lines = Lines(text.match_indices('\n').map(|(offset, _)| offset).collect());
+    let table = DeTable::parse(text).map_err(|error| {
+        let line = lines.of(error.span().map_or(0, |span| span.start));
+        let typed = text.lines().nth(line - 1).unwrap_or_default().trim();
+        Mistake::new(line, format!("{} is not valid TOML: {}", text::quote(typed), error.message()))
+    })?;
+    Ok((lines.table(table.get_ref())?, heading))
+}
+
+/// Takes out a first line that is neither TOML nor a comment, and keeps the other lines' numbers.
+fn split_heading(text: &str, is_key: impl Fn(&str) -> bool) -> Result<(Option<String>, String), Mistake> {
+    let (index, first) =
+        text.lines().enumerate().find(|(_, line)| !line.trim().is_empty()).unwrap_or_default();
+    let heading = first.trim();
+    if heading.is_empty() || heading.starts_with(['#', '[']) || heading.contains('=') {
+        return Ok((None, text.to_owned()));
+    }
+    // `seed: 5` and `seed 5` look like titles too, and must not be dropped in silence.
+    let (word, rest) = heading.split_at(heading.find([' ', '\t', ':']).unwrap_or(heading.len()));
+    let has_colon = rest.trim_start().starts_with(':');
+    let value = rest.split('#').next().unwrap_or_default().trim_matches([' ', '\t', ':', ',', ';']);
+    let (is_key, is_value) = (is_key(&normal(word)), DeValue::parse(value).is_ok());
+    if is_value && (is_key || has_colon) || is_key && has_colon && !value.contains(' ') {
+        return Err(Mistake::new(index + 1, format!("{} is not `name = value`", text::quote(heading))));
+    }
+    Ok((Some(heading.to_owned()), text.replacen(first, "", 1)))
+}
+
+/// The offset at which each line ends.
+struct Lines(Vec<usize>);
+
+impl Lines {
+    fn of(&self, offset: usize) -> usize {
+        self.0.partition_point(|&end| end < offset) + 1
+    }
+
+    fn table(&self, table: &DeTable<'_>) -> Result<Keys, Mistake> {
+        let mut typed: Vec<_> = table.iter().collect();
+        typed.sort_by_key(|(key, _)| key.span().start);
+        let (mut nodes, mut seen) = (Vec::new(), BTreeMap::new());
+        for (key, value) in typed {
+            let node = self.node(value)?;
+            // `[[Match]]` and `[[match]]` are two steps, not one key twice.
+            let is_step = matches!(&node.content, Content::List(items)
+                if matches!(items.first(), Some(Node { content: Content::Table(_), .. })));
+            if let Some(first) = seen.insert(normal(key.get_ref()), node.line).filter(|_| !is_step) {
+                let key = text::quote(key.get_ref());
+                return Err(Mistake::new(node.line, format!("{key} was already given on line {first}")));
+            }
+            nodes.push((key.get_ref().to_string(), node));
+        }
+        Ok(nodes)
+    }
+
+    fn node(&self, value: &Spanned<DeValue<'_>>) -> Result<Node, Mistake> {
+        let line = self.of(value.span().start);
+        let number = |number: Option<Number>, typed: &str| {
+            let refusal =
+                || Mistake::new(line, format!("{} is too large or not a number", text::quote(typed)));
+            number.map(|number| Content::Plain(number.into())).ok_or_else(refusal)
+        };
+        let content = match value.get_ref() {
+            DeValue::Table(table) => Content::Table(self.table(table)?),
+            DeValue::Array(items) => {
+                Content::List(items.iter().map(|item| self.node(item)).collect::<Result<_, _>>()?)
+            }
+            DeValue::String(text) => Content::Plain(text.as_ref().into()),
+            DeValue::Boolean(switch) => Content::Plain((*switch).into()),
+            DeValue::Datetime(date) => Content::Plain(date.to_string().into()),
+            DeValue::Integer(whole) => {
+                let read = i128::from_str_radix(whole.as_str(), whole.radix()).ok();
+                number(read.and_then(Number::from_i128), whole.as_str())?
+            }
+            DeValue::Float(real) => number(real.as_str().parse().ok().and_then(simplest), real.as_str())?,
+        };
+        Ok(Node { line, content })
+    }
+}
+
+/// A whole number where there is one, so that `games = 1e6` works.
+fn simplest(real: f64) -> Option<Number> {
+    if real.fract() == 0.0 && real.abs() < 1e15 { Some((real as i64).into()) } else { Number::from_f64(real) }
+}
