@@ -44,13 +44,13 @@ enum Command {
     Analyse(study::AnalyseSpec),
     Perft(study::PerftSpec),
     Replay(study::ReplaySpec),
-    /// Build or probe draughts endgame tables
+    /// Build or probe draughts endgame tables, or grade an agent against them
     #[command(subcommand)]
     Endgames(Endgames),
     Bench(study::BenchSpec),
     /// Play in the terminal
     Play(play::Args),
-    /// Play, analyse and watch runs on a page served on loopback
+    /// Play, analyse and watch training runs in a browser on this machine
     Serve(serve::Args),
     /// Write the example experiments into a folder
     Init(init::Args),

@@ -37,7 +37,7 @@ pub(crate) struct Args {
     /// Where to start: a FEN, or the hands of a deal with / between them
     #[arg(long, value_name = "FEN", conflicts_with_all = ["resume", "expose"])]
     position: Option<String>,
-    /// Take up the last game of a record or a PDN file
+    /// Resume the last game of a record or a PDN file
     #[arg(long, value_name = "FILE")]
     resume: Option<PathBuf>,
     /// Keep the games in a new .jsonl or .pdn file, as they are played
@@ -46,7 +46,7 @@ pub(crate) struct Args {
     /// Allow hints under the laws of dominoes (law 4)
     #[arg(long, requires = "laws")]
     consent: bool,
-    /// Turn so many tiles face up in each shuffle (law 3)
+    /// Turn this many tiles face up in each shuffle (law 3)
     #[arg(long, value_name = "N", default_value_t = 0)]
     expose: usize,
     /// Add a seed to the shuffle: once for each player, yours first (law 5)
@@ -55,7 +55,7 @@ pub(crate) struct Args {
     /// Play on the dark squares, as is usual today
     #[arg(long)]
     dark_squares: bool,
-    /// The seed of the lots, the deals and the agents [default: a new one each time]
+    /// The seed of the deals, the drawing of lots and the agents [default: a new one each time]
     #[arg(long)]
     seed: Option<u64>,
     #[arg(from_global)]

@@ -21,7 +21,7 @@ pub(crate) struct Args {
     /// An agent to offer besides the levels and the runs. Repeat it for more
     #[arg(long, value_name = "A")]
     against: Vec<String>,
-    /// The seed of the lots, the deals and the agents [default: a new one each time]
+    /// The seed of the deals, the drawing of lots and the agents [default: a new one each time]
     #[arg(long)]
     seed: Option<u64>,
     #[arg(from_global)]

@@ -32,7 +32,7 @@ use crate::{Job, Output, Present, Registry};
 const LARGEST_FILE: u64 = 1 << 20;
 const MAX_MISTAKES: usize = 20;
 
-/// Do everything that an experiment file asks for, and write its report
+/// Run the steps of an experiment file, and write its report
 #[derive(Clone, Debug, Default, clap::Args, serde::Serialize, serde::Deserialize)]
 #[serde(deny_unknown_fields)]
 #[non_exhaustive]
@@ -46,7 +46,7 @@ pub struct ExperimentSpec {
     /// A seed to use instead of the file's
     #[arg(long, value_name = "N")]
     pub seed: Option<u64>,
-    /// Check the file and list its runs, but do none
+    /// Check the file and list its runs, without running them
     #[arg(long)]
     #[serde(default)]
     pub check: bool,

@@ -17,7 +17,7 @@ use crate::{Output, Present};
 pub struct AnalyseSpec {
     /// The game, with its options
     pub game: String,
-    /// Whose opinion to ask [default: net]
+    /// The agent to ask [default: net]
     #[arg(long, value_name = "A")]
     pub agent: Option<String>,
     /// Where the game began: a FEN, or the hands of a deal with / between them

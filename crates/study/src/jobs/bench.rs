@@ -18,7 +18,7 @@ use crate::{Output, Present};
 #[serde(deny_unknown_fields)]
 #[non_exhaustive]
 pub struct BenchSpec {
-    /// The least CPU seconds to spend on each rate [default: 2]
+    /// The minimum CPU seconds to spend on each rate [default: 2]
     #[arg(long, value_name = "N")]
     pub seconds: Option<f64>,
     /// The depth of the perft [default: 12]

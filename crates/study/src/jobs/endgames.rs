@@ -15,12 +15,12 @@ use crate::{Output, Present};
 
 const MAX_POSITIONS: u64 = 1_000_000_000;
 
-/// Solve every position with up to N pieces; tables that the folder has already are kept
+/// Solve every position with up to N pieces; tables already in the folder are kept
 #[derive(Clone, Debug, Default, clap::Args, serde::Serialize, serde::Deserialize)]
 #[serde(deny_unknown_fields)]
 #[non_exhaustive]
 pub struct BuildTablesSpec {
-    /// The most pieces, of both sides together: 2 to 5
+    /// The maximum number of pieces, counting both sides: 2 to 5
     #[arg(long, value_name = "N")]
     pub pieces: u32,
     /// The folder for the tables
@@ -146,13 +146,13 @@ pub struct GradeSpec {
     /// A folder made by `endgames build`
     #[arg(long, value_name = "DIR")]
     pub tables: PathBuf,
-    /// The most pieces [default: all that the tables have]
+    /// The maximum number of pieces [default: all that the tables have]
     #[arg(long, value_name = "N")]
     pub pieces: Option<u32>,
-    /// The random positions for each number of pieces [default: 10000]
+    /// How many random positions to test for each number of pieces [default: 10000]
     #[arg(long, value_name = "N")]
     pub positions: Option<u64>,
-    /// The won positions, for each number of pieces, that it plays out against the longest defence [default: 100]
+    /// How many won positions it plays out against the longest defence, for each number of pieces [default: 100]
     #[arg(long, value_name = "N")]
     pub endings: Option<u64>,
     /// The seed of the positions and of the agent

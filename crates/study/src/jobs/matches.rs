@@ -21,24 +21,24 @@ use crate::{Output, Present, Saved};
 pub struct MatchSpec {
     /// The game, such as draughts or dominoes:players=4
     pub game: String,
-    /// The agent whose results are given
+    /// The agent from whose point of view the results are given
     pub a: String,
     /// Its opponent, which takes every other side
     pub b: String,
-    /// The number of games, rounded up to whole pairs; with --sprt, the most
+    /// The number of games, rounded up to whole pairs; with --sprt, the maximum
     #[arg(long, value_name = "N")]
     pub games: u64,
-    /// A file of FENs, move lists or PDN, or three-move, start or varied [default: varied, unless a deal or an
-    /// agent's lots vary the games]
+    /// A file of FENs, move lists or PDN, or three-move, start or varied [default: varied, unless there is a deal or
+    /// an agent moves at random]
     #[arg(long, value_name = "FILE|three-move")]
     pub openings: Option<String>,
     /// Write the games to a .pdn or .jsonl file, with .gz after it to compress them
     #[arg(long, value_name = "FILE")]
     pub record: Option<PathBuf>,
-    /// Stop as soon as a sequential test decides between a lead of ELO0 and one of ELO1
+    /// Stop as soon as a sequential test decides whether A is ELO0 or ELO1 stronger
     #[arg(long, value_name = "ELO0,ELO1", allow_hyphen_values = true)]
     pub sprt: Option<Numbers>,
-    /// Do not work out the score adjusted for luck in dominoes
+    /// Do not compute the score adjusted for luck in dominoes
     #[arg(long)]
     #[serde(default)]
     pub plain: bool,

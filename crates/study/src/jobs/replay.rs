@@ -22,11 +22,11 @@ const LISTED_WARNINGS: usize = 100;
 pub struct ReplaySpec {
     /// A PDN or JSON Lines file, gzipped or not, or - for standard input
     pub file: PathBuf,
-    /// Hold PDN to the reading grammar of version 3.0, and make every warning an error
+    /// Require the reading grammar of PDN 3.0, and treat every warning as an error
     #[arg(long)]
     #[serde(default)]
     pub strict: bool,
-    /// Check the syntax and not the moves, which suits any variant
+    /// Check only the syntax, not the moves; this works for any variant of draughts
     #[arg(long)]
     #[serde(default)]
     pub syntax_only: bool,

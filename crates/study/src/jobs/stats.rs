@@ -8,7 +8,7 @@ use parlour_report::Section;
 use crate::prepared::Prepared;
 use crate::{Output, Present};
 
-/// Work out a match's statistics from its pair counts
+/// Compute a match's statistics from its pair counts
 #[derive(Clone, Debug, Default, clap::Args, serde::Serialize, serde::Deserialize)]
 #[serde(deny_unknown_fields)]
 #[non_exhaustive]
@@ -16,7 +16,7 @@ pub struct StatsSpec {
     /// The numbers of pairs in which A scored 0, ½, 1, 1½ and 2
     #[arg(long, value_name = "N0,N1,N2,N3,N4", allow_hyphen_values = true)]
     pub pairs: Numbers,
-    /// Also give the log-likelihood ratio of a lead of ELO1 to one of ELO0
+    /// Also give the log-likelihood ratio of A being ELO1 stronger against ELO0 stronger
     #[arg(long, value_name = "ELO0,ELO1", allow_hyphen_values = true)]
     pub sprt: Option<Numbers>,
 }

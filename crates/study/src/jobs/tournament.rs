@@ -23,15 +23,15 @@ pub struct TournamentSpec {
     /// The agents. checkpoints:path=DIR,most=8,sims=N enters a training run's checkpoints as nets
     #[arg(required = true, value_name = "AGENT")]
     pub agents: Vec<String>,
-    /// The games between each two agents, rounded up to whole pairs
+    /// The number of games between every two agents, rounded up to whole pairs
     #[arg(long, value_name = "N")]
     pub games: u64,
     /// Play only the first agent, or group of checkpoints, against each of the rest
     #[arg(long)]
     #[serde(default)]
     pub gauntlet: bool,
-    /// A file of FENs, move lists or PDN, or three-move, start or varied [default: varied, unless a deal or the
-    /// agents' lots vary the games]
+    /// A file of FENs, move lists or PDN, or three-move, start or varied [default: varied, unless there is a deal or
+    /// the agents move at random]
     #[arg(long, value_name = "FILE|three-move")]
     pub openings: Option<String>,
     /// Keep the games and a report with plots in this folder; the same command resumes from them

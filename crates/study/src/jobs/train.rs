@@ -38,7 +38,7 @@ pub struct TrainSpec {
     /// A TOML file of settings, such as `sims = 64`
     #[arg(long, value_name = "FILE")]
     pub config: Option<PathBuf>,
-    /// Start from a weights file, or from what the games of a PDN or JSON Lines file teach
+    /// Start from a weights file, or first learn from the games in a PDN or JSON Lines file
     #[arg(long, value_name = "FILE")]
     pub from: Option<PathBuf>,
     /// Settings that override those of `config`.
