@@ -3,6 +3,7 @@
 use std::fs::{self, File, TryLockError};
 use std::io::{self, BufWriter, Read, Write};
 use std::path::{Path, PathBuf};
+use std::time::Duration;
 
 use tempfile::NamedTempFile;
 
@@ -45,7 +46,24 @@ pub fn set_aside(path: &Path) -> Result<PathBuf> {
     let (stem, extensions) = name.split_at(dot.unwrap_or(uncompressed));
     let mut numbered = (1_u64..).map(|number| path.with_file_name(format!("{stem}.{number}{extensions}")));
     let free = numbered.find(|path| path.symlink_metadata().is_err()).unwrap_or_default();
-    fs::rename(path, &free).map_err(|cause| Error::file("rename", path, cause)).map(|()| free)
+    rename(path, &free).map_err(|cause| Error::file("rename", path, cause)).map(|()| free)
+}
+
+/// Windows refuses while a reader or a virus scanner has either file open, so there it waits up to two seconds.
+fn rename(from: &Path, to: &Path) -> io::Result<()> {
+    const ERROR_ACCESS_DENIED: i32 = 5;
+    const ERROR_SHARING_VIOLATION: i32 = 32;
+    for _ in 0..if cfg!(windows) { 100 } else { 0 } {
+        match fs::rename(from, to) {
+            Err(error)
+                if matches!(error.raw_os_error(), Some(ERROR_ACCESS_DENIED | ERROR_SHARING_VIOLATION)) =>
+            {
+                std::thread::sleep(Duration::from_millis(20));
+            }
+            done => return done,
+        }
+    }
+    fs::rename(from, to)
 }
 
 /// A file under a temporary name, which vanishes unless it is committed.
@@ -74,12 +92,15 @@ impl PendingFile {
     /// Puts the contents on the disk, and then gives the file its name.
     pub fn commit(self) -> Result<()> {
         let unwritable = |cause| Error::file("write", &self.path, cause);
-        let file = self.writer.into_inner().map_err(|error| unwritable(error.into_error()))?;
+        let mut file = self.writer.into_inner().map_err(|error| unwritable(error.into_error()))?;
         file.as_file().sync_all().map_err(unwritable)?;
-        let (file, name) = file.into_parts();
-        // On Windows, a lock would keep readers out.
-        file.unlock().ok();
-        name.persist(&self.path).map_err(|error| unwritable(error.error))
+        // The lock must last until the file has its name, except on Windows, where it would keep readers out.
+        if cfg!(windows) {
+            file.as_file().unlock().ok();
+        }
+        rename(file.path(), &self.path).map_err(unwritable)?;
+        file.disable_cleanup(true);
+        Ok(())
     }
 
     /// Commits the file, after [setting aside](set_aside) any that has its name. Returns that one's new path.
@@ -125,5 +146,40 @@ impl FolderLock {
             }
         }
         Ok(Self { _held: file })
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_file_is_replaced_while_a_reader_has_it_open() {
+        let folder = tempfile::tempdir().unwrap();
+        let path = folder.path().join("latest");
+        write(&path, "old").unwrap();
+        let reader = File::open(&path).unwrap();
+        std::thread::scope(|scope| {
+            scope.spawn(move || {
+                std::thread::sleep(Duration::from_millis(100));
+                assert_eq!(io::read_to_string(reader).unwrap(), "old");
+            });
+            write(&path, "new").unwrap();
+        });
+        assert_eq!(read(&path, 3).unwrap(), b"new");
+    }
+
+    #[test]
+    fn a_lock_has_one_holder_and_clears_only_abandoned_files() {
+        let folder = tempfile::tempdir().unwrap();
+        let abandoned = folder.path().join(".unfinished-abandoned");
+        fs::write(&abandoned, "half").unwrap();
+        let in_progress = PendingFile::create(&folder.path().join("games.pdn")).unwrap();
+        let lock = FolderLock::acquire(folder.path()).unwrap();
+        assert!(FolderLock::acquire(folder.path()).err().unwrap().to_string().contains("in use"));
+        assert!(!abandoned.exists());
+        in_progress.commit().unwrap();
+        drop(lock);
+        FolderLock::acquire(folder.path()).unwrap();
     }
 }

@@ -3,6 +3,8 @@
 mod command;
 mod idle;
 mod process;
+#[cfg(all(test, windows))]
+mod windows_tests;
 
 use std::path::PathBuf;
 use std::sync::Arc;
