@@ -4,6 +4,7 @@ use std::hash::{BuildHasher, RandomState};
 use std::io::{self, IsTerminal};
 use std::path::PathBuf;
 
+use anstream::AutoStream;
 use parlour_core::{Context, Result};
 use parlour_table::{PlayOptions, Terminal};
 
@@ -87,9 +88,10 @@ pub(crate) fn run(args: &Args, context: &Context) -> Result<Output> {
         seed: args.seed.unwrap_or_else(fresh_seed),
     };
     // With --json, standard output holds the one object, and the game is shown on standard error.
+    // A Windows console shows escape codes as text until `AutoStream` switches them on.
     let (output, on_screen): (Box<dyn io::Write>, _) = match args.json {
-        true => (Box::new(io::stderr()), io::stderr().is_terminal()),
-        false => (Box::new(io::stdout()), io::stdout().is_terminal()),
+        true => (Box::new(AutoStream::always(io::stderr())), io::stderr().is_terminal()),
+        false => (Box::new(AutoStream::always(io::stdout())), io::stdout().is_terminal()),
     };
     let plain = std::env::var_os("NO_COLOR").is_some_and(|value| !value.is_empty())
         || std::env::var_os("TERM").is_some_and(|name| name == "dumb");
