@@ -65,3 +65,15 @@ slow-tests:
 # Fuzz every reader
 fuzz seconds="600":
     fuzz/run.sh {{seconds}}
+
+# Type-check the workspace for Windows and for 64-bit ARM
+cross:
+    .ci/cross check
+
+# Run the Rust tests built for Windows, under Wine
+wine *args:
+    .ci/cross wine {{args}}
+
+# Run the Rust tests built for 64-bit ARM Linux, under QEMU
+qemu *args:
+    .ci/cross qemu {{args}}
