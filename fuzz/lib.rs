@@ -1,5 +1,6 @@
 //! What must hold of any bytes that are read as games.
 
+use parlour_core::dominoes::Dominoes;
 use parlour_core::draughts::Draughts;
 use parlour_core::{AnyGame, with_game};
 use parlour_records::{Format, Reader, Record, openings_from_bytes};
@@ -7,6 +8,7 @@ use parlour_records::{Format, Reader, Record, openings_from_bytes};
 /// Reads `bytes` as games and as openings. Each legal game must play, and survive being written.
 pub fn read_games(bytes: &[u8]) {
     let _ = openings_from_bytes(&Draughts::Household, bytes);
+    let _ = openings_from_bytes(&Dominoes::default(), bytes);
     let Ok(reader) = Reader::from_bytes(bytes) else { return };
     for record in reader.records().flatten() {
         let game = record.any_game().unwrap();

@@ -42,7 +42,7 @@ impl Decoder {
         let held = held.filter(|_| !last).map_or(0, |place| place + 1);
         let (ready, rest) = self.pending.split_at(self.pending.len() - held);
         // Line by line, since collections are joined from files of both kinds.
-        let lines = ready.split_inclusive(|byte| b"\r\n".contains(byte)).map(|line| {
+        let lines = ready.split_inclusive(|byte| matches!(byte, b'\r' | b'\n')).map(|line| {
             str::from_utf8(line).map_or_else(|_| WINDOWS_1252.decode_without_bom_handling(line).0, Into::into)
         });
         let text = lines.collect::<String>().replace("\r\n", "\n").replace('\r', "\n");
@@ -50,6 +50,12 @@ impl Decoder {
         text
     }
 }
+
+/// The quotation marks of programs and of word processors.
+pub const QUOTES: [char; 9] = ['"', '\'', '“', '”', '„', '‘', '’', '«', '»'];
+
+/// The hyphen, and what word processors put in its place.
+pub const DASHES: [char; 6] = ['-', '‐', '‑', '–', '—', '−'];
 
 /// A user's text for a message: in backquotes, on one line, and cut if it is long.
 pub fn quote(text: &str) -> String {

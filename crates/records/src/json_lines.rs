@@ -2,6 +2,7 @@
 
 use parlour_core::Verdict;
 use parlour_core::text::quote;
+use serde::de::DeserializeOwned;
 use serde::{Deserialize, Serialize};
 use serde_json::{Map, Value};
 
@@ -11,6 +12,7 @@ use crate::source::Source;
 use crate::{Note, Record, limits};
 
 const VERSION: u64 = 1;
+const NO_RECORD: &str = "not a record on one line";
 
 #[derive(Serialize, Deserialize)]
 #[serde(deny_unknown_fields)]
@@ -104,12 +106,11 @@ fn parse(text: &str) -> Result<Record, String> {
     if text.bytes().filter(|byte| b",[{".contains(byte)).count() > 4 * limits::ITEMS {
         return Err(limits::game_exceeds("moves and notes", limits::ITEMS));
     }
-    let Versioned { version } = serde_json::from_str(text).map_err(explain)?;
+    let Versioned { version } = from_json(text)?;
     if version != VERSION {
         return Err(format!("the record is of version {version}, and this program reads version {VERSION}"));
     }
-    let Stored { game, start, agents, seed, moves, result, fault, tags, notes, .. } =
-        serde_json::from_str(text).map_err(explain)?;
+    let Stored { game, start, agents, seed, moves, result, fault, tags, notes, .. } = from_json(text)?;
     let as_text = |(name, value): (String, Value)| match value {
         Value::String(value) => Ok((name, value)),
         _ => Err(format!("the value of the tag {} must be a string", quote(&name))),
@@ -118,10 +119,26 @@ fn parse(text: &str) -> Result<Record, String> {
     Ok(Record { game, start, moves, agents, seed, result, fault, tags, notes })
 }
 
-fn explain(error: serde_json::Error) -> String {
+/// An error names the key at fault.
+fn from_json<T: DeserializeOwned>(text: &str) -> Result<T, String> {
+    let mut json = serde_json::Deserializer::from_str(text);
+    let value = serde_path_to_error::deserialize(&mut json).map_err(|error| {
+        let has_key = error.inner().is_data() && error.path().iter().next().is_some();
+        let place =
+            if has_key { format!("the key {}", quote(&error.path().to_string())) } else { NO_RECORD.into() };
+        explain(&place, error.inner())
+    })?;
+    json.end().map(|()| value).map_err(|error| explain(NO_RECORD, &error))
+}
+
+fn explain(place: &str, error: &serde_json::Error) -> String {
     const MAX_CHARS: usize = 300;
     let cause = error.to_string();
     let cause = cause.rsplit_once(" at line ").map_or(cause.as_str(), |(cause, _)| cause);
     let cause: String = cause.chars().take(MAX_CHARS).filter(|letter| !letter.is_control()).collect();
-    format!("not a record on one line: {cause}, at column {}", error.column())
+    format!(
+        "{place}: {}, at column {}",
+        cause.replace("expected u64", "expected a whole number"),
+        error.column()
+    )
 }

@@ -25,7 +25,7 @@ mod source;
 mod writer;
 
 pub use format::Format;
-pub use openings::{Opening, openings_from_bytes, read_openings};
+pub use openings::{Opening, OpeningList, openings_from_bytes, read_openings};
 pub use problem::Problem;
 pub use reader::{Entry, Reader};
 pub use record::{Note, NoteKind, Record};

@@ -39,10 +39,12 @@ impl Diagnostics {
         self.error.get_or_insert_with(|| Problem { game: 0, line, message: message.into() });
     }
 
-    /// What follows an error is mostly its echo, and is dropped.
+    /// What follows an error is mostly its echo, and is dropped. Repeats leave room for other warnings.
     pub fn warn(&mut self, line: u64, message: impl Into<String>) {
-        if self.error.is_none() && self.warnings.len() < limits::WARNINGS {
-            self.warnings.push(Problem { game: 0, line, message: message.into() });
+        let message = message.into();
+        let is_repeat = self.warnings.iter().any(|known| known.message == message);
+        if self.error.is_none() && self.warnings.len() < limits::WARNINGS / if is_repeat { 2 } else { 1 } {
+            self.warnings.push(Problem { game: 0, line, message });
         }
     }
 

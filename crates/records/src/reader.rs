@@ -6,11 +6,11 @@ use std::path::Path;
 use std::sync::Arc;
 use std::sync::atomic::{AtomicU64, Ordering};
 
-use parlour_core::{Error, Result};
+use parlour_core::{AnyGame, Error, Game, Result};
 
 use crate::check::check;
 use crate::problem::Diagnostics;
-use crate::record::Draft;
+use crate::record::{Draft, kind_of};
 use crate::source::Source;
 use crate::{Format, Problem, Record, json_lines, pdn};
 
@@ -27,6 +27,9 @@ pub struct Entry {
     pub record: Result<Record, Problem>,
     /// What had to be forgiven.
     pub warnings: Vec<Problem>,
+    /// Whether the result is `2-0` or `0-2`, which programs write both ways round, and the board does not settle it.
+    /// A warning says so too.
+    pub result_in_doubt: bool,
 }
 
 enum Games<'a> {
@@ -44,6 +47,7 @@ pub struct Reader<'a> {
     large_board: bool,
     strict: bool,
     syntax_only: bool,
+    other_game: Option<String>,
     bytes_read: Arc<AtomicU64>,
 }
 
@@ -82,7 +86,15 @@ impl<'a> Reader<'a> {
             true => Games::JsonLines(source.into()),
             false => Games::Pdn(pdn::Parser::new(source).into()),
         };
-        Ok(Self { games, count: 0, large_board: false, strict: false, syntax_only: false, bytes_read })
+        Ok(Self {
+            games,
+            count: 0,
+            large_board: false,
+            strict: false,
+            syntax_only: false,
+            other_game: None,
+            bytes_read,
+        })
     }
 
     /// Makes every warning an error, which holds PDN to the reading grammar of version 3.0.
@@ -95,6 +107,13 @@ impl<'a> Reader<'a> {
     #[must_use]
     pub fn syntax_only(self) -> Self {
         Self { syntax_only: true, ..self }
+    }
+
+    /// Also reads records of `game`, which may be another crate's. [`Record::play`] checks the moves of those.
+    #[must_use]
+    pub fn allowing(self, game: &impl Game) -> Self {
+        let name = game.to_string();
+        Self { other_game: name.parse::<AnyGame>().is_err().then(|| kind_of(&name).into()), ..self }
     }
 
     /// How far into the file it has read, before any unpacking.
@@ -114,7 +133,7 @@ impl<'a> Reader<'a> {
                 let mut parsed = parser.next_game()?;
                 let (mut diagnostics, mut meaning) =
                     (std::mem::take(&mut parsed.diagnostics), Diagnostics::default());
-                let draft = pdn::import(parsed, &mut meaning);
+                let draft = pdn::import(parsed, self.syntax_only, &mut meaning);
                 if !self.syntax_only {
                     diagnostics.absorb(meaning);
                 }
@@ -129,7 +148,8 @@ impl Iterator for Reader<'_> {
 
     fn next(&mut self) -> Option<Entry> {
         let (mut draft, mut diagnostics) = self.next_draft()?;
-        if diagnostics.error.is_none() && !self.syntax_only {
+        let is_other = self.other_game.as_deref() == Some(kind_of(&draft.record.game));
+        if diagnostics.error.is_none() && !self.syntax_only && !is_other {
             draft.follows_large_board = self.large_board;
             check(&mut draft, &mut diagnostics);
             self.large_board = draft.large_board;
@@ -141,6 +161,7 @@ impl Iterator for Reader<'_> {
         if self.strict {
             error = error.into_iter().chain(warnings.drain(..)).min_by_key(|problem| problem.line);
         }
-        Some(Entry { line: draft.line, record: error.map_or(Ok(draft.record), Err), warnings })
+        let Draft { line, record, result_in_doubt, .. } = draft;
+        Some(Entry { line, record: error.map_or(Ok(record), Err), warnings, result_in_doubt })
     }
 }

@@ -86,10 +86,15 @@ impl Record {
         self.tags.iter().find(|(known, _)| known.eq_ignore_ascii_case(name)).map(|(_, value)| value.as_str())
     }
 
+    /// Whether a setup changes the position during the game, so that [`play`](Record::play) stops there.
+    pub fn has_setup(&self) -> bool {
+        self.notes.iter().any(|note| note.kind == NoteKind::Setup)
+    }
+
     /// Plays it under the rules of `game`. Moves after a draw by rule, or after a setup, are left unplayed.
     pub fn play<G: Game>(&self, game: &G) -> Result<Playing<G>> {
-        let (name, kind) = (game.to_string(), |name: &str| name.split(':').next().map(str::to_owned));
-        if kind(&name) != kind(&self.game) {
+        let name = game.to_string();
+        if kind_of(&name) != kind_of(&self.game) {
             return Err(Error::usage(format!("the record is of {}, not of {name}", self.game)));
         }
         let mut playing = Playing::new(game, game.read_start(&self.start)?);
@@ -106,6 +111,11 @@ impl Record {
     }
 }
 
+/// A game's name without its options.
+pub(crate) fn kind_of(name: &str) -> &str {
+    name.split(':').next().unwrap_or_default()
+}
+
 pub(crate) fn verdicts<G: Game>(game: &G, outcome: Outcome) -> Vec<Verdict> {
     (0..game.seats()).map(|seat| outcome.verdict(seat)).collect()
 }
@@ -120,6 +130,8 @@ pub(crate) struct Draft {
     pub result_line: Option<u64>,
     pub move_lines: Vec<u64>,
     pub note_lines: Vec<u64>,
+    /// Whether the result is `2-0` or `0-2`, and the board has not shown whose win that is.
+    pub result_in_doubt: bool,
     /// Whether it is PDN with no `GameType`, and so may be of another variant.
     pub untyped: bool,
     /// Whether the check found it to be on a 10×10 board.

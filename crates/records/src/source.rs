@@ -13,6 +13,13 @@ const GZIP_MAGIC: [u8; 2] = [0x1f, 0x8b];
 
 type Input<'a> = Box<dyn Read + Send + 'a>;
 
+/// A place in the present game, to which a [`Source`] can go back.
+#[derive(Clone, Copy)]
+pub(crate) struct Checkpoint {
+    pub offset: u64,
+    pub line: u64,
+}
+
 /// Bytes of UTF-8 whose lines end in `\n`. A failure to read looks like the end, and is kept.
 pub(crate) struct Source<'a> {
     input: Input<'a>,
@@ -61,7 +68,15 @@ impl<'a> Source<'a> {
         self.dropped + self.at as u64
     }
 
-    /// Starts afresh the count of bytes that one game may have.
+    pub fn checkpoint(&self) -> Checkpoint {
+        Checkpoint { offset: self.offset(), line: self.line }
+    }
+
+    pub fn rewind(&mut self, to: Checkpoint) {
+        (self.at, self.line) = ((to.offset - self.dropped) as usize, to.line);
+    }
+
+    /// Lets go of the text so far, and restarts the count of bytes that one game may have.
     pub fn begin_game(&mut self) {
         self.game_start = self.offset();
     }
@@ -91,6 +106,11 @@ impl<'a> Source<'a> {
     /// Whether `text` stands `ahead` bytes on.
     pub fn has(&mut self, ahead: usize, text: &str) -> bool {
         text.bytes().enumerate().all(|(index, byte)| self.peek(ahead + index) == Some(byte))
+    }
+
+    /// The one of `signs` that stands `ahead` bytes on.
+    pub fn one_of(&mut self, ahead: usize, signs: &[char]) -> Option<char> {
+        signs.iter().copied().find(|sign| self.has(ahead, sign.encode_utf8(&mut [0; 4])))
     }
 
     /// Where the run of `wanted` bytes that starts `from` bytes on ends, looking at no more than `most`.
@@ -145,8 +165,9 @@ impl<'a> Source<'a> {
         if self.offset() - self.game_start > limits::GAME_BYTES as u64 {
             return self.refuse_game();
         }
-        self.window.drain(..self.at);
-        self.dropped += std::mem::take(&mut self.at) as u64;
+        let passed = (self.game_start - self.dropped) as usize;
+        self.window.drain(..passed);
+        (self.at, self.dropped) = (self.at - passed, self.game_start);
         let mut chunk = Vec::new();
         let read = self.input.by_ref().take(CHUNK).read_to_end(&mut chunk);
         self.ended = !matches!(read, Ok(1..));

@@ -9,13 +9,15 @@ use parlour_core::files::PendingFile;
 use parlour_core::{AnyGame, Error, Result};
 
 use crate::format::{Format, not_draughts};
-use crate::{Reader, Record, json_lines, limits, pdn};
+use crate::{Reader, Record, check, json_lines, limits, pdn};
 
 impl Record {
     /// The game as it stands in a file, to which the next can be appended.
     pub fn to_text(&self, format: Format) -> Result<String> {
         let text = match (format, self.any_game()) {
-            (Format::Pdn, Ok(AnyGame::Draughts(rules))) => pdn::export(self, rules),
+            (Format::Pdn, Ok(AnyGame::Draughts(rules))) => {
+                pdn::export(&check::renumbered(rules, self), rules)
+            }
             (Format::Pdn, _) => return Err(not_draughts(&self.game)),
             (Format::JsonLines, _) => {
                 json_lines::write(self).map_err(|cause| Error::failure(cause.to_string()))?

@@ -65,6 +65,8 @@ fn a_faulty_record_is_refused_with_its_cause() {
     record(good);
     for (from, to, cause) in [
         ("\"version\":1", "\"version\":2,\"new\":0", "version 2"),
+        ("\"version\":1", "\"version\":1.0", "the key `version`"),
+        ("[\"6-6\"]", "[66]", "the key `moves[0]`"),
         ("\"moves\"", "\"mvoes\"", "unknown field `mvoes`"),
         ("dominoes", "domino", "did you mean `dominoes`"),
         ("6-6/6-1", "6-6/6-6", "two hands"),

@@ -3,15 +3,18 @@
 use std::fmt;
 use std::str::FromStr;
 
+use super::notation::read_square;
 use super::{Colour, Position, Square};
-use crate::text::{list, quote};
+use crate::text::{DASHES, QUOTES, list, quote};
 use crate::{Error, Result};
 
 const MAX_PIECES: u32 = 12;
 const MAX_FEN_BYTES: usize = 1000;
 
 impl Position {
-    /// Reads a FEN. A man on its crowning row is crowned, and its square is returned for the caller to warn of.
+    /// Reads a FEN, which may still have its tag or quotes around it, and may have algebraic squares.
+    ///
+    /// A man on its crowning row is crowned, and its square is returned for the caller to warn of.
     pub fn read_fen(written: &str) -> Result<(Self, Vec<Square>)> {
         read(written).map_err(|error| error.at(format_args!("bad position {}", quote(written))))
     }
@@ -21,22 +24,24 @@ fn read(written: &str) -> Result<(Position, Vec<Square>)> {
     if written.len() > MAX_FEN_BYTES {
         return Err(Error::usage(format!("it is over {MAX_FEN_BYTES} bytes long")));
     }
-    let fen = written.to_ascii_uppercase();
-    let fields: Vec<_> =
-        fen.trim().trim_matches('"').trim_end_matches('.').split(':').map(str::trim).collect();
-    let [turn, first, second] = fields[..] else {
+    let fen = written.to_ascii_uppercase().replace(DASHES, "-");
+    let mut fields: Vec<_> = unwrapped(&fen).split([':', ';']).map(str::trim).collect();
+    // Lidraughts and others end with counts of moves, as in `:H0:F1`.
+    let is_count = |field: &str| field.strip_prefix(['H', 'F']).is_some_and(|n| n.parse::<u32>().is_ok());
+    while fields.pop_if(|field| is_count(field)).is_some() {}
+    let [turn, _, _, ..] = fields[..] else {
         return Err(Error::usage("a FEN has three parts, as in B:W21,22,K30:B1,2,K9"));
     };
-    let turn = match turn {
-        "B" => Colour::Black,
-        "W" => Colour::White,
-        _ => return Err(Error::usage(format!("the side to move must be B or W, not {}", quote(turn)))),
+    let Some((turn, "")) = split_colour(turn) else {
+        return Err(Error::usage(format!("the side to move must be B or W, not {}", quote(turn))));
     };
-    let sides = |black: &'_ str, white: &'_ str| {
-        Some((black.strip_prefix('B')?.to_owned(), white.strip_prefix('W')?.to_owned()))
+    let lists: Option<Vec<_>> = fields[1..].iter().map(|field| split_colour(field)).collect();
+    let side = |colour| {
+        let own = lists.iter().flatten().filter(|(owner, _)| *owner == colour);
+        own.map(|(_, items)| items.to_string()).reduce(|items, more| items + "," + &more)
     };
-    let (black, white) = sides(first, second)
-        .or_else(|| sides(second, first))
+    let (black, white) = side(Colour::Black)
+        .zip(side(Colour::White))
         .ok_or_else(|| Error::usage("it needs one list of pieces that starts with W and one with B"))?;
     let (mut occupied, mut kings) = (0, 0);
     let black = read_side(Colour::Black, &black, &mut occupied, &mut kings)?;
@@ -48,12 +53,26 @@ fn read(written: &str) -> Result<(Position, Vec<Square>)> {
     Ok((Position::from_sets(turn, black, white, kings | uncrowned), squares(uncrowned).collect()))
 }
 
+/// A FEN without the tag, the setup or the quotes that it was copied with.
+fn unwrapped(fen: &str) -> &str {
+    let is_wrapping = |c: char| c.is_whitespace() || QUOTES.contains(&c) || "[]/.:;=".contains(c);
+    fen.trim_matches(is_wrapping).trim_start_matches("FEN").trim_matches(is_wrapping)
+}
+
+/// The colour with which a field starts, and the rest. In America the black pieces are red.
+fn split_colour(field: &str) -> Option<(Colour, &str)> {
+    let black = field.strip_prefix(['B', 'R']).map(|rest| (Colour::Black, rest));
+    black.or_else(|| Some((Colour::White, field.strip_prefix('W')?)))
+}
+
 fn read_side(colour: Colour, items: &str, occupied: &mut u32, kings: &mut u32) -> Result<u32> {
     let mut pieces = 0_u32;
-    for item in items.split(',').map(str::trim).filter(|item| !item.is_empty()) {
+    let items = items.split_whitespace().collect::<Vec<_>>().join(" ");
+    let items = items.replace("K ", "K").replace(" -", "-").replace("- ", "-");
+    for item in items.split([',', ' ']).filter(|item| !item.is_empty()) {
         let range = item.strip_prefix('K').unwrap_or(item);
         let (first, last) = range.split_once('-').unwrap_or((range, range));
-        let (first, last): (Square, Square) = (first.trim().parse()?, last.trim().parse()?);
+        let (first, last) = (read_square(first)?, read_square(last)?);
         if first > last {
             return Err(Error::usage(format!("the range {} runs backwards", quote(range))));
         }

@@ -6,8 +6,17 @@ use arrayvec::ArrayVec;
 
 use super::{Move, MoveKind, Square};
 use crate::game::illegal_move;
-use crate::text::{list, quote};
+use crate::text::{DASHES, list, quote};
 use crate::{Error, Result};
+
+/// A square by its number, or as in chess with White at the foot of the board, where a1 is 29.
+pub(super) fn read_square(written: &str) -> Result<Square> {
+    let [file @ b'a'..=b'h', rank @ b'1'..=b'8'] = *written.to_ascii_lowercase().as_bytes() else {
+        return written.parse();
+    };
+    let square = Square::new((b'8' - rank) * 4 + (file - b'a') / 2 + 1).filter(|_| file % 2 == rank % 2);
+    square.ok_or_else(|| Error::usage(format!("{} is not a playing square, as a1 is", quote(written))))
+}
 
 /// A step or capture as written: two or more squares, with `-`, `x` or `:` between them in any mix.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -19,8 +28,11 @@ impl FromStr for WrittenMove {
     fn from_str(written: &str) -> Result<Self> {
         let malformed = || Error::usage(format!("{} is not a move such as 9-13 or 9x18x27", quote(written)));
         let mut squares = ArrayVec::new();
-        for part in written.split(['-', 'x', 'X', ':', '×', '–']) {
-            squares.try_push(part.trim().parse().map_err(|_| malformed())?).map_err(|_| malformed())?;
+        for part in written.split(|c| DASHES.contains(&c) || matches!(c, 'x' | 'X' | ':' | '×')) {
+            let part = part.trim();
+            // The fast way first: a collection has millions of squares.
+            let square = part.parse().or_else(|_| read_square(part));
+            squares.try_push(square.map_err(|_| malformed())?).map_err(|_| malformed())?;
         }
         if squares.len() < 2 { Err(malformed()) } else { Ok(Self(squares)) }
     }
@@ -48,8 +60,13 @@ impl WrittenMove {
 }
 
 pub(super) fn read_move(written: &str, legal: &[Move]) -> Result<Move> {
-    let candidates = match written.trim().trim_end_matches(['!', '?']).parse::<WrittenMove>() {
+    let bare = written.trim().trim_end_matches(['!', '?', '*']);
+    let candidates = match bare.parse::<WrittenMove>() {
         Ok(squares) => squares.candidates(legal),
+        // Two digits alone are a square.
+        Err(_) if bare.len() > 2 && bare.bytes().all(|byte| byte.is_ascii_digit()) => {
+            legal.iter().copied().filter(|&known| is_unsigned_form(bare, known)).collect()
+        }
         Err(_) => {
             let letters = |text: &str| text.to_lowercase().replace(['-', ' '], "");
             let named = |known: &Move| {
@@ -62,6 +79,21 @@ pub(super) fn read_move(written: &str, legal: &[Move]) -> Result<Move> {
         [] => Err(illegal_move(written, legal)),
         [only] => Ok(only),
         _ => Err(Error::usage(format!("{} is ambiguous: it can be {}", quote(written), list(candidates)))),
+    }
+}
+
+/// Whether `digits` are the ends or the whole path of a move with no signs between them, as in `1115` or `0913`.
+fn is_unsigned_form(digits: &str, known: Move) -> bool {
+    let spells = |squares: &[Square]| {
+        let rest = squares.iter().try_fold(digits, |rest, square| {
+            rest.strip_prefix(&format!("{:02}", square.number()))
+                .or_else(|| rest.strip_prefix(&square.to_string()))
+        });
+        rest == Some("")
+    };
+    known.kind() <= MoveKind::Capture && {
+        let path: Vec<_> = known.path().collect();
+        spells(&path) || spells(&[path[0], path[path.len() - 1]])
     }
 }
 

@@ -34,6 +34,30 @@ fn moves_may_have_numbers_commas_and_capitals() {
 }
 
 #[test]
+fn a_fen_reads_the_same_in_every_dialect() {
+    for typed in [
+        "B:Wa3,c3:Bb6,Kd6",
+        "b:bB6,kD6:wA3,C3.",
+        "[FEN “B:W21–22:B9,K10”]",
+        "/FEN \"B:W21,22:B9,K10\"/",
+        "B:W21,22:B9,K10:H0:F1",
+        "R:W21 22:R09 K 10",
+        "B;W21;B9;W22;BK10",
+    ] {
+        assert_eq!(
+            typed.parse::<Position>().map(|read| read.to_string()),
+            Ok("B:W21,22:B9,K10".into()),
+            "{typed}"
+        );
+    }
+    for (typed, cause) in
+        [("B:Wa2:Bb6", "not a playing square"), ("B:W21:B9:22", "one list"), ("?:W21:B9", "B or W")]
+    {
+        assert!(typed.parse::<Position>().unwrap_err().to_string().contains(cause), "{typed}");
+    }
+}
+
+#[test]
 fn a_game_has_one_name() {
     for (typed, name) in [
         ("Draughts:Rules=English", "draughts"),

@@ -1,6 +1,7 @@
 //! Checking draughts, where a move may be ambiguous and a game may go on past a draw.
 
 use std::collections::HashSet;
+use std::fmt::Write;
 
 use parlour_core::draughts::{Colour, Draughts, Move, Position, State};
 use parlour_core::text::{list, quote};
@@ -8,8 +9,9 @@ use parlour_core::{Game, Outcome, Verdict};
 
 use super::moves::{candidates, illegal};
 use super::{variants, variations};
+use crate::pdn::USUAL_START;
 use crate::problem::{Diagnostics, Fault};
-use crate::record::Draft;
+use crate::record::{Draft, verdicts};
 use crate::{NoteKind, limits};
 
 /// One way to read the moves so far.
@@ -27,7 +29,7 @@ impl Reading {
 }
 
 pub(super) fn check(rules: Draughts, draft: &mut Draft, diagnostics: &mut Diagnostics) -> Result<(), Fault> {
-    variants::number_the_squares(draft)?;
+    variants::refuse_algebraic(draft)?;
     let start_line = draft.start_line.unwrap_or(draft.line);
     let start = read_fen(&mut draft.record.start, start_line, diagnostics);
     let start = start.map_err(|fault| variants::explain(draft, None, fault))?;
@@ -44,15 +46,19 @@ pub(super) fn check(rules: Draughts, draft: &mut Draft, diagnostics: &mut Diagno
         variants::explain(draft, Some(index), fault)
     })?;
     for (written, chosen) in draft.record.moves.iter_mut().zip(&moves) {
-        *written = chosen.to_string();
+        written.clear();
+        let _ = write!(written, "{chosen}");
     }
-    variations::check(rules, start, &moves, draft, diagnostics);
+    variations::check(rules, draft, diagnostics);
     check_result(rules.outcome(&state), draft, diagnostics);
     Ok(())
 }
 
 /// Reads `fen`, and writes it again in the usual form.
 fn read_fen(fen: &mut String, line: u64, diagnostics: &mut Diagnostics) -> Result<Position, Fault> {
+    if fen == USUAL_START {
+        return Ok(Position::START);
+    }
     let (position, crowned) = Position::read_fen(fen).map_err(|error| (line, error.to_string()))?;
     for square in crowned {
         diagnostics
@@ -127,13 +133,29 @@ fn main_line(
     Ok(reading)
 }
 
-/// Most games end by resignation or agreement, so only a side with no move can contradict the result.
-fn check_result(played: Option<Outcome>, draft: &Draft, diagnostics: &mut Diagnostics) {
-    if let Some(played) = played.filter(|&played| played != Outcome::DRAW && draft.record.fault.is_none())
-        && draft.record.outcome().is_some_and(|claimed| claimed != played)
-    {
-        let winner = if played.verdict(0) == Verdict::Win { Colour::Black } else { Colour::White };
-        let message = format!("{winner} has won on the board, but the result says otherwise");
-        diagnostics.warn(draft.result_line.unwrap_or(draft.line), message);
+/// Most games end by resignation or agreement, so only a side with no move can settle or contradict the result.
+fn check_result(played: Option<Outcome>, draft: &mut Draft, diagnostics: &mut Diagnostics) {
+    let line = draft.result_line.unwrap_or(draft.line);
+    let winner =
+        |outcome: Outcome| if outcome.verdict(0) == Verdict::Win { Colour::Black } else { Colour::White };
+    let played = played.filter(|&played| played != Outcome::DRAW && draft.record.fault.is_none());
+    match (played, draft.record.outcome()) {
+        (Some(played), Some(_)) if draft.result_in_doubt => {
+            (draft.record.result, draft.result_in_doubt) =
+                (Some(verdicts(&Draughts::English, played)), false);
+        }
+        (Some(played), Some(claimed)) if claimed != played => {
+            diagnostics.warn(
+                line,
+                format!("{} has won on the board, but the result says otherwise", winner(played)),
+            );
+        }
+        (None, Some(claimed)) if draft.result_in_doubt => {
+            let (written, clear) =
+                if winner(claimed) == Colour::Black { ("2-0", "1-0") } else { ("0-2", "0-1") };
+            let reading = format!("it is read as `{clear}`, a win for {}", winner(claimed));
+            diagnostics.warn(line, format!("the result `{written}` is in doubt, as some programs give White's points first; {reading}"));
+        }
+        _ => {}
     }
 }

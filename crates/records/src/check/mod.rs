@@ -12,6 +12,8 @@ use crate::problem::{Diagnostics, Fault};
 use crate::record::{Draft, verdicts};
 use crate::{NoteKind, Record, limits};
 
+pub(crate) use variations::renumbered;
+
 pub(crate) fn check(draft: &mut Draft, diagnostics: &mut Diagnostics) {
     if let Err((line, message)) = try_check(draft, diagnostics) {
         diagnostics.fail(line, message);

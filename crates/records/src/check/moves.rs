@@ -12,7 +12,7 @@ pub(super) fn candidates(rules: Draughts, state: &State, written: &str, legal: &
     }
     match written.parse::<WrittenMove>() {
         Ok(squares) => squares.candidates(legal),
-        Err(_) => rules.read_move(written, legal).into_iter().collect(),
+        Err(_) => legal.iter().copied().filter(|&known| rules.read_move(written, &[known]).is_ok()).collect(),
     }
 }
 

@@ -13,30 +13,13 @@ fn is_algebraic(written: &str) -> bool {
     matches!(written.as_bytes(), [b'a'..=b'h', b'1'..=b'8', ..])
 }
 
-/// Turns squares such as `b6` into numbers, in a game that is declared to be English.
-pub(super) fn number_the_squares(draft: &mut Draft) -> Result<(), Fault> {
+/// Algebraic squares are read only in a game that is declared to be English.
+pub(super) fn refuse_algebraic(draft: &Draft) -> Result<(), Fault> {
     if draft.untyped && draft.record.moves.first().is_some_and(|first| is_algebraic(first)) {
         let variant = "a variant with algebraic squares, such as Russian, Brazilian or Czech draughts";
         return Err((draft.move_line(0), format!("this looks like {variant}; {ONLY_ENGLISH}")));
     }
-    for written in &mut draft.record.moves {
-        if let Some(numbered) = numbered(written) {
-            *written = numbered;
-        }
-    }
     Ok(())
-}
-
-/// An algebraic move in numbers. White is at the foot of the board, so a1 is 29.
-pub(super) fn numbered(written: &str) -> Option<String> {
-    let number = |square: &str| match *square.as_bytes() {
-        [file @ b'a'..=b'h', rank @ b'1'..=b'8'] if file % 2 == rank % 2 => {
-            Some(((b'8' - rank) * 4 + (file - b'a') / 2 + 1).to_string())
-        }
-        _ => None,
-    };
-    let squares = written.split(['-', 'x']).map(number).collect::<Option<Vec<_>>>()?;
-    Some(squares.join(if written.contains('x') { "x" } else { "-" }))
 }
 
 /// Names another variant in place of `fault`, if the game looks like one. The fault is in the move at `index`,

@@ -9,6 +9,9 @@ pub(super) fn as_comment(written: &str) -> Option<String> {
 pub(crate) fn split_answer(comment: &str) -> Option<(String, &str)> {
     let (command, rest) = comment.strip_prefix("[%")?.split_once(']')?;
     let written = command.to_lowercase().split_whitespace().collect::<Vec<_>>().join("-");
-    (written == "compel" || written == "stand" || written.starts_with("huff-"))
-        .then(|| (written, rest.trim_start()))
+    is_answer(&written).then(|| (written, rest.trim_start()))
+}
+
+pub(crate) fn is_answer(written: &str) -> bool {
+    written == "compel" || written == "stand" || written.starts_with("huff-")
 }

@@ -5,22 +5,29 @@ use std::fmt::Write;
 use parlour_core::draughts::Draughts;
 
 use super::answers::{as_comment, split_answer};
-use super::import::{ENGLISH, USUAL_START, type_number, verdicts_of};
+use super::game_type::{self, ENGLISH};
+use super::import::USUAL_START;
 use super::lexer::WORD;
 use super::parser::parse_variation;
-use super::token::{Item, RESULTS, on_one_line};
+use super::results::{RESULTS, verdicts_of};
+use super::token::{Item, on_one_line};
 use crate::{Note, NoteKind, Record};
 
 const WIDTH: usize = 79;
 /// The tags that custom puts before the players.
 const LEADING_TAGS: [&str; 4] = ["Event", "Site", "Date", "Round"];
 
+/// The place of the first move in its numbered pair. Some readers take the first move of a pair after a FEN to be
+/// White's, and would drop the move after Black's.
+pub(crate) fn first_ply(record: &Record) -> usize {
+    usize::from(record.start != USUAL_START && record.start.starts_with('B'))
+}
+
 pub(crate) fn export(record: &Record, rules: Draughts) -> String {
     let result = RESULTS.iter().find(|(_, verdicts)| record.result.as_deref() == Some(verdicts));
     let result = result.map_or("*", |(result, _)| result);
     let mut out = WrappedText { text: header(record, rules, result) + "\n", column: 0 };
-    // Some readers take a FEN's first numbered pair to be White's, and would drop the second move after Black's.
-    let offset = usize::from(record.start != USUAL_START && record.start.starts_with('B'));
+    let offset = first_ply(record);
     let (mut notes, mut written) = (record.notes.iter().peekable(), offset);
     let mut add_notes = |out: &mut WrappedText, ply: usize, mut follows_move: bool| {
         while let Some(note) = notes.next_if(|note| note.ply <= ply) {
@@ -49,7 +56,7 @@ fn header(record: &Record, rules: Draughts, result: &str) -> String {
     if record.tag("Result").is_none_or(|value| verdicts_of(value).is_some()) {
         own.push(("Result", result.into()));
     }
-    if record.tag("GameType").is_none_or(|value| !matches!(type_number(value), ENGLISH | "" | "?")) {
+    if record.tag("GameType").is_none_or(|value| !game_type::is_usual(value)) {
         own.push(("GameType", ENGLISH.into()));
     }
     own.extend((rules == Draughts::Household).then(|| ("Rules", "household".into())));

@@ -1,25 +1,27 @@
 //! Cuts a stream into tokens. It reads more than the grammar allows, and says when it does.
 
-use parlour_core::text::quote;
+use std::ops::Range;
 
-use super::token::{Item, Lexeme, RESULTS, Token, without_braces};
+use parlour_core::text::{DASHES, quote};
+
+use super::results::{RESULTS, standard_result};
+use super::token::{Item, Lexeme, Token, without_braces};
 use crate::limits;
 use crate::source::Source;
 
 const BYTE_ORDER_MARK: &str = "\u{feff}";
+const HARD_SPACE: &str = "\u{a0}";
 /// Punctuation, and the spaces of word processors and of DOS, which mean nothing between moves.
-const STRAYS: [&str; 6] = [".", ",", ";", "\x0c", "\x1a", "\u{a0}"];
-/// Signs between squares that the grammar lacks, with what they stand for.
-const ODD_SIGNS: [(&str, char); 3] = [("X", 'x'), ("×", 'x'), ("–", '-')];
-const ODD_DRAWS: [&str; 2] = ["½-½", "1/2"];
+const STRAYS: [&str; 6] = [".", ",", ";", "\x0c", "\x1a", HARD_SPACE];
 /// The most bytes of a word, or of a gap within a token.
 pub(super) const WORD: usize = 256;
 
 pub(super) struct Lexer<'a> {
     pub source: Source<'a>,
     pub warning: Option<String>,
-    /// Up to this offset, braces are known not to balance. It keeps the search for them linear.
-    pub unbalanced_until: u64,
+    pub doubt: Option<&'static str>,
+    /// Within these offsets, braces are known not to balance. It keeps the search for them linear.
+    pub unbalanced: Range<u64>,
 }
 
 pub(super) fn is_space(byte: u8) -> bool {
@@ -32,22 +34,30 @@ fn is_strength(byte: u8) -> bool {
 
 impl<'a> Lexer<'a> {
     pub fn new(source: Source<'a>) -> Self {
-        Self { source, warning: None, unbalanced_until: 0 }
+        Self { source, warning: None, doubt: None, unbalanced: 0..0 }
     }
 
     pub fn next(&mut self) -> Lexeme {
-        let previous_line = self.source.line();
+        let before = self.source.checkpoint();
         self.skip_space();
         let first_line = self.source.line();
-        let (line, token) = loop {
+        let (line, token, attached) = loop {
             let line = self.source.line();
-            match self.token() {
-                Some(token) => break (line, token),
+            let attached = before.offset > 0 && before.offset == self.source.offset();
+            match self.token(attached) {
+                Some(token) => break (line, token, attached),
                 None => self.skip_space(),
             }
         };
         let warning = self.warning.take().map(|warning| (first_line, warning));
-        Lexeme { token, line, after_blank_line: line > previous_line + 1, warning }
+        Lexeme { token, line, before, attached, warning, doubt: self.doubt.take() }
+    }
+
+    /// The next lexeme, which is left to be read again.
+    pub fn peek(&mut self) -> Lexeme {
+        let lexeme = self.next();
+        self.source.rewind(lexeme.before);
+        lexeme
     }
 
     /// The rest of the line, cut at the limit of a comment.
@@ -75,7 +85,7 @@ impl<'a> Lexer<'a> {
     }
 
     /// The next token, or `None` after passing over a stray sign.
-    fn token(&mut self) -> Option<Token> {
+    fn token(&mut self, attached: bool) -> Option<Token> {
         let Some(first) = self.source.peek(0) else { return Some(Token::End) };
         let known = match first {
             b'0'..=b'9' => self.number().or_else(|| self.result()).or_else(|| self.squares()),
@@ -83,10 +93,8 @@ impl<'a> Lexer<'a> {
             b'[' => self.tag(),
             b'{' => Some(self.comment()),
             b'/' if !self.source.has(0, "//") => self.setup(),
-            b'%' => {
-                self.source.skip(1);
-                Some(Token::LineComment(self.rest_of_line().trim_start().to_owned()))
-            }
+            b'%' => Some(self.line_comment(first)),
+            b';' | b'#' | b'/' if self.opens_line_comment(first, attached) => Some(self.line_comment(first)),
             b'*' => Some(self.pass(1, Token::Terminator("*"))),
             b'!' | b'?' => {
                 let end = self.source.run(0, WORD, is_strength);
@@ -102,7 +110,7 @@ impl<'a> Lexer<'a> {
             }),
             b')' => Some(self.pass(1, Token::Item(Item::Close))),
             b'.' if self.source.has(0, "...") => Some(self.pass(3, Token::Item(Item::Ellipsis))),
-            _ => self.result(),
+            _ => None,
         };
         known.or_else(|| self.stray_or_word())
     }
@@ -110,6 +118,26 @@ impl<'a> Lexer<'a> {
     pub fn pass(&mut self, count: usize, token: Token) -> Token {
         self.source.skip(count);
         token
+    }
+
+    /// Comments of PGN and of programming languages. `11-15; 23-19` and `Game #3` have none.
+    fn opens_line_comment(&mut self, sign: u8, attached: bool) -> bool {
+        match sign {
+            b';' if attached => {
+                let end = self.source.run(1, WORD, |byte| !b"\n;{([".contains(&byte));
+                self.source.ahead(end).windows(2).any(|pair| pair.iter().all(u8::is_ascii_alphabetic))
+            }
+            b'#' => !attached && !self.source.peek(1).is_some_and(|byte| byte.is_ascii_digit()),
+            _ => true,
+        }
+    }
+
+    fn line_comment(&mut self, sign: u8) -> Token {
+        let line = self.rest_of_line();
+        if sign != b'%' {
+            self.warning = Some(format!("{} is read as a comment to the end of its line", quote(&line)));
+        }
+        Token::LineComment(line[if sign == b'/' { 2 } else { 1 }..].trim_start().to_owned())
     }
 
     fn mark(&mut self, length: usize) -> Token {
@@ -122,34 +150,44 @@ impl<'a> Lexer<'a> {
             self.source.skip(stray.len());
             return None;
         }
-        let length = self.source.run(1, WORD, |byte| !is_space(byte) && !b"[{()".contains(&byte));
-        Some(Token::Word(self.source.take(length)))
+        // A number or a result leaves its punctuation to the next token.
+        let is_number =
+            self.source.peek(0).is_some_and(|byte| byte.is_ascii_digit()) || self.source.has(0, "½");
+        let ends: &[u8] = if is_number { b"[{()!?*,;." } else { b"[{()" };
+        let length = self.source.run(1, WORD, |byte| !is_space(byte) && !ends.contains(&byte));
+        let length = (1..length).find(|&at| self.source.has(at, HARD_SPACE)).unwrap_or(length);
+        let word = self.source.take(length);
+        let Some(result) = standard_result(&word) else { return Some(Token::Word(word)) };
+        self.warning = Some(format!("{} should be `{result}`", quote(&word)));
+        Some(Token::Terminator(result))
     }
 
     fn number(&mut self) -> Option<Token> {
         let digits = self.source.run(0, WORD, |byte| byte.is_ascii_digit());
-        if self.source.peek(digits) != Some(b'.') {
+        if self.source.peek(digits) != Some(b'.') && !self.source.has(digits, "…") {
             return None;
         }
         let append =
             |number: u32, digit: &u8| number.saturating_mul(10).saturating_add((digit - b'0').into());
         let number = self.source.ahead(digits).iter().fold(0, append);
         // Four dots are a number's own and an ellipsis.
-        let second = self.source.run(digits, 5, |byte| byte == b'.') == digits + 3;
+        let dots = self.source.run(digits, 5, |byte| byte == b'.') - digits;
+        if dots == 0 {
+            self.warning = Some("`…` should be `...`".into());
+        }
+        // `…` has three bytes too.
+        let second = matches!(dots, 0 | 3);
         Some(self.pass(digits + if second { 3 } else { 1 }, Token::Item(Item::Number { number, second })))
     }
 
     fn result(&mut self) -> Option<Token> {
         let source = &mut self.source;
+        source.peek(1).filter(|sign| b"-/".contains(sign))?;
         // `1-1` is a result, and `1-10` is not.
         let mut stands =
             |text: &str| source.has(0, text) && !matches!(source.peek(text.len()), Some(b'0'..=b'9'));
-        if let Some((result, _)) = RESULTS.iter().find(|(result, _)| stands(result)) {
-            return Some(self.pass(result.len(), Token::Terminator(result)));
-        }
-        let draw = ODD_DRAWS.iter().find(|draw| stands(draw))?;
-        self.warning = Some(format!("{} should be `1/2-1/2`", quote(draw)));
-        Some(self.pass(draw.len(), Token::Terminator("1/2-1/2")))
+        let (result, _) = RESULTS.iter().find(|(result, _)| stands(result))?;
+        Some(self.pass(result.len(), Token::Terminator(result)))
     }
 
     /// A move. The grammar allows white space around its signs, and old files use it to align columns.
@@ -167,8 +205,19 @@ impl<'a> Lexer<'a> {
             let sign_at = self.source.run(end, WORD, is_space);
             let Some((sign, length)) = self.sign(sign_at) else { break };
             let square_at = self.source.run(sign_at + length, WORD, is_space);
+            let whole = text.len();
             text.push(sign);
-            end = self.square(square_at, &mut text)?;
+            match self.square(square_at, &mut text) {
+                Some(after) => end = after,
+                // The sign belongs to what follows, as in `11-15 - the best`.
+                None if sign_at > end
+                    && !self.source.peek(square_at).is_some_and(|byte| byte.is_ascii_digit()) =>
+                {
+                    text.truncate(whole);
+                    break;
+                }
+                None => return None,
+            }
             odd |= !matches!(self.source.peek(sign_at), Some(b'-' | b'x' | b':'));
             steps |= sign == '-';
             count += 1;
@@ -192,11 +241,10 @@ impl<'a> Lexer<'a> {
         match self.source.peek(at)? {
             b'-' => Some(('-', 1)),
             b'x' | b':' => Some(('x', 1)),
-            b'0'..=b'9' => None,
-            _ => ODD_SIGNS
-                .iter()
-                .find(|(odd, _)| self.source.has(at, odd))
-                .map(|(odd, sign)| (*sign, odd.len())),
+            b'X' => Some(('x', 1)),
+            ..0x80 => None,
+            _ if self.source.has(at, "×") => Some(('x', "×".len())),
+            _ => self.source.one_of(at, &DASHES).map(|dash| ('-', dash.len_utf8())),
         }
     }
 

@@ -2,108 +2,20 @@
 
 use std::mem::take;
 
-use parlour_core::text::quote;
+use parlour_core::draughts::Position;
+use parlour_core::text::{DASHES, quote};
 
 use super::lexer::Lexer;
+use super::parsed::{Parsed, Tag};
+use super::prose::{self, Prose};
 use super::token::{Item, Lexeme, Token, without_braces};
-use crate::limits;
-use crate::problem::Diagnostics;
 use crate::source::Source;
 
-pub(crate) struct Tag {
-    pub name: String,
-    pub value: String,
-    pub line: u64,
-}
-
-/// A game as it is written. Unless it has an error, its items fit the grammar and their brackets balance.
-#[derive(Default)]
-pub(crate) struct Parsed {
-    pub line: u64,
-    pub tags: Vec<Tag>,
-    /// Each with its line.
-    pub items: Vec<(Item, u64)>,
-    pub terminator: Option<(&'static str, u64)>,
-    pub diagnostics: Diagnostics,
-}
-
-impl Parsed {
-    fn push(&mut self, item: Item, line: u64) {
-        if self.items.len() >= limits::ITEMS {
-            self.diagnostics.fail(line, limits::game_exceeds("moves and notes", limits::ITEMS));
-        } else if self.diagnostics.error.is_none() {
-            self.items.push((item, line));
-        }
-    }
-
-    fn last(&self) -> Option<&Item> {
-        self.items.last().map(|(item, _)| item)
-    }
-
-    fn add_tag(&mut self, tag: Tag) {
-        match self.tags.len() < limits::TAGS {
-            true => self.tags.push(tag),
-            false => self.diagnostics.fail(tag.line, limits::game_exceeds("tags", limits::TAGS)),
-        }
-    }
-
-    /// Drops a move number that no move has followed.
-    fn drop_lone_number(&mut self) {
-        if let Some((number, line)) = self.items.pop_if(|(item, _)| matches!(item, Item::Number { .. })) {
-            self.diagnostics.warn(line, format!("the move number `{number}` has no move after it"));
-        }
-    }
-
-    /// `open` holds the line of each variation that has not closed.
-    fn add_item(&mut self, item: Item, line: u64, open: &mut Vec<u64>) {
-        if self.diagnostics.error.is_some() {
-            return;
-        }
-        if !matches!(item, Item::Move(_) | Item::Ellipsis) {
-            self.drop_lone_number();
-        }
-        match &item {
-            Item::Open if open.len() == limits::DEPTH => {
-                let limit = limits::exceeded("levels", limits::DEPTH);
-                self.diagnostics.fail(line, format!("the depth of variations is {limit}"));
-            }
-            Item::Open => open.push(line),
-            Item::Close if open.pop().is_none() => self.diagnostics.fail(line, "a `)` closes no variation"),
-            Item::Close if self.last() == Some(&Item::Open) => {
-                self.items.pop();
-                return self.diagnostics.warn(line, "a variation is empty");
-            }
-            Item::Mark(mark)
-                if !mark.starts_with('$') && !matches!(self.last(), Some(Item::Move(_) | Item::Ellipsis)) =>
-            {
-                self.diagnostics.warn(line, format!("the mark {} follows no move", quote(mark)));
-                return self.push(Item::Comment(mark.clone()), line);
-            }
-            _ => {}
-        }
-        self.push(item, line);
-    }
-
-    /// Old files put prose in brackets. It is kept as a comment, word by word.
-    fn add_prose(&mut self, word: &str, line: u64, continued: bool) {
-        self.drop_lone_number();
-        match self.items.last_mut() {
-            Some((Item::Comment(text), _)) if continued && text.len() < limits::TEXT_BYTES / 2 => {
-                text.push(' ');
-                text.push_str(&without_braces(word));
-            }
-            _ => {
-                self.diagnostics.warn(line, format!("{} in a variation is not a move", quote(word)));
-                self.push(Item::Comment(without_braces(word)), line);
-            }
-        }
-    }
-}
+/// The annotation that PDN 3.0 gives to an only move, which books mark with a star.
+const ONLY_MOVE: &str = "$7";
 
 pub(crate) struct Parser<'a> {
     lexer: Lexer<'a>,
-    /// A token that was read and belongs to what comes next.
-    held: Option<Lexeme>,
     /// The comments and warnings that came before the next game's first token.
     upcoming: Parsed,
     started: bool,
@@ -111,7 +23,7 @@ pub(crate) struct Parser<'a> {
 
 impl<'a> Parser<'a> {
     pub fn new(source: Source<'a>) -> Self {
-        Self { lexer: Lexer::new(source), held: None, upcoming: Parsed::default(), started: false }
+        Self { lexer: Lexer::new(source), upcoming: Parsed::default(), started: false }
     }
 
     pub fn next_game(&mut self) -> Option<Parsed> {
@@ -119,13 +31,12 @@ impl<'a> Parser<'a> {
             self.read_between_games(&mut Parsed::default());
         }
         let mut game = take(&mut self.upcoming);
-        let first = self.lexeme();
+        let first = self.lexer.peek();
         game.line = first.line;
-        if first.token == Token::End {
+        if first.token == Token::End && !game.items.iter().any(|(item, _)| matches!(item, Item::Setup(_))) {
             game.diagnostics.fail(first.line, self.lexer.source.take_failure()?);
             return Some(game);
         }
-        self.held = Some(first);
         self.read_tags(&mut game);
         self.read_body(&mut game);
         self.lexer.source.begin_game();
@@ -135,60 +46,73 @@ impl<'a> Parser<'a> {
         Some(game)
     }
 
-    fn lexeme(&mut self) -> Lexeme {
-        self.held.take().unwrap_or_else(|| self.lexer.next())
-    }
-
     fn read_tags(&mut self, game: &mut Parsed) {
+        let mut after_gap = false;
         loop {
-            let lexeme = self.lexeme();
+            let lexeme = self.lexer.next();
             let line = lexeme.line;
             // Problems are often tags alone, with only a blank line between them.
+            after_gap |= lexeme.follows_blank_line();
             let repeats = |name: &str| game.tags.iter().any(|tag| tag.name.eq_ignore_ascii_case(name));
             match lexeme.token {
-                Token::Tag { name, value } if !(lexeme.after_blank_line && repeats(&name)) => {
+                Token::Tag { name, value } if !(after_gap && repeats(&name)) => {
                     game.add_tag(Tag { name, value, line });
+                    after_gap = false;
                 }
                 Token::LineComment(text) => game.push(Item::Comment(text), line),
                 Token::InvalidTag(message) => game.diagnostics.fail(line, message),
-                _ => return self.held = Some(lexeme),
+                Token::Word(word) if !word.starts_with(char::is_numeric) => {
+                    let among_tags = self.lexer.tag_follows_line();
+                    let title = self.title(&word, line);
+                    if !among_tags && !matches!(title.0, Item::Setup(_)) {
+                        return self.lexer.source.rewind(lexeme.before);
+                    }
+                    game.push(title.0, line);
+                    game.warn_of(title.1);
+                }
+                _ => return self.lexer.source.rewind(lexeme.before),
             }
-            lexeme.warning.into_iter().for_each(|(line, warning)| game.diagnostics.warn(line, warning));
+            game.warn_of(lexeme.warning);
+        }
+    }
+
+    /// Reads the line outside the moves that starts with `word`, and returns it with its warning.
+    fn title(&mut self, word: &str, line: u64) -> (Item, Option<(u64, String)>) {
+        let text = (without_braces(word) + &self.lexer.rest_of_line()).trim().to_owned();
+        let warning =
+            |meaning: &str| Some((line, format!("{} is not PDN, and is taken for {meaning}", quote(&text))));
+        match Position::read_fen(&text) {
+            Ok(_) => (Item::Setup(text.clone()), warning("a FEN")),
+            Err(_) => (Item::Comment(text.clone()), warning("a title")),
         }
     }
 
     fn read_body(&mut self, game: &mut Parsed) {
-        let (mut open, mut in_prose) = (Vec::new(), false);
         loop {
-            let mut lexeme = self.lexeme();
+            let mut lexeme = self.lexer.next();
             let line = lexeme.line;
             if let Token::Tag { .. } | Token::InvalidTag(_) = lexeme.token {
                 game.drop_lone_number();
                 game.diagnostics.warn(line, "a tag comes before the game has ended in `*` or a result");
-                self.held = Some(lexeme);
-                break;
+                break self.lexer.source.rewind(lexeme.before);
+            } else if self.numbers_restart(game, &lexeme) {
+                game.doubts
+                    .warn(line, "the move numbers start again at 1, so a new game is taken to start here");
+                break self.lexer.source.rewind(lexeme.before);
+            } else if !game.open.is_empty() && self.read_bracketed_prose(game, &lexeme) {
+                continue;
             }
-            lexeme
-                .warning
-                .take()
-                .into_iter()
-                .for_each(|(line, warning)| game.diagnostics.warn(line, warning));
-            let continued = std::mem::replace(&mut in_prose, matches!(lexeme.token, Token::Word(_)));
+            game.warn_of(lexeme.warning.take());
+            lexeme.doubt.into_iter().for_each(|doubt| game.doubts.warn(line, doubt));
             match lexeme.token {
-                Token::Item(item) => game.add_item(item, line, &mut open),
-                Token::LineComment(text) => {
-                    let number = game.items.pop_if(|(item, _)| matches!(item, Item::Number { .. }));
-                    game.push(Item::Comment(text), line);
-                    game.items.extend(number);
-                }
-                Token::Word(word) if !open.is_empty() => game.add_prose(&word, line, continued),
-                Token::Word(word) => {
-                    let expected = "a move such as `11-15` or `15x24`, a {comment}, a result or `*`";
-                    game.diagnostics.fail(line, format!("{} is not PDN; expected {expected}", quote(&word)));
-                }
+                Token::Item(item) => game.add_item(item, line, self.lexer.source.checkpoint()),
+                Token::LineComment(text) => game.add_comment(text, line),
+                Token::Word(ref word) => self.read_word(game, word, &lexeme),
                 Token::Invalid(message) => game.diagnostics.fail(line, message),
-                Token::Terminator(result) if !open.is_empty() && self.variation_closes() => {
-                    game.add_prose(result, line, continued);
+                Token::Terminator("*") if self.star_marks_move(game, &lexeme) => {
+                    game.diagnostics
+                        .warn(line, format!("a `*` is read as the mark of an only move, `{ONLY_MOVE}`"));
+                    game.add_item(Item::Mark(ONLY_MOVE.into()), line, lexeme.before);
                 }
                 Token::Terminator(result) => {
                     game.terminator = Some((result, line));
@@ -205,13 +129,108 @@ impl<'a> Parser<'a> {
             }
         }
         game.drop_lone_number();
-        if let Some(&line) = open.last() {
-            game.diagnostics.fail(line, "a variation has no closing `)`");
+        if let Some(bracket) = game.open.last() {
+            game.diagnostics.fail(bracket.inside.line, "a variation has no closing `)`");
         }
     }
 
-    fn variation_closes(&mut self) -> bool {
-        self.held.insert(self.lexer.next()).token == Token::Item(Item::Close)
+    /// Whether a line starts with `1.` and a move, in a game that is past its first pair.
+    fn numbers_restart(&mut self, game: &Parsed, lexeme: &Lexeme) -> bool {
+        matches!(lexeme.token, Token::Item(Item::Number { number: 1, second: false }))
+            && lexeme.starts_line()
+            && game.open.is_empty()
+            && game.numbering.due() > Some(1)
+            && self.lexer.peek().token.is_move()
+    }
+
+    /// Turns the innermost bracket into a comment, if `lexeme` shows that it is no variation.
+    fn read_bracketed_prose(&mut self, game: &mut Parsed, lexeme: &Lexeme) -> bool {
+        let is_prose = match lexeme.token {
+            Token::Terminator("*") => !lexeme.attached,
+            Token::Word(_) | Token::Terminator(_) => true,
+            Token::LineComment(_) => lexeme.warning.is_some(),
+            _ => false,
+        };
+        let Some(&bracket) = game.open.last().filter(|_| is_prose && game.diagnostics.error.is_none()) else {
+            return false;
+        };
+        let line = bracket.inside.line;
+        let Some(text) = prose::bracketed(&mut self.lexer, bracket.inside) else {
+            game.diagnostics.fail(line, "a variation has no closing `)`");
+            return false;
+        };
+        game.open.pop();
+        game.items.truncate(bracket.items);
+        game.diagnostics.warn(line, format!("{} in round brackets is read as a comment", quote(&text)));
+        game.push(Item::Comment(text), line);
+        true
+    }
+
+    /// Reads a word of the main line that the grammar lacks.
+    fn read_word(&mut self, game: &mut Parsed, word: &str, lexeme: &Lexeme) {
+        let (line, after) = (lexeme.line, self.lexer.source.checkpoint());
+        let is_for_a_move =
+            matches!(game.last(), Some(Item::Number { .. })) && word.trim_matches(DASHES).is_empty();
+        if lexeme.token.is_move() {
+            game.diagnostics.warn(line, "a move has no `-` or `x` between its squares");
+            game.add_item(Item::Move(word.into()), line, after);
+        } else if let Ok(number) = word.parse::<u32>()
+            && self.lexer.peek().token.is_move()
+        {
+            game.diagnostics.warn(line, "a move number has no dot after it");
+            game.add_item(Item::Number { number, second: false }, line, after);
+        } else if word.contains(|c: char| c.is_ascii_digit()) || is_for_a_move {
+            // A mistyped move must not pass for prose.
+            let expected = "a move such as `11-15` or `15x24`, a {comment}, a result or `*`";
+            game.diagnostics.fail(line, format!("{} is not PDN; expected {expected}", quote(word)));
+        } else {
+            let Prose { text, holds_moves } = match lexeme.attached && word.chars().count() == 1 {
+                // The letter of a footnote, as in `11-15a`.
+                true => Prose { text: without_braces(word), holds_moves: false },
+                false => prose::bare(&mut self.lexer, lexeme.before, game.numbering),
+            };
+            let moves = if holds_moves { "; the moves in it are not played" } else { "" };
+            game.diagnostics
+                .warn(line, format!("{} has no braces, and is read as a comment{moves}", quote(&text)));
+            game.add_comment(text, line);
+        }
+    }
+
+    /// Whether a `*` marks the move before it. By the grammar it ends the game, so what follows must go on with it.
+    fn star_marks_move(&mut self, game: &mut Parsed, star: &Lexeme) -> bool {
+        let is_attached = star.attached && matches!(game.last(), Some(Item::Move(_) | Item::Mark(_)));
+        if !game.open.is_empty() || game.numbering.moves == 0 {
+            return is_attached && game.diagnostics.error.is_none();
+        }
+        let back = self.lexer.source.checkpoint();
+        let next = loop {
+            let lexeme = self.lexer.next();
+            let is_text = matches!(
+                lexeme.token,
+                Token::Word(_) | Token::LineComment(_) | Token::Item(Item::Comment(_))
+            );
+            if !is_text || lexeme.token.is_move() {
+                break lexeme;
+            }
+        };
+        let due = game.numbering.due();
+        let marks = match next.token {
+            Token::Item(Item::Number { number, second }) => {
+                let restarts = number == 1 && !second && self.lexer.peek().token.is_move();
+                !restarts && (is_attached || due == Some(number) && number > 1)
+            }
+            Token::Tag { .. } | Token::InvalidTag(_) | Token::End | Token::Item(Item::Setup(_)) => false,
+            ref token if is_attached && token.is_move() && due.is_none() && next.line > star.line => {
+                game.doubts.warn(
+                    star.line,
+                    "a `*` that touches its move is taken to end the game, not to mark the move",
+                );
+                false
+            }
+            _ => is_attached,
+        };
+        self.lexer.source.rewind(back);
+        marks
     }
 
     /// Reads the titles and comments up to the next game's first token, and gives each to a game.
@@ -219,40 +238,45 @@ impl<'a> Parser<'a> {
         let last_line = previous.terminator.map(|(_, line)| line);
         let mut comment_line = None;
         let next = loop {
-            let mut lexeme = self.lexeme();
+            let mut lexeme = self.lexer.next();
             if lexeme.token == Token::Item(Item::Open) && self.lexer.tag_follows_line() {
                 lexeme.token = Token::Word("(".into());
             }
-            let (line, upcoming) = (lexeme.line, &mut self.upcoming);
-            let text = match &mut lexeme.token {
-                Token::LineComment(text) => Some(take(text)),
+            let line = lexeme.line;
+            let (item, warning) = match &mut lexeme.token {
+                Token::LineComment(text) => (Some(Item::Comment(take(text))), None),
                 Token::Item(Item::Comment(text)) => {
                     comment_line.get_or_insert(line);
-                    Some(take(text))
+                    (Some(Item::Comment(take(text))), None)
                 }
-                // A mistyped first move is no title.
-                Token::Word(word) if !word.starts_with(char::is_numeric) || self.lexer.tag_follows_line() => {
-                    let title = without_braces(word.trim_start()) + &self.lexer.rest_of_line();
-                    upcoming
-                        .diagnostics
-                        .warn(line, format!("{} is not PDN, and is taken for a title", quote(&title)));
-                    Some(title.trim().to_owned())
+                Token::Word(word) if self.starts_title(word) => {
+                    let (title, warning) = self.title(word, line);
+                    if Some(line) == last_line && matches!(title, Item::Comment(_)) {
+                        previous.push(title, line);
+                        previous.warn_of(warning);
+                        continue;
+                    }
+                    (Some(title), warning)
                 }
                 Token::Terminator(result) if comment_line.is_none() => {
-                    upcoming.diagnostics.warn(line, format!("`{result}` ends no game"));
-                    None
+                    (None, Some((line, format!("`{result}` ends no game"))))
                 }
                 _ => break lexeme,
             };
-            lexeme.warning.into_iter().for_each(|(line, warning)| upcoming.diagnostics.warn(line, warning));
-            text.into_iter().for_each(|text| upcoming.push(Item::Comment(text), line));
+            self.upcoming.warn_of(warning);
+            self.upcoming.warn_of(lexeme.warning);
+            item.into_iter().for_each(|item| self.upcoming.push(item, line));
+            // A bare FEN starts the next game.
+            if matches!(self.upcoming.last(), Some(Item::Setup(_))) {
+                return;
+            }
         };
         match (&next.token, comment_line) {
             (Token::End, _) => {
                 let upcoming = take(&mut self.upcoming);
                 upcoming.items.into_iter().for_each(|(item, line)| previous.push(item, line));
                 previous.diagnostics.absorb(upcoming.diagnostics);
-                next.warning.iter().for_each(|(line, warning)| previous.diagnostics.warn(*line, warning));
+                previous.warn_of(next.warning);
             }
             (Token::Tag { .. }, Some(line)) => {
                 let owner = if Some(line) == last_line { &mut *previous } else { &mut self.upcoming };
@@ -262,7 +286,16 @@ impl<'a> Parser<'a> {
             }
             _ => {}
         }
-        self.held = Some(next);
+        self.lexer.source.rewind(next.before);
+    }
+
+    /// A first move that is mistyped, or has no sign, is no title. A year is, before words or tags.
+    fn starts_title(&mut self, word: &str) -> bool {
+        !word.starts_with(char::is_numeric) || {
+            let next = self.lexer.peek();
+            let goes_on = next.token.is_move() || matches!(next.token, Token::Terminator(_));
+            !goes_on && self.lexer.tag_follows_line()
+        }
     }
 }
 

@@ -2,18 +2,7 @@
 
 use std::fmt;
 
-use parlour_core::Verdict::{self, Draw, Loss, Win};
-
-/// Each result and what it means for Black and White. The first spelling of a meaning is the one written.
-pub(crate) const RESULTS: [(&str, [Verdict; 2]); 7] = [
-    ("1-0", [Win, Loss]),
-    ("0-1", [Loss, Win]),
-    ("1/2-1/2", [Draw, Draw]),
-    ("0-0", [Loss, Loss]),
-    ("2-0", [Win, Loss]),
-    ("0-2", [Loss, Win]),
-    ("1-1", [Draw, Draw]),
-];
+use crate::source::Checkpoint;
 
 /// A part of a game's body.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -49,11 +38,27 @@ impl fmt::Display for Item {
             Self::Move(text) | Self::Mark(text) => f.write_str(text),
             Self::Ellipsis => f.write_str("..."),
             Self::Comment(text) => write!(f, "{{{}}}", without_braces(text)),
-            Self::Setup(text) => write!(f, "/{}/", text.replace('/', " ")),
+            Self::Setup(text) => write!(f, "/FEN \"{}\"/", text.replace(['/', '"'], " ")),
             Self::Open => f.write_str("("),
             Self::Close => f.write_str(")"),
         }
     }
+}
+
+/// The text of the items up to the bracket that closes a variation.
+pub(crate) fn join_items(items: impl Iterator<Item = Item>) -> String {
+    let (mut text, mut depth) = (String::new(), 1);
+    for item in items {
+        depth += i32::from(item == Item::Open) - i32::from(item == Item::Close);
+        if depth == 0 {
+            break;
+        }
+        if !(text.is_empty() || text.ends_with('(') || item.is_attached()) {
+            text.push(' ');
+        }
+        text += &item.to_string();
+    }
+    text
 }
 
 /// A comment has no way to escape a brace.
@@ -73,7 +78,7 @@ pub(super) enum Token {
         value: String,
     },
     Item(Item),
-    /// `%` to the end of the line, which the grammar takes for white space.
+    /// A comment that runs to the end of its line. The grammar has only `%`, and takes it for white space.
     LineComment(String),
     /// `*` or a result.
     Terminator(&'static str),
@@ -90,7 +95,32 @@ pub(super) enum Token {
 pub(super) struct Lexeme {
     pub token: Token,
     pub line: u64,
-    pub after_blank_line: bool,
+    /// The end of the token before, from where this one can be read again.
+    pub before: Checkpoint,
+    /// Whether no space stands before it.
+    pub attached: bool,
     /// With its own line, as a stray sign may stand before the token.
     pub warning: Option<(u64, String)>,
+    /// Why it may be a mistake, though it fits the grammar.
+    pub doubt: Option<&'static str>,
+}
+
+impl Lexeme {
+    pub fn starts_line(&self) -> bool {
+        self.line > self.before.line
+    }
+
+    pub fn follows_blank_line(&self) -> bool {
+        self.line > self.before.line + 1
+    }
+}
+
+impl Token {
+    /// Whether it is a move, which may be one with no sign between its squares, such as `1115`.
+    pub fn is_move(&self) -> bool {
+        match self {
+            Self::Word(word) => word.len() > 2 && word.bytes().all(|byte| byte.is_ascii_digit()),
+            token => matches!(token, Self::Item(Item::Move(_))),
+        }
+    }
 }

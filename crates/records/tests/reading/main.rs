@@ -1,6 +1,9 @@
 //! PDN as people and programs write it.
 
+#[path = "../common/mod.rs"]
 mod common;
+mod damage;
+mod dialects;
 
 use common::{entries, error, grammar_errors, record, saved_forms};
 use parlour_core::Verdict::{Draw, Loss, Win};
@@ -84,7 +87,7 @@ fn a_result_is_not_a_move_and_the_last_game_needs_none() {
 #[test]
 fn a_faulty_game_spoils_no_other() {
     for faulty in
-        ["11-15 oops 22-18 *", "11-15 {no end 22-18 *", "11-15 (9-13 *", "11-15 ) *", "11-15 / *", "9-18"]
+        ["11-15 22-l8 *", "11-15 {no end 22-18 *", "11-15 (9-13 *", "11-15 (a note *", "11-15 ) *", "9-18"]
     {
         let text = format!("[Event \"a\"] 9-13 *\n[Event \"b\"]\n{faulty}\n[Event \"c\"] 9-14 {{1/2}} *");
         let [first, second, third] = entries(text).try_into().unwrap();
