@@ -138,3 +138,24 @@ fn indented_json_gets_one_error() {
         assert!(report.contains("line 1: this is indented JSON") && report.contains("1 faulty"), "{report}");
     }
 }
+
+#[test]
+fn every_command_that_reads_games_shows_what_was_doubtful() {
+    let folder = tempfile::tempdir().unwrap();
+    let (file, out) = (folder.path().join("games.pdn"), folder.path().join("run"));
+    fs::write(&file, "[FEN “B:W21,22,23:B9,10,11”]\n1. 11-15 22-17 2-0\n").unwrap();
+    let (file, out) = (path(&file), path(&out));
+    for (call, cause) in [
+        (&["replay", file][..], "`2-0` is in doubt"),
+        (&["match", "draughts", "random", "greedy", "--games", "2", "--openings", file], "`2-0` is in doubt"),
+        (
+            &["tournament", "draughts", "random", "greedy", "--games", "2", "--openings", file],
+            "`2-0` is in doubt",
+        ),
+        (&["train", "draughts", "--games", "1", "--out", out, "--from", file], "results in doubt: 1"),
+    ] {
+        let warnings = refusal(call, 0);
+        assert_eq!(warnings.matches("line 1: the tag `FEN`").count(), 1, "{call:?}: {warnings}");
+        assert!(warnings.contains(cause), "{call:?}: {warnings}");
+    }
+}

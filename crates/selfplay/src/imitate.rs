@@ -13,6 +13,9 @@ const SPELL: usize = 8192;
 /// Records are few beside games of self-play, so each is learnt from more often.
 const REUSE: f32 = 4.0;
 
+/// The warnings about a file of records that are shown one by one.
+const LISTED_WARNINGS: usize = 10;
+
 /// A game to learn from.
 pub struct Example<G: Game> {
     /// Where it began.
@@ -64,30 +67,42 @@ pub(crate) fn imitate_records<G: Encode>(
     path: &Path,
     context: &Context,
 ) -> Result<Net> {
-    let (mut used, mut skipped) = (0, 0);
+    let (mut used, mut skipped, mut in_doubt, mut warnings) = (0, 0, 0, 0);
+    let warn = |message: &str| context.warn(&format!("{}: {message}", path.display()));
     let reader =
         context.files.get(path).map_or_else(|| Reader::open(path), |bytes| Reader::from_bytes(bytes))?;
-    let examples = reader.filter_map(|entry| {
-        let example = example(&selfplay.game, entry).transpose();
+    let examples = reader.allowing(&selfplay.game).filter_map(|entry| {
+        let listed = entry.warnings.iter().take(LISTED_WARNINGS.saturating_sub(warnings));
+        listed.for_each(|warning| warn(&warning.to_string()));
+        warnings += entry.warnings.len();
+        let example = example(&selfplay.game, &entry).transpose();
         *if example.is_some() { &mut used } else { &mut skipped } += 1;
+        in_doubt += usize::from(example.is_some() && entry.result_in_doubt);
         example
     });
     let net = imitate(selfplay, None, examples, context).map_err(|error| error.at(path.display()))?;
     context.note(&format!("learnt from {used} games of {}", path.display()));
+    if warnings > LISTED_WARNINGS {
+        warn(&format!("{} more warnings; `parlour replay` lists more", warnings - LISTED_WARNINGS));
+    }
+    if in_doubt > 0 {
+        let reading = "`2-0` was learnt as a win for Black, and `0-2` for White";
+        warn(&format!("results in doubt: {in_doubt}; {reading}; write `1-0` or `0-1` to be sure"));
+    }
     if skipped > 0 {
-        context.warn(&format!(
-            "{skipped} games were left out, being faulty or without a result; `parlour replay` lists faults"
-        ));
+        let causes = "being faulty, without a result, or with a setup among the moves";
+        warn(&format!("{skipped} games were left out, {causes}; `parlour replay` lists faults"));
     }
     Ok(net)
 }
 
-fn example<G: Encode>(game: &G, entry: Entry) -> Result<Option<Example<G>>> {
-    let Ok(record) = entry.record else { return Ok(None) };
+fn example<G: Encode>(game: &G, entry: &Entry) -> Result<Option<Example<G>>> {
+    let Ok(record) = &entry.record else { return Ok(None) };
     let playing = record
         .play(game)
         .map_err(|cause| Error::failure(format!("the game on line {}: {cause}", entry.line)))?;
-    let outcome = record.outcome().filter(|_| record.fault.is_none());
+    // After a setup, the result is that of another position.
+    let outcome = record.outcome().filter(|_| record.fault.is_none() && !record.has_setup());
     Ok(outcome.map(|outcome| Example {
         start: playing.start().clone(),
         moves: playing.history().to_vec(),

@@ -5,7 +5,7 @@ use std::path::{Path, PathBuf};
 use parlour_core::files::{self, FolderLock};
 use parlour_core::{Context, Error, Game, Player, Result, Spec, text};
 use parlour_eval::{Conditions, Opening, Openings};
-use parlour_records::read_openings;
+use parlour_records::OpeningList;
 use parlour_report::{Report, Section};
 use serde_json::Value;
 
@@ -22,7 +22,7 @@ pub(super) fn complete<G: Game>(
 ) -> Result<[Vec<PathBuf>; 2]> {
     let [mut files, local_files] = Player::all_files(players);
     if let Some(typed) = openings {
-        let found = find_openings(game, typed).and_then(|found| found.check(game).map(|()| found));
+        let found = find_openings(game, typed, context).and_then(|found| found.check(game).map(|()| found));
         let found = conditions.openings.insert(found.map_err(|error| error.about("openings"))?);
         files.extend(matches!(found, Openings::Listed(_)).then(|| typed.into()));
     }
@@ -30,7 +30,7 @@ pub(super) fn complete<G: Game>(
     conditions.check().map(|()| [files, local_files])
 }
 
-fn find_openings<G: Game>(game: &G, typed: &str) -> Result<Openings> {
+fn find_openings<G: Game>(game: &G, typed: &str, context: &Context) -> Result<Openings> {
     let named =
         [("three-move", Openings::ThreeMove), ("start", Openings::Start), ("varied", Openings::Varied)];
     let names = named.each_ref().map(|(name, _)| *name);
@@ -44,7 +44,9 @@ fn find_openings<G: Game>(game: &G, typed: &str) -> Result<Openings> {
         start: Some(game.write_start(&opening.start)),
         moves: opening.moves.iter().map(ToString::to_string).collect::<Vec<_>>().join(" "),
     };
-    Ok(Openings::Listed(read_openings(game, Path::new(typed))?.into_iter().map(written).collect()))
+    let list = OpeningList::read(game, Path::new(typed))?;
+    list.warnings.iter().for_each(|warning| context.warn(warning));
+    Ok(Openings::Listed(list.openings.into_iter().map(written).collect()))
 }
 
 /// Writes `result.json`, the tables, the plots and `report.html` if there is a folder, and returns the last.
