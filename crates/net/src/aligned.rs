@@ -4,6 +4,10 @@ const LINE_BYTES: usize = 64;
 
 pub(crate) type Aligned<T> = aligned_vec::AVec<T, aligned_vec::ConstAlign<LINE_BYTES>>;
 
+pub(crate) fn copied<T: Copy>(numbers: &[T]) -> Aligned<T> {
+    Aligned::from_slice(LINE_BYTES, numbers)
+}
+
 pub(crate) fn zeros<T: Copy + Default>(length: usize) -> Aligned<T> {
-    aligned_vec::AVec::from_slice(LINE_BYTES, &vec![T::default(); length])
+    copied(&vec![T::default(); length])
 }

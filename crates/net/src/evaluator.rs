@@ -4,10 +4,11 @@ use std::sync::Arc;
 
 use multiversion::multiversion;
 use parlour_core::random::Rng;
-use parlour_core::{Budget, Encode, Inputs, Player};
+use parlour_core::{Budget, Encode, Player};
 use parlour_mcts::{Evaluator, Searcher, Tuning};
 
-use crate::{Inference, Net, QuantisedNet};
+use crate::net::tanh;
+use crate::{Encoded, Inference, Net, QuantisedNet};
 
 /// A lead shrinks by this share with every ply that makes no progress, so that a winning side presses on.
 const STALL_DECAY: f32 = 0.005;
@@ -15,13 +16,13 @@ const STALL_DECAY: f32 = 0.005;
 /// Gives a search the priors and values of a net.
 pub struct NetEvaluator {
     inference: Inference,
-    features: Vec<u16>,
+    turn: Encoded,
 }
 
 impl NetEvaluator {
     /// An evaluator for one thread. The net must [fit the game](crate::Net::check_game) that it is used for.
     pub fn new(net: Arc<QuantisedNet>) -> Self {
-        Self { inference: Inference::new(net), features: Vec::new() }
+        Self { inference: Inference::new(net), turn: Encoded::default() }
     }
 }
 
@@ -34,9 +35,9 @@ impl Net {
 }
 
 #[multiversion(targets("x86_64+avx2+bmi1+bmi2+popcnt+lzcnt"))]
-fn encode<G: Encode>(game: &G, view: &G::View, moves: &[G::Move], features: &mut Vec<u16>) -> Inputs {
-    features.clear();
-    game.encode(view, moves, features)
+fn encode<G: Encode>(game: &G, view: &G::View, moves: &[G::Move], turn: &mut Encoded) {
+    turn.clear();
+    turn.push(game, view, moves);
 }
 
 impl<G: Encode> Evaluator<G> for NetEvaluator {
@@ -45,14 +46,20 @@ impl<G: Encode> Evaluator<G> for NetEvaluator {
     #[inline]
     fn value(&mut self, game: &G, state: &G::State, _rng: &mut Rng) -> f32 {
         let seat = game.to_move(state);
-        let inputs = encode(game, &game.view(state, seat), &[], &mut self.features);
-        let tanh = 1.0 - 2.0 / (libm::expf(2.0 * self.inference.value_logit(seat, &inputs)) + 1.0);
-        tanh * (1.0 - STALL_DECAY * game.quiet_plies(state) as f32).max(0.0)
+        encode(game, &game.view(state, seat), &[], &mut self.turn);
+        let value = tanh(self.inference.value_logit(seat, &self.turn.inputs));
+        value * (1.0 - STALL_DECAY * game.quiet_plies(state) as f32).max(0.0)
     }
 
     #[inline]
     fn logits(&mut self, game: &G, seat: usize, view: &G::View, moves: &[G::Move], logits: &mut Vec<f32>) {
-        let inputs = encode(game, view, moves, &mut self.features);
-        self.inference.move_logits(seat, &inputs, &self.features, G::FEATURES_PER_MOVE, logits);
+        encode(game, view, moves, &mut self.turn);
+        self.inference.move_logits(
+            seat,
+            &self.turn.inputs,
+            &self.turn.features,
+            G::FEATURES_PER_MOVE,
+            logits,
+        );
     }
 }

@@ -3,17 +3,18 @@
 use std::collections::HashMap;
 
 use half::f16;
-use parlour_core::{Error, Result, text};
+use parlour_core::{Error, Inputs, Result, text};
 use safetensors::tensor::TensorView;
 use safetensors::{Dtype, SafeTensors};
 use serde::{Deserialize, Serialize};
 
-use crate::net::{LARGEST_WEIGHT, are_sound};
+use crate::net::{LARGEST_WEIGHT, Tensor, are_sound};
 use crate::{Net, Origin, Shape};
 
 /// The most bytes in a weights file.
 pub const LARGEST_FILE: u64 = 64 << 20;
-const FORMAT: u32 = 1;
+/// Format 2 allows further hidden layers, and more than 512 inputs. A net with neither is written in format 1.
+const LATEST_FORMAT: u32 = 2;
 /// Several keys would be written in no fixed order.
 const METADATA_KEY: &str = "parlour";
 
@@ -27,7 +28,7 @@ struct Header {
 }
 
 fn little_endian(weights: &[f32]) -> Vec<u8> {
-    weights.iter().flat_map(|weight| weight.to_le_bytes()).collect()
+    weights.iter().map(|weight| weight.to_le_bytes()).collect::<Vec<_>>().into_flattened()
 }
 
 fn damaged(cause: impl std::fmt::Display) -> Error {
@@ -38,13 +39,17 @@ impl Net {
     /// The contents of its weights file. Equal nets give equal bytes.
     pub fn to_bytes(&self) -> Vec<u8> {
         let bytes = little_endian(&self.weights);
-        let header =
-            Header { format: FORMAT, crc32: Some(crc32fast::hash(&bytes)), origin: self.origin.clone() };
+        let format = if self.layers() == 1 && self.shape.inputs <= Inputs::MAX { 1 } else { 2 };
+        let header = Header { format, crc32: Some(crc32fast::hash(&bytes)), origin: self.origin.clone() };
         let header = serde_json::to_string(&header).expect("a header has only string keys");
-        let mut rest = bytes.as_slice();
-        let tensors = self.shape.tensors().map(|(name, dimensions)| {
-            let data = rest.split_off(..4 * dimensions.iter().product::<usize>()).unwrap_or_default();
-            (name, TensorView::new(Dtype::F32, dimensions, data).expect("the weights have the net's shape"))
+        let tensors = self.shape.tensors(self.layers()).map(|tensor| {
+            let range = self.shape.range(tensor);
+            let view = TensorView::new(
+                Dtype::F32,
+                self.shape.dimensions(tensor),
+                &bytes[4 * range.start..4 * range.end],
+            );
+            (tensor.name(), view.expect("the weights have the net's shape"))
         });
         safetensors::serialize(tensors, Some(HashMap::from([(METADATA_KEY.to_owned(), header)])))
             .expect("the tensors are well formed")
@@ -54,7 +59,8 @@ impl Net {
     pub fn from_bytes(bytes: &[u8]) -> Result<Self> {
         let header = read_header(bytes)?;
         let file = SafeTensors::deserialize(bytes).map_err(damaged)?;
-        let tensor = |name| file.tensor(name).map_err(|_| damaged(format_args!("it has no tensor `{name}`")));
+        let tensor =
+            |name: &str| file.tensor(name).map_err(|_| damaged(format_args!("it has no tensor `{name}`")));
         let size = |name, axis: usize| tensor(name).map(|view| view.shape().get(axis).copied().unwrap_or(0));
         let shape = Shape {
             inputs: size("hidden.weight", 0)?,
@@ -62,21 +68,25 @@ impl Net {
             head: size("head.weight", 0)?,
             move_features: size("policy.weight", 0)?,
         };
-        if !shape.is_within_limits() {
-            let (hidden, head) = (Shape::MAX_HIDDEN, Shape::MAX_HEAD);
+        let is_present = |&layer: &usize| header.format > 1 && tensor(&Tensor::Dense(layer).name()).is_ok();
+        let layers = 1 + (1..).take_while(is_present).count();
+        shape.check(layers)?;
+        let known: Vec<_> = shape.tensors(layers).map(Tensor::name).collect();
+        if let Some(name) =
+            file.names().into_iter().filter(|name| !known.iter().any(|known| known == name)).min()
+        {
             return Err(Error::failure(format!(
-                "{shape:?} is past the limits: 1 to {hidden} hidden, 1 to {head} head"
-            )));
-        }
-        let known = shape.tensors().map(|(name, _)| name);
-        if let Some(name) = file.names().into_iter().filter(|name| !known.contains(name)).min() {
-            let (name, known) = (text::quote(name), known.join(", "));
-            return Err(Error::failure(format!(
-                "the net has no use for the tensor {name}; it takes {known}"
+                "a net of format {} has no use for the tensor {}; it takes {}, and format 2 adds hidden2, hidden3 and so \
+                 on, in order",
+                header.format,
+                text::quote(name),
+                known[..8].join(", ")
             )));
         }
         let mut weights = Vec::new();
-        for (name, dimensions) in shape.tensors() {
+        for (name, dimensions) in
+            known.iter().zip(shape.tensors(layers).map(|tensor| shape.dimensions(tensor)))
+        {
             let (view, first) = (tensor(name)?, weights.len());
             if view.shape() != dimensions {
                 return Err(damaged(format_args!(
@@ -114,20 +124,13 @@ fn read_header(bytes: &[u8]) -> Result<Header> {
     let header = metadata.metadata().as_ref().and_then(|keys| keys.get(METADATA_KEY));
     let header = header.ok_or_else(|| damaged(format_args!("it has no `{METADATA_KEY}` metadata")))?;
     match serde_json::from_str::<Versioned>(header).map_err(damaged)?.format {
-        FORMAT => serde_json::from_str(header).map_err(damaged),
+        1..=LATEST_FORMAT => serde_json::from_str(header).map_err(damaged),
         other => Err(Error::failure(format!(
-            "the weights have format {other}, and this parlour reads format {FORMAT}"
+            "the weights have format {other}, and this parlour reads formats 1 to {LATEST_FORMAT}"
         ))),
     }
 }
 
-#[test]
-fn a_tensor_that_the_net_has_no_use_for_is_refused_by_name() {
-    let (game, rng) = (parlour_core::draughts::Draughts::English, &mut parlour_core::random::stream(0, 0, 0));
-    let bytes = Net::random(&game, Shape { inputs: 2, hidden: 2, head: 1, move_features: 2 }, rng).to_bytes();
-    let mut tensors = SafeTensors::deserialize(&bytes).unwrap().tensors();
-    tensors.push(("hidden2.weight".into(), tensors[0].1.clone()));
-    let metadata = SafeTensors::read_metadata(&bytes).unwrap().1.metadata().clone();
-    let refusal = Net::from_bytes(&safetensors::serialize(tensors, metadata).unwrap()).unwrap_err();
-    assert!(refusal.to_string().contains("`hidden2.weight`"), "{refusal}");
-}
+#[cfg(test)]
+#[path = "file_tests.rs"]
+mod tests;

@@ -1,115 +1,130 @@
 use parlour_core::dominoes::Dominoes;
 use parlour_core::draughts::Draughts;
-use parlour_core::{Encode, Playing, random};
+use parlour_core::{Encode, random};
 
 use super::*;
-use crate::{Inference, Net, QuantisedNet, Samples};
+use crate::aligned::copied;
+use crate::backprop::{LossWeights, Tensors};
+use crate::net::{CEILING, LEAK};
+use crate::wide_game::{WideGame, samples};
+use crate::{Inference, Net, QuantisedNet, Sample, Shape};
 
 const POLICY_WEIGHT: f32 = 0.7;
 
 /// The net's formulas written plainly, in 64-bit floats: the value's logit and the moves' logits.
-fn plain_outputs(shape: Shape, weights: &[f32], sample: &Sample<'_>) -> (f64, Vec<f64>) {
-    let (net, wide) = (shape.split(weights), f64::from);
-    let hidden: Vec<f64> = (0..shape.hidden)
-        .map(|unit| {
-            sample.inputs.iter().map(|input| wide(net.hidden[input * shape.hidden + unit])).sum::<f64>()
-        })
-        .zip(net.hidden_bias)
-        .map(|(sum, &bias)| (sum + wide(bias)).clamp(0.0, wide(CEILING)))
-        .collect();
-    let read = |layer, index| {
-        row(layer, index, shape.hidden).iter().zip(&hidden).map(|(&w, h)| wide(w) * h).sum::<f64>()
+fn plain_outputs(net: &Net, sample: &Sample<'_>) -> (f64, Vec<f64>) {
+    let (width, wide) = (net.shape.hidden, f64::from);
+    let sums = |[weights, biases]: [Tensor; 2], units: &[f64]| -> Vec<f64> {
+        let product =
+            |row: &[f32]| row.iter().zip(units).map(|(&weight, unit)| wide(weight) * unit).sum::<f64>();
+        net.tensor(weights)
+            .chunks(units.len())
+            .zip(net.tensor(biases))
+            .map(|(row, &bias)| product(row) + wide(bias))
+            .collect()
     };
-    let leaky = |sum: f64| sum.max(wide(LEAK) * sum);
-    let head = (0..shape.head)
-        .map(|unit| leaky(read(net.head, unit) + wide(net.head_bias[unit])) * wide(net.value[unit]));
-    let logit =
-        |&feature: &u16| read(net.policy, feature.into()) + wide(net.policy_bias[usize::from(feature)]);
+    let clip = |sums: Vec<f64>| sums.into_iter().map(|sum| sum.clamp(0.0, wide(CEILING))).collect::<Vec<_>>();
+    let mut hidden: Vec<_> = net.tensor(Tensor::HiddenBias).iter().copied().map(wide).collect();
+    for input in sample.inputs.iter() {
+        hidden
+            .iter_mut()
+            .zip(row(net.tensor(Tensor::Hidden), input, width))
+            .for_each(|(sum, &weight)| *sum += wide(weight));
+    }
+    hidden = clip(hidden);
+    for layer in 1..net.layers() {
+        hidden = clip(sums([Tensor::Dense(layer), Tensor::DenseBias(layer)], &hidden));
+    }
+    let head = sums([Tensor::Head, Tensor::HeadBias], &hidden);
+    let head: Vec<_> = head.into_iter().map(|sum| sum.max(wide(LEAK) * sum)).collect();
+    let (rows, biases) = (net.tensor(Tensor::Policy), net.tensor(Tensor::PolicyBias));
+    let part = |&feature: &u16| {
+        let products =
+            row(rows, feature.into(), width).iter().zip(&hidden).map(|(&weight, unit)| wide(weight) * unit);
+        products.sum::<f64>() + wide(biases[usize::from(feature)])
+    };
     let moves = sample.features.chunks(sample.features.len() / sample.policy.len());
     (
-        head.sum::<f64>() + wide(net.value_bias[0]),
-        moves.map(|features| features.iter().map(logit).sum()).collect(),
+        sums([Tensor::Value, Tensor::ValueBias], &head)[0],
+        moves.map(|features| features.iter().map(part).sum()).collect(),
     )
 }
 
-fn plain_loss(shape: Shape, weights: &[f32], batch: &[Sample<'_>]) -> f64 {
+fn plain_loss(net: &Net, batch: &[Sample<'_>]) -> f64 {
     let loss = |sample: &Sample<'_>| {
-        let (value, logits) = plain_outputs(shape, weights, sample);
+        let (value, logits) = plain_outputs(net, sample);
         let normaliser = logits.iter().map(|logit| logit.exp()).sum::<f64>().ln();
         let policy: f64 =
             logits.iter().zip(sample.policy).map(|(logit, &p)| f64::from(p) * (normaliser - logit)).sum();
         value.cosh().ln() - f64::from(sample.value) * value + f64::from(POLICY_WEIGHT) * policy
     };
-    batch.iter().map(loss).sum::<f64>() / batch.len() as f64
+    batch.iter().map(loss).sum()
 }
 
-fn net_and_samples<G: Encode>(game: &G) -> (Net, Samples) {
-    let mut rng = random::stream(3, 0, 0);
-    let mut net = Net::random(game, Shape::of::<G>(32, 5), &mut rng);
-    net.weights.iter_mut().for_each(|weight| *weight += 0.4 * (random::unit(&mut rng) - 0.5));
-    // One unit sits at the ceiling, where it has no gradient.
-    net.shape.split_mut(&mut net.weights).hidden_bias[0] = 8.0;
-    let (mut playing, mut samples) = (Playing::new(game, game.start(&mut rng)), Samples::default());
-    while playing.outcome().is_none() && samples.len() < 6 {
-        let mut policy: Vec<_> = playing.legal().iter().map(|_| random::unit(&mut rng)).collect();
-        softmax(&mut policy);
-        playing.with_turn(false, |turn| {
-            samples.push(game, turn.view, turn.legal, &policy, random::unit(&mut rng) - 0.5)
-        });
-        playing.play(playing.legal()[random::below(&mut rng, policy.len())]);
-    }
-    (net, samples)
+fn noisy_net<G: Encode>(game: &G, hidden: usize, head: usize, layers: usize) -> Net {
+    let rng = &mut random::stream(3, 0, 0);
+    let mut net = Net::random(game, Shape::of::<G>(hidden, head), rng).deepened(layers);
+    net.weights.iter_mut().for_each(|weight| *weight += 0.3 * (random::unit(rng) - 0.5));
+    // One unit of each layer sits at the ceiling, where it has no gradient.
+    net.tensor_mut(Tensor::HiddenBias)[0] = 8.0;
+    (1..layers).for_each(|layer| net.tensor_mut(Tensor::DenseBias(layer))[1] = 8.0);
+    net
 }
 
-fn check_gradient<G: Encode>(game: &G) {
-    let (Net { shape, mut weights, .. }, samples) = net_and_samples(game);
-    let batch: Vec<_> = (0..samples.len()).map(|index| samples.get(index)).collect();
-    let mut gradient = vec![0.0; weights.len()];
-    Backprop::default().run(shape, &weights, &batch, POLICY_WEIGHT, &mut gradient);
-    let mut first = 0;
-    for ((name, _), size) in shape.tensors().iter().zip(shape.sizes()) {
-        assert!(
-            gradient[first..first + size].iter().any(|part| part.abs() > 1e-3),
-            "{name} gets no gradient"
-        );
-        for index in (first..first + size).step_by(1 + size / 600) {
-            let (kept, step) = (weights[index], 1.0 / 65536.0);
+fn check_gradient<G: Encode>(game: &G, hidden: usize, head: usize, layers: usize) {
+    let (mut net, samples) = (noisy_net(game, hidden, head, layers), samples(game, 20));
+    let (shape, all): (_, Vec<_>) = (net.shape, (0..20).map(|index| samples.get(index)).collect());
+    let tensors = Tensors(shape.tensors(layers).map(|tensor| copied(net.tensor(tensor))).collect());
+    let batch = &all[..7];
+    let chunks = [&batch[..5], &batch[5..]].map(|samples| {
+        let (mut chunk, weights) =
+            (Chunk::new(shape, layers), LossWeights { value: 1.0, policy: POLICY_WEIGHT });
+        // Nothing of an earlier batch may linger.
+        chunk.run(&tensors, &all[7..], weights);
+        chunk.run(&tensors, samples, weights);
+        chunk
+    });
+    for tensor in shape.tensors(layers) {
+        let (range, size) = (shape.range(tensor), shape.size(tensor));
+        let part = if shape.dimensions(tensor).len() == 2 { TILE_ROWS * hidden } else { size };
+        let of_part = |first| of_rows(&chunks, tensor, first / hidden, part.min(size - first));
+        let gradient: Vec<_> = (0..size).step_by(part).flat_map(of_part).collect();
+        assert!(gradient.iter().any(|part| part.abs() > 1e-3), "{tensor:?} gets no gradient");
+        for (index, found) in range.zip(gradient).step_by((size / 200) | 1) {
+            let (kept, step) = (net.weights[index], 1.0 / 1_048_576.0);
             let [below, above] = [kept - step, kept + step].map(|weight| {
-                weights[index] = weight;
-                plain_loss(shape, &weights, &batch)
+                net.weights[index] = weight;
+                plain_loss(&net, batch)
             });
-            weights[index] = kept;
+            net.weights[index] = kept;
             let expected = (above - below) / f64::from((kept + step) - (kept - step));
-            assert!(
-                (f64::from(gradient[index]) - expected).abs() < 1e-4,
-                "{name}: {} for {expected}",
-                gradient[index]
-            );
+            assert!((f64::from(found) - expected).abs() < 1e-4, "{tensor:?}: {found} instead of {expected}");
         }
-        first += size;
     }
 }
 
 #[test]
 fn gradients_match_finite_differences() {
-    check_gradient(&Draughts::English);
-    check_gradient(&Dominoes::default());
+    check_gradient(&Draughts::English, 96, 19, 1);
+    check_gradient(&Dominoes::default(), 32, 5, 2);
+    check_gradient(&WideGame, 32, 4, 3);
 }
 
 #[test]
 fn integer_inference_is_close_to_the_formulas() {
-    let (net, samples) = net_and_samples(&Dominoes::default());
-    let mut inference = Inference::new(QuantisedNet::new(&net));
-    for sample in (0..samples.len()).map(|index| samples.get(index)).filter(|sample| sample.policy.len() > 1)
-    {
-        let (value, logits) = plain_outputs(net.shape, &net.weights, &sample);
-        assert!((f64::from(inference.value_logit(0, &sample.inputs)) - value).abs() < 0.005);
-        let mut found = Vec::new();
-        inference.move_logits(0, &sample.inputs, sample.features, Dominoes::FEATURES_PER_MOVE, &mut found);
-        assert_eq!(found.len(), logits.len());
-        assert!(
-            found.iter().zip(&logits).all(|(&a, b)| (f64::from(a) - b).abs() < 0.02),
-            "{found:?} for {logits:?}"
-        );
+    fn check<G: Encode>(game: &G, layers: usize) {
+        let (net, samples) = (noisy_net(game, 32, 5, layers), samples(game, 20));
+        let mut inference = Inference::new(QuantisedNet::new(&net));
+        for sample in (0..samples.len()).map(|index| samples.get(index)) {
+            let ((value, logits), mut found) = (plain_outputs(&net, &sample), Vec::new());
+            assert!((f64::from(inference.value_logit(0, &sample.inputs)) - value).abs() < 0.005);
+            inference.move_logits(0, &sample.inputs, sample.features, G::FEATURES_PER_MOVE, &mut found);
+            assert_eq!(found.len(), logits.len());
+            let are_close = found.iter().zip(&logits).all(|(&a, b)| (f64::from(a) - b).abs() < 0.02);
+            assert!(are_close, "{found:?} instead of {logits:?}");
+        }
     }
+    check(&Dominoes::default(), 1);
+    check(&Draughts::English, 2);
+    check(&WideGame, 3);
 }

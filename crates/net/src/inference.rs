@@ -4,11 +4,12 @@
 use std::sync::Arc;
 
 use multiversion::multiversion;
-use parlour_core::{Inputs, MAX_SEATS, ones};
+use parlour_core::{MAX_SEATS, ones};
 
 use crate::aligned::{Aligned, zeros};
-use crate::net::LEAK;
-use crate::quantised::{GROUP, MAX_UNIT, ONE, QuantisedNet};
+use crate::encoded::InputSet;
+use crate::net::{CEILING, LEAK};
+use crate::quantised::{DenseLayer, GROUP, MAX_UNIT, ONE, QuantisedNet, to_integer};
 use crate::simd::{InstructionSet, Kernel, Simd, Wide};
 
 const PRODUCT_SCALE: f32 = 1.0 / (ONE * ONE);
@@ -16,9 +17,10 @@ const PRODUCT_SCALE: f32 = 1.0 / (ONE * ONE);
 /// One thread's use of a net. It remembers the last inputs of each seat, as the next ones are usually alike.
 pub struct Inference {
     net: Arc<QuantisedNet>,
-    inputs: [Inputs; MAX_SEATS],
+    inputs: Vec<u64>,
     /// For each seat, the hidden layer's sums plus their offsets. Then the same with no input on.
     sums: Aligned<u16>,
+    /// The units of the latest layer, and room for those of the next.
     units: Aligned<i16>,
     instructions: InstructionSet,
 }
@@ -29,14 +31,14 @@ impl Inference {
         let mut sums = zeros((MAX_SEATS + 1) * net.width);
         let empty = net.offsets.iter().zip(&*net.hidden_bias).cycle();
         sums.iter_mut().zip(empty).for_each(|(sum, (offset, &bias))| *sum = offset.wrapping_add_signed(bias));
-        let (units, instructions) = (zeros(net.width), InstructionSet::available()[0]);
-        Self { net, inputs: Default::default(), sums, units, instructions }
+        let (units, instructions) = (zeros(2 * net.width), InstructionSet::available()[0]);
+        Self { inputs: vec![0; MAX_SEATS * net.words], net, sums, units, instructions }
     }
 
     /// The value for `inputs` before `tanh`. `seat` only chooses which earlier inputs to start from.
     #[inline]
-    pub fn value_logit(&mut self, seat: usize, inputs: &Inputs) -> f32 {
-        self.answer(&mut Query { seat, inputs, features: &[], per_move: 1, logits: None })
+    pub fn value_logit(&mut self, seat: usize, inputs: &impl AsRef<[u64]>) -> f32 {
+        self.answer(&mut Query { seat, inputs: inputs.as_ref(), features: &[], per_move: 1, logits: None })
     }
 
     /// Appends a logit to `logits` for every `per_move` of `features`.
@@ -44,12 +46,12 @@ impl Inference {
     pub fn move_logits(
         &mut self,
         seat: usize,
-        inputs: &Inputs,
+        inputs: &impl AsRef<[u64]>,
         features: &[u16],
         per_move: usize,
         logits: &mut Vec<f32>,
     ) {
-        self.answer(&mut Query { seat, inputs, features, per_move, logits: Some(logits) });
+        self.answer(&mut Query { seat, inputs: inputs.as_ref(), features, per_move, logits: Some(logits) });
     }
 
     fn answer(&mut self, query: &mut Query<'_>) -> f32 {
@@ -62,7 +64,11 @@ impl Inference {
     #[inline(always)]
     fn run<const W: usize, const BLOCK: usize>(&mut self, simd: impl Simd, query: &mut Query<'_>) -> f32 {
         self.update::<W, BLOCK>(simd, query.seat, query.inputs);
-        let (net, units) = (&*self.net, &self.units.as_chunks::<W>().0[0]);
+        let (net, [units, next]) = (&*self.net, self.units.as_chunks_mut::<W>().0) else { unreachable!() };
+        for layer in &net.dense {
+            dense_layer(simd, layer, units, next);
+            *units = *next;
+        }
         let Some(logits) = &mut query.logits else { return value_logit(simd, net, units) };
         let rows = net.policy.as_chunks::<W>().0;
         for features in query.features.chunks(query.per_move) {
@@ -74,11 +80,12 @@ impl Inference {
     }
 
     #[inline(always)]
-    fn update<const W: usize, const BLOCK: usize>(&mut self, simd: impl Simd, seat: usize, inputs: &Inputs) {
-        let (net, old) = (&*self.net, &mut self.inputs[seat]);
+    fn update<const W: usize, const BLOCK: usize>(&mut self, simd: impl Simd, seat: usize, inputs: &[u64]) {
+        let (net, old) = (&*self.net, &mut self.inputs[seat * self.net.words..][..self.net.words]);
+        let inputs = &inputs[..net.words];
         let (rows, units) = (net.hidden.as_chunks::<W>().0, &mut self.units.as_chunks_mut::<W>().0[0]);
         let (mut on, mut changed) = (0, 0);
-        for (new, old) in inputs.0.iter().zip(old.0).take(net.words) {
+        for (new, old) in inputs.iter().zip(&*old) {
             (on, changed) = (on + new.count_ones(), changed + (new ^ old).count_ones());
         }
         if on > net.safe_inputs {
@@ -86,7 +93,7 @@ impl Inference {
         }
         let sums = self.sums.as_chunks_mut::<W>().0;
         if on < changed {
-            *old = Inputs::default();
+            old.fill(0);
             sums[seat] = sums[MAX_SEATS];
         }
         let blocks = sums[seat].as_chunks_mut::<BLOCK>().0.iter_mut().zip(units.as_chunks_mut::<BLOCK>().0);
@@ -94,7 +101,7 @@ impl Inference {
         {
             // A block stays in registers while every changed row is applied to it. It may wrap on the way.
             let mut sums = simd.load(stored);
-            for (word, (new, old)) in inputs.0.iter().zip(&old.0).enumerate().take(net.words) {
+            for (word, (new, old)) in inputs.iter().zip(&*old).enumerate() {
                 for bit in ones(new ^ old) {
                     let row = &rows[word * 64 + bit as usize].as_chunks::<BLOCK>().0[block];
                     // Multiplying by ±1 is cheaper than a branch that cannot be predicted.
@@ -103,17 +110,17 @@ impl Inference {
             }
             simd.store(sums, stored, offsets, units);
         }
-        *old = *inputs;
+        old.copy_from_slice(inputs);
     }
 }
 
 #[cold]
 #[multiversion(targets("x86_64+avx2+bmi1"))]
-fn sum_in_32_bits(net: &QuantisedNet, inputs: &Inputs, units: &mut [i16]) {
+fn sum_in_32_bits(net: &QuantisedNet, inputs: &[u64], units: &mut [i16]) {
     let (rows, biases) = (net.hidden.as_chunks::<64>().0, net.hidden_bias.as_chunks::<64>().0);
     for (block, units) in units.chunks_mut(64).enumerate() {
         let mut sums = biases[block].map(i32::from);
-        for input in inputs.iter() {
+        for input in InputSet(inputs).iter() {
             let row = &rows[input * biases.len() + block];
             sums.iter_mut().zip(row).for_each(|(sum, &weight)| *sum += i32::from(weight));
         }
@@ -124,7 +131,7 @@ fn sum_in_32_bits(net: &QuantisedNet, inputs: &Inputs, units: &mut [i16]) {
 /// Asks for the logits of some moves or, if there is nowhere to put those, for the value.
 struct Query<'a> {
     seat: usize,
-    inputs: &'a Inputs,
+    inputs: &'a [u64],
     features: &'a [u16],
     per_move: usize,
     logits: Option<&'a mut Vec<f32>>,
@@ -141,6 +148,17 @@ impl Kernel for (&mut Inference, &mut Query<'_>) {
             512 => inference.run::<512, 128>(simd, query),
             _ => inference.run::<1024, 128>(simd, query),
         }
+    }
+}
+
+#[inline(always)]
+fn dense_layer<const W: usize>(simd: impl Simd, layer: &DenseLayer, units: &[i16; W], next: &mut [i16; W]) {
+    let groups = layer.weights.as_chunks::<W>().0.as_chunks::<GROUP>().0.iter().zip(&layer.biases);
+    for ((rows, biases), next) in groups.zip(next.as_chunks_mut::<GROUP>().0) {
+        let products = simd.eight(rows, units);
+        *next = std::array::from_fn(|lane| {
+            to_integer((products[lane] * PRODUCT_SCALE + biases[lane]).clamp(0.0, CEILING))
+        });
     }
 }
 

@@ -1,7 +1,8 @@
 use parlour_core::draughts::{Draughts, Position};
-use parlour_core::random;
+use parlour_core::{Inputs, random};
 
 use super::*;
+use crate::net::Tensor;
 use crate::{Net, Shape};
 
 /// The outputs by sums of 64 bits, from scratch.
@@ -9,12 +10,17 @@ fn exact_outputs(net: &QuantisedNet, inputs: &Inputs, features: &[u16]) -> (f32,
     let column =
         |unit: usize| inputs.iter().map(move |input| i64::from(net.hidden[input * net.width + unit]));
     let unit = |unit| (column(unit).sum::<i64>() + i64::from(net.hidden_bias[unit])).clamp(0, 4096);
-    let units: Vec<_> = (0..net.width).map(unit).collect();
-    let product = |rows: &[i16], row: usize| -> i64 {
-        rows[row * net.width..].iter().zip(&units).map(|(&weight, unit)| i64::from(weight) * unit).sum()
+    let mut units: Vec<_> = (0..net.width).map(unit).collect();
+    let product = |rows: &[i16], row: usize, units: &[i64]| -> i64 {
+        rows[row * net.width..].iter().zip(units).map(|(&weight, unit)| i64::from(weight) * unit).sum()
     };
-    let head = product(&net.head, 0) as f32 * PRODUCT_SCALE + net.head_bias[0][0];
-    let logit: i64 = features.iter().map(|&feature| product(&net.policy, feature.into())).sum();
+    for DenseLayer { weights, biases } in &net.dense {
+        let sum = |(row, bias)| product(weights, row, &units) as f32 * PRODUCT_SCALE + bias;
+        let sums = biases.as_flattened().iter().enumerate().map(sum);
+        units = sums.map(|sum: f32| (sum.clamp(0.0, CEILING) * ONE).round_ties_even() as i64).collect();
+    }
+    let head = product(&net.head, 0, &units) as f32 * PRODUCT_SCALE + net.head_bias[0][0];
+    let logit: i64 = features.iter().map(|&feature| product(&net.policy, feature.into(), &units)).sum();
     let bias: f32 = features.iter().map(|&feature| net.policy_bias[usize::from(feature)]).sum();
     (head.max(LEAK * head) * net.value[0][0] + net.value_bias, logit as f32 * PRODUCT_SCALE + bias)
 }
@@ -22,9 +28,10 @@ fn exact_outputs(net: &QuantisedNet, inputs: &Inputs, features: &[u16]) -> (f32,
 #[test]
 fn every_instruction_set_gives_the_exact_sums_whatever_the_size_of_the_weights() {
     let rng = &mut random::stream(1, 0, 0);
-    for hidden in [40, 128, 200, 512, 1000] {
+    for (hidden, layers) in [(40, 1), (128, 1), (200, 1), (512, 1), (1000, 1), (36, 3), (128, 2)] {
         for (mean, spread) in [(0.0, 0.1), (0.0, 4.0), (-1.5, 1.0), (1.2, 0.0), (0.0, 60.0), (30.0, 1.0)] {
-            let mut net = Net::random(&Draughts::English, Shape::of::<Draughts>(hidden, 1), rng);
+            let mut net =
+                Net::random(&Draughts::English, Shape::of::<Draughts>(hidden, 1), rng).deepened(layers);
             net.weights.iter_mut().for_each(|weight| *weight = mean + spread * (random::unit(rng) - 0.5));
             let net = QuantisedNet::new(&net);
             for instructions in InstructionSet::available() {
@@ -47,9 +54,15 @@ fn every_instruction_set_gives_the_exact_sums_whatever_the_size_of_the_weights()
 fn hidden_weights_of_1_2_put_every_unit_at_its_ceiling() {
     let shape = Shape::of::<Draughts>(32, 1);
     let mut net = Net::random(&Draughts::English, shape, &mut random::stream(0, 0, 0));
-    let tensors = shape.split_mut(&mut net.weights);
-    tensors.hidden.fill(1.2);
-    tensors.head.fill(1.0 / 128.0);
-    tensors.value.fill(-1.0);
+    net.tensor_mut(Tensor::Hidden).fill(1.2);
+    net.tensor_mut(Tensor::Head).fill(1.0 / 128.0);
+    net.tensor_mut(Tensor::Value).fill(-1.0);
     assert_eq!(Inference::new(QuantisedNet::new(&net)).value_logit(0, &Position::START.inputs()), -1.0);
+}
+
+#[test]
+fn a_deepened_net_gives_the_same_value() {
+    let net = Net::random(&Draughts::English, Shape::of::<Draughts>(40, 8), &mut random::stream(0, 0, 0));
+    let value = |net: Net| Inference::new(QuantisedNet::new(&net)).value_logit(0, &Position::START.inputs());
+    assert_eq!(value(net.clone().deepened(3)), value(net));
 }

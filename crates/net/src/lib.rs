@@ -1,9 +1,11 @@
 //! The policy and value net of parlour: inference, gradients and the weights file.
 //!
-//! Sparse inputs feed one hidden layer. A small second layer gives the value, and each legal move's logit is read
-//! from the hidden layer by the rows of its features. docs/nets.md gives the formulas and the file format.
+//! Sparse inputs feed one or more hidden layers. A small head gives the value, and each legal move's logit is read
+//! from the last hidden layer by the rows of its features. docs/nets.md gives the formulas and the file format.
 
 mod aligned;
+mod backprop;
+mod encoded;
 mod evaluator;
 mod file;
 mod gradient;
@@ -11,19 +13,24 @@ mod inference;
 mod learner;
 mod net;
 mod quantised;
+mod rows;
 mod samples;
 mod simd;
 
-pub use gradient::Losses;
+pub use backprop::Losses;
 pub use net::{Net, Origin, Shape};
 
 // For parlour's own crates, and free to change.
 #[doc(hidden)]
 pub use {
+    encoded::{Encoded, InputSet},
     evaluator::NetEvaluator,
     file::LARGEST_FILE,
     inference::Inference,
     learner::{Learner, Step},
     quantised::QuantisedNet,
-    samples::{Sample, Samples},
+    samples::{Sample, Samples, SamplesFormat1},
 };
+
+#[cfg(test)]
+mod wide_game;

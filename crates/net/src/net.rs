@@ -1,7 +1,9 @@
 //! A net's shape and weights.
 
+use std::ops::Range;
+
 use parlour_core::random::{self, Rng};
-use parlour_core::{Encode, Error, Game, Inputs, Result};
+use parlour_core::{Encode, Error, Game, Result};
 use serde::{Deserialize, Serialize};
 
 /// Hidden units are clipped to between 0 and this, so that they fit inference in 16-bit integers.
@@ -16,7 +18,7 @@ pub(crate) const LARGEST_WEIGHT: f32 = 31.0;
 pub struct Shape {
     /// The game's inputs.
     pub inputs: usize,
-    /// The units of the hidden layer, at most [`Shape::MAX_HIDDEN`].
+    /// The units of each hidden layer, at most [`Shape::MAX_HIDDEN`].
     pub hidden: usize,
     /// The units of the value head, at most [`Shape::MAX_HEAD`].
     pub head: usize,
@@ -25,6 +27,10 @@ pub struct Shape {
 }
 
 impl Shape {
+    /// The most inputs.
+    pub const MAX_INPUTS: usize = 16_384;
+    /// The most hidden layers.
+    pub const MAX_LAYERS: usize = 8;
     /// The widest hidden layer.
     pub const MAX_HIDDEN: usize = 1024;
     /// The widest value head.
@@ -39,55 +45,106 @@ impl Shape {
         Self { inputs: G::INPUTS, hidden, head, move_features: G::MOVE_FEATURES }
     }
 
-    /// The name and dimensions of each tensor, in the order of [`Tensors`].
-    pub(crate) fn tensors(&self) -> [(&'static str, Vec<usize>); 8] {
-        [
-            ("hidden.weight", vec![self.inputs, self.hidden]),
-            ("hidden.bias", vec![self.hidden]),
-            ("head.weight", vec![self.head, self.hidden]),
-            ("head.bias", vec![self.head]),
-            ("value.weight", vec![self.head]),
-            ("value.bias", vec![1]),
-            ("policy.weight", vec![self.move_features, self.hidden]),
-            ("policy.bias", vec![self.move_features]),
-        ]
+    /// The tensors of a net with so many hidden layers, in the order of its weights.
+    pub(crate) fn tensors(&self, layers: usize) -> impl Iterator<Item = Tensor> + use<> {
+        use Tensor::*;
+        let deep = (1..layers).flat_map(|layer| [Dense(layer), DenseBias(layer)]);
+        [Hidden, HiddenBias, Head, HeadBias, Value, ValueBias, Policy, PolicyBias].into_iter().chain(deep)
     }
 
-    pub(crate) fn sizes(&self) -> [usize; 8] {
-        self.tensors().map(|(_, dimensions)| dimensions.iter().product())
+    pub(crate) fn dimensions(&self, tensor: Tensor) -> Vec<usize> {
+        match tensor {
+            Tensor::Hidden => vec![self.inputs, self.hidden],
+            Tensor::HiddenBias | Tensor::DenseBias(_) => vec![self.hidden],
+            Tensor::Dense(_) => vec![self.hidden, self.hidden],
+            Tensor::Head => vec![self.head, self.hidden],
+            Tensor::HeadBias | Tensor::Value => vec![self.head],
+            Tensor::ValueBias => vec![1],
+            Tensor::Policy => vec![self.move_features, self.hidden],
+            Tensor::PolicyBias => vec![self.move_features],
+        }
     }
 
-    pub(crate) fn is_within_limits(&self) -> bool {
-        (1..=Inputs::MAX).contains(&self.inputs)
-            && (1..=Self::MAX_HIDDEN).contains(&self.hidden)
-            && (1..=Self::MAX_HEAD).contains(&self.head)
-            && (1..=usize::from(u16::MAX)).contains(&self.move_features)
+    pub(crate) fn size(&self, tensor: Tensor) -> usize {
+        self.dimensions(tensor).iter().product()
     }
 
-    pub(crate) fn split<'a>(&self, mut weights: &'a [f32]) -> Tensors<&'a [f32]> {
-        Tensors::from(self.sizes().map(|size| weights.split_off(..size).unwrap_or_default()))
+    /// The place of a tensor among a net's weights.
+    pub(crate) fn range(&self, tensor: Tensor) -> Range<usize> {
+        let before = self.tensors(Self::MAX_LAYERS).take(tensor.index());
+        let start = before.map(|earlier| self.size(earlier)).sum();
+        start..start + self.size(tensor)
     }
 
-    pub(crate) fn split_mut<'a>(&self, mut weights: &'a mut [f32]) -> Tensors<&'a mut [f32]> {
-        Tensors::from(self.sizes().map(|size| weights.split_off_mut(..size).unwrap_or_default()))
+    /// The hidden layers of a net with so many weights.
+    pub(crate) fn layers(&self, weights: usize) -> usize {
+        1 + weights.saturating_sub(self.range(Tensor::PolicyBias).end) / (self.hidden * (self.hidden + 1))
+    }
+
+    /// Refuses sizes that a net cannot have.
+    #[doc(hidden)]
+    pub fn check(&self, layers: usize) -> Result<()> {
+        for (name, size, limit) in [
+            ("inputs", self.inputs, Self::MAX_INPUTS),
+            ("hidden units", self.hidden, Self::MAX_HIDDEN),
+            ("hidden layers", layers, Self::MAX_LAYERS),
+            ("head units", self.head, Self::MAX_HEAD),
+            ("move features", self.move_features, u16::MAX.into()),
+        ] {
+            if !(1..=limit).contains(&size) {
+                return Err(Error::failure(format!("a net can have from 1 to {limit} {name}, not {size}")));
+            }
+        }
+        Ok(())
+    }
+
+    /// The number of weights in a net with so many hidden layers.
+    #[doc(hidden)]
+    pub fn weights(&self, layers: usize) -> usize {
+        self.tensors(layers).map(|tensor| self.size(tensor)).sum()
     }
 }
 
-/// The tensors of a net, or of its gradient.
-pub(crate) struct Tensors<T> {
-    pub hidden: T,
-    pub hidden_bias: T,
-    pub head: T,
-    pub head_bias: T,
-    pub value: T,
-    pub value_bias: T,
-    pub policy: T,
-    pub policy_bias: T,
+/// A part of a net's weights. Hidden layers count from 0, which is the one that the inputs feed.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub(crate) enum Tensor {
+    Hidden,
+    HiddenBias,
+    Head,
+    HeadBias,
+    Value,
+    ValueBias,
+    Policy,
+    PolicyBias,
+    Dense(usize),
+    DenseBias(usize),
 }
 
-impl<T> From<[T; 8]> for Tensors<T> {
-    fn from([hidden, hidden_bias, head, head_bias, value, value_bias, policy, policy_bias]: [T; 8]) -> Self {
-        Self { hidden, hidden_bias, head, head_bias, value, value_bias, policy, policy_bias }
+impl Tensor {
+    /// Its place in [`Shape::tensors`].
+    #[inline(always)]
+    pub fn index(self) -> usize {
+        match self {
+            Self::Hidden => 0,
+            Self::HiddenBias => 1,
+            Self::Head => 2,
+            Self::HeadBias => 3,
+            Self::Value => 4,
+            Self::ValueBias => 5,
+            Self::Policy => 6,
+            Self::PolicyBias => 7,
+            Self::Dense(layer) => 6 + 2 * layer,
+            Self::DenseBias(layer) => 7 + 2 * layer,
+        }
+    }
+
+    /// Its name in a weights file.
+    pub fn name(self) -> String {
+        let kind = ["weight", "bias"][self.index() % 2];
+        match self {
+            Self::Dense(layer) | Self::DenseBias(layer) => format!("hidden{}.{kind}", layer + 1),
+            _ => format!("{}.{kind}", ["hidden", "head", "value", "policy"][self.index() / 2]),
+        }
     }
 }
 
@@ -121,15 +178,47 @@ impl Net {
     /// # Panics
     /// If the shape is past the limits.
     pub fn random(game: &impl Game, shape: Shape, rng: &mut Rng) -> Self {
-        assert!(shape.is_within_limits(), "{shape:?} is past the limits of a net");
-        let mut weights = vec![0.0; shape.sizes().iter().sum()];
-        let tensors = shape.split_mut(&mut weights);
-        tensors.hidden_bias.fill(0.1);
+        assert!(shape.check(1).is_ok(), "{shape:?} is past the limits of a net");
+        let origin = Origin { game: game.to_string(), ..Origin::default() };
+        let mut net = Self { origin, shape, weights: vec![0.0; shape.weights(1)] };
+        net.tensor_mut(Tensor::HiddenBias).fill(0.1);
         let head_spread = (3.0 / shape.hidden as f32).sqrt();
-        for (tensor, spread) in [(tensors.hidden, 0.15), (tensors.head, head_spread), (tensors.value, 0.2)] {
-            tensor.iter_mut().for_each(|weight| *weight = spread * (2.0 * random::unit(rng) - 1.0));
+        for (tensor, spread) in [(Tensor::Hidden, 0.15), (Tensor::Head, head_spread), (Tensor::Value, 0.2)] {
+            net.tensor_mut(tensor).fill_with(|| spread * (2.0 * random::unit(rng) - 1.0));
         }
-        Self { origin: Origin { game: game.to_string(), ..Origin::default() }, shape, weights }
+        net
+    }
+
+    /// The same net with at least so many hidden layers. The new ones pass their units on unchanged until they are
+    /// trained, as in Chen et al., "Net2Net", arXiv:1511.05641.
+    ///
+    /// # Panics
+    /// If `layers` is more than [`Shape::MAX_LAYERS`].
+    #[must_use]
+    pub fn deepened(mut self, layers: usize) -> Self {
+        assert!(layers <= Shape::MAX_LAYERS, "{layers} layers are past the limits of a net");
+        for layer in self.layers()..layers {
+            self.weights.resize(self.shape.weights(layer + 1), 0.0);
+            let diagonal = self.shape.hidden + 1;
+            self.tensor_mut(Tensor::Dense(layer))
+                .iter_mut()
+                .step_by(diagonal)
+                .for_each(|weight| *weight = 1.0);
+        }
+        self
+    }
+
+    /// The number of its hidden layers, each of [`Shape::hidden`] units.
+    pub fn layers(&self) -> usize {
+        self.shape.layers(self.weights.len())
+    }
+
+    pub(crate) fn tensor(&self, tensor: Tensor) -> &[f32] {
+        &self.weights[self.shape.range(tensor)]
+    }
+
+    pub(crate) fn tensor_mut(&mut self, tensor: Tensor) -> &mut [f32] {
+        &mut self.weights[self.shape.range(tensor)]
     }
 
     /// The sizes of its layers.
@@ -158,4 +247,10 @@ impl Net {
 /// Whether every weight is a number that inference can hold.
 pub(crate) fn are_sound(weights: &[f32]) -> bool {
     weights.iter().fold(true, |sound, weight| sound & (weight.abs() <= LARGEST_WEIGHT))
+}
+
+/// Faster than the library's, and as exact as a value needs.
+#[inline(always)]
+pub(crate) fn tanh(logit: f32) -> f32 {
+    1.0 - 2.0 / (libm::expf(2.0 * logit) + 1.0)
 }

@@ -3,7 +3,7 @@
 use std::sync::Arc;
 
 use crate::aligned::{Aligned, zeros};
-use crate::net::{CEILING, Net};
+use crate::net::{CEILING, Net, Tensor};
 
 /// The integer that stands for 1, in weights and in hidden units.
 pub(crate) const ONE: f32 = 1024.0;
@@ -12,6 +12,12 @@ pub(crate) const MAX_UNIT: u16 = (CEILING * ONE) as u16;
 pub(crate) const GROUP: usize = 8;
 
 type Rows = Aligned<i16>;
+
+/// A hidden layer after the first.
+pub(crate) struct DenseLayer {
+    pub weights: Rows,
+    pub biases: Vec<[f32; GROUP]>,
+}
 
 /// A net in the form that plays, shared between threads.
 pub struct QuantisedNet {
@@ -27,6 +33,7 @@ pub struct QuantisedNet {
     pub(crate) safe_inputs: u32,
     /// The products of the hidden units with more rows than this might not fit in 32 bits.
     pub(crate) safe_rows: usize,
+    pub(crate) dense: Vec<DenseLayer>,
     pub(crate) head: Rows,
     pub(crate) head_bias: Vec<[f32; GROUP]>,
     pub(crate) value: Vec<[f32; GROUP]>,
@@ -38,16 +45,23 @@ pub struct QuantisedNet {
 impl QuantisedNet {
     /// Rounds the weights of `net`.
     pub fn new(net: &Net) -> Arc<Self> {
-        let (shape, tensors) = (net.shape, net.shape.split(&net.weights));
+        let shape = net.shape;
         let width = shape.hidden.next_power_of_two().max(64);
-        let rows = |weights, count| quantise(weights, shape.hidden, width, count);
+        let rows = |tensor, count| quantise(net.tensor(tensor), shape.hidden, width, count);
         let group = |units: &[f32]| std::array::from_fn(|unit| units.get(unit).copied().unwrap_or(0.0));
-        let (hidden, hidden_bias) = (rows(tensors.hidden, shape.inputs), rows(tensors.hidden_bias, 1));
-        let head = rows(tensors.head, shape.head.next_multiple_of(GROUP));
-        let policy = rows(tensors.policy, shape.move_features);
+        let groups = |tensor| net.tensor(tensor).chunks(GROUP).map(group).collect();
+        let (hidden, hidden_bias) = (rows(Tensor::Hidden, shape.inputs), rows(Tensor::HiddenBias, 1));
+        let head = rows(Tensor::Head, shape.head.next_multiple_of(GROUP));
+        let policy = rows(Tensor::Policy, shape.move_features);
+        let dense_layer = |layer| DenseLayer {
+            weights: rows(Tensor::Dense(layer), shape.hidden.next_multiple_of(GROUP)),
+            biases: groups(Tensor::DenseBias(layer)),
+        };
+        let dense: Vec<_> = (1..net.layers()).map(dense_layer).collect();
         let (offsets, safe_inputs) = offsets_and_safe_inputs(&hidden, &hidden_bias);
         let size = |row: &[i16]| row.iter().map(|&weight| i32::from(weight).abs()).sum();
-        let largest_row = head.chunks(width).chain(policy.chunks(width)).map(size).fold(1, i32::max);
+        let multiplied = dense.iter().map(|layer| &layer.weights).chain([&head, &policy]);
+        let largest_row = multiplied.flat_map(|rows| rows.chunks(width)).map(size).fold(1, i32::max);
         Arc::new(Self {
             width,
             words: shape.inputs.div_ceil(64),
@@ -56,22 +70,28 @@ impl QuantisedNet {
             offsets,
             safe_inputs,
             safe_rows: (i32::MAX / i32::from(MAX_UNIT) / largest_row) as usize,
+            dense,
             head,
-            head_bias: tensors.head_bias.chunks(GROUP).map(group).collect(),
-            value: tensors.value.chunks(GROUP).map(group).collect(),
-            value_bias: tensors.value_bias[0],
+            head_bias: groups(Tensor::HeadBias),
+            value: groups(Tensor::Value),
+            value_bias: net.tensor(Tensor::ValueBias)[0],
             policy,
-            policy_bias: tensors.policy_bias.to_vec(),
+            policy_bias: net.tensor(Tensor::PolicyBias).to_vec(),
         })
     }
 }
 
-fn quantise(weights: &[f32], hidden: usize, width: usize, rows: usize) -> Rows {
+/// The integer that stands for a number within ±32.
+#[inline(always)]
+pub(crate) fn to_integer(number: f32) -> i16 {
     // Adding 1.5 × 2^23 rounds to the nearest even integer, and leaves that in the low bits.
-    const ROUNDER: f32 = 12_582_912.0;
+    (number * ONE + 12_582_912.0).to_bits() as i16
+}
+
+fn quantise(weights: &[f32], hidden: usize, width: usize, rows: usize) -> Rows {
     let mut quantised = zeros(rows * width);
     for (row, weights) in quantised.chunks_mut(width).zip(weights.chunks(hidden)) {
-        row.iter_mut().zip(weights).for_each(|(to, from)| *to = (from * ONE + ROUNDER).to_bits() as i16);
+        row.iter_mut().zip(weights).for_each(|(to, &from)| *to = to_integer(from));
     }
     quantised
 }

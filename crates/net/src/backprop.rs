@@ -1,0 +1,295 @@
+//! The forward and backward pass over a chunk of a batch, as far as the gradients of the units.
+
+use multiversion::multiversion;
+use parlour_core::ones;
+use parlour_mcts::softmax;
+use serde::{Deserialize, Serialize};
+
+use crate::aligned::{Aligned, zeros};
+use crate::net::{CEILING, LEAK, Shape, Tensor, tanh};
+use crate::rows::{TILE_COLUMNS, TILE_ROWS, add_product, add_terms, dot, row};
+use crate::samples::Sample;
+
+/// The most samples in a chunk. It decides the order of sums, so it must not depend on the threads.
+pub(crate) const CHUNK: usize = 64;
+
+/// Mean losses over some samples.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
+pub struct Losses {
+    /// The squared error of the value.
+    pub value: f32,
+    /// The cross-entropy of the policy, in nats.
+    pub policy: f32,
+}
+
+/// An array for each tensor of a net.
+#[derive(Clone)]
+pub(crate) struct Tensors(pub Vec<Aligned<f32>>);
+
+impl Tensors {
+    pub fn joined(&self) -> Vec<f32> {
+        self.0.iter().map(|tensor| &**tensor).collect::<Vec<_>>().concat()
+    }
+}
+
+impl std::ops::Index<Tensor> for Tensors {
+    type Output = [f32];
+
+    #[inline(always)]
+    fn index(&self, tensor: Tensor) -> &[f32] {
+        &self.0[tensor.index()]
+    }
+}
+
+/// A sample's use of a move feature.
+#[derive(Clone, Copy, Default)]
+struct Use {
+    feature: u16,
+    sample: u16,
+    /// The place of the feature's use before this one, or 0.
+    earlier: u32,
+    /// The feature's part of a logit, and later the gradient of that.
+    number: f32,
+}
+
+/// What each sample's two losses are multiplied by.
+#[derive(Clone, Copy)]
+pub(crate) struct LossWeights {
+    pub value: f32,
+    pub policy: f32,
+}
+
+/// A row for each sample.
+pub(crate) struct Layer {
+    pub units: Aligned<f32>,
+    /// Of the units' sums.
+    pub gradients: Aligned<f32>,
+    pub width: usize,
+}
+
+impl Layer {
+    fn new(width: usize) -> Self {
+        Self { units: zeros(CHUNK * width), gradients: zeros(CHUNK * width), width }
+    }
+
+    /// Sets the units of the first `samples` rows to their sums. `transposed` is room to work in.
+    #[inline(always)]
+    fn sum(&mut self, samples: usize, below: &Self, [weights, biases]: [&[f32]; 2], transposed: &mut [f32]) {
+        let transposed = &mut transposed[..below.width * self.width];
+        transposed.fill(0.0);
+        for (unit, weights) in weights.chunks_exact(below.width).enumerate() {
+            transposed
+                .chunks_exact_mut(self.width)
+                .zip(weights)
+                .for_each(|(row, &weight)| row[unit] = weight);
+        }
+        let sums = &mut self.units[..samples * self.width];
+        sums.chunks_exact_mut(self.width).for_each(|sums| sums[..biases.len()].copy_from_slice(biases));
+        add_product(sums, (&below.units, below.width), transposed, self.width);
+    }
+
+    /// Adds what comes back from the layer `above` to the gradients, and drops those of the units that were clipped.
+    #[inline(always)]
+    fn backward(&mut self, samples: usize, above: &Self, weights: &[f32]) {
+        let gradients = &mut self.gradients[..samples * self.width];
+        add_product(gradients, (&above.gradients, above.width), weights, self.width);
+        for (gradient, &unit) in gradients.iter_mut().zip(&*self.units) {
+            *gradient = if (unit > 0.0) & (unit < CEILING) { *gradient } else { 0.0 };
+        }
+    }
+}
+
+/// What the gradients of the weights are made from. It is kept from step to step, to save allocating it.
+pub(crate) struct Chunk {
+    pub samples: usize,
+    /// The sums of the samples' losses.
+    pub losses: Losses,
+    pub hidden: Vec<Layer>,
+    /// Padded to whole tiles.
+    pub head: Layer,
+    /// For each sample, the gradient of the value's logit.
+    pub value_gradients: [f32; CHUNK],
+    /// For each input, the samples in which it is on, as bits.
+    pub input_samples: Vec<u64>,
+    /// A linked list for each feature. The first entry is a placeholder.
+    uses: Vec<Use>,
+    last_uses: Vec<u32>,
+}
+
+impl Chunk {
+    pub fn new(shape: Shape, layers: usize) -> Self {
+        Self {
+            samples: 0,
+            losses: Losses::default(),
+            hidden: (0..layers).map(|_| Layer::new(shape.hidden)).collect(),
+            head: Layer::new(shape.head.next_multiple_of(TILE_COLUMNS)),
+            value_gradients: [0.0; CHUNK],
+            input_samples: vec![0; shape.inputs],
+            uses: Vec::new(),
+            last_uses: vec![0; shape.move_features],
+        }
+    }
+
+    /// Passes `samples` through the net and back. The loss is the value's cross-entropy plus the policy's.
+    pub fn run(&mut self, net: &Tensors, samples: &[Sample<'_>], weights: LossWeights) {
+        (self.samples, self.losses) = (samples.len(), Losses::default());
+        self.input_samples.fill(0);
+        self.last_uses.fill(0);
+        self.uses.clear();
+        self.uses.push(Use::default());
+        // The samples lie scattered through memory. Touching them all at once lets the cache misses overlap.
+        let touch = |sample: &Sample<'_>| {
+            let ends = sample.features[0] ^ sample.features[sample.features.len() - 1];
+            sample.inputs.0[0] ^ u64::from(ends) ^ u64::from(sample.policy[0].to_bits())
+        };
+        std::hint::black_box(samples.iter().map(touch).fold(0, u64::wrapping_add));
+        run(self, net, samples, weights);
+    }
+
+    #[inline(always)]
+    pub fn last_hidden(&self) -> &Layer {
+        &self.hidden[self.hidden.len() - 1]
+    }
+
+    /// The samples whose moves have `feature`, each with the gradient of the feature's part of their logits.
+    #[inline(always)]
+    pub fn uses(&self, feature: usize) -> impl Iterator<Item = (usize, f32)> {
+        let at = |place: u32| (place > 0).then(|| &self.uses[place as usize]);
+        std::iter::successors(at(self.last_uses[feature]), move |latest| at(latest.earlier))
+            .map(|used| (used.sample.into(), used.number))
+    }
+
+    /// The feature and the gradient of every use.
+    #[inline(always)]
+    pub fn all_uses(&self) -> impl Iterator<Item = (usize, f32)> {
+        self.uses[1..].iter().map(|used| (used.feature.into(), used.number))
+    }
+
+    #[inline(always)]
+    fn first_layer(&mut self, net: &Tensors, samples: &[Sample<'_>]) {
+        let (Layer { units, width, .. }, rows) = (&mut self.hidden[0], &net[Tensor::Hidden]);
+        let mut terms = Vec::with_capacity(128);
+        for (at, (sample, units)) in samples.iter().zip(units.chunks_exact_mut(*width)).enumerate() {
+            terms.clear();
+            for (word, &bits) in sample.inputs.0.iter().enumerate() {
+                for input in ones(bits).map(|bit| word * 64 + bit as usize) {
+                    terms.push((row(rows, input, *width), 1.0));
+                    self.input_samples[input] |= 1 << at;
+                }
+            }
+            units.copy_from_slice(&net[Tensor::HiddenBias]);
+            add_terms(units, &terms);
+            clip(units);
+        }
+    }
+
+    /// From the head's sums to their gradients.
+    #[inline(always)]
+    fn value(&mut self, net: &Tensors, samples: &[Sample<'_>], weight: f32) {
+        let (Layer { units, gradients, width }, value) = (&mut self.head, &net[Tensor::Value]);
+        units.iter_mut().for_each(|unit| *unit = if *unit > 0.0 { *unit } else { LEAK * *unit });
+        let rows = units.chunks_exact(*width).zip(gradients.chunks_exact_mut(*width));
+        for ((sample, (units, gradients)), logit_gradient) in
+            samples.iter().zip(rows).zip(&mut self.value_gradients)
+        {
+            let logit = units
+                .iter()
+                .zip(value)
+                .fold(net[Tensor::ValueBias][0], |sum, (unit, weight)| sum + unit * weight);
+            let error = tanh(logit) - sample.value;
+            self.losses.value += error * error;
+            *logit_gradient = error * weight;
+            for ((gradient, &unit), value) in gradients.iter_mut().zip(units).zip(value) {
+                *gradient = if unit > 0.0 { 1.0 } else { LEAK } * (error * weight) * value;
+            }
+        }
+    }
+
+    /// Sets `logits` to those of the sample's moves. A feature that several of them share is worked out once.
+    #[inline(always)]
+    fn logits(&mut self, net: &Tensors, at: usize, sample: &Sample<'_>, logits: &mut Vec<f32>) {
+        let first = self.uses.len();
+        self.uses.resize(first + sample.features.len(), Use::default());
+        let mut end = first;
+        // Without branches, as whether a feature is new cannot be predicted.
+        for &feature in sample.features {
+            let last = &mut self.last_uses[usize::from(feature)];
+            self.uses[end] = Use { feature, sample: at as u16, earlier: *last, number: 0.0 };
+            let is_new = (*last as usize) < first;
+            *last = std::hint::select_unpredictable(is_new, end as u32, *last);
+            end += usize::from(is_new);
+        }
+        self.uses.truncate(end);
+        let Layer { units, width, .. } = &self.hidden[self.hidden.len() - 1];
+        let (hidden, width) = (row(units, at, *width), *width);
+        let (rows, biases) = (&net[Tensor::Policy], &net[Tensor::PolicyBias]);
+        for used in &mut self.uses[first..] {
+            used.number =
+                dot(row(rows, used.feature.into(), width), hidden) + biases[usize::from(used.feature)];
+        }
+        let part = |&feature: &u16| self.uses[self.last_uses[usize::from(feature)] as usize].number;
+        logits.clear();
+        logits.extend(moves(sample).map(|features| features.iter().map(part).sum::<f32>()));
+    }
+
+    /// Replaces the numbers of the uses from `first` on by their gradients.
+    #[inline(always)]
+    fn policy(&mut self, first: usize, sample: &Sample<'_>, weight: f32, logits: &mut [f32]) {
+        let greatest = |values: &[f32]| values.iter().copied().fold(f32::MIN, f32::max);
+        let target_logit: f32 = logits.iter().zip(sample.policy).map(|(logit, target)| logit * target).sum();
+        let (greatest_logit, chances) = (greatest(logits), logits);
+        softmax(chances);
+        self.losses.policy += greatest_logit - libm::logf(greatest(chances)) - target_logit;
+        self.uses[first..].iter_mut().for_each(|used| used.number = 0.0);
+        for ((features, chance), target) in moves(sample).zip(&*chances).zip(sample.policy) {
+            // The tiniest gradients would turn subnormal, which is very slow on some processors.
+            let gradient = if (chance - target).abs() > 1e-9 { (chance - target) * weight } else { 0.0 };
+            for &feature in features {
+                self.uses[self.last_uses[usize::from(feature)] as usize].number += gradient;
+            }
+        }
+    }
+}
+
+#[inline(always)]
+fn moves<'a>(sample: &Sample<'a>) -> impl Iterator<Item = &'a [u16]> {
+    sample.features.chunks_exact(sample.features.len() / sample.policy.len())
+}
+
+#[inline(always)]
+fn clip(units: &mut [f32]) {
+    units.iter_mut().for_each(|unit| *unit = unit.clamp(0.0, CEILING));
+}
+
+#[multiversion(targets("x86_64+avx2+bmi1+popcnt"))]
+fn run(chunk: &mut Chunk, net: &Tensors, samples: &[Sample<'_>], weights: LossWeights) {
+    let (last, width) = (chunk.hidden.len() - 1, chunk.hidden[0].width);
+    // The rows that pad a tile hold leftovers, which reach no sample's row and no gradient of a weight.
+    let rows = samples.len().next_multiple_of(TILE_ROWS);
+    let transposed = &mut vec![0.0; width * chunk.head.width.max(if last > 0 { width } else { 0 })];
+    chunk.first_layer(net, samples);
+    for layer in 1..=last {
+        let [.., below, above] = &mut chunk.hidden[..=layer] else { unreachable!() };
+        above.sum(rows, below, [&net[Tensor::Dense(layer)], &net[Tensor::DenseBias(layer)]], transposed);
+        clip(&mut above.units);
+    }
+    chunk.head.sum(rows, &chunk.hidden[last], [&net[Tensor::Head], &net[Tensor::HeadBias]], transposed);
+    chunk.value(net, samples, weights.value);
+
+    chunk.hidden.iter_mut().for_each(|layer| layer.gradients.fill(0.0));
+    let (mut terms, mut logits) = (Vec::new(), Vec::new());
+    for (at, sample) in samples.iter().enumerate() {
+        let first = chunk.uses.len();
+        chunk.logits(net, at, sample, &mut logits);
+        chunk.policy(first, sample, weights.policy, &mut logits);
+        let term = |used: &Use| (row(&net[Tensor::Policy], used.feature.into(), width), used.number);
+        terms.clear();
+        terms.extend(chunk.uses[first..].iter().map(term));
+        add_terms(&mut chunk.hidden[last].gradients[at * width..][..width], &terms);
+    }
+    chunk.hidden[last].backward(rows, &chunk.head, &net[Tensor::Head]);
+    for layer in (1..=last).rev() {
+        let [.., below, above] = &mut chunk.hidden[..=layer] else { unreachable!() };
+        below.backward(rows, above, &net[Tensor::Dense(layer)]);
+    }
+}

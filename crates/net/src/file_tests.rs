@@ -1,0 +1,49 @@
+use parlour_core::draughts::Draughts;
+use parlour_core::random;
+
+use super::*;
+use crate::{Inference, QuantisedNet};
+
+fn net(inputs: usize, layers: usize) -> Net {
+    let shape = Shape { inputs, hidden: 2, head: 1, move_features: 2 };
+    Net::random(&Draughts::English, shape, &mut random::stream(0, 0, 0)).deepened(layers)
+}
+
+#[test]
+fn a_net_is_written_in_the_oldest_format_that_holds_it() {
+    for (inputs, layers, format) in [(512, 1, 1), (513, 1, 2), (2, 2, 2), (2, Shape::MAX_LAYERS, 2)] {
+        let (net, bytes) = (net(inputs, layers), net(inputs, layers).to_bytes());
+        assert_eq!(read_header(&bytes).unwrap().format, format);
+        assert_eq!((Net::from_bytes(&bytes).unwrap(), layers), (net.clone(), net.layers()));
+    }
+}
+
+#[test]
+fn a_tensor_that_the_net_has_no_use_for_is_refused_by_name() {
+    for (layers, name) in
+        [(1, "hidden2.weight"), (2, "hidden4.weight"), (2, "hidden3.bias"), (2, "norm.weight")]
+    {
+        let bytes = net(2, layers).to_bytes();
+        let file = SafeTensors::deserialize(&bytes).unwrap();
+        let mut tensors = file.tensors();
+        tensors.push((name.into(), file.tensor("hidden.weight").unwrap()));
+        let metadata = SafeTensors::read_metadata(&bytes).unwrap().1.metadata().clone();
+        let refusal = Net::from_bytes(&safetensors::serialize(tensors, metadata).unwrap()).unwrap_err();
+        assert!(refusal.to_string().contains(&format!("no use for the tensor `{name}`")), "{refusal}");
+    }
+}
+
+/// NumPy wrote the file, and worked out the outputs by the formulas of docs/nets.md.
+#[test]
+fn a_file_of_format_2_gives_its_outputs() {
+    let net = Net::from_bytes(include_bytes!("../../../tests/samples/net-2.safetensors")).unwrap();
+    assert_eq!((net.layers(), net.shape().inputs), (3, 520));
+    let (mut inference, mut outputs) = (Inference::new(QuantisedNet::new(&net)), Vec::new());
+    let inputs = [0b101, 0, 0, 0, 0, 0, 0, 0, 1 << 7];
+    outputs.push(inference.value_logit(0, &inputs));
+    inference.move_logits(0, &inputs, &[0, 1], 1, &mut outputs);
+    assert!(
+        outputs.iter().zip([0.8131, 1.7098, 2.293]).all(|(found, expected)| (found - expected).abs() < 0.002),
+        "{outputs:?}"
+    );
+}
