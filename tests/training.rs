@@ -228,7 +228,7 @@ fn games_on_several_threads_all_differ() {
     let selfplay = SelfPlay::new(&game, Settings::defaults::<Draughts>(), 0);
     let positions = |games| {
         let (samples, _) = selfplay.play(&net, games, &Context::default()).unwrap();
-        (0..samples.len()).map(|index| samples.get(index).inputs.0).collect::<Vec<_>>()
+        (0..samples.len()).map(|index| samples.get(index).inputs.0.to_vec()).collect::<Vec<_>>()
     };
     let one_by_one: Vec<_> = (0..32).map(|number| positions(number..number + 1)).collect();
     assert_eq!(one_by_one.iter().collect::<HashSet<_>>().len(), 32);
@@ -268,15 +268,46 @@ fn endgame_tables_serve_search_and_training() {
 }
 
 #[test]
-fn a_run_stored_in_format_1_opens_and_resumes() {
-    let (run, sample) = (Run::new(""), Path::new(env!("CARGO_MANIFEST_DIR")).join("tests/samples/run-1"));
-    fs::create_dir(&run.out).unwrap();
-    for name in ["checkpoint.bin", "latest.safetensors"] {
-        fs::copy(sample.join(name), run.out.join(name)).unwrap();
+fn a_run_stored_in_each_format_opens_and_resumes() {
+    for sample in ["tests/samples/run-1", "tests/samples/run-2"] {
+        let (run, sample) = (Run::new(""), Path::new(env!("CARGO_MANIFEST_DIR")).join(sample));
+        fs::create_dir(&run.out).unwrap();
+        for name in ["checkpoint.bin", "latest.safetensors"] {
+            fs::copy(sample.join(name), run.out.join(name)).unwrap();
+        }
+        assert_eq!(json(&run.call("draughts", &["--games", "4"]))["games"], 4);
+        assert!(fs::read(run.weights()).unwrap() == fs::read(sample.join("latest.safetensors")).unwrap());
+        assert_eq!(json(&run.call("draughts", &["--games", "8"]))["games"], 8);
     }
-    assert_eq!(json(&run.call("draughts", &["--games", "4"]))["games"], 4);
-    assert!(fs::read(run.weights()).unwrap() == fs::read(sample.join("latest.safetensors")).unwrap());
-    assert_eq!(json(&run.call("draughts", &["--games", "8"]))["games"], 8);
+}
+
+#[test]
+fn a_run_adopts_or_deepens_the_layers_of_the_net_that_it_starts_from() {
+    let first = Run::new(&format!("{SMALL}layers = 2"));
+    json(&first.call("dominoes", &["--games", "16"]));
+    let weights = first.weights();
+    let from = ["--games", "16", "--from", path(&weights)];
+    for (setting, layers) in [("", 2), ("layers = 3", 3)] {
+        let run = Run::new(&format!("{SMALL}{setting}"));
+        json(&run.call("dominoes", &from));
+        assert_eq!(Net::from_bytes(&fs::read(run.weights()).unwrap()).unwrap().layers(), layers);
+    }
+    assert!(refusal(&Run::new("layers = 1").call("dominoes", &from), 2).contains("layers = 2 or more"));
+    fs::write(&first.config, "layers = 3").unwrap();
+    assert!(refusal(&first.call("dominoes", &["--games", "32"]), 1).contains("layers 2, not 3"));
+}
+
+#[test]
+fn tensorboard_gets_a_file_for_every_measurement_and_resuming_rewrites_none() {
+    let run = Run::new(SMALL);
+    let events = |call: &[&str]| {
+        json(&run.call("dominoes", call));
+        let is_events = |file: &PathBuf| path(file).contains("events.out.tfevents.");
+        contents(&run.out).into_iter().filter(|(file, _)| is_events(file)).collect::<Vec<_>>()
+    };
+    assert!(events(&["--games", "16"]).is_empty());
+    let [before, after] = ["32", "48"].map(|games| events(&["--games", games, "--tensorboard"]));
+    assert!(before.len() == 3 && after.len() == 4 && after.starts_with(&before));
 }
 
 #[cfg(unix)]

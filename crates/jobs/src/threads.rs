@@ -25,7 +25,7 @@ pub fn with_threads<T: Send>(threads: Option<u16>, job: impl FnOnce() -> Result<
 }
 
 /// Threads claim batches one by one, since the waves of a parallel iterator would each wait for their longest unit.
-/// The caller is one of them, and merges between its own batches.
+/// A caller in rayon's pool is one of them, and merges between its own batches. Any other caller only merges.
 pub(crate) fn map<W: Work>(
     work: &W,
     units: Range<u64>,
@@ -68,10 +68,10 @@ pub(crate) fn map<W: Work>(
         }
         !stop.has_enough.load(Ordering::Relaxed)
     };
-    let caller = thread::current().id();
+    let (caller, is_in_pool) = (thread::current().id(), rayon::current_thread_index().is_some());
     rayon::in_place_scope(|scope| {
         let (sender, finished) = mpsc::sync_channel(BACKLOG * threads as usize);
-        for _ in 1..threads {
+        for _ in u64::from(is_in_pool)..threads {
             let (sender, do_batches) = (sender.clone(), &do_batches);
             scope.spawn(move |_| {
                 // On the merging thread, a full backlog would never clear.
@@ -82,10 +82,12 @@ pub(crate) fn map<W: Work>(
         }
         drop(sender);
         let mut wants_more = !units.is_empty();
-        do_batches(&mut |batch, output| {
-            wants_more = accept(batch, output);
-            finished.try_iter().for_each(|(batch, output)| wants_more = accept(batch, output));
-        });
+        if is_in_pool {
+            do_batches(&mut |batch, output| {
+                wants_more = accept(batch, output);
+                finished.try_iter().for_each(|(batch, output)| wants_more = accept(batch, output));
+            });
+        }
         while wants_more && let Ok((batch, output)) = finished.recv() {
             wants_more = accept(batch, output);
         }

@@ -45,7 +45,8 @@ class Cluster:
     def run(self, tasks: list[bytes]) -> list[bytes]:
         futures: list[distributed.Future[bytes]] = []
         try:
-            futures = self._client.map(serve, tasks, version=_native.VERSION, pure=False)
+            # Training queues a round behind the one before it, and needs them back in that order.
+            futures = self._client.map(serve, tasks, version=_native.VERSION, pure=False, fifo_timeout="0ms")
             while not self._have_ended(futures):
                 if self.stopping.is_set():
                     raise KeyboardInterrupt

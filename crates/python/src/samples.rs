@@ -2,7 +2,7 @@
 
 use std::path::PathBuf;
 
-use parlour_core::{Error, Inputs, files};
+use parlour_core::{Error, files};
 use parlour_net::{Inference, LARGEST_FILE, Net, QuantisedNet, Shape};
 use parlour_study::{Job, Registry, SamplesResult, SamplesSpec};
 use pyo3::prelude::*;
@@ -75,8 +75,10 @@ pub(crate) fn evaluate(
     let (mut answers, mut logits) = (Vec::new(), Vec::new());
     for (turn, row) in inputs.chunks(input_count).enumerate() {
         py.check_signals()?;
-        let mut inputs = Inputs::default();
-        (0..input_count).filter(|&input| row[input] != 0).for_each(|input| inputs.set(input));
+        let mut inputs = vec![0_u64; input_count.div_ceil(64)];
+        (0..input_count)
+            .filter(|&input| row[input] != 0)
+            .for_each(|input| inputs[input / 64] |= 1 << (input % 64));
         answers.extend(inference.value_logit(0, &inputs).to_ne_bytes());
         let features = &features[turn * moves * per_move..][..moves * per_move];
         inference.move_logits(0, &inputs, features, per_move, &mut logits);

@@ -11,6 +11,12 @@ pub(crate) struct Buffer {
     rounds: VecDeque<Samples>,
 }
 
+impl FromIterator<Samples> for Buffer {
+    fn from_iter<I: IntoIterator<Item = Samples>>(rounds: I) -> Self {
+        Self { rounds: rounds.into_iter().collect() }
+    }
+}
+
 impl Buffer {
     /// Adds a round, and drops the oldest ones beyond `capacity` samples. The newest always stays.
     pub fn push(&mut self, round: Samples, capacity: usize) {
@@ -24,7 +30,7 @@ impl Buffer {
     }
 
     /// A source of uniformly drawn samples, from a buffer that is not empty.
-    pub fn drawer<'a>(&'a self) -> impl Fn(&mut Rng) -> Sample<'a> {
+    pub fn drawer<'a>(&'a self) -> impl Fn(&mut Rng) -> Sample<'a> + Sync {
         let mut held = 0;
         let starts: Vec<_> = self
             .rounds

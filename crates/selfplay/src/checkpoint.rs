@@ -5,12 +5,14 @@ use std::path::Path;
 
 use parlour_core::files::{self, PendingFile};
 use parlour_core::{Error, Result};
+use parlour_net::{Samples, SamplesFormat1};
 use serde::{Deserialize, Serialize};
 
 use crate::choices::ChoiceCount;
 use crate::{Measurement, Settings, Trainer};
 
-const FORMAT: u32 = 1;
+/// Format 2 has the setting `layers`, and packs samples with any number of inputs.
+const FORMAT: u32 = 2;
 const LARGEST_FILE: u64 = 8 << 30;
 
 /// What a run is, and what it has found so far.
@@ -75,13 +77,20 @@ pub(crate) fn load(path: &Path) -> Result<(Header, Trainer)> {
     let (header, trainer) =
         body.split_at(body.iter().position(|&byte| byte == b'\n').map_or(0, |end| end + 1));
     let Versioned { format } = serde_json::from_slice(header).map_err(|cause| damaged(&cause))?;
-    if format != FORMAT {
+    if !(1..=FORMAT).contains(&format) {
         return Err(Error::file(
             "read",
             path,
-            format_args!("it has format {format}, and this parlour reads {FORMAT}"),
+            format_args!("it has format {format}, and this parlour reads 1 to {FORMAT}"),
         ));
     }
-    let header = serde_json::from_slice(header).map_err(|cause| damaged(&cause))?;
-    Ok((header, postcard::from_bytes(trainer).map_err(|cause| damaged(&cause))?))
+    let header =
+        Header { format: FORMAT, ..serde_json::from_slice(header).map_err(|cause| damaged(&cause))? };
+    let trainer = if format == 1 { read_format_1(trainer) } else { postcard::from_bytes(trainer) };
+    Ok((header, trainer.map_err(|cause| damaged(&cause))?))
+}
+
+fn read_format_1(bytes: &[u8]) -> postcard::Result<Trainer> {
+    let (learner, rounds, totals): (_, Vec<SamplesFormat1>, _) = postcard::from_bytes(bytes)?;
+    Ok(Trainer { learner, buffer: rounds.into_iter().map(Samples::from).collect(), totals, ahead: None })
 }

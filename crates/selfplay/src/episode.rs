@@ -186,7 +186,7 @@ impl<G: Encode> SelfPlay<G> {
     }
 }
 
-/// The generator for the learner's step `step`.
-pub(crate) fn learner_rng(seed: u64, step: u64) -> Rng {
-    random::stream(seed, step, PLAY + 1)
+/// The generator for the learner's draw of a sample with this `number`.
+pub(crate) fn learner_rng(seed: u64, number: u64) -> Rng {
+    random::stream(seed, number, PLAY + 1)
 }

@@ -22,11 +22,13 @@ mod episode;
 mod folder;
 mod imitate;
 mod measure;
+mod remote;
 mod rollouts;
 mod round;
 mod run;
 mod settings;
 mod summary;
+mod tensorboard;
 mod trainer;
 
 pub use episode::SelfPlay;

@@ -32,17 +32,22 @@ impl<G: Encode> Work for Round<'_, G> {
         }
     }
 
-    /// Tables and rivals live on this machine, and keep the games here.
     fn task(&self, context: &Context) -> Result<Option<Task>> {
-        let SelfPlay { game, settings, seed, oracle: None, rival: None, .. } = self.selfplay else {
+        if !self.selfplay.can_travel() {
             return Ok(None);
-        };
+        }
+        let SelfPlay { game, settings, seed, .. } = self.selfplay;
         parlour_jobs::task(("train", &game.to_string()), &(settings, seed, self.net.to_bytes()), [], context)
             .map(Some)
     }
 }
 
 impl<G: Encode> SelfPlay<G> {
+    /// Tables and rivals live on this machine, and keep the games here.
+    pub(crate) fn can_travel(&self) -> bool {
+        self.oracle.is_none() && self.rival.is_none()
+    }
+
     /// Plays the games with these numbers in parallel. Returns their samples in order, and the simulations run.
     pub fn play(&self, net: &Net, games: Range<u64>, context: &Context) -> Result<(Samples, u64)> {
         let (mut parts, mut sims) = (Vec::new(), 0);

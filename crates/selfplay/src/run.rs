@@ -13,7 +13,7 @@ use parlour_report::Report;
 use crate::checkpoint::Header;
 use crate::folder::{self, TrainingFolder};
 use crate::imitate::imitate_records;
-use crate::{Run, SelfPlay, Settings, Totals, Trainer, choices, measure};
+use crate::{Run, SelfPlay, Settings, Totals, Trainer, choices, measure, tensorboard};
 
 /// The budget of a run, however often it is resumed.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -51,6 +51,8 @@ pub struct Plan<G: Game> {
     pub records: Option<PathBuf>,
     /// The fixed players to be measured against.
     pub opponents: Vec<Player<G>>,
+    /// Whether to write TensorBoard's event files into the folder.
+    pub tensorboard: bool,
     /// Corrects the values of the states that it knows.
     #[doc(hidden)]
     pub oracle: Option<Oracle<G>>,
@@ -74,6 +76,7 @@ impl<G: Encode> Plan<G> {
             start: None,
             records: None,
             opponents: Vec::new(),
+            tensorboard: false,
             oracle: None,
             depth_search: None,
             situations: None,
@@ -83,6 +86,7 @@ impl<G: Encode> Plan<G> {
     /// Refuses what can be known to be wrong before any work.
     pub fn check(&self, game: &G) -> Result<()> {
         self.settings.check()?;
+        self.settings.check_net::<G>()?;
         self.settings.check_teacher(game, self.depth_search.is_some())?;
         let Some(net) = &self.start else { return Ok(()) };
         net.check_game(game)?;
@@ -90,6 +94,12 @@ impl<G: Encode> Plan<G> {
         if (hidden, head) != (self.settings.hidden, self.settings.head) {
             return Err(Error::usage(format!(
                 "the net to start from needs hidden = {hidden} and head = {head}"
+            ))
+            .about("from"));
+        } else if net.layers() > self.settings.layers {
+            return Err(Error::usage(format!(
+                "the net to start from needs layers = {} or more",
+                net.layers()
             ))
             .about("from"));
         }
@@ -164,7 +174,7 @@ impl<G: Encode> Session<'_, G> {
             self.count_time();
             let (done, total) = self.plan.length.progress(&self.trainer.totals);
             self.context.progress("training", done, total);
-            if done >= total {
+            if done >= total && self.trainer.ahead.is_none() {
                 break;
             }
             if self.trainer.totals.games
@@ -176,8 +186,18 @@ impl<G: Encode> Session<'_, G> {
                 self.save()?;
                 saved = Instant::now();
             }
-            let left = if let Length::Games(_) = self.plan.length { total - done } else { u64::MAX };
-            self.trainer.round(&self.selfplay, left.min(settings.round_games), self.context)?;
+            let left = match self.plan.length {
+                Length::Games(_) => total - done,
+                Length::Seconds(_) if done < total => u64::MAX,
+                Length::Seconds(_) => settings.round_games,
+            };
+            let games = left.min(settings.round_games);
+            self.trainer.round_before(
+                &self.selfplay,
+                games,
+                (left - games).min(settings.round_games),
+                self.context,
+            )?;
         }
         self.trainer.round(&self.selfplay, 0, self.context)?;
         if self.header.marks.last() != Some(&self.trainer.totals.games) {
@@ -213,7 +233,11 @@ impl<G: Encode> Session<'_, G> {
 
     fn save(&mut self) -> Result<()> {
         self.count_time();
-        self.folder.save(&mut self.header, &self.trainer, &self.trainer.net(&self.selfplay))
+        self.folder.save(&mut self.header, &self.trainer, &self.trainer.net(&self.selfplay))?;
+        if self.plan.tensorboard {
+            tensorboard::write(self.folder.path(), &self.header.measurements, self.trainer.totals.seconds)?;
+        }
+        Ok(())
     }
 
     fn report(&self) -> Result<Run> {

@@ -3,8 +3,8 @@
 use std::fmt::Display;
 use std::ops::RangeInclusive;
 
-use parlour_core::{Error, Game, Result, keys};
-use parlour_net::{Shape, Step};
+use parlour_core::{Encode, Error, Game, Result, keys};
+use parlour_net::{LARGEST_FILE, Shape, Step};
 use serde::{Deserialize, Serialize};
 use serde_json::{Map, Value};
 
@@ -24,8 +24,11 @@ pub enum Teacher {
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 #[non_exhaustive]
 pub struct Settings {
-    /// The units of the hidden layer.
+    /// The units of each hidden layer.
     pub hidden: usize,
+    /// The number of hidden layers.
+    #[serde(default = "one_layer")]
+    pub layers: usize,
     /// The units of the value head.
     pub head: usize,
     /// Where the targets come from.
@@ -93,6 +96,7 @@ impl Settings {
     pub fn defaults<G: Game>() -> Self {
         let open = Self {
             hidden: 128,
+            layers: 1,
             head: 16,
             teacher: Teacher::Search,
             sims: 32,
@@ -172,6 +176,7 @@ impl Settings {
                 self.hidden
             )));
         }
+        within("layers", self.layers, 1..=Shape::MAX_LAYERS)?;
         within("head", self.head, 1..=Shape::MAX_HEAD)?;
         within("sims", self.sims, 2..=100_000)?;
         within("depth", self.depth, 1..=20)?;
@@ -208,6 +213,20 @@ impl Settings {
             .map_err(|error| error.about("settings.teacher"))
     }
 
+    /// Refuses a net for the game `G` that could not be made, or not be read again.
+    pub(crate) fn check_net<G: Encode>(&self) -> Result<()> {
+        const HEADER_BYTES: u64 = 1 << 16;
+        let shape = Shape::of::<G>(self.hidden, self.head);
+        shape.check(self.layers)?;
+        if 4 * shape.weights(self.layers) as u64 + HEADER_BYTES > LARGEST_FILE {
+            let limit = LARGEST_FILE >> 20;
+            return Err(Error::usage(format!(
+                "the net's file would be over {limit} MiB; lower `hidden` or `layers`"
+            )));
+        }
+        Ok(())
+    }
+
     /// The settings that shape the weights, as a weights file records them.
     pub(crate) fn binding(&self) -> Map<String, Value> {
         self.to_map().into_iter().filter(|(name, _)| !FREE.contains(&name.as_str())).collect()
@@ -223,6 +242,11 @@ impl Settings {
             averaging: self.averaging,
         }
     }
+}
+
+/// What runs had before the setting existed.
+fn one_layer() -> usize {
+    1
 }
 
 fn within<T: PartialOrd + Display>(name: &str, value: T, range: RangeInclusive<T>) -> Result<()> {

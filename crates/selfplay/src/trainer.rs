@@ -6,6 +6,7 @@ use serde::{Deserialize, Serialize};
 
 use crate::buffer::Buffer;
 use crate::episode::learner_rng;
+use crate::remote::RemoteRound;
 use crate::{SelfPlay, Teacher};
 
 /// The work that a run has done.
@@ -29,9 +30,12 @@ pub struct Totals {
 /// A net in training, with its buffer and counters: all that a run needs to resume.
 #[derive(Serialize, Deserialize)]
 pub struct Trainer {
-    learner: Learner,
-    buffer: Buffer,
+    pub(crate) learner: Learner,
+    pub(crate) buffer: Buffer,
     pub(crate) totals: Totals,
+    /// The next round, if a cluster has begun it.
+    #[serde(skip)]
+    pub(crate) ahead: Option<RemoteRound>,
 }
 
 impl Trainer {
@@ -41,7 +45,8 @@ impl Trainer {
         let net = net.unwrap_or_else(|| {
             Net::random(&selfplay.game, shape, &mut random::stream(selfplay.seed, u64::MAX, 0))
         });
-        Self { learner: Learner::new(net), buffer: Buffer::default(), totals: Totals::default() }
+        let learner = Learner::new(net.deepened(selfplay.settings.layers));
+        Self { learner, buffer: Buffer::default(), totals: Totals::default(), ahead: None }
     }
 
     /// The work done so far.
@@ -52,17 +57,40 @@ impl Trainer {
     /// Plays `games` more games, and meanwhile learns from the earlier ones. With 0 games, it only catches up on
     /// learning. An interruption loses the round's games and leaves the trainer fit to be saved.
     pub fn round<G: Encode>(&mut self, selfplay: &SelfPlay<G>, games: u64, context: &Context) -> Result<()> {
-        // A policy gradient must follow the latest weights. A search is better guided by the average.
-        let is_searching = selfplay.settings.teacher != Teacher::Rollouts;
-        let mut net = if is_searching { self.learner.averaged() } else { self.learner.latest() };
-        net.origin.game = selfplay.game.to_string();
+        self.round_before(selfplay, games, 0, context)
+    }
+
+    /// A [`round`](Self::round) that is to be followed by one of `next` games.
+    pub(crate) fn round_before<G: Encode>(
+        &mut self,
+        selfplay: &SelfPlay<G>,
+        games: u64,
+        next: u64,
+        context: &Context,
+    ) -> Result<()> {
         let numbers = self.totals.games..self.totals.games + games;
-        let mut learner = self.learner.clone();
-        let (losses, played) = rayon::join(
-            || self.learn(&mut learner, selfplay, context),
-            || selfplay.play(&net, numbers, context),
-        );
-        let (losses, (samples, sims)) = (losses?, played?);
+        let (net, mut learner) = (player(&self.learner, selfplay), self.learner.clone());
+        let ahead = self.ahead.take().filter(|round| round.games == numbers);
+        let (losses, (samples, sims)) = if context.cluster.is_some() && selfplay.can_travel() {
+            let start = |net, numbers| RemoteRound::start(selfplay, net, numbers, context);
+            let round = ahead.map_or_else(|| start(net, numbers.clone()), Ok)?;
+            let losses = self.learn(&mut learner, selfplay, context)?;
+            // The next round's net is ready now, so its tasks can queue behind this round's and no worker waits.
+            let ahead =
+                (next > 0).then(|| start(player(&learner, selfplay), numbers.end..numbers.end + next));
+            let played = round.finish()?;
+            self.ahead = ahead.transpose()?;
+            (losses, played)
+        } else if rayon::current_num_threads() == 1 {
+            (self.learn(&mut learner, selfplay, context)?, selfplay.play(&net, numbers, context)?)
+        } else {
+            // Each fills the gaps that the other leaves.
+            let (losses, played) = rayon::join(
+                || self.learn(&mut learner, selfplay, context),
+                || selfplay.play(&net, numbers, context),
+            );
+            (losses?, played?)
+        };
         (self.learner, self.totals.losses) = (learner, losses);
         self.totals.games += games;
         self.totals.sims += sims;
@@ -76,6 +104,8 @@ impl Trainer {
         net.origin.game = selfplay.game.to_string();
         (net.origin.seed, net.origin.games) = (selfplay.seed, self.totals.games);
         net.origin.settings = selfplay.settings.binding();
+        // The tensors show the layers, and a file of format 1 stays as it was first written.
+        net.origin.settings.shift_remove("layers");
         net
     }
 
@@ -96,9 +126,8 @@ impl Trainer {
             (self.totals.samples as f64 * f64::from(settings.reuse) / settings.batch as f64).ceil() as u64;
         for step in learner.steps()..earned {
             context.check_stop()?;
-            let mut rng = learner_rng(selfplay.seed, step);
-            let batch: Vec<_> = (0..settings.batch).map(|_| draw(&mut rng)).collect();
-            let latest = learner.learn(&batch, settings.step(step));
+            let sample = |at| draw(&mut learner_rng(selfplay.seed, step * settings.batch as u64 + at as u64));
+            let latest = learner.learn(settings.batch, sample, settings.step(step));
             let share = 1.0 / (step + 1).min(100) as f32;
             losses.value += share * (latest.value - losses.value);
             losses.policy += share * (latest.policy - losses.policy);
@@ -112,4 +141,13 @@ impl Trainer {
             self.totals.games
         )))
     }
+}
+
+/// The net that plays a round.
+fn player<G: Encode>(learner: &Learner, selfplay: &SelfPlay<G>) -> Net {
+    // A policy gradient must follow the latest weights. A search is better guided by the average.
+    let is_searching = selfplay.settings.teacher != Teacher::Rollouts;
+    let mut net = if is_searching { learner.averaged() } else { learner.latest() };
+    net.origin.game = selfplay.game.to_string();
+    net
 }

@@ -41,6 +41,10 @@ pub struct TrainSpec {
     /// Start from a weights file, or first learn from the games in a PDN or JSON Lines file
     #[arg(long, value_name = "FILE")]
     pub from: Option<PathBuf>,
+    /// Also write the curves into the run's folder as TensorBoard event files
+    #[arg(long)]
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    pub tensorboard: bool,
     /// Settings that override those of `config`.
     #[arg(skip)]
     #[serde(default)]
@@ -80,6 +84,7 @@ impl TrainSpec {
     /// What the spec asks for. Whatever it leaves out is as the run in the folder has it, or else the default.
     fn plan<G: Roster>(&self, game: &G, context: &Context) -> Result<Plan<G>> {
         let mut plan = Plan::new(&self.out, self.length()?);
+        plan.tensorboard = self.tensorboard;
         plan.settings.opponents = G::OPPONENTS.iter().map(|&name| name.into()).collect();
         if let Some(path) = &self.from {
             start_from(path, game, &mut plan, context).map_err(|error| error.about("from"))?;
@@ -109,8 +114,8 @@ fn start_from<G: Roster>(path: &Path, game: &G, plan: &mut Plan<G>, context: &Co
         plan.records = Some(path.to_owned());
         return if context.files.contains_key(path) { Ok(()) } else { Reader::open(path).map(drop) };
     }
-    let shape = plan.start.insert(read_net(game, path, context)?).shape();
-    (plan.settings.hidden, plan.settings.head) = (shape.hidden, shape.head);
+    let (net, settings) = (plan.start.insert(read_net(game, path, context)?), &mut plan.settings);
+    (settings.hidden, settings.layers, settings.head) = (net.shape().hidden, net.layers(), net.shape().head);
     Ok(())
 }
 
