@@ -124,3 +124,30 @@ fn the_check_of_rules_passes_sound_games_and_names_a_broken_promise() {
         assert!(message.contains(fault) && message.contains("after the moves"), "{message}");
     }
 }
+
+/// Knows nothing, and counts its calls and their turns.
+#[derive(Default)]
+struct Blank(std::sync::Mutex<Vec<usize>>);
+
+impl parlour_core::BatchNet for Blank {
+    fn evaluate(&self, batch: &parlour_core::Batch) -> Result<(Vec<f32>, Vec<f32>)> {
+        self.0.lock().unwrap().push(batch.turns);
+        Ok((vec![0.0; batch.turns], vec![0.0; batch.turns * batch.moves]))
+    }
+}
+
+#[test]
+fn a_net_in_rust_is_asked_in_batches_and_plays_the_same_games_in_any() {
+    let play = |batch| {
+        let (net, mut context, mut spec) =
+            (std::sync::Arc::new(Blank::default()), Context::default(), parlour_study::MatchSpec::default());
+        context.nets.insert("blank".into(), net.clone());
+        (spec.game, spec.b, spec.games) = ("connect-four".into(), "random".into(), 60);
+        spec.a = format!("searcher:net=blank,sims=50,batch={batch}");
+        let result = spec.run(&Registry::empty().with(ConnectFour), &context).unwrap();
+        (result.verdicts(), net.0.lock().unwrap().iter().copied().max())
+    };
+    let (together, alone) = (play(64), play(1));
+    assert_eq!((together, alone.1), ((alone.0, Some(30)), Some(1)));
+    assert!(together.0[0] > 45, "{together:?}");
+}

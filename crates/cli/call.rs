@@ -36,6 +36,7 @@ Examples:
 enum Command {
     Run(study::ExperimentSpec),
     Train(study::TrainSpec),
+    Curves(study::CurvesSpec),
     Match(study::MatchSpec),
     Stats(study::StatsSpec),
     Tournament(study::TournamentSpec),
@@ -84,6 +85,7 @@ impl Call {
         let job: &dyn AnyJob = match &self.command {
             Command::Run(spec) => spec,
             Command::Train(spec) => spec,
+            Command::Curves(spec) => spec,
             Command::Match(spec) => spec,
             Command::Stats(spec) => spec,
             Command::Tournament(spec) => spec,

@@ -7,7 +7,8 @@ struct Caller(Callback);
 
 impl<G: Game> Agent<G> for Caller {
     fn choose(&mut self, turn: &Turn<'_, G>, _rng: &mut Rng) -> Result<G::Move> {
-        turn.game.read_move(&self.0(&turn.request())?, turn.legal)
+        let request = turn.request();
+        turn.game.read_move(&parlour_jobs::on_thread_stack(|| self.0(&request))?, turn.legal)
     }
 }
 

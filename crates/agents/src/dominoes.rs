@@ -1,9 +1,11 @@
 //! The agents of dominoes.
 
-use parlour_core::dominoes::{Account, Deals, Dominoes, State};
-use parlour_core::{Budget, Context, Error, Game, Player, Result, Seat, Spec};
+use parlour_core::dominoes::{Account, Deals, Dominoes, State, View};
+use parlour_core::{Agent, Budget, Context, Error, Game, Player, Result, Seat, Spec};
+use parlour_mcts::{Evaluator, Searcher};
 use parlour_net::Net;
 use parlour_openhand::{Open, Pimc};
+use serde_json::{Map, Value};
 
 use crate::ending::ExactEnding;
 use crate::nets::NetOptions;
@@ -34,6 +36,26 @@ impl Roster for Dominoes {
             "alphabeta" => return Err(names::does_not_play(self, "alphabeta")),
             _ => return Ok(None),
         }))
+    }
+
+    fn with_exact_endings<E: Evaluator<Self> + 'static>(
+        searcher: Searcher<Self, E>,
+        budget: Budget,
+    ) -> Box<dyn Agent<Self>> {
+        Box::new(ExactEnding::new(searcher, budget))
+    }
+
+    fn read_request(&self, request: &Map<String, Value>, history: &str) -> Result<View> {
+        let held = request
+            .get("hand")
+            .and_then(Value::as_array)
+            .ok_or_else(|| Error::usage("the request has no `hand`"))?;
+        let moves = self.split_moves(history);
+        let seat = moves.len() % self.players();
+        let laid =
+            moves.iter().skip(seat).step_by(self.players()).map(String::as_str).filter(|&own| own != "pass");
+        let dealt: Vec<_> = held.iter().filter_map(Value::as_str).chain(laid).collect();
+        Ok(Account::new(self, seat, dealt.join(",").parse()?, history)?.view)
     }
 
     fn read_position(&self, typed: Option<&str>, _context: &Context) -> Result<State> {

@@ -3,8 +3,7 @@
 use parlour_core::dominoes::{Deals, Dominoes, Move, State};
 use parlour_core::random::Rng;
 use parlour_core::{Agent, Analysis, Budget, Game, Opinion, Result, Turn};
-use parlour_mcts::{Searcher, Tree, World, likelihood, response_values};
-use parlour_net::NetEvaluator;
+use parlour_mcts::{Evaluator, Searcher, Tree, World, likelihood, response_values};
 
 /// About how many simulations a millisecond buys.
 const SIMS_PER_MS: u64 = 600;
@@ -13,13 +12,13 @@ const MAX_DEALS: u64 = 200_000;
 
 /// A tree search that gives way to a sum over every deal and every line, once that costs no more than its budget.
 /// The other seats are taken to follow the net.
-pub(crate) struct ExactEnding {
-    searcher: Searcher<Dominoes, NetEvaluator>,
+pub(crate) struct ExactEnding<E> {
+    searcher: Searcher<Dominoes, E>,
     sims: u64,
 }
 
-impl ExactEnding {
-    pub fn new(searcher: Searcher<Dominoes, NetEvaluator>, budget: Budget) -> Self {
+impl<E: Evaluator<Dominoes>> ExactEnding<E> {
+    pub fn new(searcher: Searcher<Dominoes, E>, budget: Budget) -> Self {
         let sims = match budget {
             Budget::Count(sims) => sims.into(),
             Budget::Time(time) => time.as_millis() as u64 * SIMS_PER_MS,
@@ -56,14 +55,15 @@ impl ExactEnding {
             value: Some(((value / total) as f32).clamp(-1.0, 1.0)),
             visits: deals.count(),
         };
-        Some(Analysis {
+        // If the evaluator has failed, the search reports it.
+        policy.evaluator.check().is_ok().then(|| Analysis {
             best: turn.legal[best],
             moves: turn.legal.iter().zip(&values).map(opinion).collect(),
         })
     }
 }
 
-impl Agent<Dominoes> for ExactEnding {
+impl<E: Evaluator<Dominoes>> Agent<Dominoes> for ExactEnding<E> {
     fn choose(&mut self, turn: &Turn<'_, Dominoes>, rng: &mut Rng) -> Result<Move> {
         let solved = if turn.legal.len() > 1 { self.solve(turn) } else { None };
         solved.map_or_else(|| self.searcher.choose(turn, rng), |analysis| Ok(analysis.best))

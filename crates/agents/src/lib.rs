@@ -18,6 +18,7 @@ mod names;
 mod nets;
 mod options;
 mod roster;
+mod searcher;
 mod simple;
 
 pub use names::player;
@@ -28,4 +29,5 @@ pub use roster::Roster;
 pub use {
     nets::read_net,
     roster::{DepthSearch, Known, Oracle, Situations},
+    searcher::{MAX_BATCH, host_net},
 };

@@ -5,7 +5,7 @@ use parlour_mcts::{Playouts, Searcher, Tuning};
 
 use crate::nets::NetOptions;
 use crate::simple::{Preference, indifferent};
-use crate::{Roster, callback, engine, options};
+use crate::{Roster, callback, engine, options, searcher};
 
 const SHARED_AGENTS: [&str; 4] = ["random", "mcts", "net", "engine"];
 
@@ -33,6 +33,7 @@ pub fn player<G: Roster>(game: &G, name: &str, context: &Context) -> Result<Play
             return NetOptions::read(game, &spec, &[], context)
                 .map(|net| net.player(name, NetOptions::searcher));
         }
+        "searcher" => return searcher::player(game, name, &spec, context),
         "engine" => return engine::engine(name, context),
         other => return Err(text::unknown("agent", other, &[&SHARED_AGENTS, G::OWN_AGENTS].concat())),
     };

@@ -10,7 +10,7 @@ use parlour_net::{LARGEST_FILE, Net, NetEvaluator, QuantisedNet};
 
 use crate::{Roster, options};
 
-const DEFAULT_SIMS: u32 = 800;
+pub(crate) const DEFAULT_SIMS: u32 = 800;
 
 /// The weights in the file at `path`, if they fit `game`.
 pub fn read_net<G: Encode>(game: &G, path: &Path, context: &Context) -> Result<Net> {

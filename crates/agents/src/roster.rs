@@ -3,8 +3,10 @@
 use std::path::Path;
 use std::sync::Arc;
 
-use parlour_core::{Agent, Context, Encode, Error, Game, Player, Result, Seat, Spec, Turn, Verdict};
+use parlour_core::{Agent, Budget, Context, Encode, Error, Game, Player, Result, Seat, Spec, Turn, Verdict};
+use parlour_mcts::{Evaluator, Searcher};
 use parlour_net::{Net, QuantisedNet};
+use serde_json::{Map, Value};
 
 /// Knows how some states end under best play: the verdict for the seat to move, and the plies to go.
 pub type Oracle<G> = Arc<dyn Fn(&<G as Game>::State) -> Option<(Verdict, u32)> + Send + Sync>;
@@ -65,6 +67,24 @@ pub trait Roster: Encode {
     /// The net that ships for this game, or for the one nearest to it.
     fn built_in_net(&self) -> Result<Net> {
         Err(Error::usage(format!("{self} has no built-in net; train one, and name it as net:path=FILE")))
+    }
+
+    /// `searcher`, with any better way that the game has of playing its last moves.
+    #[doc(hidden)]
+    fn with_exact_endings<E: Evaluator<Self> + 'static>(
+        searcher: Searcher<Self, E>,
+        _budget: Budget,
+    ) -> Box<dyn Agent<Self>> {
+        Box::new(searcher)
+    }
+
+    /// The view of the seat to move in a request of the engine protocol, whose `history` is given as a list of moves.
+    #[doc(hidden)]
+    fn read_request(&self, request: &Map<String, Value>, history: &str) -> Result<Self::View> {
+        let mut state =
+            self.read_position(request.get("start").and_then(Value::as_str), &Context::default())?;
+        self.play_written(&mut state, history)?;
+        Ok(self.view(&state, self.to_move(&state)).into_owned())
     }
 
     /// Reads the position that a user typed, or makes the usual one.

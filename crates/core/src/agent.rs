@@ -108,14 +108,52 @@ pub struct Player<G: Game> {
     name: String,
     files: Vec<PathBuf>,
     local_files: Vec<PathBuf>,
+    batching: Option<Arc<Batching>>,
     make: Arc<dyn Fn() -> Box<dyn Agent<G>> + Send + Sync>,
+}
+
+/// What a job must know of a player whose net answers in batches.
+pub struct Batching {
+    /// The games that each thread is to keep in progress.
+    pub games: usize,
+    /// Sums up the net's answers to some fixed turns, which is all that can tell it from another.
+    pub fingerprint: Box<dyn Fn() -> Result<String> + Send + Sync>,
 }
 
 impl<G: Game> Player<G> {
     /// A player called `name`, whose agents come from `make`.
     pub fn new<A: Agent<G> + 'static>(name: &str, make: impl Fn() -> A + Send + Sync + 'static) -> Self {
-        let make = Arc::new(move || Box::new(make()) as Box<dyn Agent<G>>);
-        Self { name: name.to_owned(), files: Vec::new(), local_files: Vec::new(), make }
+        Self::boxed(name, move || Box::new(make()))
+    }
+
+    /// A player whose agents are boxed already.
+    pub fn boxed(name: &str, make: impl Fn() -> Box<dyn Agent<G>> + Send + Sync + 'static) -> Self {
+        Self {
+            name: name.to_owned(),
+            files: Vec::new(),
+            local_files: Vec::new(),
+            batching: None,
+            make: Arc::new(make),
+        }
+    }
+
+    /// Notes that its net answers in batches.
+    #[doc(hidden)]
+    #[must_use]
+    pub fn with_batching(self, batching: Batching) -> Self {
+        Self { batching: Some(batching.into()), ..self }
+    }
+
+    /// See [`with_batching`](Self::with_batching).
+    #[doc(hidden)]
+    pub fn batching(&self) -> Option<&Batching> {
+        self.batching.as_deref()
+    }
+
+    /// The games that each thread is to keep in progress between the `players`.
+    #[doc(hidden)]
+    pub fn games_at_once(players: &[Self]) -> usize {
+        players.iter().filter_map(|player| Some(player.batching()?.games)).max().unwrap_or(1)
     }
 
     /// Notes the files that its name refers to, which another machine must be sent.

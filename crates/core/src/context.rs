@@ -9,7 +9,7 @@ use std::sync::atomic::{AtomicBool, Ordering};
 use serde::{Deserialize, Serialize};
 use serde_json::{Map, Value};
 
-use crate::{Error, Result, files};
+use crate::{BatchNet, Error, Result, Spec, files};
 
 /// Shows a person how work is going.
 pub trait Watcher: Send + Sync {
@@ -64,6 +64,8 @@ pub struct Context {
     /// Agents in the calling program, by name.
     #[doc(hidden)]
     pub callbacks: BTreeMap<String, Callback>,
+    /// Nets in the calling program. The agent `searcher:net=NAME` searches with one.
+    pub nets: BTreeMap<String, Arc<dyn BatchNet>>,
 }
 
 impl Context {
@@ -80,7 +82,7 @@ impl Context {
     /// Whether `name` is that of an agent in the calling program, which no other machine can make.
     #[doc(hidden)]
     pub fn is_host_agent(&self, name: &str) -> bool {
-        self.callbacks.contains_key(name)
+        self.callbacks.contains_key(name) || name.parse().is_ok_and(|spec: Spec| spec.name() == "searcher")
     }
 
     /// The same context with nobody watching.

@@ -12,6 +12,7 @@
 
 mod agent;
 mod any_game;
+mod batch;
 mod bits;
 mod check;
 mod context;
@@ -33,6 +34,7 @@ pub mod text;
 
 pub use agent::{Agent, Analysis, Budget, Opinion, Player, Turn};
 pub use any_game::AnyGame;
+pub use batch::{Batch, BatchNet};
 pub use bits::ones;
 pub use check::check_rules;
 pub use context::{Context, Watcher};
@@ -45,4 +47,7 @@ pub use spec::Spec;
 
 // For parlour's own crates, and free to change.
 #[doc(hidden)]
-pub use context::{Callback, Cluster, Task};
+pub use {
+    agent::Batching,
+    context::{Callback, Cluster, Task},
+};

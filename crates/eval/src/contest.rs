@@ -1,6 +1,8 @@
 //! A numbered sequence of pairs, each a pure function of its number, wherever it is played.
 
+use std::collections::BTreeMap;
 use std::ops::{ControlFlow, Range};
+use std::sync::{Mutex, MutexGuard, PoisonError};
 
 use parlour_core::{Context, Error, ErrorKind, Game, Player, Result, Task};
 use parlour_jobs::{Stop, Work};
@@ -16,6 +18,8 @@ pub(crate) struct Contest<G: Game> {
     pub schedule: Schedule,
     /// Whether its pairs may go to a cluster.
     distribute: bool,
+    /// Pairs that finished ahead of one that failed, by their numbers. They are not played again.
+    ahead: Mutex<BTreeMap<u64, Pair>>,
 }
 
 impl<G: Game> Work for Contest<G> {
@@ -24,7 +28,21 @@ impl<G: Game> Work for Contest<G> {
 
     fn worker(&self) -> impl FnMut(Range<u64>, &Stop<'_>) -> Result<Vec<Pair>> {
         let mut referee = Referee::new(&self.game, &self.players, &self.schedule);
-        move |numbers, stop| numbers.map(|number| referee.play(number, stop)).collect()
+        move |numbers, stop| {
+            let mut kept: BTreeMap<_, _> =
+                self.ahead().range(numbers.clone()).map(|(&at, pair)| (at, pair.clone())).collect();
+            numbers
+                .map(|number| kept.remove(&number).map_or_else(|| referee.play(number, stop), Ok))
+                .collect()
+        }
+    }
+
+    fn workers_a_thread(&self) -> usize {
+        Player::games_at_once(&self.players)
+    }
+
+    fn salvage(&self, numbers: Range<u64>, pairs: Vec<Pair>) {
+        self.ahead().extend(numbers.zip(pairs));
     }
 
     fn task(&self, context: &Context) -> Result<Option<Task>> {
@@ -43,7 +61,11 @@ pub fn serve<G: Game>(
 ) -> Result<Vec<u8>> {
     let schedule: Schedule = parlour_jobs::decode(&task.payload)?;
     let players = schedule.players.iter().map(|name| player(name)).collect::<Result<_>>()?;
-    parlour_jobs::serve(&Contest { game: game.clone(), players, schedule, distribute: false }, task, context)
+    parlour_jobs::serve(
+        &Contest { game: game.clone(), players, schedule, distribute: false, ahead: Mutex::default() },
+        task,
+        context,
+    )
 }
 
 impl<G: Game> Contest<G> {
@@ -73,7 +95,17 @@ impl<G: Game> Contest<G> {
             openings,
             keep_moves: false,
         };
-        Ok(Self { game: game.clone(), players, schedule, distribute: conditions.distribute })
+        Ok(Self {
+            game: game.clone(),
+            players,
+            schedule,
+            distribute: conditions.distribute,
+            ahead: Mutex::default(),
+        })
+    }
+
+    fn ahead(&self) -> MutexGuard<'_, BTreeMap<u64, Pair>> {
+        self.ahead.lock().unwrap_or_else(PoisonError::into_inner)
     }
 
     /// Gives `take` the first `total` pairs in order, until it breaks: first those that the folder holds.
@@ -85,7 +117,7 @@ impl<G: Game> Contest<G> {
         mut take: impl FnMut(&Self, Place, &Pair) -> Result<ControlFlow<()>>,
     ) -> Result<()> {
         let open = |path| folder::open(path, &self.players, &mut self.schedule, context);
-        let (_folder, mut journal) = conditions.folder.as_deref().map(open).transpose()?.unzip();
+        let (folder, mut journal) = conditions.folder.as_deref().map(open).transpose()?.unzip();
         let (sides, mut done, mut kept) = (self.game.sides() as u64, 0, 0);
         let mut take_all = |pairs: &[Pair]| {
             for pair in pairs {
@@ -109,10 +141,19 @@ impl<G: Game> Contest<G> {
         if kept > 0 {
             context.note(&format!("resuming after game {} of {}", kept * sides, total * sides));
         }
+        self.ahead().extend(folder.iter().flat_map(folder::read_ahead));
         let played = parlour_jobs::map(&self, kept..total, context, |_, pairs| {
             journal.iter_mut().try_for_each(|journal| journal.append(&pairs))?;
             take_all(&pairs)
         });
+        if played.is_err() {
+            let ahead = self.ahead().split_off(&done);
+            folder.iter().try_for_each(|folder| folder::write_ahead(folder, &ahead))?;
+            // A record gets them too.
+            ahead
+                .iter()
+                .try_for_each(|(&number, pair)| take(&self, self.schedule.place(number), pair).map(drop))?;
+        }
         played.map_err(|error| match (error.kind(), &conditions.folder) {
             (ErrorKind::Interrupted, Some(_)) => Error::interrupted("interrupted; the same command resumes"),
             _ => error,

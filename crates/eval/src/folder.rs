@@ -1,18 +1,20 @@
 //! The folder of a match or a tournament, with its journal of finished pairs.
 
-use std::collections::BTreeSet;
+use std::collections::{BTreeMap, BTreeSet};
 use std::hash::Hasher;
 use std::path::Path;
 
-use parlour_core::{Context, Error, Game, Player, Result, text};
-use parlour_jobs::{Journal, Layout, Manifest, RunFolder, encode, fingerprint};
+use parlour_core::{Context, Error, Game, Player, Result, files, text};
+use parlour_jobs::{Journal, Layout, Manifest, RunFolder, decode, encode, fingerprint};
 use serde_json::json;
 
 use crate::Openings;
-use crate::pair::Fingerprint;
+use crate::pair::{Fingerprint, Pair};
 use crate::schedule::Schedule;
 
 const JOB: &str = "match or tournament";
+/// After this line comes postcard of the pairs that finished ahead of those in the journal.
+const AHEAD: (&str, &[u8]) = ("games.ahead", b"parlour pairs ahead 1\n");
 const LAYOUT: Layout = Layout {
     state: "games.journal",
     writes: |name| ["report.html", "result.json", "latest.safetensors"].contains(&name),
@@ -42,7 +44,7 @@ pub(crate) fn open<G: Game>(
         weights.write(&bytes);
     }
     let header = (schedule.clone(), weights.finish());
-    let manifest = describe(&header)?.reading([&files, &local_files], context)?;
+    let manifest = describe(&header)?.reading([&files, &local_files], context)?.playing(players)?;
     let folder =
         RunFolder::open(path, &LAYOUT, &manifest, |state| describe(&Journal::open(state, &header)?.1))?;
     let (journal, (kept, _)) = Journal::open(&path.join(LAYOUT.state), &header)?;
@@ -53,6 +55,20 @@ pub(crate) fn open<G: Game>(
     // So that a later call can still have the whole record.
     schedule.keep_moves = kept.keep_moves;
     Ok((folder, journal))
+}
+
+/// A file that is missing or damaged only costs the time to play its pairs again.
+pub(crate) fn read_ahead(folder: &RunFolder) -> BTreeMap<u64, Pair> {
+    let bytes = files::read(&folder.path().join(AHEAD.0), 1 << 30).unwrap_or_default();
+    bytes.strip_prefix(AHEAD.1).and_then(|pairs| decode(pairs).ok()).unwrap_or_default()
+}
+
+pub(crate) fn write_ahead(folder: &RunFolder, pairs: &BTreeMap<u64, Pair>) -> Result<()> {
+    if pairs.is_empty() {
+        Ok(())
+    } else {
+        files::write(&folder.path().join(AHEAD.0), [AHEAD.1, &encode(pairs)?].concat())
+    }
 }
 
 fn describe((schedule, weights): &Header) -> Result<Manifest> {

@@ -16,7 +16,7 @@ pub(crate) enum Purpose {
     Move,
 }
 
-#[derive(Debug, Default, Serialize, Deserialize)]
+#[derive(Clone, Debug, Default, Serialize, Deserialize)]
 pub(crate) struct Pair {
     /// In game `n`, A plays side `n` and B all the others.
     pub games: Vec<Played>,
@@ -25,7 +25,7 @@ pub(crate) struct Pair {
     pub luck: Luck,
 }
 
-#[derive(Debug, Serialize, Deserialize)]
+#[derive(Clone, Debug, Serialize, Deserialize)]
 pub(crate) struct Played {
     pub outcome: Outcome,
     /// Of the start and the moves.

@@ -5,6 +5,7 @@
 
 mod cluster;
 mod folder;
+mod interleave;
 mod journal;
 mod manifest;
 mod map;
@@ -12,6 +13,7 @@ mod threads;
 mod work;
 
 pub use folder::{Layout, RunFolder};
+pub use interleave::{on_thread_stack, pause};
 pub use journal::Journal;
 pub use manifest::{Change, Manifest, fingerprint};
 pub use map::{map, serve};

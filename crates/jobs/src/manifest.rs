@@ -6,7 +6,7 @@ use std::path::{Path, PathBuf};
 use std::time::Duration;
 use std::{fmt, io};
 
-use parlour_core::{Context, Error, Result, files};
+use parlour_core::{Context, Error, Game, Player, Result, files};
 use serde::{Deserialize, Serialize};
 use serde_json::{Map, Value};
 use sha2::{Digest, Sha256};
@@ -63,6 +63,14 @@ impl Manifest {
                     entry.insert(found.map_err(|cause| Error::file("read", path, cause))?);
                 }
             }
+        }
+        Ok(self)
+    }
+
+    /// Adds the fingerprints of any nets in the calling program that the `players` search with.
+    pub fn playing<G: Game>(mut self, players: &[Player<G>]) -> Result<Self> {
+        for (player, batching) in players.iter().filter_map(|player| Some((player, player.batching()?))) {
+            self.files.insert(format!("the net of {}", player.name()), (batching.fingerprint)()?);
         }
         Ok(self)
     }

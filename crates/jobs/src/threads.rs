@@ -1,5 +1,6 @@
 //! The map on this machine's threads.
 
+use std::cell::RefCell;
 use std::collections::BTreeMap;
 use std::ops::{ControlFlow, Range};
 use std::sync::atomic::{AtomicU64, Ordering};
@@ -9,6 +10,7 @@ use std::time::{Duration, Instant};
 
 use parlour_core::{Context, Error, Result};
 
+use crate::interleave::interleave;
 use crate::{Stop, Work};
 
 /// A unit takes from under a microsecond to minutes, so each thread sizes its batches to take about this long.
@@ -32,9 +34,12 @@ pub(crate) fn map<W: Work>(
     context: &Context,
     mut merge: impl FnMut(Range<u64>, W::Output) -> Result<ControlFlow<()>>,
 ) -> Result<()> {
-    let threads = units.end.saturating_sub(units.start).min(rayon::current_num_threads() as u64);
+    let (count, together) = (units.end.saturating_sub(units.start), work.workers_a_thread() as u64);
+    // Workers that take turns do so to fill batches, which more threads would only thin.
+    let threads = count.div_ceil(together.div_ceil(2)).min(rayon::current_num_threads() as u64);
+    let together = together.min(count.div_ceil(threads.max(1)));
     let (unclaimed, stop) = (AtomicU64::new(units.start), Stop { context, has_enough: false.into() });
-    let do_batches = |deliver: &mut dyn FnMut(Range<u64>, Result<W::Output>)| {
+    let work_through = |deliver: &mut dyn FnMut(Range<u64>, Result<W::Output>)| {
         let (mut worker, mut size) = (None, 1);
         while let first = unclaimed.fetch_add(size, Ordering::Relaxed)
             && first < units.end
@@ -48,8 +53,17 @@ pub(crate) fn map<W: Work>(
             }
             size = if began.elapsed() < BATCH_TIME { W::MAX_BATCH.min(2 * size) } else { size.div_ceil(2) };
             // Batches shrink toward the end, so that the threads finish together.
-            size = size.min((units.end - batch.end) / (4 * threads) + 1);
+            size = size.min((units.end - batch.end) / (4 * threads * together) + 1);
             deliver(batch, output);
+        }
+    };
+    let do_batches = |deliver: &mut dyn FnMut(Range<u64>, Result<W::Output>)| {
+        let finished = RefCell::new(Vec::new());
+        let worker = || work_through(&mut |batch, output| finished.borrow_mut().push((batch, output)));
+        let pass_on = || finished.take().into_iter().for_each(|(batch, output)| deliver(batch, output));
+        // Without the memory to take turns, one worker gives the same results.
+        if together <= 1 || interleave(together, &worker, pass_on).is_err() {
+            work_through(deliver);
         }
     };
 
@@ -91,6 +105,15 @@ pub(crate) fn map<W: Work>(
         while wants_more && let Ok((batch, output)) = finished.recv() {
             wants_more = accept(batch, output);
         }
+        if together > 1 {
+            finished.iter().for_each(|(batch, output)| _ = accept(batch, output));
+        }
     });
+    if ended.is_err() && together > 1 {
+        early
+            .into_values()
+            .filter_map(|(batch, output)| Some((batch, output.ok()?)))
+            .for_each(|(batch, output)| work.salvage(batch, output));
+    }
     ended
 }

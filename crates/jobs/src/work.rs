@@ -22,6 +22,14 @@ pub trait Work: Sync {
     /// A function that does batches on one thread, and may keep agents and buffers between them.
     fn worker(&self) -> impl FnMut(Range<u64>, &Stop<'_>) -> Result<Self::Output>;
 
+    /// The workers that each thread runs in turns. With more than one, they must [`pause`](crate::pause).
+    fn workers_a_thread(&self) -> usize {
+        1
+    }
+
+    /// Is given each batch that had finished beyond the first that failed, and so could not be merged.
+    fn salvage(&self, _units: Range<u64>, _output: Self::Output) {}
+
     /// The [`task`] from which another machine can make this work again. `None` keeps it on this machine.
     fn task(&self, _context: &Context) -> Result<Option<Task>> {
         Ok(None)

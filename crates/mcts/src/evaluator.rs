@@ -1,7 +1,7 @@
 //! What guides a search.
 
 use parlour_core::random::{self, Rng};
-use parlour_core::{Game, MAX_SEATS, Outcome, Seat};
+use parlour_core::{Game, MAX_SEATS, Outcome, Result, Seat};
 
 /// Judges the states of a game that has not ended, using only what the seat to move knows or what chance gives.
 pub trait Evaluator<G: Game>: Send {
@@ -13,6 +13,12 @@ pub trait Evaluator<G: Game>: Send {
 
     /// Appends a logit to `logits` for each of the `moves` of `seat`.
     fn logits(&mut self, game: &G, seat: Seat, view: &G::View, moves: &[G::Move], logits: &mut Vec<f32>);
+
+    /// The error that has made its answers worthless, if it can fail. A search asks before it trusts its result.
+    #[inline]
+    fn check(&self) -> Result<()> {
+        Ok(())
+    }
 }
 
 /// Values a state by one random playout, and likes every move equally.

@@ -82,6 +82,7 @@ impl<G: Game, E: Evaluator<G>> Searcher<G, E> {
                 (spread < least_spread + (share * sims as f32) as usize).then_some(spread % turn.legal.len());
             spread += usize::from(first.is_some());
             self.tree.simulate(game, state, first, rng);
+            self.tree.policy.evaluator.check()?;
         }
         Ok(())
     }
@@ -136,9 +137,8 @@ impl<G: Game, E: Evaluator<G>> Agent<G> for Searcher<G, E> {
             return Ok(*only);
         }
         if self.budget == Budget::Count(0) {
-            return Ok(
-                turn.legal[favourite(self.tree.policy.chances(turn.game, turn.seat, turn.view, turn.legal))]
-            );
+            let best = favourite(self.tree.policy.chances(turn.game, turn.seat, turn.view, turn.legal));
+            return self.tree.policy.evaluator.check().map(|()| turn.legal[best]);
         }
         self.search(turn, true, rng)?;
         Ok(self.best())
@@ -157,6 +157,7 @@ impl<G: Game, E: Evaluator<G>> Agent<G> for Searcher<G, E> {
                 self.tree.simulate(turn.game, sample(rng), Some(index), rng);
             }
         }
+        self.tree.policy.evaluator.check()?;
         let opinion = |edge: &Edge<G::Move>| Opinion {
             choice: edge.choice,
             // Adding zero turns -0 into 0.
@@ -167,10 +168,12 @@ impl<G: Game, E: Evaluator<G>> Agent<G> for Searcher<G, E> {
     }
 
     fn chances(&mut self, turn: &Turn<'_, G>) -> Option<Vec<f64>> {
-        (self.budget == Budget::Count(0)).then(|| {
-            let best = favourite(self.tree.policy.chances(turn.game, turn.seat, turn.view, turn.legal));
-            (0..turn.legal.len()).map(|index| f64::from(index == best)).collect()
-        })
+        (self.budget == Budget::Count(0))
+            .then(|| {
+                let best = favourite(self.tree.policy.chances(turn.game, turn.seat, turn.view, turn.legal));
+                (0..turn.legal.len()).map(|index| f64::from(index == best)).collect()
+            })
+            .filter(|_| self.tree.policy.evaluator.check().is_ok())
     }
 }
 

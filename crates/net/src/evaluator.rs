@@ -13,6 +13,11 @@ use crate::{Encoded, Inference, Net, QuantisedNet};
 /// A lead shrinks by this share with every ply that makes no progress, so that a winning side presses on.
 const STALL_DECAY: f32 = 0.005;
 
+#[inline]
+pub(crate) fn decayed(value: f32, quiet_plies: usize) -> f32 {
+    value * (1.0 - STALL_DECAY * quiet_plies as f32).max(0.0)
+}
+
 /// Gives a search the priors and values of a net.
 pub struct NetEvaluator {
     inference: Inference,
@@ -35,7 +40,7 @@ impl Net {
 }
 
 #[multiversion(targets("x86_64+avx2+bmi1+bmi2+popcnt+lzcnt"))]
-fn encode<G: Encode>(game: &G, view: &G::View, moves: &[G::Move], turn: &mut Encoded) {
+pub(crate) fn encode<G: Encode>(game: &G, view: &G::View, moves: &[G::Move], turn: &mut Encoded) {
     turn.clear();
     turn.push(game, view, moves);
 }
@@ -48,7 +53,7 @@ impl<G: Encode> Evaluator<G> for NetEvaluator {
         let seat = game.to_move(state);
         encode(game, &game.view(state, seat), &[], &mut self.turn);
         let value = tanh(self.inference.value_logit(seat, &self.turn.inputs));
-        value * (1.0 - STALL_DECAY * game.quiet_plies(state) as f32).max(0.0)
+        decayed(value, game.quiet_plies(state))
     }
 
     #[inline]

@@ -5,6 +5,7 @@
 
 mod aligned;
 mod backprop;
+mod batched;
 mod encoded;
 mod evaluator;
 mod file;
@@ -23,6 +24,7 @@ pub use net::{Net, Origin, Shape};
 // For parlour's own crates, and free to change.
 #[doc(hidden)]
 pub use {
+    batched::{BatchedEvaluator, Batcher},
     encoded::{Encoded, InputSet},
     evaluator::NetEvaluator,
     file::LARGEST_FILE,

@@ -13,8 +13,10 @@ from parlour import _native
 from parlour._commands import (
     analyse,
     bench,
+    curves,
     endgames,
     exploit,
+    log,
     match,
     odds,
     perft,
@@ -25,6 +27,7 @@ from parlour._commands import (
     train,
 )
 from parlour._host import Agent
+from parlour._nets import Net, Searcher, encode, planes, searcher
 from parlour._samples import Samples, evaluate, samples
 
 if TYPE_CHECKING:
@@ -32,19 +35,26 @@ if TYPE_CHECKING:
 
 __all__ = [
     "Agent",
+    "Net",
     "Samples",
+    "Searcher",
     "analyse",
     "bench",
+    "curves",
+    "encode",
     "endgames",
     "env",
     "evaluate",
     "exploit",
+    "log",
     "match",
     "odds",
     "perft",
+    "planes",
     "replay",
     "run",
     "samples",
+    "searcher",
     "stats",
     "tournament",
     "train",

@@ -3,12 +3,14 @@
 from __future__ import annotations
 
 import json
+import time
 from collections.abc import Iterable, Mapping
 from os import PathLike
 from typing import TYPE_CHECKING, Any, Literal, TypeAlias
 
 from parlour import _native
 from parlour._host import Agent, Host
+from parlour._nets import Searcher
 
 if TYPE_CHECKING:
     from distributed import Client
@@ -79,7 +81,7 @@ def tournament(
 
     `flags` are the command's others, such as `gauntlet=True`.
     """
-    groups = ([agent] if isinstance(agent, str) or callable(agent) else agent for agent in agents)
+    groups = ([agent] if isinstance(agent, str | Searcher) or callable(agent) else agent for agent in agents)
     entrants = [agent for group in groups for agent in group]
     return _call("tournament", client, game=game, agents=entrants, games=games, seed=seed, threads=threads, **flags)
 
@@ -164,3 +166,22 @@ def endgames(action: Literal["build", "probe", "grade"], fen: str | None = None,
 def bench(**flags: Any) -> dict[str, Any]:
     """Rates per CPU second on one thread."""
     return _call("bench", None, **flags)
+
+
+def log(out: Path, result: Mapping[str, Any], *, games: int, seconds: float, **figures: Any) -> dict[str, Any]:
+    """Adds a point to the curves of a run that is trained elsewhere, and writes its report in the folder `out`.
+
+    `result` is what `match` returned for the net after `games` of self-play and `seconds` of training. `figures` are
+    any of `value_loss`, `policy_loss`, `samples`, `sims` and `cpu_seconds`, which is otherwise this process's.
+    """
+    score = {"opponent": result["agents"][1], "score": result["score"], "score_ci": result["score_ci"]}
+    point = {"games": games, "seconds": seconds, "cpu_seconds": time.process_time(), **score, **figures}
+    return _call("log", None, out=out, game=result["game"], measured_games=result["games"], **point)
+
+
+def curves(*runs: Path, out: Path | None = None) -> dict[str, Any]:
+    """Compares the learning curves in the folders `runs`, and writes a report in `out`.
+
+    Folders whose names differ only in an ending such as `-seed-2` are averaged, with a band.
+    """
+    return _call("curves", None, runs=runs, out=out)

@@ -5,8 +5,11 @@ from __future__ import annotations
 import json
 import logging
 import os
+import re
 from collections.abc import Callable
 from typing import TYPE_CHECKING, Any, TypeAlias
+
+from parlour._nets import Encoded, Net, Searcher, answer
 
 if TYPE_CHECKING:
     from distributed import Client
@@ -14,8 +17,8 @@ if TYPE_CHECKING:
     from parlour._cluster import Cluster
 
 Chooser: TypeAlias = Callable[[dict[str, Any]], str]
-Agent: TypeAlias = str | Chooser
-"""An agent's name, or a function from a request of the engine protocol to one of its `legal` moves."""
+Agent: TypeAlias = str | Chooser | Searcher
+"""An agent's name, a `searcher`, or a function from a request of the engine protocol to one of its `legal` moves."""
 
 _log = logging.getLogger("parlour")
 
@@ -25,6 +28,8 @@ class Host:
 
     def __init__(self, client: Client | None = None) -> None:
         self.agents: dict[str, Chooser] = {}
+        self.nets: dict[str, Net] = {}
+        self._has_clipped = False
         self.cluster: Cluster | None = None
         if client is not None:
             from parlour import _cluster
@@ -35,7 +40,7 @@ class Host:
         """The arguments that are given, as JSON in which each function has become an agent's name."""
         given = {key: value for key, value in arguments.items() if value is not None}
         encoded = json.dumps(given, default=self._plain, allow_nan=False)
-        if self.agents and self.cluster:
+        if (self.agents or self.nets) and self.cluster:
             self.warn("a Python function cannot be sent to the cluster, so these games are played here")
             self.cluster = None
         return encoded
@@ -43,6 +48,10 @@ class Host:
     def _plain(self, value: object) -> object:
         if isinstance(value, os.PathLike):
             return os.fspath(value)
+        if isinstance(value, Searcher):
+            words = {True: "yes", False: "no"}
+            options = (f"{key}={words[to] if isinstance(to, bool) else to}" for key, to in value.options.items())
+            return f"searcher:net={self.add_net(value.net, value.name)},{','.join(options)}"
         if hasattr(value, "tolist"):
             return value.tolist()
         if not callable(value):
@@ -52,6 +61,22 @@ class Host:
         while self.agents.setdefault(name, value) is not value:
             name += "'"
         return name
+
+    def add_net(self, net: Net, name: str | None = None) -> str:
+        """Returns the name by which the native code knows `net`."""
+        name = re.sub(r"[,=\s]+", "-", name or str(getattr(net, "__name__", type(net).__name__)))
+        while self.nets.setdefault(name, net) != net:
+            name += "'"
+        return name
+
+    def evaluate(
+        self, name: str, inputs: bytearray, features: bytearray, shape: tuple[int, int, int]
+    ) -> tuple[bytes, bytes]:
+        values, logits = answer(self.nets[name], name, Encoded.of(inputs, features, shape))
+        if not self._has_clipped and abs(values).max() > 1.001:
+            self._has_clipped = True
+            self.warn(f"the net {name} returned values beyond -1 to 1, which are clipped")
+        return values.tobytes(), logits.tobytes()
 
     def choose(self, name: str, request: str) -> str:
         move: object = self.agents[name](json.loads(request))

@@ -1,4 +1,4 @@
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from os import PathLike
 from typing import Any, final
 
@@ -6,13 +6,14 @@ from typing_extensions import Self
 
 from parlour._host import Host
 
-__all__ = ["VERSION", "CommandLine", "Table", "call", "evaluate", "self_play", "serve_task"]
+__all__ = ["VERSION", "CommandLine", "Table", "call", "encode", "evaluate", "self_play", "serve_task"]
 
 VERSION: str
 
 def call(command: str, arguments: str, host: Host) -> str: ...
 def serve_task(task: bytes, host: Host) -> bytes: ...
-def self_play(spec: str, threads: int | None, host: Host) -> dict[str, Any]: ...
+def self_play(spec: str, threads: int | None, host: Host, keep: Callable[[dict[str, Any]], object]) -> None: ...
+def encode(request: str) -> tuple[tuple[bytearray, bytearray], tuple[int, int, int]]: ...
 def evaluate(net: str | PathLike[str], inputs: bytes, features: bytes, shape: tuple[int, int, int]) -> bytes: ...
 
 @final

@@ -11,11 +11,10 @@ from numpy.typing import ArrayLike, NDArray
 
 from parlour import _native
 from parlour._host import Host
+from parlour._nets import Net
 
 
-class Samples(NamedTuple):
-    """One row for each turn that had a choice. Its legal moves are padded to the most that any turn has."""
-
+class _Targets(NamedTuple):
     inputs: NDArray[np.uint8]
     """[turns, inputs]: 1 where the net's input is on."""
     features: NDArray[np.uint16]
@@ -28,21 +27,52 @@ class Samples(NamedTuple):
     """[turns]: the target value for the seat to move, from -1 to 1."""
 
 
+class Samples(_Targets):
+    """One row for each turn that had a choice. Its legal moves are padded to the most that any turn has.
+
+    It unpacks as the five arrays that a net learns from. The other four are attributes only.
+    """
+
+    game: NDArray[np.int32]
+    """[turns]: the number of the game, from 0."""
+    ply: NDArray[np.int32]
+    """[turns]: the plies that had been played in it."""
+    seat: NDArray[np.int32]
+    """[turns]: the seat to move."""
+    result: NDArray[np.int32]
+    """[turns]: 1, 0 or -1, as that seat won, drew or lost. A game that stalled goes to the side that was ahead."""
+
+
 def samples(
     game: str,
     *,
     games: int,
-    net: str | PathLike[str] | None = None,
+    net: str | PathLike[str] | Net | None = None,
     settings: Mapping[str, Any] | None = None,
     seed: int = 0,
     threads: int | None = None,
+    batch: int | None = None,
 ) -> Samples:
-    """What training would learn from `games` of self-play by the weights file `net`, or by the built-in net."""
+    """What training would learn from `games` of self-play by `net`: a weights file, a function, or the built-in net.
+
+    For a function, each thread keeps `batch` games in progress. If the call fails midway, the exception's attribute
+    `samples` holds the games that had finished.
+    """
     if threads is not None and not 1 <= threads <= 1024:
         raise ValueError(f"`threads` must be from 1 to 1024, not {threads}")
-    host = Host()
-    spec = {"game": game, "games": games, "net": net, "settings": dict(settings or {}), "seed": seed}
-    flat = _native.self_play(host.encode(spec), threads, host)
+    host, kept = Host(), list[Samples]()
+    guide = {"function": host.add_net(net)} if callable(net) else {"net": net}
+    spec = {"game": game, "games": games, "settings": dict(settings or {}), "seed": seed, "batch": batch, **guide}
+    try:
+        _native.self_play(host.encode(spec), threads, host, lambda flat: kept.append(_padded(flat)))
+    except BaseException as error:
+        for finished in kept:
+            vars(error)["samples"] = finished
+        raise
+    return kept[0]
+
+
+def _padded(flat: Mapping[str, Any]) -> Samples:
     counts, per_move = np.frombuffer(flat["move_counts"], np.uint32), flat["features_per_move"]
     legal = np.arange(counts.max(initial=0)) < counts[:, None]
     features = np.zeros((*legal.shape, per_move), np.uint16)
@@ -50,7 +80,9 @@ def samples(
     policy = np.zeros(legal.shape, np.float32)
     policy[legal] = np.frombuffer(flat["policy"], np.float32)
     inputs = np.frombuffer(flat["inputs"], np.uint8).reshape(-1, flat["input_count"])
-    return Samples(inputs.copy(), features, legal, policy, np.frombuffer(flat["value"], np.float32).copy())
+    found = Samples(inputs.copy(), features, legal, policy, np.frombuffer(flat["value"], np.float32).copy())
+    found.game, found.ply, found.seat, found.result = np.frombuffer(flat["sources"], np.int32).reshape(-1, 4).T.copy()
+    return found
 
 
 def evaluate(

@@ -5,10 +5,10 @@ use std::sync::mpsc::{RecvTimeoutError, channel};
 use std::sync::{Arc, Mutex, PoisonError};
 use std::time::Duration;
 
-use parlour_core::{Cluster, Context, Error, Result, Task, Watcher};
+use parlour_core::{Batch, BatchNet, Cluster, Context, Error, Result, Task, Watcher};
 use pyo3::exceptions::PyRuntimeError;
 use pyo3::prelude::*;
-use pyo3::types::PyBytes;
+use pyo3::types::{PyByteArray, PyBytes};
 use serde_json::{Map, Value};
 
 use crate::exception;
@@ -78,6 +78,33 @@ impl Cluster for Host {
     }
 }
 
+/// One of the host's nets.
+struct Function(Arc<Host>, String);
+
+impl BatchNet for Function {
+    fn evaluate(&self, batch: &Batch) -> Result<(Vec<f32>, Vec<f32>)> {
+        self.0.link.ask(|py| {
+            let (inputs, features) = arrays(py, batch);
+            let shape = (batch.turns, batch.moves, batch.features_per_move);
+            let answer =
+                self.0.object.bind(py).call_method1("evaluate", (&self.1, inputs, features, shape))?;
+            let (values, logits): (Bound<'_, PyBytes>, Bound<'_, PyBytes>) = answer.extract()?;
+            Ok((
+                bytemuck::pod_collect_to_vec(values.as_bytes()),
+                bytemuck::pod_collect_to_vec(logits.as_bytes()),
+            ))
+        })
+    }
+}
+
+/// A batch's inputs and features, as memory that NumPy can take and write to.
+pub(crate) fn arrays<'py>(
+    py: Python<'py>,
+    batch: &Batch,
+) -> (Bound<'py, PyByteArray>, Bound<'py, PyByteArray>) {
+    (PyByteArray::new(py, &batch.inputs), PyByteArray::new(py, bytemuck::cast_slice(&batch.features)))
+}
+
 fn context(host: &Bound<'_, PyAny>, link: &Link) -> PyResult<Context> {
     let shared = Arc::new(Host { link: link.clone(), object: host.clone().unbind() });
     let mut context = Context::default();
@@ -94,6 +121,10 @@ fn context(host: &Bound<'_, PyAny>, link: &Link) -> PyResult<Context> {
             host.link.ask(|py| host.object.bind(py).call_method1("choose", (&name, request))?.extract())
         };
         context.callbacks.insert(key, Arc::new(choose));
+    }
+    for name in host.getattr("nets")?.try_iter()? {
+        let name: String = name?.extract()?;
+        context.nets.insert(name.clone(), Arc::new(Function(shared.clone(), name)));
     }
     Ok(context)
 }

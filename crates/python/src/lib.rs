@@ -16,7 +16,7 @@ mod _native {
     #[pymodule_export]
     use crate::episode::Episode;
     #[pymodule_export]
-    use crate::samples::{evaluate, self_play};
+    use crate::samples::{encode, evaluate, self_play};
 
     #[pymodule_export]
     const VERSION: &str = env!("CARGO_PKG_VERSION");

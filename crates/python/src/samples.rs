@@ -2,46 +2,78 @@
 
 use std::path::PathBuf;
 
+use bytemuck::cast_slice;
 use parlour_core::{Error, files};
 use parlour_net::{Inference, LARGEST_FILE, Net, QuantisedNet, Shape};
 use parlour_study::{Job, Registry, SamplesResult, SamplesSpec};
 use pyo3::prelude::*;
+use pyo3::types::PyByteArray;
 
 use crate::{exception, host, object};
 
+/// Plays, and hands the samples to `keep` before raising any error, so that finished games are not lost.
+#[pyfunction]
+pub(crate) fn self_play(
+    spec: &str,
+    threads: Option<u16>,
+    host: &Bound<'_, PyAny>,
+    keep: &Bound<'_, PyAny>,
+) -> PyResult<()> {
+    let known = ["game", "games", "net", "function", "batch", "settings", "seed"];
+    let spec: SamplesSpec = parlour_core::keys::read("argument", object(spec)?, &known).map_err(exception)?;
+    let (sender, finished) = std::sync::mpsc::channel();
+    let ended = host::run(host, move |context| {
+        let result = parlour_jobs::with_threads(threads, || spec.run(&Registry::default(), context))?;
+        sender.send(flatten(&result)).ok();
+        result.played.failure.map_or(Ok(()), Err)
+    });
+    finished.try_iter().try_for_each(|flat| keep.call1((flat,)).map(drop)).and(ended)
+}
+
 /// The samples end to end, each array as bytes in this machine's order, which NumPy takes as they are.
 #[derive(Default, IntoPyObject)]
-pub(crate) struct Flat {
+struct Flat {
     inputs: Vec<u8>,
     move_counts: Vec<u8>,
     features: Vec<u8>,
     policy: Vec<u8>,
     value: Vec<u8>,
+    /// The game, ply, seat and result of each sample.
+    sources: Vec<u8>,
     input_count: usize,
     features_per_move: usize,
 }
 
-#[pyfunction]
-pub(crate) fn self_play(spec: &str, threads: Option<u16>, host: &Bound<'_, PyAny>) -> PyResult<Flat> {
-    let known = ["game", "games", "net", "settings", "seed"];
-    let spec: SamplesSpec = parlour_core::keys::read("argument", object(spec)?, &known).map_err(exception)?;
-    host::run(host, move |context| {
-        parlour_jobs::with_threads(threads, || spec.run(&Registry::default(), context)).map(flatten)
-    })
-}
-
-fn flatten(SamplesResult { samples, inputs: input_count, features_per_move, .. }: SamplesResult) -> Flat {
-    let mut flat = Flat { input_count, features_per_move, ..Flat::default() };
-    flat.inputs.resize(samples.len() * input_count, 0);
-    for (index, inputs) in flat.inputs.chunks_mut(input_count).enumerate() {
-        let sample = samples.get(index);
+fn flatten(result: &SamplesResult) -> Flat {
+    let mut flat =
+        Flat { input_count: result.inputs, features_per_move: result.features_per_move, ..Flat::default() };
+    flat.inputs.resize(result.played.samples.len() * result.inputs, 0);
+    for (index, (inputs, source)) in
+        flat.inputs.chunks_mut(result.inputs).zip(&result.played.sources).enumerate()
+    {
+        let sample = result.played.samples.get(index);
         sample.inputs.iter().for_each(|input| inputs[input] = 1);
         flat.move_counts.extend((sample.policy.len() as u32).to_ne_bytes());
-        flat.features.extend(sample.features.iter().flat_map(|feature| feature.to_ne_bytes()));
-        flat.policy.extend(sample.policy.iter().flat_map(|chance| chance.to_ne_bytes()));
+        flat.features.extend_from_slice(cast_slice(sample.features));
+        flat.policy.extend_from_slice(cast_slice(sample.policy));
         flat.value.extend(sample.value.to_ne_bytes());
+        flat.sources.extend_from_slice(cast_slice(&[
+            source.game as i32,
+            source.ply as i32,
+            source.seat.into(),
+            source.result.into(),
+        ]));
     }
     flat
+}
+
+type Encoded<'py> = ((Bound<'py, PyByteArray>, Bound<'py, PyByteArray>), (usize, usize, usize));
+
+/// The inputs and the features of a request, and the shape of the features.
+#[pyfunction]
+pub(crate) fn encode<'py>(py: Python<'py>, request: &str) -> PyResult<Encoded<'py>> {
+    let batch = Registry::default().encode(&object(request)?).map_err(exception)?;
+    Ok((host::arrays(py, &batch), (batch.turns, batch.moves, batch.features_per_move)))
 }
 
 /// For each turn, the value's logit and then its moves' logits, by the kernel that plays. `shape` is that of

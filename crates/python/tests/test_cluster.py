@@ -6,6 +6,7 @@ import os
 import signal
 import subprocess
 import sys
+import threading
 import time
 from collections.abc import Callable, Iterator
 from pathlib import Path
@@ -123,3 +124,12 @@ def test_ctrl_c_frees_the_workers(client: Client, tmp_path: Path) -> None:
             driver.send_signal(signal.SIGINT)
     assert driver.returncode == 130
     wait_until_running(0)
+
+
+def test_a_scheduler_that_dies_is_a_runtime_error():
+    cluster = LocalCluster(n_workers=0, processes=False, host="127.0.0.1", dashboard_address=None)
+    with Client(cluster.scheduler_address, timeout=1, set_as_default=False) as client:
+        threading.Timer(0.5, cluster.close).start()
+        for _ in range(2):
+            with pytest.raises(RuntimeError, match="scheduler"):
+                parlour.match("draughts", "random", "random", games=100, client=client)

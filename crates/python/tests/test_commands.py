@@ -101,3 +101,21 @@ def test_other_threads_run_meanwhile_and_ctrl_c_saves_the_work(tmp_path: Path) -
     with pytest.raises(KeyboardInterrupt):
         parlour.train("draughts", tmp_path, games=ENDLESS)
     assert (tmp_path / "report.html").exists()
+
+
+def test_the_other_commands_are_functions_too(tmp_path):
+    assert parlour.stats([34, 54, 63, 64, 75], sprt=(0, 10))["elo"] == pytest.approx(55.58, abs=0.01)
+    assert parlour.perft("draughts", depth=3)["nodes"] == 302
+    assert parlour.analyse("draughts", "greedy", moves=["11-15", "22-18"])["best"] == "15x22"
+    assert parlour.endgames("build", pieces=2, out=tmp_path / "tb")["positions"] == 3488
+    assert parlour.endgames("probe", "B:WK14:BK9", tables=tmp_path / "tb")["result"] == "win"
+    (tmp_path / "a.pdn").write_text("1. 11-15 * 1. 11-18 *")
+    assert len(parlour.replay(tmp_path / "a.pdn", to=tmp_path / "b.jsonl")["errors"]) == 1
+    (tmp_path / "a.toml").write_text("[[odds]]\ngame = 'dominoes'\nagent = 'greedy'\ngames = 10")
+    assert parlour.run(tmp_path / "a.toml", out=tmp_path / "out")["runs"][0]["result"]["deals"] == 10
+
+
+def test_a_result_is_printed_whatever_the_encoding_of_the_console():
+    call = [sys.executable, "-m", "parlour", "stats", "--pairs", "0,0,0,0,10"]
+    done = subprocess.run(call, env={**os.environ, "PYTHONIOENCODING": "cp1252"}, capture_output=True, check=True)
+    assert "∞" in done.stdout.decode()

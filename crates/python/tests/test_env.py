@@ -91,3 +91,11 @@ def test_a_copy_goes_its_own_way() -> None:
         assert twin.render() == env.render()
         twin.step(twin.moves.index("6-5"))
         assert twin.render() != env.render()
+
+
+def test_a_truncated_agent_steps_with_none():
+    env = parlour.env("draughts")
+    env.truncations = dict.fromkeys(env.agents, True)
+    for _ in env.agent_iter():
+        env.step(None)
+    assert env.agents == []

@@ -42,8 +42,23 @@ pub(crate) struct Searches<G: Game, E> {
     depth_search: Option<Box<dyn Agent<G>>>,
 }
 
+/// Where a sample comes from.
+#[derive(Clone, Copy, Debug, PartialEq, serde::Serialize, serde::Deserialize)]
+#[non_exhaustive]
+pub struct Source {
+    /// The number of its game.
+    pub game: u64,
+    /// The plies before it.
+    pub ply: u32,
+    /// The seat that was to move.
+    pub seat: u8,
+    /// How the game ended for that seat: 1, 0 or -1. A game that stalled goes to the side that was ahead.
+    pub result: i8,
+}
+
 /// A choice that became a sample.
 struct Choice {
+    ply: usize,
     seat: Seat,
     value: f32,
     is_certain: bool,
@@ -90,6 +105,7 @@ impl<G: Encode> SelfPlay<G> {
         Searches { tree, rival, depth_search }: &mut Searches<G, E>,
         number: u64,
         samples: &mut Samples,
+        sources: Option<&mut Vec<Source>>,
         stop: &Stop<'_>,
     ) -> Result<u64> {
         let (game, settings, first) = (&self.game, &self.settings, samples.len());
@@ -103,7 +119,7 @@ impl<G: Encode> SelfPlay<G> {
         tree.clear();
         depth_search.iter_mut().for_each(|depth_search| depth_search.reset());
         let results = loop {
-            stop.check()?;
+            tree.policy.evaluator.check().and_then(|()| stop.check())?;
             if let Some(outcome) = game.outcome(&state) {
                 break std::array::from_fn(|seat| outcome.verdict(seat).value());
             } else if game.quiet_plies(&state) >= settings.quiet_plies {
@@ -141,6 +157,7 @@ impl<G: Encode> SelfPlay<G> {
                 samples.push(game, &game.view(&state, seat), &legal, &target.policy, 0.0);
                 let certain = self.certain_value(&state);
                 choices.push(Choice {
+                    ply: rollouts.history.len(),
                     seat,
                     value: certain.unwrap_or(target.value),
                     is_certain: certain.is_some(),
@@ -154,6 +171,15 @@ impl<G: Encode> SelfPlay<G> {
             rollouts.history.push(chosen);
         };
         self.assign_values(&choices, results, |index, value| samples.set_value(first + index, value));
+        if let Some(sources) = sources {
+            let result = |seat: Seat| i8::from(results[seat] > 0.0) - i8::from(results[seat] < 0.0);
+            sources.extend(choices.iter().map(|&Choice { ply, seat, .. }| Source {
+                game: number,
+                ply: ply as u32,
+                seat: seat as u8,
+                result: result(seat),
+            }));
+        }
         Ok(sims)
     }
 

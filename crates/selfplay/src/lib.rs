@@ -19,6 +19,7 @@ mod checkpoint;
 mod choices;
 mod depth_teacher;
 mod episode;
+mod export;
 mod folder;
 mod imitate;
 mod measure;
@@ -31,7 +32,8 @@ mod summary;
 mod tensorboard;
 mod trainer;
 
-pub use episode::SelfPlay;
+pub use episode::{SelfPlay, Source};
+pub use export::{Exported, Guide};
 pub use imitate::{Example, imitate};
 pub use measure::Measurement;
 pub use run::{Length, Plan, train};
@@ -41,4 +43,8 @@ pub use trainer::{Totals, Trainer};
 
 // For parlour's own crates, and free to change.
 #[doc(hidden)]
-pub use {folder::settings_in, measure::EARLIER_SELF, round::serve};
+pub use {
+    folder::settings_in,
+    measure::{EARLIER_SELF, METRICS_COLUMNS},
+    round::serve,
+};

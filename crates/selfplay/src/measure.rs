@@ -10,6 +10,8 @@ use crate::{SelfPlay, Settings, Totals};
 
 /// What the net of half as many games is called as an opponent.
 pub const EARLIER_SELF: &str = "earlier self";
+/// The first line of `metrics.csv`.
+pub const METRICS_COLUMNS: &str = "games,sims,samples,seconds,cpu_seconds,value_loss,policy_loss,opponent,score,score_low,score_high,measured_games";
 /// The games of self-play for each game against an opponent, which keeps measuring to a small part of a run.
 const GAMES_PER_MEASURED_GAME: u64 = 48;
 const FEWEST_GAMES: u64 = 24;
@@ -70,8 +72,7 @@ pub(crate) fn measure<G: Encode>(
 }
 
 pub(crate) fn csv(measurements: &[Measurement]) -> String {
-    let columns = "games,sims,samples,seconds,cpu_seconds,value_loss,policy_loss,opponent,score,score_low,score_high,measured_games";
-    let mut table = Table::new("metrics", columns.split(','));
+    let mut table = Table::new("metrics", METRICS_COLUMNS.split(','));
     for Measurement { totals, opponent, games, score, score_ci: [low, high] } in measurements {
         let number = |number: f64| Cell::number(number, 4);
         let counts = [totals.games, totals.sims, totals.samples].map(Cell::count);

@@ -27,7 +27,7 @@ impl<G: Encode> Work for Round<'_, G> {
         move |numbers, stop| {
             let mut samples = Samples::default();
             let sims =
-                numbers.map(|number| self.selfplay.play_one(&mut searches, number, &mut samples, stop));
+                numbers.map(|number| self.selfplay.play_one(&mut searches, number, &mut samples, None, stop));
             sims.sum::<Result<_>>().map(|sims| (samples, sims))
         }
     }

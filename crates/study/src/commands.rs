@@ -5,6 +5,7 @@ use parlour_core::{Context, Error, Result, Task, text};
 use serde_json::{Map, Value};
 
 use crate::job::{Command, STEPS};
+use crate::jobs::curves::LogSpec;
 use crate::{AnalyseSpec, AnyJob, BenchSpec, BuildTablesSpec, ExperimentSpec, GradeSpec, Output, PerftSpec};
 use crate::{ProbeSpec, Registry, ReplaySpec, StatsSpec, experiment};
 
@@ -18,6 +19,7 @@ const OTHERS: &[Command] = &[
     Command::of::<ProbeSpec>("endgames probe"),
     Command::of::<GradeSpec>("endgames grade"),
     Command::of::<BenchSpec>("bench"),
+    Command::of::<LogSpec>("log"),
 ];
 
 /// A job, and the threads that it is to have.

@@ -9,7 +9,8 @@ use serde::de::DeserializeOwned;
 use serde_json::{Map, Value};
 
 use crate::jobs::{
-    analyse, bench, endgames, exploit, matches, odds, perft, replay, samples, stats, tournament, train,
+    analyse, bench, curves, endgames, exploit, matches, odds, perft, replay, samples, stats, tournament,
+    train,
 };
 use crate::prepared::Prepared;
 use crate::{Output, Present, Registry, Saved};
@@ -74,6 +75,8 @@ jobs! {
     endgames::BuildTablesSpec => endgames::TablesResult;
     endgames::ProbeSpec => endgames::ProbeResult;
     endgames::GradeSpec => endgames::GradeResult;
+    curves::CurvesSpec => Saved<curves::CurvesResult>;
+    curves::LogSpec => Saved<curves::CurvesResult>;
     bench::BenchSpec => bench::BenchResult;
 }
 
@@ -94,6 +97,7 @@ pub(crate) const STEPS: &[Command] = &[
     Command::of::<tournament::TournamentSpec>("tournament"),
     Command::of::<odds::OddsSpec>("odds"),
     Command::of::<exploit::ExploitSpec>("exploit"),
+    Command::of::<curves::CurvesSpec>("curves"),
 ];
 
 impl Command {

@@ -3,11 +3,13 @@
 use std::sync::Arc;
 
 use parlour_agents::{Roster, player};
-use parlour_core::{Context, Error, Result, Spec, Task, text};
+use parlour_core::{Batch, Context, Error, Result, Spec, Task, text};
 use parlour_eval::{MatchResult, TournamentResult};
 use parlour_odds::{Findings, Query, Question};
 use parlour_selfplay::Run;
+use serde_json::{Map, Value};
 
+use crate::jobs::samples;
 use crate::prepared::Prepared;
 use crate::{AnalyseResult, AnalyseSpec, MatchSpec, OddsSpec, PerftResult, PerftSpec};
 use crate::{SamplesResult, SamplesSpec, Saved, TournamentSpec, TrainSpec};
@@ -62,6 +64,12 @@ impl Registry {
         self.games.iter().map(|(name, _)| name.as_str()).collect()
     }
 
+    /// A request of the engine protocol as a net gets it: a batch of one turn, with its moves in the order of `legal`.
+    pub fn encode(&self, request: &Map<String, Value>) -> Result<Batch> {
+        let game = request.get("game").and_then(Value::as_str);
+        self.game(game.ok_or_else(|| Error::usage("the request needs `game`"))?)?.encode(request)
+    }
+
     pub(crate) fn game(&self, typed: &str) -> Result<Box<dyn GameJobs>> {
         let game = typed.parse().and_then(|spec: Spec| {
             let meant = self.misnomers.iter().find(|(tried, _)| *tried == spec.name());
@@ -91,6 +99,7 @@ pub(crate) trait GameJobs {
     fn odds(&self, spec: &OddsSpec, context: &Context) -> Result<Prepared<Findings>>;
     fn analyse(&self, spec: &AnalyseSpec, context: &Context) -> Result<Prepared<AnalyseResult>>;
     fn perft(&self, spec: &PerftSpec, context: &Context) -> Result<Prepared<PerftResult>>;
+    fn encode(&self, request: &Map<String, Value>) -> Result<Batch>;
     fn serve(&self, task: &Task, context: &Context) -> Result<Vec<u8>>;
 }
 
@@ -134,6 +143,10 @@ impl<G: Roster> GameJobs for Entry<G> {
 
     fn perft(&self, spec: &PerftSpec, context: &Context) -> Result<Prepared<PerftResult>> {
         spec.prepare_for(&self.game, context)
+    }
+
+    fn encode(&self, request: &Map<String, Value>) -> Result<Batch> {
+        samples::encode(&self.game, request)
     }
 
     fn serve(&self, task: &Task, context: &Context) -> Result<Vec<u8>> {

@@ -6,7 +6,6 @@ mod finished;
 mod folder;
 mod overlay;
 mod plan;
-mod pool;
 mod remote;
 mod runs;
 mod step;

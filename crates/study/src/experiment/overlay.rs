@@ -5,8 +5,8 @@ use parlour_report::{Axis, Block, Categories, Cell, Estimate, Lines, Plot, Secti
 use parlour_selfplay::EARLIER_SELF;
 
 use super::plan::{Label, Run};
-use super::pool;
 use crate::Output;
+use crate::pool::{self, grouped};
 
 /// The runs that differ in nothing but their seed.
 struct Group<'a> {
@@ -171,18 +171,6 @@ impl<'a> Overlay<'a> {
 fn lines(output: &Output) -> impl Iterator<Item = &Lines> {
     let blocks = output.sections.iter().flat_map(|section| &section.blocks);
     blocks.filter_map(|block| if let Block::Plot(Plot::Lines(lines)) = block { Some(lines) } else { None })
-}
-
-/// The values under each key, with the keys in the order in which they first come.
-fn grouped<K: PartialEq, V>(pairs: impl IntoIterator<Item = (K, V)>) -> Vec<(K, Vec<V>)> {
-    let mut groups: Vec<(K, Vec<V>)> = Vec::new();
-    for (key, value) in pairs {
-        match groups.iter_mut().rfind(|(known, _)| *known == key) {
-            Some((_, values)) => values.push(value),
-            None => groups.push((key, vec![value])),
-        }
-    }
-    groups
 }
 
 /// A label for the middle of a sentence. One that starts with capitals, such as "CPU seconds", keeps them.

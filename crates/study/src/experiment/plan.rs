@@ -285,7 +285,8 @@ fn split_reference<'a>(key: &str, text: &'a str) -> Option<(&'a str, &'a str, &'
     let (before, rest) = text.split_once('@')?;
     let (name, after) = rest.split_at(rest.find(',').unwrap_or(rest.len()));
     let lead = before.to_lowercase().replace(' ', "");
-    let is_reference = if key == "from" { lead.is_empty() } else { lead.ends_with("path=") };
+    let is_reference =
+        if ["from", "runs"].contains(&key) { lead.is_empty() } else { lead.ends_with("path=") };
     (is_reference && !lead.contains("cmd=")).then_some((before, name.trim(), after))
 }
 

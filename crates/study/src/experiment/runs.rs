@@ -8,6 +8,7 @@ use serde_json::{Map, Value};
 
 use super::file::{Experiment, STEP_KEYS, Step};
 use super::plan::Run;
+use crate::jobs::curves::METRICS;
 use crate::prepared::Prepared;
 use crate::toml_file::Mistake;
 use crate::{Output, Registry, TrainSpec};
@@ -41,7 +42,10 @@ pub(super) fn check(
     {
         // A run that waits on a faulty training would only repeat its mistake, so only its keys are checked.
         let is_waiting = !run.nets.iter().all(|id| trainings.contains_key(id));
-        let stand_in = |id: &String, _: &Path| {
+        let stand_in = |id: &String, file: &Path| {
+            if file == Path::new(METRICS) {
+                return Ok(Vec::new());
+            }
             let (spec, context) = &trainings[id];
             games.game(&spec.game)?.untrained(spec, &context.silent())
         };
@@ -126,6 +130,9 @@ fn with_nets(
         let name = PathBuf::from(format!("@{id}"));
         for file in if enters_group { checkpoints(id) } else { Vec::new() } {
             nets.insert(name.join(&file), weights(id, &Path::new(CHECKPOINTS).join(file))?);
+        }
+        if run.entry("runs").is_some() {
+            nets.insert(name.join(METRICS), weights(id, Path::new(METRICS))?);
         }
         nets.insert(name, weights(id, Path::new(WEIGHTS))?);
     }

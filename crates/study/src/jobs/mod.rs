@@ -3,6 +3,7 @@
 pub(crate) mod analyse;
 pub(crate) mod bench;
 pub(crate) mod contest;
+pub(crate) mod curves;
 pub(crate) mod endgames;
 pub(crate) mod exploit;
 pub(crate) mod matches;

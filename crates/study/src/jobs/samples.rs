@@ -1,12 +1,12 @@
-//! Samples of self-play, for training a net elsewhere.
+//! Samples of self-play and encoded turns, for training a net elsewhere.
 
 use std::path::PathBuf;
 
-use parlour_agents::{Roster, read_net};
+use parlour_agents::{MAX_BATCH, Roster, host_net, read_net};
 use parlour_core::text::thousands;
-use parlour_core::{Context, Error, Result};
-use parlour_net::Samples;
-use parlour_selfplay::{SelfPlay, Settings};
+use parlour_core::{Batch, Context, Error, Result};
+use parlour_net::{Encoded, InputSet};
+use parlour_selfplay::{Exported, Guide, SelfPlay, Settings};
 use serde_json::{Map, Value};
 
 use crate::prepared::Prepared;
@@ -23,6 +23,10 @@ pub struct SamplesSpec {
     pub games: u64,
     /// The weights file that plays, if not the built-in net.
     pub net: Option<PathBuf>,
+    /// The name of the context's net that plays, instead of a weights file.
+    pub function: Option<String>,
+    /// The games that each thread keeps in progress for that net. The default is 512.
+    pub batch: Option<usize>,
     /// Changes to the default settings of training.
     pub settings: Map<String, Value>,
     /// The seed.
@@ -33,7 +37,7 @@ pub struct SamplesSpec {
 #[non_exhaustive]
 pub struct SamplesResult {
     /// One for each turn that had a choice.
-    pub samples: Samples,
+    pub played: Exported,
     /// The game's inputs.
     pub inputs: usize,
     /// The features that describe each move.
@@ -53,14 +57,42 @@ impl SamplesSpec {
                 "`games` must be from 1 to {most}, not {games}; for more, call again with another seed"
             )));
         }
-        let net =
-            self.net.as_ref().map_or_else(|| game.built_in_net(), |path| read_net(game, path, context))?;
+        let guide = match (&self.function, &self.net, self.batch.unwrap_or(512)) {
+            (Some(name), _, batch @ 1..=MAX_BATCH) => Guide::Batched(host_net(name, context)?, batch),
+            (Some(_), _, batch) => {
+                return Err(Error::usage(format!("`batch` must be from 1 to {MAX_BATCH}, not {batch}")));
+            }
+            (None, Some(path), _) => Guide::Net(read_net(game, path, context)?),
+            (None, None, _) => Guide::Net(game.built_in_net()?),
+        };
         let mut settings = Settings::defaults::<G>();
         self.settings.iter().try_for_each(|(name, value)| settings.set(name, value))?;
         let selfplay = SelfPlay::for_game(game, settings, self.seed)?;
         Ok(Prepared::new([Vec::from_iter(self.net.clone()), Vec::new()], move |context| {
-            let (samples, _) = selfplay.play(&net, 0..games, context)?;
-            Ok(SamplesResult { samples, inputs: G::INPUTS, features_per_move: G::FEATURES_PER_MOVE })
+            let played = selfplay.export(&guide, games, context)?;
+            Ok(SamplesResult { played, inputs: G::INPUTS, features_per_move: G::FEATURES_PER_MOVE })
         }))
     }
+}
+
+/// A request of the engine protocol as a batch of one turn, with its moves in the order of `legal`.
+pub(crate) fn encode<G: Roster>(game: &G, request: &Map<String, Value>) -> Result<Batch> {
+    let listed = |key: &str| {
+        let moves = request
+            .get(key)
+            .and_then(Value::as_array)
+            .and_then(|moves| moves.iter().map(Value::as_str).collect::<Option<Vec<_>>>());
+        moves.ok_or_else(|| Error::usage(format!("the request needs `{key}`, a list of moves")))
+    };
+    let view = game.read_request(request, &listed("history")?.join(" "))?;
+    let legal = game.moves(&game.sampler(&view)(&mut parlour_core::random::stream(0, 0, 0)));
+    let moves =
+        listed("legal")?.iter().map(|written| game.read_move(written, &legal)).collect::<Result<Vec<_>>>()?;
+    let (mut turn, mut batch) = (Encoded::default(), Batch::default());
+    turn.push(game, &view, &moves);
+    batch.inputs.resize(G::INPUTS, 0);
+    InputSet(&turn.inputs).iter().for_each(|input| batch.inputs[input] = 1);
+    (batch.turns, batch.moves, batch.features_per_move, batch.features) =
+        (1, moves.len(), G::FEATURES_PER_MOVE, turn.features);
+    Ok(batch)
 }

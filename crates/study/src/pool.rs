@@ -6,7 +6,7 @@ type Curve = [(f64, Estimate)];
 
 /// The mean of independent repeats, with Student's 95% interval. Seeds that agree by luck would give one
 /// too narrow, so it is never narrower than the repeats' own intervals imply.
-pub(super) fn mean(repeats: &[Estimate], is_share: bool) -> Estimate {
+pub(crate) fn mean(repeats: &[Estimate], is_share: bool) -> Estimate {
     if let [only] = repeats {
         return *only;
     }
@@ -22,7 +22,7 @@ pub(super) fn mean(repeats: &[Estimate], is_share: bool) -> Estimate {
 }
 
 /// The mean of curves that were measured at different places, where they all reach.
-pub(super) fn mean_curve(curves: &[&Curve], is_share: bool) -> Vec<(f64, Estimate)> {
+pub(crate) fn mean_curve(curves: &[&Curve], is_share: bool) -> Vec<(f64, Estimate)> {
     let ends =
         |end: fn(&Curve) -> Option<&(f64, Estimate)>| curves.iter().filter_map(move |c| Some(end(c)?.0));
     let start = ends(Curve::first).fold(f64::MIN, f64::max);
@@ -53,6 +53,18 @@ fn height(curve: &Curve, x: f64) -> Option<Estimate> {
     let interval =
         before.interval.zip(after.interval).map(|(a, b)| [between(a[0], b[0]), between(a[1], b[1])]);
     Some((between(before.value, after.value), interval).into())
+}
+
+/// The values under each key, with the keys in the order in which they first come.
+pub(crate) fn grouped<K: PartialEq, V>(pairs: impl IntoIterator<Item = (K, V)>) -> Vec<(K, Vec<V>)> {
+    let mut groups: Vec<(K, Vec<V>)> = Vec::new();
+    for (key, value) in pairs {
+        match groups.iter_mut().rfind(|(known, _)| *known == key) {
+            Some((_, values)) => values.push(value),
+            None => groups.push((key, vec![value])),
+        }
+    }
+    groups
 }
 
 #[cfg(test)]

@@ -1,0 +1,114 @@
+//! Self-play for a trainer outside parlour, with our net or its own.
+
+use std::ops::{ControlFlow, Range};
+use std::sync::{Arc, Mutex, PoisonError};
+
+use parlour_core::{BatchNet, Context, Encode, Error, Game, Result};
+use parlour_jobs::{Stop, Work};
+use parlour_mcts::Evaluator;
+use parlour_net::{BatchedEvaluator, Batcher, Net, NetEvaluator, QuantisedNet, Samples};
+
+use crate::episode::Source;
+use crate::{SelfPlay, Teacher};
+
+/// What guides the games.
+pub enum Guide {
+    /// A net of parlour's.
+    Net(Net),
+    /// The caller's net, and the games that each thread keeps in progress to fill its batches.
+    Batched(Arc<dyn BatchNet>, usize),
+}
+
+/// The samples of the games that finished.
+#[non_exhaustive]
+pub struct Exported {
+    /// In the order of the games.
+    pub samples: Samples,
+    /// One for each sample.
+    pub sources: Vec<Source>,
+    /// What ended the work before all the games were played.
+    pub failure: Option<Error>,
+}
+
+type Part = (Samples, Vec<Source>);
+
+struct Export<'a, G: Game, F> {
+    selfplay: &'a SelfPlay<G>,
+    evaluator: F,
+    net: Option<Arc<QuantisedNet>>,
+    games_at_once: usize,
+    salvaged: Mutex<Vec<Part>>,
+}
+
+impl<G: Encode, E: Evaluator<G>, F: Fn() -> E + Sync> Work for Export<'_, G, F> {
+    type Output = Part;
+
+    fn worker(&self) -> impl FnMut(Range<u64>, &Stop<'_>) -> Result<Part> {
+        let mut searches = self.selfplay.searches((self.evaluator)(), self.net.as_ref());
+        move |numbers, stop| {
+            let (mut samples, mut sources) = Part::default();
+            for number in numbers {
+                self.selfplay.play_one(&mut searches, number, &mut samples, Some(&mut sources), stop)?;
+            }
+            Ok((samples, sources))
+        }
+    }
+
+    fn workers_a_thread(&self) -> usize {
+        self.games_at_once
+    }
+
+    fn salvage(&self, _numbers: Range<u64>, part: Part) {
+        self.salvaged.lock().unwrap_or_else(PoisonError::into_inner).push(part);
+    }
+}
+
+impl<G: Encode> SelfPlay<G> {
+    /// Plays so many games on this machine's threads, and tells where each sample comes from.
+    pub fn export(&self, guide: &Guide, games: u64, context: &Context) -> Result<Exported> {
+        match guide {
+            Guide::Net(net) => {
+                let net = QuantisedNet::new(net);
+                Ok(self.export_with(|| NetEvaluator::new(net.clone()), Some(net.clone()), 1, games, context))
+            }
+            Guide::Batched(..) if self.settings.teacher == Teacher::AlphaBeta => Err(Error::usage(
+                "the teacher alphabeta needs a weights file; a function has search and rollouts",
+            )),
+            Guide::Batched(net, at_once) => {
+                let batcher = Batcher::new(net.clone());
+                Ok(self.export_with(
+                    || BatchedEvaluator::new(batcher.clone(), self.settings.sims),
+                    None,
+                    *at_once,
+                    games,
+                    context,
+                ))
+            }
+        }
+    }
+
+    fn export_with<E: Evaluator<G>>(
+        &self,
+        evaluator: impl Fn() -> E + Sync,
+        net: Option<Arc<QuantisedNet>>,
+        games_at_once: usize,
+        games: u64,
+        context: &Context,
+    ) -> Exported {
+        let (export, mut parts) = (
+            Export { selfplay: self, evaluator, net, games_at_once, salvaged: Mutex::default() },
+            Vec::new(),
+        );
+        let played = parlour_jobs::map(&export, 0..games, context, |_, part| {
+            parts.push(part);
+            Ok(ControlFlow::Continue(()))
+        });
+        parts.extend(export.salvaged.into_inner().unwrap_or_else(PoisonError::into_inner));
+        let samples = Samples::joined(parts.iter().map(|(samples, _)| samples));
+        Exported {
+            samples,
+            sources: parts.into_iter().flat_map(|(_, sources)| sources).collect(),
+            failure: played.err(),
+        }
+    }
+}
