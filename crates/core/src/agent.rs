@@ -4,42 +4,8 @@ use std::path::PathBuf;
 use std::sync::Arc;
 use std::time::Duration;
 
-use serde_json::{Map, Value, json};
-
 use crate::random::Rng;
-use crate::{Game, Result, Seat};
-
-/// All that an agent is told when it must move. It holds views, never a state, so an agent cannot cheat.
-pub struct Turn<'a, G: Game> {
-    /// The rules.
-    pub game: &'a G,
-    /// The seat to move.
-    pub seat: Seat,
-    /// What the seat knows now.
-    pub view: &'a G::View,
-    /// What it knew before the first move of `history`.
-    pub start: &'a G::View,
-    /// Every move since `start`, by any seat.
-    pub history: &'a [G::Move],
-    /// The moves to choose from: never empty, and fewer than the rules allow when a law of the table binds.
-    pub legal: &'a [G::Move],
-}
-
-impl<G: Game> Turn<'_, G> {
-    /// This turn as a request of the engine protocol, without `ms`.
-    pub fn request(&self) -> Map<String, Value> {
-        let written = |moves: &[G::Move]| moves.iter().map(ToString::to_string).collect::<Value>();
-        let mut request = Map::new();
-        request.insert("game".into(), json!(self.game.to_string()));
-        request.insert("seat".into(), json!(self.seat));
-        self.game.describe(self, &mut request);
-        request.insert("history".into(), written(self.history));
-        let mut legal = self.legal.to_vec();
-        legal.sort();
-        request.insert("legal".into(), written(&legal));
-        request
-    }
-}
+use crate::{Game, Result, Turn};
 
 /// How much an agent may think about one move.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]

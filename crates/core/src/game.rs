@@ -4,10 +4,10 @@ use std::borrow::Cow;
 use std::fmt::{Debug, Display};
 use std::hash::Hash;
 
-use serde_json::{Map, Value};
+use serde_json::{Map, Value, json};
 
 use crate::random::{Rng, below};
-use crate::{Error, Outcome, Result, Turn, text};
+use crate::{Error, Outcome, Result, text};
 
 /// A place at the table, counted from the one that moves first.
 pub type Seat = usize;
@@ -143,6 +143,38 @@ pub trait Game: Clone + Display + Send + Sync + 'static {
 
     /// Adds the game's own keys to a request of the engine protocol.
     fn describe(&self, _turn: &Turn<'_, Self>, _request: &mut Map<String, Value>) {}
+}
+
+/// All that an agent is told when it must move. It holds views, never a state, so an agent cannot cheat.
+pub struct Turn<'a, G: Game> {
+    /// The rules.
+    pub game: &'a G,
+    /// The seat to move.
+    pub seat: Seat,
+    /// What the seat knows now.
+    pub view: &'a G::View,
+    /// What it knew before the first move of `history`.
+    pub start: &'a G::View,
+    /// Every move since `start`, by any seat.
+    pub history: &'a [G::Move],
+    /// The moves to choose from: never empty, and fewer than the rules allow when a law of the table binds.
+    pub legal: &'a [G::Move],
+}
+
+impl<G: Game> Turn<'_, G> {
+    /// This turn as a request of the engine protocol, without `ms`.
+    pub fn request(&self) -> Map<String, Value> {
+        let written = |moves: &[G::Move]| moves.iter().map(ToString::to_string).collect::<Value>();
+        let mut request = Map::new();
+        request.insert("game".into(), json!(self.game.to_string()));
+        request.insert("seat".into(), json!(self.seat));
+        self.game.describe(self, &mut request);
+        request.insert("history".into(), written(self.history));
+        let mut legal = self.legal.to_vec();
+        legal.sort();
+        request.insert("legal".into(), written(&legal));
+        request
+    }
 }
 
 pub(crate) fn illegal_move(written: &str, legal: &[impl Display + Ord]) -> Error {

@@ -32,7 +32,7 @@ mod spec;
 #[doc(hidden)]
 pub mod text;
 
-pub use agent::{Agent, Analysis, Budget, Opinion, Player, Turn};
+pub use agent::{Agent, Analysis, Budget, Opinion, Player};
 pub use any_game::AnyGame;
 pub use batch::{Batch, BatchNet};
 pub use bits::ones;
@@ -40,7 +40,7 @@ pub use check::check_rules;
 pub use context::{Context, Watcher};
 pub use encode::{Encode, Inputs};
 pub use error::{Error, ErrorKind, Result};
-pub use game::{Game, MAX_SEATS, Seat};
+pub use game::{Game, MAX_SEATS, Seat, Turn};
 pub use outcome::{Outcome, Verdict};
 pub use playing::Playing;
 pub use spec::Spec;

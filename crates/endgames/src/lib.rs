@@ -10,6 +10,7 @@
 //! # Ok::<(), parlour_core::Error>(())
 //! ```
 
+mod build;
 mod file;
 mod finish;
 mod grade;

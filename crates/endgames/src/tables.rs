@@ -1,22 +1,21 @@
-//! The tables in memory: making them, and looking things up.
+//! The tables in memory: opening them, and looking things up.
 
 use std::path::Path;
 
 use parlour_core::draughts::{Move, Position};
-use parlour_core::files::FolderLock;
 use parlour_core::random::{Rng, below};
-use parlour_core::{Context, Error, Result, Verdict};
+use parlour_core::{Error, Result, Verdict};
 
-use crate::index::{locate, position_at, slices, table_len};
+use crate::index::{locate, position_at};
 use crate::value::NO_POSITION;
-use crate::{MAX_PIECES, Value, file, retrograde};
+use crate::{MAX_PIECES, Value, file};
 
-const FEWEST_PIECES: u32 = 2;
+pub(crate) const FEWEST_PIECES: u32 = 2;
 
 /// The value of every position with up to some number of pieces. Five pieces take 187 MB, so share them.
 pub struct Tables {
     /// A byte for each index, for two pieces, for three, and so on.
-    tables: Vec<Vec<u8>>,
+    pub(crate) tables: Vec<Vec<u8>>,
 }
 
 /// What the table for one number of pieces holds, for Black to move.
@@ -36,33 +35,6 @@ pub struct Summary {
 }
 
 impl Tables {
-    /// Solves every position with up to `pieces`, on rayon's threads, and writes nothing.
-    pub fn solve(pieces: u32, context: &Context) -> Result<Self> {
-        let mut solved = Self { tables: Vec::new() };
-        for _ in sizes(pieces)? {
-            solved.solve_next(context)?;
-        }
-        Ok(solved)
-    }
-
-    /// Solves and saves in `folder` the tables up to `pieces`, but for those that it holds already.
-    pub fn build(folder: &Path, pieces: u32, context: &Context) -> Result<Self> {
-        let (sizes, mut built) = (sizes(pieces)?, Self { tables: Vec::new() });
-        let _lock = FolderLock::acquire(folder)?;
-        for pieces in sizes {
-            match file::path(folder, pieces).exists().then(|| file::read(folder, pieces)) {
-                Some(Ok(table)) => built.tables.push(table),
-                unusable => {
-                    if let Some(Err(error)) = unusable {
-                        context.warn(&format!("{error}; building it again"));
-                    }
-                    file::write(folder, pieces, built.solve_next(context)?)?;
-                }
-            }
-        }
-        Ok(built)
-    }
-
     /// Loads the tables that `folder` has, of up to `most_pieces`.
     pub fn open(folder: &Path, most_pieces: u32) -> Result<Self> {
         let wanted = FEWEST_PIECES..=most_pieces.clamp(FEWEST_PIECES, MAX_PIECES);
@@ -130,38 +102,6 @@ impl Tables {
                 let (pieces, index) = locate(sets);
                 Value::from_byte(self.tables[pieces - FEWEST_PIECES as usize][index])
             }
-        }
-    }
-
-    /// Adds the table for one more piece.
-    fn solve_next(&mut self, context: &Context) -> Result<&[u8]> {
-        let (pieces, last) = (self.pieces() + 1, self.tables.len());
-        let (job, size, mut done) = (format!("{pieces} pieces"), table_len(pieces), 0);
-        self.tables.push(vec![0; size]);
-        // A crowning leads to a slice with fewer men, which must come first.
-        let mut pairs: Vec<_> =
-            slices(pieces).filter(|slice| slice.counts <= slice.mirror().counts).collect();
-        pairs.sort_by_key(|slice| slice.counts[0] + slice.counts[2]);
-        for slice in pairs {
-            context.progress(&job, done, size as u64);
-            let (bytes, mirror) = (retrograde::solve(slice, self, context)?, slice.mirror());
-            for (slice, part) in
-                [(slice, &bytes[..slice.len()]), (mirror, &bytes[bytes.len() - mirror.len()..])]
-            {
-                self.tables[last][slice.offset as usize..][..part.len()].copy_from_slice(part);
-            }
-            done += bytes.len() as u64;
-        }
-        context.progress(&job, done, size as u64);
-        Ok(&self.tables[last])
-    }
-}
-
-fn sizes(pieces: u32) -> Result<std::ops::RangeInclusive<u32>> {
-    match pieces {
-        FEWEST_PIECES..=MAX_PIECES => Ok(FEWEST_PIECES..=pieces),
-        _ => {
-            Err(Error::usage(format!("tables can have {FEWEST_PIECES} to {MAX_PIECES} pieces, not {pieces}")))
         }
     }
 }
