@@ -1,5 +1,6 @@
 """Measures the seam for a user's own net. Usage: own_net.py PARLOUR, with the package and OpenSpiel installed."""
 
+import itertools
 import json
 import subprocess
 import sys
@@ -60,7 +61,7 @@ def small_net(inputs: int, outputs: int) -> Callable[[NDArray[Any]], Answers]:
 
 
 class Evaluator(mcts.Evaluator):  # type: ignore[misc]
-    """Remembers its answers, as OpenSpiel's own AlphaZero evaluator does."""
+    """Remembers its answers during a game, as OpenSpiel's own AlphaZero evaluator does."""
 
     def __init__(self, game: pyspiel.Game) -> None:
         self.forward = small_net(game.observation_tensor_size(), game.num_distinct_actions())
@@ -83,29 +84,31 @@ class Evaluator(mcts.Evaluator):  # type: ignore[misc]
 
 
 def against_openspiel() -> None:
-    game, forward, positions = pyspiel.load_game("checkers"), small_net(170, 171), [0]
-    bot = mcts.MCTSBot(game, 2.0, SIMS, Evaluator(game), child_selection_fn=mcts.SearchNode.puct_value)
-    states = [game.new_initial_state()]
+    game, forward = pyspiel.load_game("checkers"), small_net(170, 171)
+    evaluator, seeds = Evaluator(game), itertools.count()
+    bot = mcts.MCTSBot(game, 2.0, SIMS, evaluator, child_selection_fn=mcts.SearchNode.puct_value)
 
     def theirs() -> int:
-        states[0] = game.new_initial_state() if states[0].is_terminal() else states[0]
-        root = bot.mcts_search(states[0])
-        states[0].apply_action(root.best_child().action)
-        return int(root.explore_count)
+        state, sims = game.new_initial_state(), 0
+        evaluator.known.clear()
+        while not state.is_terminal():
+            root = bot.mcts_search(state)
+            state.apply_action(root.best_child().action)
+            sims += root.explore_count
+        return sims
 
     def net(inputs: NDArray[Any], features: NDArray[Any]) -> Answers:
-        positions[0] += len(inputs)
         values, by_feature = forward(inputs)
-        return values, by_feature[np.arange(len(inputs))[:, None, None], features].sum(axis=2)
+        logits = np.take_along_axis(by_feature, features.reshape(len(inputs), -1), axis=1).reshape(features.shape)
+        return values, logits[:, :, 0] + logits[:, :, 1]
 
     def ours() -> int:
-        # A simulation asks about at most one new position, so counting those understates our rate.
-        before, player = positions[0], parlour.searcher(net, sims=SIMS)
-        parlour.match("draughts", player, player, games=512, threads=1, seed=before)
-        return positions[0] - before
+        # Each sample is one search.
+        played = parlour.samples("draughts", games=512, net=net, settings={"sims": SIMS}, threads=1, seed=next(seeds))
+        return SIMS * len(played.value)
 
     peer, own = rate(theirs), rate(ours)
-    print(f"The same small net: at least {own:,.0f} simulations a CPU second")
+    print(f"The same small net: {own:,.0f} simulations a CPU second")
     print(f"  {own / peer:.0f} times the {peer:,.0f} of OpenSpiel's Python MCTS")
 
 

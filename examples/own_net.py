@@ -20,8 +20,8 @@ import parlour
 GAME = "draughts"
 INPUTS, MOVE_FEATURES = 170, 171
 OPPONENT = "alphabeta:depth=4"
-ROUND_GAMES, SIMS, WINDOW = 1024, 24, 6
-BATCH, REUSE, LEARNING_RATE, POLICY_WEIGHT = 512, 3, 2e-3, 0.3
+ROUND_GAMES, SIMS, WINDOW = 512, 16, 6
+BATCH, REUSE, LEARNING_RATE, POLICY_WEIGHT = 512, 2, 2e-3, 0.2
 
 
 class Block(nn.Module):
@@ -106,7 +106,7 @@ def train(out: Path, seconds: float, seed: int, device: str) -> Net:
             torch.save(net.state_dict(), out / "net.tmp")
             (out / "net.tmp").replace(out / "net.pt")
             print(f"{games:7,} games {spent:5.0f} s  {result['score']:.1%} against {OPPONENT}", flush=True)
-            next_measurement = games * 3 // 2
+            next_measurement = 2 * games
     return net
 
 

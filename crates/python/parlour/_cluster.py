@@ -64,7 +64,8 @@ class Cluster:
     def _have_ended(self, futures: list[distributed.Future[bytes]]) -> bool:
         """Whether all of them are finished or one has failed, after a short wait for that."""
         try:
-            distributed.wait(futures, timeout=_POLL_SECONDS)
+            with self._client.as_current():
+                distributed.wait(futures, timeout=_POLL_SECONDS)
         except distributed.TimeoutError:
             failed = next((future for future in futures if future.status == "error"), None)
             if failed is not None:

@@ -127,7 +127,7 @@ def test_ctrl_c_frees_the_workers(client: Client, tmp_path: Path) -> None:
 
 
 def test_a_scheduler_that_dies_is_a_runtime_error():
-    cluster = LocalCluster(n_workers=0, processes=False, host="127.0.0.1", dashboard_address=None)
+    cluster = LocalCluster(n_workers=0, host="127.0.0.1", dashboard_address=None)
     with Client(cluster.scheduler_address, timeout=1, set_as_default=False) as client:
         threading.Timer(0.5, cluster.close).start()
         for _ in range(2):

@@ -37,7 +37,9 @@ class Counted:
         return (self.failure if is_due else material)(inputs, features)
 
 
-@pytest.mark.parametrize(("game", "teacher"), [("draughts", "search"), ("dominoes", "search"), ("dominoes", "rollouts")])
+@pytest.mark.parametrize(
+    ("game", "teacher"), [("draughts", "search"), ("dominoes", "search"), ("dominoes", "rollouts")]
+)
 def test_a_function_plays_the_games_of_its_weights_file_in_any_batches(game, teacher):
     play = partial(parlour.samples, game, games=6, settings={"sims": 4, "teacher": teacher, "quiet_plies": 8}, seed=3)
     direct, net = play(net=FILES[game]), partial(parlour.evaluate, FILES[game])
