@@ -38,6 +38,11 @@ peers:
 bench: build peers
     NODE_PATH={{peers}}/node_modules {{peers}}/bin/python bench/compare.py {{parlour}}
 
+# Measure a Python function as the net, beside the built-in net and OpenSpiel's search
+bench-own-net: build peers
+    {{peers}}/bin/pip install --quiet --disable-pip-version-check .
+    OPENBLAS_NUM_THREADS=1 {{peers}}/bin/python bench/batched_net.py {{parlour}}
+
 # Play a draughts agent against GuiCheckers, over the three-move deck
 guicheckers agent="net:ms=20": build peers
     {{parlour}} match draughts {{quote(agent)}} "engine:ms=20,cmd={{peers}}/bin/python engines/samuel_engine.py" --games 312 --openings three-move

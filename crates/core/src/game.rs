@@ -7,13 +7,7 @@ use std::hash::Hash;
 use serde_json::{Map, Value, json};
 
 use crate::random::{Rng, below};
-use crate::{Error, Outcome, Result, text};
-
-/// A place at the table, counted from the one that moves first.
-pub type Seat = usize;
-
-/// The most seats that a game can have.
-pub const MAX_SEATS: usize = 4;
+use crate::{Error, Outcome, Result, Seat, text};
 
 /// The rules of a game, options included. `Display` writes its name as users type it.
 ///
@@ -30,7 +24,7 @@ pub trait Game: Clone + Display + Send + Sync + 'static {
     /// Whether a view holds less than the state.
     const HIDDEN: bool;
 
-    /// The number of seats, at most [`MAX_SEATS`].
+    /// The number of seats, at most [`MAX_SEATS`](crate::MAX_SEATS).
     fn seats(&self) -> usize {
         2
     }

@@ -40,8 +40,8 @@ pub use check::check_rules;
 pub use context::{Context, Watcher};
 pub use encode::{Encode, Inputs};
 pub use error::{Error, ErrorKind, Result};
-pub use game::{Game, MAX_SEATS, Seat, Turn};
-pub use outcome::{Outcome, Verdict};
+pub use game::{Game, Turn};
+pub use outcome::{MAX_SEATS, Outcome, Seat, Verdict};
 pub use playing::Playing;
 pub use spec::Spec;
 

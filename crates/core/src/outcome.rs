@@ -2,7 +2,11 @@
 
 use serde::{Deserialize, Serialize};
 
-use crate::{MAX_SEATS, Seat};
+/// A place at the table, counted from the one that moves first.
+pub type Seat = usize;
+
+/// The most seats that a game can have.
+pub const MAX_SEATS: usize = 4;
 
 /// How a game ended for one seat. As a number, it indexes a `[wins, draws, losses]` array.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]

@@ -2,7 +2,7 @@
 //!
 //! A net outside parlour is fast only on large batches, and a search asks about one position at a time, from deep
 //! within its loops. As coroutines, the same searches that the built-in net uses can each stop at a question until the
-//! others have asked theirs. bench/own_net.py measures the gain.
+//! others have asked theirs. bench/batched_net.py measures the gain.
 
 #![allow(unsafe_code)]
 

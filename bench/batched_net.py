@@ -1,4 +1,4 @@
-"""Measures the seam for a user's own net. Usage: own_net.py PARLOUR, with the package and OpenSpiel installed."""
+"""Measures the seam for a user's own net. Usage: batched_net.py PARLOUR, with the package and OpenSpiel installed."""
 
 import itertools
 import json
@@ -60,7 +60,7 @@ def small_net(inputs: int, outputs: int) -> Callable[[NDArray[Any]], Answers]:
     return forward
 
 
-class Evaluator(mcts.Evaluator):  # type: ignore[misc]
+class Evaluator(mcts.Evaluator):
     """Remembers its answers during a game, as OpenSpiel's own AlphaZero evaluator does."""
 
     def __init__(self, game: pyspiel.Game) -> None:
