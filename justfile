@@ -38,6 +38,16 @@ peers:
 bench: build peers
     NODE_PATH={{peers}}/node_modules {{peers}}/bin/python bench/compare.py {{parlour}}
 
+# Run the Connect Four study from a crate outside the checkout, as docs/your-own-game.md describes
+own-game:
+    #!/usr/bin/env bash
+    set -euo pipefail
+    here=$PWD away=$(mktemp -d)
+    cargo new --quiet --vcs none "$away/my-game" && cd "$away/my-game"
+    cp "$here"/examples/connect_four/*.rs src/
+    cargo add --quiet --path "$here" && cargo add --quiet --path "$here/crates/core"
+    cargo run --release --target-dir "$here/target" -- run "$here/examples/connect_four/study.toml"
+
 # Measure a Python function as the net, beside the built-in net and OpenSpiel's search
 bench-own-net: build peers
     {{peers}}/bin/pip install --quiet --disable-pip-version-check .

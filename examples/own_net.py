@@ -87,7 +87,8 @@ def learn(
 def train(out: Path, seconds: float, seed: int, device: str) -> Net:
     """Plays and learns in turns until the time is spent, and logs a curve in `out`."""
     torch.manual_seed(seed)
-    net, rng = Net().to(device), np.random.default_rng(seed)
+    net, rng = Net(), np.random.default_rng(seed)
+    net.to(device)
     optimiser = torch.optim.AdamW(net.parameters(), weight_decay=0.01, fused=True)
     rounds: deque[parlour.Samples] = deque(maxlen=WINDOW)
     began, games, next_measurement = time.monotonic(), 0, 0

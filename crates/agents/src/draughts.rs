@@ -139,3 +139,18 @@ fn net_player(game: &Draughts, name: &str, spec: &Spec, context: &Context) -> Re
     };
     Ok(player.with_files(files))
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn agents_share_one_copy_of_the_tables_until_the_folder_changes() {
+        let folder = tempfile::tempdir().unwrap();
+        Tables::build(folder.path(), 2, &Context::default()).unwrap();
+        let first = shared_tables(folder.path()).unwrap();
+        assert!(Arc::ptr_eq(&first, &shared_tables(&folder.path().join(".")).unwrap()));
+        Tables::build(folder.path(), 3, &Context::default()).unwrap();
+        assert_eq!((first.pieces(), shared_tables(folder.path()).unwrap().pieces()), (2, 3));
+    }
+}
