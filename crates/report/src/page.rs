@@ -13,6 +13,10 @@ use crate::{Block, Section, Table};
 const MAX_OPEN_ROWS: usize = 20;
 /// The rows past this are in the CSV file alone.
 const MAX_SHOWN_ROWS: usize = 500;
+/// The room for a plot on a screen of 390 pixels.
+const PHONE_WIDTH: f64 = 366.0;
+/// On a phone, a table wider than this many characters shows each row as a card.
+const PHONE_CHARACTERS: usize = 44;
 
 /// Everything that goes on the page.
 #[derive(Clone, Copy, Debug)]
@@ -83,7 +87,11 @@ impl Page<'_> {
             [Block::Plot(plot)] => {
                 let (name, svg) = (self.name(plot.title()), plot.svg());
                 let links = [self.save(&name, "svg", &svg)?, self.save(&name, "csv", &plot.table().csv())?];
-                format!("<figure>\n{svg}<figcaption>{}</figcaption>\n</figure>\n", links.join(" "))
+                // Shrinking the picture would make its labels too small, so a phone gets its own.
+                let narrow = plot.svg_of_width(PHONE_WIDTH);
+                let pictures =
+                    format!("<div class=\"desktop\">{svg}</div><div class=\"phone\">{narrow}</div>");
+                format!("<figure>\n{pictures}\n<figcaption>{}</figcaption>\n</figure>\n", links.join(" "))
             }
             figures => format!("<dl>\n{}</dl>\n", figures.iter().map(figure_html).collect::<String>()),
         };
@@ -133,7 +141,8 @@ fn table_html(table: &Table, link: &str) -> String {
         html += "<tr>";
         for (column, cell) in row.iter().enumerate() {
             let (value, interval) = cell.shown();
-            html += &format!("<td{}>{}</td>", classes[column], escape(&value));
+            let name = escape(&table.columns[column]);
+            html += &format!("<td{} data-column=\"{name}\">{}</td>", classes[column], escape(&value));
             if split[column] {
                 html += &format!("<td class=\"i\">{interval}</td>");
             }
@@ -146,8 +155,10 @@ fn table_html(table: &Table, link: &str) -> String {
         count if count <= MAX_SHOWN_ROWS => ("", format!(" ({rows} rows)")),
         _ => ("", format!(" (the first {MAX_SHOWN_ROWS} of {rows} rows)")),
     };
+    let wide = table.to_string().lines().any(|line| line.chars().count() > PHONE_CHARACTERS);
+    let cards = if wide { " cards" } else { "" };
     format!(
-        "<details{open}><summary>{}{size} {link}</summary>\n<div class=\"wide\"><table>\n{html}</table></div></details>\n",
+        "<details{open}><summary>{}{size} {link}</summary>\n<div class=\"wide{cards}\"><table>\n{html}</table></div></details>\n",
         escape(&table.title)
     )
 }

@@ -61,7 +61,8 @@ fn the_page_holds_its_origin_and_plots_and_users_text_stays_text() {
     let page = fs::read_to_string(report.write(folder.path()).unwrap()).unwrap();
     assert!(!page.contains("<script") && !page.contains("src="));
     assert!(page.contains(&format!("parlour {} with seed 77", env!("CARGO_PKG_VERSION"))));
-    assert_eq!(page.matches("<svg").count(), 4);
+    // Each plot is laid out for a desktop and for a phone.
+    assert_eq!([860, 366].map(|width| page.matches(&format!("svg\" width=\"{width}\"")).count()), [4, 4]);
     // The page, two tables, and a picture and a table for each plot: one title does not make one file.
     assert_eq!(fs::read_dir(folder.path()).unwrap().count(), 1 + 2 + 2 * 4);
 }
@@ -100,4 +101,19 @@ fn number() -> impl Strategy<Value = f64> {
 #[test]
 fn an_exact_figure_shows_no_interval() {
     assert_eq!(Cell::percent((0.5031, [0.5031, 0.5031])).to_string(), "50.31%");
+}
+
+#[test]
+fn a_phone_gets_every_value_of_a_grid_at_full_size_and_wide_tables_as_cards() {
+    let names: Vec<_> = (0..12).map(|power| format!("pimc:samples={}", 1 << power)).collect();
+    let grid = HeatMap::new("Grid", &names, &names, |_, _| Some(0.37));
+    let sections = [Section::new("Results").table(scores()).plot(grid)];
+    let folder = tempfile::tempdir().unwrap();
+    let report = Report { title: "Phone", seed: 1, settings: "", sections: &sections };
+    let page = fs::read_to_string(report.write(folder.path()).unwrap()).unwrap();
+    let (_, phone) = page.split_once("<div class=\"phone\">").unwrap();
+    assert!(phone.lines().next().unwrap().contains(" width=\"366\""));
+    assert_eq!(phone.lines().filter(|&line| line == "37").count(), 144);
+    assert!(names.iter().all(|name| phone.contains(name)));
+    assert!(page.contains("class=\"wide cards\"") && page.contains("data-column=\"Games\">12,000<"));
 }

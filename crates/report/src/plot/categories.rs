@@ -55,8 +55,9 @@ impl Categories {
 
     pub(super) fn svg(&self, width: f64) -> String {
         let marks = self.references.iter().map(|&(value, _)| value).chain(self.bars.then_some(0.0));
-        let scale = Scale::fit(&self.axis, self.rows.iter().flat_map(|row| row.1.numbers()).chain(marks), 11);
-        let names: Vec<_> = self.rows.iter().map(|(name, _)| wrap(name, 300.0, 2)).collect();
+        let numbers = self.rows.iter().flat_map(|row| row.1.numbers()).chain(marks);
+        let scale = Scale::fit(&self.axis, numbers, width - 230.0);
+        let names: Vec<_> = self.rows.iter().map(|(name, _)| wrap(name, width * 0.35, 4)).collect();
         let values: Vec<_> = self.rows.iter().map(|(_, estimate)| scale.show(estimate.value)).collect();
         let row_height = 11.0 + LINE_HEIGHT * names.iter().map(Vec::len).max().unwrap_or(1) as f64;
         let (left, right) = (widest(names.iter().flatten()) + 12.0, widest(&values).min(120.0) + 16.0);

@@ -9,6 +9,9 @@ use super::labels::{LINE_HEIGHT, text_width, widest, wrap};
 use super::scale::Scale;
 use crate::{Cell, Table};
 
+/// Room for the value 100.
+const MIN_CELL_WIDTH: f64 = 22.0;
+
 /// Shares from 0 to 1 in a grid: blue above a half, orange below. Column names that do not fit become
 /// numbers, which the rows repeat if they have the same names, and a key explains otherwise.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
@@ -47,31 +50,47 @@ impl HeatMap {
         table
     }
 
+    /// The rows' names, the columns' headings and the lines of the key.
+    fn labels(&self, width: f64) -> [Vec<String>; 3] {
+        let cell_width = (width - 2.0 * MARGIN - margin(&self.rows, width)) / self.columns.len() as f64;
+        let (rows, columns) = (self.rows.clone(), &self.columns);
+        let numbers: Vec<_> = (1..=columns.len()).map(|number| number.to_string()).collect();
+        let numbered = columns.iter().zip(1..).map(|(name, number)| format!("{name} ({number})")).collect();
+        // A name such as "2 doubles" has a number already, and another one would confuse.
+        let own_number = |name: &String| Some(name.split_once(' ')?.0.parse::<u8>().ok()?.to_string());
+        match columns.iter().map(own_number).collect() {
+            _ if widest(columns) <= cell_width.min(130.0) - 2.0 => [rows, columns.clone(), Vec::new()],
+            _ if rows == *columns && cell_width < 28.0 => [numbers.clone(), numbers, numbered],
+            _ if rows == *columns => [numbered, numbers, Vec::new()],
+            Some(own) => [rows, own, vec![format!("Columns: {}", columns.join(", "))]],
+            None => [rows, numbers, numbered],
+        }
+    }
+
     pub(super) fn svg(&self, width: f64) -> String {
-        let [across, down] = [&self.columns, &self.rows].map(|names| names.len() as f64);
-        let (room, left) = (width - 2.0 * MARGIN, (widest(&self.rows) + 34.0).min(280.0) + 10.0);
-        let cell_width = ((room - left) / across).min(130.0);
-        let names_fit = widest(&self.columns) <= cell_width - 4.0;
-        let numbered = self.columns.iter().zip(1..).map(|(name, number)| format!("{name} ({number})"));
-        let (rows, key) = match names_fit {
-            true => (self.rows.clone(), Vec::new()),
-            false if self.rows == self.columns => (numbered.collect(), Vec::new()),
-            false => (self.rows.clone(), numbered.flat_map(|line| wrap(&line, room, 1)).collect()),
-        };
+        let [rows, headings, key] = self.labels(width);
+        let (across, down, left) = (headings.len() as f64, rows.len() as f64, margin(&rows, width));
+        let cell_width = ((width - 2.0 * MARGIN - left) / across).clamp(MIN_CELL_WIDTH, 130.0);
+        let width = width.max(2.0 * MARGIN + left + cell_width * across).round();
+        let key: Vec<_> = key.iter().flat_map(|line| wrap(line, width - 2.0 * MARGIN, 3)).collect();
         // The colours span the shares that there are, since in dominoes all of them are near a half.
         let reach =
             self.shares.iter().flatten().flatten().map(|share| (share - 0.5).abs()).fold(0.05, f64::max);
         let (height, below) = (down * if down > 12.0 { 36.0 } else { 42.0 }, LINE_HEIGHT * key.len() as f64);
-        let right = room - left - cell_width * across;
+        let right = width - 2.0 * MARGIN - left - cell_width * across;
         let scales = [Scale::between(-0.5, across - 0.5), Scale::between(down - 0.5, -0.5)];
 
         Layout { width, height, left, right, above: 24.0, below }.svg(&self.title, scales, |chart| {
-            for (name, x) in self.columns.iter().zip((0..).map(f64::from)) {
-                let heading = if names_fit { name.clone() } else { format!("({})", x + 1.0) };
+            for (heading, x) in headings.into_iter().zip((0..).map(f64::from)) {
                 chart.text(&[heading], chart.at((x, -0.5), (0.0, -12.0)), HPos::Center, INK)?;
             }
             for ((name, shares), y) in rows.iter().zip(&self.shares).zip((0..).map(f64::from)) {
-                chart.text(&wrap(name, 280.0, 2), chart.at((-0.5, y), (-10.0, 0.0)), HPos::Right, INK)?;
+                chart.text(
+                    &wrap(name, left - 9.0, 2),
+                    chart.at((-0.5, y), (-10.0, 0.0)),
+                    HPos::Right,
+                    INK,
+                )?;
                 for (share, x) in shares.iter().zip((0..).map(f64::from)) {
                     let lean = share.map(|share| (share - 0.5) / reach);
                     let corners = [(x - 0.5, y - 0.5), (x + 0.5, y + 0.5)];
@@ -88,6 +107,11 @@ impl HeatMap {
             chart.text(&key, chart.at((-0.5, down), (-left, 6.0 + below / 2.0)), HPos::Left, INK)
         })
     }
+}
+
+/// The room to the left of the cells.
+fn margin(rows: &[String], width: f64) -> f64 {
+    widest(rows).min(width / 3.0) + 10.0
 }
 
 /// From orange at -1, through nearly white, to blue at +1.

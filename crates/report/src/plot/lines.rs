@@ -80,48 +80,51 @@ impl Lines {
     pub(super) fn svg(&self, width: f64) -> String {
         let curves: Vec<_> = self.series.iter().map(Series::drawn_points).collect();
         let levels = self.references.iter().map(|&(height, _)| height);
-        let x = Scale::fit(&self.x, curves.iter().flatten().map(|point| point.0), 11);
-        let y = Scale::fit(
-            &self.y,
-            curves.iter().flatten().flat_map(|point| point.1.numbers()).chain(levels),
-            11,
-        );
-        let margin_labels: Vec<_> = self.references.iter().map(|(_, label)| wrap(label, 120.0, 3)).collect();
+        let x = Scale::fit(&self.x, curves.iter().flatten().map(|point| point.0), width - 100.0);
+        let heights = curves.iter().flatten().flat_map(|point| point.1.numbers());
+        let y = Scale::fit(&self.y, heights.chain(levels), width);
+        let margin_labels: Vec<_> =
+            self.references.iter().map(|(_, label)| wrap(label, 30.0 + width / 8.0, 3)).collect();
         let left =
             34.0 + y.ticks.iter().map(|tick| text_width(&y.format_ext(tick))).fold(0.0, f64::max).min(120.0);
         let right = (widest(margin_labels.iter().flatten()) + 6.0).max(16.0);
 
         // The legend is in even columns.
-        let room = width - 2.0 * MARGIN - left;
+        let room = width - 2.0 * MARGIN;
         let named = self.series.iter().enumerate().filter(|(_, series)| !series.name.is_empty());
         let legend: Vec<_> =
-            named.map(|(index, series)| (index, wrap(&series.name, room - SWATCH_WIDTH, 2))).collect();
+            named.map(|(index, series)| (index, wrap(&series.name, room - SWATCH_WIDTH, 3))).collect();
         let column_width = (SWATCH_WIDTH + widest(legend.iter().flat_map(|entry| &entry.1)) + 20.0).min(room);
         let row_height =
             3.0 + LINE_HEIGHT * legend.iter().map(|entry| entry.1.len()).max().unwrap_or(0) as f64;
         let columns = (room / column_width) as usize;
         let below = AXIS_HEIGHT + row_height * legend.len().div_ceil(columns) as f64;
 
-        Layout { width, height: 330.0, left, right, above: 6.0, below }.svg(&self.title, [x, y], |chart| {
-            for (&(height, _), label) in self.references.iter().zip(&margin_labels) {
-                chart.reference(ENDS.map(|x| (x, height)))?;
-                chart.text(label, chart.at((ENDS[1], height), (6.0, 0.0)), HPos::Left, INK)?;
-            }
-            // Every band goes under every curve.
-            curves.iter().enumerate().try_for_each(|(index, points)| draw_band(chart, index, points))?;
-            for (index, points) in curves.iter().enumerate() {
-                let path: Vec<_> = points.iter().map(|&(x, y)| chart.at((x, y.value), (0.0, 0.0))).collect();
-                let spacing = if path.len() <= MAX_MARKERS { 1 } else { path.len() / 8 };
-                draw_curve(chart, index, &path, path.iter().copied().step_by(spacing))?;
-            }
-            legend.iter().enumerate().try_for_each(|(place, (index, name))| {
-                let across = column_width * (place % columns) as f64;
-                let down = AXIS_HEIGHT + 6.0 + row_height * ((place / columns) as f64 + 0.5);
-                let at = |right: f64| chart.at((ENDS[0], ENDS[0]), (across + right, down));
-                draw_curve(chart, *index, &[at(0.0), at(24.0)], [at(12.0)])?;
-                chart.text(name, at(SWATCH_WIDTH), HPos::Left, INK)
-            })
-        })
+        Layout { width, height: width.min(500.0) * 0.66, left, right, above: 6.0, below }.svg(
+            &self.title,
+            [x, y],
+            |chart| {
+                for (&(height, _), label) in self.references.iter().zip(&margin_labels) {
+                    chart.reference(ENDS.map(|x| (x, height)))?;
+                    chart.text(label, chart.at((ENDS[1], height), (6.0, 0.0)), HPos::Left, INK)?;
+                }
+                // Every band goes under every curve.
+                curves.iter().enumerate().try_for_each(|(index, points)| draw_band(chart, index, points))?;
+                for (index, points) in curves.iter().enumerate() {
+                    let path: Vec<_> =
+                        points.iter().map(|&(x, y)| chart.at((x, y.value), (0.0, 0.0))).collect();
+                    let spacing = if path.len() <= MAX_MARKERS { 1 } else { path.len() / 8 };
+                    draw_curve(chart, index, &path, path.iter().copied().step_by(spacing))?;
+                }
+                legend.iter().enumerate().try_for_each(|(place, (index, name))| {
+                    let across = column_width * (place % columns) as f64 - left;
+                    let down = AXIS_HEIGHT + 6.0 + row_height * ((place / columns) as f64 + 0.5);
+                    let at = |right: f64| chart.at((ENDS[0], ENDS[0]), (across + right, down));
+                    draw_curve(chart, *index, &[at(0.0), at(24.0)], [at(12.0)])?;
+                    chart.text(name, at(SWATCH_WIDTH), HPos::Left, INK)
+                })
+            },
+        )
     }
 }
 

@@ -16,9 +16,6 @@ use serde::{Deserialize, Serialize};
 
 use crate::Table;
 
-/// The width of a picture, in pixels.
-const WIDTH: f64 = 860.0;
-
 /// Any plot.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize, derive_more::From)]
 #[non_exhaustive]
@@ -52,10 +49,15 @@ impl Plot {
 
     /// The picture, as an SVG document.
     pub fn svg(&self) -> String {
+        self.svg_of_width(860.0)
+    }
+
+    /// The picture laid out for a `width` in pixels. Only a grid whose values would not fit comes out wider.
+    pub(crate) fn svg_of_width(&self, width: f64) -> String {
         match self {
-            Self::Lines(plot) => plot.svg(WIDTH),
-            Self::Categories(plot) => plot.svg(WIDTH),
-            Self::HeatMap(plot) => plot.svg(WIDTH),
+            Self::Lines(plot) => plot.svg(width),
+            Self::Categories(plot) => plot.svg(width),
+            Self::HeatMap(plot) => plot.svg(width),
         }
     }
 

@@ -6,6 +6,7 @@ use plotters::coord::ranged1d::{KeyPointHint, NoDefaultFormatting, Ranged, Value
 use plotters::coord::types::RangedCoordf64;
 
 use super::axis::{Axis, Kind};
+use super::labels::text_width;
 use crate::text::rounded;
 
 /// Values past this are drawn as if they were infinite, so that no difference of two overflows.
@@ -28,8 +29,9 @@ impl Scale {
         Self { axis: Axis::number(""), ticks: Vec::new(), least_positive: 1.0, ends: [start, end] }
     }
 
-    /// A scale that holds all of `values`, with a little room at each end.
-    pub fn fit(axis: &Axis, values: impl Iterator<Item = f64>, max_ticks: usize) -> Self {
+    /// A scale that holds all of `values`, with a little room at each end, and ticks to suit its `length`.
+    pub fn fit(axis: &Axis, values: impl Iterator<Item = f64>, length: f64) -> Self {
+        let max_ticks = ((length / 42.0) as usize).clamp(3, 11);
         let mut values: Vec<f64> = values.filter(|value| value.abs() < LARGEST).collect();
         values.sort_by(f64::total_cmp);
         values.dedup();
@@ -42,7 +44,8 @@ impl Scale {
         scale.ends = [low - room, high + room];
         scale.ticks = RangedCoordf64::from(low - room..high + room).key_points(max_ticks);
         if axis.kind == Kind::Log {
-            scale.ticks = scale.log_ticks(values, (high - low) / (1.4 * max_ticks as f64));
+            let label_width = text_width(&rounded(10f64.powf(high), 0)).max(30.0) + 20.0;
+            scale.ticks = scale.log_ticks(values, (high - low) * label_width / length);
         } else if axis.kind == Kind::Number && !flat && values.iter().all(|value| value.fract() == 0.0) {
             scale.ticks.retain(|&tick| decimals_of(tick) == 0);
         }
