@@ -37,7 +37,7 @@ mod tournament;
 pub use conditions::Conditions;
 pub use matches::{MatchResult, PlayedGame, play_match, record_match};
 pub use openings::{Opening, Openings};
-pub use stats::{Adjusted, Decision, Estimate, Pairs, Sprt};
+pub use stats::{Adjusted, Decision, Estimate, Pairs, Sprt, SprtModel};
 pub use tournament::{Format, TournamentResult, play_tournament};
 
 // For parlour's own crates, and free to change.

@@ -1,7 +1,7 @@
 //! What the results of matches and tournaments both show.
 
 use parlour_core::text::thousands;
-use parlour_report::{Cell, Section, Table};
+use parlour_report::{Block, Cell, Section, Table};
 use serde_json::{Map, Value, json};
 
 use crate::distinct::Distinct;
@@ -48,13 +48,19 @@ pub(super) fn forfeit_json((game, agent, against, reason): Forfeit<'_>) -> Value
     json!({ "game": game, "agent": agent, "against": against, "reason": reason })
 }
 
+/// Forfeits count as losses in every figure, so the title and the headline figure both own up to them.
 pub(super) fn with_faults<'a>(
-    section: Section,
+    mut section: Section,
     count: u64,
     forfeits: impl Iterator<Item = Forfeit<'a>>,
 ) -> Section {
     if count == 0 {
         return section;
+    }
+    let warning = format!(" with {} game{} forfeited", thousands(count), if count == 1 { "" } else { "s" });
+    section.title += &format!(",{warning}");
+    if let Some(Block::Figure(_, headline)) = section.blocks.first_mut() {
+        *headline += &warning;
     }
     let mut table = Table::new("Faults", ["Game", "Agent", "Reason"]);
     for (game, agent, _, reason) in forfeits.take(FAULTS_SHOWN) {

@@ -5,7 +5,7 @@ use parlour_report::{Cell, Section};
 use serde_json::{Map, Value, json};
 
 use super::common::{insert_estimate, object};
-use crate::{Decision, Pairs, Sprt};
+use crate::{Decision, Pairs, Sprt, SprtModel};
 
 impl Pairs {
     /// The keys of `parlour stats --json`.
@@ -15,7 +15,7 @@ impl Pairs {
         insert_estimate(&mut keys, "elo", self.elo());
         let llr = test.map(|test| self.llr(test));
         let decision = llr.map(|llr| Decision::at(llr).name());
-        keys.extend(object(json!({ "los": self.los(), "llr": llr, "decision": decision })));
+        keys.extend(object(json!({ "los": self.los(), "llr": llr, "decision": decision, "sprt_model": test.map(Sprt::model) })));
         keys
     }
 
@@ -32,10 +32,11 @@ impl Pairs {
             .figure(counted, list(self.counts()));
         let Some(test) = test else { return section };
         let (llr, [elo0, elo1]) = (self.llr(test), test.bounds());
+        let unit = if test.model() == SprtModel::Normalised { "normalised Elo" } else { "Elo" };
         let verdict = match Decision::at(llr) {
-            Decision::Accept => format!("accept: {elo1} Elo rather than {elo0}"),
-            Decision::Reject => format!("reject: {elo0} Elo rather than {elo1}"),
-            Decision::Continue => format!("continue: {elo0} or {elo1} Elo is not yet decided"),
+            Decision::Accept => format!("accept: {elo1} {unit} rather than {elo0}"),
+            Decision::Reject => format!("reject: {elo0} {unit} rather than {elo1}"),
+            Decision::Continue => format!("continue: {elo0} or {elo1} {unit} is not yet decided"),
         };
         let ratio = format!("{} (decides at ±{:.2})", Cell::number(llr, 2), Sprt::THRESHOLD);
         section.figure("Log-likelihood ratio", ratio).figure("Sequential test", verdict)

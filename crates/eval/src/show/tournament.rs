@@ -13,7 +13,7 @@ use crate::tournament::Cycle;
 
 const CYCLES_SHOWN: usize = 3;
 const MAX_IN_JSON: usize = 100;
-/// A step of a cycle is sure if its 95% interval leaves out an even score.
+/// A win in a pairing is sure if its 95% interval leaves out an even score.
 const SURE: f64 = 0.975;
 
 /// One agent's games, added up.
@@ -66,7 +66,10 @@ impl TournamentResult {
         let ranked: Vec<_> = ranking.iter().map(|&agent| labels[agent].as_str()).collect();
         let ratings = ranking.iter().map(|&agent| self.ratings()[agent]);
         let mut section = Section::new(format!("A tournament of {}", self.game))
-            .figure(format!("Elo of the first, {}", ranked[0]), Cell::number(self.ratings()[ranking[0]], 0))
+            .figure(
+                self.headline([ranking[0], ranking[1]], &labels),
+                Cell::number(self.ratings()[ranking[0]], 0),
+            )
             .figure("Games", variety(self.games(), &self.distinct, &self.openings))
             .table(self.standings(&ranking, &labels));
         section = self.with_cycles(with_open_hands(section, &self.players, &self.sees_all));
@@ -87,6 +90,20 @@ impl TournamentResult {
             table.row([Cell::count(rank)].into_iter().chain(ranking.iter().map(cell)));
         }
         table
+    }
+
+    /// Names the first agent, with whatever makes its place mean less. An experiment's summary repeats this.
+    fn headline(&self, [first, second]: [usize; 2], labels: &[String]) -> String {
+        let name = |agent: usize| {
+            format!("{}{}", labels[agent], if self.sees_all[agent] { " (which sees every hand)" } else { "" })
+        };
+        let los = |both| self.tallies.get(&both).map(|tally| tally.pairs.los());
+        let beat_second =
+            los([first, second]) >= Some(SURE) || los([second, first]).is_some_and(|los| 1.0 - los >= SURE);
+        match beat_second || self.ratings()[first].low > self.ratings()[second].high {
+            true => format!("Elo of the first, {}", name(first)),
+            false => format!("Elo of {}, level with {} within chance", name(first), name(second)),
+        }
     }
 
     fn standings(&self, ranking: &[usize], labels: &[String]) -> Table {

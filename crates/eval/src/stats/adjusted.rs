@@ -1,6 +1,7 @@
 //! A score less a control variate: luck, whose mean is exactly zero.
 
 use super::estimate::Estimate;
+use super::interval::unseen_factor;
 use super::pairs::Pairs;
 use crate::luck::Luck;
 
@@ -46,7 +47,8 @@ impl Adjustment {
         self.squares += step * (adjusted - self.mean);
     }
 
-    /// The plain interval is moved and scaled, so it keeps its care for small and one-sided samples.
+    /// The plain interval is moved and scaled, so it keeps its care for small and one-sided samples. Luck
+    /// explains nothing about results that were not seen, so the room left for those does not shrink.
     pub(crate) fn apply(&self, pairs: &Pairs, game_variance: f64) -> Adjusted {
         let (plain, variance) = (pairs.score(), self.squares / self.pairs);
         if pairs.variance() == 0.0 || variance == 0.0 {
@@ -54,6 +56,29 @@ impl Adjustment {
         }
         let scale = (variance / pairs.variance()).sqrt();
         let score = plain.map(|end| (self.mean + scale * (end - plain.value)).clamp(0.0, 1.0));
+        let seen = unseen_factor(self.pairs);
+        let (low, high) =
+            (score.low.min(score.value * seen), score.high.max(1.0 - (1.0 - score.value) * seen));
+        let score = Estimate { low, high, ..score };
         Adjusted { score, unpaired_games: Some((self.pairs * game_variance / variance).round() as u64) }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn luck_that_explains_every_loss_still_leaves_room_for_unseen_results() {
+        let mut adjustment = Adjustment::default();
+        for pair in 0..200 {
+            let (score, luck) = if pair % 10 == 9 { (0.0, -9.0) } else { (1.0, 1.0) };
+            adjustment.add(score, [luck, 0.0]);
+        }
+        let pairs = Pairs::new([20, 0, 0, 0, 180]).unwrap();
+        let (plain, adjusted) = (pairs.score(), adjustment.apply(&pairs, 0.1).score);
+        assert!(adjusted.high - adjusted.low < (plain.high - plain.low) / 2.0);
+        let sweep = Pairs::new([0, 0, 0, 0, 200]).unwrap().score();
+        assert!(adjusted.low <= adjusted.value * sweep.low + 1e-9, "{adjusted:?}");
     }
 }

@@ -2,6 +2,7 @@
 
 mod adjusted;
 mod estimate;
+mod interval;
 mod likelihood;
 mod pairs;
 mod ratings;
@@ -12,4 +13,4 @@ pub(crate) use adjusted::Adjustment;
 pub use estimate::Estimate;
 pub use pairs::Pairs;
 pub(crate) use ratings::ratings;
-pub use sprt::{Decision, Sprt};
+pub use sprt::{Decision, Sprt, SprtModel};

@@ -1,11 +1,14 @@
 //! The figures that counts of paired games give.
 
+use std::cmp::Ordering;
+
 use parlour_core::{Error, Result};
-use parlour_report::{NORMAL_95, student_95};
+use parlour_report::NORMAL_95;
 
 use super::estimate::{ELO_PER_LOGIT, Estimate};
-use super::likelihood::Likelihood;
-use super::sprt::Sprt;
+use super::interval::{Group, bound, evidence};
+use super::likelihood::{Likelihood, scores};
+use super::sprt::{Sprt, SprtModel};
 
 /// The most pairs that [`Pairs`] takes in one count.
 const MAX_PAIRS: u64 = 1_000_000_000_000;
@@ -63,15 +66,13 @@ impl Pairs {
     }
 
     /// A's points a game. The interval holds the scores that a likelihood ratio test would not reject, so it
-    /// leans away from 0 and 1, and allows for results that have not been seen.
+    /// leans away from 0 and 1, and allows for results that have not been seen. A worse result never has a higher
+    /// bound.
     pub fn score(&self) -> Estimate {
-        let allowance = self.allowance();
-        let (value, likelihood) = (self.mean(), Likelihood::new(&self.counts));
-        Estimate {
-            value,
-            low: likelihood.reach(value, 0.0, allowance),
-            high: likelihood.reach(value, 1.0, allowance),
-        }
+        let value = self.mean();
+        let low = bound(value, 0.0, |score| evidence(self.groups(score)));
+        let high = bound(value, 1.0, |score| evidence(self.groups(score).map(Group::mirrored)));
+        Estimate { value, low, high }
     }
 
     /// A's lead in Elo points.
@@ -88,28 +89,31 @@ impl Pairs {
     /// ends at an even score.
     pub fn los(&self) -> f64 {
         let even = self.score_at(0.0);
-        if self.mean() == even {
-            return 0.5;
-        }
-        let cost = Likelihood::new(&self.counts).cost(even).max(0.0);
-        let deviations = NORMAL_95 * (cost / self.allowance()).sqrt().copysign(self.mean() - even);
-        libm::erfc(-deviations / std::f64::consts::SQRT_2) / 2.0
+        let deviations = match self.mean().total_cmp(&even) {
+            Ordering::Greater => evidence(self.groups(even)).sqrt(),
+            Ordering::Less => -evidence(self.groups(even).map(Group::mirrored)).sqrt(),
+            Ordering::Equal => 0.0,
+        };
+        libm::erfc(-NORMAL_95 * deviations / std::f64::consts::SQRT_2) / 2.0
     }
 
     /// The log of the ratio of the likelihoods of the test's upper and lower bounds.
     pub fn llr(&self, test: Sprt) -> f64 {
         let likelihood = Likelihood::new(&self.counts);
-        let [elo0, elo1] = test.bounds();
-        likelihood.cost(self.score_at(elo0)) - likelihood.cost(self.score_at(elo1))
+        let [lower, upper] = test.bounds().map(|elo| match test.model() {
+            SprtModel::Logistic => likelihood.cost(self.score_at(elo)),
+            SprtModel::Normalised => {
+                // Normalised Elo counts in the deviation of one game, and a pair's score is a mean of several.
+                let effect = elo / (2.0 * ELO_PER_LOGIT) * (self.sides() as f64).sqrt();
+                likelihood.normalised_cost(self.score_at(0.0), effect)
+            }
+        });
+        lower - upper
     }
 
-    /// The log-likelihood that a score may cost and still be in the interval.
-    fn allowance(&self) -> f64 {
-        match self.counts.iter().filter(|&&count| count > 0).count() {
-            // When every pair ended alike, the exact bound is known: no other result in n tries has chance 2.5%.
-            ..=1 => libm::log(40.0),
-            _ => student_95(self.total()).powi(2) / 2.0,
-        }
+    /// The pairs by their scores, if their true mean were `supposed`.
+    pub(super) fn groups(&self, supposed: f64) -> impl Iterator<Item = Group> + Clone {
+        scores(&self.counts).map(move |(score, pairs)| Group { score, supposed, pairs })
     }
 
     pub(crate) fn mean(&self) -> f64 {
@@ -119,9 +123,9 @@ impl Pairs {
 
     /// The variance of a pair's score.
     pub(crate) fn variance(&self) -> f64 {
-        let (mean, steps) = (self.mean(), 2.0 * self.sides() as f64);
-        let square = |(step, &count)| count as f64 * (step as f64 / steps - mean).powi(2);
-        self.counts.iter().enumerate().map(square).sum::<f64>() / self.total().max(1) as f64
+        let mean = self.mean();
+        let squares = scores(&self.counts).map(|(score, count)| count * (score - mean).powi(2));
+        squares.sum::<f64>() / self.total().max(1) as f64
     }
 
     /// The odds against A when the agents are equal: the number of other sides, or a little less after wide ties.
@@ -132,5 +136,36 @@ impl Pairs {
 
     pub(super) fn score_at(&self, elo: f64) -> f64 {
         1.0 / (1.0 + self.rivals() * libm::exp(-elo / ELO_PER_LOGIT))
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use parlour_core::random::{stream, weighted};
+
+    use super::*;
+
+    #[test]
+    fn with_more_sides_a_worse_result_never_has_a_higher_bound_or_likelihood_of_superiority() {
+        let mut rng = stream(1, 0, 0);
+        for (sides, size) in [(3, 4), (3, 30), (4, 4), (4, 30)] {
+            // From every game won down to every game lost, half a point at a time.
+            let mut pairs = Pairs::empty(sides);
+            pairs.counts[2 * sides] = size;
+            while pairs.mean() > 0.0 {
+                let figures = |pairs: &Pairs| [pairs.elo().low, pairs.elo().high, pairs.los()];
+                let before = figures(&pairs);
+                let step = weighted(
+                    &mut rng,
+                    &pairs.counts[1..].iter().map(|&count| count as f32).collect::<Vec<_>>(),
+                );
+                pairs.counts[step + 1] -= 1;
+                pairs.add(step);
+                assert!(
+                    figures(&pairs).iter().zip(before).all(|(&after, before)| after <= before),
+                    "{pairs:?}"
+                );
+            }
+        }
     }
 }

@@ -3,6 +3,7 @@
 use parlour_report::student_95;
 
 use super::estimate::{ELO_PER_LOGIT, Estimate};
+use super::interval::{Group, bound, evidence};
 use super::pairs::Pairs;
 
 /// Each agent is given about this many drawn games, shared among its opponents, so that one who wins everything
@@ -10,12 +11,16 @@ use super::pairs::Pairs;
 const PRIOR_GAMES: f64 = 1.0;
 /// The weight, as a sum of squares, of the guess that a pairing's games are as noisy as coin tosses.
 const PRIOR_NOISE: f64 = 0.5;
+/// In log odds. No interval is this wide on either side.
+const LONGEST_REACH: f64 = 32.0;
 
 type Matrix = Vec<Vec<f64>>;
 
-/// One pairing, prior included.
-struct Evidence {
+/// One pairing. Its games and its score include the prior.
+struct Pairing<'a> {
     agents: [usize; 2],
+    pairs: &'a Pairs,
+    prior_games: f64,
     games: f64,
     score: f64,
     /// The log of the number of sides that B plays.
@@ -24,61 +29,114 @@ struct Evidence {
     dispersion: f64,
 }
 
-impl Evidence {
-    fn expected(&self, strengths: &[f64]) -> f64 {
-        1.0 / (1.0 + libm::exp(self.handicap + strengths[self.agents[1]] - strengths[self.agents[0]]))
-    }
-}
-
-/// The Elo ratings of `agents` agents, all linked by `results`. Their mean is 0.
-pub(crate) fn ratings(agents: usize, results: &[([usize; 2], &Pairs)]) -> Vec<Estimate> {
-    let mut pairings = vec![0; agents];
-    results.iter().flat_map(|(both, _)| both).for_each(|&agent| pairings[agent] += 1);
-    let weigh = |&([a, b], pairs): &([usize; 2], &Pairs)| {
-        let prior = PRIOR_GAMES / f64::from(i32::min(pairings[a], pairings[b]));
+impl<'a> Pairing<'a> {
+    fn new(agents: [usize; 2], pairs: &'a Pairs, prior_games: f64) -> Self {
         let (sides, mean) = (pairs.sides() as f64, pairs.mean());
         let played = pairs.total() as f64 * sides;
         let (seen, tossed) = (played * sides * pairs.variance(), (played - sides) * mean * (1.0 - mean));
-        Evidence {
-            agents: [a, b],
-            games: played + prior,
-            score: (played * mean + prior / sides) / (played + prior),
+        Self {
+            agents,
+            pairs,
+            prior_games,
+            games: played + prior_games,
+            score: (played * mean + prior_games / sides) / (played + prior_games),
             handicap: libm::log(pairs.rivals()),
             dispersion: (seen + PRIOR_NOISE) / (tossed + PRIOR_NOISE),
         }
-    };
-    let evidence: Vec<_> = results.iter().map(weigh).collect();
-    let strengths = fit(agents, &evidence);
+    }
 
-    // The sandwich estimate, which holds when results are paired, drawish or not transitive.
-    let inverse = inverse_information(&evidence, &strengths);
-    let widening = student_95(results.iter().map(|(_, pairs)| pairs.total()).sum());
-    let rating = |(strength, row): (&f64, &Vec<f64>)| {
-        let variance = evidence.iter().map(|pairing| {
-            let noise = [pairing.score, pairing.expected(&strengths)].map(|score| score * (1.0 - score));
-            let leverage = row[pairing.agents[0]] - row[pairing.agents[1]];
-            leverage * leverage * pairing.games * pairing.dispersion * noise[0].max(noise[1])
-        });
-        let (value, reach) =
-            (strength * ELO_PER_LOGIT, widening * variance.sum::<f64>().sqrt() * ELO_PER_LOGIT);
-        Estimate { value, low: value - reach, high: value + reach }
+    fn log_odds(&self, strengths: &[f64]) -> f64 {
+        strengths[self.agents[0]] - strengths[self.agents[1]] - self.handicap
+    }
+
+    fn expected(&self, strengths: &[f64]) -> f64 {
+        logistic(self.log_odds(strengths))
+    }
+
+    fn information(&self, strengths: &[f64]) -> f64 {
+        self.games * self.expected(strengths) * (1.0 - self.expected(strengths))
+    }
+
+    /// The variance of its points.
+    fn noise(&self, strengths: &[f64]) -> f64 {
+        self.dispersion * self.information(strengths).max(self.games * self.score * (1.0 - self.score))
+    }
+
+    /// 1 if `agent` is A, -1 if it is B, and otherwise 0.
+    fn sign(&self, agent: usize) -> f64 {
+        f64::from(i8::from(self.agents[0] == agent) - i8::from(self.agents[1] == agent))
+    }
+
+    /// Its pairs and its prior, for A if `sign` is 1 and for B if it is -1, as if that side were `weaker`.
+    fn groups(&self, sign: f64, strengths: &[f64], weaker: f64) -> impl Iterator<Item = Group> + use<'a> {
+        let (supposed, sides) =
+            (logistic(sign * self.log_odds(strengths) - weaker), self.pairs.sides() as f64);
+        let prior = Group { score: 1.0 / sides, supposed, pairs: self.prior_games / sides };
+        let groups = self.pairs.groups(supposed).chain([prior]).filter(|group| group.pairs > 0.0);
+        groups.map(move |group| if sign > 0.0 { group } else { Group { score: 1.0 - group.score, ..group } })
+    }
+}
+
+fn logistic(log_odds: f64) -> f64 {
+    1.0 / (1.0 + libm::exp(-log_odds))
+}
+
+/// The Elo ratings of `agents` agents, all linked by `results`. Their mean is 0.
+///
+/// An interval has two parts. The first is how far the agent's own games let it move while the others stand still,
+/// by the same test as a match's score. The second is the doubt about where the others stand.
+pub(crate) fn ratings(agents: usize, results: &[([usize; 2], &Pairs)]) -> Vec<Estimate> {
+    let mut met = vec![0; agents];
+    results.iter().flat_map(|(both, _)| both).for_each(|&agent| met[agent] += 1);
+    let pairing = |&([a, b], pairs): &([usize; 2], _)| {
+        Pairing::new([a, b], pairs, PRIOR_GAMES / f64::from(i32::min(met[a], met[b])))
     };
-    strengths.iter().zip(&inverse).map(rating).collect()
+    let pairings: Vec<_> = results.iter().map(pairing).collect();
+    let strengths = fit(agents, &pairings);
+    let inverse = inverse_information(&pairings, &strengths);
+    let noise: Vec<_> = pairings.iter().map(|pairing| pairing.noise(&strengths)).collect();
+    let widening = student_95(results.iter().map(|(_, pairs)| pairs.total()).sum());
+    // An agent that moves takes the mean a little way with it.
+    let from_mean = 1.0 - 1.0 / agents as f64;
+
+    let rating = |agent: usize| {
+        let own: Vec<_> = pairings.iter().filter(|pairing| pairing.agents.contains(&agent)).collect();
+        let own_leverage = from_mean / own.iter().map(|pairing| pairing.information(&strengths)).sum::<f64>();
+        // The sandwich estimate, which holds when results are paired, drawish or not transitive.
+        let others_variance = pairings.iter().zip(&noise).map(|(pairing, noise)| {
+            let leverage = inverse[agent][pairing.agents[0]] - inverse[agent][pairing.agents[1]];
+            (leverage - own_leverage * pairing.sign(agent)).powi(2) * noise
+        });
+        let others_reach = widening * others_variance.sum::<f64>().sqrt();
+        // How much stronger an agent may be is how much weaker its opponents may be.
+        let [down, up] = [1.0, -1.0].map(|side| {
+            let own_reach = bound(0.0, LONGEST_REACH, |weaker| {
+                let groups = own
+                    .iter()
+                    .flat_map(|pairing| pairing.groups(side * pairing.sign(agent), &strengths, weaker));
+                evidence(groups.collect::<Vec<_>>().iter().copied())
+            });
+            libm::hypot(from_mean * own_reach, others_reach)
+        });
+        let value = strengths[agent];
+        Estimate { value, low: value - down, high: value + up }.map(|strength| strength * ELO_PER_LOGIT)
+    };
+    (0..agents).map(rating).collect()
 }
 
 /// Newton's method, in steps short enough not to overshoot where the likelihood is flat.
-fn fit(agents: usize, evidence: &[Evidence]) -> Vec<f64> {
+fn fit(agents: usize, pairings: &[Pairing<'_>]) -> Vec<f64> {
     const LONGEST_STEP: f64 = 0.5;
     let mut strengths = vec![0.0; agents];
     for _ in 0..500 {
         let mut surplus = vec![0.0; agents];
-        for pairing in evidence {
+        for pairing in pairings {
             let points = pairing.games * (pairing.score - pairing.expected(&strengths));
             surplus[pairing.agents[0]] += points;
             surplus[pairing.agents[1]] -= points;
         }
         let weighed = |row: &Vec<f64>| row.iter().zip(&surplus).map(|(a, b)| a * b).sum();
-        let step: Vec<f64> = inverse_information(evidence, &strengths).iter().map(weighed).collect();
+        let step: Vec<f64> = inverse_information(pairings, &strengths).iter().map(weighed).collect();
         let length = step.iter().fold(0.0, |longest, part| part.abs().max(longest));
         if length < 1e-9 {
             break;
@@ -90,11 +148,10 @@ fn fit(agents: usize, evidence: &[Evidence]) -> Vec<f64> {
 }
 
 /// The information is singular, as only differences count. Adding 1 to every entry holds the mean at 0.
-fn inverse_information(evidence: &[Evidence], strengths: &[f64]) -> Matrix {
+fn inverse_information(pairings: &[Pairing<'_>], strengths: &[f64]) -> Matrix {
     let mut matrix = vec![vec![1.0; strengths.len()]; strengths.len()];
-    for pairing in evidence {
-        let ([a, b], expected) = (pairing.agents, pairing.expected(strengths));
-        let information = pairing.games * expected * (1.0 - expected);
+    for pairing in pairings {
+        let ([a, b], information) = (pairing.agents, pairing.information(strengths));
         matrix[a][a] += information;
         matrix[b][b] += information;
         matrix[a][b] -= information;
@@ -146,6 +203,37 @@ mod tests {
         }
     }
 
+    /// Every result of `size` pairs, with each result that is half a point better.
+    fn improvements(size: u64) -> impl Iterator<Item = [Pairs; 2]> {
+        let counts = (0..(size + 1).pow(5))
+            .map(move |code| [0, 1, 2, 3, 4].map(|at| code / (size + 1).pow(at) % (size + 1)));
+        counts.filter(move |counts| counts.iter().sum::<u64>() == size).flat_map(|counts| {
+            (0..4).filter(move |&from| counts[from] > 0).map(move |from| {
+                let mut better = counts;
+                better[from] -= 1;
+                better[from + 1] += 1;
+                [counts, better].map(|counts| Pairs::new(counts).unwrap())
+            })
+        })
+    }
+
+    #[test]
+    fn a_worse_result_never_gives_a_higher_bound() {
+        let field = [[1, 1, 1, 1, 1], [0, 0, 0, 0, 5]].map(|counts| Pairs::new(counts).unwrap());
+        for results in improvements(5) {
+            let [worse, better] = results.each_ref().map(|pairs| ratings(2, &[([0, 1], pairs)])[0]);
+            assert!(worse.low < better.low && worse.high < better.high, "{results:?}");
+        }
+        for others in [[&field[0]; 2], [&field[1]; 2], [&field[1], &field[0]]] {
+            for results in improvements(5) {
+                let [worse, better] = results
+                    .each_ref()
+                    .map(|pairs| ratings(3, &[([0, 1], pairs), ([0, 2], others[0]), ([1, 2], others[1])])[0]);
+                assert!(worse.low < better.low, "{results:?} beside {others:?}");
+            }
+        }
+    }
+
     #[test]
     fn intervals_cover_true_ratings_nineteen_times_in_twenty() {
         let truth = [-250.0, -30.0, 60.0, 220.0];
@@ -167,7 +255,8 @@ mod tests {
                 covered +=
                     rated.iter().zip(truth).filter(|(r, truth)| (r.low..=r.high).contains(truth)).count();
             }
-            assert!((0.93..=0.98).contains(&(covered as f64 / 1600.0)), "{covered} of 1600 at {size} pairs");
+            println!("{sides} sides, {size} pairs: {:.3}", covered as f64 / 1600.0);
+            assert!((0.94..=0.98).contains(&(covered as f64 / 1600.0)), "{covered} of 1600 at {size} pairs");
         }
     }
 }

@@ -50,7 +50,9 @@ fn covers_the_truth(random: &str, sizes: &[(u64, u32)]) {
         println!(
             "{random}, {pairs} pairs: truth {truth:.5}, bias {bias:.5} ± {error:.5}, covered {share:.3}"
         );
-        assert!(bias.abs() < 3.0 * error && (0.93..=0.98).contains(&share));
+        assert!(bias.abs() < 3.0 * error && share >= 0.93);
+        // A short match cannot rule out results that it has not seen, so it errs on the wide side.
+        assert!(pairs < 200 || share <= 0.98);
     }
 }
 
@@ -62,10 +64,9 @@ fn the_adjusted_score_is_unbiased_and_its_interval_covers_the_truth() {
 }
 
 #[test]
-#[ignore = "takes a minute"]
 fn the_adjusted_score_is_unbiased_in_short_and_long_matches() {
     for random in ["random", "guesser"] {
-        covers_the_truth(random, &[(20, 4000), (200, 2000), (2000, 600)]);
+        covers_the_truth(random, &[(20, 1000), (600, 300)]);
     }
 }
 

@@ -6,3 +6,4 @@ mod luck;
 mod other_games;
 mod resuming;
 mod statistics;
+mod summaries;
