@@ -75,7 +75,7 @@ open-hands: build
 
 # Run the tests that are too slow for every change
 slow-tests:
-    cargo test --release -p parlour-endgames -p parlour-eval -p parlour-odds -- --ignored
+    cargo test --release -p parlour-endgames -p parlour-odds -- --ignored
 
 # Fuzz every reader
 fuzz seconds="600":

@@ -32,6 +32,21 @@ fn stats_reads_pasted_counts_and_negative_bounds() {
 }
 
 #[test]
+fn a_test_takes_its_bounds_in_normalised_elo_under_either_spelling() {
+    let call = "stats --pairs 365,16618,36229,16974,390 --sprt 0,2";
+    assert_eq!(json(&words(call))["sprt_model"], "logistic");
+    for model in ["normalised", "normalized"] {
+        let result = json(&words(&format!("{call} --sprt-model {model}")));
+        assert_eq!(result["sprt_model"], "normalised");
+        // The ratio in fastchess's own tests.
+        assert!((number(&result["llr"]) - 2.25).abs() < 0.01);
+    }
+    let played =
+        json(&words("match dominoes greedy random --games 9000 --sprt 0,20 --sprt-model normalised"));
+    assert_eq!([&played["sprt_model"], &played["decision"]], ["normalised", "accept"]);
+}
+
+#[test]
 fn wrong_calls_name_their_cause() {
     for (call, cause) in [
         ("stats --pairs 1,2,3", "five counts"),
@@ -40,6 +55,8 @@ fn wrong_calls_name_their_cause() {
         ("stats --pairs 18446744073709551615,0,0,0,1", "limit"),
         ("stats --pairs 1,2,3,4,5 --sprt 5,5", "below"),
         ("stats --pairs 1,2,3,4,5 --sprt nan,5", "from -1000"),
+        ("stats --pairs 1,2,3,4,5 --sprt 0,5 --sprt-model bayesian", "logistic or normalised"),
+        ("stats --pairs 1,2,3,4,5 --sprt-model logistic", "--sprt 0,10"),
         ("match draughts random random --games 0", "from 1"),
         ("match draughts random random --games 2 --openings threemove", "`three-move`?"),
         ("match dominoes random random --games 2 --openings three-move", "for draughts"),

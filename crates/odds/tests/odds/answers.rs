@@ -61,6 +61,13 @@ fn a_seven_tile_hand_under_random_has_the_known_chances() {
 }
 
 #[test]
+fn a_seven_tile_hand_under_random_has_the_known_chance_when_sampled() {
+    let question = of_hand("dominoes", "random", "6-6,6-5,6-4,5-5,3-2,1-0,0-0");
+    let found = answer(&Question { games: Some(400_000), ..question });
+    assert!(is_near(&found, 0.404_042), "{found}");
+}
+
+#[test]
 fn sampled_odds_agree_with_ten_million_known_deals() {
     const GAMES: u64 = 40_000;
     for (game, agent, against, counts) in [

@@ -60,7 +60,11 @@ pub(super) fn write_report(
     let _lock = FolderLock::acquire(folder)?;
     let mut settings = format!("game = {}\ngames = {}\n", json["game"], conditions.games);
     settings += &format!("openings = {}\n", json["openings"]);
-    settings.extend(conditions.sprt.map(|test| format!("sprt = {:?}\n", test.bounds())));
+    settings.extend(
+        conditions
+            .sprt
+            .map(|test| format!("sprt = {:?}\nsprt_model = {}\n", test.bounds(), json["sprt_model"])),
+    );
     files::write(&folder.join("result.json"), format!("{json:#}\n"))?;
     Report { title, seed: conditions.seed, settings: &settings, sections: &[section] }.write(folder).map(Some)
 }

@@ -10,7 +10,7 @@ use parlour_report::Cell;
 
 use super::contest::{complete, write_report};
 use super::replay::finish;
-use super::stats::Numbers;
+use super::stats::{Numbers, sequential_test};
 use crate::prepared::Prepared;
 use crate::{Output, Present, Saved};
 
@@ -38,6 +38,10 @@ pub struct MatchSpec {
     /// Stop as soon as a sequential test decides whether A is ELO0 or ELO1 stronger
     #[arg(long, value_name = "ELO0,ELO1", allow_hyphen_values = true)]
     pub sprt: Option<Numbers>,
+    /// The unit of --sprt's bounds; fastchess's default is normalised [default: logistic]
+    #[arg(long, value_name = "logistic|normalised")]
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub sprt_model: Option<String>,
     /// Do not compute the score adjusted for luck in dominoes
     #[arg(long)]
     #[serde(default)]
@@ -60,7 +64,7 @@ impl MatchSpec {
         let named = |name, key| player(game, name, context).map_err(|error| error.about(key));
         let players = [named(&self.a, "a")?, named(&self.b, "b")?];
         let mut conditions = Conditions::new(self.games, self.seed);
-        conditions.sprt = self.sprt.as_ref().map(Numbers::sprt).transpose()?;
+        conditions.sprt = sequential_test(self.sprt.as_ref(), self.sprt_model.as_deref())?;
         (conditions.adjust, conditions.folder) = (!self.plain, self.out.clone());
         let files = complete(&mut conditions, game, &players, self.openings.as_deref(), context)?;
         let (game, record) = (game.clone(), self.record.clone());

@@ -19,6 +19,10 @@ pub struct StatsSpec {
     /// Also give the log-likelihood ratio of A being ELO1 stronger against ELO0 stronger
     #[arg(long, value_name = "ELO0,ELO1", allow_hyphen_values = true)]
     pub sprt: Option<Numbers>,
+    /// The unit of --sprt's bounds; fastchess's default is normalised [default: logistic]
+    #[arg(long, value_name = "logistic|normalised")]
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub sprt_model: Option<String>,
 }
 
 /// A list of numbers, or one as it is typed or pasted, such as `0,10` or `[34, 54, 63, 64, 75]`.
@@ -38,12 +42,21 @@ impl From<serde_json::Value> for Numbers {
     }
 }
 
-impl Numbers {
-    pub(crate) fn sprt(&self) -> Result<Sprt> {
-        let bounds = self.read("two Elo bounds, as in 0,10");
-        bounds.and_then(|[elo0, elo1]| Sprt::new(elo0, elo1)).map_err(|error| error.at("sprt").about("sprt"))
-    }
+/// The test that `--sprt` and `--sprt-model` ask for, if any.
+pub(super) fn sequential_test(bounds: Option<&Numbers>, model: Option<&str>) -> Result<Option<Sprt>> {
+    let parse = |name: &str| match bounds {
+        Some(_) => name.parse(),
+        None => Err(Error::usage("a model needs the test's bounds too, as in --sprt 0,10")),
+    };
+    let model = model.map(parse).transpose().map_err(|error| error.at("sprt-model").about("sprt_model"))?;
+    let test = |bounds: &Numbers| {
+        let [elo0, elo1] = bounds.read("two Elo bounds, as in 0,10")?;
+        Ok(Sprt::new(elo0, elo1)?.with_model(model.unwrap_or_default()))
+    };
+    bounds.map(test).transpose().map_err(|error: Error| error.at("sprt").about("sprt"))
+}
 
+impl Numbers {
     fn read<T: std::str::FromStr, const N: usize>(&self, wanted: &str) -> Result<[T; N]> {
         let inner = self.0.trim().trim_start_matches(['[', '(']).trim_end_matches([']', ')']);
         let words: Vec<_> = match inner.contains(',') {
@@ -69,7 +82,7 @@ impl StatsSpec {
     pub(crate) fn check(&self, _context: &Context) -> Result<Prepared<StatsResult>> {
         let counts = self.pairs.read("five counts of 0 or more, as in 34,54,63,64,75");
         let pairs = counts.and_then(Pairs::new).map_err(|error| error.at("pairs"))?;
-        let sprt = self.sprt.as_ref().map(Numbers::sprt).transpose()?;
+        let sprt = sequential_test(self.sprt.as_ref(), self.sprt_model.as_deref())?;
         Ok(Prepared::new(Default::default(), move |_| Ok(StatsResult { pairs, sprt })))
     }
 }
