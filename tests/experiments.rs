@@ -388,11 +388,9 @@ fn a_run_refuses_records_that_it_did_not_start_from_and_another_runs_checkpoint(
     desk.write("small.toml", "hidden = 32\nmeasure_games = 0");
     let train = |flags, status| desk.notes(&format!("train dominoes --config small.toml {flags}"), status);
     train("--out a --games 64", 0);
-    assert!(
-        train("--out a --games 128 --from g.jsonl", 1).contains("random weights, not the records in g.jsonl")
-    );
+    assert!(train("--out a --games 128 --from g.jsonl", 1).contains("--from g.jsonl"));
     for flags in
-        ["--out b --games 64 --from g.jsonl", "--out b --games 96", "--out b --games 128 --from g.jsonl"]
+        ["--out b --games 64 --from g.jsonl", "--out b --games 96", "--out b --games 128 --from ./g.jsonl"]
     {
         train(flags, 0);
     }
@@ -431,4 +429,20 @@ fn an_option_that_can_do_nothing_gets_a_warning() {
             "{call}"
         );
     }
+}
+
+#[cfg(unix)]
+#[test]
+fn a_log_that_an_engine_appends_to_is_no_input() {
+    let desk = Desk::new();
+    let agent = "engine:cmd=sh -c 'tee -a my.log < study.toml > /dev/null ; exec python3 -m v2'";
+    desk.write("v2.py", ENGINE);
+    desk.write("my.log", "earlier\n");
+    desk.write("study.toml", MATCH.replace("greedy", agent).replace("200", "2"));
+    let call =
+        |games, status| desk.notes(&format!("match dominoes random|{agent}|--out a --games {games}"), status);
+    assert_eq!((desk.done("").len(), call(2, 0), desk.done("").len()), (1, String::new(), 0));
+    assert!(call(4, 0).contains("resuming"));
+    desk.write("v2.py", format!("{ENGINE}# changed"));
+    assert!(call(6, 2).contains("v2.py changed"));
 }

@@ -53,7 +53,7 @@ pub fn set_aside(path: &Path) -> Result<PathBuf> {
 fn rename(from: &Path, to: &Path) -> io::Result<()> {
     const ERROR_ACCESS_DENIED: i32 = 5;
     const ERROR_SHARING_VIOLATION: i32 = 32;
-    for _ in 0..if cfg!(windows) { 100 } else { 0 } {
+    for _ in (0..100).take_while(|_| cfg!(windows)) {
         match fs::rename(from, to) {
             Err(error)
                 if matches!(error.raw_os_error(), Some(ERROR_ACCESS_DENIED | ERROR_SHARING_VIOLATION)) =>

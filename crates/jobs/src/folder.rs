@@ -22,6 +22,7 @@ pub struct Layout {
 /// A locked folder that holds the work of one job with one set of inputs.
 pub struct RunFolder {
     path: PathBuf,
+    manifest: Manifest,
     _lock: FolderLock,
 }
 
@@ -36,14 +37,16 @@ impl RunFolder {
     ) -> Result<Self> {
         // Before locking, so that a stranger's folder gains no file.
         layout.check_owner(path, &manifest.job)?;
-        let folder = Self { path: path.to_owned(), _lock: FolderLock::acquire(path)? };
+        let folder =
+            Self { path: path.to_owned(), manifest: manifest.clone(), _lock: FolderLock::acquire(path)? };
         let (kept, state) = (layout.check_owner(path, &manifest.job)?, path.join(layout.state));
         let refuse = |change: Option<Change>| {
             let Some(change) = change else { return Ok(()) };
             let (path, job) = (path.display(), &manifest.job);
-            Err((layout.refusal)(format!(
+            let error = (layout.refusal)(format!(
                 "the {job} in {path} was {change}; undo that, or choose another folder"
-            )))
+            ));
+            Err(if let Change::Setting(name, ..) = &change { error.about(name) } else { error })
         };
         refuse(kept.as_ref().map_or_else(|| manifest.change_since(&state), |kept| kept.change(manifest)))?;
         if state.exists() {
@@ -58,6 +61,12 @@ impl RunFolder {
     /// Where it is.
     pub fn path(&self) -> &Path {
         &self.path
+    }
+}
+
+impl Drop for RunFolder {
+    fn drop(&mut self) {
+        self.manifest.forget_logs(&self.path.join(MANIFEST)).ok();
     }
 }
 

@@ -2,6 +2,7 @@
 
 use std::collections::btree_map::{BTreeMap, Entry};
 use std::fs::File;
+use std::io::Read;
 use std::path::{Path, PathBuf};
 use std::time::Duration;
 use std::{fmt, io};
@@ -25,6 +26,9 @@ pub struct Manifest {
     pub settings: Map<String, Value>,
     files: BTreeMap<String, String>,
     local_files: BTreeMap<String, String>,
+    /// The length of each local file when it was fingerprinted.
+    #[serde(skip)]
+    lengths: BTreeMap<String, u64>,
 }
 
 /// How a job differs from the one that made a stored result.
@@ -50,7 +54,14 @@ impl Manifest {
     /// A job with the keys of the object `settings`, which reads no file.
     pub fn new(job: &str, settings: Value) -> Self {
         let settings = if let Value::Object(settings) = settings { settings } else { Map::new() };
-        Self { format: FORMAT, job: job.into(), settings, files: [].into(), local_files: [].into() }
+        Self {
+            format: FORMAT,
+            job: job.into(),
+            settings,
+            files: [].into(),
+            local_files: [].into(),
+            lengths: [].into(),
+        }
     }
 
     /// Adds the fingerprints of files and of [local files](parlour_core::Player::with_local_files).
@@ -64,7 +75,25 @@ impl Manifest {
                 }
             }
         }
+        let length = |name: &String| Some((name.clone(), Path::new(name).metadata().ok()?.len()));
+        self.lengths = self.local_files.keys().filter_map(length).collect();
         Ok(self)
+    }
+
+    /// Takes out of the manifest stored at `path` each local file that has been appended to since this one was made,
+    /// which was at the start of the job. Such a file is an engine's log, and no input.
+    pub fn forget_logs(&self, path: &Path) -> Result<()> {
+        let has_grown = |&(name, &length): &(&String, &u64)| {
+            let longer =
+                File::open(name).ok().filter(|file| file.metadata().is_ok_and(|now| now.len() > length));
+            longer.is_some_and(|file| {
+                fingerprint_of(file.take(length)).ok().as_ref() == self.local_files.get(name)
+            })
+        };
+        let logs: Vec<_> = self.lengths.iter().filter(has_grown).map(|(name, _)| name).collect();
+        let Some(mut stored) = Self::read(path)?.filter(|_| !logs.is_empty()) else { return Ok(()) };
+        stored.local_files.retain(|name, _| !logs.contains(&name));
+        stored.write(path)
     }
 
     /// Adds the fingerprints of any nets in the calling program that the `players` search with.
@@ -73,6 +102,11 @@ impl Manifest {
             self.files.insert(format!("the net of {}", player.name()), (batching.fingerprint)()?);
         }
         Ok(self)
+    }
+
+    /// The fingerprint of one of its files.
+    pub fn fingerprint(&self, path: &Path) -> Option<String> {
+        self.files.get(&*path.to_string_lossy()).cloned()
     }
 
     /// The first way in which `new` differs from this one.
@@ -127,21 +161,25 @@ pub fn fingerprint(bytes: &[u8]) -> String {
     format!("{:x}", Sha256::digest(bytes))
 }
 
+fn fingerprint_of(mut contents: impl Read) -> io::Result<String> {
+    let mut hash = Sha256::new();
+    io::copy(&mut contents, &mut hash).map(|_| format!("{:x}", hash.finalize()))
+}
+
 /// A folder's fingerprint is that of its files' names and fingerprints, without the hidden ones.
 fn fingerprint_on_disk(path: &Path) -> io::Result<String> {
-    let mut hash = Sha256::new();
-    if path.is_dir() {
-        let mut paths = path.read_dir()?.map(|entry| Ok(entry?.path())).collect::<io::Result<Vec<_>>>()?;
-        paths.sort();
-        for path in paths.iter().filter(|path| path.is_file()) {
-            let name = path.file_name().unwrap_or_default().to_string_lossy();
-            if !name.starts_with('.') {
-                hash.update(format!("{}  {name}\n", fingerprint_on_disk(path)?));
-            }
-        }
-    } else if path.is_file() {
+    if !path.is_dir() {
         // A pipe can be read only once, and that is for the job to do.
-        io::copy(&mut File::open(path)?, &mut hash)?;
+        return if path.is_file() { fingerprint_of(File::open(path)?) } else { Ok(String::new()) };
     }
-    Ok(format!("{:x}", hash.finalize()))
+    let mut paths = path.read_dir()?.map(|entry| Ok(entry?.path())).collect::<io::Result<Vec<_>>>()?;
+    paths.sort();
+    let named = paths
+        .iter()
+        .filter(|path| path.is_file())
+        .filter_map(|path| Some((path, path.file_name()?.to_string_lossy())));
+    let lines = named
+        .filter(|(_, name)| !name.starts_with('.'))
+        .map(|(path, name)| Ok(format!("{}  {name}\n", fingerprint_on_disk(path)?)));
+    Ok(fingerprint(lines.collect::<io::Result<String>>()?.as_bytes()))
 }

@@ -14,6 +14,8 @@ const CHECKPOINT: &str = "checkpoint.bin";
 const LATEST: &str = "latest.safetensors";
 const METRICS: &str = "metrics.csv";
 const KEPT_NETS: &str = "checkpoints";
+/// The setting of a manifest that says what the run started from.
+pub const START: &str = "a start from";
 const LAYOUT: Layout = Layout {
     state: CHECKPOINT,
     writes: |name| [LATEST, METRICS, KEPT_NETS, "report.html"].contains(&name),
@@ -39,7 +41,7 @@ pub(crate) fn manifest(header: &Header) -> Manifest {
     let mut manifest = Manifest::new("training run", json!({ "game": header.game, "seed": header.seed }));
     manifest.settings.extend(header.settings.binding());
     let start = header.start.map_or("random weights".into(), |sum| format!("weights {sum:08x}"));
-    manifest.settings.insert("start".into(), start.into());
+    manifest.settings.insert(START.into(), start.into());
     manifest
 }
 
@@ -52,7 +54,7 @@ impl TrainingFolder {
         names_start: bool,
     ) -> Result<(Self, Option<(Header, Trainer)>)> {
         if !names_start && path.join(CHECKPOINT).exists() {
-            asked.settings.remove("start");
+            asked.settings.remove(START);
         }
         let mut stored = None;
         let folder = RunFolder::open(path, &LAYOUT, &asked, |state| {
@@ -60,8 +62,8 @@ impl TrainingFolder {
             let mut kept = manifest(header);
             // A checkpoint knows the weights that records taught, and only the manifest knows the records.
             let is_from_records =
-                asked.settings.get("start").is_some_and(|start| start.to_string().contains("records"));
-            kept.settings.retain(|name, _| !(name == "start" && is_from_records && header.start.is_some()));
+                asked.settings.get(START).is_some_and(|start| start.to_string().contains("records"));
+            kept.settings.retain(|name, _| !(name == START && is_from_records && header.start.is_some()));
             Ok(kept)
         })?;
         Ok((Self { folder, latest: None }, stored))

@@ -44,7 +44,7 @@ pub use trainer::{Totals, Trainer};
 // For parlour's own crates, and free to change.
 #[doc(hidden)]
 pub use {
-    folder::settings_in,
+    folder::{START, settings_in},
     measure::{EARLIER_SELF, METRICS_COLUMNS},
     round::serve,
 };

@@ -117,11 +117,11 @@ pub fn train<G: Encode>(game: &G, plan: &Plan<G>, context: &Context) -> Result<R
         Header::new(game.to_string(), plan.seed, plan.settings.clone(), start)
     };
     let tables = Vec::from_iter(plan.oracle.as_ref().map(|_| PathBuf::from(&plan.settings.tables)));
-    let mut manifest = folder::manifest(&header(plan.start.as_ref()));
-    if let Some(records) = &plan.records {
-        manifest.settings["start"] = format!("the records in {}", records.display()).into();
+    let mut manifest = folder::manifest(&header(plan.start.as_ref()))
+        .reading([plan.records.as_slice(), &tables], context)?;
+    if let Some(sum) = plan.records.as_ref().and_then(|records| manifest.fingerprint(records)) {
+        manifest.settings[folder::START] = format!("records {sum:.8}").into();
     }
-    let manifest = manifest.reading([plan.records.as_slice(), &tables], context)?;
     let names_start = plan.start.is_some() || plan.records.is_some();
     let (mut folder, stored) = TrainingFolder::open(&plan.folder, manifest, names_start)?;
     folder.check_latest(stored.as_ref().map(|(header, trainer)| (header, trainer.net(&selfplay))))?;

@@ -28,7 +28,9 @@ fn split(typed: &str) -> Option<Vec<String>> {
 
 /// The files and programs that an argument names: itself, `--option=FILE`, or those in the script of `sh -c`.
 pub(super) fn files(argument: &str) -> Vec<PathBuf> {
-    if let Some(file) = Some(argument.into()).filter(|path: &PathBuf| path.is_file()) {
+    // The second is for `python3 -m bot`.
+    let names = [argument.into(), format!("{}.py", argument.replace('.', "/"))].map(PathBuf::from);
+    if let Some(file) = names.into_iter().find(|path| path.is_file()) {
         return vec![file];
     }
     let spaced = argument.replace(['=', ';', '&', '|', '(', ')', '<'], " ").replace('>', " > ");

@@ -46,9 +46,13 @@ impl<'a> Overlay<'a> {
     /// The name and the value of each group's main figure.
     pub fn headlines(&self) -> Vec<(String, String)> {
         let Some((measure, means)) = self.means() else { return Vec::new() };
-        let named = |(group, mean): (&Group<'_>, Estimate)| match group.name().as_str() {
-            "" => (measure.clone(), Cell::percent(mean).to_string()),
-            name => (format!("{measure}, {name}"), Cell::percent(mean).to_string()),
+        let named = |(group, mean): (&Group<'_>, Estimate)| {
+            let mut columns = group.repeats.iter().flat_map(|output| &output.figures.columns);
+            let has_forfeits =
+                columns.any(|(heading, count)| heading == "Faults" && *count != Cell::count(0));
+            let value =
+                format!("{}{}", Cell::percent(mean), if has_forfeits { ", with forfeits" } else { "" });
+            (text::list([&measure, &group.name()].into_iter().filter(|part| !part.is_empty())), value)
         };
         self.groups.iter().zip(means).map(named).collect()
     }

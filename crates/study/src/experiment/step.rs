@@ -29,6 +29,7 @@ struct Ready<'a> {
     run: &'a Run,
     context: Context,
     files: [Vec<PathBuf>; 2],
+    manifest: Manifest,
     earlier: Option<Output>,
 }
 
@@ -75,7 +76,7 @@ impl Runner<'_> {
                 [work(out, &run.id), beside(out, run, "finished")]
             })?;
         }
-        for Ready { run, context, earlier, .. } in ready {
+        for Ready { run, context, manifest, earlier, .. } in ready {
             let (number, total) = (first + outputs.len() + 1, self.folder.results.runs.len());
             let state = if earlier.is_some() { ": done before" } else { "" };
             context.note(&format!("[{number}/{total}] {} {}{state}", step.command.name, run.id));
@@ -85,6 +86,7 @@ impl Runner<'_> {
                 if !path.exists() {
                     let output =
                         runs::prepare(step, run, out, self.games, &context).and_then(|job| job.run(&context));
+                    manifest.forget_logs(&beside(out, run, "manifest.json"))?;
                     files::write(
                         &path,
                         finished::to_bytes(&output.map_err(|error| named(run, error))?, out)?,
@@ -144,7 +146,7 @@ impl Runner<'_> {
         if kept.is_none() || change.is_some() {
             manifest.write(&stamp)?;
         }
-        Ok(Ready { run, context, files, earlier })
+        Ok(Ready { run, context, files, manifest, earlier })
     }
 }
 

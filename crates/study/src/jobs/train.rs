@@ -6,7 +6,9 @@ use parlour_agents::{Roster, player, read_net};
 use parlour_core::{Context, Error, Player, Result, text};
 use parlour_records::Reader;
 use parlour_report::Cell;
-use parlour_selfplay::{EARLIER_SELF, Length, Plan, Run, SelfPlay, Settings, Trainer, settings_in, train};
+use parlour_selfplay::{
+    EARLIER_SELF, Length, Plan, Run, START, SelfPlay, Settings, Trainer, settings_in, train,
+};
 use serde_json::{Map, Value, json};
 
 use crate::prepared::Prepared;
@@ -57,8 +59,13 @@ impl TrainSpec {
         let [mut files, mut local_files] = Player::all_files(&plan.opponents);
         files.extend(self.config.iter().chain(&self.from).cloned());
         local_files.extend(plan.oracle.as_ref().map(|_| plan.settings.tables.as_str().into()));
+        let from = format!("--from {}", self.from.clone().unwrap_or_default().display());
         Ok(Prepared::new([files, local_files], move |context| {
-            Ok(Saved { result: train(&game, &plan, context)?, report: Some(plan.folder.join("report.html")) })
+            let named = |error: Error| if error.key() == Some(START) { error.at(from) } else { error };
+            Ok(Saved {
+                result: train(&game, &plan, context).map_err(named)?,
+                report: Some(plan.folder.join("report.html")),
+            })
         }))
     }
 
