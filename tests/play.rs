@@ -109,6 +109,38 @@ fn a_saved_game_is_taken_up_where_it_stood() {
 }
 
 #[test]
+fn resuming_shows_the_readers_warnings() {
+    let folder = tempfile::tempdir().unwrap();
+    let file = folder.path().join("game.pdn");
+    std::fs::write(&file, "[Result \"1-0\"]\n1. 11-15 0-1").unwrap();
+    let (shown, _) = play(&["--resume", path(&file), "--against", "greedy"], "");
+    assert!(shown.contains("warning") && shown.contains("line 2"), "{shown}");
+}
+
+#[test]
+fn a_long_series_is_recorded_whole() {
+    let folder = tempfile::tempdir().unwrap();
+    let file = folder.path().join("series.jsonl");
+    play(
+        &["dominoes", "--as", "random", "--against", "random", "--games", "500", "--record", path(&file)],
+        "",
+    );
+    assert_eq!(common::json(&["replay", path(&file)])["legal"], 500);
+}
+
+#[test]
+fn a_series_stops_when_nobody_reads_it() {
+    let folder = tempfile::tempdir().unwrap();
+    let file = folder.path().join("series.jsonl");
+    let args = ["play", "--as", "random", "--against", "random", "--games", "10000", "--record", path(&file)];
+    let mut child = command(&args).stdout(Stdio::piped()).spawn().unwrap();
+    BufReader::new(child.stdout.take().unwrap()).lines().next().unwrap().unwrap();
+    assert!(child.wait().unwrap().success());
+    // The pipe holds the text of some dozens of games.
+    assert!(common::json(&["replay", path(&file)])["games"].as_u64().unwrap() < 1000);
+}
+
+#[test]
 fn a_saved_file_starts_no_program() {
     let folder = tempfile::tempdir().unwrap();
     let file = folder.path().join("game.jsonl");

@@ -20,6 +20,11 @@ pub(crate) enum Action {
         #[serde(default, skip_serializing_if = "Option::is_none")]
         end: Option<End>,
     },
+    /// Lays a tile at this end, whether or not it matches there.
+    Place {
+        tile: String,
+        end: End,
+    },
     Touch {
         square: u8,
     },

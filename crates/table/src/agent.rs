@@ -35,6 +35,15 @@ pub(crate) fn level(name: &str) -> Option<&'static Level> {
     LEVELS.iter().find(|level| level.name.eq_ignore_ascii_case(name.trim()))
 }
 
+/// The agent that `name` stands for in `game`, if it is a level, or else `name` itself.
+pub(crate) fn agent_name(game: AnyGame, name: &str) -> &str {
+    match (level(name), game) {
+        (Some(level), AnyGame::Draughts(_)) => level.draughts,
+        (Some(level), AnyGame::Dominoes(_)) => level.dominoes,
+        (None, _) => name,
+    }
+}
+
 /// A game as it stands, and the moves that the laws leave open.
 pub(crate) struct Query<G: Game> {
     pub playing: Playing<G>,
@@ -63,10 +72,10 @@ pub(crate) enum AnyAgent {
 impl AnyAgent {
     /// The agent that a level or an agent's name stands for.
     pub fn new(game: AnyGame, name: &str, context: &Context) -> Result<Self> {
-        let (draughts, dominoes) = level(name).map_or((name, name), |level| (level.draughts, level.dominoes));
+        let name = agent_name(game, name);
         match game {
-            AnyGame::Draughts(game) => AgentSource::new(&game, draughts, context).map(Self::Draughts),
-            AnyGame::Dominoes(game) => AgentSource::new(&game, dominoes, context).map(Self::Dominoes),
+            AnyGame::Draughts(game) => AgentSource::new(&game, name, context).map(Self::Draughts),
+            AnyGame::Dominoes(game) => AgentSource::new(&game, name, context).map(Self::Dominoes),
         }
     }
 

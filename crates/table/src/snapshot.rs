@@ -26,6 +26,8 @@ pub(crate) struct Snapshot {
     pub board: Board,
     pub moves: Vec<Ply>,
     pub notices: Vec<Notice>,
+    /// How many of the notices belong to earlier turns.
+    pub past_notices: usize,
     pub result: Option<String>,
     pub can_undo: bool,
     /// Whether the record would give away no hidden tile.
@@ -35,6 +37,8 @@ pub(crate) struct Snapshot {
     pub hint: Option<Evaluation>,
     /// Why an agent made its last move.
     pub reason: Option<Evaluation>,
+    /// Why that move has no `reason`.
+    pub no_reason: Option<String>,
 }
 
 #[derive(Debug, Serialize)]

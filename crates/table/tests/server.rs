@@ -6,6 +6,7 @@ use std::net::{Ipv4Addr, Shutdown, TcpStream};
 use std::path::Path;
 use std::sync::{Arc, Mutex, RwLock, mpsc};
 use std::thread;
+use std::time::Duration;
 
 use parlour_core::random::{below, stream};
 use parlour_core::{Context, with_game};
@@ -44,7 +45,6 @@ impl Client {
     fn raw(&self, request: &[u8]) -> (u16, String) {
         let (mut connection, mut answer) = (self.connect(), String::new());
         connection.write_all(request).unwrap();
-        connection.shutdown(Shutdown::Write).unwrap();
         connection.read_to_string(&mut answer).unwrap();
         (answer[9..12].parse().unwrap(), answer.split_once("\r\n\r\n").unwrap().1.into())
     }
@@ -168,6 +168,37 @@ fn the_page_is_served_and_no_file_of_the_folder_is() {
 }
 
 #[test]
+fn a_client_that_has_finished_sending_is_answered() {
+    let mut connection = Client::start().connect();
+    connection.write_all(b"GET /api/runs HTTP/1.1\r\nHost: localhost\r\n\r\n").unwrap();
+    connection.shutdown(Shutdown::Write).unwrap();
+    assert!(std::io::read_to_string(connection).unwrap().starts_with("HTTP/1.1 200"));
+}
+
+#[test]
+fn a_request_that_is_sent_again_is_carried_out_once() {
+    let client = Client::start();
+    let save = format!("POST {}/save", client.session("draughts", json!([{}, {}])));
+    let answers = ["a", "a", "b"].map(|key| client.send(&save, &format!("Idempotency-Key: {key}\r\n"), "").1);
+    assert_eq!(answers, [1, 1, 2].map(|number| format!(r#"{{"name":"draughts-{number}"}}"#)));
+}
+
+#[test]
+fn a_search_stops_when_its_client_hangs_up() {
+    let client = Client::with(&["alphabeta:ms=600000"], &Context::default());
+    let query =
+        json!({ "game": "draughts", "start": "B:W21-32:B1-12", "moves": [], "agent": "alphabeta:ms=600000" });
+    let (query, mut connection) = (query.to_string(), client.connect());
+    let head = format!("POST /api/weigh HTTP/1.1\r\nHost: localhost\r\nContent-Length: {}", query.len());
+    write!(connection, "{head}\r\n\r\n{query}").unwrap();
+    thread::sleep(Duration::from_millis(200));
+    connection.shutdown(Shutdown::Write).unwrap();
+    // The answer comes only once the search has ended.
+    connection.set_read_timeout(Some(Duration::from_secs(30))).unwrap();
+    assert!(std::io::read_to_string(connection).unwrap().starts_with("HTTP/1.1"));
+}
+
+#[test]
 fn head_is_answered_without_a_body() {
     assert_eq!(Client::start().send("HEAD /", "", ""), (200, String::new()));
 }
@@ -259,6 +290,8 @@ fn an_unfinished_game_is_saved_in_the_folder_and_taken_up_again() {
     for name in ["dominoes-1", "dominoes-2"] {
         assert_eq!(client.ask(&format!("POST {session}/save"), "{}"), json!({ "name": name }));
     }
+    let listed = client.ask("GET /api/saved", "")[0]["standing"].take();
+    assert_eq!((&listed["players"][1]["name"], &listed["plies"]), (&json!("greedy"), &json!(1)));
     let after = client.ask("POST /api/resume", json!({ "saved": "dominoes-1" }));
     assert_eq!(after["scene"]["board"], before["scene"]["board"]);
 }
@@ -308,9 +341,11 @@ fn searches_past_the_queue_are_refused() {
 fn runs_are_read_as_they_grow_and_a_damaged_one_spoils_no_other() {
     let client = Client::start();
     client.write("runs/a/metrics.csv", METRICS);
+    client.write("runs/a/manifest.json", r#"{"settings": {"game": "dominoes"}}"#);
     client.write("runs/b/metrics.csv", "games,seconds\nmany,1\n");
     let runs = client.ask("GET /api/runs", "");
     assert_eq!((&runs[0]["name"], &runs[0]["rows"][1]["score"]), (&json!("runs/a"), &json!(0.9)));
+    assert_eq!((&runs[0]["game"], &runs[1]["game"]), (&json!("dominoes"), &Value::Null));
     assert!(runs[1]["problem"].as_str().unwrap().contains("line: 2"));
     let more: String = (101..2000).map(|games| format!("{games},9,2,0.7,1.1,random,1,0.9,1\n")).collect();
     client.write("runs/a/metrics.csv", &format!("{METRICS}{more}"));
@@ -341,6 +376,8 @@ fn a_file_is_studied_game_by_game_and_a_faulty_game_is_named() {
     assert_eq!((&first["count"], &first["frames"][1]["comment"]), (&json!(2), &json!("the best")));
     assert!(client.ask("POST /api/study/2", file)["problem"].as_str().unwrap().contains("line 5"));
     assert_eq!(client.send("POST /api/study/3", "", file).0, 400);
+    let doubtful = client.ask("POST /api/study/1", "[Result \"1-0\"]\n1. 11-15 0-1");
+    assert!(doubtful["warnings"][0].as_str().unwrap().contains("line 2"), "{doubtful}");
     assert_eq!(client.ask("POST /api/study/1", "\u{feff}b:W32:B28\r\n")["final_value"], -1.0);
 }
 
@@ -348,9 +385,10 @@ fn a_file_is_studied_game_by_game_and_a_faulty_game_is_named() {
 fn the_odds_of_a_hand_agree_with_its_known_chances() {
     let asked = json!({ "game": "dominoes:hand=5", "hand": "0-0,1-0,4-2,4-3,6-5", "play": "random" });
     let odds = Client::start().ask("POST /api/odds", asked);
-    let wins: Vec<_> =
-        odds["leads"].as_array().unwrap().iter().map(|lead| lead["win"].as_f64().unwrap()).collect();
+    let wins = odds["leads"].as_array().unwrap().iter().map(|lead| lead["win"].as_f64().unwrap());
     // A random leader picks each lead equally often, and wins 77.4965% of the deals.
-    assert!((wins.iter().sum::<f64>() / 5.0 - 0.774_965).abs() < 0.05, "{wins:?}");
-    assert_eq!(odds["win"], wins[0]);
+    for win in [odds["win"].as_f64().unwrap(), wins.sum::<f64>() / 5.0] {
+        assert!((win - 0.774_965).abs() < 1e-6, "{odds}");
+    }
+    assert_eq!(odds["tile"], odds["leads"][0]["tile"]);
 }

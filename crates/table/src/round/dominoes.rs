@@ -2,7 +2,7 @@
 
 use parlour_core::dominoes::{Dominoes, Move, State, Tile, TileSet};
 use parlour_core::text::list;
-use parlour_core::{Error, Game, Outcome, Playing, Result, Seat};
+use parlour_core::{Error, Game, Outcome, Playing, Result, Seat, Verdict};
 use parlour_records::Record;
 
 use super::interface::{Round, Visibility};
@@ -26,6 +26,14 @@ pub(super) struct DominoesRound {
     owed: TileSet,
     /// Whether the seat to move has just had a wrong tile taken back.
     corrected: bool,
+}
+
+/// The end at which a player wants a tile.
+#[derive(Clone, Copy)]
+enum Placement {
+    /// This end, if the tile matches it.
+    Prefer(Option<End>),
+    Require(End),
 }
 
 fn names(tiles: TileSet) -> Vec<String> {
@@ -77,7 +85,7 @@ impl DominoesRound {
         self.corrected = false;
     }
 
-    fn lay(&mut self, seat: Seat, name: &str, text: &str, end: Option<End>) -> Result<Vec<Notice>> {
+    fn lay(&mut self, seat: Seat, name: &str, text: &str, placement: Placement) -> Result<Vec<Notice>> {
         let typed: Move = text.parse()?;
         let tile = typed.tile().map(|tile| self.held(seat, tile)).transpose()?;
         if seat != self.to_move() {
@@ -88,11 +96,17 @@ impl DominoesRound {
             return Ok(vec![Law::OUT_OF_TURN.says(ruling)]);
         }
         let (open, layout) = (self.open_moves(), Layout::of(&self.laid));
+        let end = match placement {
+            Placement::Prefer(end) => end,
+            Placement::Require(end) => Some(end),
+        };
         // An end that is pointed at outranks the order in which the numbers were written.
         let pointed = tile.zip(end.and_then(|end| layout.number_at(end)));
-        let pointed = pointed.filter(|&(tile, number)| TileSet::suit(number).contains(tile));
-        let pointed = pointed.map(|(tile, number)| Move::against(number, tile));
+        let mismatch = pointed.filter(|&(tile, number)| !TileSet::suit(number).contains(tile));
+        let pointed =
+            pointed.filter(|_| mismatch.is_none()).map(|(tile, number)| Move::against(number, tile));
         let known = pointed.filter(|known| open.contains(known)).or(self.game.read_move(text, &open).ok());
+        let known = known.filter(|_| mismatch.is_none() || matches!(placement, Placement::Prefer(_)));
         let laid = match known {
             Some(chosen) => Laid { seat, chosen, end: layout.end_for(chosen, end), wrong: false },
             None => {
@@ -121,6 +135,9 @@ impl DominoesRound {
             (_, None) => return Err(Law::LEAD.forbids(format_args!("this game is led with {choices}"))),
             _ if self.corrected => Law::WRONG_TILE.forbids("a right tile must now be played").to_string(),
             _ if self.laws => return Ok(()),
+            (Some(tile), _) if open.iter().any(|known| known.tile() == Some(tile)) => {
+                format!("{tile} matches only the other end")
+            }
             (Some(tile), Some([a, b])) => format!("{tile} matches neither the {a} nor the {b}"),
         };
         Err(Error::usage(format!("{reason}; the legal moves are {choices}")))
@@ -166,20 +183,31 @@ impl Round for DominoesRound {
         self.game.to_move(&self.state)
     }
 
-    fn ending(&self) -> Option<(Outcome, String)> {
-        let outcome = self.game.outcome(&self.state)?;
-        let mut pips: Vec<_> = (0..self.game.players()).map(|seat| self.state.hand(seat).pips()).collect();
-        pips.sort_unstable();
-        let why = match self.state.line().gone_out(&self.game) {
-            Some(_) => "The last tile of a hand was laid.".into(),
-            None => format!("The game is blocked, with {} pips left in the hands.", list(pips)),
+    fn outcome(&self) -> Option<Outcome> {
+        self.game.outcome(&self.state)
+    }
+
+    fn ending(&self, names: &[String]) -> String {
+        if let Some(seat) = self.state.line().gone_out(&self.game) {
+            return format!("{} went out.", names[seat]);
+        }
+        let count = |(seat, name)| format!("{name} {}", self.state.hand(seat).pips());
+        let rule = match (self.game.partners(), self.game.team_count()) {
+            (true, true) => "The side with the fewest pips in sum wins",
+            (true, false) => "The side of the player with the fewest pips wins",
+            (false, _) => "The fewest pips win",
         };
-        Some((outcome, why))
+        let tied =
+            self.outcome().is_some_and(|end| (0..names.len()).any(|seat| end.verdict(seat) == Verdict::Draw));
+        let (passes, counts) = (self.game.passes_to_block(), list(names.iter().enumerate().map(count)));
+        let tie = if tied { ", and a tie for the fewest is a draw" } else { "" };
+        format!("The game was blocked by {passes} passes in a row. Pips left: {counts}. {rule}{tie}.")
     }
 
     fn act(&mut self, seat: Seat, name: &str, action: &Action) -> Result<Vec<Notice>> {
         match action {
-            Action::Move { text, end } => self.lay(seat, name, text, *end),
+            Action::Move { text, end } => self.lay(seat, name, text, Placement::Prefer(*end)),
+            Action::Place { tile, end } => self.lay(seat, name, tile, Placement::Require(*end)),
             Action::Show { .. } | Action::Challenge if !self.laws => Err(laws_only("that")),
             Action::Show { tile } => {
                 let tile = self.held(seat, tile.parse()?)?;

@@ -135,22 +135,29 @@ impl Round for DraughtsRound {
         self.playing.to_move()
     }
 
-    fn ending(&self) -> Option<(Outcome, String)> {
-        let (outcome, state) = (self.playing.outcome()?, self.playing.state());
+    fn outcome(&self) -> Option<Outcome> {
+        self.playing.outcome()
+    }
+
+    fn ending(&self, _: &[String]) -> String {
+        let state = self.playing.state();
         let bare =
             [Colour::Black, Colour::White].into_iter().find(|&side| state.position().pieces(side) == 0);
-        let why = match bare {
+        match bare {
             Some(side) => format!("{side} has no piece left."),
-            None if outcome != Outcome::DRAW => format!("{} is pinned.", state.position().turn()),
+            None if self.outcome() != Some(Outcome::DRAW) => {
+                format!("{} is pinned.", state.position().turn())
+            }
             None if state.repeats() >= 2 => "The position stood for the third time.".into(),
             None => format!("No capture was made and no man moved in {} plies.", state.quiet_plies()),
-        };
-        Some((outcome, why))
+        }
     }
 
     fn act(&mut self, seat: Seat, name: &str, action: &Action) -> Result<Vec<Notice>> {
         match action {
-            Action::Show { .. } | Action::Challenge => Err(Error::usage("there are no tiles in draughts")),
+            Action::Place { .. } | Action::Show { .. } | Action::Challenge => {
+                Err(Error::usage("there are no tiles in draughts"))
+            }
             _ if seat != self.to_move() => Err(reasons::out_of_turn(&self.playing, self.laws)),
             Action::Move { text, .. } => self.read_and_play(name, text),
             _ if !self.laws => Err(laws_only("touching a piece")),

@@ -19,8 +19,10 @@ pub(crate) enum Visibility {
 pub(crate) trait Round: Send {
     fn to_move(&self) -> Seat;
 
-    /// How the moves ended the game, and a sentence on why.
-    fn ending(&self) -> Option<(Outcome, String)>;
+    fn outcome(&self) -> Option<Outcome>;
+
+    /// Why the moves have ended the game, in sentences. `names` is by seat.
+    fn ending(&self, names: &[String]) -> String;
 
     /// Does what `seat`, who is called `name`, asks. A penalty is a notice. An error changes nothing.
     fn act(&mut self, seat: Seat, name: &str, action: &Action) -> Result<Vec<Notice>>;

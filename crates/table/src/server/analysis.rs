@@ -3,17 +3,19 @@
 use std::time::{Duration, Instant};
 
 use parlour_core::dominoes::TileSet;
-use parlour_core::draughts::{Draughts, Position, State};
-use parlour_core::random::stream;
-use parlour_core::{AnyGame, Error, Game, Result, Seat, text, with_game};
+use parlour_core::draughts::{Draughts, Position, Square, State};
+
+use parlour_core::{AnyGame, Context, Error, Game, Result, Seat, text, with_game};
 use parlour_records::{Entry, NoteKind, Reader, Record};
+use parlour_study::{AnalyseSpec, Job, Registry};
 use serde::{Deserialize, Serialize};
 
 use super::opponents::Opponents;
 use crate::action::Action;
-use crate::agent::Detail;
-use crate::round::{GameStart, Round, Visibility, announce};
-use crate::snapshot::{Board, Evaluation};
+
+use crate::round::{GameStart, Visibility, announce};
+use crate::session::left_out;
+use crate::snapshot::{Board, Evaluation, MoveValue};
 
 /// A small file can unpack to any size, so reading is limited by time.
 const READING_TIME: Duration = Duration::from_secs(10);
@@ -32,6 +34,8 @@ pub(super) struct Analysis {
     names: Vec<String>,
     result: Option<String>,
     problem: Option<String>,
+    /// What the reader had to forgive in this game.
+    warnings: Vec<String>,
     /// For the side of seat 0, if the rules have ended the game.
     final_value: Option<f32>,
     frames: Vec<Frame>,
@@ -53,17 +57,23 @@ struct Frame {
 }
 
 /// Game `number` of a file of games, or the position of a FEN.
-pub(super) fn open(file: &[u8], number: usize) -> Result<Analysis> {
-    if let Some(record) = bare_position(file).transpose()? {
+pub(super) fn open(file: &[u8], number: usize, context: &Context) -> Result<Analysis> {
+    if is_binary(file) {
+        return Err(Error::usage("this file is not text; give a PDN file, a record or a FEN"));
+    }
+    if let Some((record, warnings)) = bare_position(file).transpose()? {
         return Ok(Analysis {
             titles: vec![Title { number: 1, title: "A position".into() }],
+            warnings,
             ..analysis(&record)?
         });
     }
     let (began, mut titles, mut chosen, mut count) = (Instant::now(), Vec::new(), None, 0_usize);
-    let mut cut_short = None;
+    let (mut cut_short, mut sound) = (None, false);
     for entry in Reader::from_bytes(file)? {
+        context.check_stop()?;
         count += 1;
+        sound |= entry.record.is_ok();
         if count.abs_diff(number) <= NEIGHBOURS {
             titles.push(Title { number: count, title: title(&entry) });
         }
@@ -80,25 +90,37 @@ pub(super) fn open(file: &[u8], number: usize) -> Result<Analysis> {
         0 => Error::usage("no game was found; give a PDN file, a record or a FEN such as B:W21-32:B1-12"),
         _ => Error::usage(format!("the games are numbered 1 to {count}, not {number}")),
     })?;
+    let warnings = entry.warnings.iter().map(ToString::to_string).collect();
     let (game, problem) = match entry.record {
         Ok(record) => (analysis(&record)?, cut_short),
-        Err(problem) if count == 1 => return Err(Error::failure(problem.to_string())),
+        Err(problem) if !sound => return Err(Error::failure(format!("no game could be read; {problem}"))),
         // The other games of the file are still worth choosing from.
         Err(problem) => (analysis(&position(Position::START))?, Some(problem.to_string())),
     };
-    Ok(Analysis { count, number, titles, problem: problem.or(game.problem), ..game })
+    Ok(Analysis { count, number, titles, warnings, problem: problem.or(game.problem), ..game })
+}
+
+/// Whether the file is a picture or the like. The reader unpacks gzip, and old files may be padded with zeros.
+fn is_binary(file: &[u8]) -> bool {
+    let head = text::decode(&file[..file.len().min(512)]);
+    !file.starts_with(b"\x1f\x8b") && head.trim_end_matches('\0').contains('\0')
 }
 
 fn position(position: Position) -> Record {
     Record::new(&Draughts::English, &State::new(position), &[], None)
 }
 
-fn bare_position(file: &[u8]) -> Option<Result<Record>> {
+fn bare_position(file: &[u8]) -> Option<Result<(Record, Vec<String>)>> {
     let text = text::decode(Some(file).filter(|file| file.len() < 4096)?);
     let fen = text.trim().trim_matches('"');
     let (turn, _) = fen.split_once(':')?;
+    let warning =
+        |square: &Square| format!("the man on {square} is on its crowning row, and is taken as a king");
     let is_fen = matches!(turn.trim(), "B" | "W" | "b" | "w");
-    is_fen.then(|| Position::read_fen(fen).map(|(found, _)| position(found)))
+    is_fen.then(|| {
+        Position::read_fen(fen)
+            .map(|(found, crowned)| (position(found), crowned.iter().map(warning).collect()))
+    })
 }
 
 fn title(entry: &Entry) -> String {
@@ -111,22 +133,12 @@ fn title(entry: &Entry) -> String {
     if parts.is_empty() { record.game.clone() } else { text::list(parts).chars().take(120).collect() }
 }
 
-fn begin(game: AnyGame, start: &str) -> Result<Box<dyn Round>> {
-    GameStart { game, position: start.into(), face_up: TileSet::EMPTY, laws: false }.begin()
-}
-
-fn play(round: &mut dyn Round, written: &str) -> Result<()> {
-    match round.ending() {
-        Some(_) => Err(Error::usage(format!("{} comes after the end of the game", text::quote(written)))),
-        None => round.act(round.to_move(), "", &Action::play(written)).map(drop),
-    }
-}
-
 fn analysis(record: &Record) -> Result<Analysis> {
     let game = record.any_game()?;
     let (seats, sides, plies) =
         with_game!(game, game => (game.seats(), game.sides(), record.play(&game)?.history().len()));
-    let (mut round, mut frames) = (begin(game, &record.start)?, Vec::new());
+    let start = GameStart { game, position: record.start.clone(), face_up: TileSet::EMPTY, laws: false };
+    let (mut round, mut frames) = (start.begin()?, Vec::new());
     let mut notes = record.notes.iter().filter(|note| note.kind == NoteKind::Comment).peekable();
     for ply in 0..=plies {
         let comments =
@@ -134,11 +146,13 @@ fn analysis(record: &Record) -> Result<Analysis> {
         let played = record.moves[..plies].get(ply).cloned();
         frames.push(Frame {
             board: round.board(Visibility::All),
-            seat: round.ending().is_none().then(|| round.to_move()),
+            seat: round.outcome().is_none().then(|| round.to_move()),
             played: played.clone(),
             comment: comments.reduce(|all, comment| all + " " + &comment),
         });
-        played.iter().try_for_each(|written| play(&mut *round, written))?;
+        if let Some(written) = played {
+            round.act(round.to_move(), "", &Action::play(written))?;
+        }
     }
     let given = |seat: Seat| record.agents.get(seat).filter(|name| !name.trim_matches('?').is_empty());
     let name = |seat: Seat| match (given(seat), game) {
@@ -146,11 +160,8 @@ fn analysis(record: &Record) -> Result<Analysis> {
         (None, AnyGame::Draughts(_)) => String::from(["Black", "White"][seat]),
         (None, _) => format!("Seat {seat}"),
     };
-    let (names, ending): (Vec<_>, _) = ((0..seats).map(name).collect(), round.ending());
-    let result = ending.as_ref().map(|(outcome, why)| announce(*outcome, &names, why));
-    let left_out = record.moves.len() - plies;
-    let left_out = (left_out > 0)
-        .then(|| format!("the last {left_out} plies follow a draw by rule or a new setup, and are left out"));
+    let (names, outcome): (Vec<_>, _) = ((0..seats).map(name).collect(), round.outcome());
+    let result = outcome.map(|outcome| announce(outcome, &names, &round.ending(&names)));
     Ok(Analysis {
         count: 1,
         number: 1,
@@ -160,8 +171,9 @@ fn analysis(record: &Record) -> Result<Analysis> {
         sides,
         names,
         result,
-        problem: left_out,
-        final_value: ending.map(|(outcome, _)| outcome.verdict(0).value()),
+        problem: left_out(record, plies),
+        warnings: Vec::new(),
+        final_value: outcome.map(|outcome| outcome.verdict(0).value()),
         frames,
     })
 }
@@ -175,15 +187,20 @@ pub(super) struct PositionQuery {
     agent: String,
 }
 
-pub(super) fn evaluate(place: &PositionQuery, opponents: &Opponents) -> Result<Evaluation> {
-    let game = place.game.parse()?;
-    let mut round = begin(game, &place.start)?;
-    for (index, written) in place.moves.iter().enumerate() {
-        play(&mut *round, written).map_err(|error| error.at(format_args!("move {}", index + 1)))?;
-    }
-    if round.ending().is_some() {
-        return Err(Error::usage("the game is over, so there is no move to evaluate"));
-    }
-    let mut rng = stream(0, place.moves.len() as u64, 0);
-    opponents.agent(game, &place.agent)?.evaluate(&round.query()?, Detail::Reasons, &mut rng)
+pub(super) fn evaluate(
+    query: &PositionQuery,
+    opponents: &Opponents,
+    context: &Context,
+) -> Result<Evaluation> {
+    context.check_stop()?;
+    let (agent, context) = opponents.resolve(query.game.parse()?, &query.agent, context)?;
+    let mut spec = AnalyseSpec::default();
+    (spec.game, spec.agent) = (query.game.clone(), Some(agent));
+    (spec.position, spec.moves) = (Some(query.start.clone()), query.moves.join(" "));
+    let moves = spec.run(&Registry::default(), &context)?.moves.into_iter();
+    let moves =
+        Vec::from_iter(moves.map(|one| MoveValue { text: one.choice, value: one.value, visits: one.visits }));
+    let best =
+        moves.first().ok_or_else(|| Error::usage("the game is over, so there is no move to evaluate"))?;
+    Ok(Evaluation { best: best.text.clone(), moves })
 }

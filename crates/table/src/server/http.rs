@@ -1,7 +1,9 @@
 //! One request to a connection, served by hyper within limits of size, time and number.
 
 use std::convert::Infallible;
+use std::io;
 use std::sync::Arc;
+use std::sync::atomic::{AtomicBool, Ordering};
 use std::time::Duration;
 
 use http_body_util::{BodyExt, Full, Limited};
@@ -12,6 +14,7 @@ use hyper::{Request, StatusCode};
 use hyper_util::rt::{TokioIo, TokioTimer};
 use parlour_core::{Error, ErrorKind};
 use serde_json::json;
+use tokio::io::Interest;
 use tokio::net::{TcpListener, TcpStream};
 use tokio::sync::{Notify, Semaphore};
 use tokio::time::{Instant, sleep, timeout, timeout_at};
@@ -32,6 +35,7 @@ const SECURITY_HEADERS: [(&str, &str); 4] = [
 pub(super) type Response = hyper::Response<Full<Bytes>>;
 pub(super) type Reply<T = Response> = Result<T, Refusal>;
 /// The status and the message of a request that fails.
+#[derive(Clone)]
 pub(super) struct Refusal(pub u16, pub String);
 
 impl From<Error> for Refusal {
@@ -42,8 +46,8 @@ impl From<Error> for Refusal {
 
 pub(super) trait Handler: Send + Sync + 'static {
     fn max_body_bytes(&self, path: &str) -> usize;
-    /// Runs on a thread of its own, so it may block.
-    fn handle(&self, request: &Request<Bytes>) -> Reply;
+    /// Runs on a thread of its own, so it may block. `hung_up` is set when the client closes the connection.
+    fn handle(&self, request: &Request<Bytes>, hung_up: Arc<AtomicBool>) -> Reply;
 }
 
 pub(super) fn response(content_type: &'static str, body: impl Into<Bytes>) -> Response {
@@ -69,10 +73,13 @@ pub(super) async fn serve(listener: TcpListener, handler: Arc<dyn Handler>) -> !
 }
 
 /// A connection past the limit has no handler.
-async fn serve_connection(mut stream: TcpStream, handler: Option<Arc<dyn Handler>>) {
+async fn serve_connection(stream: TcpStream, handler: Option<Arc<dyn Handler>>) -> io::Result<()> {
+    // hyper would drop a half-closed connection unanswered if it watched for the end, so a second handle does.
+    let stream = stream.into_std()?;
+    let (watched, stream) = (TcpStream::from_std(stream.try_clone()?)?, TcpStream::from_std(stream)?);
     let (deadline, answered) = (Instant::now() + TIMEOUT, Notify::new());
     let service = hyper::service::service_fn(async |request| {
-        let reply = answer(request, handler.clone(), deadline).await;
+        let reply = answer(request, handler.clone(), deadline, &watched).await;
         answered.notify_one();
         Ok::<_, Infallible>(reply.unwrap_or_else(|Refusal(status, message)| {
             let mut refusal = response("application/json", json!({ "error": message }).to_string());
@@ -84,14 +91,25 @@ async fn serve_connection(mut stream: TcpStream, handler: Option<Arc<dyn Handler
     builder.keep_alive(false).half_close(true).max_headers(MAX_HEADERS).max_header_size(MAX_HEAD_BYTES);
     builder.timer(TokioTimer::new()).header_read_timeout(TIMEOUT / if handler.is_some() { 1 } else { 10 });
     tokio::select! {
-        _ = builder.serve_connection(TokioIo::new(&mut stream), service) => {}
+        _ = builder.serve_connection(TokioIo::new(stream), service) => {}
         () = async { answered.notified().await; sleep(TIMEOUT).await } => {}
     }
     // Closing with unread input would reset the connection, and a refused client could lose the answer.
-    timeout(TIMEOUT / 10, tokio::io::copy(&mut stream, &mut tokio::io::sink())).await.ok();
+    timeout(TIMEOUT / 10, discard_input(&watched)).await?
 }
 
-async fn answer(request: Request<Incoming>, handler: Option<Arc<dyn Handler>>, deadline: Instant) -> Reply {
+/// Reads until the client closes the connection.
+async fn discard_input(stream: &TcpStream) -> io::Result<()> {
+    while stream.async_io(Interest::READABLE, || stream.try_read(&mut [0; 16 << 10])).await? > 0 {}
+    Ok(())
+}
+
+async fn answer(
+    request: Request<Incoming>,
+    handler: Option<Arc<dyn Handler>>,
+    deadline: Instant,
+    stream: &TcpStream,
+) -> Reply {
     let handler = handler.ok_or(Refusal(503, "the server has too many connections".into()))?;
     check_sender(&request)?;
     let (head, body) = request.into_parts();
@@ -102,9 +120,17 @@ async fn answer(request: Request<Incoming>, handler: Option<Arc<dyn Handler>>, d
     let body = (timeout_at(deadline, Limited::new(body, limit).collect()).await)
         .map_err(|_| Refusal(408, format!("the request did not arrive within {TIMEOUT:?}")))?
         .map_err(|cause| Refusal(400, format!("cannot read the request: {cause}")))?;
-    let work =
-        tokio::task::spawn_blocking(move || handler.handle(&Request::from_parts(head, body.to_bytes())));
-    work.await.map_err(|_| Refusal(500, "the server failed".into()))?
+    let (request, hung_up) = (Request::from_parts(head, body.to_bytes()), Arc::<AtomicBool>::default());
+    let flag = hung_up.clone();
+    let mut work = tokio::task::spawn_blocking(move || handler.handle(&request, flag));
+    let reply = tokio::select! {
+        reply = &mut work => reply,
+        _ = discard_input(stream) => {
+            hung_up.store(true, Ordering::Relaxed);
+            work.await
+        }
+    };
+    reply.map_err(|_| Refusal(500, "the server failed".into()))?
 }
 
 /// A foreign Host is another site's name pointed at loopback. A foreign Origin is another site's script.

@@ -6,7 +6,9 @@ mod metrics;
 mod odds;
 mod opponents;
 mod page;
+mod repeats;
 mod routes;
+mod saved;
 mod sessions;
 mod workspace;
 

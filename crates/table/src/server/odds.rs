@@ -1,34 +1,37 @@
-//! A leader's chances with each possible lead, from as many deals as there is time for.
+//! A leader's chances from a hand, and with each lead. Every figure is that of a call of `parlour odds`.
 
 use std::sync::atomic::Ordering;
-use std::sync::mpsc::{self, RecvTimeoutError};
 use std::time::{Duration, Instant};
 
-use parlour_core::dominoes::{Lead, Tile, TileSet};
+use parlour_core::dominoes::{Dominoes, Lead, Tile, TileSet};
 use parlour_core::text::{thousands, unknown};
 use parlour_core::{AnyGame, Context, Error, ErrorKind, Result};
 use parlour_study::{Job, OddsSpec, Registry};
 use serde::{Deserialize, Serialize};
 
-const STYLES: [&str; 3] = ["greedy", "open", "random"];
-/// The sizes of sample that are tried in turn, for each lead.
+const AGENTS: [&str; 3] = ["greedy", "open", "random"];
+/// The sizes of sample that are tried in turn, for each figure.
 const SAMPLES: [u64; 5] = [100, 400, 1_600, 6_400, 25_600];
 /// A sample four times as large is begun only before this.
 const ENOUGH: Duration = Duration::from_millis(600);
-const MAX_TIME: Duration = Duration::from_secs(10);
+const MAX_TIME: Duration = Duration::from_secs(60);
 
 #[derive(Deserialize)]
 #[serde(deny_unknown_fields)]
 pub(super) struct OddsQuery {
     game: String,
     hand: String,
-    /// How everyone plays after the lead.
+    /// The agent in every seat.
     play: String,
+    /// Whether to leave out the leads, which take several times as long.
+    #[serde(default)]
+    brief: bool,
 }
 
-#[derive(Clone, Serialize)]
+#[derive(Serialize)]
 struct Chances {
-    tile: String,
+    /// The lead. For the hand as a whole, the best of the leads.
+    tile: Option<String>,
     win: f64,
     draw: f64,
     loss: f64,
@@ -36,55 +39,73 @@ struct Chances {
 
 #[derive(Serialize)]
 pub(super) struct Odds {
+    /// When the agent chooses the lead too.
     #[serde(flatten)]
-    best: Chances,
+    overall: Chances,
     method: String,
+    /// The call that gives these figures. With `--moves TILE` added, it gives those of a lead.
+    command: String,
     /// The best first.
     leads: Vec<Chances>,
 }
 
-pub(super) fn answer(asked: &OddsQuery) -> Result<Odds> {
-    if !STYLES.contains(&asked.play.as_str()) {
-        return Err(unknown("way to play", &asked.play, &STYLES));
+pub(super) fn answer(query: &OddsQuery, context: &Context) -> Result<Odds> {
+    if !AGENTS.contains(&query.play.as_str()) {
+        return Err(unknown("way to play", &query.play, &AGENTS));
     }
-    let AnyGame::Dominoes(game) = asked.game.parse()? else {
+    let AnyGame::Dominoes(game) = query.game.parse()? else {
         return Err(Error::usage("only dominoes has hands"));
     };
-    let hand: TileSet = asked.hand.parse()?;
+    let hand: TileSet = query.hand.parse()?;
     if hand.len() != game.hand_size() {
         let (size, given) = (game.hand_size(), hand.len());
         return Err(Error::usage(format!("a hand of {game} is {size} tiles, not {given}")));
     }
-    let leads = if game.lead() == Lead::Double { hand.highest_lead().into_iter().collect() } else { hand };
-    let (context, (finished, waiting)) = (Context::default(), mpsc::channel::<()>());
-    let stop = context.stop.clone();
-    std::thread::spawn(move || {
-        stop.store(waiting.recv_timeout(MAX_TIME) == Err(RecvTimeoutError::Timeout), Ordering::Relaxed)
+    let (began, stop) = (Instant::now(), context.stop.clone());
+    tokio::spawn(async move {
+        tokio::time::sleep(MAX_TIME).await;
+        stop.store(true, Ordering::Relaxed);
     });
-    let (began, mut found) = (Instant::now(), None);
-    for games in SAMPLES.into_iter().take_while(|_| began.elapsed() < ENOUGH) {
-        match leads.iter().map(|lead| chances(asked, lead, games, &context)).collect::<Result<Vec<_>>>() {
-            Ok(leads) => found = Some((games, leads)),
+    let exact = game.players() == 2 && hand.len() <= if query.play == "random" { 5 } else { 7 };
+    let sizes = if exact { vec![None] } else { SAMPLES.map(Some).into() };
+    let mut found = None;
+    for games in sizes.into_iter().take_while(|_| began.elapsed() < ENOUGH) {
+        match odds(query, game, hand, games, context) {
             Err(error) if error.kind() == ErrorKind::Interrupted => break,
-            Err(error) => return Err(error),
+            odds => found = Some(odds?),
         }
     }
-    drop(finished);
-    let (games, mut leads) =
-        found.ok_or_else(|| Error::failure(format!("no answer was found within {MAX_TIME:?}")))?;
-    let score = |lead: &Chances| lead.win + lead.draw / 2.0;
-    leads.sort_by(|a, b| score(b).total_cmp(&score(a)));
-    // 1.96 standard errors of an even chance, which is the widest case.
-    let (deals, margin) = (thousands(games), 98.0 / (games as f64).sqrt());
-    let method =
-        format!("With the best lead. From {deals} deals for each lead, so within about {margin:.1} points.");
-    Ok(Odds { best: leads[0].clone(), method, leads })
+    found.ok_or_else(|| Error::failure(format!("no answer was found within {MAX_TIME:?}")))
 }
 
-fn chances(asked: &OddsQuery, lead: Tile, games: u64, context: &Context) -> Result<Chances> {
+/// From a sample of `games` deals for each figure, or else from every deal.
+fn odds(
+    query: &OddsQuery,
+    game: Dominoes,
+    hand: TileSet,
+    games: Option<u64>,
+    context: &Context,
+) -> Result<Odds> {
+    let leads = if game.lead() == Lead::Double { hand.highest_lead().into_iter().collect() } else { hand };
+    let leads = leads.iter().filter(|_| !query.brief).map(|lead| chances(query, Some(lead), games, context));
+    let mut leads = leads.collect::<Result<Vec<_>>>()?;
+    let score = |lead: &Chances| lead.win + lead.draw / 2.0;
+    leads.sort_by(|a, b| score(b).total_cmp(&score(a)));
+    let tile = leads.first().and_then(|best| best.tile.clone());
+    let (flag, method) = games.map_or(("--exact".into(), "Exact, over every deal.".into()), |games| {
+        // 1.96 standard errors of an even chance, which is the widest case.
+        let (deals, margin) = (thousands(games), 98.0 / (games as f64).sqrt());
+        (format!("--games {games}"), format!("From {deals} deals, so within about {margin:.1} points."))
+    });
+    let command = format!("parlour odds {game} --agent {} --hand {hand} {flag}", query.play);
+    Ok(Odds { overall: Chances { tile, ..chances(query, None, games, context)? }, method, command, leads })
+}
+
+fn chances(query: &OddsQuery, lead: Option<Tile>, games: Option<u64>, context: &Context) -> Result<Chances> {
+    let tile = lead.map(|lead| lead.to_string());
     let mut spec = OddsSpec::default();
-    (spec.game, spec.agent, spec.games) = (asked.game.clone(), asked.play.clone(), Some(games));
-    (spec.hand, spec.moves) = (Some(asked.hand.clone()), Some(lead.to_string()));
+    (spec.game, spec.agent, spec.games) = (query.game.clone(), query.play.clone(), games);
+    (spec.hand, spec.moves, spec.exact) = (Some(query.hand.clone()), tile.clone(), games.is_none());
     let [win, draw, loss] = spec.run(&Registry::default(), context)?.overall.chances;
-    Ok(Chances { tile: lead.to_string(), win, draw, loss })
+    Ok(Chances { tile, win, draw, loss })
 }

@@ -1,17 +1,14 @@
 //! The agents that a request may choose from. A request never names one of its own.
 
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 use std::sync::Arc;
 
-use parlour_agents::read_net;
-use parlour_core::dominoes::Dominoes;
-use parlour_core::draughts::Draughts;
-use parlour_core::text::unknown;
+use parlour_core::text::{quote, unknown};
 use parlour_core::{AnyGame, Context, Result};
 use serde::Serialize;
 
-use super::workspace::Workspace;
-use crate::agent::{AnyAgent, LEVELS};
+use super::workspace::{Workspace, trained_for};
+use crate::agent::{AnyAgent, LEVELS, agent_name};
 
 const OTHER_GAMES: [&str; 4] =
     ["draughts:rules=household", "dominoes", "dominoes:players=3", "dominoes:players=4"];
@@ -31,7 +28,7 @@ pub(super) struct Opponents {
     /// The agents that the server was started with.
     own: Vec<String>,
     pub workspace: Workspace,
-    context: Context,
+    pub context: Context,
 }
 
 impl Opponents {
@@ -52,19 +49,20 @@ impl Opponents {
             LEVELS.iter().map(|level| opponent(level.name.into(), format!("Parlour ({})", level.name), None));
         let own = self.own.iter().map(|name| opponent(name.clone(), name.clone(), None));
         let runs = self.workspace.nets().into_iter().map(|(name, path)| {
-            opponent(format!("{RUN_PREFIX}{name}"), format!("The run {name}"), self.trained_for(&path))
+            opponent(format!("{RUN_PREFIX}{name}"), format!("The run {name}"), trained_for(&path))
         });
         levels.chain(own).chain(runs).collect()
     }
 
-    fn trained_for(&self, path: &Path) -> Option<String> {
-        let net = read_net(&Draughts::English, path, &self.context);
-        Some(net.or_else(|_| read_net(&Dominoes::default(), path, &self.context)).ok()?.origin.game.clone())
+    pub fn agent(&self, game: AnyGame, id: &str) -> Result<AnyAgent> {
+        let (name, context) = self.resolve(game, id, &self.context)?;
+        AnyAgent::new(game, &name, &context).map_err(|error| error.at(quote(id)))
     }
 
-    pub fn agent(&self, game: AnyGame, id: &str) -> Result<AnyAgent> {
+    /// The name of the agent that is offered as `id`, and `context` with any file that it needs.
+    pub fn resolve(&self, game: AnyGame, id: &str, context: &Context) -> Result<(String, Context)> {
         if LEVELS.iter().any(|level| level.name == id) || self.own.iter().any(|name| name == id) {
-            return AnyAgent::new(game, id, &self.context);
+            return Ok((agent_name(game, id).into(), context.clone()));
         }
         let Some(weights) = id.strip_prefix(RUN_PREFIX).and_then(|name| self.workspace.net(name)) else {
             let offered = self.offered();
@@ -72,8 +70,8 @@ impl Opponents {
             return Err(unknown("opponent", id, &ids));
         };
         // The bytes stand in for the file, so that no folder's name becomes part of an agent's.
-        let mut context = self.context.clone();
+        let mut context = context.clone();
         context.files = Arc::new([(PathBuf::from("latest.safetensors"), weights?)].into());
-        AnyAgent::new(game, &format!("net:path=latest.safetensors,ms={RUN_MS}"), &context)
+        Ok((format!("net:path=latest.safetensors,ms={RUN_MS}"), context))
     }
 }

@@ -1,21 +1,27 @@
 //! What each request does.
 
+use std::sync::Arc;
+use std::sync::atomic::AtomicBool;
+
 use hyper::Request;
 use hyper::body::Bytes;
-use parlour_core::Result;
 use parlour_core::text::quote;
+use parlour_core::{Context, Result};
+use parlour_records::{Format, Reader};
 use serde::Serialize;
 use serde::de::DeserializeOwned;
-use serde_json::json;
+use serde_json::{Map, Value, json};
 use tokio::runtime::Handle;
 use tokio::sync::Semaphore;
 
 use super::http::{Handler, Refusal, Reply, response};
 use super::opponents::Opponents;
+use super::repeats::RecentAnswers;
 use super::sessions::{ResumeRequest, Sessions};
 
-use super::{analysis, odds, page};
-use crate::session::{Search, Session};
+use super::{analysis, odds, page, saved};
+use crate::action::Action;
+use crate::session::{Search, Session, last_game};
 
 const MAX_BODY_BYTES: usize = 256 << 10;
 /// For a file of games to be analysed.
@@ -28,6 +34,7 @@ const MAX_WAITING: usize = 64;
 pub(super) struct App {
     opponents: Opponents,
     sessions: Sessions,
+    recent: RecentAnswers,
     /// A permit for each search that runs, and one for each that runs or waits.
     running: Semaphore,
     admitted: Semaphore,
@@ -38,7 +45,25 @@ impl Handler for App {
         if path.starts_with("/api/study/") { MAX_UPLOAD_BYTES } else { MAX_BODY_BYTES }
     }
 
-    fn handle(&self, request: &Request<Bytes>) -> Reply {
+    fn handle(&self, request: &Request<Bytes>, hung_up: Arc<AtomicBool>) -> Reply {
+        let mut context = self.opponents.context.clone();
+        (context.stop, context.watcher) = (hung_up, None);
+        match request.headers().get("idempotency-key") {
+            Some(key) => self.recent.answer(key.as_bytes(), || self.route(request, &context)),
+            None => self.route(request, &context),
+        }
+    }
+}
+
+impl App {
+    pub fn new(opponents: Opponents, searches: usize, seed: u64) -> Self {
+        let searches = searches.clamp(1, MAX_SEARCHES);
+        let (running, admitted) = (Semaphore::new(searches), Semaphore::new(searches + MAX_WAITING));
+        Self { opponents, sessions: Sessions::new(seed), recent: RecentAnswers::default(), running, admitted }
+    }
+
+    /// `context` stops the work whose result only this request's sender could use.
+    fn route(&self, request: &Request<Bytes>, context: &Context) -> Reply {
         let (opponents, workspace, sessions) = (&self.opponents, &self.opponents.workspace, &self.sessions);
         let (method, path, body) = (request.method().as_str(), request.uri().path(), request.body());
         let missing = || Refusal(404, format!("there is no {}", quote(&format!("{method} {path}"))));
@@ -49,16 +74,20 @@ impl Handler for App {
             ("GET", ["api", "options"]) => {
                 send(json!({ "opponents": opponents.offered(), "saved": workspace.saved_games() }))
             }
+            ("GET", ["api", "saved"]) => send(saved::summaries(workspace)),
             ("GET", ["api", "runs"]) => send(workspace.runs()),
             ("POST", ["api", "tables"]) => self.show(&sessions.open(parse(body)?, opponents)?, Ok(())),
             ("POST", ["api", "resume"]) => {
-                let record = workspace.saved_game(&parse::<ResumeRequest>(body)?.saved)?;
-                self.show(&sessions.resume(&record, opponents)?, Ok(()))
+                let (record, warnings) = match parse(body)? {
+                    ResumeRequest::Saved(name) => workspace.saved_game(&name)?,
+                    ResumeRequest::Record(text) => last_game(Reader::from_bytes(text.as_bytes())?)?,
+                };
+                self.show(&sessions.resume(&record, warnings, opponents)?, Ok(()))
             }
             ("GET", ["api", "tables", id]) => self.show(id, Ok(())),
             ("POST", ["api", "tables", id]) => {
-                let action = parse(body)?;
-                self.update(id, |session| session.act(None, &action))
+                let (player, action) = parse_action(body)?;
+                self.update(id, |session| session.act(player, &action))
             }
             ("POST", ["api", "tables", id, "think"]) => self.update(id, |session| session.agent_search()),
             ("POST", ["api", "tables", id, "save"]) => {
@@ -67,22 +96,14 @@ impl Handler for App {
             ("GET", ["api", "tables", id, "record"]) => send(sessions.download(id)?),
             ("POST", ["api", "study", number]) => {
                 let number = number.parse().map_err(|_| missing())?;
-                send(self.in_turn(|| Ok(analysis::open(body, number)?))?)
+                send(self.in_turn(|| Ok(analysis::open(body, number, context)?))?)
             }
             ("POST", ["api", "weigh"]) => {
-                send(self.in_turn(|| Ok(analysis::evaluate(&parse(body)?, opponents)?))?)
+                send(self.in_turn(|| Ok(analysis::evaluate(&parse(body)?, opponents, context)?))?)
             }
-            ("POST", ["api", "odds"]) => send(self.in_turn(|| Ok(odds::answer(&parse(body)?)?))?),
+            ("POST", ["api", "odds"]) => send(self.in_turn(|| Ok(odds::answer(&parse(body)?, context)?))?),
             _ => Err(missing()),
         }
-    }
-}
-
-impl App {
-    pub fn new(opponents: Opponents, searches: usize, seed: u64) -> Self {
-        let searches = searches.clamp(1, MAX_SEARCHES);
-        let (running, admitted) = (Semaphore::new(searches), Semaphore::new(searches + MAX_WAITING));
-        Self { opponents, sessions: Sessions::new(seed), running, admitted }
     }
 
     /// Heavy work takes turns in order of arrival, so that light requests never wait behind it.
@@ -105,14 +126,28 @@ impl App {
 
     /// A refused move is part of play, so it is no error of the request.
     fn show(&self, id: &str, done: Result<()>) -> Reply {
-        let snapshot = self.sessions.find(id)?.lock().snapshot();
-        send(json!({ "id": id, "scene": snapshot, "refusal": done.err().map(|error| error.to_string()) }))
+        let (session, refusal) = (self.sessions.find(id)?, done.err().map(|error| error.to_string()));
+        let session = session.lock();
+        let snapshot = session.snapshot();
+        // From the record, the page can restore its game if the server is restarted.
+        let record = snapshot.can_download.then(|| session.record().ok()?.to_text(Format::JsonLines).ok());
+        send(json!({ "id": id, "scene": snapshot, "refusal": refusal, "record": record }))
     }
 }
 
 fn send(value: impl Serialize) -> Reply {
     let body = serde_json::to_vec(&value).map_err(|cause| Refusal(500, cause.to_string()))?;
     Ok(response("application/json", body))
+}
+
+/// A challenge or a seed may name its `player`. Anything else is done by the person whom the screen is for.
+fn parse_action(body: &[u8]) -> Reply<(Option<usize>, Action)> {
+    let mut fields: Map<String, Value> = parse(body)?;
+    let player = fields.remove("player").and_then(|player| usize::try_from(player.as_u64()?).ok());
+    match (player, parse(Value::from(fields).to_string().as_bytes())?) {
+        named @ (None, _) | named @ (_, Action::Challenge | Action::Shuffle { .. }) => Ok(named),
+        _ => Err(Refusal(400, "only a challenge or a seed for the shuffle can name its player".into())),
+    }
 }
 
 fn parse<T: DeserializeOwned>(body: &[u8]) -> Reply<T> {

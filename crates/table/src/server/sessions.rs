@@ -45,9 +45,12 @@ pub(super) struct Setup {
 }
 
 #[derive(Deserialize)]
-#[serde(deny_unknown_fields)]
-pub(super) struct ResumeRequest {
-    pub saved: String,
+#[serde(rename_all = "lowercase")]
+pub(super) enum ResumeRequest {
+    /// The name of a saved game.
+    Saved(String),
+    /// The text of a record.
+    Record(String),
 }
 
 impl Sessions {
@@ -82,7 +85,8 @@ impl Sessions {
     pub fn open(&self, setup: Setup, opponents: &Opponents) -> Result<String> {
         let Setup { game, players, laws, consent, expose, start, moves } = setup;
         let config = SessionConfig { game: game_named(&game, laws)?, players, laws, consent, expose };
-        let mut session = Session::new(config, self.next_seed(), &|game, id| opponents.agent(game, id))?;
+        let factory = |game, id: &str| opponents.agent(game, id);
+        let mut session = Session::new(config, self.next_seed(), &factory)?;
         match start {
             Some(start) => session.set_up(&start, &moves)?,
             None if !moves.is_empty() => return Err(Error::usage("`moves` needs a `start`")),
@@ -91,17 +95,28 @@ impl Sessions {
         Ok(self.add(session))
     }
 
-    pub fn resume(&self, record: &Record, opponents: &Opponents) -> Result<String> {
+    pub fn resume(
+        &self,
+        record: &Record,
+        mut warnings: Vec<String>,
+        opponents: &Opponents,
+    ) -> Result<String> {
         let offered = opponents.offered();
         let foreign = || Error::usage("this record was not saved during play; open it under Analyse");
         let mut config = saved_config(record)?.ok_or_else(foreign)?;
         for player in &mut config.players {
             if player.agent.as_ref().is_some_and(|id| !offered.iter().any(|opponent| opponent.id == *id)) {
+                warnings.push(format!(
+                    "{} is not offered now, so the level {DEFAULT_LEVEL} plays instead.",
+                    player.name
+                ));
                 *player = Participant { agent: Some(DEFAULT_LEVEL.into()), ..Participant::default() };
             }
         }
         let factory = |game, id: &str| opponents.agent(game, id);
-        Ok(self.add(Session::resume(config, record, self.next_seed(), &factory)?))
+        let mut session = Session::resume(config, record, self.next_seed(), &factory)?;
+        warnings.into_iter().for_each(|warning| session.announce(warning));
+        Ok(self.add(session))
     }
 
     /// A file's name and text. An unfinished game of dominoes can only be saved on the server.

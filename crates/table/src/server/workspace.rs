@@ -11,12 +11,16 @@ use std::time::SystemTime;
 use parking_lot::Mutex;
 use parlour_core::text::quote;
 use parlour_core::{Error, Result, files};
+use parlour_net::Net;
 use parlour_records::{Format, Reader, Record};
 use serde::Serialize;
+use serde_json::Value;
 
 use super::metrics::{self, Measurement};
+use crate::session::last_game;
 
 const METRICS: &str = "metrics.csv";
+const MANIFEST: &str = "manifest.json";
 const NET: &str = "latest.safetensors";
 const SAVED: &str = "saved-games";
 const MAX_DEPTH: usize = 5;
@@ -31,12 +35,18 @@ pub(super) struct Run {
     /// The seconds since its metrics changed.
     age: u64,
     playable: bool,
+    /// The game that it trains for.
+    game: Option<String>,
     problem: Option<String>,
     rows: Vec<Measurement>,
 }
 
-/// A run's metrics as they were at a time and a size.
-type Reading = ((SystemTime, u64), Result<Vec<Measurement>>);
+/// A run's files as they were when its metrics had this time and size, and it had a net or none.
+struct Reading {
+    stamp: (SystemTime, u64, bool),
+    rows: Result<Vec<Measurement>>,
+    game: Option<String>,
+}
 
 pub(super) struct Workspace {
     root: PathBuf,
@@ -48,6 +58,18 @@ pub(super) struct Workspace {
 /// The facts of a plain file: not a link, a pipe or a device.
 fn plain_file(path: &Path) -> Option<Metadata> {
     fs::symlink_metadata(path).ok().filter(Metadata::is_file)
+}
+
+/// The game that the net in this file was trained for.
+pub(super) fn trained_for(path: &Path) -> Option<String> {
+    Some(Net::from_bytes(&files::read(path, MAX_FILE_BYTES).ok()?).ok()?.origin.game)
+}
+
+/// The game that a run's manifest names. The oldest runs have no manifest.
+fn manifest_game(folder: &Path) -> Option<String> {
+    let path = Some(folder.join(MANIFEST)).filter(|path| plain_file(path).is_some())?;
+    let manifest: Value = serde_json::from_slice(&files::read(&path, MAX_FILE_BYTES).ok()?).ok()?;
+    manifest["settings"]["game"].as_str().map(String::from)
 }
 
 impl Workspace {
@@ -88,15 +110,24 @@ impl Workspace {
         let run = |(name, folder): (String, PathBuf)| {
             let path = folder.join(METRICS);
             let facts = plain_file(&path)?;
-            let stamp = (facts.modified().ok()?, facts.len());
-            let known = earlier.remove(&path).filter(|reading| reading.0 == stamp).map(|reading| reading.1);
-            let rows = known.unwrap_or_else(|| metrics::read(&files::read_text(&path, MAX_FILE_BYTES)?));
-            readings.insert(path, (stamp, rows.clone()));
+            let playable = plain_file(&folder.join(NET)).is_some();
+            let stamp = (facts.modified().ok()?, facts.len(), playable);
+            let reading =
+                earlier.remove(&path).filter(|known| known.stamp == stamp).unwrap_or_else(|| Reading {
+                    stamp,
+                    rows: files::read_text(&path, MAX_FILE_BYTES).and_then(|text| metrics::read(&text)),
+                    game: manifest_game(&folder)
+                        .or_else(|| playable.then(|| trained_for(&folder.join(NET)))?),
+                });
+            let (rows, game) = (reading.rows.clone(), reading.game.clone());
+            readings.insert(path, reading);
+            let (age, problem) = (stamp.0.elapsed().map_or(0, |age| age.as_secs()), rows.as_ref().err());
             Some(Run {
                 name,
-                age: stamp.0.elapsed().map_or(0, |age| age.as_secs()),
-                playable: plain_file(&folder.join(NET)).is_some(),
-                problem: rows.as_ref().err().map(Error::to_string),
+                age,
+                playable,
+                game,
+                problem: problem.map(Error::to_string),
                 rows: rows.unwrap_or_default(),
             })
         };
@@ -123,29 +154,29 @@ impl Workspace {
         }
     }
 
-    /// The names and paths of the saved games, the newest first.
-    fn saved_files(&self) -> Vec<(String, PathBuf)> {
+    /// The times, names and paths of the saved games, the newest first.
+    pub fn saved_files(&self) -> Vec<(SystemTime, String, PathBuf)> {
         let entries = self.saved_folder().ok().and_then(|folder| fs::read_dir(folder).ok());
         let game = |entry: fs::DirEntry| {
             let name = entry.file_name().to_str()?.strip_suffix(".jsonl")?.to_owned();
-            Some((plain_file(&entry.path())?.modified().ok()?, (name, entry.path())))
+            Some((plain_file(&entry.path())?.modified().ok()?, name, entry.path()))
         };
         let mut games: Vec<_> =
             entries.into_iter().flatten().flatten().filter_map(game).take(MAX_SAVED).collect();
         games.sort();
-        games.into_iter().rev().map(|(_, game)| game).collect()
+        games.reverse();
+        games
     }
 
     pub fn saved_games(&self) -> Vec<String> {
-        self.saved_files().into_iter().map(|(name, _)| name).collect()
+        self.saved_files().into_iter().map(|(_, name, _)| name).collect()
     }
 
-    pub fn saved_game(&self, name: &str) -> Result<Record> {
-        let found = self.saved_files().into_iter().find(|(known, _)| known == name);
-        let (_, path) = found.ok_or_else(|| Error::usage(format!("no game is saved as {}", quote(name))))?;
-        let bytes = files::read(&path, MAX_FILE_BYTES)?;
-        let first = Reader::from_bytes(&bytes)?.records().next();
-        first.unwrap_or_else(|| Err(Error::failure("it holds no game"))).map_err(|error| error.at(name))
+    /// A saved game, and the reader's warnings about it.
+    pub fn saved_game(&self, name: &str) -> Result<(Record, Vec<String>)> {
+        let found = self.saved_files().into_iter().find(|(_, known, _)| known == name);
+        let (.., path) = found.ok_or_else(|| Error::usage(format!("no game is saved as {}", quote(name))))?;
+        last_game(Reader::from_bytes(&files::read(&path, MAX_FILE_BYTES)?)?).map_err(|error| error.at(name))
     }
 
     /// Writes a new file, and returns its name.

@@ -13,6 +13,7 @@ impl Session {
     /// A hint is not worked out here, but handed back, so that the session is free meanwhile.
     pub fn act(&mut self, player: Option<usize>, action: &Action) -> Result<Option<Search>> {
         let mut search = None;
+        let (notices, plies) = (self.current.notices.len(), self.current.round.moves().len());
         match action {
             Action::Look => self.current.looked = true,
             Action::Next => self.next_game()?,
@@ -27,6 +28,11 @@ impl Session {
                 self.perform(self.actor(player)?, action)?;
                 self.let_agents_challenge()?;
             }
+        }
+        // A ruling stays current through the agents' replies, until a person does something more.
+        let acted = self.current.notices.len() > notices || self.current.round.moves().len() > plies;
+        if acted && *action != Action::Next {
+            self.current.past_notices = notices;
         }
         self.version += 1;
         Ok(search)
@@ -57,11 +63,13 @@ impl Session {
         }
     }
 
-    /// The seat that challenges: the one named, or else the one after the offender.
+    /// The seat that challenges: the one named, or else the first from the mover on that is not the offender.
     fn challenger(&self, player: Option<usize>) -> Result<Seat> {
-        match (player, self.current.round.offender()) {
-            (Some(_), _) => self.actor(player),
-            (None, offender) => Ok(offender.map_or(0, |seat| (seat + 1) % self.config.seats())),
+        let mover = self.current.round.to_move();
+        match player {
+            Some(_) => self.actor(player),
+            None if self.current.round.offender() == Some(mover) => Ok((mover + 1) % self.config.seats()),
+            None => Ok(mover),
         }
     }
 
@@ -85,7 +93,7 @@ impl Session {
     pub(super) fn undo_point(&self) -> Option<usize> {
         let chosen = |Event(seat, action): &Event| {
             self.is_person(*seat)
-                && !matches!(action, Action::Move { text, .. } if text.trim().eq_ignore_ascii_case("pass"))
+                && !matches!(action, Action::Move { text, .. } | Action::Place { tile: text, .. } if text.trim().eq_ignore_ascii_case("pass"))
         };
         self.current
             .events
@@ -100,10 +108,11 @@ impl Session {
             (true, false) => Law::TOUCH.forbids("a move once made stands"),
             (false, _) => Error::usage("there is no move of yours to take back"),
         })?;
-        let (events, said) = (std::mem::take(&mut self.current.events), self.current.notices.len());
+        let events = std::mem::take(&mut self.current.events);
+        self.current.notices.truncate(self.current.opening_notices);
         self.current.round = self.current.start.begin()?;
         events[..point].iter().try_for_each(|Event(seat, action)| self.perform(*seat, action))?;
-        self.current.notices.truncate(said);
+        self.current.past_notices = self.current.notices.len();
         (self.current.looked, self.current.advice) = (false, Advice::default());
         Ok(())
     }

@@ -93,6 +93,6 @@ impl SessionConfig {
 }
 
 /// A name may come from a file, and must not steer a terminal.
-fn printable(name: &str, longest: usize) -> String {
+pub(super) fn printable(name: &str, longest: usize) -> String {
     name.chars().take(longest).map(|c| if c.is_control() { '\u{fffd}' } else { c }).collect()
 }

@@ -27,12 +27,14 @@ impl Session {
             board: current.round.board(visibility),
             moves: current.round.moves().into_iter().map(ply).collect(),
             notices: current.notices.clone(),
+            past_notices: current.past_notices,
             result: self.result(),
             can_undo: self.undo_point().is_some(),
             can_download: self.is_settled() || !self.config.is_dominoes(),
             warned: current.advice.warned && mover.is_some(),
-            hint: current.advice.hint.clone(),
-            reason: current.advice.reason.clone(),
+            hint: current.advice.hint.clone().filter(|_| mover.is_some()),
+            reason: current.advice.reason.clone().and_then(Result::ok),
+            no_reason: current.advice.reason.clone().and_then(Result::err),
         }
     }
 
@@ -47,14 +49,11 @@ impl Session {
         PlayerInfo { name, person, seat, side: self.side(seat), role: role.into(), score: self.score(player) }
     }
 
-    fn result(&self) -> Option<String> {
+    pub fn result(&self) -> Option<String> {
         let outcome = self.outcome()?;
-        let why = self.current.forfeit.clone().map(|(_, why)| why).or(self
-            .current
-            .round
-            .ending()
-            .map(|(_, why)| why))?;
         let names: Vec<_> = (0..self.config.seats()).map(|seat| self.name_at(seat).to_owned()).collect();
+        let why =
+            self.current.forfeit.clone().map_or_else(|| self.current.round.ending(&names), |(_, why)| why);
         Some(announce(outcome, &names, &why))
     }
 }

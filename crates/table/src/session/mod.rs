@@ -11,6 +11,6 @@ mod state;
 mod tests;
 
 pub(crate) use config::{Participant, SessionConfig, game_named};
-pub(crate) use saving::saved_config;
+pub(crate) use saving::{last_game, left_out, saved_config};
 pub(crate) use search::Search;
 pub(crate) use state::Session;

@@ -1,10 +1,10 @@
 //! A session as a record, which any reader of records can open, and back again.
 
 use parlour_core::{Error, Result, Seat, with_game};
-use parlour_records::Record;
+use parlour_records::{Reader, Record};
 use serde::{Deserialize, Serialize};
 
-use super::config::{Participant, SessionConfig};
+use super::config::{Participant, SessionConfig, printable};
 use super::seating::Seating;
 use super::state::{AgentFactory, CurrentGame, Event, Session};
 use crate::action::Action;
@@ -14,6 +14,7 @@ use crate::snapshot::Board;
 /// The tag that holds what the moves do not tell.
 const TAG: &str = "Table";
 const VERSION: u64 = 1;
+const MAX_REASON_CHARS: usize = 300;
 
 /// It has no seed, from which the next deals could be worked out.
 #[derive(Serialize, Deserialize)]
@@ -57,6 +58,20 @@ pub(crate) fn saved_config(record: &Record) -> Result<Option<SessionConfig>> {
     let Some(saved) = read_saved(record)? else { return Ok(None) };
     let Saved { series, players, laws, consent, expose, .. } = saved;
     Ok(Some(SessionConfig { game: series.parse().map_err(damaged)?, players, laws, consent, expose }))
+}
+
+/// The last game of a file, which is the one to resume, and the reader's warnings about it.
+pub(crate) fn last_game(reader: Reader<'_>) -> Result<(Record, Vec<String>)> {
+    let entry = reader.last().ok_or_else(|| Error::failure("it holds no game"))?;
+    let record = entry.record.map_err(|problem| Error::failure(problem.to_string()))?;
+    Ok((record, entry.warnings.iter().map(ToString::to_string).collect()))
+}
+
+/// A warning, if the rules play only the first `plies` moves of `record`.
+pub(crate) fn left_out(record: &Record, plies: usize) -> Option<String> {
+    let count = record.moves.len() - plies;
+    (count > 0)
+        .then(|| format!("The last {count} plies follow a draw by rule or a new setup, and are left out."))
 }
 
 impl Session {
@@ -107,7 +122,9 @@ impl Session {
         let mut session = Self::new(config, seed, factory)?;
         let Some(saved) = read_saved(record)? else {
             let plies = with_game!(session.config.game, game => record.play(&game)?.history().len());
-            return session.set_up(&record.start, &record.moves[..plies]).map(|()| session);
+            session.set_up(&record.start, &record.moves[..plies])?;
+            left_out(record, plies).into_iter().for_each(|warning| session.announce(warning));
+            return Ok(session);
         };
         let (seats, game) = (session.config.seats(), record.any_game()?);
         let played = SessionConfig { game, ..session.config.clone() };
@@ -133,7 +150,13 @@ impl Session {
         if session.current.round.record().moves != record.moves {
             return Err(damaged("it does not agree with the moves; remove it to resume from them alone"));
         }
-        saved.forfeit.into_iter().for_each(|seat| session.forfeit(seat, "forfeited the game"));
+        if let Some(seat) = saved.forfeit {
+            match &record.fault {
+                Some(why) => session.current.forfeit = Some((seat, printable(why, MAX_REASON_CHARS))),
+                None => session.forfeit(seat, "forfeited the game"),
+            }
+        }
+        session.current.past_notices = session.current.notices.len();
         Ok(session)
     }
 }

@@ -38,7 +38,7 @@ impl Session {
         let mover = self.current.round.to_move();
         let agent = self.agents[self.current.order[mover]].as_ref();
         let Some(agent) = agent.filter(|_| self.outcome().is_none()) else { return Ok(None) };
-        // An agent's reasons would give away its tiles, and under the laws they are advice.
+
         let choice = matches!(self.current.round.query()?, AnyQuery::Draughts(q) if q.legal.len() > 1);
         let detail = if choice && !self.config.laws { Detail::Reasons } else { Detail::Choice };
         self.search(agent, detail, self.version).map(Some)
@@ -57,13 +57,27 @@ impl Session {
         }
         let played =
             evaluation.and_then(|found| self.perform(mover, &Action::play(&found.best)).map(|()| found));
-        let has_values = |found: &Evaluation| found.moves.iter().any(|one| one.value.is_some());
-        match played {
-            Ok(found) => self.current.advice.reason = Some(found).filter(has_values),
+        let reason = played.map(|found| self.reason(mover, found));
+        match reason {
+            Ok(reason) => self.current.advice.reason = Some(reason),
             Err(error) if error.kind() == ErrorKind::Interrupted => return Err(error),
             Err(error) => self.forfeit(mover, &format!("failed to move: {error}")),
         }
         Ok(())
+    }
+
+    /// The values behind the move that the agent in `seat` has made, or a sentence on why there are none.
+    fn reason(&self, seat: Seat, found: Evaluation) -> Result<Evaluation, String> {
+        let (name, best) = (self.name_at(seat), &found.best);
+        Err(match found.moves.len() {
+            _ if self.config.is_dominoes() => format!("The reasons of {name} would give away its tiles."),
+            _ if self.config.laws => "Under the laws, an agent's reasons would be advice.".into(),
+            0 => format!("{best} was the only legal move."),
+            _ if found.moves.iter().any(|one| one.value.is_some()) => return Ok(found),
+            _ => format!(
+                "{name} gives no values for its moves. The levels from easy up search, and show theirs."
+            ),
+        })
     }
 
     pub(super) fn ask_advice(&mut self, seat: Seat) -> Result<Option<Search>> {

@@ -43,6 +43,9 @@ pub(super) struct CurrentGame {
     pub round: Box<dyn Round>,
     pub events: Vec<Event>,
     pub notices: Vec<Notice>,
+    /// How many notices came before the first event, and how many before the present turn.
+    pub opening_notices: usize,
+    pub past_notices: usize,
     /// The seat that lost without the last move being made, and why.
     pub forfeit: Option<(Seat, String)>,
     pub consent: bool,
@@ -55,13 +58,25 @@ pub(super) struct CurrentGame {
 pub(super) struct Advice {
     pub warned: bool,
     pub hint: Option<Evaluation>,
-    pub reason: Option<Evaluation>,
+    /// The values behind an agent's last move, or why there are none.
+    pub reason: Option<Result<Evaluation, String>>,
 }
 
 impl CurrentGame {
     pub fn new(Seating { order, start, notices }: Seating, consent: bool) -> Result<Self> {
-        let (round, events, advice) = (start.begin()?, Vec::new(), Advice::default());
-        Ok(Self { order, start, round, events, notices, forfeit: None, consent, looked: false, advice })
+        Ok(Self {
+            round: start.begin()?,
+            opening_notices: notices.len(),
+            past_notices: 0,
+            order,
+            start,
+            notices,
+            consent,
+            events: Vec::new(),
+            forfeit: None,
+            looked: false,
+            advice: Advice::default(),
+        })
     }
 }
 
@@ -88,11 +103,18 @@ impl Session {
         self.play_all(moves)
     }
 
+    /// Adds a notice from outside the game, such as a warning about its file.
+    pub fn announce(&mut self, text: String) {
+        self.current.notices.push(Notice::plain(text));
+    }
+
     pub(super) fn play_all(&mut self, moves: &[String]) -> Result<()> {
         moves.iter().enumerate().try_for_each(|(index, text)| {
             let played = self.perform(self.current.round.to_move(), &Action::play(text));
             played.map_err(|error| error.at(format_args!("move {}", index + 1)))
-        })
+        })?;
+        self.current.past_notices = self.current.notices.len();
+        Ok(())
     }
 
     /// Whether the game has ended and no challenge can open it again.
@@ -102,7 +124,7 @@ impl Session {
 
     pub fn outcome(&self) -> Option<Outcome> {
         let Some((loser, _)) = self.current.forfeit else {
-            return self.current.round.ending().map(|(outcome, _)| outcome);
+            return self.current.round.outcome();
         };
         // Where two or more sides are left, none has beaten another.
         let rest = if with_game!(self.config.game, game => game.sides()) == 2 {
@@ -164,7 +186,7 @@ impl Session {
         current.notices.extend(notices);
         current.events.push(Event(seat, action.clone()));
         current.looked &= current.round.to_move() == mover;
-        (current.advice.hint, current.advice.warned) = (None, false);
+        current.advice = Advice::default();
         Ok(())
     }
 }

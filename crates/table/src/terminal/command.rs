@@ -87,8 +87,8 @@ pub(super) fn parse(line: &str) -> Result<Command> {
 /// A move, and the end that follows it in `5-3 left`.
 fn placed(line: &str) -> Action {
     match line.rsplit_once(char::is_whitespace).map(|(text, end)| (text.trim().into(), end.to_lowercase())) {
-        Some((text, end)) if end == "left" => Action::Move { text, end: Some(End::Left) },
-        Some((text, end)) if end == "right" => Action::Move { text, end: Some(End::Right) },
+        Some((tile, end)) if end == "left" => Action::Place { tile, end: End::Left },
+        Some((tile, end)) if end == "right" => Action::Place { tile, end: End::Right },
         _ => Action::play(line),
     }
 }

@@ -1,16 +1,16 @@
 //! The dialogue: lines in, moves, rulings and boards out.
 
 use std::collections::VecDeque;
-use std::io::{self, BufRead, Read, Write};
-use std::path::{Path, PathBuf};
+use std::io::{self, BufRead, BufReader, Read, Write};
+use std::path::PathBuf;
 
 use parlour_core::text::{decode, list};
 use parlour_core::{Context, Error, Result};
-use parlour_records::{Format, Record, Writer};
 
 use super::command::{self, Command};
 use super::draw::{self, Terminal};
 use super::options::PlayOptions;
+use super::recorder::{Recorder, check_new, write_records};
 use crate::action::Action;
 use crate::session::Session;
 use crate::snapshot::Snapshot;
@@ -18,19 +18,6 @@ use crate::snapshot::Snapshot;
 const MAX_LINE_BYTES: u64 = 4096;
 /// Clears the screen and what has scrolled off it.
 const CLEAR: &str = "\x1b[2J\x1b[3J\x1b[H";
-
-fn check_new(path: &Path) -> Result<()> {
-    match path.exists() {
-        true => Err(Error::usage(format!("{} exists already; choose another name", path.display()))),
-        false => Ok(()),
-    }
-}
-
-fn write_records<'a>(path: &Path, records: impl IntoIterator<Item = &'a Record>) -> Result<()> {
-    let mut writer = Writer::create(path)?;
-    records.into_iter().try_for_each(|record| writer.write(record))?;
-    writer.finish_replacing()
-}
 
 /// How much of the present game has been printed.
 #[derive(Default)]
@@ -45,21 +32,21 @@ struct Printed {
 pub(super) struct Dialogue<R, W> {
     terminal: Terminal,
     session: Session,
-    input: R,
+    input: BufReader<R>,
     /// Lines that end in a carriage return alone arrive several at a time.
     unread: VecDeque<String>,
     output: W,
+    /// Whether the reader of the output has gone.
+    output_closed: bool,
     last_game: Option<u64>,
     printed: Printed,
-    record: Option<PathBuf>,
-    /// The finished games of the series, for `record`.
-    earlier: Vec<Record>,
+    recorder: Option<Recorder>,
     /// The files that `save` made, and so may write again.
     saved: Vec<PathBuf>,
 }
 
 impl<R: BufRead, W: Write> Dialogue<R, W> {
-    /// Plays until the series or the input ends, and returns the table as it then stands.
+    /// Plays until the series or the input ends, and returns the session as it then stands.
     pub fn play(
         terminal: Terminal,
         options: &PlayOptions,
@@ -69,25 +56,23 @@ impl<R: BufRead, W: Write> Dialogue<R, W> {
     ) -> Result<Session> {
         let session = options.session(context)?;
         let snapshot = session.snapshot();
-        if let Some(path) = &options.record {
-            Format::for_file(path, &snapshot.game)?;
-            check_new(path)?;
-        }
+        let recorder = options.record.as_ref().map(|path| Recorder::new(path, &snapshot.game)).transpose()?;
         let open_ended = terminal.interactive && snapshot.players.iter().any(|player| player.person);
         let games = options.games.or((!open_ended).then_some(1));
         let mut dialogue = Self {
             terminal,
             session,
-            input,
+            input: BufReader::new(input),
             unread: VecDeque::new(),
             output,
+            output_closed: false,
             last_game: games.map(|games| snapshot.number.saturating_add(games.saturating_sub(1))),
             printed: Printed::default(),
-            record: options.record.clone(),
-            earlier: Vec::new(),
+            recorder,
             saved: Vec::new(),
         };
-        dialogue.run(context).map(|()| dialogue.session)
+        let played = dialogue.run(context);
+        played.and(dialogue.keep_record()).map(|()| dialogue.session)
     }
 
     fn run(&mut self, context: &Context) -> Result<()> {
@@ -95,12 +80,19 @@ impl<R: BufRead, W: Write> Dialogue<R, W> {
             context.check_stop()?;
             let snapshot = self.session.snapshot();
             self.print_news(&snapshot)?;
+            // With nobody reading, the only work left is to record the moves that the input holds.
+            if self.output_closed
+                && (self.recorder.is_none() || snapshot.players.iter().all(|player| !player.person))
+            {
+                return Ok(());
+            }
             if let Some(search) = self.session.agent_search()? {
                 self.session.apply(search.run())?;
                 continue;
             }
-            // Ctrl-C ends the program at once, so the record is written before each wait.
-            self.keep_record()?;
+            if self.recorder.as_ref().is_some_and(Recorder::is_due) {
+                self.keep_record()?;
+            }
             if snapshot.curtain && self.pass_the_screen(&snapshot)? {
                 continue;
             }
@@ -137,7 +129,7 @@ impl<R: BufRead, W: Write> Dialogue<R, W> {
             let result = snapshot.result.as_deref().unwrap_or("The game is left unfinished.");
             self.say(&format!("{result}\n{}", draw::score(&snapshot)))?;
         }
-        self.keep_record()
+        Ok(())
     }
 
     fn execute(&mut self, command: Command, player: Option<usize>, snapshot: &Snapshot) -> Result<()> {
@@ -149,8 +141,8 @@ impl<R: BufRead, W: Write> Dialogue<R, W> {
             Command::Score => self.say(&draw::score(snapshot)),
             Command::Help => self.say(command::HELP),
             Command::Why => {
-                let none = || Error::usage("reasons are given in friendly draughts, after a search");
-                self.say(&draw::opinions(snapshot.reason.as_ref().ok_or_else(none)?))
+                let none = snapshot.no_reason.as_deref().unwrap_or("the last move was not an agent's");
+                self.say(&draw::opinions(snapshot.reason.as_ref().ok_or_else(|| Error::usage(none))?))
             }
             Command::Save(path) => {
                 if !self.saved.contains(&path) {
@@ -166,10 +158,13 @@ impl<R: BufRead, W: Write> Dialogue<R, W> {
     }
 
     fn act(&mut self, player: Option<usize>, action: &Action) -> Result<()> {
-        let finished =
-            (*action == Action::Next && self.record.is_some()).then(|| self.session.record()).transpose()?;
+        let finished = (*action == Action::Next && self.recorder.is_some())
+            .then(|| self.session.record())
+            .transpose()?;
         let search = self.session.act(player, action)?;
-        self.earlier.extend(finished);
+        if let Some(recorder) = &mut self.recorder {
+            recorder.finished.extend(finished);
+        }
         let Some(search) = search else { return Ok(()) };
         self.session.apply(search.run())?;
         let hint = self.session.snapshot().hint;
@@ -233,9 +228,9 @@ impl<R: BufRead, W: Write> Dialogue<R, W> {
         Ok(())
     }
 
-    fn keep_record(&self) -> Result<()> {
-        let Some(path) = &self.record else { return Ok(()) };
-        write_records(path, self.earlier.iter().chain([&self.session.record()?]))
+    fn keep_record(&mut self) -> Result<()> {
+        let Some(recorder) = &mut self.recorder else { return Ok(()) };
+        recorder.write(&self.session.record()?)
     }
 
     fn say(&mut self, text: &str) -> Result<()> {
@@ -244,12 +239,10 @@ impl<R: BufRead, W: Write> Dialogue<R, W> {
 
     fn write(&mut self, text: &str) -> Result<()> {
         match self.output.write_all(text.as_bytes()).and_then(|()| self.output.flush()) {
-            // Nobody is reading, but the input may still hold moves to record.
-            Err(cause) if cause.kind() != io::ErrorKind::BrokenPipe => {
-                Err(Error::failure(format!("cannot write: {cause}")))
-            }
-            _ => Ok(()),
+            Err(cause) if cause.kind() == io::ErrorKind::BrokenPipe => self.output_closed = true,
+            written => written.map_err(|cause| Error::failure(format!("cannot write: {cause}")))?,
         }
+        Ok(())
     }
 
     /// The next line, or `None` at the end of the input.
@@ -259,6 +252,10 @@ impl<R: BufRead, W: Write> Dialogue<R, W> {
         }
         if let Some(line) = self.unread.pop_front() {
             return Ok(Some(line));
+        }
+        // Ctrl-C ends the program at once, so the record is written before each wait.
+        if !self.input.buffer().contains(&b'\n') {
+            self.keep_record()?;
         }
         let mut bytes = Vec::new();
         let read = self.input.by_ref().take(MAX_LINE_BYTES).read_until(b'\n', &mut bytes);

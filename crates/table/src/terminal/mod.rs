@@ -4,6 +4,7 @@ mod command;
 mod dialogue;
 mod draw;
 mod options;
+mod recorder;
 
 use std::io::{BufRead, Write};
 

@@ -8,7 +8,7 @@ use parlour_records::{Reader, Record};
 
 use crate::agent::{self, AnyAgent, DEFAULT_LEVEL, LEVELS};
 use crate::law::Law;
-use crate::session::{Participant, Session, SessionConfig, game_named, saved_config};
+use crate::session::{Participant, Session, SessionConfig, game_named, last_game, saved_config};
 
 /// Who plays what in the terminal, and under which rules.
 #[derive(Clone, Debug, Default)]
@@ -59,8 +59,8 @@ impl PlayOptions {
 
     fn resumed(&self, path: &Path, context: &Context) -> Result<Session> {
         let in_file = |error: Error| error.at(path.display());
-        let last = Reader::open(path)?.records().last();
-        let record = last.unwrap_or_else(|| Err(Error::failure("it holds no game"))).map_err(in_file)?;
+        let (record, warnings) = last_game(Reader::open(path)?).map_err(in_file)?;
+        warnings.iter().for_each(|warning| context.warn(&format!("{}: {warning}", path.display())));
         let kind = |name: &str| game_named(name, false).map(|game| std::mem::discriminant(&game));
         if let Some(game) = self.game.as_deref()
             && kind(game)? != kind(&record.game)?

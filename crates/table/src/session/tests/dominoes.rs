@@ -256,3 +256,59 @@ fn what_a_seat_is_sent_does_not_depend_on_hidden_tiles() {
     };
     assert_eq!(seen("6-5,6-2,4-3,4-1,0-0"), seen("6-5,5-5,2-2,1-1,1-0"));
 }
+
+#[test]
+fn a_tile_lies_at_the_end_where_it_was_put() {
+    let at_the_five = || Action::Place { tile: "6-1".into(), end: End::Left };
+    let [mut friendly, mut lawful] = [false, true].map(|laws| set(GAME, "Ann Bob", laws, DEAL));
+    friendly.plays("6-6");
+    friendly.does(1, Action::Place { tile: "6-5".into(), end: End::Left });
+    assert_has(friendly.refuses(0, at_the_five()), "matches only the other end");
+    lawful.plays("6-6");
+    lawful.does(1, Action::Place { tile: "6-5".into(), end: End::Left });
+    lawful.does(0, at_the_five());
+    assert_eq!(
+        (&lawful.tiles().line[..], lawful.current.round.offender()),
+        (&[[1, 6], [5, 6], [6, 6]][..], Some(0))
+    );
+}
+
+#[test]
+fn the_challenger_is_the_one_named_or_else_the_one_at_the_screen() {
+    for (challenger, name) in [(Some(0), "Ann"), (Some(2), "Cy"), (None, "Cy")] {
+        let mut session = set("dominoes:players=3,hand=2", "Ann Bob Cy", true, "6-6,1-0/4-3,6-1/2-2,5-0");
+        session.plays("6-6 4-3");
+        session.act(challenger, &Action::Challenge).unwrap();
+        assert_has(session.ruling(), &format!("{name} challenged 4-3"));
+    }
+}
+
+#[test]
+fn a_blocked_game_gives_each_count_by_name_and_the_rule_that_decided() {
+    let four = "6-6,5-5/1-0,2-1/0-0,1-1/2-2,3-0";
+    for (game, players, deal, result) in [
+        (
+            "hand=2",
+            "Ann Bob",
+            "6-6,5-5/1-0,2-1",
+            "Bob won. The game was blocked by 2 passes in a row. Pips left: Ann 10, Bob 4. The fewest pips win.",
+        ),
+        (
+            "hand=2",
+            "Ann Bob",
+            "6-6,2-2/1-0,2-1",
+            "Ann 4, Bob 4. The fewest pips win, and a tie for the fewest is a draw.",
+        ),
+        (
+            "hand=2,players=4",
+            "A B C D",
+            four,
+            "A 10, B 4, C 2, D 7. The side of the player with the fewest pips",
+        ),
+        ("hand=2,players=4,count=team", "A B C D", four, "The side with the fewest pips in sum"),
+    ] {
+        let mut session = set(&format!("dominoes:{game}"), players, false, deal);
+        session.plays("6-6 pass pass");
+        assert_has(session.result().unwrap(), result);
+    }
+}

@@ -135,3 +135,37 @@ fn the_result_says_how_the_game_ended() {
     let pinned = set("draughts", "Ann Bob", false, "B:W32:B28");
     assert_eq!(pinned.snapshot().result.unwrap(), "Bob won. Black is pinned.");
 }
+
+#[test]
+fn a_ruling_is_current_until_a_person_does_something_more() {
+    let current = |session: &Session| {
+        let shown = session.snapshot();
+        Vec::from_iter(shown.notices[shown.past_notices..].iter().map(|notice| notice.text.clone()))
+    };
+    let mut session = set("draughts:rules=household", "Ann alphabeta:depth=4", false, "B:W14,27:B1,9,23");
+    session.plays("9-13");
+    session.let_agents_move();
+    assert_eq!((current(&session).len(), current(&session)[0].as_str()), (2, "Ann neglected a capture."));
+    session.does(0, Action::Undo);
+    assert_eq!(session.snapshot().notices, []);
+
+    let mut session = set("draughts", "Ann Bob", true, START);
+    session.does(0, Action::Touch { square: 9 });
+    session.does(0, Action::Touch { square: 9 });
+    assert_has(&current(&session)[0], "must move it");
+    session.plays("9-13");
+    assert_eq!(current(&session), [""; 0]);
+}
+
+#[test]
+fn an_agent_gives_its_reasons_or_says_why_it_has_none() {
+    for (agent, position, laws, why) in [
+        ("random", START, false, "gives no values"),
+        ("strong", "B:W14,32:B9", false, "9x18 was the only legal move"),
+        ("strong", START, true, "Under the laws"),
+    ] {
+        let mut session = set("draughts", &format!("{agent} Bob"), laws, position);
+        session.let_agents_move();
+        assert_has(session.snapshot().no_reason.unwrap(), why);
+    }
+}

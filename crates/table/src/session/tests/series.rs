@@ -54,7 +54,8 @@ fn any_action(session: &Session, rng: &mut Rng) -> Action {
     let legal = snapshot.board.legal();
     let (tile, square) = (Tile::from_index(below(rng, 28)).to_string(), 1 + below(rng, 32) as u8);
     match below(rng, 24) {
-        0..4 => Action::Move { text: tile, end: Some([End::Left, End::Right][below(rng, 2)]) },
+        0..2 => Action::Place { tile, end: [End::Left, End::Right][below(rng, 2)] },
+        2..4 => Action::Move { text: tile, end: Some([End::Left, End::Right][below(rng, 2)]) },
         4 => Action::Show { tile },
         5 => Action::Challenge,
         6 => Action::Touch { square },
@@ -100,6 +101,16 @@ fn whatever_people_do_the_table_can_be_saved_and_taken_up_as_it_stood() {
                 assert_eq!(standing(&resumed), standing(&session), "seed {seed}");
             }
         }
+    }
+}
+
+#[test]
+fn a_resumed_game_keeps_how_it_ended() {
+    for format in [Format::Pdn, Format::JsonLines] {
+        let mut session = dealt(config("draughts", "Ann Bob", false), 0);
+        session.does(0, Action::Resign);
+        let resumed = resume(&read(&session.record().unwrap().to_text(format).unwrap())).unwrap();
+        assert_eq!(resumed.result().unwrap(), "Bob won. Ann resigned.");
     }
 }
 
