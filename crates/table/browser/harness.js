@@ -1,66 +1,163 @@
 // Starts the program's server and a browser, and plays on the page as a person does.
+// BROWSER=firefox chooses the browser. LIVE_PAGE=1 takes the page's files from the disk instead of the program.
 
+import assert from "node:assert/strict";
 import { execFile, spawn } from "node:child_process";
 import { once } from "node:events";
 import { existsSync, mkdtempSync, rmSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { delimiter, join, resolve } from "node:path";
 import { createInterface } from "node:readline";
+import { after, test } from "node:test";
+import { setTimeout as sleep } from "node:timers/promises";
 import { promisify } from "node:util";
-import { chromium } from "playwright-core";
+import { chromium, firefox } from "playwright-core";
 
-/** @import { Page } from "playwright-core" */
+/** @import { BrowserContextOptions, Locator, Page } from "playwright-core" */
 /** @import { Snapshot } from "../page/types.js" */
 
 export const DESKTOP = { width: 1200, height: 780 };
-export const PHONE = { width: 360, height: 740 };
+export const PHONE = { width: 390, height: 664 };
 const PROGRAM = resolve(process.env.PARLOUR ?? "../../target/release/parlour");
 const OFFLINE = ["--disable-gpu", "--disable-quic", "--disable-background-networking", "--disable-sync"];
 
-/** Skips the waits for an element to come to rest, which would be most of the time of a whole game. */
-const AT_ONCE = { force: true };
+const FIREFOX = process.env.BROWSER === "firefox";
 
-function findChromium() {
+/** Longer than the page takes two presses at one place for a double click. */
+export const APART_MS = 450;
+
+/** @param {string} variable @param {string[]} names */
+function findProgram(variable, names) {
   const folders = (process.env.PATH ?? "").split(delimiter);
-  const paths = ["chromium", "chromium-browser"].flatMap((name) =>
-    folders.map((folder) => join(folder, name)),
-  );
-  const found = process.env.CHROMIUM ?? paths.find(existsSync);
-  if (!found) throw new Error("chromium is not on PATH; install it or set CHROMIUM");
+  const paths = names.flatMap((name) => folders.map((folder) => join(folder, name)));
+  const found = process.env[variable] ?? paths.find(existsSync);
+  if (!found) throw new Error(`${names[0]} is not on PATH; install it or set ${variable}`);
   return found;
 }
 
-export async function start() {
-  const executablePath = findChromium();
-  const folder = mkdtempSync(join(tmpdir(), "parlour-page-"));
-  const args = ["serve", "--port", "0", "--seed", "1", "--json", "--dir", folder];
+/** An installed Firefox is driven over WebDriver BiDi. */
+const launch = () =>
+  FIREFOX
+    ? firefox.launch({
+        channel: "moz-firefox",
+        firefoxUserPrefs: { "ui.prefersReducedMotion": 1 },
+        executablePath: findProgram("FIREFOX", ["firefox", "firefox-esr"]),
+      })
+    : chromium.launch({
+        executablePath: findProgram("CHROMIUM", ["chromium", "chromium-browser"]),
+        args: OFFLINE,
+      });
+
+/** @param {string} folder @param {number} port */
+async function serve(folder, port) {
+  const args = ["serve", "--port", String(port), "--seed", "1", "--json", "--dir", folder];
   const server = spawn(PROGRAM, args, { stdio: ["ignore", "pipe", "inherit"] });
+  const [line] = await once(createInterface(server.stdout), "line");
+  return { server, .../** @type {{url: string, port: number}} */ (JSON.parse(line)) };
+}
+
+export async function start() {
+  const folder = mkdtempSync(join(tmpdir(), "parlour-page-"));
+  let { server, url, port } = await serve(folder, 0);
   process.once("exit", () => {
     server.kill();
     rmSync(folder, { recursive: true, force: true });
   });
-  const [line] = await once(createInterface(server.stdout), "line");
-  const browser = await chromium.launch({ executablePath, args: OFFLINE });
+  const browser = await launch();
   return {
     folder,
     /** Runs another command of the program in the server's folder. @param {string} command */
     run: (command) => promisify(execFile)(PROGRAM, command.split(" "), { cwd: folder }),
-    /** A new tab, and the errors that it reports. @param {import("playwright-core").BrowserContextOptions} options */
+    /** A new tab, the errors that it reports, and the questions that it asks. @param {BrowserContextOptions} options */
     async open(options) {
       const page = await browser.newPage({ reducedMotion: "reduce", viewport: DESKTOP, ...options });
-      /** @type {string[]} */
-      const errors = [];
-      page.on("console", (message) => message.type() === "error" && errors.push(message.text()));
-      page.on("pageerror", (error) => errors.push(error.message));
-      await page.goto(JSON.parse(line).url);
+      const tab = {
+        page,
+        errors: /** @type {string[]} */ ([]),
+        questions: /** @type {string[]} */ ([]),
+        agrees: true,
+      };
+      page.on("console", (message) => message.type() === "error" && tab.errors.push(message.text()));
+      page.on("pageerror", (error) => tab.errors.push(error.message));
+      page.on("dialog", (dialog) => {
+        tab.questions.push(dialog.message());
+        return tab.agrees ? dialog.accept() : dialog.dismiss();
+      });
+      if (process.env.LIVE_PAGE) {
+        const file = (/** @type {string} */ address) =>
+          join("page", new URL(address).pathname.slice(1) || "index.html");
+        await page.route(
+          ({ pathname }) => !pathname.startsWith("/api/"),
+          (route) => route.fulfill({ path: file(route.request().url()) }),
+        );
+      }
+      await page.goto(url);
       await settle(page);
-      return { page, errors };
+      return tab;
+    },
+    async restart() {
+      server.kill();
+      await once(server, "exit");
+      ({ server } = await serve(folder, port));
     },
     async stop() {
       await browser.close();
       server.kill();
     },
   };
+}
+
+/** A server and a browser for one file of tests. Each test fails on an error in the console or a page too wide. */
+export async function suite() {
+  const parlour = await start();
+  after(parlour.stop);
+  /**
+   * @param {string} name @param {BrowserContextOptions} options
+   * @param {(page: Page, tab: Awaited<ReturnType<typeof parlour.open>>) => Promise<void>} body
+   */
+  const onPage = (name, options, body) =>
+    // Over BiDi, Playwright can neither tap nor set the preference for motion of one tab.
+    test(name, { skip: FIREFOX && Boolean(options.hasTouch || options.reducedMotion) }, async (context) => {
+      const tab = await parlour.open(options);
+      context.after(() => tab.page.close());
+      await body(tab.page, tab);
+      await assertFits(tab.page);
+      // The browser itself logs each request that is refused or that a test makes fail.
+      assert.deepEqual(
+        tab.errors.filter((error) => !error.startsWith("Failed to load resource")),
+        [],
+      );
+    });
+  return { parlour, onPage };
+}
+
+/** @param {Page} page */
+export async function assertFits(page) {
+  const width = await page.evaluate(() => document.documentElement.scrollWidth);
+  assert.ok(width <= (page.viewportSize()?.width ?? 0), "the page is too wide");
+}
+
+/** @param {Snapshot} snapshot */
+export const history = (snapshot) => snapshot.moves.map(({ text }) => text).join(" ");
+
+/** Brings a control into view once it can be used, and returns its centre. @param {Locator} control */
+export async function centre(control) {
+  return control.and(control.page().locator(":visible:not(:disabled)")).evaluate((element) => {
+    element.scrollIntoView({ block: "nearest" });
+    const { x, y, width, height } = element.getBoundingClientRect();
+    return { x: x + width / 2, y: y + height / 2 };
+  });
+}
+
+let lastClick = { x: 0, y: 0, time: 0 };
+
+/** A single click, which waits where it would otherwise be half of a double one. @param {Locator} control */
+export async function click(control) {
+  const { x, y } = await centre(control);
+  if (Math.hypot(x - lastClick.x, y - lastClick.y) < 30)
+    await sleep(Math.max(0, lastClick.time + APART_MS - Date.now()));
+  await control.page().mouse.click(x, y);
+  lastClick = { x, y, time: Date.now() };
 }
 
 /** Waits until the page shows a table, later than `after`, at which no agent is to move. @param {Page} page */
@@ -86,10 +183,28 @@ export async function change(page, action) {
 }
 
 /** @param {Page} page @param {string} name */
-export const press = (page, name) => page.getByRole("button", { name, exact: true }).click();
+export const named = (page, name) => page.getByRole("button", { name, exact: true });
+
+/** @param {Page} page @param {string} name */
+export const press = (page, name) => click(named(page, name));
+
+/** @param {Page} page @param {string} text */
+export async function type(page, text) {
+  await page.fill("#typed", text);
+  return change(page, () => page.keyboard.press("Enter"));
+}
 
 /** @param {Page} page @param {number} number */
 export const square = (page, number) => page.locator(`#stage [data-square="${number}"]`);
+
+/** @param {Page} page @param {string} name */
+export const tile = (page, name) => page.locator(`#stage [data-tile="${name}"]`);
+
+/** Opens a game that the dialog cannot set up, such as a given deal. @param {Page} page @param {import("../page/types.js").Setup} setup */
+export const setUp = (page, setup) =>
+  change(page, () =>
+    page.evaluate(`import("./play.js").then((play) => play.openTable(${JSON.stringify(setup)}))`),
+  );
 
 /** @param {Page} page @param {string} game @param {Record<string, string>} choices */
 export async function newGame(page, game, choices, laws = false) {
@@ -107,15 +222,15 @@ export function move(page, { board }, pick) {
     if (board.kind === "dominoes") {
       const lay = board.legal[pick % board.legal.length];
       if (!lay) return press(page, "Can't go");
-      await page.click(`#stage [data-tile="${lay.tile}"]`);
-      if (board.legal.filter(({ tile }) => tile === lay.tile).length > 1)
-        await page.click(`[data-end=${lay.end}]`);
+      await click(tile(page, lay.tile));
+      if (board.legal.filter((other) => other.tile === lay.tile).length > 1)
+        await click(page.locator(`#stage [data-end=${lay.end}]`));
     } else if (board.answers.length) {
       await press(page, `Huff ${board.answers[0]?.square}`);
     } else {
       const most = Math.max(...board.legal.map(({ taken }) => taken.length));
       const steps = board.legal.filter(({ taken }) => taken.length === most);
-      for (const number of steps[pick % steps.length]?.path ?? []) await square(page, number).click(AT_ONCE);
+      for (const number of steps[pick % steps.length]?.path ?? []) await click(square(page, number));
     }
   });
 }
@@ -127,15 +242,14 @@ export async function playOn(page, snapshot, turns = Infinity) {
   return now;
 }
 
-/** Opens a file under Analyse, and waits until every position is weighed. @param {Page} page @param {string} text */
+/** Opens a file under Analyse, and waits until every position is evaluated. @param {Page} page @param {string} text */
 export async function analyse(page, text) {
   await page.click("#to-analyse");
-  const weighed = page.waitForResponse(/weigh$/);
   await page.setInputFiles("#study-file", {
     name: "game.pdn",
     mimeType: "text/plain",
     buffer: Buffer.from(text),
   });
-  await weighed;
+  await page.waitForSelector("#study-opinions table");
   await page.waitForSelector("#weighed", { state: "hidden", timeout: 150_000 });
 }

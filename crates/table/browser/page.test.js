@@ -1,32 +1,29 @@
-// The page in a real browser. Every test also fails on any error in the console.
+// Whole games, and each view.
 
 import assert from "node:assert/strict";
-import { after, test } from "node:test";
+import { test } from "node:test";
+import { setTimeout as sleep } from "node:timers/promises";
 import { layArm } from "../page/tiles.js";
-import { analyse, change, move, newGame, PHONE, playOn, press, settle, square, start } from "./harness.js";
+import {
+  APART_MS,
+  analyse,
+  change,
+  click,
+  history,
+  move,
+  named,
+  newGame,
+  PHONE,
+  playOn,
+  press,
+  settle,
+  square,
+  suite,
+  tile,
+  type,
+} from "./harness.js";
 
-const parlour = await start();
-after(parlour.stop);
-
-/**
- * @param {string} name @param {import("playwright-core").BrowserContextOptions} options
- * @param {(page: import("playwright-core").Page) => Promise<void>} body
- */
-function onPage(name, options, body) {
-  test(name, async () => {
-    const { page, errors } = await parlour.open(options);
-    await body(page);
-    assert.ok(
-      await page.evaluate(() => document.documentElement.scrollWidth <= innerWidth),
-      "the page is too wide",
-    );
-    assert.deepEqual(errors, []);
-    await page.close();
-  });
-}
-
-/** @param {import("../page/types.js").Snapshot} snapshot */
-const history = (snapshot) => snapshot.moves.map(({ text }) => text).join(" ");
+const { parlour, onPage } = await suite();
 
 onPage("a whole game of draughts against an agent is played and scored", {}, async (page) => {
   const end = await playOn(page, await newGame(page, "Draughts", { "who-1": "medium" }));
@@ -49,8 +46,7 @@ onPage("a whole household game is played by drag, keyboard and click, with a huf
     await square(page, 22).focus();
     for (const key of ["Enter", "ArrowDown", "Enter"]) await page.keyboard.press(key);
   });
-  await page.fill("#typed", "9-13");
-  await change(page, () => page.keyboard.press("Enter"));
+  await type(page, "9-13");
   assert.deepEqual(await page.locator("#stage .offers button").allTextContents(), [
     "Huff 15",
     "Compel the capture",
@@ -82,6 +78,7 @@ onPage("under the laws a touched piece must move, and nothing is drawn over the 
   await page.getByText("Law V, touch and move: the piece on 9").waitFor();
   assert.equal(await page.locator("#stage :is(.target, .last, .hint)").count(), 0);
   const crossed = await change(page, async () => {
+    await sleep(APART_MS);
     await square(page, 9).hover();
     await page.mouse.down();
     await square(page, 13).hover();
@@ -90,7 +87,7 @@ onPage("under the laws a touched piece must move, and nothing is drawn over the 
 });
 
 onPage(
-  "a whole game of dominoes is played on a phone, saved halfway and taken up",
+  "a whole game of dominoes is played on a phone, saved halfway and resumed",
   { viewport: PHONE },
   async (page) => {
     const first = await newGame(page, "Dominoes", { players: "4" });
@@ -102,8 +99,13 @@ onPage(
     await press(page, "Save");
     await page.getByText("Saved as dominoes-1").waitFor();
     await press(page, "New game");
-    await page.getByText("Take up a saved game").click();
-    const resumed = await change(page, () => press(page, "dominoes-1"));
+    await page.getByText("Resume a saved game").click();
+    const saved = page.locator("#saved button");
+    assert.match(
+      await saved.innerText(),
+      /^You 0 – Parlour 2 .*Game 1 is unfinished, after \d moves.*dominoes-1 · \d+ \w+ 20/s,
+    );
+    const resumed = await change(page, () => click(saved));
     assert.deepEqual(resumed.board, led.board);
     const end = await playOn(page, resumed);
     assert.ok(end.board.kind === "dominoes");
@@ -117,14 +119,14 @@ onPage(
 
 onPage("at a shared screen a hand waits for its owner, and a wrong tile is challenged", {}, async (page) => {
   await newGame(page, "Dominoes", { "who-1": "" }, true);
-  const look = () => change(page, () => page.getByRole("button", { name: "Show the hand of" }).click());
+  const look = () => change(page, () => click(page.getByRole("button", { name: "Show the hand of" })));
   assert.equal(await page.locator("#stage .bone:not(.back)").count(), 0);
   await look();
   await change(page, () => page.locator(".hand button").first().press("Enter"));
   const { board } = await look();
   assert.ok(board.kind === "dominoes");
   const wrong = board.hands[1]?.tiles.find((tile) => board.legal.every((lay) => lay.tile !== tile));
-  await page.click(`#stage [data-tile="${wrong}"]`);
+  await click(tile(page, wrong ?? ""));
   await change(page, () => page.click("[data-end=left]"));
   await change(page, () => press(page, "Challenge"));
   assert.match((await page.textContent("#notices")) ?? "", /Law 6.*taken back/);
@@ -161,20 +163,37 @@ onPage(
   },
 );
 
-onPage("picked tiles give the hand's chances and its best lead", { viewport: PHONE }, async (page) => {
-  await page.click("#to-odds");
-  await page.selectOption("#odds [name=hand]", "5");
-  await page.selectOption("#odds [name=play]", "open");
-  for (const tile of ["0-0", "1-0", "4-2", "4-3", "6-5"]) await page.click(`#odds [data-tile="${tile}"]`);
-  const win = Number.parseFloat((await page.textContent(".figures .win b")) ?? "");
-  // A leader who could see each deal before leading would win 96.1% of them.
-  assert.ok(win > 60 && win < 96.1, `${win}`);
-  assert.equal(await page.locator(".leads li").count(), 5);
-  assert.equal(
-    await page.textContent("#odds-result h2"),
-    `Best lead: ${await page.textContent(".leads .best > span")}`,
+for (const [players, play, hand, figure] of /** @type {const} */ ([
+  ["2", "open", "6-6,6-5,6-4,5-5,3-2,1-0,0-0", "73.45%"],
+  ["2", "random", "6-5,4-3,4-2,1-0,0-0", "77.50%"],
+  ["4", "greedy", "6-5,4-3,4-2,1-0,0-0", null],
+])) {
+  onPage(
+    `each figure of the odds for ${players} who play as ${play} is the command's`,
+    { viewport: PHONE },
+    async (page) => {
+      await page.click("#to-odds");
+      for (const [name, value] of Object.entries({ players, play, hand: String(hand.split(",").length) }))
+        await page.selectOption(`#odds [name=${name}]`, value);
+      for (const name of hand.split(",")) await click(page.locator(`#odds [data-tile="${name}"]`));
+      await page.waitForSelector(".leads", { timeout: 90_000 });
+      const command = (await page.innerText("#odds-result code")).replace("parlour ", "");
+      assert.match(command, new RegExp(`--agent ${play} --hand ${hand} `));
+      const figures = async (flags = "") => {
+        const { win, draw, loss } = JSON.parse((await parlour.run(`${command} --json${flags}`)).stdout);
+        return [win, draw, loss].map((share) => `${(100 * share).toFixed(2)}%`);
+      };
+      const shown = await page.locator(".figures b").allTextContents();
+      assert.deepEqual(shown, await figures());
+      if (figure) assert.equal(shown[0], figure);
+      const leads = await page.locator(".leads li > span").allTextContents();
+      assert.deepEqual(leads.toSorted(), hand.split(",").toSorted());
+      const wins = await Promise.all(leads.map(async (lead) => (await figures(` --moves ${lead}`))[0]));
+      assert.deepEqual(await page.locator(".leads output").allTextContents(), wins);
+      assert.equal(await page.textContent("#odds-result h2"), `Best blind lead: ${leads[0]}`);
+    },
   );
-});
+}
 
 onPage(
   "a run's curves appear and grow as it trains, and its net can be played",
@@ -187,7 +206,26 @@ onPage(
       await page.getByText(`${games} games in`).waitFor();
     }
     assert.match((await page.locator("#curves polyline").first().getAttribute("points")) ?? "", /\S+ \S+/);
-    await press(page, "Play it");
+    const colour = () => page.locator("#run-list label", { hasText: "runs/first" }).getAttribute("class");
+    const before = await colour();
+    await parlour.run("train dominoes --out runs/earlier --games 64");
+    await page.locator("#curves h2", { hasText: "dominoes" }).waitFor();
+    assert.deepEqual(
+      [await page.locator("#curves h2").allTextContents(), await colour()],
+      [["dominoes", "draughts"], before],
+    );
+    const card = page.locator("#curves .card", { hasText: "runs/first" }).first();
+    assert.match(await card.locator(".key").innerText(), /^runs\/first [\d.]+% \[.*\] at 256 games$/);
+    await card.locator("svg").hover({ position: { x: 45, y: 100 } });
+    assert.match(await card.locator(".key").innerText(), /at 0 games$/);
+    await analyse(page, "B:W27:B14");
+    const judges = await page.locator("#judge option").allTextContents();
+    assert.deepEqual(
+      judges.filter((name) => name.includes("run")),
+      ["The run runs/first"],
+    );
+    await page.click("#to-runs");
+    await click(named(page, "Play it").last());
     const snapshot = await move(page, await change(page, () => press(page, "Sit down")), 0);
     assert.deepEqual([snapshot.players[1]?.name, snapshot.moves.length], ["run:runs/first", 2]);
   },

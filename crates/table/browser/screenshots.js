@@ -2,11 +2,12 @@
 
 import { readFileSync } from "node:fs";
 import { join } from "node:path";
-import { analyse, change, DESKTOP, newGame, PHONE, playOn, press, settle, square, start } from "./harness.js";
+import { analyse, DESKTOP, newGame, PHONE, playOn, press, settle, square, start, type } from "./harness.js";
 
 const parlour = await start();
 await parlour.run("train draughts --out runs/first --seconds 4");
 await parlour.run("train draughts --out runs/second --seconds 3 --seed 1");
+await parlour.run("train dominoes --out runs/tiles --seconds 3");
 await parlour.run("play --as medium --against easy --seed 1 --record game.pdn");
 const game = readFileSync(join(parlour.folder, "game.pdn"), "utf8");
 const { page, errors } = await parlour.open({});
@@ -22,23 +23,24 @@ async function shoot(name) {
 }
 
 let snapshot = await playOn(page, (await settle(page)).snapshot, 3);
-while ((snapshot.reason?.moves.length ?? 0) < 5 && !snapshot.result) snapshot = await playOn(page, snapshot, 1);
+while ((snapshot.reason?.moves.length ?? 0) < 5 && !snapshot.result)
+  snapshot = await playOn(page, snapshot, 1);
 const { board } = snapshot;
 if (board.kind === "draughts") await square(page, board.legal[0]?.path[0] ?? 1).click();
 await page.click("#why summary");
 await shoot("draughts");
 
 await newGame(page, "Draughts", { "who-1": "" }, true);
-for (const typed of ["11-15", "22-18", "9-13"]) {
-  await page.fill("#typed", typed);
-  await change(page, () => page.keyboard.press("Enter"));
-}
+for (const typed of ["11-15", "22-18", "9-13"]) await type(page, typed);
 await shoot("huff");
 
 const dealt = await newGame(page, "Dominoes", { players: "4", "who-1": "strong" }, true);
 await playOn(page, dealt, 4);
 await shoot("dominoes");
+await press(page, "Save");
+await page.getByText("Saved as").waitFor();
 await press(page, "New game");
+await page.click("#saved-box summary");
 await shoot("setup");
 await press(page, "Cancel");
 

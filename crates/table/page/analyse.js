@@ -1,24 +1,34 @@
-// The Analyse view: steps through a game while an agent weighs each position.
+// The Analyse view: steps through a game while an agent evaluates each position.
 
 import { ask, sentence } from "./api.js";
 import { BoardView } from "./board.js";
 import { drawChart } from "./chart.js";
 import { button, classes, fill, find, html, onClick, part, reveal, svg } from "./dom.js";
+import { focusFirst } from "./focus.js";
 import { blunder, firstSideValue } from "./judge.js";
+import { recall, remember } from "./memory.js";
 import { opinionTable, signed } from "./opinions.js";
 import { drawLine, rack } from "./tiles.js";
 
 /** @import { Frame, Options, Setup, Analysis, Evaluation } from "./types.js" */
 
 const JUDGE = "expert";
+/** The largest file that is kept through a reload, within the browser's limit for a tab. */
+const MAX_KEPT_BYTES = 1 << 20;
 const board = new BoardView();
 const judge = find("judge", HTMLSelectElement);
 /** @type {{file: Blob, study: Analysis, evaluations: Evaluation[]} | null} */
 let open = null;
 let ply = 0;
+/** @type {Options["opponents"]} */
+let opponents = [];
+/** Aborting a request makes the server stop working on it. @type {AbortController | undefined} */
+let reading;
+let evaluating = new AbortController();
 
 /** @param {unknown} problem */
 function complain(problem) {
+  if (problem instanceof DOMException && problem.name === "AbortError") return;
   fill(part("study-problem"), sentence(problem));
   fill(part("weighed"));
 }
@@ -30,12 +40,16 @@ const sideNames = ({ game, names }) => (game.startsWith("draughts") ? ["Black", 
 const movesOf = ({ frames }, plies) => frames.slice(0, plies).flatMap(({ played }) => played ?? []);
 
 /** Opens one game of a PDN file or a record, or a FEN. @param {Blob} file */
-export async function openAnalysis(file, number = 1) {
+export async function openAnalysis(file, number = 1, at = 0) {
   location.hash = "analyse";
+  reading?.abort();
+  reading = new AbortController();
   try {
     /** @type {Analysis} */
-    const study = await ask(`study/${number}`, file);
+    const study = await ask(`study/${number}`, file, reading.signal);
+    if (file !== open?.file) await keepFile(file);
     fill(part("study-problem"), study.problem && sentence(study.problem));
+    fill(part("study-warnings"), ...study.warnings.map((warning) => html("li", {}, sentence(warning))));
     const titles = study.titles.map((game) =>
       html("option", { value: game.number }, `${game.number}. ${game.title}`),
     );
@@ -45,39 +59,59 @@ export async function openAnalysis(file, number = 1) {
     part("game-picker").hidden = study.count < 2;
     part("study").hidden = false;
     part("study-empty").hidden = true;
-    ply = 0;
-    await evaluateAll(file, study);
+    open = { file, study, evaluations: [] };
+    listJudges();
+    go(at);
+    // In the list of games, the up and down keys choose the next one.
+    if (document.activeElement !== part("titles")) focusFirst(["#forward"]);
+    await evaluateAll();
   } catch (problem) {
     complain(problem);
   }
 }
 
-/** Weighs the position on the board first, and then the rest in order. @param {Blob} file @param {Analysis} study */
-async function evaluateAll(file, study) {
-  /** @type {Evaluation[]} */
-  const evaluations = [];
-  const own = { file, study, evaluations };
+/** @param {Blob} file */
+async function keepFile(file) {
+  const bytes = file.size <= MAX_KEPT_BYTES && new Uint8Array(await file.arrayBuffer());
+  remember("file", bytes ? btoa(Array.from(bytes, (byte) => String.fromCharCode(byte)).join("")) : false);
+}
+
+/** Opens the game that was open before a reload, at the same move. */
+function reopen() {
+  const [file, place] = [
+    recall("file", /** @type {string | false | null} */ (null)),
+    recall("place", { number: 1, ply: 0 }),
+  ];
+  if (file === false) complain("the file was too large to keep through a reload; open it again");
+  if (!file) return;
+  openAnalysis(
+    new Blob([Uint8Array.from(atob(file), (byte) => byte.charCodeAt(0))]),
+    place.number,
+    place.ply,
+  );
+}
+
+/** Evaluates the position on the board first, and then the rest in order. */
+async function evaluateAll() {
+  evaluating.abort();
+  evaluating = new AbortController();
+  if (!open || part("analyse").hidden) return;
+  const [{ study, evaluations }, { signal }] = [open, evaluating];
   const due = (/** @type {number} */ at) => study.frames[at]?.seat !== null && !evaluations[at];
-  open = own;
-  draw();
-  while (open === own) {
+  for (;;) {
     const at = due(ply) ? ply : study.frames.findIndex((_, index) => due(index));
-    fill(part("weighed"), at < 0 ? "" : `Weighing position ${at + 1} of ${study.frames.length}…`);
+    fill(part("weighed"), at < 0 ? "" : `Evaluating position ${at + 1} of ${study.frames.length}…`);
     if (at < 0) return;
-    const { game, start } = study;
-    evaluations[at] = await ask("weigh", {
-      game,
-      start,
-      moves: movesOf(study, at),
-      agent: judge.value || JUDGE,
-    });
-    if (open === own) drawJudgement(study, evaluations);
+    const position = { game: study.game, start: study.start, moves: movesOf(study, at) };
+    evaluations[at] = await ask("weigh", { ...position, agent: judge.value || JUDGE }, signal);
+    drawJudgement(study, evaluations);
   }
 }
 
 /** @param {number} to */
 function go(to) {
   ply = Math.max(0, Math.min(to, (open?.study.frames.length ?? 1) - 1));
+  remember("place", { number: open?.study.number, ply });
   draw();
 }
 
@@ -148,8 +182,9 @@ function drawJudgement(study, evaluations) {
   const values = study.frames.map((_, at) => firstSideValue(study, evaluations, at));
   const points = values.flatMap((value, at) => (value === null ? [] : [{ x: at, y: value }]));
   const [width, right] = [graph.clientWidth || 320, Math.max(1, study.frames.length - 1)];
-  const across = `plies; above 0 favours ${sideNames(study)[0]}`;
-  const { picture, x, y } = drawChart({
+  const first = sideNames(study)[0] ?? "";
+  const across = `plies; above 0 favours ${first.length > 14 ? `${first.slice(0, 13)}…` : first}`;
+  const { picture, x, y, valueAt } = drawChart({
     ...{ label: "The value of each position", width, height: 150, across, right },
     ...{ series: [{ points, colour: 0 }], format: (value) => (value ? signed(value).slice(0, 4) : "0") },
     range: [-1, 1],
@@ -159,23 +194,38 @@ function drawJudgement(study, evaluations) {
     svg("path", { class: "cursor", d: `M${x(ply)} ${y(1)}V${y(-1)}` }),
     ...marks.map((point) => svg("circle", { class: "blunder", cx: x(point.x), cy: y(point.y), r: 4.5 })),
   );
-  picture.addEventListener("pointerdown", ({ clientX }) => {
-    go(Math.round(((clientX - picture.getBoundingClientRect().left - x(0)) / (x(right) - x(0))) * right));
-  });
+  picture.addEventListener("pointerdown", (event) => go(Math.round(valueAt(event))));
   fill(graph, picture);
 }
 
-/** Brings the list of agents up to date, since runs come and go. */
-export async function enterAnalyse() {
-  draw();
-  /** @type {Options | undefined} */
-  const options = await ask("options").catch(complain);
-  const before = judge.value || JUDGE;
-  const able = options?.opponents.filter(({ id }) => !["beginner", "easy", "medium"].includes(id)) ?? [];
-  fill(judge, ...able.map(({ id, label }) => html("option", { value: id }, label))).value = before;
+/** Offers the agents that search enough to judge, and of the runs those that know the open game. */
+function listJudges() {
+  const kind = open?.study.game.split(":")[0];
+  const able = opponents.filter(
+    ({ id, game }) =>
+      !["beginner", "easy", "medium"].includes(id) && (!game || !kind || game.startsWith(kind)),
+  );
+  const before = recall("judge", JUDGE);
+  fill(judge, ...able.map(({ id, label }) => html("option", { value: id }, label)));
+  judge.value = able.some(({ id }) => id === before) ? before : JUDGE;
 }
 
-/** @param {(setup: Setup) => Promise<void>} openTable */
+/** Brings the list of agents up to date, since runs come and go, and resumes the work. */
+export async function enterAnalyse() {
+  draw();
+
+  ({ opponents } = await ask("options"));
+  listJudges();
+  if (part("analyse").hidden) return;
+  if (open) evaluateAll().catch(complain);
+  else if (!reading) reopen();
+}
+
+export function leaveAnalyse() {
+  evaluating.abort();
+}
+
+/** @param {(setup: Setup) => Promise<unknown>} openTable */
 export function startAnalyse(openTable) {
   const chooser = find("study-file", HTMLInputElement);
   chooser.addEventListener("change", () => {
@@ -184,7 +234,9 @@ export function startAnalyse(openTable) {
   });
   part("study-form").addEventListener("submit", (event) => {
     event.preventDefault();
-    openAnalysis(new Blob([find("study-text", HTMLTextAreaElement).value]));
+    const { value } = find("study-text", HTMLTextAreaElement);
+    if (value.trim()) openAnalysis(new Blob([value]));
+    else complain("paste a FEN or a game first");
   });
   part("analyse").addEventListener("dragover", (event) => event.preventDefault());
   part("analyse").addEventListener("drop", (event) => {
@@ -192,14 +244,21 @@ export function startAnalyse(openTable) {
     if (event.dataTransfer?.files[0]) openAnalysis(event.dataTransfer.files[0]);
   });
   for (const picker of [find("titles", HTMLSelectElement), find("game-number", HTMLInputElement)]) {
-    picker.addEventListener(
-      "change",
-      () => open && picker.reportValidity() && openAnalysis(open.file, Number(picker.value)),
-    );
+    const choose = () => {
+      if (!open) return;
+      if (picker.checkValidity()) openAnalysis(open.file, Number(picker.value));
+      else complain(`the games are numbered 1 to ${open.study.count}`);
+    };
+    picker.onchange = choose;
+    if (picker instanceof HTMLInputElement)
+      picker.onkeydown = ({ key }) => void (key === "Enter" && choose());
   }
   judge.addEventListener("change", () => {
     fill(part("study-problem"));
-    if (open) evaluateAll(open.file, open.study).catch(complain);
+    remember("judge", judge.value);
+    if (open) open.evaluations = [];
+    draw();
+    evaluateAll().catch(complain);
   });
   /** @type {[string, string, number][]} */
   const steps = [
@@ -211,7 +270,7 @@ export function startAnalyse(openTable) {
   for (const [id, , step] of steps) onClick(id, () => go(ply + step));
   addEventListener("keydown", (event) => {
     const step = steps.find(([, key]) => key === event.key)?.[2];
-    const typing = event.target instanceof Element && event.target.matches("input, textarea, select");
+    const typing = event.target instanceof Element && event.target.matches("input, textarea");
     if (!step || typing || event.altKey || part("analyse").hidden) return;
     event.preventDefault();
     go(ply + step);
@@ -220,7 +279,9 @@ export function startAnalyse(openTable) {
   onClick("play-on", () => {
     if (!open) return;
     const { game, start, names, frames } = open.study;
-    const players = names.map((_, seat) => (seat === frames[ply]?.seat ? {} : { agent: judge.value }));
+    const players = names.map((_, seat) =>
+      seat === frames[ply]?.seat ? {} : { agent: judge.value || JUDGE },
+    );
     openTable({ game, start, players, moves: movesOf(open.study, ply) }).catch(complain);
   });
 }

@@ -41,6 +41,9 @@ export class BoardView {
       cell.addEventListener("pointerdown", (event) => this.#press(index + 1, event, hands));
       // A pointer has acted already, when it went down.
       cell.addEventListener("click", (event) => event.detail === 0 && hands.pick(index + 1));
+      cell.addEventListener("focus", () => {
+        for (const other of this.#cells) other.cell.tabIndex = other.cell === cell ? 0 : -1;
+      });
       cell.addEventListener("keydown", (event) => this.#steer(index + 1, event));
     });
   }
@@ -109,9 +112,6 @@ export class BoardView {
     const step = ARROWS[event.key];
     if (!step) return;
     event.preventDefault();
-    const next = this.#cells[square - 1 + (this.#flipped ? -step : step)];
-    if (!next) return;
-    for (const { cell } of this.#cells) cell.tabIndex = cell === next.cell ? 0 : -1;
-    next.cell.focus();
+    this.#cells[square - 1 + (this.#flipped ? -step : step)]?.cell.focus();
   }
 }

@@ -61,7 +61,7 @@ export function drawChart({ label, width, height, series, across, right, range, 
     const last = points.at(-1);
     return svg(
       "g",
-      { class: `series colour-${colour % 6}` },
+      { class: `series colour-${colour}` },
       svg("polygon", { points: trace([...upper, ...lower]) }),
       svg("polyline", { points: trace(points) }),
       last ? svg("circle", { cx: x(last.x), cy: y(last.y), r: 3 }) : null,
@@ -69,5 +69,9 @@ export function drawChart({ label, width, height, series, across, right, range, 
   });
   const caption = svg("text", { x: x(end / 2), y: height - 4, "text-anchor": "middle" }, across);
   const attributes = { class: "chart", viewBox: `0 0 ${width} ${height}`, role: "img", "aria-label": label };
-  return { picture: svg("svg", attributes, ...levels, ...stations, caption, ...curves), x, y };
+  const picture = svg("svg", attributes, ...levels, ...stations, caption, ...curves);
+  /** The value on the x axis under a pointer. @param {PointerEvent} event */
+  const valueAt = ({ clientX }) =>
+    ((clientX - picture.getBoundingClientRect().left - x(0)) / (x(end) - x(0))) * end;
+  return { picture, x, y, valueAt };
 }

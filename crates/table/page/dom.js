@@ -58,8 +58,25 @@ export const onClick = (id, action) => part(id).addEventListener("click", action
 /** Class names, without those that are switched off. @param {(string | false | null | undefined)[]} names */
 export const classes = (...names) => names.filter(Boolean).join(" ");
 
-/** @param {number} share */
-export const percent = (share) => `${(100 * share).toFixed(1)}%`;
+/** @param {number} share @param {number} digits */
+export const percent = (share, digits) => `${(100 * share).toFixed(digits)}%`;
+
+/** A score of whole and half points. @param {number} points */
+export const score = (points) => String(points).replace(/^0\.5|\.5/, "½");
+
+/** What is wrong with the first faulty field in sight. One that is hidden is not used. @param {Element} form */
+export function fieldProblem(form) {
+  const field = [...form.querySelectorAll("input")].find(
+    (one) => one.checkVisibility() && !one.validity.valid,
+  );
+  field?.focus();
+  const range = `a whole number from ${field?.min} to ${Number(field?.max).toLocaleString("en")}`;
+  return field && `${field.ariaLabel ?? field.labels?.[0]?.textContent?.trim()} must be ${range}`;
+}
+
+/** A field for a player's seed under law 5. @param {string} label */
+export const seedField = (label) =>
+  html("input", { type: "number", min: 0, max: 1e15, placeholder: "Seed", "aria-label": label });
 
 /** A duration, or none for people who asked for less motion. @param {number} ms */
 export const paced = (ms) => (matchMedia("(prefers-reduced-motion: reduce)").matches ? 0 : ms);
@@ -70,7 +87,7 @@ export const pause = (ms) => new Promise((resolve) => setTimeout(resolve, ms));
 /** Scrolls a list, and not the page, to show one of its items. @param {HTMLElement} list @param {Element | null} item */
 export function reveal(list, item) {
   if (item instanceof HTMLElement)
-    list.scrollTop = item.offsetTop - (list.clientHeight - item.offsetHeight) / 2;
+    list.scrollTop = item.offsetTop - Math.max(0, list.clientHeight - item.offsetHeight) / 2;
 }
 
 /**

@@ -1,9 +1,11 @@
 // Starts the views and switches between them.
 
-import { enterAnalyse, startAnalyse } from "./analyse.js";
+import { enterAnalyse, leaveAnalyse, startAnalyse } from "./analyse.js";
 import { find, part } from "./dom.js";
-import { startOdds } from "./odds.js";
+import { keepFocus } from "./focus.js";
+import { enterOdds, startOdds } from "./odds.js";
 import { openTable, startPlay } from "./play.js";
+import { ignoreDoublePresses } from "./presses.js";
 import { refreshRuns, startRuns } from "./runs.js";
 import { startSetup } from "./setup.js";
 
@@ -17,6 +19,8 @@ function route() {
   }
   scrollTo(0, 0);
   if (current === "analyse") enterAnalyse();
+  else leaveAnalyse();
+  if (current === "odds") enterOdds();
   if (current === "runs") refreshRuns();
 }
 
@@ -24,7 +28,10 @@ const dark = find("dark-squares", HTMLInputElement);
 dark.checked = localStorage.getItem("squares") === "dark";
 dark.addEventListener("change", () => localStorage.setItem("squares", dark.checked ? "dark" : "white"));
 
+ignoreDoublePresses();
+keepFocus();
 startSetup();
+
 startAnalyse(openTable);
 startOdds();
 startRuns();

@@ -2,6 +2,7 @@
 
 import { ask, sentence } from "./api.js";
 import { button, classes, fill, find, html, onClick, part, percent } from "./dom.js";
+import { recall, remember } from "./memory.js";
 import { tilePicture } from "./tiles.js";
 
 /** @import { Chances, Odds } from "./types.js" */
@@ -18,8 +19,8 @@ const buttons = TILES.map((tile) =>
 );
 /** @type {string[]} */
 let hand = [];
-/** Counts the questions, so that a late answer to an earlier one is dropped. */
-let question = 0;
+/** Aborting a question makes the server stop working on it. */
+let question = new AbortController();
 
 /** @param {string} name */
 const field = (name) => String(new FormData(form).get(name));
@@ -33,7 +34,7 @@ function toggle(tile) {
 /** @param {Chances} chances */
 function bar(chances) {
   const parts = /** @type {const} */ (["win", "draw", "loss"]).map((verdict) => {
-    const share = html("span", { class: verdict, title: `${verdict} ${percent(chances[verdict])}` });
+    const share = html("span", { class: verdict, title: `${verdict} ${percent(chances[verdict], 2)}` });
     share.style.flexGrow = String(chances[verdict] * 100);
     return share;
   });
@@ -43,7 +44,7 @@ function bar(chances) {
 /** @param {Odds} odds */
 function draw(odds) {
   const figures = /** @type {const} */ (["win", "draw", "loss"]).map((verdict) =>
-    html("div", { class: verdict }, html("b", {}, percent(odds[verdict])), verdict),
+    html("div", { class: verdict }, html("b", {}, percent(odds[verdict], 2)), verdict),
   );
   const leads = odds.leads.map((lead, rank) =>
     html(
@@ -52,23 +53,35 @@ function draw(odds) {
       tilePicture(lead.tile),
       html("span", {}, lead.tile),
       bar(lead),
-      html("output", {}, percent(lead.win)),
+      html("output", {}, percent(lead.win, 2)),
     ),
   );
+  const blind = [
+    html("h2", {}, `Best blind lead: ${odds.tile}`),
+    html(
+      "p",
+      { class: "aside" },
+      "The chance of winning when you choose the lead without seeing the other hands.",
+    ),
+    html("ol", { class: "leads", "aria-label": "The chance of winning with each lead" }, ...leads),
+  ];
   fill(
     part("odds-result"),
     html("div", { class: "figures" }, ...figures),
     bar(odds),
-    html("p", { class: "aside" }, odds.method),
-    html("h2", {}, `Best lead: ${odds.leads[0]?.tile}`),
-    html("ol", { class: "leads", "aria-label": "The chance of winning with each lead" }, ...leads),
+    html("p", { class: "aside" }, `${odds.method} The lead is played in the same way.`),
+    html("code", { class: "aside" }, odds.command),
+    ...(leads.length ? blind : [html("p", { class: "aside" }, "Working out each lead…")]),
   );
 }
 
 /** @param {string[]} tiles */
 async function update(tiles) {
-  const own = ++question;
+  question.abort();
+  question = new AbortController();
+  const { signal } = question;
   hand = tiles.slice(0, size());
+  remember("odds", { hand, fields: [...new FormData(form)] });
   const missing = size() - hand.length;
   for (const element of buttons) {
     const held = hand.includes(element.dataset.tile ?? "");
@@ -84,11 +97,11 @@ async function update(tiles) {
   if (missing) return;
   try {
     const game = `dominoes:players=${field("players")},hand=${size()}`;
-    /** @type {Odds} */
-    const odds = await ask("odds", { game, hand: hand.join(","), play: field("play") });
-    if (own === question) draw(odds);
+    // The hand's own figure is ready long before those of its leads.
+    for (const brief of [true, false])
+      draw(await ask("odds", { game, hand: hand.join(","), play: field("play"), brief }, signal));
   } catch (problem) {
-    if (own === question) say(sentence(problem));
+    if (!signal.aborted) say(sentence(problem));
   }
 }
 
@@ -100,5 +113,13 @@ export function startOdds() {
     const lots = TILES.map((tile) => ({ tile, lot: Math.random() })).sort((a, b) => a.lot - b.lot);
     update(lots.map(({ tile }) => tile));
   });
-  update([]);
+  /** @type {{hand: string[], fields: [string, string][]}} */
+  const kept = recall("odds", { hand: [], fields: [] });
+  for (const [name, value] of kept.fields) Object.assign(form.elements.namedItem(name) ?? {}, { value });
+  hand = kept.hand;
+}
+
+/** A hand that was kept through a reload is worked out only once the view is shown. */
+export function enterOdds() {
+  if (!part("odds-result").hasChildNodes()) update(hand);
 }

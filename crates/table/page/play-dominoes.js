@@ -1,9 +1,13 @@
 // Playing dominoes: the hands, the line, and laying a tile at an end.
 
 import { button, classes, fill, follow, html } from "./dom.js";
+import { focusFirst } from "./focus.js";
 import { drawLine, rack, tilePicture } from "./tiles.js";
 
 /** @import { Action, DominoesBoard, End, Hand, Snapshot } from "./types.js" */
+
+/** A tile that is dropped within so many tiles' lengths of an end was put there. */
+const NEAR = 1.5;
 
 export class DominoesPlay {
   #others = html("div", { class: "racks" });
@@ -16,6 +20,7 @@ export class DominoesPlay {
   /** A tile that waits for its end to be chosen. @type {string | null} */
   #held = null;
   #showing = false;
+  #challenging = false;
   #width = 0;
   #act;
 
@@ -40,9 +45,10 @@ export class DominoesPlay {
 
   /** Puts down the tile in the hand. */
   cancel() {
-    this.#held = null;
-    this.#showing = false;
+    const [held, focused] = [this.#held, this.element.contains(document.activeElement)];
+    [this.#held, this.#showing, this.#challenging] = [null, false, false];
     this.#draw();
+    if (held && focused) focusFirst([`.hand [data-tile="${held}"]`]);
   }
 
   /** @param {string} tile */
@@ -56,7 +62,7 @@ export class DominoesPlay {
     } else if (ways.length > 1 || mayBeWrong) {
       this.#held = this.#held === tile ? null : tile;
       this.#draw();
-      if (this.#held) this.#offers.querySelector("button")?.focus({ preventScroll: true });
+      if (this.#held) focusFirst();
     } else {
       this.#lay(tile, ways[0]?.end ?? "right");
     }
@@ -65,20 +71,23 @@ export class DominoesPlay {
   /** @param {string} tile @param {End} end */
   #lay(tile, end) {
     const lay = this.#shown?.board.legal.find((way) => way.tile === tile && way.end === end);
-    this.#act({ do: "move", move: lay?.text ?? tile, end });
-    if (this.#offers.contains(document.activeElement)) this.#hand.querySelector("button")?.focus();
+    this.#act({ do: "place", tile: lay?.text ?? tile, end });
   }
 
-  /** Lays a dragged tile at the nearer end. @param {string} tile @param {PointerEvent} event */
+  /** Lays a dragged tile at the end where it was put. Elsewhere on the cloth, a drop is as a click. @param {string} tile @param {PointerEvent} event */
   #drop(tile, { clientX, clientY }) {
     const cloth = this.#cloth.getBoundingClientRect();
     if (clientY < cloth.top || clientY > cloth.bottom || clientX < cloth.left || clientX > cloth.right)
       return;
     const distance = (/** @type {End} */ end) => {
       const box = this.#cloth.querySelector(`[data-end=${end}]`)?.getBoundingClientRect();
-      return box ? Math.hypot(box.x + box.width / 2 - clientX, box.y + box.height / 2 - clientY) : Infinity;
+      if (!box) return Infinity;
+      const pixels = Math.hypot(box.x + box.width / 2 - clientX, box.y + box.height / 2 - clientY);
+      return pixels / Math.max(box.width, box.height);
     };
-    this.#lay(tile, distance("left") < distance("right") ? "left" : "right");
+    const end = distance("left") < distance("right") ? "left" : "right";
+    if (distance(end) < NEAR) this.#lay(tile, end);
+    else this.#pick(tile);
   }
 
   #drawLine() {
@@ -116,9 +125,9 @@ export class DominoesPlay {
     fill(this.#others, ...racks, board.aside.tiles.length > 0 && outOfPlay);
     this.#drawLine();
     const hand = board.hands[own?.seat ?? -1];
-    const focused = this.#hand.contains(document.activeElement);
+
     fill(this.#hand, ...(hand?.tiles.map((tile) => this.#tileButton(tile, hand, snapshot, board)) ?? []));
-    if (focused) this.#hand.querySelector("button")?.focus({ preventScroll: true });
+
     fill(this.#offers, ...this.#offered(snapshot, board));
   }
 
@@ -131,7 +140,7 @@ export class DominoesPlay {
       !snapshot.laws && snapshot.turn === snapshot.viewer && !ways.length && "idle",
       ways.some((lay) => lay.text === snapshot.hint?.best) && "hint",
     );
-    const element = button("", () => this.#pick(tile), { class: marks, "data-tile": tile });
+    const element = button("", () => this.#pick(tile), { class: marks, "data-tile": tile, "data-key": tile });
     element.addEventListener("pointerdown", (press) => {
       if (press.button === 0) follow(element, press, { drop: (event) => this.#drop(tile, event) });
     });
@@ -150,6 +159,18 @@ export class DominoesPlay {
         at("right", board.line.at(-1)?.[1]),
       ];
     }
+    if (this.#challenging) {
+      const challengers = snapshot.players.map(({ name }, player) =>
+        button(name, () => this.#act({ do: "challenge", player }), { class: "primary" }),
+      );
+      return [html("span", {}, "Who challenges?"), ...challengers, button("Nobody", () => this.cancel())];
+    }
+    const challenge = () => {
+      // Of two players, it can only be the one who did not lay the tile.
+      if (snapshot.players.length === 2) return this.#act({ do: "challenge" });
+      this.#challenging = true;
+      this.#draw();
+    };
     const toggle = () => {
       this.#showing = !this.#showing;
       this.#draw();
@@ -161,12 +182,10 @@ export class DominoesPlay {
       snapshot.curtain && button(look, () => this.#act({ do: "look" }), { class: "primary" }),
       board.must_pass &&
         button("Can't go", () => this.#act({ do: "move", move: "pass" }), { class: "primary" }),
-      inPlay && button("Expose a tile", toggle, { "aria-pressed": String(this.#showing) }),
+      inPlay &&
+        button("Expose a tile", toggle, { "aria-pressed": String(this.#showing), "data-key": "expose" }),
       // Where an agent sits, it challenges first.
-      snapshot.laws &&
-        people &&
-        board.line.length > 1 &&
-        button("Challenge", () => this.#act({ do: "challenge" })),
+      snapshot.laws && people && board.line.length > 1 && button("Challenge", challenge),
     ];
   }
 }

@@ -39,7 +39,8 @@ export class DraughtsPlay {
       await this.#view.animate(board.last);
     }
     const same = before?.number === snapshot.number && before.moves.length === snapshot.moves.length;
-    if (!same || snapshot.laws) this.#path = board.bound;
+    if (!same || snapshot.laws || snapshot.turn === null) this.#path = board.bound;
+    this.#adjusting &&= same && !board.bound.length;
     this.#seen = "";
     this.#shown = { snapshot, board };
     this.#draw();
@@ -48,6 +49,7 @@ export class DraughtsPlay {
   /** Puts down a piece that no law keeps in the hand. */
   cancel() {
     this.#path = this.#shown?.board.bound ?? [];
+    this.#adjusting = false;
     this.#draw();
   }
 
@@ -64,7 +66,8 @@ export class DraughtsPlay {
 
   /** @param {number} square */
   #pick(square) {
-    if (!this.#shown || this.#shown.snapshot.turn !== this.#shown.snapshot.viewer) return false;
+    const turn = this.#shown?.snapshot.turn ?? null;
+    if (!this.#shown || turn === null || turn !== this.#shown.snapshot.viewer) return false;
     const { snapshot, board } = this.#shown;
     if (board.answers.length) {
       const huff = board.answers.find((answer) => answer.square === square);
@@ -113,7 +116,7 @@ export class DraughtsPlay {
       this.#draw();
       if (this.#shown?.snapshot.laws) this.#act({ do: "drag", path });
     } else {
-      // The table knows why it is no move.
+      // The server knows why it is no move.
       this.#act({ do: "move", move: path.join(path.length > 2 ? "x" : "-") });
       this.cancel();
     }
@@ -170,6 +173,6 @@ export class DraughtsPlay {
       this.#adjusting = !this.#adjusting;
       this.#draw();
     };
-    return [button("I adjust", toggle, { "aria-pressed": String(this.#adjusting) })];
+    return [button("I adjust", toggle, { "aria-pressed": String(this.#adjusting), "data-key": "adjust" })];
   }
 }

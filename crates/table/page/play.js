@@ -1,114 +1,133 @@
-// The Play view: sends actions to the table, lets agents move, and shows each snapshot in order.
+// The Play view: the board or the tiles, and the panel beside them.
 
 import { openAnalysis } from "./analyse.js";
-import { ask, sentence } from "./api.js";
-import { classes, fill, find, html, onClick, paced, part, pause, reveal } from "./dom.js";
+import { sentence } from "./api.js";
+import { classes, fieldProblem, fill, find, html, onClick, part, reveal, score, seedField } from "./dom.js";
+import { focusFirst } from "./focus.js";
 import { opinionTable } from "./opinions.js";
 import { DominoesPlay } from "./play-dominoes.js";
 import { DraughtsPlay } from "./play-draughts.js";
+import { Session } from "./session.js";
 
-/** @import { Action, Reply, Snapshot, Setup } from "./types.js" */
+/** @import { Action, Snapshot, Start } from "./types.js" */
 
+const session = new Session({ draw, complain, reportLoss });
 const draughts = new DraughtsPlay(act);
 const dominoes = new DominoesPlay(act);
-let id = "";
-/** @type {Snapshot | null} */
-let shown = null;
-/** Scenes are drawn one after another, since a capture takes time to show. */
-let drawing = Promise.resolve();
-/** Actions are sent one after another, since a touch must arrive before its move. */
-let sending = Promise.resolve();
-/** The table whose agent has been asked to move. */
-let asked = "";
+const narrow = matchMedia("(max-width: 820px)");
 
 /** @param {unknown} problem */
-const complain = (problem) => void fill(part("refusal"), sentence(problem));
+function complain(problem) {
+  fill(part("refusal"), problem ? sentence(problem) : null);
+  if (problem) showRulings();
+}
+
+/** Scrolls no further than is needed to see a ruling, and never from under a piece that is being held. */
+function showRulings() {
+  if (narrow.matches && !document.querySelector("#stage .square:active, .dragged"))
+    part("rulings").scrollIntoView({ block: "nearest" });
+}
 
 /** @param {Action} action */
 function act(action) {
-  sending = sending.then(() => ask(`tables/${id}`, action).then(receive)).catch(complain);
+  part("loss").hidden = true;
+  return session.act(action);
 }
 
-/** @param {Reply} reply */
-function receive(reply) {
-  drawing = drawing
-    .then(async () => {
-      if (reply.id !== id) return;
-      if (!shown || reply.scene.version >= shown.version) await draw(reply.scene);
-      fill(part("refusal"), reply.refusal && sentence(reply.refusal));
-      letAgentMove();
-    })
-    .catch(complain);
+/** On a phone the panel is below the board, which is where the answer to its buttons shows. @param {Action} action */
+async function actFromPanel(action) {
+  await act(action);
+  if (!narrow.matches || session.shown?.hint) return;
+  part("stage").scrollIntoView({ block: "nearest" });
+  showRulings();
 }
 
-async function letAgentMove() {
-  if (asked === id || shown?.players[shown.turn ?? -1]?.person !== false) return;
-  const table = id;
-  asked = table;
-  try {
-    // A reply that comes at once is hard to follow.
-    await pause(paced(shown.board.kind === "dominoes" ? 750 : 350));
-    receive(await ask(`tables/${table}/think`, {}));
-  } catch (problem) {
-    complain(problem);
-  } finally {
-    if (asked === table) asked = "";
-  }
+/** @param {boolean} restored */
+function reportLoss(restored) {
+  const outcome = restored ? "so this page has restored it" : "so this is a new one";
+  fill(part("loss-text"), `The server no longer had your game, ${outcome}. Saved games are safe.`);
+  part("loss").hidden = false;
+  part("loss").scrollIntoView({ block: "nearest" });
 }
 
 /** @param {Snapshot} snapshot */
 function status({ players, turn, result }) {
   const player = players[turn ?? -1];
-  if (!player) return result;
+  if (!player) return result ?? "";
   if (!player.person) return `${player.name} is thinking…`;
   return player.name === "You" ? "Your move" : `${player.name} to move`;
 }
 
-/** @param {Snapshot} snapshot */
-async function draw(snapshot) {
+/** @param {Snapshot} snapshot @param {Snapshot | null} before @param {string} id */
+async function draw(snapshot, before, id) {
   const { board } = snapshot;
   const element = board.kind === "draughts" ? draughts.element : dominoes.element;
   if (!element.isConnected) fill(part("stage"), element);
-  if (board.kind === "draughts") await draughts.show(snapshot, board, shown);
+  if (board.kind === "draughts") await draughts.show(snapshot, board, before);
   else dominoes.show(snapshot, board);
-  shown = snapshot;
+
   part("play").dataset.game = board.kind;
   part("play").dataset.version = `${id}/${snapshot.version}`;
-  fill(part("status"), status(snapshot));
+  const [headline = "", ...cause] = status(snapshot).split(/(?<= (?:won|drew)\.)/);
+  fill(part("status"), headline, cause.length > 0 && html("small", {}, ...cause));
   const name =
     board.kind === "dominoes"
       ? "Dominoes"
       : snapshot.game.includes("household")
         ? "Household draughts"
         : "Draughts";
-  fill(part("occasion"), `${name} · game ${snapshot.number} · ${snapshot.laws ? "under the laws" : "friendly"}`);
+  fill(
+    part("occasion"),
+    `${name} · game ${snapshot.number} · ${snapshot.laws ? "under the laws" : "friendly"}`,
+  );
   drawLists(snapshot);
   drawButtons(snapshot);
-  const evaluation = snapshot.hint ?? snapshot.reason;
-  const why = find("why", HTMLDetailsElement);
-  why.hidden = !evaluation;
-  why.open ||= snapshot.hint !== null;
-  if (evaluation) {
-    const title = snapshot.hint ? `Hint: ${evaluation.best}` : `Why ${evaluation.best}?`;
-    fill(why, html("summary", {}, title), opinionTable(evaluation));
+  drawWhy(snapshot);
+  fill(part("saved-as"));
+  if (before && snapshot.notices.length > before.notices.length) showRulings();
+  if (snapshot.turn === null && before?.turn !== null) {
+    drawSeeds(snapshot);
+    if (part("stage").contains(document.activeElement)) focusFirst();
   }
 }
 
 /** @param {Snapshot} snapshot */
-function drawLists({ players, turn, notices, moves }) {
-  const rows = players.map(({ name, role, side, score }, index) =>
+function drawWhy({ hint, reason, no_reason, moves }) {
+  const [why, evaluation] = [find("why", HTMLDetailsElement), hint ?? reason];
+  why.hidden = !evaluation && !no_reason;
+  why.open ||= hint !== null;
+  const title = hint ? `Hint: ${hint.best}` : `Why ${moves.at(-1)?.text}?`;
+  fill(part("why-title"), title);
+  fill(part("why-body"), evaluation ? opinionTable(evaluation) : html("p", { class: "aside" }, no_reason));
+}
+
+/** Law 5: each person may add a seed to the next shuffle. @param {Snapshot} snapshot */
+function drawSeeds({ board, laws, players }) {
+  const fields = players.flatMap(({ name, person }, player) => {
+    const field = seedField(name === "You" ? "Your seed" : `The seed of ${name}`);
+    field.dataset.player = String(player);
+    return person && laws && board.kind === "dominoes" ? html("label", {}, field, ` ${name}`) : [];
+  });
+  fill(part("seeds"), ...fields);
+}
+
+/** @param {Snapshot} snapshot */
+function drawLists({ players, turn, notices, past_notices, moves }) {
+  const rows = players.map(({ name, role, side, score: points }, index) =>
     html(
       "li",
       { class: classes(index === turn && "turn") },
       html("i", { class: `chip side-${side}` }),
-      html("b", {}, name),
+      html("b", { title: name }, name),
       html("span", {}, role),
-      html("output", { "aria-label": "Score" }, String(score).replace(/^0\.5|\.5/, "½")),
+      html("output", { "aria-label": "Score" }, score(points)),
     ),
   );
   fill(part("players"), ...rows);
   const said = notices.map(({ law, text }) => html("li", {}, law && html("b", {}, `${law}. `), text));
-  reveal(fill(part("notices"), ...said), said.at(-1) ?? null);
+  reveal(fill(part("notices"), ...said.slice(past_notices)), said.at(-1) ?? null);
+  fill(part("past-notices"), ...said.slice(0, past_notices));
+  part("past").hidden = !past_notices;
   const played = moves.map(({ player, text }) =>
     html(
       "li",
@@ -134,78 +153,72 @@ function drawButtons(snapshot) {
   enable("review", snapshot.can_download && (over || !snapshot.laws));
   fill(part("hint"), snapshot.warned ? "Ask, and lose" : "Hint");
   part("between").hidden = !over;
-  part("next-shuffle").hidden = !isDominoes || !snapshot.laws;
+
   const begun = snapshot.moves.some(({ player }) => snapshot.players[player]?.person);
   part("consent-box").hidden = !isDominoes || !snapshot.laws || over || (begun && !snapshot.consent);
   find("consent", HTMLInputElement).checked = snapshot.consent;
 }
 
-/** @param {Reply} reply */
-function sit(reply) {
-  id = reply.id;
-  sessionStorage.setItem("table", id);
-  drawing = drawing.then(() => {
-    shown = null;
-  });
-  receive(reply);
-}
-
-/** Sits down at a new table. @param {Setup | {saved: string}} setup */
-export async function openTable(setup) {
-  sit(await ask("saved" in setup ? "resume" : "tables", setup));
+/** Starts or resumes a game. Returns false if the user would rather keep the present one. @param {Start} start */
+export async function openTable(start) {
+  const present = (session.shown?.number ?? 1) > 1 ? "series" : "game";
+  if (session.isUnsaved() && !confirm(`Your present ${present} is not saved. Leave it, and lose it?`))
+    return false;
+  await session.open(start);
+  part("loss").hidden = true;
   location.hash = "play";
+  return true;
 }
 
-/** @returns {Promise<File>} */
-async function record() {
-  /** @type {{name: string, text: string}} */
-  const { name, text } = await ask(`tables/${id}/record`);
-  return new File([text], name);
-}
-
-async function download() {
-  const file = await record();
+/** @param {File} file */
+function download(file) {
   const href = URL.createObjectURL(file);
   html("a", { href, download: file.name }).click();
   URL.revokeObjectURL(href);
-}
-
-async function save() {
-  /** @type {{name: string}} */
-  const { name } = await ask(`tables/${id}/save`, {});
-  const note = html("li", {}, `Saved as ${name}. Take it up again under New game.`);
-  part("notices").append(note);
-  reveal(part("notices"), note);
+  session.markSaved();
 }
 
 function next() {
-  const seed = find("next-seed", HTMLInputElement);
-  if (seed.value && seed.checkValidity()) act({ do: "shuffle", seed: Number(seed.value) });
-  seed.value = "";
-  act({ do: "next" });
+  const problem = fieldProblem(part("seeds"));
+  if (problem) return complain(problem);
+  for (const { value, dataset } of part("seeds").querySelectorAll("input")) {
+    if (value) act({ do: "shuffle", seed: Number(value), player: Number(dataset.player) });
+  }
+  actFromPanel({ do: "next" });
 }
 
-/** Wires the controls, and goes back to this tab's table or starts a first game. */
-export async function startPlay() {
-  onClick("undo", () => act({ do: "undo" }));
-  onClick("hint", () => act({ do: "hint" }));
+function playTyped() {
+  const typed = find("typed", HTMLInputElement);
+  const example = session.shown?.board.kind === "dominoes" ? "6-4 or pass" : "11-15";
+  if (typed.value.trim()) actFromPanel({ do: "move", move: typed.value });
+  else complain(`type a move first, such as ${example}`);
+  typed.value = "";
+}
+
+/** A ruling must be seen together with the board. */
+const placeRulings = () => part(narrow.matches ? "stage" : "consent-box").after(part("rulings"));
+
+/** Wires the controls, and goes back to this tab's game or starts a first one. */
+export function startPlay() {
+  onClick("undo", () => actFromPanel({ do: "undo" }));
+  onClick("hint", () => actFromPanel({ do: "hint" }));
   onClick("resign", () => confirm("Give up this game?") && act({ do: "resign" }));
   onClick("next", next);
   onClick("consent", () => act({ do: "consent", given: find("consent", HTMLInputElement).checked }));
   onClick("turn-round", () => draughts.turnRound());
-  onClick("save", () => save().catch(complain));
-  onClick("download", () => download().catch(complain));
-  onClick("review", () => record().then(openAnalysis).catch(complain));
+  onClick("save", () =>
+    session.save((name) => fill(part("saved-as"), `Saved as ${name}. Resume it under New game.`)),
+  );
+  onClick("download", () => session.withRecord(download));
+  onClick("review", () => session.withRecord(openAnalysis));
   part("typing").addEventListener("submit", (event) => {
     event.preventDefault();
-    const typed = find("typed", HTMLInputElement);
-    act({ do: "move", move: typed.value });
-    typed.value = "";
+    playTyped();
   });
   part("play").addEventListener("keydown", ({ key }) => {
-    if (key === "Escape") (shown?.board.kind === "draughts" ? draughts : dominoes).cancel();
+    if (key === "Escape") (session.shown?.board.kind === "draughts" ? draughts : dominoes).cancel();
   });
-  const earlier = sessionStorage.getItem("table");
-  const fresh = () => ask("tables", { game: "draughts", players: [{}, { agent: "strong" }] });
-  await (earlier ? ask(`tables/${earlier}`).catch(fresh) : fresh()).then(sit, complain);
+  narrow.addEventListener("change", placeRulings);
+  placeRulings();
+  session.start();
 }

@@ -1,10 +1,12 @@
 // The dialog that sets up a new table.
 
 import { ask, sentence } from "./api.js";
-import { button, fill, find, html, onClick, part } from "./dom.js";
+import { fieldProblem, fill, find, html, onClick, part, seedField } from "./dom.js";
+import { focusFirst } from "./focus.js";
 import { openTable } from "./play.js";
+import { savedGameButton } from "./saved.js";
 
-/** @import { Options, Setup } from "./types.js" */
+/** @import { Options, SavedGame, Setup, Start } from "./types.js" */
 
 const dialog = find("setup", HTMLDialogElement);
 const form = find("setup-form", HTMLFormElement);
@@ -12,18 +14,13 @@ const seats = [0, 1, 2, 3].map((seat) => {
   const label = html("span");
   const who = html("select", { name: `who-${seat}` });
   const name = html("input", {
+    type: "text",
     name: `name-${seat}`,
     placeholder: "Name",
     maxlength: 40,
     "aria-label": "Name",
   });
-  const shuffle = html("input", {
-    type: "number",
-    min: 0,
-    max: 1e15,
-    placeholder: "Seed",
-    "aria-label": "Seed for the shuffle",
-  });
+  const shuffle = seedField("The seed for the shuffle");
   return {
     label,
     who,
@@ -45,6 +42,10 @@ function adapt() {
   form.dataset.laws = String(laws);
   part("partners-box").hidden = field("players") !== "4";
   seats.forEach((seat, index) => {
+    for (const option of seat.who.options) {
+      option.hidden = option.disabled = ![undefined, field("game")].includes(option.dataset.game);
+      if (option.selected && option.hidden) seat.who.value = "strong";
+    }
     seat.row.hidden = !taken().includes(seat);
     seat.name.hidden = seat.who.value !== "";
     seat.shuffle.hidden = !(laws && isDominoes() && seat.who.value === "");
@@ -66,37 +67,53 @@ function chosen() {
     game,
     players,
     laws,
-    consent: field("consent") === "on",
+    consent: laws && field("consent") === "on",
     expose: laws ? Number(field("expose")) : 0,
   };
 }
 
-/** @param {Setup | {saved: string}} setup */
-function begin(setup) {
-  openTable(setup).then(
-    () => dialog.close(),
-    (problem) => fill(part("setup-problem"), sentence(problem)),
-  );
+/** @param {unknown} problem */
+function complain(problem) {
+  fill(part("setup-problem"), sentence(problem)).scrollIntoView({ block: "center" });
+}
+
+let beginning = false;
+
+/** @param {Start} start */
+async function begin(start) {
+  if (beginning) return;
+  beginning = true;
+  if (await openTable(start).catch(complain)) {
+    dialog.close();
+    focusFirst();
+  }
+  beginning = false;
 }
 
 /** @param {string} [opponent] Who is to sit in the second seat. */
 export async function openSetup(opponent) {
   fill(part("setup-problem"));
   try {
-    /** @type {Options} */
-    const { opponents, saved } = await ask("options");
+    /** @type {[Options, SavedGame[]]} */
+    const [{ opponents }, saved] = await Promise.all([ask("options"), ask("saved")]);
     seats.forEach(({ who }, seat) => {
       const before = who.options.length ? who.value : seat ? "strong" : "";
-      const agents = opponents.map(({ id, label }) => html("option", { value: id }, label));
+      const agents = opponents.map(({ id, label, game }) =>
+        html("option", { value: id, "data-game": game?.split(":")[0] }, label),
+      );
       fill(who, html("option", { value: "" }, "A person"), ...agents).value =
         (seat === 1 && opponent) || before;
     });
     const trainedFor = opponents.find(({ id }) => id === opponent)?.game?.split(":")[0];
     for (const radio of form.querySelectorAll("input")) radio.checked ||= radio.value === trainedFor;
-    part("saved-box").hidden = !saved.length;
-    fill(part("saved"), ...saved.map((name) => button(name, () => begin({ saved: name }))));
+    const resumable = saved.map((game) => savedGameButton(game, () => begin({ saved: game.name })));
+    fill(
+      part("saved"),
+      ...resumable,
+      !saved.length && html("p", { class: "aside" }, "No game is saved yet."),
+    );
   } catch (problem) {
-    fill(part("setup-problem"), sentence(problem));
+    complain(problem);
   }
   adapt();
   dialog.showModal();
@@ -108,8 +125,15 @@ export function startSetup() {
   form.addEventListener("change", adapt);
   form.addEventListener("submit", (event) => {
     event.preventDefault();
-    begin(chosen());
+    const problem = fieldProblem(form);
+    if (problem) complain(problem);
+    else begin(chosen());
   });
   onClick("new-game", () => openSetup());
+  onClick("to-saved", async () => {
+    await openSetup();
+    Object.assign(part("saved-box"), { open: true }).scrollIntoView();
+    focusFirst(["#saved button"]);
+  });
   onClick("setup-cancel", () => dialog.close());
 }

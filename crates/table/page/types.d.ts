@@ -90,27 +90,34 @@ export interface Snapshot {
   board: Board;
   moves: { player: number; text: string }[];
   notices: Notice[];
+  /** How many of the notices belong to earlier turns. */
+  past_notices: number;
   result: string | null;
   can_undo: boolean;
   can_download: boolean;
   warned: boolean;
   hint: Evaluation | null;
   reason: Evaluation | null;
+  no_reason: string | null;
 }
 
 export type Action =
-  | { do: "move"; move: string; end?: End }
+  | { do: "move"; move: string }
+  | { do: "place"; tile: string; end: End }
   | { do: "touch" | "adjust"; square: number }
   | { do: "drag"; path: number[] }
   | { do: "show"; tile: string }
-  | { do: "shuffle"; seed: number }
+  | { do: "shuffle"; seed: number; player: number }
+  | { do: "challenge"; player?: number }
   | { do: "consent"; given: boolean }
-  | { do: "challenge" | "undo" | "hint" | "look" | "resign" | "next" };
+  | { do: "undo" | "hint" | "look" | "resign" | "next" };
 
 export interface Reply {
   id: string;
   scene: Snapshot;
   refusal: string | null;
+  /** The game as a record, unless that would show hidden tiles. */
+  record: string | null;
 }
 
 export interface Setup {
@@ -121,6 +128,22 @@ export interface Setup {
   expose?: number;
   start?: string;
   moves?: string[];
+}
+
+/** A new game, a saved one by its name, or a record's text. */
+export type Start = Setup | { saved: string } | { record: string };
+
+export interface SavedGame {
+  name: string;
+  /** In seconds since 1970. */
+  time: number;
+  standing: {
+    game: string;
+    number: number;
+    plies: number;
+    players: PlayerInfo[];
+    result: string | null;
+  } | null;
 }
 
 export interface Options {
@@ -147,6 +170,7 @@ export interface Analysis {
   names: string[];
   result: string | null;
   problem: string | null;
+  warnings: string[];
   /** For the side that moved first, if the rules have ended the game. */
   final_value: number | null;
   frames: Frame[];
@@ -159,7 +183,10 @@ export interface Chances {
 }
 
 export interface Odds extends Chances {
+  /** The best of the leads. */
+  tile: string | null;
   method: string;
+  command: string;
   leads: (Chances & { tile: string })[];
 }
 
@@ -179,6 +206,7 @@ export interface Run {
   /** Seconds since its metrics last changed. */
   age: number;
   playable: boolean;
+  game: string | null;
   problem: string | null;
   rows: Measurement[];
 }
