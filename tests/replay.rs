@@ -159,3 +159,68 @@ fn every_command_that_reads_games_shows_what_was_doubtful() {
         assert!(warnings.contains(cause), "{call:?}: {warnings}");
     }
 }
+
+/// The ply and the move of each mistake that is found in a game of `file`.
+fn mistakes(file: &str, game: &str, more: &[&str]) -> Vec<(u64, String)> {
+    let found =
+        json(&[&["annotate", file, "--game", game, "--agent", "net:depth=11,selective=yes"], more].concat());
+    let named = |mistake: &serde_json::Value| {
+        assert_eq!(mistake["best"], mistake["line"][0]);
+        (mistake["ply"].as_u64().unwrap(), mistake["move"].as_str().unwrap().to_owned())
+    };
+    found["games"][0]["mistakes"].as_array().unwrap().iter().map(named).collect()
+}
+
+#[test]
+fn the_losing_move_of_a_trap_is_marked_and_the_winning_sacrifice_is_not() {
+    let Some(traps) = shared("data/games/tricks-traps-and-shots.pdn") else { return };
+    assert!(mistakes(path(&traps), "22", &[]).contains(&(8, "25-22".into())));
+    let found = mistakes(path(&traps), "24", &[]);
+    assert!(found.contains(&(15, "12-16".into())) && found.iter().all(|(ply, _)| *ply != 16), "{found:?}");
+    assert!(mistakes(path(&traps), "4", &[]).iter().all(|(ply, _)| *ply != 3));
+}
+
+#[test]
+fn an_annotated_file_is_strict_pdn_and_keeps_its_comments() {
+    let folder = tempfile::tempdir().unwrap();
+    let [source, marked] = ["source.pdn", "marked.pdn"].map(|name| folder.path().join(name));
+    fs::write(&source, "[FEN \"B:W19,26,32:B10,11,1\"] 1. 11-15 {mine} 19-16 * 1. 11-15 24-20 2. 15-19 {careless} 23x16 3. 12x19 22-18 4. 19-23 26x19 *").unwrap();
+    assert!(mistakes(path(&source), "2", &["--to", path(&marked)]).contains(&(7, "19-23".into())));
+    let written = fs::read_to_string(&marked).unwrap();
+    assert!(
+        written.contains("{careless}") && written.contains("19-23?") && written.contains("Better is"),
+        "{written}"
+    );
+    assert_eq!(json(&["replay", path(&marked), "--strict"])["plies"], 8);
+    assert!(refusal(&["annotate", path(&source), "--game", "3"], 2).contains("no game 3"));
+    assert!(refusal(&["annotate", path(&source), "--agent", "random"], 2).contains("no values"));
+}
+
+#[test]
+fn a_move_of_dominoes_is_judged_by_what_its_seat_knew() {
+    let folder = tempfile::tempdir().unwrap();
+    let file = folder.path().join("games.jsonl");
+    let games = ["6-1,3-2,4-2", "6-1,5-0,4-3"].map(|other| {
+        format!(r#"{{"version":1,"game":"dominoes:hand=3","start":"6-6,6-5,0-0/{other}","moves":["0-0"]}}"#)
+    });
+    let [first, second] = games.map(|game| {
+        fs::write(&file, game).unwrap();
+        json(&["annotate", path(&file), "--agent", "net:sims=500"])["games"].take()
+    });
+    assert!(first == second && first[0]["mistakes"][0]["move"] == "0-0", "{first}");
+    assert!(refusal(&["annotate", path(&file), "--agent", "open"], 2).contains("sees every hand"));
+}
+
+#[test]
+fn every_search_gives_a_legal_line_for_each_move() {
+    for agent in ["net:depth=6", "net:sims=300", "mcts:sims=300"] {
+        let analysis = json(&["analyse", "draughts", "--agent", agent, "--moves", "11-15"]);
+        assert!(analysis["moves"][0]["line"].as_array().unwrap().len() > 1, "{agent}");
+        for opinion in analysis["moves"].as_array().unwrap() {
+            let line: Vec<_> =
+                opinion["line"].as_array().unwrap().iter().map(|ply| ply.as_str().unwrap()).collect();
+            assert_eq!(opinion["move"], line[0]);
+            json(&["perft", "draughts", "--depth", "0", "--moves", &format!("11-15 {}", line.join(" "))]);
+        }
+    }
+}

@@ -43,6 +43,7 @@ enum Command {
     Odds(study::OddsSpec),
     Exploit(study::ExploitSpec),
     Analyse(study::AnalyseSpec),
+    Annotate(study::AnnotateSpec),
     Perft(study::PerftSpec),
     Replay(study::ReplaySpec),
     /// Build or probe draughts endgame tables, or grade an agent against them
@@ -92,6 +93,7 @@ impl Call {
             Command::Odds(spec) => spec,
             Command::Exploit(spec) => spec,
             Command::Analyse(spec) => spec,
+            Command::Annotate(spec) => spec,
             Command::Perft(spec) => spec,
             Command::Replay(spec) => spec,
             Command::Endgames(Endgames::Build(spec)) => spec,

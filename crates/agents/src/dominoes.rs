@@ -15,6 +15,7 @@ use crate::{Known, Roster, names, options};
 impl Roster for Dominoes {
     const OWN_AGENTS: &[&str] = &["greedy", "pimc", "open", "doubles"];
     const OPPONENTS: &[&str] = &["random", "greedy"];
+    const ANNOTATOR: &str = "net:sims=20000";
     const REPEATS: bool = false;
 
     fn own_player(&self, name: &str, spec: &Spec, context: &Context) -> Result<Option<Player<Self>>> {

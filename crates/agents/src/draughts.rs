@@ -20,6 +20,7 @@ const ALPHABETA_OPTIONS: [&str; 4] = ["depth", "tables", "selective", "transposi
 impl Roster for Draughts {
     const OWN_AGENTS: &[&str] = &["greedy", "alphabeta"];
     const OPPONENTS: &[&str] = &["greedy", "alphabeta:depth=4"];
+    const ANNOTATOR: &str = "net:ms=150";
     const DEPTH_SEARCH: Option<DepthSearch<Self>> =
         Some(|net, depth| Box::new(AlphaBeta::coarse(NetValue::new(net), depth)));
 

@@ -49,4 +49,8 @@ impl Agent<Draughts> for WithoutNeglect {
     fn analyse(&mut self, turn: &Turn<'_, Draughts>, rng: &mut Rng) -> Result<Analysis<Move>> {
         narrowed(turn, |turn| self.0.analyse(turn, rng))
     }
+
+    fn line(&mut self, turn: &Turn<'_, Draughts>, first: Move) -> Vec<Move> {
+        narrowed(turn, |turn| self.0.line(turn, first))
+    }
 }

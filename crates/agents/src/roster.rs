@@ -51,6 +51,10 @@ pub trait Roster: Encode {
     /// The agents that a training run is measured against, unless its settings name others.
     const OPPONENTS: &[&str] = &["random", "mcts:sims=32"];
 
+    /// The agent that finds the mistakes in recorded games, unless another is named.
+    #[doc(hidden)]
+    const ANNOTATOR: &str = "mcts:sims=10000";
+
     /// Whether a position can stand twice.
     #[doc(hidden)]
     const REPEATS: bool = true;

@@ -230,6 +230,24 @@ impl<E: Evaluator> Agent<Draughts> for AlphaBeta<E> {
         };
         Ok(Analysis { best, moves: moves.iter().map(opinion).collect() })
     }
+
+    fn line(&mut self, turn: &Turn<'_, Draughts>, first: Move) -> Vec<Move> {
+        const MAX_PLIES: usize = 24;
+        let (mut state, mut line, mut next) = (turn.view.clone(), Vec::new(), Some(first));
+        while let Some(chosen) = next.filter(|_| line.len() < MAX_PLIES) {
+            turn.game.play(&mut state, chosen);
+            line.push(chosen);
+            let (legal, position) = (turn.game.moves(&state), state.position());
+            let known =
+                self.search.tables.as_ref().and_then(|tables| Some(tables.moves(position)?.first()?.0));
+            let best = known.unwrap_or_else(|| self.search.table.get(position.key()).best);
+            next = legal
+                .iter()
+                .copied()
+                .find(|&choice| legal.len() == 1 || choice == best && state.offence().is_none());
+        }
+        line
+    }
 }
 
 fn value(score: i32) -> f32 {

@@ -51,6 +51,11 @@ pub trait Agent<G: Game>: Send {
         Ok(Analysis { best, moves: turn.legal.iter().map(opinion).collect() })
     }
 
+    /// The moves that it expects after `first`, beginning with that one, from its last [analysis](Self::analyse) of `turn`.
+    fn line(&mut self, _turn: &Turn<'_, G>, first: G::Move) -> Vec<G::Move> {
+        vec![first]
+    }
+
     /// The exact chance that it picks each of `turn.legal`, if it can tell. Then it can for every turn.
     fn chances(&mut self, _turn: &Turn<'_, G>) -> Option<Vec<f64>> {
         None

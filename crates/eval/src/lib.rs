@@ -25,6 +25,7 @@ mod distinct;
 mod folder;
 mod luck;
 mod matches;
+mod mistakes;
 mod openings;
 mod pair;
 mod referee;
@@ -36,6 +37,7 @@ mod tournament;
 
 pub use conditions::Conditions;
 pub use matches::{MatchResult, PlayedGame, play_match, record_match};
+pub use mistakes::{Mistake, find_mistakes};
 pub use openings::{Opening, Openings};
 pub use stats::{Adjusted, Decision, Estimate, Pairs, Sprt, SprtModel};
 pub use tournament::{Format, TournamentResult, play_tournament};

@@ -167,6 +167,13 @@ impl<G: Game, E: Evaluator<G>> Agent<G> for Searcher<G, E> {
         Ok(Analysis { best, moves: self.tree.root_edges().iter().map(opinion).collect() })
     }
 
+    fn line(&mut self, turn: &Turn<'_, G>, first: G::Move) -> Vec<G::Move> {
+        match &self.last {
+            Some((state, _)) => self.tree.line(turn.game, state.clone(), first),
+            None => vec![first],
+        }
+    }
+
     fn chances(&mut self, turn: &Turn<'_, G>) -> Option<Vec<f64>> {
         (self.budget == Budget::Count(0))
             .then(|| {

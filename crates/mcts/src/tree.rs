@@ -119,6 +119,23 @@ impl<G: Game, E: Evaluator<G>> Tree<G, E> {
         self.edges_of(self.root)
     }
 
+    /// The most visited moves after the root's move `first`, in a game with nothing hidden.
+    pub(crate) fn line(&self, game: &G, mut state: G::State, first: G::Move) -> Vec<G::Move> {
+        let (mut line, mut next) = (Vec::new(), self.root_edges().iter().find(|edge| edge.choice == first));
+        while let Some(edge) = next {
+            let mut forced = vec![edge.choice];
+            while let [only] = forced[..] {
+                game.play(&mut state, only);
+                line.push(only);
+                forced = game.moves(&state);
+            }
+            let below = if edge.child == NONE { &[] } else { self.edges_of(edge.child) };
+            let rank = |edge: &&Edge<G::Move>| (edge.proof.is_some() && edge.mean > 0.0, edge.visits);
+            next = below.iter().filter(|edge| edge.visits > 0).max_by_key(rank);
+        }
+        line
+    }
+
     /// Whether more simulations can change nothing.
     pub(crate) fn is_solved(&self) -> bool {
         self.proof_at(self.root).is_some()

@@ -12,6 +12,7 @@ from typing import TYPE_CHECKING
 from parlour import _native
 from parlour._commands import (
     analyse,
+    annotate,
     bench,
     curves,
     endgames,
@@ -39,6 +40,7 @@ __all__ = [
     "Samples",
     "Searcher",
     "analyse",
+    "annotate",
     "bench",
     "curves",
     "encode",

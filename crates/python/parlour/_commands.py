@@ -137,6 +137,13 @@ def analyse(
     return _call("analyse", None, game=game, agent=agent, **{**known, **flags})
 
 
+def annotate(
+    file: Path, *, game: int | None = None, agent: Agent | None = None, to: Path | None = None, **flags: Any
+) -> dict[str, Any]:
+    """Finds the mistakes in the games of a PDN or JSON Lines file, and writes the annotated games `to` another."""
+    return _call("annotate", None, file=file, game=game, agent=agent, to=to, **flags)
+
+
 def perft(game: str, *, depth: int, moves: str | Iterable[str] | None = None, **flags: Any) -> dict[str, Any]:
     """Counts the move sequences of `depth` plies."""
     return _call("perft", None, game=game, depth=depth, moves=_joined(moves, " "), **flags)

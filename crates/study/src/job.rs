@@ -9,8 +9,8 @@ use serde::de::DeserializeOwned;
 use serde_json::{Map, Value};
 
 use crate::jobs::{
-    analyse, bench, curves, endgames, exploit, matches, odds, perft, replay, samples, stats, tournament,
-    train,
+    analyse, annotate, bench, curves, endgames, exploit, matches, odds, perft, replay, samples, stats,
+    tournament, train,
 };
 use crate::prepared::Prepared;
 use crate::{Output, Present, Registry, Saved};
@@ -80,6 +80,15 @@ jobs! {
     bench::BenchSpec => bench::BenchResult;
 }
 
+/// Its games are those that its file names.
+impl Job for annotate::AnnotateSpec {
+    type Result = annotate::AnnotateResult;
+
+    fn prepare(&self, games: &Registry, context: &Context) -> Result<Prepared<Self::Result>> {
+        self.prepare_with(|game| games.game(game)?.annotator(self, context), context)
+    }
+}
+
 /// A job by its name, for those who have keys instead of a type.
 #[derive(Clone, Copy, Debug)]
 pub(crate) struct Command {
@@ -98,6 +107,7 @@ pub(crate) const STEPS: &[Command] = &[
     Command::of::<odds::OddsSpec>("odds"),
     Command::of::<exploit::ExploitSpec>("exploit"),
     Command::of::<curves::CurvesSpec>("curves"),
+    Command::of::<annotate::AnnotateSpec>("annotate"),
 ];
 
 impl Command {

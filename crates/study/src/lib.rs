@@ -25,6 +25,7 @@ mod toml_file;
 pub use experiment::{ExperimentResult, ExperimentSpec};
 pub use job::Job;
 pub use jobs::analyse::{AnalyseResult, AnalyseSpec};
+pub use jobs::annotate::{AnnotateResult, AnnotateSpec};
 pub use jobs::bench::{BenchResult, BenchSpec};
 pub use jobs::curves::{CurvesResult, CurvesSpec};
 pub use jobs::endgames::{BuildTablesSpec, GradeResult, GradeSpec, ProbeResult, ProbeSpec, TablesResult};
@@ -44,5 +45,6 @@ pub use registry::Registry;
 pub use {
     commands::{Call, serve_task},
     job::AnyJob,
+    jobs::annotate::{annotated, mark},
     jobs::samples::{SamplesResult, SamplesSpec},
 };

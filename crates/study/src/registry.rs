@@ -9,6 +9,7 @@ use parlour_odds::{Findings, Query, Question};
 use parlour_selfplay::Run;
 use serde_json::{Map, Value};
 
+use crate::jobs::annotate::{AnnotateSpec, Annotator};
 use crate::jobs::samples;
 use crate::prepared::Prepared;
 use crate::{AnalyseResult, AnalyseSpec, MatchSpec, OddsSpec, PerftResult, PerftSpec};
@@ -99,6 +100,7 @@ pub(crate) trait GameJobs {
     fn odds(&self, spec: &OddsSpec, context: &Context) -> Result<Prepared<Findings>>;
     fn analyse(&self, spec: &AnalyseSpec, context: &Context) -> Result<Prepared<AnalyseResult>>;
     fn perft(&self, spec: &PerftSpec, context: &Context) -> Result<Prepared<PerftResult>>;
+    fn annotator(&self, spec: &AnnotateSpec, context: &Context) -> Result<Annotator>;
     fn encode(&self, request: &Map<String, Value>) -> Result<Batch>;
     fn serve(&self, task: &Task, context: &Context) -> Result<Vec<u8>>;
 }
@@ -143,6 +145,10 @@ impl<G: Roster> GameJobs for Entry<G> {
 
     fn perft(&self, spec: &PerftSpec, context: &Context) -> Result<Prepared<PerftResult>> {
         spec.prepare_for(&self.game, context)
+    }
+
+    fn annotator(&self, spec: &AnnotateSpec, context: &Context) -> Result<Annotator> {
+        spec.annotator(&self.game, context)
     }
 
     fn encode(&self, request: &Map<String, Value>) -> Result<Batch> {

@@ -43,6 +43,8 @@ pub struct AnalyseResult {
     pub seat: Seat,
     /// Its legal moves, with the agent's choice first and then the best first. There are none once the game is over.
     pub moves: Vec<Opinion<String>>,
+    /// For each of them, the moves that the agent expects, beginning with that one.
+    pub lines: Vec<Vec<String>>,
     /// How a game that is over ended for the seat, unless hidden tiles decide that.
     pub verdict: Option<Verdict>,
     agent: String,
@@ -63,9 +65,10 @@ impl AnalyseSpec {
         Ok(Prepared::new(Player::all_files(std::slice::from_ref(&player)), move |context| {
             let agent = &mut *player.agent();
             let sees_all = agent.sees_all();
-            let result = |seat, moves, verdict| AnalyseResult {
+            let result = |seat, (moves, lines), verdict| AnalyseResult {
                 seat,
                 moves,
+                lines,
                 verdict,
                 agent: player.name().into(),
                 sees_all,
@@ -74,25 +77,24 @@ impl AnalyseSpec {
                 |turn: &Turn<'_, G>| Ok(result(turn.seat, opinions(agent, turn, spec.seed)?, None));
             if let Some(hand) = &spec.hand {
                 let (seat, known) = game.read_hand(hand, &spec.moves)?;
-                return known
-                    .turn(&game, seat)
-                    .map_or_else(|verdict| Ok(result(seat, Vec::new(), verdict)), |turn| of_turn(&turn));
+                return known.turn(&game, seat).map_or_else(
+                    |verdict| Ok(result(seat, Default::default(), verdict)),
+                    |turn| of_turn(&turn),
+                );
             }
             let playing =
                 Playing::after(&game, game.read_position(spec.position.as_deref(), context)?, &spec.moves)?;
             match (playing.to_move(), playing.outcome()) {
-                (seat, Some(outcome)) => Ok(result(seat, Vec::new(), Some(outcome.verdict(seat)))),
+                (seat, Some(outcome)) => Ok(result(seat, Default::default(), Some(outcome.verdict(seat)))),
                 _ => playing.with_turn(sees_all, of_turn),
             }
         }))
     }
 }
 
-fn opinions<G: Game>(
-    agent: &mut dyn Agent<G>,
-    turn: &Turn<'_, G>,
-    seed: u64,
-) -> Result<Vec<Opinion<String>>> {
+type MovesAndLines = (Vec<Opinion<String>>, Vec<Vec<String>>);
+
+fn opinions<G: Game>(agent: &mut dyn Agent<G>, turn: &Turn<'_, G>, seed: u64) -> Result<MovesAndLines> {
     let mut analysis = agent.analyse(turn, &mut random::stream(seed, 0, 0))?;
     let worth =
         |opinion: &Opinion<G::Move>| (opinion.choice == analysis.best, opinion.value.unwrap_or(f32::MIN));
@@ -103,11 +105,16 @@ fn opinions<G: Game>(
         value,
         visits,
     };
-    Ok(analysis.moves.into_iter().map(written).collect())
+    let line = |opinion: &Opinion<G::Move>| {
+        agent.line(turn, opinion.choice).iter().map(ToString::to_string).collect()
+    };
+    let lines = analysis.moves.iter().map(line).collect();
+    Ok((analysis.moves.into_iter().map(written).collect(), lines))
 }
 
 impl Present for AnalyseResult {
     fn output(&self) -> Output {
+        const PLIES_SHOWN: usize = 10;
         let seat = self.seat;
         let Some(Opinion { choice: best, .. }) = self.moves.first() else {
             let (result, summary) = match self.verdict {
@@ -119,17 +126,20 @@ impl Present for AnalyseResult {
             let json = json!({ "seat": seat, "best": null, "moves": [], "result": result });
             return Output::new(json, format!("The game is over: {summary}."));
         };
-        let mut table =
-            Table::new("Values run from -1, a sure loss, to +1, a sure win", ["Move", "Value", "Visits"]);
+        let mut table = Table::new(
+            "Values run from -1, a sure loss, to +1, a sure win",
+            ["Move", "Value", "Visits", "Then"],
+        );
         let mut listed = Vec::new();
-        for Opinion { choice, value, visits } in &self.moves {
+        for (Opinion { choice, value, visits }, line) in self.moves.iter().zip(&self.lines) {
             let value = value.map(|value| (f64::from(value) * 1e6).round() / 1e6);
             table.row([
                 choice.as_str().into(),
                 Cell::number(value.unwrap_or(f64::NAN), 3),
                 Cell::count(*visits),
+                line[1..line.len().min(PLIES_SHOWN)].join(" ").into(),
             ]);
-            listed.push(json!({ "move": choice, "value": value, "visits": visits }));
+            listed.push(json!({ "move": choice, "value": value, "visits": visits, "line": line }));
         }
         let mut section =
             Section::new(format!("{} for seat {seat}", self.agent)).figure("Best", best).table(table);

@@ -83,6 +83,8 @@ pub struct ProbeResult {
     pub value: Value,
     /// The result of each move.
     pub moves: Vec<(Move, Value)>,
+    /// For each move, the best play from it on: to the end of a won or lost game, and a few plies of a drawn one.
+    pub lines: Vec<Vec<Move>>,
     position: Position,
 }
 
@@ -98,20 +100,32 @@ impl ProbeSpec {
         Ok(Prepared::new([Vec::new(), vec![folder.clone()]], move |_| {
             let tables = Tables::open(&folder, pieces)?;
             let found = tables.probe(&position).zip(tables.moves(&position));
-            found
-                .map(|(value, moves)| ProbeResult { value, moves, position })
-                .ok_or_else(|| too_small(&tables, &folder, pieces))
+            let (value, moves) = found.ok_or_else(|| too_small(&tables, &folder, pieces))?;
+            let lines =
+                moves.iter().map(|&(first, value)| best_line(&tables, position, first, value)).collect();
+            Ok(ProbeResult { value, moves, lines, position })
         }))
     }
+}
+
+fn best_line(tables: &Tables, position: Position, first: Move, value: Value) -> Vec<Move> {
+    const DRAWN_PLIES: u16 = 8;
+    let next = |&(before, chosen): &(Position, Move)| {
+        let after = before.after(chosen);
+        Some((after, tables.moves(&after)?.first()?.0))
+    };
+    let plies = value.plies.unwrap_or(DRAWN_PLIES).into();
+    std::iter::successors(Some((position, first)), next).take(plies).map(|(_, chosen)| chosen).collect()
 }
 
 impl Present for ProbeResult {
     fn output(&self) -> Output {
         let mut text = format!("{} to move: {}", self.position.turn(), in_words(self.value));
         let mut rows = Vec::new();
-        for (ply, value) in &self.moves {
-            text += &format!("\n  {:<12}{}", ply.to_string(), in_words(*value));
-            rows.push(json!({ "move": ply.to_string(), "result": value.verdict, "plies": value.plies }));
+        for ((ply, value), line) in self.moves.iter().zip(&self.lines) {
+            let line: Vec<_> = line.iter().map(ToString::to_string).collect();
+            text += &format!("\n  {:<12}{:<20}{}", ply.to_string(), in_words(*value), line.join(" "));
+            rows.push(json!({ "move": ply.to_string(), "result": value.verdict, "plies": value.plies, "line": line }));
         }
         Output::new(json!({ "result": self.value.verdict, "plies": self.value.plies, "moves": rows }), text)
     }

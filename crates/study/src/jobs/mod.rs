@@ -1,6 +1,7 @@
 //! Each job's spec, work and result. Those that serve any game are generic, and the registry picks the game.
 
 pub(crate) mod analyse;
+pub(crate) mod annotate;
 pub(crate) mod bench;
 pub(crate) mod contest;
 pub(crate) mod curves;
