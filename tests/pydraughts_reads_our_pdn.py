@@ -2,8 +2,8 @@
 
 Usage: python tests/pydraughts_reads_our_pdn.py PARLOUR [FILE.pdn ...]
 
-It checks the games of a short match, from the usual start and from FENs, and then each FILE after
-`replay --to`. It needs `pip install pydraughts`.
+It checks the games of a short match, from the usual start and from FENs, the same games annotated, and then each
+FILE after `replay --to`. It needs `pip install pydraughts`.
 """
 
 import json
@@ -49,12 +49,17 @@ def main(parlour: str, *files: str) -> None:
         openings, pdn = Path(folder, "openings.txt"), Path(folder, "games.pdn")
         openings.write_text(OPENINGS)
         match = ["match", "draughts", "random", "greedy", "--games", "12", "--openings", str(openings)]
-        writers = {"a match": [*match, "--record"]} | {file: ["replay", file, "--to"] for file in files}
+        played = Path(folder, "played.pdn")
+        subprocess.run([parlour, *match, "--record", played], check=True, stdout=subprocess.DEVNULL)
+        annotate = ["annotate", str(played), "--agent", "alphabeta:depth=3", "--to"]
+        writers = {"a match": [*match, "--record"], "its annotation": annotate}
+        writers |= {file: ["replay", file, "--to"] for file in files}
         for name, arguments in writers.items():
             subprocess.run([parlour, *arguments, pdn], check=True, stdout=subprocess.DEVNULL)
             games, plies = compare(parlour, pdn)
             print(f"{name}: the same {plies} plies in {games} games")
             pdn.unlink()
+            pdn.with_suffix(".jsonl").unlink()
 
 
 if __name__ == "__main__":
