@@ -8,7 +8,7 @@ const parlour = await start();
 await parlour.run("train draughts --out runs/first --seconds 4");
 await parlour.run("train draughts --out runs/second --seconds 3 --seed 1");
 await parlour.run("train dominoes --out runs/tiles --seconds 3");
-await parlour.run("play --as medium --against easy --seed 1 --record game.pdn");
+await parlour.run("play --as strong --against beginner --seed 1 --record game.pdn");
 const game = readFileSync(join(parlour.folder, "game.pdn"), "utf8");
 const { page, errors } = await parlour.open({});
 

@@ -61,7 +61,7 @@ function draw(odds) {
     html(
       "p",
       { class: "aside" },
-      "The chance of winning when you choose the lead without seeing the other hands.",
+      "The chance of winning when you choose the lead without seeing the other hands. In the ranking, a draw counts as half a win.",
     ),
     html("ol", { class: "leads", "aria-label": "The chance of winning with each lead" }, ...leads),
   ];

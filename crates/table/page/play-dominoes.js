@@ -112,7 +112,7 @@ export class DominoesPlay {
       .filter(({ player }) => player !== own)
       .sort((a, b) => turnsAfter(a.player.seat) - turnsAfter(b.player.seat))
       .map(({ player, index, hand }) => {
-        const caption = html("figcaption", {}, player.name, player.side === own?.side && ", partner");
+        const caption = html("figcaption", {}, player.side === own?.side && "Partner: ", player.name);
         return html(
           "figure",
           { class: classes(index === snapshot.turn && "turn") },

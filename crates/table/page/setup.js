@@ -130,6 +130,7 @@ export function startSetup() {
     else begin(chosen());
   });
   onClick("new-game", () => openSetup());
+  part("saved-box").addEventListener("toggle", () => part("saved-box").scrollIntoView());
   onClick("to-saved", async () => {
     await openSetup();
     Object.assign(part("saved-box"), { open: true }).scrollIntoView();
