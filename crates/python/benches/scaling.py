@@ -1,10 +1,12 @@
 """The rate of two one-thread Dask workers over that of one, and the sizes of the tasks.
 
-python crates/python/benches/scaling.py [SCALE]
+python crates/python/benches/scaling.py [SCALE [JOB...]]
 """
 
+import os
 import sys
 import tempfile
+import threading
 import time
 from collections.abc import Callable
 from dataclasses import dataclass
@@ -67,15 +69,37 @@ def measure(work: Callable[[Client], None], workers: int) -> Cost:
     return cost
 
 
+def seconds_on_one_core(work: Callable[[Client], None]) -> float:
+    """With one worker, which shares a core with the driver and the scheduler as two workers share two."""
+    if sys.platform != "linux":
+        return float("nan")
+    cores = os.sched_getaffinity(0)
+
+    def confine(allowed: set[int]) -> None:
+        # New threads and processes inherit it.
+        for thread in threading.enumerate():
+            os.sched_setaffinity(thread.native_id or 0, allowed)
+
+    confine({min(cores)})
+    try:
+        return measure(work, 1).seconds
+    finally:
+        confine(cores)
+
+
 def main() -> None:
     print("For each task, on two workers. The driver's CPU time includes the scheduler's.")
-    print("Job         One worker  Two workers  Ratio  Tasks  Bytes out  Bytes back  Worker CPU  Driver CPU")
+    print("Job         One worker  Two workers  Ratio  Tasks  Bytes out  Bytes back  Worker CPU  Driver CPU", end="")
+    print("  Over one core")
     for work in (match, exact_odds, training):
+        if sys.argv[2:] and work.__name__ not in sys.argv[2:]:
+            continue
         one, two = measure(work, 1), measure(work, 2)
         print(
             f"{work.__name__:10}  {one.seconds:8.1f} s  {two.seconds:9.1f} s  {one.seconds / two.seconds:5.2f}  "
             f"{two.tasks:5}  {two.sent // two.tasks:9,}  {two.returned // two.tasks:10,}  "
-            f"{1000 * two.worker_cpu / two.tasks:7.0f} ms  {1000 * two.driver_cpu / two.tasks:7.0f} ms"
+            f"{1000 * two.worker_cpu / two.tasks:7.0f} ms  {1000 * two.driver_cpu / two.tasks:7.0f} ms  "
+            f"{seconds_on_one_core(work) / two.seconds:13.2f}"
         )
 
 
