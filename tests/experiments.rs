@@ -432,6 +432,7 @@ fn an_option_that_can_do_nothing_gets_a_warning() {
 }
 
 #[cfg(unix)]
+#[cfg(unix)]
 #[test]
 fn a_log_that_an_engine_appends_to_is_no_input() {
     let desk = Desk::new();

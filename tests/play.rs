@@ -144,7 +144,8 @@ fn a_series_stops_when_nobody_reads_it() {
 fn a_saved_file_starts_no_program() {
     let folder = tempfile::tempdir().unwrap();
     let file = folder.path().join("game.jsonl");
-    play(&["--against", "engine:ms=20,cmd=true", "--record", path(&file)], "");
+    let engine = format!("engine:ms=20,cmd='{}'", env!("CARGO_BIN_EXE_parlour"));
+    play(&["--against", &engine, "--record", path(&file)], "");
     assert!(refusal(&["play", "--resume", path(&file)], 2).contains("--against"));
     assert_eq!(play(&["--resume", path(&file), "--against", "greedy"], "").1["players"][1]["name"], "greedy");
 }

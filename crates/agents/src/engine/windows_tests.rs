@@ -27,7 +27,7 @@ fn a_backslash_separates_folders() {
 #[test]
 fn an_engine_gets_a_request_and_answers() {
     let folder = tempfile::tempdir().unwrap();
-    let script = "set /p request=\nset request > request.txt\necho {\"move\": \"11-15\"}";
+    let script = "set /p request=\nset request> request.txt\necho {\"move\": \"11-15\"}";
     assert_eq!(first_move(folder.path(), "ms=20", script).unwrap(), "11-15");
     assert!(fs::read_to_string(folder.path().join("request.txt")).unwrap().contains(r#""seat":0"#));
 }

@@ -85,7 +85,9 @@ pub(super) fn entrants(typed: &str, context: &Context) -> Result<Vec<String>> {
     let options = typed.split_once(':').unwrap_or_default().1.split(',').filter(is_for_net);
     let options: String = options.flat_map(|option| [",", option]).collect();
     let chosen = (0..count).map(|place| &saved[place * (saved.len() - 1) / (count - 1).max(1)]);
-    Ok(chosen.map(|path| format!("net:path={}{options}", path.display())).collect())
+    // With slashes, which Windows also takes, a checkpoint has the same name on every system.
+    let written = |path: &PathBuf| path.to_string_lossy().replace(std::path::MAIN_SEPARATOR, "/");
+    Ok(chosen.map(|path| format!("net:path={}{options}", written(path))).collect())
 }
 
 /// The weights files of a run, or of its folder of checkpoints, oldest first.

@@ -87,7 +87,8 @@ impl Workspace {
         while let Some((folder, depth)) = queue.pop_front().filter(|_| found.len() < MAX_RUNS) {
             if plain_file(&folder.join(METRICS)).is_some() {
                 let name = folder.strip_prefix(&self.root).unwrap_or(&folder).to_string_lossy();
-                found.insert(if name.is_empty() { ".".into() } else { name.into_owned() }, folder.clone());
+                let name = name.replace(std::path::MAIN_SEPARATOR, "/");
+                found.insert(if name.is_empty() { ".".into() } else { name }, folder.clone());
             }
             let wanted = |entry: &fs::DirEntry| {
                 let name = entry.file_name().to_string_lossy().into_owned();
