@@ -22,7 +22,7 @@ lint:
 
 # Check that the public Rust items of a release still compile; needs `cargo install cargo-semver-checks`
 semver release="0dcf262":
-    cargo semver-checks --workspace --exclude parlour-python --baseline-rev {{release}} --release-type minor
+    tests/semver.sh {{release}}
 
 # Do all that CI does
 ci:
