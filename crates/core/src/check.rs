@@ -1,4 +1,4 @@
-//! A test of a game's rules against the promises of [`Game`] and [`Encode`].
+//! A test of a game's rules against the promises of its traits.
 
 use std::collections::HashSet;
 

@@ -225,7 +225,7 @@ impl Present for Saved<CurvesResult> {
                 }));
             }
         }
-        let mut section = Section::new("Learning curves").table(table);
+        let mut section = Section::new("Scores against fixed opponents").table(table);
         for (unit, axis, means) in [
             ("games of self-play", "Games", by_games),
             ("CPU time", "CPU seconds", self.means(|point| point.cpu_seconds)),
