@@ -204,3 +204,70 @@ fn an_engine_names_the_files_that_decide_its_play() {
         "cat LICENSE run justfile sh"
     );
 }
+
+/// Runs `match` on one thread, and returns its output with the requests that the engine got.
+fn logged_match(options: &str, answer: &str, args: &[&str]) -> (std::process::Output, Vec<Value>) {
+    let folder = tempfile::tempdir().unwrap();
+    let script = format!("while read line; do echo \"$line\" >> requests; {answer}; done");
+    let engine = engine(folder.path(), options, &script);
+    let output = common::run(&[&["match", "draughts", &engine, "--threads", "1", "--json"], args].concat());
+    assert!(output.status.success(), "{}", String::from_utf8_lossy(&output.stderr));
+    let requests = fs::read_to_string(folder.path().join("requests")).unwrap();
+    (output, requests.lines().map(|line| serde_json::from_str(line).unwrap()).collect())
+}
+
+#[test]
+fn an_engine_that_knows_nothing_of_clocks_plays_under_one() {
+    let (output, requests) = logged_match("tc=60+0.5", ANSWER, &["random", "--games", "2"]);
+    assert_eq!(serde_json::from_slice::<Value>(&output.stdout).unwrap()["faults"], 0);
+    assert_eq!(requests[0]["clock"], json!({ "left_ms": [60_000, null], "increment_ms": 500 }));
+    assert!((1000..10_000).contains(&requests[0]["ms"].as_u64().unwrap()));
+    assert!(requests[5]["clock"]["left_ms"][0].as_u64() > Some(60_000));
+    assert!(requests.iter().any(|request| request["clock"]["left_ms"] == json!([null, 60_000])));
+}
+
+#[test]
+fn an_engine_loses_when_its_clock_runs_out_but_not_for_starting() {
+    let (output, _) = logged_match("tc=0.1", &format!("sleep 0.06; {ANSWER}"), &["random", "--games", "2"]);
+    let result: Value = serde_json::from_slice(&output.stdout).unwrap();
+    assert_eq!(result["faults_by_agent"], json!([2, 0]));
+    assert!(result["fault_reasons"][0]["reason"].as_str().unwrap().contains("lost on time"));
+
+    let folder = tempfile::tempdir().unwrap();
+    let slow_starter =
+        engine(folder.path(), "tc=1+1", &format!("sleep 1.2; while read line; do {ANSWER}; done"));
+    assert_eq!(play("dominoes:hand=2", &slow_starter, "2")["faults"], 0);
+}
+
+#[test]
+fn overrunning_a_fixed_time_gets_one_warning() {
+    let warnings = |options| {
+        let answer = format!("[ $((n += 1)) -gt 3 ] || sleep 0.1; {ANSWER}");
+        let (output, _) = logged_match(options, &answer, &["random", "--games", "2"]);
+        String::from_utf8_lossy(&output.stderr).matches("overran its time").count()
+    };
+    assert_eq!(["ms=5", "ms=5000"].map(warnings), [1, 0]);
+}
+
+#[test]
+fn a_record_keeps_names_scores_and_times_even_when_it_is_made_from_the_journal() {
+    let folder = tempfile::tempdir().unwrap();
+    let [record, out, log] = ["games.pdn", "out", "log.txt"].map(|name| folder.path().join(name));
+    let answer =
+        ANSWER.replace(r#"\"}""#, r#"\", \"score\": 0.25, \"depth\": 7, \"line\": [\"9-13\", \"}\"]}""#);
+    let script = format!("echo started >&2; while read line; do {answer}; done");
+    let engine = engine(folder.path(), &format!("name=Bot 2,tc=60+1,log={}", path(&log)), &script);
+    let args = ["match", "draughts", &engine, "random:name=Dice", "--games", "2", "--out", path(&out)];
+    let records = [(); 2].map(|()| {
+        let result = json(&[&args[..], &["--record", path(&record)]].concat());
+        assert_eq!(result["agents"], json!(["Bot 2", "Dice"]));
+        fs::read_to_string(&record).unwrap()
+    });
+    assert_eq!(records[0], records[1]);
+    let words = records[0].split_whitespace().collect::<Vec<_>>().join(" ");
+    for part in [r#"[Black "Bot 2"]"#, "{+0.25/7 0.", "s, line 9-13}"] {
+        assert!(words.contains(part), "{words}");
+    }
+    assert_eq!(json(&["replay", path(&record), "--strict"])["legal"], 2);
+    assert_eq!(fs::read_to_string(log).unwrap(), "started\n");
+}

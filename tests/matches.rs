@@ -178,3 +178,123 @@ fn two_sampling_agents_need_under_half_the_games_of_unpaired_play() {
         assert!(gap.abs() < 0.012, "{call}: {result}");
     }
 }
+
+#[test]
+fn searches_play_under_a_clock() {
+    let folder = tempfile::tempdir().unwrap();
+    let (record, ending) = (folder.path().join("games.pdn"), folder.path().join("ending.txt"));
+    fs::write(&ending, "B:W18:B14,K1,K2\n").unwrap();
+    let files = ["--openings", path(&ending), "--record", path(&record)];
+    let result =
+        json(&[&["match", "draughts", "net:tc=5+0.1", "mcts:tc=5+0.1", "--games", "2"][..], &files].concat());
+    assert_eq!(result["faults"], 0);
+    let record = fs::read_to_string(record).unwrap();
+    assert!(record.contains(r#"[TimeControl "5+0.1"]"#) && record.contains("s}"), "{record}");
+    for (agent, cause) in [
+        ("net:tc=1,ms=5", "either `ms` or `tc`"),
+        ("alphabeta:tc=1,depth=5", "either `depth` or `tc`"),
+        ("mcts:tc=40/60", "BASE+INC"),
+        ("random:tc=1", "`tc`"),
+        ("random:name=", "`name`"),
+    ] {
+        assert!(
+            refusal(&["match", "draughts", agent, "random", "--games", "2"], 2).contains(cause),
+            "{agent}"
+        );
+    }
+}
+
+#[test]
+fn tables_end_a_game_with_its_true_result() {
+    let folder = tempfile::tempdir().unwrap();
+    let [tables, ending, record, out] =
+        ["tb", "ending.txt", "games.jsonl", "out"].map(|name| folder.path().join(name));
+    json(&["endgames", "build", "--pieces", "3", "--out", path(&tables)]);
+    // Two kings beat one, whoever is to move.
+    fs::write(&ending, "B:WK32:BK1,K5\nW:WK32:BK1,K5\n").unwrap();
+    let call = [
+        "match",
+        "draughts",
+        "random",
+        "random",
+        "--games",
+        "4",
+        "--openings",
+        path(&ending),
+        "--out",
+        path(&out),
+    ];
+    let adjudicated = [&call[..], &["--adjudicate", path(&tables), "--record", path(&record)]].concat();
+    for _ in 0..2 {
+        assert_eq!(json(&adjudicated)["adjudicated"], 4);
+        let record = fs::read_to_string(&record).unwrap();
+        assert_eq!(record.matches(r#""result":["win","loss"]"#).count(), 4, "{record}");
+    }
+    assert_eq!(json(&["replay", path(&record), "--strict"])["legal"], 4);
+    assert!(refusal(&call, 2).contains("adjudicate"));
+}
+
+#[test]
+fn an_agent_added_to_a_tournament_plays_only_the_new_pairings() {
+    for game in ["dominoes:hand=3", "dominoes:players=3,hand=3"] {
+        let folder = tempfile::tempdir().unwrap();
+        let play = |agents: &[&str], games| {
+            json(&[&["tournament", game, "--games", games, "--out", path(folder.path())], agents].concat())
+        };
+        let pairings = |result: &Value| result["pairings"].as_array().unwrap().clone();
+        let journal = || fs::read(folder.path().join("games.journal")).unwrap();
+        let (small, kept) = (play(&["random", "greedy", "doubles"], "60"), journal());
+        let grown = play(&["greedy", "pimc:samples=1", "random", "doubles"], "60");
+        assert!(pairings(&small).iter().all(|pairing| pairings(&grown).contains(pairing)));
+        assert_eq!((&grown["games"], journal()), (&360.into(), kept));
+        assert_eq!(play(&["greedy", "pimc:samples=1", "random", "doubles"], "60"), grown);
+        assert!(!folder.path().join("added-2").exists());
+        assert_eq!(play(&["random", "greedy", "doubles"], "60"), small);
+        assert_eq!(play(&["random", "greedy", "doubles", "pimc:samples=1", "open"], "120")["games"], 1200);
+        let fewer = ["tournament", game, "random", "greedy", "--games", "60", "--out", path(folder.path())];
+        assert!(refusal(&fewer, 2).contains("agents"));
+    }
+}
+
+#[test]
+fn rating_a_tournaments_record_gives_its_ratings() {
+    for (game, file) in [("draughts", "games.pdn"), ("dominoes:players=3,hand=3", "games.jsonl")] {
+        let folder = tempfile::tempdir().unwrap();
+        let (record, anchor) = (folder.path().join(file), ["--anchor", "Dice=1000"]);
+        let field = ["tournament", game, "greedy", "random:name=Dice", "mcts:sims=4", "--games", "24"];
+        let played = json(&[&field[..], &anchor, &["--record", path(&record)]].concat());
+        let rated = json(&[&["rate", path(&record)][..], &anchor].concat());
+        assert_eq!(rated["games"], 72);
+        for (played, rated) in
+            played["ratings"].as_array().unwrap().iter().zip(rated["ratings"].as_array().unwrap())
+        {
+            assert_eq!([&played["agent"], &played["games"]], [&rated["agent"], &rated["games"]]);
+            let gap = |key: &str| (played[key].as_f64().unwrap() - rated[key].as_f64().unwrap()).abs();
+            assert!(gap("elo") < 1e-6 && gap("score") < 1e-9, "{played} {rated}");
+            assert_eq!(played["agent"] == "Dice", played["elo_ci"] == json!([1000.0, 1000.0]));
+        }
+    }
+}
+
+#[test]
+fn rate_says_what_it_leaves_out() {
+    let folder = tempfile::tempdir().unwrap();
+    let file = folder.path().join("club.pdn");
+    let games = [
+        ("Ann", "Bob", "1-0"),
+        ("Bob", "Cy", "1/2-1/2"),
+        ("Di", "Ed", "0-1"),
+        ("Ann", "?", "1-0"),
+        ("Ann", "Bob", "*"),
+    ];
+    let game = |(black, white, result)| {
+        format!("[Black \"{black}\"]\n[White \"{white}\"]\n[Result \"{result}\"]\n1. 11-15 {result}\n\n")
+    };
+    fs::write(&file, games.map(game).concat()).unwrap();
+    let result = json(&["rate", path(&file)]);
+    assert_eq!((&result["games"], &result["ratings"][0]["agent"]), (&2.into(), &"Ann".into()));
+    assert_eq!(result["skipped"], json!({ "unfinished": 1, "unnamed": 1 }));
+    assert_eq!(result["unlinked"], json!(["Di", "Ed"]));
+    assert_eq!(json(&["rate", path(&file), "--anchor", "Di"])["ratings"][0]["agent"], "Ed");
+    assert!(refusal(&["rate", path(&file), "--anchor", "Zoe"], 2).contains("Ann, Bob"));
+}

@@ -16,6 +16,7 @@ impl Roster for Dominoes {
     const OWN_AGENTS: &[&str] = &["greedy", "pimc", "open", "doubles"];
     const OPPONENTS: &[&str] = &["random", "greedy"];
     const ANNOTATOR: &str = "net:sims=20000";
+    const CLOCK_HORIZON: u32 = 3;
     const REPEATS: bool = false;
 
     fn own_player(&self, name: &str, spec: &Spec, context: &Context) -> Result<Option<Player<Self>>> {
@@ -24,9 +25,9 @@ impl Roster for Dominoes {
             "doubles" => spec.allow(&[]).map(|()| Player::new(name, || Preference(doubles_first)))?,
             "open" => spec.allow(&[]).map(|()| Player::new(name, Open::default))?,
             "pimc" => {
-                spec.allow(&["samples", "ms"])?;
-                let budget =
-                    options::budget(spec, "samples", 1..=options::MAX_SIMS)?.unwrap_or(Budget::Count(100));
+                spec.allow(&["samples", "ms", "tc"])?;
+                let budget = options::budget::<Self>(spec, "samples", 1..=options::MAX_SIMS)?
+                    .unwrap_or(Budget::Count(100));
                 let stop = context.stop.clone();
                 Player::new(name, move || Pimc::new(budget).stopped_by(stop.clone()))
             }

@@ -28,7 +28,7 @@ impl Roster for Draughts {
         Ok(Some(match spec.name() {
             "greedy" => spec.allow(&[]).map(|()| Player::new(name, || Preference(material)))?,
             "alphabeta" => {
-                spec.allow(&[&["ms"][..], &ALPHABETA_OPTIONS].concat())?;
+                spec.allow(&[&["ms", "tc"][..], &ALPHABETA_OPTIONS].concat())?;
                 alphabeta_player(name, spec, || Classical, context)?
             }
             "net" => net_player(self, name, spec, context)?,
@@ -100,7 +100,7 @@ fn alphabeta_player<E: Evaluator + 'static>(
     evaluator: impl Fn() -> E + Send + Sync + 'static,
     context: &Context,
 ) -> Result<Player<Draughts>> {
-    let budget = options::budget(spec, "depth", 1..=MAX_DEPTH)?.unwrap_or(Budget::Count(6));
+    let budget = options::budget::<Draughts>(spec, "depth", 1..=MAX_DEPTH)?.unwrap_or(Budget::Count(6));
     let is_selective = spec.switch("selective")?.unwrap_or(matches!(budget, Budget::Time(_)));
     let remembers = spec.switch("transpositions")?.unwrap_or(true);
     let (folder, stop) = (spec.text("tables").map(PathBuf::from), context.stop.clone());
@@ -117,7 +117,8 @@ fn net_player(game: &Draughts, name: &str, spec: &Spec, context: &Context) -> Re
     let options = NetOptions::read(game, spec, &[&["search"][..], &ALPHABETA_OPTIONS].concat(), context)?;
     let (files, has) = (options.files.clone(), |key: &str| spec.text(key).is_some());
     let is_alphabeta = spec.choice("search", &[("tree", false), ("alphabeta", true)])?;
-    let is_alphabeta = is_alphabeta.unwrap_or(has("ms") || ALPHABETA_OPTIONS.into_iter().any(has));
+    let is_alphabeta =
+        is_alphabeta.unwrap_or(has("ms") || has("tc") || ALPHABETA_OPTIONS.into_iter().any(has));
     let (search, foreign_keys) = match is_alphabeta {
         true => ("alphabeta", [&["sims"][..], &options::TUNING].concat()),
         false => ("tree", ALPHABETA_OPTIONS.to_vec()),

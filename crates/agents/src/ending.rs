@@ -2,7 +2,7 @@
 
 use parlour_core::dominoes::{Deals, Dominoes, Move, State};
 use parlour_core::random::Rng;
-use parlour_core::{Agent, Analysis, Budget, Game, Opinion, Result, Turn};
+use parlour_core::{Agent, Analysis, Budget, Clock, Game, Opinion, Result, Turn};
 use parlour_mcts::{Evaluator, Searcher, Tree, World, likelihood, response_values};
 
 /// About how many simulations a millisecond buys.
@@ -19,11 +19,7 @@ pub(crate) struct ExactEnding<E> {
 
 impl<E: Evaluator<Dominoes>> ExactEnding<E> {
     pub fn new(searcher: Searcher<Dominoes, E>, budget: Budget) -> Self {
-        let sims = match budget {
-            Budget::Count(sims) => sims.into(),
-            Budget::Time(time) => time.as_millis() as u64 * SIMS_PER_MS,
-        };
-        Self { searcher, sims }
+        Self { searcher, sims: sims_of(budget) }
     }
 
     fn solve(&mut self, turn: &Turn<'_, Dominoes>) -> Option<Analysis<Move>> {
@@ -63,7 +59,20 @@ impl<E: Evaluator<Dominoes>> ExactEnding<E> {
     }
 }
 
+fn sims_of(budget: Budget) -> u64 {
+    match budget {
+        Budget::Count(sims) => sims.into(),
+        Budget::Time(time) => time.as_millis() as u64 * SIMS_PER_MS,
+    }
+}
+
 impl<E: Evaluator<Dominoes>> Agent<Dominoes> for ExactEnding<E> {
+    fn set_clock(&mut self, clock: &Clock) {
+        // The sum cannot stop halfway, so it gets only as much as a slow machine can afford.
+        self.sims = sims_of(Budget::Time(clock.share / 4));
+        self.searcher.set_clock(clock);
+    }
+
     fn choose(&mut self, turn: &Turn<'_, Dominoes>, rng: &mut Rng) -> Result<Move> {
         let solved = if turn.legal.len() > 1 { self.solve(turn) } else { None };
         solved.map_or_else(|| self.searcher.choose(turn, rng), |analysis| Ok(analysis.best))

@@ -2,7 +2,7 @@
 
 use parlour_core::draughts::{Draughts, Move, MoveKind, State};
 use parlour_core::random::Rng;
-use parlour_core::{Agent, Analysis, Player, Result, Turn};
+use parlour_core::{Agent, Analysis, Clock, Player, Result, Turn};
 
 use crate::Situations;
 
@@ -40,6 +40,10 @@ fn narrowed<T>(turn: &Turn<'_, Draughts>, ask: impl FnOnce(&Turn<'_, Draughts>) 
 impl Agent<Draughts> for WithoutNeglect {
     fn reset(&mut self) {
         self.0.reset();
+    }
+
+    fn set_clock(&mut self, clock: &Clock) {
+        self.0.set_clock(clock);
     }
 
     fn choose(&mut self, turn: &Turn<'_, Draughts>, rng: &mut Rng) -> Result<Move> {

@@ -15,26 +15,43 @@ pub fn player<G: Roster>(game: &G, name: &str, context: &Context) -> Result<Play
     if let Some(callback) = context.callbacks.get(name) {
         return Ok(callback::player(name, callback.clone()));
     }
-    let spec: Spec = name.parse()?;
-    if let Some(player) = game.own_player(name, &spec, context)? {
+    let mut spec: Spec = name.parse()?;
+    let given_name = spec.take("name").map(check_name).transpose()?;
+    let player = make(game, name, &spec, context)?.with_time_control(options::time_control::<G>(&spec)?);
+    Ok(player.renamed(given_name.as_deref().unwrap_or(name)))
+}
+
+fn check_name(name: String) -> Result<String> {
+    const MAX_CHARS: usize = 100;
+    match (1..=MAX_CHARS).contains(&name.chars().count()) && !name.contains(char::is_control) {
+        true => Ok(name),
+        false => Err(Error::usage(format!(
+            "`name` must be from 1 to {MAX_CHARS} printable characters, not {}",
+            text::quote(&name)
+        ))),
+    }
+}
+
+fn make<G: Roster>(game: &G, name: &str, spec: &Spec, context: &Context) -> Result<Player<G>> {
+    if let Some(player) = game.own_player(name, spec, context)? {
         return Ok(player);
     }
     let player = match spec.name() {
         "random" => spec.allow(&["neglect"]).map(|()| Player::new(name, || Preference(indifferent::<G>)))?,
         "mcts" => {
-            spec.allow(&[&["sims", "ms", "neglect"][..], &options::TUNING].concat())?;
+            spec.allow(&[&["sims", "ms", "tc", "neglect"][..], &options::TUNING].concat())?;
             let budget =
-                options::budget(&spec, "sims", 1..=options::MAX_SIMS)?.unwrap_or(Budget::Count(1000));
+                options::budget::<G>(spec, "sims", 1..=options::MAX_SIMS)?.unwrap_or(Budget::Count(1000));
             let (tuning, stop) =
-                (options::tuning(game, &spec, Tuning::PLAYOUTS, context)?, context.stop.clone());
+                (options::tuning(game, spec, Tuning::PLAYOUTS, context)?, context.stop.clone());
             Player::new(name, move || Searcher::new(Playouts, tuning, budget).stopped_by(stop.clone()))
         }
         "net" => {
-            return NetOptions::read(game, &spec, &[], context)
+            return NetOptions::read(game, spec, &[], context)
                 .map(|net| net.player(name, NetOptions::searcher));
         }
-        "searcher" => return searcher::player(game, name, &spec, context),
-        "engine" => return engine::engine(name, context),
+        "searcher" => return searcher::player(game, name, spec, context),
+        "engine" => return engine::engine(name, spec, context),
         other => return Err(text::unknown("agent", other, &[&SHARED_AGENTS, G::OWN_AGENTS].concat())),
     };
     if spec.switch("neglect")? == Some(false) { game.without_neglect(player, context) } else { Ok(player) }

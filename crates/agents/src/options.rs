@@ -3,7 +3,7 @@
 use std::ops::RangeInclusive;
 use std::time::Duration;
 
-use parlour_core::{Budget, Context, Error, Result, Spec};
+use parlour_core::{Budget, Context, Error, Result, Spec, TimeControl};
 use parlour_mcts::Tuning;
 
 use crate::Roster;
@@ -13,14 +13,35 @@ const MAX_MS: u64 = 3_600_000;
 pub(crate) const TUNING: [&str; 8] =
     ["exploration", "spread", "trust", "proofs", "repetitions", "tree_reuse", "reuse", "beliefs"];
 
-/// The budget given as `ms`, or as a count under `key`.
-pub(crate) fn budget(spec: &Spec, key: &str, counts: RangeInclusive<u32>) -> Result<Option<Budget>> {
-    match (spec.number(key, counts)?, spec.number("ms", 1..=MAX_MS)?) {
+/// The budget given as a time, or as a count under `key`.
+pub(crate) fn budget<G: Roster>(
+    spec: &Spec,
+    key: &str,
+    counts: RangeInclusive<u32>,
+) -> Result<Option<Budget>> {
+    match (spec.number(key, counts)?, time::<G>(spec, MAX_MS)?) {
         (Some(_), Some(_)) => {
-            Err(Error::usage(format!("give {} either `{key}` or `ms`, not both", spec.name())))
+            let timed = if spec.text("tc").is_some() { "tc" } else { "ms" };
+            Err(Error::usage(format!("give {} either `{key}` or `{timed}`, not both", spec.name())))
         }
-        (count, ms) => Ok(count.map(Budget::Count).or(ms.map(|ms| Budget::Time(Duration::from_millis(ms))))),
+        (count, time) => Ok(count.map(Budget::Count).or(time.map(Budget::Time))),
     }
+}
+
+/// The time for a move: `ms`, or the first move's share of `tc`, which stands wherever no clock runs.
+pub(crate) fn time<G: Roster>(spec: &Spec, max_ms: u64) -> Result<Option<Duration>> {
+    match (spec.number("ms", 1..=max_ms)?, time_control::<G>(spec)?) {
+        (Some(_), Some(_)) => {
+            Err(Error::usage(format!("give {} either `ms` or `tc`, not both", spec.name())))
+        }
+        (ms, control) => {
+            Ok(ms.map(Duration::from_millis).or(control.map(|control| control.share(control.base))))
+        }
+    }
+}
+
+pub(crate) fn time_control<G: Roster>(spec: &Spec) -> Result<Option<TimeControl>> {
+    spec.text("tc").map(|typed| TimeControl::parse(typed, G::CLOCK_HORIZON)).transpose()
 }
 
 /// `tuning` with the changes that `spec` makes. A change that can have no effect in `game` gets a warning.

@@ -55,6 +55,10 @@ pub trait Roster: Encode {
     #[doc(hidden)]
     const ANNOTATOR: &str = "mcts:sims=10000";
 
+    /// Under a clock, a seat shares what time it has left among so many moves.
+    #[doc(hidden)]
+    const CLOCK_HORIZON: u32 = 16;
+
     /// Whether a position can stand twice.
     #[doc(hidden)]
     const REPEATS: bool = true;

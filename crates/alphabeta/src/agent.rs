@@ -9,7 +9,7 @@ use std::time::Instant;
 
 use parlour_core::draughts::{Draughts, Move, State};
 use parlour_core::random::{Rng, below};
-use parlour_core::{Agent, Analysis, Budget, Error, Game, Opinion, Result, Turn, Verdict};
+use parlour_core::{Agent, Analysis, Budget, Clock, Error, Game, MoveInfo, Opinion, Result, Turn, Verdict};
 use parlour_endgames::Tables;
 
 use crate::Evaluator;
@@ -29,6 +29,8 @@ pub struct AlphaBeta<E> {
     /// An analysis only bounds the score of a move that is this much worse than the best.
     margin: i32,
     first_depth: u32,
+    /// The best score of the last search, and the depth that it finished.
+    last_search: Option<(i32, u64)>,
 }
 
 struct RootMove {
@@ -49,6 +51,7 @@ impl<E: Evaluator> AlphaBeta<E> {
             budget,
             margin: 2 * WIN,
             first_depth: 1,
+            last_search: None,
         }
     }
 
@@ -106,6 +109,7 @@ impl<E: Evaluator> AlphaBeta<E> {
         let deepest = if let Budget::Count(depth) = self.budget { depth } else { DEEPEST };
         for depth in self.first_depth as i32..=deepest as i32 {
             self.iterate(turn, &mut moves, depth * PLY, all_exact);
+            self.last_search = Some((moves[0].score, depth as u64 - u64::from(self.search.out_of_time)));
             let is_settled = |known: &RootMove| WIN - known.score.abs() <= depth;
             if self.search.out_of_time
                 || moves[..if all_exact { moves.len() } else { 1 }].iter().all(is_settled)
@@ -205,6 +209,16 @@ fn note(keys: &mut Vec<u64>, state: &State) {
 }
 
 impl<E: Evaluator> Agent<Draughts> for AlphaBeta<E> {
+    fn set_clock(&mut self, clock: &Clock) {
+        self.budget = Budget::Time(clock.share);
+    }
+
+    fn move_info(&mut self) -> Option<MoveInfo> {
+        let (score, depth) = self.last_search.take().unzip();
+        let score = score.map(|score| f64::from((value(score) * 100.0).round()) / 100.0);
+        matches!(self.budget, Budget::Time(_)).then(|| MoveInfo { score, depth, ..MoveInfo::default() })
+    }
+
     fn reset(&mut self) {
         self.search.forget();
     }

@@ -5,7 +5,7 @@ use std::sync::Arc;
 use std::time::Duration;
 
 use crate::random::Rng;
-use crate::{Game, Result, Turn};
+use crate::{Clock, Game, Result, TimeControl, Turn};
 
 /// How much an agent may think about one move.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -36,6 +36,19 @@ pub struct Analysis<M> {
     pub moves: Vec<Opinion<M>>,
 }
 
+/// What an agent says of the move that it has just chosen.
+#[derive(Clone, Debug, Default)]
+pub struct MoveInfo {
+    /// For the seat that moved, in the agent's own units.
+    pub score: Option<f64>,
+    /// How deep it searched.
+    pub depth: Option<u64>,
+    /// The moves that it expects.
+    pub line: Vec<String>,
+    /// The time to take from its clock, if that is not all the time that choosing took.
+    pub time: Option<Duration>,
+}
+
 /// Chooses moves. One agent may serve several seats and many games, one game at a time.
 pub trait Agent<G: Game>: Send {
     /// Forgets earlier games, so that a game's moves depend on its own random numbers alone.
@@ -43,6 +56,16 @@ pub trait Agent<G: Game>: Send {
 
     /// Picks one of `turn.legal`. An error [may forfeit](crate::Error::is_forfeit) the game.
     fn choose(&mut self, turn: &Turn<'_, G>, rng: &mut Rng) -> Result<G::Move>;
+
+    /// Tells the agent of a player with a [time control](Player::time_control) how long its next move may take.
+    #[doc(hidden)]
+    fn set_clock(&mut self, _clock: &Clock) {}
+
+    /// What a record should say of its last move. An agent whose games a seed repeats says nothing.
+    #[doc(hidden)]
+    fn move_info(&mut self) -> Option<MoveInfo> {
+        None
+    }
 
     /// Weighs every legal move, even a forced one.
     fn analyse(&mut self, turn: &Turn<'_, G>, rng: &mut Rng) -> Result<Analysis<G::Move>> {
@@ -77,6 +100,8 @@ pub trait Agent<G: Game>: Send {
 #[derive(Clone)]
 pub struct Player<G: Game> {
     name: String,
+    spec: String,
+    time_control: Option<TimeControl>,
     files: Vec<PathBuf>,
     local_files: Vec<PathBuf>,
     batching: Option<Arc<Batching>>,
@@ -101,6 +126,8 @@ impl<G: Game> Player<G> {
     pub fn boxed(name: &str, make: impl Fn() -> Box<dyn Agent<G>> + Send + Sync + 'static) -> Self {
         Self {
             name: name.to_owned(),
+            spec: name.to_owned(),
+            time_control: None,
             files: Vec::new(),
             local_files: Vec::new(),
             batching: None,
@@ -140,7 +167,33 @@ impl<G: Game> Player<G> {
         Self { local_files, ..self }
     }
 
-    /// Its name, as typed.
+    /// The same player under another name, which leaves its [`spec`](Self::spec) as it was.
+    #[doc(hidden)]
+    #[must_use]
+    pub fn renamed(self, name: &str) -> Self {
+        Self { name: name.to_owned(), ..self }
+    }
+
+    /// The same player, with a clock in matches.
+    #[doc(hidden)]
+    #[must_use]
+    pub fn with_time_control(self, time_control: Option<TimeControl>) -> Self {
+        Self { time_control, ..self }
+    }
+
+    /// Its clock in matches, if it has one.
+    #[doc(hidden)]
+    pub fn time_control(&self) -> Option<TimeControl> {
+        self.time_control
+    }
+
+    /// The text that it was made from, with all its options.
+    #[doc(hidden)]
+    pub fn spec(&self) -> &str {
+        &self.spec
+    }
+
+    /// Its name in results: its option `name`, or else all that was typed.
     pub fn name(&self) -> &str {
         &self.name
     }

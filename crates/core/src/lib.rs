@@ -15,6 +15,7 @@ mod any_game;
 mod batch;
 mod bits;
 mod check;
+mod clock;
 mod context;
 pub mod dominoes;
 pub mod draughts;
@@ -48,6 +49,7 @@ pub use spec::Spec;
 // For parlour's own crates, and free to change.
 #[doc(hidden)]
 pub use {
-    agent::Batching,
+    agent::{Batching, MoveInfo},
+    clock::{Clock, TimeControl},
     context::{Callback, Cluster, Task},
 };

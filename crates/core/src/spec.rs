@@ -70,6 +70,13 @@ impl Spec {
         self.options.iter().find(|(known, _)| known == key).map(|(_, value)| value.as_str())
     }
 
+    /// Removes an option, and returns its value.
+    #[doc(hidden)]
+    pub fn take(&mut self, key: &str) -> Option<String> {
+        let place = self.options.iter().position(|(known, _)| known == key)?;
+        Some(self.options.remove(place).1)
+    }
+
     /// An option that is a number within `range`.
     pub fn number<T: FromStr + PartialOrd + Display>(
         &self,

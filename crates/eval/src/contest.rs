@@ -2,20 +2,37 @@
 
 use std::collections::BTreeMap;
 use std::ops::{ControlFlow, Range};
+use std::path::{Path, PathBuf};
 use std::sync::{Mutex, MutexGuard, PoisonError};
 
 use parlour_core::{Context, Error, ErrorKind, Game, Player, Result, Task};
 use parlour_jobs::{Stop, Work};
 
 use crate::pair::Pair;
+use crate::recording::{PlayedGame, Recorder};
 use crate::referee::Referee;
 use crate::schedule::{Place, Schedule};
-use crate::{Conditions, Openings, folder, luck};
+use crate::{Adjudicator, Conditions, Openings, folder, luck};
+
+/// What a match or a tournament can be given besides its [`Conditions`], which are the same for any game.
+pub struct Extras<'a, G: Game> {
+    /// Ends the games that reach its tables.
+    pub adjudicator: Option<Adjudicator<G>>,
+    /// Takes the games.
+    pub record: Option<Recorder<'a, G>>,
+}
+
+impl<G: Game> Default for Extras<'_, G> {
+    fn default() -> Self {
+        Self { adjudicator: None, record: None }
+    }
+}
 
 pub(crate) struct Contest<G: Game> {
     pub game: G,
     pub players: Vec<Player<G>>,
     pub schedule: Schedule,
+    adjudicator: Option<Adjudicator<G>>,
     /// Whether its pairs may go to a cluster.
     distribute: bool,
     /// Pairs that finished ahead of one that failed, by their numbers. They are not played again.
@@ -27,7 +44,7 @@ impl<G: Game> Work for Contest<G> {
     const MAX_BATCH: u64 = 512;
 
     fn worker(&self) -> impl FnMut(Range<u64>, &Stop<'_>) -> Result<Vec<Pair>> {
-        let mut referee = Referee::new(&self.game, &self.players, &self.schedule);
+        let mut referee = Referee::new(&self.game, &self.players, &self.schedule, self.adjudicator.as_ref());
         move |numbers, stop| {
             let mut kept: BTreeMap<_, _> =
                 self.ahead().range(numbers.clone()).map(|(&at, pair)| (at, pair.clone())).collect();
@@ -47,7 +64,8 @@ impl<G: Game> Work for Contest<G> {
 
     fn task(&self, context: &Context) -> Result<Option<Task>> {
         let files = self.players.iter().flat_map(Player::files);
-        let task = || parlour_jobs::task(("match", &self.schedule.game), &self.schedule, files, context);
+        let payload = (&self.schedule, self.tables());
+        let task = || parlour_jobs::task(("match", &self.schedule.game), &payload, files, context);
         self.distribute.then(task).transpose()
     }
 }
@@ -57,12 +75,21 @@ pub fn serve<G: Game>(
     game: &G,
     task: &Task,
     player: impl Fn(&str) -> Result<Player<G>>,
+    adjudicator: impl Fn(PathBuf) -> Result<Adjudicator<G>>,
     context: &Context,
 ) -> Result<Vec<u8>> {
-    let schedule: Schedule = parlour_jobs::decode(&task.payload)?;
+    let (schedule, tables): (Schedule, Option<PathBuf>) = parlour_jobs::decode(&task.payload)?;
+    let adjudicator = tables.map(adjudicator).transpose()?;
     let players = schedule.players.iter().map(|name| player(name)).collect::<Result<_>>()?;
     parlour_jobs::serve(
-        &Contest { game: game.clone(), players, schedule, distribute: false, ahead: Mutex::default() },
+        &Contest {
+            game: game.clone(),
+            players,
+            schedule,
+            adjudicator,
+            distribute: false,
+            ahead: Mutex::default(),
+        },
         task,
         context,
     )
@@ -74,6 +101,7 @@ impl<G: Game> Contest<G> {
         players: Vec<Player<G>>,
         pairings: Vec<[usize; 2]>,
         conditions: &Conditions,
+        extras: &Extras<'_, G>,
     ) -> Result<Self> {
         if game.sides() < 2 {
             return Err(Error::usage(format!("a match needs two sides or more, and {game} has one")));
@@ -88,17 +116,19 @@ impl<G: Game> Contest<G> {
         };
         let schedule = Schedule {
             game: game.to_string(),
-            players: players.iter().map(|player| player.name().to_owned()).collect(),
+            players: players.iter().map(|player| player.spec().to_owned()).collect(),
             pairings,
             seed: conditions.seed,
             adjusted_pairs,
             openings,
-            keep_moves: false,
+            keep_moves: extras.record.is_some(),
         };
+        let adjudicator = extras.adjudicator.clone();
         Ok(Self {
             game: game.clone(),
             players,
             schedule,
+            adjudicator,
             distribute: conditions.distribute,
             ahead: Mutex::default(),
         })
@@ -106,6 +136,39 @@ impl<G: Game> Contest<G> {
 
     fn ahead(&self) -> MutexGuard<'_, BTreeMap<u64, Pair>> {
         self.ahead.lock().unwrap_or_else(PoisonError::into_inner)
+    }
+
+    fn tables(&self) -> Option<&Path> {
+        self.adjudicator.as_ref().map(|adjudicator| adjudicator.folder.as_path())
+    }
+
+    /// Gives `record` the games of a pair, which follow `earlier` games.
+    pub(crate) fn replay(
+        &self,
+        place: Place,
+        pair: &Pair,
+        earlier: u64,
+        record: Recorder<'_, G>,
+    ) -> Result<()> {
+        let Self { game, schedule, .. } = self;
+        let opening = schedule.begin(game, place)?;
+        for (side_of_a, played) in pair.games.iter().enumerate() {
+            let mut playing = opening.clone();
+            played.choices.iter().for_each(|&choice| playing.play(playing.legal()[choice as usize]));
+            let entrant = |seat| schedule.pairings[place.pairing][usize::from(game.side(seat) != side_of_a)];
+            let seated = (0..game.seats()).map(|seat| &self.players[entrant(seat)]);
+            record(PlayedGame {
+                number: earlier + side_of_a as u64 + 1,
+                playing: &playing,
+                players: seated.clone().map(Player::name).collect(),
+                outcome: played.outcome,
+                fault: played.details.fault.as_ref().map(|(_, reason)| (playing.to_move(), reason.as_str())),
+                adjudicated: played.details.adjudicated,
+                comments: &played.details.comments,
+                time_controls: seated.map(Player::time_control).collect(),
+            })?;
+        }
+        Ok(())
     }
 
     /// Gives `take` the first `total` pairs in order, until it breaks: first those that the folder holds.
@@ -116,7 +179,8 @@ impl<G: Game> Contest<G> {
         context: &Context,
         mut take: impl FnMut(&Self, Place, &Pair) -> Result<ControlFlow<()>>,
     ) -> Result<()> {
-        let open = |path| folder::open(path, &self.players, &mut self.schedule, context);
+        let tables = self.tables().map(Path::to_owned);
+        let open = |path| folder::open(path, &self.players, tables.as_deref(), &mut self.schedule, context);
         let (folder, mut journal) = conditions.folder.as_deref().map(open).transpose()?.unzip();
         let (sides, mut done, mut kept) = (self.game.sides() as u64, 0, 0);
         let mut take_all = |pairs: &[Pair]| {

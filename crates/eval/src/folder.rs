@@ -29,22 +29,33 @@ pub(crate) fn check(path: &Path) -> Result<()> {
     LAYOUT.check_owner(path, JOB).map(drop).map_err(|error| error.about("out"))
 }
 
+/// The schedule of the games in a folder, if it has any.
+pub(crate) fn schedule_in(path: &Path) -> Option<Schedule> {
+    Journal::header::<Header>(&path.join(LAYOUT.state)).map(|(schedule, _)| schedule)
+}
+
 /// Takes the folder, and opens or starts its journal.
 pub(crate) fn open<G: Game>(
     path: &Path,
     players: &[Player<G>],
+    tables: Option<&Path>,
     schedule: &mut Schedule,
     context: &Context,
 ) -> Result<(RunFolder, Journal)> {
-    let [files, local_files] = Player::all_files(players);
+    let [files, mut local_files] = Player::all_files(players);
     let mut weights = Fingerprint::default();
     for path in BTreeSet::from_iter(&files) {
         let bytes = context.read(path, 1 << 30)?;
         weights.write(&(bytes.len() as u64).to_le_bytes());
         weights.write(&bytes);
     }
+    // A journal does not name the tables that adjudicate, so they go into its checksum.
+    weights.write(tables.map_or(&[], |tables| tables.as_os_str().as_encoded_bytes()));
+    local_files.extend(tables.map(Path::to_owned));
     let header = (schedule.clone(), weights.finish());
-    let manifest = describe(&header)?.reading([&files, &local_files], context)?.playing(players)?;
+    let mut manifest = describe(&header)?.reading([&files, &local_files], context)?.playing(players)?;
+    let adjudicate = tables.map_or("none".into(), Path::to_string_lossy);
+    manifest.settings.shift_insert(0, "adjudicate".into(), adjudicate.into());
     let folder =
         RunFolder::open(path, &LAYOUT, &manifest, |state| describe(&Journal::open(state, &header)?.1))?;
     let (journal, (kept, _)) = Journal::open(&path.join(LAYOUT.state), &header)?;

@@ -19,6 +19,8 @@
 //! # Ok::<(), parlour_core::Error>(())
 //! ```
 
+mod adjudicator;
+mod clocks;
 mod conditions;
 mod contest;
 mod distinct;
@@ -28,20 +30,31 @@ mod matches;
 mod mistakes;
 mod openings;
 mod pair;
+mod pool;
+mod recording;
 mod referee;
 mod schedule;
+mod scoresheet;
 mod show;
 mod stats;
 mod tally;
 mod tournament;
 
 pub use conditions::Conditions;
-pub use matches::{MatchResult, PlayedGame, play_match, record_match};
+pub use matches::{MatchResult, play_match, record_match};
 pub use mistakes::{Mistake, find_mistakes};
 pub use openings::{Opening, Openings};
+pub use recording::PlayedGame;
 pub use stats::{Adjusted, Decision, Estimate, Pairs, Sprt, SprtModel};
 pub use tournament::{Format, TournamentResult, play_tournament};
 
 // For parlour's own crates, and free to change.
 #[doc(hidden)]
-pub use contest::serve;
+pub use {
+    adjudicator::Adjudicator,
+    contest::{Extras, serve},
+    matches::play_match_with,
+    scoresheet::{Rated, Scoresheet},
+    stats::Anchor,
+    tournament::play_tournament_with,
+};

@@ -3,34 +3,18 @@
 use std::ops::ControlFlow;
 
 use parlour_core::text::thousands;
-use parlour_core::{Context, Error, ErrorKind, Game, Outcome, Player, Playing, Result, Seat};
+use parlour_core::{Context, Error, ErrorKind, Game, Player, Result};
 use parlour_report::Cell;
 
-use crate::contest::Contest;
+use crate::contest::{Contest, Extras};
 use crate::distinct::Distinct;
 use crate::pair::Pair;
-use crate::schedule::Place;
 use crate::stats::Adjustment;
 use crate::tally::Tally;
-use crate::{Adjusted, Conditions, Decision, Estimate, Openings, Pairs, Sprt};
+use crate::{Adjusted, Conditions, Decision, Estimate, Openings, Pairs, PlayedGame, Sprt};
 
 /// The ratio's path is thinned to between this many points and twice as many.
 const PATH_POINTS: usize = 250;
-
-/// A finished game of a match, for a record.
-#[non_exhaustive]
-pub struct PlayedGame<'a, G: Game> {
-    /// Counted from 1.
-    pub number: u64,
-    /// Its start and its moves, those of the opening included.
-    pub playing: &'a Playing<G>,
-    /// The name of each seat's player.
-    pub players: Vec<&'a str>,
-    /// How it ended, by the rules or by a fault.
-    pub outcome: Outcome,
-    /// The seat that forfeited, and why.
-    pub fault: Option<(Seat, &'a str)>,
-}
 
 /// What a match showed, from A's side.
 #[derive(Clone, Debug)]
@@ -109,7 +93,7 @@ pub fn play_match<G: Game>(
     conditions: &Conditions,
     context: &Context,
 ) -> Result<MatchResult> {
-    play(game, players, conditions, context, None)
+    play_match_with(game, players, conditions, context, Extras::default())
 }
 
 /// As [`play_match`], and gives `record` each game in order, those of an earlier run too.
@@ -120,21 +104,25 @@ pub fn record_match<G: Game>(
     context: &Context,
     mut record: impl FnMut(PlayedGame<'_, G>) -> Result<()>,
 ) -> Result<MatchResult> {
-    play(game, players, conditions, context, Some(&mut record))
+    play_match_with(
+        game,
+        players,
+        conditions,
+        context,
+        Extras { adjudicator: None, record: Some(&mut record) },
+    )
 }
 
-type Recorder<'a, G> = &'a mut dyn FnMut(PlayedGame<'_, G>) -> Result<()>;
-
-fn play<G: Game>(
+/// As [`play_match`], with extras.
+pub fn play_match_with<G: Game>(
     game: &G,
     players: [&Player<G>; 2],
     conditions: &Conditions,
     context: &Context,
-    mut record: Option<Recorder<'_, G>>,
+    mut extras: Extras<'_, G>,
 ) -> Result<MatchResult> {
     let total = conditions.rotations(game.sides(), context)?;
-    let mut contest = Contest::new(game, players.map(Player::clone).to_vec(), vec![[0, 1]], conditions)?;
-    contest.schedule.keep_moves = record.is_some();
+    let contest = Contest::new(game, players.map(Player::clone).to_vec(), vec![[0, 1]], conditions, &extras)?;
     let mut result = MatchResult {
         game: game.to_string(),
         players: players.map(|player| player.name().to_owned()),
@@ -149,7 +137,10 @@ fn play<G: Game>(
         path: vec![(0, 0.0)],
     };
     let ended = contest.run(total, conditions, context, |contest, place, pair| {
-        record.iter_mut().try_for_each(|record| replay(contest, place, pair, *record))?;
+        extras
+            .record
+            .iter_mut()
+            .try_for_each(|record| contest.replay(place, pair, result.games(), *record))?;
         Ok(result.add(pair))
     });
     match ended {
@@ -168,22 +159,4 @@ fn play<G: Game>(
         }
         ended => ended.map(|()| result),
     }
-}
-
-fn replay<G: Game>(contest: &Contest<G>, place: Place, pair: &Pair, record: Recorder<'_, G>) -> Result<()> {
-    let Contest { game, schedule, .. } = contest;
-    let opening = schedule.begin(game, place)?;
-    for (side_of_a, played) in pair.games.iter().enumerate() {
-        let mut playing = opening.clone();
-        played.choices.iter().for_each(|&choice| playing.play(playing.legal()[choice as usize]));
-        let name = |seat| schedule.players[usize::from(game.side(seat) != side_of_a)].as_str();
-        record(PlayedGame {
-            number: place.index * game.sides() as u64 + side_of_a as u64 + 1,
-            playing: &playing,
-            players: (0..game.seats()).map(name).collect(),
-            outcome: played.outcome,
-            fault: played.fault.as_ref().map(|(_, reason)| (playing.to_move(), reason.as_str())),
-        })?;
-    }
-    Ok(())
 }

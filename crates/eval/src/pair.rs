@@ -30,10 +30,48 @@ pub(crate) struct Played {
     pub outcome: Outcome,
     /// Of the start and the moves.
     pub fingerprint: u64,
-    /// Who forfeited, 0 for A and 1 for B, and why.
-    pub fault: Option<(usize, String)>,
+    pub details: Details,
     /// Each move's place among the legal moves, after the opening. Empty unless the plan keeps moves.
     pub choices: Vec<u32>,
+}
+
+/// What a game's moves do not tell.
+#[derive(Clone, Debug, Default, Serialize, Deserialize)]
+#[serde(from = "StoredDetails", into = "StoredDetails")]
+pub(crate) struct Details {
+    /// Who forfeited, 0 for A and 1 for B, and why.
+    pub fault: Option<(usize, String)>,
+    /// Whether endgame tables ended it.
+    pub adjudicated: bool,
+    /// Scores and times, each with the number of moves before it. Empty unless the schedule keeps moves.
+    pub comments: Vec<(usize, String)>,
+}
+
+/// The variant is the version. The first two have the bytes of version 1's optional fault.
+#[derive(Serialize, Deserialize)]
+enum StoredDetails {
+    V1NoFault,
+    V1Fault(usize, String),
+    V2(Option<(usize, String)>, bool, Vec<(usize, String)>),
+}
+
+impl From<Details> for StoredDetails {
+    fn from(Details { fault, adjudicated, comments }: Details) -> Self {
+        match adjudicated || !comments.is_empty() {
+            true => Self::V2(fault, adjudicated, comments),
+            false => fault.map_or(Self::V1NoFault, |(role, reason)| Self::V1Fault(role, reason)),
+        }
+    }
+}
+
+impl From<StoredDetails> for Details {
+    fn from(stored: StoredDetails) -> Self {
+        match stored {
+            StoredDetails::V1NoFault => Self::default(),
+            StoredDetails::V1Fault(role, reason) => Self { fault: Some((role, reason)), ..Self::default() },
+            StoredDetails::V2(fault, adjudicated, comments) => Self { fault, adjudicated, comments },
+        }
+    }
 }
 
 /// Time spent on moves that were not forced.

@@ -7,21 +7,29 @@ use parlour_core::random::stream;
 use parlour_core::{Agent, Game, Outcome, Player, Result, Verdict};
 use parlour_jobs::Stop;
 
+use crate::clocks::Clocks;
 use crate::luck::{self, Trace};
-use crate::pair::{Fingerprint, Pair, Played, Purpose, Thinking};
+use crate::pair::{Details, Fingerprint, Pair, Played, Purpose, Thinking};
 use crate::schedule::{Place, Schedule};
+use crate::{Adjudicator, recording};
 
 /// Plays pairs on one thread, and keeps its agents from one to the next.
 pub(crate) struct Referee<'a, G: Game> {
     game: &'a G,
     players: &'a [Player<G>],
     schedule: &'a Schedule,
+    adjudicator: Option<&'a Adjudicator<G>>,
     agents: Vec<Option<Box<dyn Agent<G>>>>,
 }
 
 impl<'a, G: Game> Referee<'a, G> {
-    pub(crate) fn new(game: &'a G, players: &'a [Player<G>], schedule: &'a Schedule) -> Self {
-        Self { game, players, schedule, agents: players.iter().map(|_| None).collect() }
+    pub(crate) fn new(
+        game: &'a G,
+        players: &'a [Player<G>],
+        schedule: &'a Schedule,
+        adjudicator: Option<&'a Adjudicator<G>>,
+    ) -> Self {
+        Self { game, players, schedule, adjudicator, agents: players.iter().map(|_| None).collect() }
     }
 
     pub(crate) fn play(&mut self, number: u64, stop: &Stop<'_>) -> Result<Pair> {
@@ -58,7 +66,7 @@ impl<'a, G: Game> Referee<'a, G> {
         thinking: &mut [Thinking; 2],
         stop: &Stop<'_>,
     ) -> Result<Played> {
-        let Self { game, players, schedule, .. } = *self;
+        let Self { game, players, schedule, adjudicator, .. } = *self;
         let entrants = schedule.pairings[place.pairing];
         for entrant in entrants {
             self.agents[entrant].get_or_insert_with(|| players[entrant].agent()).reset();
@@ -68,35 +76,54 @@ impl<'a, G: Game> Referee<'a, G> {
         // differ less by luck. An agent against itself would just play each game twice.
         let common = G::HIDDEN && schedule.players[entrants[0]] != schedule.players[entrants[1]];
         let streams = Purpose::Move as u64 + if common { 0 } else { (side_of_a as u64) << 32 };
-        let mut choices = Vec::new();
-        loop {
+        let mut clocks =
+            Clocks::new((0..game.seats()).map(|seat| players[entrants[role_of(seat)]].time_control()));
+        let (mut choices, mut details) = (Vec::new(), Details::default());
+        let outcome = loop {
             if let Some(outcome) = playing.outcome() {
-                return Ok(Played { outcome, fingerprint: 0, fault: None, choices });
+                break outcome;
+            } else if let Some(outcome) = adjudicator.and_then(|tables| tables.outcome(game, playing)) {
+                details.adjudicated = true;
+                break outcome;
             }
             stop.check()?;
-            let role = role_of(playing.to_move());
+            let (seat, ply, is_choice) =
+                (playing.to_move(), playing.history().len(), playing.legal().len() > 1);
+            let role = role_of(seat);
             let Some(agent) = &mut self.agents[entrants[role]] else { unreachable!("made above") };
-            let mut rng = stream(place.seed, place.index, streams + playing.history().len() as u64);
+            let mut rng = stream(place.seed, place.index, streams + ply as u64);
             let unused = rng.clone();
-            let asked = (playing.legal().len() > 1).then(Instant::now);
-            let (ply, answer) = (playing.history().len(), playing.play_turn(agent.as_mut(), &mut rng));
-            if let Some(asked) = asked {
-                thinking[role].add(Thinking { nanoseconds: asked.elapsed().as_nanos() as u64, moves: 1 });
+            let has_clock = clocks.read(seat).inspect(|clock| agent.set_clock(clock)).is_some();
+            let is_watched = has_clock || schedule.keep_moves;
+            let asked = (is_choice || is_watched).then(Instant::now);
+            let mut answer = playing.play_turn(agent.as_mut(), &mut rng);
+            let took = asked.map(|asked| asked.elapsed()).unwrap_or_default();
+            if is_choice {
+                thinking[role].add(Thinking { nanoseconds: took.as_nanos() as u64, moves: 1 });
+            }
+            if is_watched && let Some(info) = agent.move_info().or(has_clock.then(Default::default)) {
+                let took = info.time.unwrap_or(took);
+                answer = answer.and_then(|choice| clocks.charge(seat, took).map(|()| choice));
+                if schedule.keep_moves && answer.is_ok() {
+                    details.comments.push((ply + 1, recording::comment(&info, took)));
+                }
             }
             match answer {
                 Ok(choice) => {
                     choices.extend(schedule.keep_moves.then_some(choice as u32));
-                    if place.index < schedule.adjusted_pairs && asked.is_some() && rng != unused {
+                    if place.index < schedule.adjusted_pairs && is_choice && rng != unused {
                         drawn.push(ply);
                     }
                 }
                 Err(error) if !error.is_forfeit() => return Err(error),
                 Err(error) => {
-                    let verdict = |seat| if role_of(seat) == role { Verdict::Loss } else { Verdict::Win };
-                    let fault = Some((role, error.to_string()));
-                    return Ok(Played { outcome: Outcome::from_fn(verdict), fingerprint: 0, fault, choices });
+                    details.fault = Some((role, error.to_string()));
+                    break Outcome::from_fn(
+                        |seat| if role_of(seat) == role { Verdict::Loss } else { Verdict::Win },
+                    );
                 }
             }
-        }
+        };
+        Ok(Played { outcome, fingerprint: 0, details, choices })
     }
 }

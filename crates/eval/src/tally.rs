@@ -26,13 +26,14 @@ pub(crate) struct Tally {
     /// Of A and of B.
     pub faults: [u64; 2],
     pub reasons: Vec<Fault>,
+    pub adjudicated: u64,
     pub thinking: [Thinking; 2],
 }
 
 impl Tally {
     pub(crate) fn new(sides: usize) -> Self {
         let (pairs, thinking) = (Pairs::empty(sides), Default::default());
-        Self { pairs, verdicts: [0; 3], faults: [0; 2], reasons: Vec::new(), thinking }
+        Self { pairs, verdicts: [0; 3], faults: [0; 2], reasons: Vec::new(), adjudicated: 0, thinking }
     }
 
     /// Returns A's score in the pair, from 0 to 1.
@@ -45,7 +46,8 @@ impl Tally {
             half_points += Verdict::Loss as usize - verdict as usize;
             let tied = (0..pair.games.len()).filter(|&seat| played.outcome.verdict(seat) == Verdict::Draw);
             self.pairs.add_tie(tied.count());
-            if let Some((role, reason)) = &played.fault {
+            self.adjudicated += u64::from(played.details.adjudicated);
+            if let Some((role, reason)) = &played.details.fault {
                 self.faults[*role] += 1;
                 if self.reasons.len() < MAX_REASONS {
                     self.reasons.push(Fault { game: self.games(), role: *role, reason: reason.clone() });

@@ -6,10 +6,10 @@ use std::ops::ControlFlow;
 use parlour_core::random::mix;
 use parlour_core::{Context, Error, Game, Player, Result};
 
-use crate::contest::Contest;
+use crate::contest::{Contest, Extras};
 use crate::distinct::Distinct;
 use crate::tally::Tally;
-use crate::{Conditions, Estimate, Openings, stats};
+use crate::{Anchor, Conditions, Estimate, Openings, pool, stats};
 
 const MAX_AGENTS: usize = 200;
 
@@ -59,6 +59,7 @@ pub struct TournamentResult {
     /// By who was A and who was B.
     pub(crate) tallies: BTreeMap<[usize; 2], Tally>,
     pub(crate) distinct: Distinct,
+    pub(crate) anchor: Option<Anchor>,
     ratings: Vec<Estimate>,
 }
 
@@ -69,7 +70,8 @@ pub(crate) struct Cycle {
     pub weakest: f64,
 }
 
-/// Plays `conditions.games` between each two agents that meet. A test in `conditions` is refused.
+/// Plays `conditions.games` between each two agents that meet. A test in `conditions` is refused. If the folder
+/// holds a tournament among some of the players, only the other pairings are played.
 pub fn play_tournament<G: Game>(
     game: &G,
     players: &[Player<G>],
@@ -77,41 +79,69 @@ pub fn play_tournament<G: Game>(
     conditions: &Conditions,
     context: &Context,
 ) -> Result<TournamentResult> {
+    play_tournament_with(game, players, format, conditions, context, Extras::default())
+}
+
+/// As [`play_tournament`], with extras.
+pub fn play_tournament_with<G: Game>(
+    game: &G,
+    players: &[Player<G>],
+    format: Format,
+    conditions: &Conditions,
+    context: &Context,
+    mut extras: Extras<'_, G>,
+) -> Result<TournamentResult> {
     format.check(players.len())?;
     if conditions.sprt.is_some() {
         return Err(Error::usage("a sequential test is for a match, not a tournament"));
     }
     // One side against several is not symmetric, so each agent takes its turn alone.
     let turns = if game.sides() > 2 { 2 } else { 1 };
-    let pairings = format.meetings(players.len()).flat_map(|[a, b]| [[a, b], [b, a]].into_iter().take(turns));
-    let pairings: Vec<_> = pairings.collect();
-    let total = conditions.rotations(turns * game.sides(), context)? * pairings.len() as u64;
-    let contest = Contest::new(game, players.to_vec(), pairings.clone(), conditions)?;
-    let (names, openings) = (contest.schedule.players.clone(), contest.schedule.openings.clone());
-
-    let mut tallies = vec![Tally::new(game.sides()); pairings.len()];
-    let mut distinct = Distinct::default();
-    contest.run(total, conditions, context, |_, place, pair| {
-        tallies[place.pairing].add(pair);
-        // The same moves between other agents are news, not a repeat.
-        pair.games.iter().for_each(|played| distinct.add(mix(played.fingerprint ^ place.seed)));
-        Ok(ControlFlow::Continue(()))
-    })?;
-    let results: Vec<_> = pairings.iter().zip(&tallies).map(|(&both, tally)| (both, &tally.pairs)).collect();
-    Ok(TournamentResult {
+    let rotations = conditions.rotations(turns * game.sides(), context)?;
+    let specs: Vec<_> = players.iter().map(Player::spec).collect();
+    let (mut tallies, mut distinct) = (BTreeMap::new(), Distinct::default());
+    let (mut openings, mut games) = (Openings::Start, 0);
+    for stage in pool::stages(&specs, format.meetings(players.len()).collect(), turns, conditions) {
+        let entrants = stage.agents.iter().map(|&agent| players[agent].clone()).collect();
+        let contest = Contest::new(game, entrants, stage.pairings.clone(), &stage.conditions, &extras)?;
+        if openings == Openings::Start {
+            openings = contest.schedule.openings.clone();
+        }
+        let total = rotations * stage.pairings.len() as u64;
+        contest.run(total, &stage.conditions, context, |contest, place, pair| {
+            extras.record.iter_mut().try_for_each(|record| contest.replay(place, pair, games, *record))?;
+            games += pair.games.len() as u64;
+            let both = stage.pairings[place.pairing].map(|entrant| stage.agents[entrant]);
+            tallies.entry(both).or_insert_with(|| Tally::new(game.sides())).add(pair);
+            // The same moves between other agents are news, not a repeat.
+            pair.games.iter().for_each(|played| distinct.add(mix(played.fingerprint ^ place.seed)));
+            Ok(ControlFlow::Continue(()))
+        })?;
+    }
+    let result = TournamentResult {
         game: game.to_string(),
-        players: names,
+        players: players.iter().map(|player| player.name().to_owned()).collect(),
         sees_all: players.iter().map(|player| G::HIDDEN && player.agent().sees_all()).collect(),
         seed: conditions.seed,
         openings,
-        ratings: stats::ratings(players.len(), &results),
-        tallies: pairings.into_iter().zip(tallies).collect(),
+        tallies,
         distinct,
-    })
+        anchor: None,
+        ratings: Vec::new(),
+    };
+    Ok(result.anchored(None))
 }
 
 impl TournamentResult {
-    /// The Elo ratings, in the order of the players. Their mean is 0.
+    /// The same result, with ratings on the scale that `anchor` fixes, or else with a mean of 0.
+    #[doc(hidden)]
+    #[must_use]
+    pub fn anchored(self, anchor: Option<Anchor>) -> Self {
+        let results: Vec<_> = self.tallies.iter().map(|(&both, tally)| (both, &tally.pairs)).collect();
+        Self { ratings: stats::ratings(self.players.len(), &results, anchor), anchor, ..self }
+    }
+
+    /// The Elo ratings, in the order of the players. Their mean is 0, unless the job had an anchor.
     pub fn ratings(&self) -> &[Estimate] {
         &self.ratings
     }

@@ -32,12 +32,15 @@ impl Journal {
             files::write(path, [FIRST_LINE, &frame(header)?].concat())?;
         }
         let file = File::options().read(true).write(true).open(path);
-        let mut file = file.map_err(|cause| Error::file("open", path, cause))?;
-        let mut first_line = [0; FIRST_LINE.len()];
-        let is_known = file.read_exact(&mut first_line).is_ok() && first_line == FIRST_LINE;
+        let file = file.map_err(|cause| Error::file("open", path, cause))?;
         let damaged = || Error::file("resume from", path, "it is damaged, or of another version of parlour");
-        let header = is_known.then(|| read_frame(&file).ok()?).flatten().ok_or_else(damaged)?;
+        let header = read_header(&file).ok_or_else(damaged)?;
         Ok((Self { file, path: path.to_owned(), synced: Instant::now() }, header))
+    }
+
+    /// The header of the journal at `path`, if it can be read. That needs no lock, since a header never changes.
+    pub fn header<H: DeserializeOwned>(path: &Path) -> Option<H> {
+        read_header(&File::open(path).ok()?)
     }
 
     /// The next results. At the end, cuts off what a killed process left half written.
@@ -68,6 +71,12 @@ impl Journal {
 fn frame(value: &impl Serialize) -> Result<Vec<u8>> {
     let bytes = encode(value)?;
     Ok([&(bytes.len() as u32).to_le_bytes(), &crc32fast::hash(&bytes).to_le_bytes(), &bytes[..]].concat())
+}
+
+fn read_header<H: DeserializeOwned>(mut file: &File) -> Option<H> {
+    let mut first_line = [0; FIRST_LINE.len()];
+    file.read_exact(&mut first_line).ok().filter(|()| first_line == FIRST_LINE)?;
+    read_frame(file).ok()?
 }
 
 /// `None` if the file ends, or the frame is not whole.

@@ -99,7 +99,7 @@ impl Manifest {
     /// Adds the fingerprints of any nets in the calling program that the `players` search with.
     pub fn playing<G: Game>(mut self, players: &[Player<G>]) -> Result<Self> {
         for (player, batching) in players.iter().filter_map(|player| Some((player, player.batching()?))) {
-            self.files.insert(format!("the net of {}", player.name()), (batching.fingerprint)()?);
+            self.files.insert(format!("the net of {}", player.spec()), (batching.fingerprint)()?);
         }
         Ok(self)
     }

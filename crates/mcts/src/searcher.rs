@@ -5,7 +5,7 @@ use std::sync::atomic::{AtomicBool, Ordering};
 use std::time::Instant;
 
 use parlour_core::random::Rng;
-use parlour_core::{Agent, Analysis, Budget, Error, Game, Opinion, Result, Turn};
+use parlour_core::{Agent, Analysis, Budget, Clock, Error, Game, Opinion, Result, Turn};
 
 use crate::beliefs::{Beliefs, likelihood};
 use crate::tree::{Edge, is_open};
@@ -128,6 +128,10 @@ impl<G: Game, E: Evaluator<G>> Searcher<G, E> {
 }
 
 impl<G: Game, E: Evaluator<G>> Agent<G> for Searcher<G, E> {
+    fn set_clock(&mut self, clock: &Clock) {
+        self.budget = Budget::Time(clock.share);
+    }
+
     fn reset(&mut self) {
         self.last = None;
     }

@@ -28,7 +28,7 @@ pub(crate) enum Method {
 
 impl Method {
     pub fn of(seating: &Seating<Dominoes>) -> Self {
-        let is = |player: &Player<_>, name| player.name().parse().is_ok_and(|spec: Spec| spec.name() == name);
+        let is = |player: &Player<_>, name| player.spec().parse().is_ok_and(|spec: Spec| spec.name() == name);
         let all_are = |name| seating.players.iter().all(|player| is(player, name));
         [("open", Self::Solve), ("random", Self::Random)]
             .into_iter()

@@ -35,6 +35,7 @@ pub struct Query {
     listing: OnceLock<Listing>,
 }
 
+#[allow(clippy::large_enum_variant, reason = "a query has only one")]
 enum Setting {
     Games(Box<dyn AnySeating>),
     Hands(Seating<Dominoes>, Option<Box<Account>>),
@@ -136,7 +137,7 @@ impl Query {
         }
         let named = |name, key| player(game, name, context).map_err(|error| error.about(key));
         let agent = named(agent, "agent")?;
-        let against = if agent.name() == against { agent.clone() } else { named(against, "against")? };
+        let against = if agent.spec() == against { agent.clone() } else { named(against, "against")? };
         let players = [agent, against];
         Ok(Self {
             question: Question { game: game.to_string(), ..question.clone() },

@@ -6,7 +6,7 @@ use std::time::Instant;
 
 use parlour_core::dominoes::{Deals, Dominoes, Move, Tile};
 use parlour_core::random::{Rng, below};
-use parlour_core::{Agent, Analysis, Budget, Error, Game, Opinion, Result, Turn};
+use parlour_core::{Agent, Analysis, Budget, Clock, Error, Game, Opinion, Result, Turn};
 
 use crate::Solver;
 
@@ -32,6 +32,10 @@ impl Pimc {
 }
 
 impl Agent<Dominoes> for Pimc {
+    fn set_clock(&mut self, clock: &Clock) {
+        self.budget = Budget::Time(clock.share);
+    }
+
     fn choose(&mut self, turn: &Turn<'_, Dominoes>, rng: &mut Rng) -> Result<Move> {
         match turn.legal {
             &[forced] => Ok(forced),

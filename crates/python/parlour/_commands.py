@@ -86,6 +86,11 @@ def tournament(
     return _call("tournament", client, game=game, agents=entrants, games=games, seed=seed, threads=threads, **flags)
 
 
+def rate(*files: Path, anchor: str | None = None, **flags: Any) -> dict[str, Any]:
+    """Rates the players of the games in PDN or JSON Lines files. `anchor` is a name, or `NAME=ELO`."""
+    return _call("rate", None, files=list(files), anchor=anchor, **flags)
+
+
 def odds(
     game: str,
     agent: Agent,

@@ -9,7 +9,7 @@ use serde::de::DeserializeOwned;
 use serde_json::{Map, Value};
 
 use crate::jobs::{
-    analyse, annotate, bench, curves, endgames, exploit, matches, odds, perft, replay, samples, stats,
+    analyse, annotate, bench, curves, endgames, exploit, matches, odds, perft, rate, replay, samples, stats,
     tournament, train,
 };
 use crate::prepared::Prepared;
@@ -71,6 +71,7 @@ jobs! {
     perft::PerftSpec => perft::PerftResult, by perft;
     exploit::ExploitSpec => exploit::ExploitResult;
     stats::StatsSpec => stats::StatsResult;
+    rate::RateSpec => rate::RateResult;
     replay::ReplaySpec => replay::ReplayResult;
     endgames::BuildTablesSpec => endgames::TablesResult;
     endgames::ProbeSpec => endgames::ProbeResult;
@@ -104,6 +105,7 @@ pub(crate) const STEPS: &[Command] = &[
     Command::of::<train::TrainSpec>("train"),
     Command::of::<matches::MatchSpec>("match"),
     Command::of::<tournament::TournamentSpec>("tournament"),
+    Command::of::<rate::RateSpec>("rate"),
     Command::of::<odds::OddsSpec>("odds"),
     Command::of::<exploit::ExploitSpec>("exploit"),
     Command::of::<curves::CurvesSpec>("curves"),

@@ -33,6 +33,7 @@ pub use jobs::exploit::{ExploitResult, ExploitSpec};
 pub use jobs::matches::MatchSpec;
 pub use jobs::odds::OddsSpec;
 pub use jobs::perft::{PerftResult, PerftSpec};
+pub use jobs::rate::{RateResult, RateSpec};
 pub use jobs::replay::{ReplayResult, ReplaySpec};
 pub use jobs::stats::{Numbers, StatsResult, StatsSpec};
 pub use jobs::tournament::TournamentSpec;

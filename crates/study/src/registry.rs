@@ -10,6 +10,7 @@ use parlour_selfplay::Run;
 use serde_json::{Map, Value};
 
 use crate::jobs::annotate::{AnnotateSpec, Annotator};
+use crate::jobs::contest::adjudicator;
 use crate::jobs::samples;
 use crate::prepared::Prepared;
 use crate::{AnalyseResult, AnalyseSpec, MatchSpec, OddsSpec, PerftResult, PerftSpec};
@@ -159,7 +160,13 @@ impl<G: Roster> GameJobs for Entry<G> {
         let game = &self.game;
         match task.kind.as_str() {
             "train" => parlour_selfplay::serve(game, task, context),
-            "match" => parlour_eval::serve(game, task, |name| player(game, name, context), context),
+            "match" => parlour_eval::serve(
+                game,
+                task,
+                |name| player(game, name, context),
+                |folder| adjudicator(game, folder),
+                context,
+            ),
             "odds" => Query::serve(task, |question| (self.query)(game, question, context), context),
             other => Err(text::unknown("task", other, &["train", "match", "odds"])),
         }

@@ -1,4 +1,4 @@
-//! The processes that wait for a turn. They are bounded, since each holds three open files and two threads.
+//! The processes that wait for a turn. They are bounded, since each holds three or four open files and two threads.
 
 use std::collections::VecDeque;
 use std::sync::{LazyLock, Mutex, MutexGuard, PoisonError};
@@ -7,7 +7,7 @@ use super::process::Process;
 
 /// With the number of each one's agent, least lately used first.
 static IDLE: Mutex<VecDeque<(u64, Process)>> = Mutex::new(VecDeque::new());
-/// They get at most half of the open files that we are allowed.
+/// They get at most two thirds of the open files that we are allowed.
 static MAX_IDLE: LazyLock<u64> =
     LazyLock::new(|| (rlimit::increase_nofile_limit(4096).unwrap_or(256) / 6).min(512));
 

@@ -3,56 +3,96 @@
 mod command;
 mod idle;
 mod process;
+mod reply;
 #[cfg(all(test, windows))]
 mod windows_tests;
 
+use std::fs::File;
 use std::path::PathBuf;
 use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, AtomicU64, Ordering};
-use std::time::Duration;
+use std::time::{Duration, Instant};
 
 use parlour_core::random::Rng;
-use parlour_core::text::{list, quote};
-use parlour_core::{Agent, Context, Error, Game, Player, Result, Spec, Turn};
-use serde_json::Value;
+use parlour_core::{Agent, Clock, Context, Error, Game, MoveInfo, Player, Result, Spec, Turn};
+use serde_json::{Value, json};
 
+use crate::{Roster, options};
 use process::Process;
 
 const MAX_MS: u64 = 86_400_000;
+const DEFAULT_TIME: Duration = Duration::from_millis(100);
+/// Overruns, less the time that other moves saved, may add up to this much before a warning.
+const TOLERATED_OVERRUN: Duration = Duration::from_millis(50);
 
-/// The player that `name` describes: `engine:ms=N,cmd=PROGRAM ARG…`. An agent of it starts its process when it
-/// first moves, and ends it when it is dropped.
-pub fn engine<G: Game>(name: &str, context: &Context) -> Result<Player<G>> {
+/// The player `engine:ms=N,cmd=PROGRAM ARG…`. An agent of it starts its process when it first moves, and ends it
+/// when it is dropped.
+pub(crate) fn engine<G: Roster>(name: &str, spec: &Spec, context: &Context) -> Result<Player<G>> {
     static AGENTS: AtomicU64 = AtomicU64::new(0);
-    let spec: Spec = name.parse()?;
-    spec.allow(&["ms", "timeout", "startup", "cmd"])?;
-    let ms = spec.number("ms", 1..=MAX_MS)?.unwrap_or(100);
+    spec.allow(&["ms", "tc", "timeout", "startup", "log", "cmd"])?;
+    let ms = whole_ms(options::time::<G>(spec, MAX_MS)?.unwrap_or(DEFAULT_TIME));
+    if spec.text("tc").is_some() && spec.text("timeout").is_some() {
+        return Err(Error::usage("give engine either `tc` or `timeout`, not both: the clock is its limit"));
+    }
     // A busy machine can stall an honest engine for a second or so.
-    let timeout = spec.number("timeout", ms..=MAX_MS)?.unwrap_or(3 * ms + 2000);
-    let startup = spec.number("startup", 0..=MAX_MS)?.unwrap_or(6000);
+    let timeout = Duration::from_millis(spec.number("timeout", ms..=MAX_MS)?.unwrap_or(3 * ms + 2000));
+    let startup = Duration::from_millis(spec.number("startup", 0..=MAX_MS)?.unwrap_or(6000));
     let (program, arguments) = command::parse(spec.text("cmd").unwrap_or_default())?;
     let files = arguments.iter().flat_map(|word| command::files(word)).chain([program.clone()]).collect();
-    let settings =
-        Arc::new(Settings { program, arguments, ms, timeout, startup, stop: context.stop.clone() });
-    let make = move || Engine { settings: settings.clone(), number: AGENTS.fetch_add(1, Ordering::Relaxed) };
+    let settings = Arc::new(Settings {
+        name: name.to_owned(),
+        program,
+        arguments,
+        log: spec.text("log").map(PathBuf::from),
+        ms,
+        timeout,
+        startup,
+        context: context.clone(),
+        has_warned: AtomicBool::new(false),
+    });
+    let make = move || Engine {
+        settings: settings.clone(),
+        number: AGENTS.fetch_add(1, Ordering::Relaxed),
+        clock: None,
+        info: None,
+        overrun: Duration::ZERO,
+    };
     Ok(Player::new(name, make).with_local_files(files))
 }
 
+fn whole_ms(time: Duration) -> u64 {
+    (time.as_millis() as u64).max(1)
+}
+
 struct Settings {
+    name: String,
     program: PathBuf,
     arguments: Vec<String>,
+    log: Option<PathBuf>,
     ms: u64,
-    timeout: u64,
-    startup: u64,
-    stop: Arc<AtomicBool>,
+    timeout: Duration,
+    startup: Duration,
+    context: Context,
+    has_warned: AtomicBool,
 }
 
 impl Settings {
     /// A failure to start is ours, and never a lost game. Ending idle processes may make room.
     fn start(&self) -> Result<Process> {
-        Process::start(&self.program, &self.arguments).or_else(|cause| match idle::take_oldest().map(drop) {
+        let open = |path| {
+            File::options()
+                .append(true)
+                .create(true)
+                .open(path)
+                .map_err(|cause| Error::file("write", path, cause))
+        };
+        let started = self.log.as_deref().map(open).transpose().and_then(|log| {
+            let failed = |cause| Error::file("start the engine", &self.program, cause);
+            Process::start(&self.program, &self.arguments, log).map_err(failed)
+        });
+        started.or_else(|error| match idle::take_oldest().map(drop) {
             Some(()) => self.start(),
-            None => Err(Error::fatal(format!("cannot start the engine {}: {cause}", self.program.display()))),
+            None => Err(Error::fatal(error.to_string())),
         })
     }
 }
@@ -60,20 +100,64 @@ impl Settings {
 struct Engine {
     settings: Arc<Settings>,
     number: u64,
+    clock: Option<Clock>,
+    info: Option<MoveInfo>,
+    overrun: Duration,
+}
+
+impl Engine {
+    /// Warns, once for each player, of an engine that takes more than its fixed time.
+    fn watch_for_overrun(&mut self, took: Duration) {
+        let Settings { name, ms, context, has_warned, .. } = &*self.settings;
+        self.overrun = (self.overrun + took).saturating_sub(Duration::from_millis(ms + ms / 10 + 2));
+        if self.overrun > TOLERATED_OVERRUN && !has_warned.swap(true, Ordering::Relaxed) {
+            let took = took.as_millis();
+            context.warn(&format!(
+                "{name} overran its time: it took {took} ms for a move, and was told {ms}. A clock (`tc`) enforces a limit"
+            ));
+        }
+    }
 }
 
 impl<G: Game> Agent<G> for Engine {
+    fn set_clock(&mut self, clock: &Clock) {
+        self.clock = Some(clock.clone());
+    }
+
     fn choose(&mut self, turn: &Turn<'_, G>, _rng: &mut Rng) -> Result<G::Move> {
-        let Settings { ms, timeout, startup, stop, .. } = &*self.settings;
-        let (mut process, timeout) = match idle::take(self.number) {
-            Some(process) => (process, *timeout),
-            None => (self.settings.start()?, timeout + startup),
+        let (settings, clock) = (&self.settings, self.clock.take());
+        let (mut process, is_new) = match idle::take(self.number) {
+            Some(process) => (process, false),
+            None => (settings.start()?, true),
         };
         let mut request = turn.request();
-        request.insert("ms".into(), (*ms).into());
+        request.insert("ms".into(), clock.as_ref().map_or(settings.ms, |clock| whole_ms(clock.share)).into());
+        if let Some(Clock { left, increment, .. }) = &clock {
+            let left_ms: Vec<_> = left.iter().map(|left| left.map(|left| left.as_millis())).collect();
+            request
+                .insert("clock".into(), json!({ "left_ms": left_ms, "increment_ms": increment.as_millis() }));
+        }
+        let limit = clock.as_ref().and_then(|clock| clock.left[turn.seat]).unwrap_or(settings.timeout);
+        let (timeout, asked) = (if is_new { limit + settings.startup } else { limit }, Instant::now());
         // After a fault the process is dropped, and so ended: what it says next could not be trusted.
-        let line = process.ask(&Value::Object(request).to_string(), Duration::from_millis(timeout), stop)?;
-        read_reply(&line, turn).inspect(|_| idle::put(self.number, process))
+        let line = process.ask(&Value::Object(request).to_string(), timeout, &settings.context.stop)?;
+        let (took, (chosen, mut info)) = (asked.elapsed(), reply::read(&line, turn)?);
+        idle::put(self.number, process);
+        match clock {
+            // Starting cannot be told from thinking, so a first answer costs its share and what `startup` leaves.
+            Some(clock) if is_new => {
+                info.time = Some(took.min(clock.share).max(took.saturating_sub(settings.startup)))
+            }
+            Some(_) => info.time = Some(took),
+            None if is_new => {}
+            None => self.watch_for_overrun(took),
+        }
+        self.info = Some(info);
+        Ok(chosen)
+    }
+
+    fn move_info(&mut self) -> Option<MoveInfo> {
+        self.info.take()
     }
 }
 
@@ -81,14 +165,4 @@ impl Drop for Engine {
     fn drop(&mut self) {
         idle::take(self.number);
     }
-}
-
-fn read_reply<G: Game>(line: &str, turn: &Turn<'_, G>) -> Result<G::Move> {
-    let reply: Value = serde_json::from_str(line.trim_start_matches('\u{feff}')).unwrap_or_default();
-    let malformed = || format!(r#"the engine answered {}, which is not {{"move": "…"}}"#, quote(line));
-    let named = reply.get("move").and_then(Value::as_str).ok_or_else(|| Error::failure(malformed()))?;
-    turn.legal.iter().copied().find(|legal| legal.to_string() == named).ok_or_else(|| {
-        let (named, legal) = (quote(named), list(turn.legal));
-        Error::failure(format!("the engine named the illegal move {named}; the legal moves were {legal}"))
-    })
 }

@@ -1,5 +1,6 @@
 //! An engine's process, which can neither block its caller nor outlive it.
 
+use std::fs::File;
 use std::io::{self, BufRead, BufReader, Read, Write};
 use std::path::Path;
 use std::process::{ExitStatus, Stdio};
@@ -12,6 +13,7 @@ use parlour_core::{Error, Result};
 use process_wrap::std::{ChildWrapper, CommandWrap};
 
 const MAX_LINE: usize = 1 << 20;
+const MAX_LOG: u64 = 256 << 20;
 const KEPT_OF_STDERR: usize = 400;
 /// How often a wait looks for an interruption, or for a death that left the pipes open.
 const TICK: Duration = Duration::from_millis(50);
@@ -27,10 +29,11 @@ pub(super) struct Process {
 }
 
 impl Process {
-    pub(super) fn start(program: &Path, arguments: &[String]) -> io::Result<Self> {
+    /// Its standard error is added to `log`.
+    pub(super) fn start(program: &Path, arguments: &[String], log: Option<File>) -> io::Result<Self> {
         let ((requests, unsent), (reply, replies)) = (mpsc::channel::<String>(), mpsc::channel());
         let ((stderr, errors), (last_line, last_words)) = (io::pipe()?, mpsc::channel());
-        thread::Builder::new().spawn(move || last_line.send(last_line_of(stderr)))?;
+        thread::Builder::new().spawn(move || last_line.send(last_line_of(stderr, log)))?;
         let mut command = CommandWrap::with_new(program, |command| {
             command.args(arguments).stdin(Stdio::piped()).stdout(Stdio::piped()).stderr(errors);
         });
@@ -69,9 +72,7 @@ impl Process {
                     self.status(GRACE).map_or("closed its output".into(), |status| format!("died ({status})"))
                 }
             };
-            self.end();
-            let last_words = self.last_words.recv_timeout(GRACE).unwrap_or_default();
-            return Err(Error::failure(format!("the engine {what}{last_words}")));
+            return Err(Error::failure(format!("the engine {what}{}", self.end())));
         }
         Err(Error::interrupted("interrupted"))
     }
@@ -87,13 +88,16 @@ impl Process {
         }
     }
 
-    fn end(&mut self) {
-        if self.requests.take().is_some() {
-            self.status(GRACE);
-            // These fail only when there is nothing left to end. The program may have left its group.
-            self.child.start_kill().ok();
-            self.child.inner_mut().kill().ok();
+    /// Ends it with all that it started, and returns its last words once they are in the log.
+    fn end(&mut self) -> String {
+        if self.requests.take().is_none() {
+            return String::new();
         }
+        self.status(GRACE);
+        // These fail only when there is nothing left to end. The program may have left its group.
+        self.child.start_kill().ok();
+        self.child.inner_mut().kill().ok();
+        self.last_words.recv_timeout(GRACE).unwrap_or_default()
     }
 }
 
@@ -120,9 +124,14 @@ fn next_line(output: &mut impl BufRead) -> Option<Result<String>> {
 }
 
 /// Reads to the end, and returns the last line that is not blank, after a colon.
-fn last_line_of(mut stderr: impl Read) -> String {
+fn last_line_of(mut stderr: impl Read, mut log: Option<File>) -> String {
     let (mut tail, mut buffer) = (Vec::new(), [0; 4096]);
     while let Ok(length @ 1..) = stderr.read(&mut buffer) {
+        // A full disk ends the log, and must not stall the engine.
+        log.take_if(|log| {
+            !log.metadata().is_ok_and(|file| file.len() < MAX_LOG)
+                || log.write_all(&buffer[..length]).is_err()
+        });
         tail.extend_from_slice(&buffer[..length]);
         tail.drain(..tail.len().saturating_sub(KEPT_OF_STDERR));
     }

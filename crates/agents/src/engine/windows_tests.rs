@@ -12,7 +12,7 @@ fn first_move(folder: &Path, options: &str, script: &str) -> Result<String> {
     let file = folder.join("my engine.bat");
     fs::write(&file, format!("@echo off\ncd /d \"%~dp0\"\n{script}\n").replace('\n', "\r\n")).unwrap();
     let name = format!("engine:{options},cmd=\"{}\"", file.display());
-    let player = super::engine(&name, &Default::default())?;
+    let player = crate::player(&Draughts::English, &name, &Default::default())?;
     assert_eq!(player.local_files(), [file]);
     let (game, rng) = (Draughts::English, &mut random::stream(1, 0, 0));
     Playing::new(&game, game.start(rng)).ask(player.agent().as_mut(), rng).map(|chosen| chosen.to_string())

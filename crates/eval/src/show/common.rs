@@ -71,6 +71,10 @@ pub(super) fn with_faults<'a>(
     section.paragraph(format!("Games lost by a fault: {}.{listed}", thousands(count))).table(table)
 }
 
+pub(super) fn with_adjudicated(section: Section, games: u64) -> Section {
+    if games == 0 { section } else { section.figure("Games ended by endgame tables", thousands(games)) }
+}
+
 pub(super) fn with_open_hands(section: Section, names: &[String], sees_all: &[bool]) -> Section {
     let seeing = names.iter().zip(sees_all).filter(|(_, sees_all)| **sees_all);
     seeing.fold(section, |section, (name, _)| {

@@ -4,7 +4,9 @@ use parlour_core::text::thousands;
 use parlour_report::{Axis, Categories, Cell, Lines, Section, Table};
 use serde_json::{Value, json};
 
-use super::common::{forfeit_json, forfeits, insert_estimate, object, variety, with_faults, with_open_hands};
+use super::common::{
+    forfeit_json, forfeits, insert_estimate, object, variety, with_adjudicated, with_faults, with_open_hands,
+};
 use crate::{MatchResult, Sprt};
 
 impl MatchResult {
@@ -28,6 +30,7 @@ impl MatchResult {
         keys.extend(object(json!({
             "adjusted": adjusted,
             "sees_all": self.sees_all,
+            "adjudicated": self.tally.adjudicated,
             "faults": self.tally.faults.iter().sum::<u64>(),
             "faults_by_agent": self.tally.faults,
             "fault_reasons": forfeits(&self.tally, self.names()).map(forfeit_json).collect::<Value>(),
@@ -65,6 +68,7 @@ impl MatchResult {
                 "Many games were repeats, so the intervals hold for these openings alone. Use more openings.",
             );
         }
+        section = with_adjudicated(section, self.tally.adjudicated);
         section = with_open_hands(section, &self.players, &self.sees_all);
         section = with_faults(section, self.tally.faults.iter().sum(), forfeits(&self.tally, self.names()));
         section = section.plot(self.spread());

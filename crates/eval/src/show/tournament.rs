@@ -4,7 +4,8 @@ use parlour_report::{Axis, Categories, Cell, HeatMap, Section, Table};
 use serde_json::{Value, json};
 
 use super::common::{
-    Forfeit, forfeit_json, forfeits, insert_estimate, object, variety, with_faults, with_open_hands,
+    Forfeit, forfeit_json, forfeits, insert_estimate, object, variety, with_adjudicated, with_faults,
+    with_open_hands,
 };
 use super::families;
 use crate::TournamentResult;
@@ -54,6 +55,8 @@ impl TournamentResult {
             "ratings": self.ranking().into_iter().map(rating).collect::<Value>(),
             "pairings": pairings.collect::<Value>(),
             "cycles": self.cycles().iter().take(MAX_IN_JSON).map(cycle).collect::<Value>(),
+            "anchor": self.anchor.map(|anchor| &self.players[anchor.agent]),
+            "adjudicated": self.adjudicated(),
             "faults": self.faults(),
             "fault_reasons": self.forfeits().take(MAX_IN_JSON).map(forfeit_json).collect::<Value>(),
         })
@@ -72,6 +75,9 @@ impl TournamentResult {
             )
             .figure("Games", variety(self.games(), &self.distinct, &self.openings))
             .table(self.standings(&ranking, &labels));
+        section = with_adjudicated(section, self.adjudicated());
+        section =
+            self.anchor.iter().fold(section, |section, anchor| section.paragraph(anchor.describe(&labels)));
         section = self.with_cycles(with_open_hands(section, &self.players, &self.sees_all));
         let share = |row: usize, column: usize| self.share(ranking[row], ranking[column]);
         section = with_faults(section, self.faults(), self.forfeits())
@@ -157,6 +163,10 @@ impl TournamentResult {
 
     fn names<const N: usize>(&self, agents: [usize; N]) -> [&str; N] {
         agents.map(|agent| self.players[agent].as_str())
+    }
+
+    fn adjudicated(&self) -> u64 {
+        self.tallies.values().map(|tally| tally.adjudicated).sum()
     }
 
     fn faults(&self) -> u64 {

@@ -1,6 +1,7 @@
 //! What a set of paired games says about two agents.
 
 mod adjusted;
+mod anchor;
 mod estimate;
 mod interval;
 mod likelihood;
@@ -10,6 +11,7 @@ mod sprt;
 
 pub use adjusted::Adjusted;
 pub(crate) use adjusted::Adjustment;
+pub use anchor::Anchor;
 pub use estimate::Estimate;
 pub use pairs::Pairs;
 pub(crate) use ratings::ratings;

@@ -24,6 +24,7 @@ const MAX_PAIRS: u64 = 1_000_000_000_000;
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Pairs {
     counts: Vec<u64>,
+    sides: usize,
     /// The half points that ties among three or more sides gave out, beyond a point a game.
     surplus: u64,
 }
@@ -33,13 +34,18 @@ impl Pairs {
     pub fn new(counts: [u64; 5]) -> Result<Self> {
         match counts.into_iter().max() {
             Some(0) => Err(Error::usage("there are no pairs: at least one count must be above 0")),
-            Some(1..=MAX_PAIRS) => Ok(Self { counts: counts.to_vec(), surplus: 0 }),
+            Some(1..=MAX_PAIRS) => Ok(Self { counts: counts.to_vec(), sides: 2, surplus: 0 }),
             _ => Err(Error::usage(format!("a count of pairs is over the limit of {MAX_PAIRS}"))),
         }
     }
 
     pub(crate) fn empty(sides: usize) -> Self {
-        Self { counts: vec![0; 2 * sides + 1], surplus: 0 }
+        Self { counts: vec![0; 2 * sides + 1], sides, surplus: 0 }
+    }
+
+    /// Counts for games that were not paired, so that each "pair" is a single game.
+    pub(crate) fn unpaired(sides: usize) -> Self {
+        Self { sides, ..Self::empty(1) }
     }
 
     pub(crate) fn add(&mut self, half_points: usize) {
@@ -60,8 +66,13 @@ impl Pairs {
         self.counts.iter().sum()
     }
 
-    /// The games in a pair.
+    /// The sides of the game.
     pub(crate) fn sides(&self) -> usize {
+        self.sides
+    }
+
+    /// The games in a pair.
+    pub(super) fn size(&self) -> usize {
         self.counts.len() / 2
     }
 
@@ -118,7 +129,7 @@ impl Pairs {
 
     pub(crate) fn mean(&self) -> f64 {
         let half_points: u64 = self.counts.iter().zip(0..).map(|(count, points)| count * points).sum();
-        half_points as f64 / (self.total().max(1) * 2 * self.sides() as u64) as f64
+        half_points as f64 / (self.total().max(1) * 2 * self.size() as u64) as f64
     }
 
     /// The variance of a pair's score.
@@ -130,7 +141,7 @@ impl Pairs {
 
     /// The odds against A when the agents are equal: the number of other sides, or a little less after wide ties.
     pub(crate) fn rivals(&self) -> f64 {
-        let games = (self.total().max(1) * self.sides() as u64) as f64;
+        let games = (self.total().max(1) * self.size() as u64) as f64;
         self.sides() as f64 / (1.0 + self.surplus as f64 / (2.0 * games)) - 1.0
     }
 

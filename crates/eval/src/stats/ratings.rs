@@ -2,6 +2,7 @@
 
 use parlour_report::student_95;
 
+use super::anchor::Anchor;
 use super::estimate::{ELO_PER_LOGIT, Estimate};
 use super::interval::{Group, bound, evidence};
 use super::pairs::Pairs;
@@ -31,9 +32,9 @@ struct Pairing<'a> {
 
 impl<'a> Pairing<'a> {
     fn new(agents: [usize; 2], pairs: &'a Pairs, prior_games: f64) -> Self {
-        let (sides, mean) = (pairs.sides() as f64, pairs.mean());
-        let played = pairs.total() as f64 * sides;
-        let (seen, tossed) = (played * sides * pairs.variance(), (played - sides) * mean * (1.0 - mean));
+        let (sides, size, mean) = (pairs.sides() as f64, pairs.size() as f64, pairs.mean());
+        let played = pairs.total() as f64 * size;
+        let (seen, tossed) = (played * size * pairs.variance(), (played - size) * mean * (1.0 - mean));
         Self {
             agents,
             pairs,
@@ -71,7 +72,8 @@ impl<'a> Pairing<'a> {
     fn groups(&self, sign: f64, strengths: &[f64], weaker: f64) -> impl Iterator<Item = Group> + use<'a> {
         let (supposed, sides) =
             (logistic(sign * self.log_odds(strengths) - weaker), self.pairs.sides() as f64);
-        let prior = Group { score: 1.0 / sides, supposed, pairs: self.prior_games / sides };
+        let prior =
+            Group { score: 1.0 / sides, supposed, pairs: self.prior_games / self.pairs.size() as f64 };
         let groups = self.pairs.groups(supposed).chain([prior]).filter(|group| group.pairs > 0.0);
         groups.map(move |group| if sign > 0.0 { group } else { Group { score: 1.0 - group.score, ..group } })
     }
@@ -81,11 +83,15 @@ fn logistic(log_odds: f64) -> f64 {
     1.0 / (1.0 + libm::exp(-log_odds))
 }
 
-/// The Elo ratings of `agents` agents, all linked by `results`. Their mean is 0.
+/// The Elo ratings of `agents` agents, all linked by `results`. Their mean is 0, unless an anchor fixes one.
 ///
 /// An interval has two parts. The first is how far the agent's own games let it move while the others stand still,
 /// by the same test as a match's score. The second is the doubt about where the others stand.
-pub(crate) fn ratings(agents: usize, results: &[([usize; 2], &Pairs)]) -> Vec<Estimate> {
+pub(crate) fn ratings(
+    agents: usize,
+    results: &[([usize; 2], &Pairs)],
+    anchor: Option<Anchor>,
+) -> Vec<Estimate> {
     let mut met = vec![0; agents];
     results.iter().flat_map(|(both, _)| both).for_each(|&agent| met[agent] += 1);
     let pairing = |&([a, b], pairs): &([usize; 2], _)| {
@@ -97,15 +103,20 @@ pub(crate) fn ratings(agents: usize, results: &[([usize; 2], &Pairs)]) -> Vec<Es
     let noise: Vec<_> = pairings.iter().map(|pairing| pairing.noise(&strengths)).collect();
     let widening = student_95(results.iter().map(|(_, pairs)| pairs.total()).sum());
     // An agent that moves takes the mean a little way with it.
-    let from_mean = 1.0 - 1.0 / agents as f64;
+    let from_mean = if anchor.is_some() { 1.0 } else { 1.0 - 1.0 / agents as f64 };
+    let (origin, origin_elo) = anchor.map_or((0.0, 0.0), |anchor| (strengths[anchor.agent], anchor.elo));
+    let leverage = |agent: usize, [a, b]: [usize; 2]| inverse[agent][a] - inverse[agent][b];
 
     let rating = |agent: usize| {
+        if anchor.is_some_and(|anchor| anchor.agent == agent) {
+            return Estimate { value: origin_elo, low: origin_elo, high: origin_elo };
+        }
         let own: Vec<_> = pairings.iter().filter(|pairing| pairing.agents.contains(&agent)).collect();
         let own_leverage = from_mean / own.iter().map(|pairing| pairing.information(&strengths)).sum::<f64>();
         // The sandwich estimate, which holds when results are paired, drawish or not transitive.
         let others_variance = pairings.iter().zip(&noise).map(|(pairing, noise)| {
-            let leverage = inverse[agent][pairing.agents[0]] - inverse[agent][pairing.agents[1]];
-            (leverage - own_leverage * pairing.sign(agent)).powi(2) * noise
+            let of_anchor = anchor.map_or(0.0, |anchor| leverage(anchor.agent, pairing.agents));
+            (leverage(agent, pairing.agents) - of_anchor - own_leverage * pairing.sign(agent)).powi(2) * noise
         });
         let others_reach = widening * others_variance.sum::<f64>().sqrt();
         // How much stronger an agent may be is how much weaker its opponents may be.
@@ -118,8 +129,9 @@ pub(crate) fn ratings(agents: usize, results: &[([usize; 2], &Pairs)]) -> Vec<Es
             });
             libm::hypot(from_mean * own_reach, others_reach)
         });
-        let value = strengths[agent];
-        Estimate { value, low: value - down, high: value + up }.map(|strength| strength * ELO_PER_LOGIT)
+        let value = strengths[agent] - origin;
+        Estimate { value, low: value - down, high: value + up }
+            .map(|strength| origin_elo + strength * ELO_PER_LOGIT)
     };
     (0..agents).map(rating).collect()
 }
@@ -135,8 +147,7 @@ fn fit(agents: usize, pairings: &[Pairing<'_>]) -> Vec<f64> {
             surplus[pairing.agents[0]] += points;
             surplus[pairing.agents[1]] -= points;
         }
-        let weighed = |row: &Vec<f64>| row.iter().zip(&surplus).map(|(a, b)| a * b).sum();
-        let step: Vec<f64> = inverse_information(pairings, &strengths).iter().map(weighed).collect();
+        let step = newton_step(pairings, &strengths, surplus);
         let length = step.iter().fold(0.0, |longest, part| part.abs().max(longest));
         if length < 1e-9 {
             break;
@@ -145,6 +156,36 @@ fn fit(agents: usize, pairings: &[Pairing<'_>]) -> Vec<f64> {
         strengths.iter_mut().zip(step).for_each(|(strength, part)| *strength += scale * part);
     }
     strengths
+}
+
+/// Divides `surplus` by the information, by conjugate gradients. Inverting at each step would be too slow for the
+/// thousands of players of a collection of games.
+fn newton_step(pairings: &[Pairing<'_>], strengths: &[f64], surplus: Vec<f64>) -> Vec<f64> {
+    let information: Vec<_> = pairings.iter().map(|pairing| pairing.information(strengths)).collect();
+    let dot = |left: &[f64], right: &[f64]| left.iter().zip(right).map(|(a, b)| a * b).sum::<f64>();
+    let (mut step, mut direction, mut residual) = (vec![0.0; surplus.len()], surplus.clone(), surplus);
+    let mut error = dot(&residual, &residual);
+    let enough = error * 1e-20;
+    for _ in 0..10 * step.len() {
+        if error <= enough {
+            break;
+        }
+        // The sum holds the mean at 0, as in the inverse.
+        let mut image = vec![direction.iter().sum::<f64>(); step.len()];
+        for (&Pairing { agents: [a, b], .. }, information) in pairings.iter().zip(&information) {
+            image[a] += information * (direction[a] - direction[b]);
+            image[b] -= information * (direction[a] - direction[b]);
+        }
+        let length = error / dot(&direction, &image);
+        step.iter_mut().zip(&direction).for_each(|(part, along)| *part += length * along);
+        residual.iter_mut().zip(image).for_each(|(part, along)| *part -= length * along);
+        let earlier = std::mem::replace(&mut error, dot(&residual, &residual));
+        direction
+            .iter_mut()
+            .zip(&residual)
+            .for_each(|(along, part)| *along = part + error / earlier * *along);
+    }
+    step
 }
 
 /// The information is singular, as only differences count. Adding 1 to every entry holds the mean at 0.
@@ -180,6 +221,31 @@ mod tests {
     use parlour_core::random::{stream, unit};
 
     use super::*;
+
+    fn ratings(agents: usize, results: &[([usize; 2], &Pairs)]) -> Vec<Estimate> {
+        super::ratings(agents, results, None)
+    }
+
+    #[test]
+    fn anchored_intervals_of_single_games_cover_true_ratings() {
+        let (truth, anchor) = ([1000.0, 1120.0, 1200.0, 1450.0], Some(Anchor { agent: 0, elo: 1000.0 }));
+        let (pairings, mut covered) = ([[0, 1], [1, 2], [1, 3], [2, 3]], 0);
+        for trial in 0..400 {
+            let mut rng = stream(2, trial, 0);
+            let played = pairings.map(|[a, b]| {
+                let mut games = Pairs::unpaired(2);
+                let score = games.score_at(truth[a] - truth[b]) as f32;
+                (0..60).for_each(|_| games.add(2 * usize::from(unit(&mut rng) < score)));
+                games
+            });
+            let rated = super::ratings(4, &pairings.into_iter().zip(&played).collect::<Vec<_>>(), anchor);
+            covered += (1..4)
+                .filter(|&agent| (rated[agent].low..=rated[agent].high).contains(&truth[agent]))
+                .count();
+        }
+        println!("{covered} of 1200");
+        assert!((1116..=1188).contains(&covered), "{covered} of 1200");
+    }
 
     #[test]
     fn two_agents_differ_by_the_elo_of_their_match() {

@@ -138,7 +138,7 @@ impl Planner<'_> {
         let mut taken = BTreeSet::new();
         for run in &mut runs {
             run.fill_in();
-            if run.entry("seed").is_none() {
+            if run.entry("seed").is_none() && (self.step.command.keys)().contains_key("seed") {
                 let inherited = run.labels.iter().find(|label| label.is_seed());
                 let value = inherited.map_or(seed.into(), |label| label.value.clone());
                 run.set(&Entry { key: "seed".into(), value, line: self.step.line });

@@ -2,9 +2,10 @@
 
 use std::path::{Path, PathBuf};
 
+use parlour_agents::Roster;
 use parlour_core::files::{self, FolderLock};
 use parlour_core::{Context, Error, Game, Player, Result, Spec, text};
-use parlour_eval::{Conditions, Opening, Openings};
+use parlour_eval::{Adjudicator, Conditions, Opening, Openings};
 use parlour_records::OpeningList;
 use parlour_report::{Report, Section};
 use serde_json::Value;
@@ -26,8 +27,13 @@ pub(super) fn complete<G: Game>(
         let found = conditions.openings.insert(found.map_err(|error| error.about("openings"))?);
         files.extend(matches!(found, Openings::Listed(_)).then(|| typed.into()));
     }
-    conditions.distribute = !players.iter().any(|player| context.is_host_agent(player.name()));
+    conditions.distribute = !players.iter().any(|player| context.is_host_agent(player.spec()));
     conditions.check().map(|()| [files, local_files])
+}
+
+/// The endgame tables in `folder`, to end games with.
+pub(crate) fn adjudicator<G: Roster>(game: &G, folder: PathBuf) -> Result<Adjudicator<G>> {
+    Ok(Adjudicator { probe: game.oracle(&folder).map_err(|error| error.about("adjudicate"))?, folder })
 }
 
 fn find_openings<G: Game>(game: &G, typed: &str, context: &Context) -> Result<Openings> {

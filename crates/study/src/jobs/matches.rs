@@ -1,15 +1,14 @@
 //! A match.
 
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 
 use parlour_agents::{Roster, player};
-use parlour_core::{Context, Game, Player, Result};
-use parlour_eval::{Conditions, MatchResult, play_match, record_match};
-use parlour_records::{Format, Record, Writer};
+use parlour_core::{Context, Result};
+use parlour_eval::{Conditions, MatchResult, play_match_with};
 use parlour_report::Cell;
 
-use super::contest::{complete, write_report};
-use super::replay::finish;
+use super::contest::{adjudicator, complete, write_report};
+use super::recording::{self, play_recorded};
 use super::stats::{Numbers, sequential_test};
 use crate::prepared::Prepared;
 use crate::{Output, Present, Saved};
@@ -46,6 +45,9 @@ pub struct MatchSpec {
     #[arg(long)]
     #[serde(default)]
     pub plain: bool,
+    /// End a game as soon as it reaches the endgame tables in this folder
+    #[arg(long, value_name = "DIR")]
+    pub adjudicate: Option<PathBuf>,
     /// Keep the games and a report with plots in this folder; the same command resumes from them
     #[arg(long, value_name = "DIR")]
     pub out: Option<PathBuf>,
@@ -66,16 +68,16 @@ impl MatchSpec {
         let mut conditions = Conditions::new(self.games, self.seed);
         conditions.sprt = sequential_test(self.sprt.as_ref(), self.sprt_model.as_deref())?;
         (conditions.adjust, conditions.folder) = (!self.plain, self.out.clone());
-        let files = complete(&mut conditions, game, &players, self.openings.as_deref(), context)?;
+        let mut files = complete(&mut conditions, game, &players, self.openings.as_deref(), context)?;
         let (game, record) = (game.clone(), self.record.clone());
-        if let Some(path) = &record {
-            Format::for_file(path, &game.to_string()).map_err(|error| error.about("record"))?;
-        }
+        recording::check(record.as_deref(), &game)?;
+        let adjudicator = self.adjudicate.clone().map(|folder| adjudicator(&game, folder)).transpose()?;
+        files[1].extend(self.adjudicate.clone());
         Ok(Prepared::new(files, move |context| {
-            let result = match &record {
-                Some(path) => play_recorded(&game, players.each_ref(), &conditions, path, context)?,
-                None => play_match(&game, players.each_ref(), &conditions, context)?,
-            };
+            let result =
+                play_recorded(&game, (record.as_deref(), conditions.seed), adjudicator, context, |extras| {
+                    play_match_with(&game, players.each_ref(), &conditions, context, extras)
+                })?;
             let report =
                 write_report("A match", result.section().table(result.times()), &result.json(), &conditions)?;
             Ok(Saved { result, report })
@@ -99,29 +101,4 @@ impl Present for Saved<MatchResult> {
         let output = Output::of(self.json(), vec![self.section()]);
         self.pointing_to_report(output.compared_by(Some(("Score".into(), self.score().into())), columns))
     }
-}
-
-fn play_recorded<G: Game>(
-    game: &G,
-    players: [&Player<G>; 2],
-    conditions: &Conditions,
-    path: &Path,
-    context: &Context,
-) -> Result<MatchResult> {
-    let (mut writer, mut written) = (Writer::create(path)?, false);
-    let result = record_match(game, players, conditions, context, |played| {
-        let mut record =
-            Record::new(game, played.playing.start(), played.playing.history(), Some(played.outcome));
-        record.agents = played.players.iter().map(ToString::to_string).collect();
-        record.seed = Some(conditions.seed);
-        record.fault = played.fault.map(|(seat, reason)| format!("{}: {reason}", played.players[seat]));
-        record.tags.push(("Round".into(), played.number.to_string()));
-        written = true;
-        writer.write(&record)
-    });
-    // The games before an interruption or a failure of ours are worth keeping.
-    if written && !result.as_ref().is_err_and(parlour_core::Error::is_forfeit) {
-        finish(writer, path, context)?;
-    }
-    result
 }

@@ -10,6 +10,8 @@ pub(crate) mod exploit;
 pub(crate) mod matches;
 pub(crate) mod odds;
 pub(crate) mod perft;
+pub(crate) mod rate;
+mod recording;
 pub(crate) mod replay;
 pub(crate) mod samples;
 pub(crate) mod stats;

@@ -4,9 +4,10 @@ use std::path::PathBuf;
 
 use parlour_agents::{Roster, player};
 use parlour_core::{Context, Player, Result};
-use parlour_eval::{Conditions, Format, TournamentResult, play_tournament};
+use parlour_eval::{Anchor, Conditions, Format, TournamentResult, play_tournament_with};
 
-use super::contest::{complete, entrants, write_report};
+use super::contest::{adjudicator, complete, entrants, write_report};
+use super::recording::{self, play_recorded};
 use crate::prepared::Prepared;
 use crate::{Output, Present, Saved};
 
@@ -34,7 +35,17 @@ pub struct TournamentSpec {
     /// the agents move at random]
     #[arg(long, value_name = "FILE|three-move")]
     pub openings: Option<String>,
-    /// Keep the games and a report with plots in this folder; the same command resumes from them
+    /// Write the games to a .pdn or .jsonl file, with .gz after it to compress them
+    #[arg(long, value_name = "FILE")]
+    pub record: Option<PathBuf>,
+    /// Fix this agent's rating at ELO, or at 0 [default: the mean rating is 0]
+    #[arg(long, value_name = "NAME[=ELO]")]
+    pub anchor: Option<String>,
+    /// End a game as soon as it reaches the endgame tables in this folder
+    #[arg(long, value_name = "DIR")]
+    pub adjudicate: Option<PathBuf>,
+    /// Keep the games and a report with plots in this folder; the same command resumes, and one with more agents
+    /// plays only the new pairings
     #[arg(long, value_name = "DIR")]
     pub out: Option<PathBuf>,
     /// The seed of the deals, the openings and the agents
@@ -52,9 +63,19 @@ impl TournamentSpec {
         let (format, players) = self.field(game, context).map_err(|error| error.about("agents"))?;
         let (game, mut conditions) = (game.clone(), Conditions::new(self.games, self.seed));
         conditions.folder = self.out.clone();
-        let files = complete(&mut conditions, &game, &players, self.openings.as_deref(), context)?;
+        let mut files = complete(&mut conditions, &game, &players, self.openings.as_deref(), context)?;
+        let names: Vec<_> = players.iter().map(Player::name).collect();
+        let anchor = self.anchor.as_deref().map(|typed| Anchor::find(typed, &names)).transpose()?;
+        let record = self.record.clone();
+        recording::check(record.as_deref(), &game)?;
+        let adjudicator = self.adjudicate.clone().map(|folder| adjudicator(&game, folder)).transpose()?;
+        files[1].extend(self.adjudicate.clone());
         Ok(Prepared::new(files, move |context| {
-            let result = play_tournament(&game, &players, format, &conditions, context)?;
+            let result =
+                play_recorded(&game, (record.as_deref(), conditions.seed), adjudicator, context, |extras| {
+                    play_tournament_with(&game, &players, format, &conditions, context, extras)
+                })?;
+            let result = if anchor.is_some() { result.anchored(anchor) } else { result };
             Ok(Saved {
                 report: write_report("A tournament", result.section(), &result.json(), &conditions)?,
                 result,
