@@ -188,7 +188,8 @@ onPage("the keyboard's focus goes where play continues", {}, async (page) => {
   assert.equal(await held(), "4-1");
 
   await analyse(page, "1. 11-15 *\n\n1. 9-13 *");
-  await page.fill("#game-number", "2");
+  await page.focus("#game-number");
+  for (const key of ["Control+a", "2"]) await page.keyboard.press(key);
   await enter();
   await page.locator("#study-moves", { hasText: "9-13" }).waitFor();
   assert.equal(await focused(page), "Forward");
