@@ -68,6 +68,10 @@ nets: (publish "net-draughts") (publish "net-dominoes")
     cp results/net-dominoes/work/two/latest.safetensors crates/agents/nets/dominoes-2x7.safetensors
     for table in 2x5 3x5 3x7 4x5 4x7; do cp results/net-dominoes/work/others/$table/latest.safetensors crates/agents/nets/dominoes-$table.safetensors; done
 
+# Make the built-in strategies of the agent `equilibrium`, and put them where the next build embeds them
+strategies: (publish "equilibrium")
+    for step in one:1 two:2 three:3 five:5 seven:7; do cp results/equilibrium/work/${step%:*}/strategy.bin crates/agents/strategies/${step#*:}.bin; done
+
 # Solve every five-tile and seven-tile deal, for results/open-hands
 open-hands: build
     {{parlour}} odds dominoes:hand=5 --agent open --exact --study --out runs/open-hands-5

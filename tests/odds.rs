@@ -1,6 +1,8 @@
 //! `parlour odds`, and the tables that it has published.
 
 mod common;
+#[path = "odds/hidden_hands.rs"]
+mod hidden_hands;
 
 use std::path::Path;
 

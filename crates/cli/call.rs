@@ -25,7 +25,7 @@ pub struct Call {
 const EXAMPLES: &str = "\
 Options: draughts:rules=household, dominoes:players=4,hand=5,lead=double
 Agents:  random, greedy, mcts:sims=N, net:path=FILE,sims=N, engine:ms=N,cmd=PROGRAM,
-         alphabeta:depth=N (draughts), pimc:samples=N, open, doubles (dominoes)
+         alphabeta:depth=N (draughts), pimc:samples=N, open, doubles, equilibrium (dominoes)
 
 Examples:
   parlour train draughts --out runs/first --seconds 60
@@ -43,6 +43,7 @@ enum Command {
     Rate(study::RateSpec),
     Odds(study::OddsSpec),
     Exploit(study::ExploitSpec),
+    Equilibrium(study::EquilibriumSpec),
     Analyse(study::AnalyseSpec),
     Annotate(study::AnnotateSpec),
     Perft(study::PerftSpec),
@@ -94,6 +95,7 @@ impl Call {
             Command::Rate(spec) => spec,
             Command::Odds(spec) => spec,
             Command::Exploit(spec) => spec,
+            Command::Equilibrium(spec) => spec,
             Command::Analyse(spec) => spec,
             Command::Annotate(spec) => spec,
             Command::Perft(spec) => spec,

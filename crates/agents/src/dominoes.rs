@@ -13,7 +13,7 @@ use crate::simple::{Preference, doubles_first, heaviest};
 use crate::{Known, Roster, names, options};
 
 impl Roster for Dominoes {
-    const OWN_AGENTS: &[&str] = &["greedy", "pimc", "open", "doubles"];
+    const OWN_AGENTS: &[&str] = &["greedy", "pimc", "open", "doubles", "equilibrium"];
     const OPPONENTS: &[&str] = &["random", "greedy"];
     const ANNOTATOR: &str = "net:sims=20000";
     const CLOCK_HORIZON: u32 = 3;
@@ -35,6 +35,7 @@ impl Roster for Dominoes {
                 (net, Some(false)) => net.player(name, NetOptions::searcher),
                 (net, _) => net.player(name, |net| ExactEnding::new(net.searcher(), net.budget)),
             },
+            "equilibrium" => crate::equilibrium::player(self, name, spec, context)?,
             "alphabeta" => return Err(names::does_not_play(self, "alphabeta")),
             _ => return Ok(None),
         }))

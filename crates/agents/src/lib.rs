@@ -13,6 +13,7 @@ mod dominoes;
 mod draughts;
 mod ending;
 mod engine;
+mod equilibrium;
 mod huff;
 mod names;
 mod nets;
@@ -27,6 +28,7 @@ pub use roster::Roster;
 // For parlour's own crates, and free to change.
 #[doc(hidden)]
 pub use {
+    equilibrium::read_strategy,
     nets::read_net,
     roster::{DepthSearch, Known, Oracle, Situations},
     searcher::{MAX_BATCH, host_net},

@@ -2,7 +2,7 @@
 
 use std::collections::BTreeMap;
 
-use parlour_core::dominoes::Tile;
+use parlour_core::dominoes::{Tile, View};
 use serde_json::{Map, Value, json};
 
 use crate::study::{Rule, Study};
@@ -13,12 +13,18 @@ use crate::{By, Odds, Question};
 pub struct Findings {
     /// The seat's chances over all its deals.
     pub overall: Odds,
+    /// The same when the other seats' moves so far are taken as evidence, if there are moves and the agents can
+    /// have made them.
+    pub inferred: Option<Odds>,
+    /// With rows by lead, the findings after each, the best for the seat first.
+    pub(crate) leads: Vec<Findings>,
     pub(crate) question: Question,
     /// Whether an agent saw more than a seat may.
     pub(crate) sees_all: bool,
     pub(crate) faults: u64,
     pub(crate) rows: Vec<Rows>,
     pub(crate) unseen: Vec<Unseen>,
+    pub(crate) inferred_unseen: Vec<Unseen>,
     pub(crate) study: Option<Study>,
 }
 
@@ -57,8 +63,27 @@ impl Findings {
         add("faults", self.overall.sample.map(|_| self.faults.into()));
         add("rows", by.and(self.rows.first()).map(Rows::json));
         add("unseen", self.question.hand.as_ref().map(|_| self.unseen.iter().map(Unseen::json).collect()));
+        add("inferred", (!self.question.moves.trim().is_empty()).then(|| self.inferred_json()));
+        add("rows", (*by == Some(By::Lead)).then(|| self.leads.iter().map(Self::lead_json).collect()));
         add("study", self.study.as_ref().map(|study| self.study_json(study)));
         object.into()
+    }
+
+    fn inferred_json(&self) -> Value {
+        let Some(mut object) = self.inferred.as_ref().map(Odds::json) else { return Value::Null };
+        if self.question.hand.is_some() {
+            object.insert("unseen".into(), self.inferred_unseen.iter().map(Unseen::json).collect());
+        }
+        object.into()
+    }
+
+    fn lead_json(&self) -> Value {
+        let mut row = Map::from_iter([("key".to_owned(), json!(self.question.moves))]);
+        row.extend(self.overall.json());
+        if self.question.seat != 0 {
+            row.insert("inferred".into(), self.inferred_json());
+        }
+        row.into()
     }
 
     fn study_json(&self, study: &Study) -> Value {
@@ -93,6 +118,15 @@ impl Rows {
 }
 
 impl Unseen {
+    /// The tiles that `view` does not show, highest first, given the `chances` that each seat holds each.
+    pub fn all(view: &View, chances: &[[f64; 28]]) -> Vec<Self> {
+        let unseen =
+            |tile: Tile| Self { tile, seats: chances.iter().map(|seat| seat[tile.index()]).collect() };
+        let mut tiles: Vec<_> = view.unseen().iter().map(unseen).collect();
+        tiles.reverse();
+        tiles
+    }
+
     pub fn out_of_play(&self) -> f64 {
         // A tile that somebody must hold leaves only rounding.
         Some(1.0 - self.seats.iter().sum::<f64>()).filter(|&rest| rest > 1e-14).unwrap_or(0.0)

@@ -14,6 +14,7 @@
 
 mod all_deals;
 mod dealing;
+mod evidence;
 mod findings;
 mod folder;
 mod grid;

@@ -66,7 +66,12 @@ impl Listing {
         let Seating { game, seat, .. } = walk.seating;
         match self {
             Self::Fitting(account, deals) => {
-                tally.at(account.start.hand().0).add(walk.chances(deals.nth(unit), &account.history)?);
+                let state = deals.nth(unit);
+                let chances = walk.chances(state, &account.history)?;
+                tally.at(account.start.hand().0).add(chances);
+                // These agents tell their chances, so they draw no random number.
+                let agents = (&mut walk.agents, &mut stream(0, unit, 0));
+                walk.seating.weigh((&state, &account.history), chances, agents, tally)?;
             }
             Self::Hands(hands) => {
                 // Under law 7 there are hands that a seat cannot hold.

@@ -6,6 +6,7 @@ use parlour_report::Estimate;
 use serde_json::{Map, Value, json};
 
 use crate::By;
+use crate::evidence::Evidence;
 use crate::tally::Sums;
 use crate::traits::Traits;
 
@@ -33,11 +34,31 @@ impl Odds {
         self.sample.map_or(chance.into(), |games| Estimate::share(chance, games))
     }
 
+    /// These odds as the `evidence` changes them, unless no deal fits it.
+    pub(crate) fn given(&self, evidence: &Evidence) -> Option<Self> {
+        let [win, draw, loss, blocked] = evidence.chances();
+        (evidence.deals > 0).then(|| Self {
+            deals: evidence.deals,
+            chances: [win, draw, loss],
+            counts: evidence.counts(),
+            blocked: self.blocked.map(|_| blocked),
+            sample: self.sample.map(|_| evidence.effective_size()),
+            weight: evidence.weight(),
+        })
+    }
+
+    /// The chance of a win, and half that of a draw.
+    pub fn score(&self) -> f64 {
+        self.chances[0] + self.chances[1] / 2.0
+    }
+
     pub(crate) fn win(&self) -> f64 {
         self.chances[0]
     }
 
-    pub(crate) fn json(&self) -> Map<String, Value> {
+    /// Its keys in the JSON of `parlour odds`.
+    #[doc(hidden)]
+    pub fn json(&self) -> Map<String, Value> {
         let mut object = Map::new();
         object.insert("exact".into(), json!(self.sample.is_none()));
         object.insert("deals".into(), json!(self.deals));

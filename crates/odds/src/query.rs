@@ -7,7 +7,7 @@ use std::time::Duration;
 
 use parlour_agents::{Roster, player};
 use parlour_core::dominoes::{Account, Deals, Dominoes, TileSet};
-use parlour_core::{Context, Error, Player, Playing, Result, Task, text};
+use parlour_core::{Context, Error, MAX_SEATS, Player, Playing, Result, Task, text};
 use parlour_jobs::{Stop, Work};
 use parlour_openhand::all_deals::{LARGEST_HAND, Shard};
 use serde::{Deserialize, Serialize};
@@ -33,6 +33,8 @@ pub struct Query {
     files: [Vec<PathBuf>; 2],
     dealer: OnceLock<Dealer>,
     listing: OnceLock<Listing>,
+    /// With rows by lead, the question after each.
+    leads: Vec<Query>,
 }
 
 #[allow(clippy::large_enum_variant, reason = "a query has only one")]
@@ -107,13 +109,37 @@ impl Query {
             }
             None => None,
         };
-        let query = Self::new(game, question, |seating| Setting::Hands(seating, account), context)?;
+        let leads = match question.by {
+            Some(By::Lead) => Self::after_leads(game, question, account.as_deref(), context)?,
+            _ => Vec::new(),
+        };
+        let query =
+            Self { leads, ..Self::new(game, question, |seating| Setting::Hands(seating, account), context)? };
         if let (Setting::Hands(seating, account), None, None) =
             (&query.setting, question.games, query.all_deals())
         {
             listing::check_reach(seating, account.as_deref(), context)?;
         }
         Ok(query)
+    }
+
+    /// The question after each tile that can be led, for all that the seat knows.
+    fn after_leads(
+        game: &Dominoes,
+        question: &Question,
+        account: Option<&Account>,
+        context: &Context,
+    ) -> Result<Vec<Self>> {
+        let Some(hand) =
+            account.filter(|account| account.history.is_empty()).map(|account| account.view.hand())
+        else {
+            return Err(Error::usage("--by lead needs --hand, and takes no --moves").about("by"));
+        };
+        let leads = TileSet::ALL.iter().map(|tile| tile.to_string());
+        let possible = leads.filter(|lead| Account::new(game, question.seat, hand, lead).is_ok());
+        possible
+            .map(|moves| Self::of_hands(game, &Question { moves, by: None, ..question.clone() }, context))
+            .collect()
     }
 
     fn new<G: Roster>(
@@ -145,6 +171,7 @@ impl Query {
             setting: setting(Seating { game: game.clone(), seat: *seat, players }),
             dealer: OnceLock::new(),
             listing: OnceLock::new(),
+            leads: Vec::new(),
         })
     }
 
@@ -195,7 +222,10 @@ impl Query {
             }
         }
         hands.iter().for_each(|(hand, sums)| tally.at(Traits::of(*hand).0).merge(sums));
-        let findings = self.conclude(&tally, &hands, context)?;
+        let mut findings = self.conclude(&tally, &hands, context)?;
+        findings.leads =
+            self.leads.iter().rev().map(|lead| lead.answer(None, context)).collect::<Result<_>>()?;
+        findings.leads.sort_by(|a, b| b.overall.score().total_cmp(&a.overall.score()));
         if let Some(folder) = folder {
             folder.write(&findings, if self.question.hand.is_none() { &hands } else { &[] }, solving_time)?;
         }
@@ -277,6 +307,7 @@ impl Query {
     /// The counts to group by. A sample is dealt by the first.
     fn counts(&self) -> Vec<By> {
         let Question { by, study, .. } = self.question;
+        let by = by.filter(|&by| by != By::Lead);
         by.into_iter().chain(By::ALL.into_iter().filter(|&other| study && Some(other) != by)).collect()
     }
 
@@ -289,19 +320,18 @@ impl Query {
         let sampled = self.question.games.is_some();
         let mut results =
             Results { groups: tally.sums.iter().map(group).collect(), sampled, tells_blocks: false };
-        let (mut rows, mut unseen, mut sees_all) = (Vec::new(), Vec::new(), false);
+        let (mut rows, mut unseen, mut inferred_unseen, mut sees_all) =
+            (Vec::new(), Vec::new(), Vec::new(), false);
         if let Setting::Hands(seating @ Seating { game, seat, .. }, account) = &self.setting {
             results.tells_blocks = sampled || Method::of(seating) != Method::Solve;
             let table = |by| Rows { by, odds: results.by(by), shares: Strata::new(game, *seat, by).shares() };
             rows.extend(self.counts().into_iter().map(table));
             sees_all = seating.agents().iter().any(|agent| agent.sees_all());
             if let Some(account) = account {
-                let chances = Deals::new(game, &account.view).holding_chances();
-                let seats = |index: usize| chances[..game.players()].iter().map(|seat| seat[index]).collect();
-                unseen.extend(
-                    account.view.unseen().iter().map(|tile| Unseen { tile, seats: seats(tile.index()) }),
-                );
-                unseen.reverse();
+                let tiles = |chances: [_; MAX_SEATS]| Unseen::all(&account.view, &chances[..game.players()]);
+                unseen = tiles(Deals::new(game, &account.view).holding_chances());
+                let evidence = tally.evidence.iter().filter(|evidence| evidence.deals > 0);
+                inferred_unseen.extend(evidence.flat_map(|evidence| tiles(evidence.holding_chances())));
             }
         }
         let overall = results.such_that(|_| true).ok_or_else(|| Error::failure("no game was played"))?;
@@ -321,8 +351,16 @@ impl Query {
                 ))
             }
         };
+        let inferred = match &self.setting {
+            // Nothing is hidden, so the moves show nothing new.
+            Setting::Games(_) => Some(overall).filter(|_| !self.question.moves.trim().is_empty()),
+            Setting::Hands(..) => tally.evidence.as_ref().and_then(|evidence| overall.given(evidence)),
+        };
         Ok(Findings {
             overall,
+            inferred,
+            inferred_unseen,
+            leads: Vec::new(),
             question: self.question.clone(),
             sees_all,
             faults: tally.faults,

@@ -8,7 +8,7 @@ use parlour_core::{Agent, Game, Player, Playing, Result, Seat, Verdict};
 
 use crate::By;
 use crate::dealing::{Strata, deal_around};
-use crate::tally::{Tally, certain};
+use crate::tally::{Chances, Tally, certain};
 use crate::traits::{Traits, is_held_out};
 
 /// How often each hand of a trial is played.
@@ -17,6 +17,7 @@ pub(crate) const GAMES_A_TRIAL_HAND: u64 = 100;
 /// The purposes of a game's random numbers. The two agents take the next two.
 const DEAL: u64 = 0;
 const TRIAL_HAND: u64 = 3;
+const REPLAY: u64 = 4;
 
 /// Who sits where.
 pub(crate) struct Seating<G: Game> {
@@ -64,6 +65,45 @@ impl<G: Game> Seating<G> {
                 return Ok([Verdict::Loss, Verdict::Win][role]);
             }
         }
+    }
+}
+
+impl Seating<Dominoes> {
+    /// Adds to the evidence of `tally` the deal that `history` has brought to `state`. It weighs the chance that the
+    /// other seats would have made their moves: the seat's own say nothing that it did not know.
+    ///
+    /// An agent that cannot tell its chances is asked to move again, which is right on average.
+    pub fn weigh(
+        &self,
+        (state, history): (&State, &[Move]),
+        chances: Chances,
+        (agents, rng): (&mut Agents<Dominoes>, &mut Rng),
+        tally: &mut Tally,
+    ) -> Result<()> {
+        if history.is_empty() {
+            return Ok(());
+        }
+        agents.iter_mut().for_each(|agent| agent.reset());
+        let (mut playing, mut likelihood) = (Playing::new(&self.game, dealt(&self.game, state)), 1.0);
+        for &played in history {
+            if likelihood > 0.0 && playing.to_move() != self.seat && playing.legal().len() > 1 {
+                let agent = &mut *agents[self.role(playing.to_move())];
+                likelihood *= match playing.with_turn(agent.sees_all(), |turn| agent.chances(turn)) {
+                    Some(chances) => playing
+                        .legal()
+                        .iter()
+                        .position(|&legal| legal == played)
+                        .map_or(0.0, |place| chances[place]),
+                    None => match playing.ask(agent, rng) {
+                        Err(error) if !error.is_forfeit() => return Err(error),
+                        chosen => f64::from(chosen == Ok(played)),
+                    },
+                };
+            }
+            playing.play(played);
+        }
+        tally.evidence.get_or_insert_default().add(&self.game, state, likelihood, chances);
+        Ok(())
     }
 }
 
@@ -175,10 +215,17 @@ impl Dealer {
             }
             Self::Trial => around(held_out_hand(game, seat, &mut stream(seed, number, TRIAL_HAND)), rng),
         };
+        let (asked, plies) = (*playing.state(), playing.history().len());
         let verdict = seating.finish(&mut playing, agents, (seed, index), tally)?;
         let key = number << 32 | u64::from(Traits::of(playing.start().hand(seat)).0);
-        tally.at(key).add(certain(verdict, playing.state().line().is_blocked(game)));
-        Ok(())
+        let chances = certain(verdict, playing.state().line().is_blocked(game));
+        tally.at(key).add(chances);
+        seating.weigh(
+            (&asked, &playing.history()[..plies]),
+            chances,
+            (agents, &mut stream(seed, index, REPLAY)),
+            tally,
+        )
     }
 }
 

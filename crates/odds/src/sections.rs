@@ -28,6 +28,12 @@ impl Findings {
         if self.sees_all {
             section = section.paragraph(OPEN_HANDS);
         }
+        if !self.leads.is_empty() {
+            section = section.table(self.leads_table());
+        }
+        if self.question.hand.is_some() && !self.question.moves.trim().is_empty() {
+            section = self.with_inferred(section);
+        }
         for rows in &self.rows {
             section = section.table(rows.table(self));
             if rows.odds.len() > 1 {
@@ -63,16 +69,42 @@ impl Findings {
         }
     }
 
+    fn with_inferred(&self, section: Section) -> Section {
+        let Some(inferred) = &self.inferred else {
+            let among = if self.overall.sample.is_some() { "any deal that was sampled" } else { "any deal" };
+            return section.paragraph(format!(
+                "These agents would not have made those moves in {among}, so nothing is inferred."
+            ));
+        };
+        let mut table =
+            Table::new("The other seats' moves as evidence", ["Deals", "Count", "Wins", "Draws", "Losses"]);
+        table.row(odds_row("All that fit the tiles and passes", &self.overall));
+        table.row(odds_row("Inferred from how the agents play", inferred));
+        section.table(table)
+    }
+
+    fn leads_table(&self) -> Table {
+        let mut table = Table::new(self.titled("Odds by lead"), ["Lead", "Deals", "Wins", "Draws", "Losses"]);
+        self.leads.iter().for_each(|lead| table.row(odds_row(&lead.question.moves, &lead.overall)));
+        table
+    }
+
     fn unseen_table(&self) -> Option<Table> {
         let others: Vec<_> =
             (0..self.unseen.first()?.seats.len()).filter(|&seat| seat != self.question.seat).collect();
-        let seats = others.iter().map(|seat| format!("Seat {seat}"));
-        let mut table = Table::new(
-            "Unseen tiles",
-            ["Unseen tile".into()].into_iter().chain(seats).chain(["Out of play".into()]),
-        );
-        for unseen in &self.unseen {
-            let chances = others.iter().map(|&seat| unseen.seats[seat]).chain([unseen.out_of_play()]);
+        let seats = others.iter().map(|seat| format!("Seat {seat}")).chain(["Out of play".into()]);
+        let inferred =
+            others.iter().filter(|_| self.inferred.is_some()).map(|seat| format!("Seat {seat}, inferred"));
+        let mut table =
+            Table::new("Unseen tiles", ["Unseen tile".into()].into_iter().chain(seats).chain(inferred));
+        for (place, unseen) in self.unseen.iter().enumerate() {
+            let inferred = self
+                .inferred_unseen
+                .get(place)
+                .into_iter()
+                .flat_map(|tile| others.iter().map(|&seat| tile.seats[seat]));
+            let chances =
+                others.iter().map(|&seat| unseen.seats[seat]).chain([unseen.out_of_play()]).chain(inferred);
             table.row([unseen.tile.to_string().into()].into_iter().chain(chances.map(Cell::percent)));
         }
         Some(table)
@@ -103,6 +135,17 @@ impl Findings {
             thousands(study.test_hands)
         ))
     }
+}
+
+fn odds_row(name: &str, odds: &Odds) -> [Cell; 5] {
+    let [win, draw, loss] = odds.chances;
+    [
+        name.into(),
+        Cell::count(odds.deals),
+        Cell::percent_to(odds.estimate(win), 1),
+        Cell::percent(draw),
+        Cell::percent(loss),
+    ]
 }
 
 impl Rows {

@@ -5,6 +5,8 @@ use std::collections::BTreeMap;
 use parlour_core::Verdict;
 use serde::{Deserialize, Serialize};
 
+use crate::evidence::Evidence;
+
 /// Chances are summed in units of one part in this many.
 const CERTAIN: f64 = (1u64 << 40) as f64;
 
@@ -59,6 +61,8 @@ pub(crate) struct Tally {
     pub faults: u64,
     /// The number of the first of them, and its reason.
     pub first_fault: Option<(u64, String)>,
+    /// The same deals weighted by the moves so far, if there are any.
+    pub evidence: Option<Box<Evidence>>,
 }
 
 impl Tally {
@@ -73,6 +77,7 @@ impl Tally {
     pub fn merge(&mut self, other: Self) {
         other.sums.iter().for_each(|(&key, sums)| self.at(key).merge(sums));
         self.faults += other.faults;
+        other.evidence.inspect(|more| self.evidence.get_or_insert_default().merge(more));
         self.first_fault = self.first_fault.take().into_iter().chain(other.first_fault).min();
     }
 }

@@ -8,7 +8,7 @@ use parlour_core::random::mix;
 use parlour_core::{Error, Result, text};
 use serde::{Deserialize, Serialize};
 
-/// A count by which hands are grouped.
+/// What the rows of a table differ in: a count of the hand, or the lead.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(try_from = "String", into = "String")]
 #[non_exhaustive]
@@ -19,11 +19,14 @@ pub enum By {
     Doubles,
     /// The different numbers that it holds.
     Suits,
+    /// The tile that is led. Unlike the counts, it is for one hand.
+    Lead,
 }
 
 impl By {
+    /// The counts.
     pub(crate) const ALL: [Self; 3] = [Self::Pips, Self::Doubles, Self::Suits];
-    const NAMES: [&str; 3] = ["pips", "doubles", "suits"];
+    const NAMES: [&str; 4] = ["pips", "doubles", "suits", "lead"];
 
     /// The count of `hand`.
     pub(crate) fn of(self, hand: TileSet) -> u32 {
@@ -36,6 +39,7 @@ impl By {
     /// All that some tiles bring to the count of any hand that they are part of.
     pub(crate) fn signature(self, tiles: TileSet) -> u32 {
         match self {
+            Self::Lead => 0,
             Self::Pips => tiles.pips(),
             Self::Doubles => (tiles & TileSet::DOUBLES).len() as u32,
             Self::Suits => {
@@ -46,7 +50,7 @@ impl By {
 
     /// Its name at the head of a column.
     pub(crate) fn heading(self) -> &'static str {
-        ["Pips", "Doubles", "Suits"][self as usize]
+        ["Pips", "Doubles", "Suits", "Lead"][self as usize]
     }
 }
 
@@ -60,7 +64,10 @@ impl FromStr for By {
     type Err = Error;
 
     fn from_str(typed: &str) -> Result<Self> {
-        let known = Self::ALL.into_iter().find(|by| by.to_string().eq_ignore_ascii_case(typed.trim()));
+        let known = Self::ALL
+            .into_iter()
+            .chain([Self::Lead])
+            .find(|by| by.to_string().eq_ignore_ascii_case(typed.trim()));
         known.ok_or_else(|| text::unknown("count", typed, &Self::NAMES))
     }
 }

@@ -114,10 +114,44 @@ def odds(
 
 
 def exploit(
-    game: str, agent: str, *, games: int, seed: int = 0, threads: int | None = None, **flags: Any
+    game: str,
+    agent: str,
+    *,
+    hand: str | Iterable[str] | None = None,
+    hands: int | None = None,
+    exact: bool = False,
+    games: int | None = None,
+    seed: int = 0,
+    threads: int | None = None,
+    client: Client | None = None,
+    **flags: Any,
 ) -> dict[str, Any]:
-    """What a best response scores against `agent`."""
-    return _call("exploit", None, game=game, agent=agent, games=games, seed=seed, threads=threads, **flags)
+    """What the best response scores against `agent`: with one `hand`, with so many `hands` a seat, or `exact`.
+
+    The response to an agent that searches is learnt, and is scored in so many `games`.
+    """
+    extent = {"hand": _joined(hand, ","), "hands": hands, "exact": exact, "games": games}
+    return _call("exploit", client, game=game, agent=agent, seed=seed, threads=threads, **{**extent, **flags})
+
+
+def equilibrium(
+    game: str,
+    out: Path,
+    *,
+    gap: float | None = None,
+    seconds: float | None = None,
+    from_: Path | None = None,
+    seed: int = 0,
+    threads: int | None = None,
+    client: Client | None = None,
+    **flags: Any,
+) -> dict[str, Any]:
+    """Seeks the strategy that nothing beats in the folder `out`, or resumes the search that is there.
+
+    It stops when the bounds are `gap` apart, or after `seconds` or `iterations` in all. `from_` is `--from`.
+    """
+    plan = {"gap": gap, "seconds": seconds, "from": from_}
+    return _call("equilibrium", client, game=game, out=out, seed=seed, threads=threads, **{**plan, **flags})
 
 
 def run(experiment: Path, *, out: Path | None = None, client: Client | None = None, **flags: Any) -> dict[str, Any]:

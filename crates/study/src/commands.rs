@@ -56,6 +56,7 @@ pub fn serve_task(mut task: Task, games: &Registry, context: &Context) -> Result
     let mut context = context.clone();
     (context.files, context.cluster) = (std::mem::take(&mut task.files).into(), None);
     match task.kind.as_str() {
+        "exploit" => crate::jobs::exploit::exact::serve(&task, &context),
         "sweep" => experiment::serve(&task, games, &context),
         "open-hands" => {
             parlour_odds::serve_open_hands(&Dominoes::from_spec(&task.game.parse()?)?, &task, &context)

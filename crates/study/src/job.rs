@@ -9,8 +9,8 @@ use serde::de::DeserializeOwned;
 use serde_json::{Map, Value};
 
 use crate::jobs::{
-    analyse, annotate, bench, curves, endgames, exploit, matches, odds, perft, rate, replay, samples, stats,
-    tournament, train,
+    analyse, annotate, bench, curves, endgames, equilibrium, exploit, matches, odds, perft, rate, replay,
+    samples, stats, tournament, train,
 };
 use crate::prepared::Prepared;
 use crate::{Output, Present, Registry, Saved};
@@ -70,6 +70,7 @@ jobs! {
     analyse::AnalyseSpec => analyse::AnalyseResult, by analyse;
     perft::PerftSpec => perft::PerftResult, by perft;
     exploit::ExploitSpec => exploit::ExploitResult;
+    equilibrium::EquilibriumSpec => Saved<equilibrium::EquilibriumResult>;
     stats::StatsSpec => stats::StatsResult;
     rate::RateSpec => rate::RateResult;
     replay::ReplaySpec => replay::ReplayResult;
@@ -110,6 +111,7 @@ pub(crate) const STEPS: &[Command] = &[
     Command::of::<exploit::ExploitSpec>("exploit"),
     Command::of::<curves::CurvesSpec>("curves"),
     Command::of::<annotate::AnnotateSpec>("annotate"),
+    Command::of::<equilibrium::EquilibriumSpec>("equilibrium"),
 ];
 
 impl Command {

@@ -29,6 +29,7 @@ pub use jobs::annotate::{AnnotateResult, AnnotateSpec};
 pub use jobs::bench::{BenchResult, BenchSpec};
 pub use jobs::curves::{CurvesResult, CurvesSpec};
 pub use jobs::endgames::{BuildTablesSpec, GradeResult, GradeSpec, ProbeResult, ProbeSpec, TablesResult};
+pub use jobs::equilibrium::{EquilibriumResult, EquilibriumSpec};
 pub use jobs::exploit::{ExploitResult, ExploitSpec};
 pub use jobs::matches::MatchSpec;
 pub use jobs::odds::OddsSpec;

@@ -54,6 +54,7 @@ function draw(odds) {
       html("span", {}, lead.tile),
       bar(lead),
       html("output", {}, percent(lead.win, 2)),
+      html("small", {}, lead.win_ci ? `± ${(50 * (lead.win_ci[1] - lead.win_ci[0])).toFixed(1)}` : ""),
     ),
   );
   const blind = [

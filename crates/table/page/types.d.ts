@@ -178,6 +178,7 @@ export interface Analysis {
 
 export interface Chances {
   win: number;
+  win_ci: [number, number] | null;
   draw: number;
   loss: number;
 }

@@ -18,7 +18,9 @@ pub struct Line {
 }
 
 impl Line {
-    pub(super) fn new(game: &Dominoes) -> Self {
+    /// The table before the lead.
+    #[doc(hidden)]
+    pub fn new(game: &Dominoes) -> Self {
         let counts =
             std::array::from_fn(|seat| if seat < game.players() { game.hand_size() as u8 } else { 0 });
         let none = [TileSet::EMPTY; MAX_SEATS];
@@ -103,8 +105,10 @@ impl Line {
         }
     }
 
+    /// Makes a move of the seat to move.
+    #[doc(hidden)]
     #[inline(always)]
-    pub(super) fn play(&mut self, game: &Dominoes, chosen: Move) {
+    pub fn play(&mut self, game: &Dominoes, chosen: Move) {
         match chosen {
             Move::Pass => {
                 self.lacking[self.turn()] |= TileSet::suit(self.ends[0]) | TileSet::suit(self.ends[1]);
@@ -198,6 +202,14 @@ pub struct View {
 }
 
 impl View {
+    /// The view of `seat` when it sees the `known` tiles in each hand, and nothing of those out of play.
+    #[doc(hidden)]
+    #[inline(always)]
+    pub fn new(seat: Seat, known: [TileSet; MAX_SEATS], line: Line) -> Self {
+        let unseen = known.into_iter().fold(TileSet::ALL - line.laid(), |unseen, hand| unseen - hand);
+        Self { seat, known, unseen, line }
+    }
+
     /// Whose view it is.
     #[inline(always)]
     pub fn seat(&self) -> Seat {

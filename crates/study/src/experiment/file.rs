@@ -133,6 +133,11 @@ impl Step {
         self.command.name == "train"
     }
 
+    /// Whether its runs make a net or a strategy, which a later step can name as `@ID`.
+    pub fn makes_player(&self) -> bool {
+        self.trains() || self.command.name == "equilibrium"
+    }
+
     fn sweep(&mut self, Entry { key, value, line }: Entry) -> Result<(), Mistake> {
         let values = value.as_array().filter(|values| !values.is_empty() && !key.is_empty());
         let problem = match values {

@@ -112,7 +112,7 @@ pub(super) fn nested(entries: &[Entry]) -> Map<String, Value> {
 pub(super) fn plan(experiment: &Experiment, mistakes: &mut Vec<Mistake>) -> Vec<Vec<Run>> {
     let mut planned: Vec<Vec<Run>> = Vec::new();
     for step in &experiment.steps {
-        let earlier = experiment.steps.iter().zip(&planned).filter(|(step, _)| step.trains());
+        let earlier = experiment.steps.iter().zip(&planned).filter(|(step, _)| step.makes_player());
         let trained = earlier.map(|(step, runs)| (step.name.as_str(), runs.as_slice())).collect();
         let room = MAX_RUNS - planned.iter().map(Vec::len).sum::<usize>();
         let runs = Planner { step, trained, room }.runs(experiment.seed);

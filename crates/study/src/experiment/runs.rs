@@ -4,6 +4,7 @@ use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
 
 use parlour_core::{Context, Error, Result, files};
+use parlour_equilibrium::Strategy;
 use serde_json::{Map, Value};
 
 use super::file::{Experiment, STEP_KEYS, Step};
@@ -40,7 +41,8 @@ pub(super) fn check(
     for (step, run) in
         experiment.steps.iter().zip(plan).flat_map(|(step, runs)| runs.iter().map(move |run| (step, run)))
     {
-        // A run that waits on a faulty training would only repeat its mistake, so only its keys are checked.
+        // A run that waits on a faulty training would only repeat its mistake, and one that waits on a strategy
+        // has nothing to stand in for it, so only their keys are checked.
         let is_waiting = !run.nets.iter().all(|id| trainings.contains_key(id));
         let stand_in = |id: &String, file: &Path| {
             if file == Path::new(METRICS) {
@@ -113,7 +115,10 @@ fn keys(step: &Step, run: &Run, out: &Path) -> Result<Map<String, Value>> {
 
 /// The context of a run whose nets have been trained in `out`.
 pub(super) fn with_trained_nets(run: &Run, out: &Path, context: &Context) -> Result<Context> {
-    let weights = |id: &String, file: &Path| files::read(&work(out, id).join(file), LARGEST_NET);
+    let weights = |id: &String, file: &Path| match work(out, id).join(Strategy::FILE) {
+        strategy if strategy.exists() => files::read(&strategy, Strategy::MAX_BYTES),
+        _ => files::read(&work(out, id).join(file), LARGEST_NET),
+    };
     with_nets(run, context, weights, |id| checkpoints(&work(out, id)))
 }
 

@@ -6,6 +6,7 @@ pub(crate) mod bench;
 pub(crate) mod contest;
 pub(crate) mod curves;
 pub(crate) mod endgames;
+pub(crate) mod equilibrium;
 pub(crate) mod exploit;
 pub(crate) mod matches;
 pub(crate) mod odds;

@@ -46,8 +46,8 @@ pub struct OddsSpec {
     /// Every move so far, passes included, separated by spaces
     #[arg(long)]
     pub moves: Option<String>,
-    /// Give a row for each count of pips, doubles or suits in its hand
-    #[arg(long, value_name = "pips|doubles|suits")]
+    /// Give a row for each count of pips, doubles or suits in its hand, or with --hand for each lead
+    #[arg(long, value_name = "pips|doubles|suits|lead")]
     pub by: Option<By>,
     /// Group by all three counts, say how much they predict, and fit a rule of thumb
     #[arg(long)]

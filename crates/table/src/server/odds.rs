@@ -6,17 +6,19 @@ use std::time::{Duration, Instant};
 use parlour_core::dominoes::{Dominoes, Lead, Tile, TileSet};
 use parlour_core::text::{thousands, unknown};
 use parlour_core::{AnyGame, Context, Error, ErrorKind, Result};
-use parlour_study::{Job, OddsSpec, Registry};
+use parlour_study::{AnalyseSpec, Job, OddsSpec, Registry};
 use serde::{Deserialize, Serialize};
 
-const AGENTS: [&str; 3] = ["greedy", "open", "random"];
+/// The way to play that `parlour analyse` ranks the leads by. It gets the same games, and so names the same lead.
+const BEST: &str = "best";
+const AGENTS: [&str; 4] = [BEST, "greedy", "open", "random"];
 /// The sizes of sample that are tried in turn, for each figure.
 const SAMPLES: [u64; 5] = [100, 400, 1_600, 6_400, 25_600];
 /// A sample four times as large is begun only before this.
 const ENOUGH: Duration = Duration::from_millis(600);
 const MAX_TIME: Duration = Duration::from_secs(60);
 
-#[derive(Deserialize)]
+#[derive(Clone, Deserialize)]
 #[serde(deny_unknown_fields)]
 pub(super) struct OddsQuery {
     game: String,
@@ -33,6 +35,8 @@ struct Chances {
     /// The lead. For the hand as a whole, the best of the leads.
     tile: Option<String>,
     win: f64,
+    /// If the chance is sampled.
+    win_ci: Option<[f64; 2]>,
     draw: f64,
     loss: f64,
 }
@@ -67,7 +71,11 @@ pub(super) fn answer(query: &OddsQuery, context: &Context) -> Result<Odds> {
         stop.store(true, Ordering::Relaxed);
     });
     let exact = game.players() == 2 && hand.len() <= if query.play == "random" { 5 } else { 7 };
-    let sizes = if exact { vec![None] } else { SAMPLES.map(Some).into() };
+    let (play, sizes) = match query.play.as_str() {
+        BEST => (AnalyseSpec::playout_agent(&game), vec![Some(AnalyseSpec::GAMES)]),
+        play => (play, if exact { vec![None] } else { SAMPLES.map(Some).into() }),
+    };
+    let query = &OddsQuery { play: play.into(), ..query.clone() };
     let mut found = None;
     for games in sizes.into_iter().take_while(|_| began.elapsed() < ENOUGH) {
         match odds(query, game, hand, games, context) {
@@ -90,7 +98,7 @@ fn odds(
     let leads = leads.iter().filter(|_| !query.brief).map(|lead| chances(query, Some(lead), games, context));
     let mut leads = leads.collect::<Result<Vec<_>>>()?;
     let score = |lead: &Chances| lead.win + lead.draw / 2.0;
-    leads.sort_by(|a, b| score(b).total_cmp(&score(a)));
+    leads.sort_by(|a, b| score(b).total_cmp(&score(a)).then(b.tile.cmp(&a.tile)));
     let tile = leads.first().and_then(|best| best.tile.clone());
     let (flag, method) = games.map_or(("--exact".into(), "Exact, over every deal.".into()), |games| {
         // 1.96 standard errors of an even chance, which is the widest case.
@@ -106,6 +114,7 @@ fn chances(query: &OddsQuery, lead: Option<Tile>, games: Option<u64>, context: &
     let mut spec = OddsSpec::default();
     (spec.game, spec.agent, spec.games) = (query.game.clone(), query.play.clone(), games);
     (spec.hand, spec.moves, spec.exact) = (Some(query.hand.clone()), tile.clone(), games.is_none());
-    let [win, draw, loss] = spec.run(&Registry::default(), context)?.overall.chances;
-    Ok(Chances { tile, win, draw, loss })
+    let odds = spec.run(&Registry::default(), context)?.overall;
+    let [win, draw, loss] = odds.chances;
+    Ok(Chances { tile, win, win_ci: odds.estimate(win).interval, draw, loss })
 }

@@ -12,6 +12,7 @@ use crate::agent::{AnyAgent, LEVELS, agent_name};
 
 const OTHER_GAMES: [&str; 4] =
     ["draughts:rules=household", "dominoes", "dominoes:players=3", "dominoes:players=4"];
+const EQUILIBRIUM: &str = "equilibrium";
 const RUN_PREFIX: &str = "run:";
 /// The time that a run's net takes for a move, whatever its size.
 const RUN_MS: u32 = 300;
@@ -20,7 +21,7 @@ const RUN_MS: u32 = 300;
 pub(super) struct Opponent {
     pub id: String,
     label: String,
-    /// The game that a run's net was trained for.
+    /// The game that it is for, unless it plays any.
     game: Option<String>,
 }
 
@@ -47,11 +48,20 @@ impl Opponents {
         let opponent = |id, label, game| Opponent { id, label, game };
         let levels =
             LEVELS.iter().map(|level| opponent(level.name.into(), format!("Parlour ({})", level.name), None));
-        let own = self.own.iter().map(|name| opponent(name.clone(), name.clone(), None));
+        let own = self
+            .own
+            .iter()
+            .filter(|&name| name != EQUILIBRIUM)
+            .map(|name| opponent(name.clone(), name.clone(), None));
         let runs = self.workspace.nets().into_iter().map(|(name, path)| {
             opponent(format!("{RUN_PREFIX}{name}"), format!("The run {name}"), trained_for(&path))
         });
-        levels.chain(own).chain(runs).collect()
+        let label = "Parlour (equilibrium, for two)".into();
+        levels
+            .chain([opponent(EQUILIBRIUM.into(), label, Some("dominoes".into()))])
+            .chain(own)
+            .chain(runs)
+            .collect()
     }
 
     pub fn agent(&self, game: AnyGame, id: &str) -> Result<AnyAgent> {
@@ -61,7 +71,10 @@ impl Opponents {
 
     /// The name of the agent that is offered as `id`, and `context` with any file that it needs.
     pub fn resolve(&self, game: AnyGame, id: &str, context: &Context) -> Result<(String, Context)> {
-        if LEVELS.iter().any(|level| level.name == id) || self.own.iter().any(|name| name == id) {
+        if LEVELS.iter().any(|level| level.name == id)
+            || id == EQUILIBRIUM
+            || self.own.iter().any(|name| name == id)
+        {
             return Ok((agent_name(game, id).into(), context.clone()));
         }
         let Some(weights) = id.strip_prefix(RUN_PREFIX).and_then(|name| self.workspace.net(name)) else {

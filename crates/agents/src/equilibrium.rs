@@ -1,0 +1,56 @@
+//! The agent `equilibrium`, and its built-in strategies.
+
+use std::path::{Path, PathBuf};
+use std::sync::Arc;
+
+use parlour_core::dominoes::{Dominoes, Lead};
+use parlour_core::{Context, Error, Player, Result, Spec};
+use parlour_equilibrium::{Equilibrium, LeadRule, Strategy};
+
+/// The strategy for `game` at `path`, which is a file or the folder of a run, and the file that it is in.
+pub fn read_strategy(game: &Dominoes, path: &Path, context: &Context) -> Result<(PathBuf, Strategy)> {
+    // A cluster's worker has the file, but not its folder.
+    let in_folder = path.join(Strategy::FILE);
+    let is_folder =
+        !context.files.contains_key(path) && (path.is_dir() || context.files.contains_key(&in_folder));
+    let file = if is_folder { in_folder } else { path.to_owned() };
+    let strategy = Strategy::from_bytes(&context.read(&file, Strategy::MAX_BYTES)?, game);
+    Ok((file.clone(), strategy.map_err(|error| error.at(file.display()))?))
+}
+
+pub(crate) fn player(
+    game: &Dominoes,
+    name: &str,
+    spec: &Spec,
+    context: &Context,
+) -> Result<Player<Dominoes>> {
+    spec.allow(&["path", "lead"])?;
+    let lead = spec.choice("lead", &[("heaviest", LeadRule::Heaviest), ("count", LeadRule::Count)])?;
+    if game.players() != 2 {
+        return Err(Error::usage(format!("`equilibrium` plays dominoes for two, not {game}")));
+    }
+    let (files, strategy) = match spec.text("path") {
+        Some(path) => {
+            read_strategy(game, Path::new(path), context).map(|(file, strategy)| (vec![file], strategy))?
+        }
+        None => (Vec::new(), Strategy::from_bytes(built_in(game)?, game)?),
+    };
+    let strategy = Arc::new(strategy);
+    Ok(Player::new(name, move || Equilibrium::new(strategy.clone(), lead)).with_files(files))
+}
+
+/// The strategies that experiments/equilibrium.toml makes. A table plays only its own lead rule, and a net either.
+fn built_in(game: &Dominoes) -> Result<&'static [u8]> {
+    Ok(match (game.hand_size(), game.lead()) {
+        (1, Lead::Draw) => include_bytes!("../strategies/1.bin"),
+        (2, Lead::Draw) => include_bytes!("../strategies/2.bin"),
+        (3, Lead::Draw) => include_bytes!("../strategies/3.bin"),
+        (..=5, _) => include_bytes!("../strategies/5.bin"),
+        (6 | 7, _) => include_bytes!("../strategies/7.bin"),
+        (size, _) => {
+            return Err(Error::usage(format!(
+                "the built-in `equilibrium` is for hands of up to 7 tiles, not {size}"
+            )));
+        }
+    })
+}

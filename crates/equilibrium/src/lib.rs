@@ -1,0 +1,25 @@
+//! Block dominoes for two with the hands hidden: exact best responses, and the strategies that they cannot beat.
+//!
+//! Small games are solved by counterfactual regret minimisation, and a net learns the large ones. A score counts a
+//! win as 1 and a draw as ½. docs/equilibrium.md gives the methods and the file format.
+
+// For parlour's own crates, and free to change.
+#![doc(hidden)]
+
+mod agent;
+mod file;
+mod net;
+mod node;
+mod public_tree;
+mod range;
+pub mod response;
+mod solver;
+mod strategy;
+mod tabular;
+#[cfg(test)]
+mod tests;
+
+pub use agent::{Equilibrium, LeadRule};
+pub use parlour_openhand::hands_from;
+pub use solver::Solver;
+pub use strategy::Strategy;

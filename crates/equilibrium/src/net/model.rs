@@ -1,0 +1,217 @@
+//! The net: the rows of a move's features are summed into one hidden layer, and a second gives its advantage.
+//!
+//! Floats are added in a fixed order and never fused, so every instruction set gives the same bits.
+
+use arrayvec::ArrayVec;
+use multiversion::multiversion;
+use parlour_core::dominoes::{Line, Move, TileSet};
+use serde::{Deserialize, Serialize};
+
+use super::Clues;
+use super::features::{FEATURES, Features, Situation};
+
+pub(super) const HIDDEN: usize = 64;
+pub(super) const HEAD: usize = 16;
+/// The integer that stands for 1 in a row.
+pub(super) const ONE: f32 = 1024.0;
+/// The weights of the rows, which come first. Those of the head follow, then its biases, then the output's.
+pub(super) const ROW_WEIGHTS: usize = FEATURES * HIDDEN;
+pub(super) const WEIGHTS: usize = ROW_WEIGHTS + (HIDDEN + 2) * HEAD;
+/// The slope of a head unit below 0, which lets a dead one come back.
+const LEAK: f32 = 0.125;
+/// A move that is worse by this much in score is made 1/e as often.
+pub(super) const TEMPERATURE: f32 = 0.008;
+
+/// A number for each move of a hand.
+pub(super) type PerMove = ArrayVec<f32, 14>;
+
+/// Two cache lines.
+#[derive(Clone, Copy)]
+#[repr(align(64))]
+struct Row([i16; HIDDEN]);
+
+/// The net as it plays and is stored.
+#[derive(Clone, Serialize, Deserialize)]
+#[serde(into = "Stored", try_from = "Stored")]
+pub(crate) struct Net {
+    rows: Vec<Row>,
+    head: [[f32; HEAD]; HIDDEN + 2],
+}
+
+#[derive(Serialize, Deserialize)]
+struct Stored {
+    rows: Vec<i16>,
+    head: Vec<f32>,
+}
+
+impl From<Net> for Stored {
+    fn from(net: Net) -> Self {
+        Self { rows: net.rows.iter().flat_map(|row| row.0).collect(), head: net.head.as_flattened().into() }
+    }
+}
+
+impl TryFrom<Stored> for Net {
+    type Error = &'static str;
+
+    fn try_from(Stored { rows, head }: Stored) -> Result<Self, Self::Error> {
+        let is_sound = rows.len() == ROW_WEIGHTS && head.iter().all(|weight| weight.abs() < 1e6);
+        let head = head
+            .as_chunks()
+            .0
+            .try_into()
+            .ok()
+            .filter(|_| is_sound)
+            .ok_or("these are not the net's weights")?;
+        Ok(Self { rows: rows.as_chunks().0.iter().copied().map(Row).collect(), head })
+    }
+}
+
+impl Net {
+    /// Rounds the [`WEIGHTS`] of a learner.
+    pub(super) fn new(weights: &[f32]) -> Self {
+        // Adding 1.5 × 2^23 leaves the nearest integer in the low bits.
+        let round = |weight: f32| (weight * ONE + 12_582_912.0).to_bits() as i16;
+        let (rows, head) = weights.split_at(ROW_WEIGHTS);
+        Self {
+            rows: rows.as_chunks().0.iter().map(|row| Row(row.map(round))).collect(),
+            head: std::array::from_fn(|input| head.as_chunks().0[input]),
+        }
+    }
+
+    /// The weights that [`new`](Self::new) takes.
+    pub(super) fn weights(&self) -> Vec<f32> {
+        let rows = self.rows.iter().flat_map(|row| row.0).map(|weight| f32::from(weight) / ONE);
+        rows.chain(self.head.into_iter().flatten()).collect()
+    }
+
+    /// The hidden units, and the head's before their bend.
+    #[inline(always)]
+    fn layers(&self, features: &Features) -> ([f32; HIDDEN], [f32; HEAD]) {
+        let mut sums = [0_i16; HIDDEN];
+        for &row in features.rows() {
+            let row = &self.rows[usize::from(row)].0;
+            for unit in 0..HIDDEN {
+                sums[unit] = sums[unit].wrapping_add(row[unit]);
+            }
+        }
+        let mut hidden = [0.0; HIDDEN];
+        for unit in 0..HIDDEN {
+            hidden[unit] = f32::from(sums[unit].max(0)) * (1.0 / ONE);
+        }
+        // Four sums at once keep the adders busy.
+        let mut parts = [self.head[HIDDEN], [0.0; HEAD], [0.0; HEAD], [0.0; HEAD]];
+        for (units, weights) in hidden.as_chunks::<4>().0.iter().zip(self.head.as_chunks::<4>().0) {
+            for part in 0..4 {
+                for unit in 0..HEAD {
+                    parts[part][unit] += units[part] * weights[part][unit];
+                }
+            }
+        }
+        let mut head = [0.0; HEAD];
+        for unit in 0..HEAD {
+            head[unit] = (parts[0][unit] + parts[1][unit]) + (parts[2][unit] + parts[3][unit]);
+        }
+        (hidden, head)
+    }
+
+    /// The score that a move is expected to bring, but for a term that all the moves of a hand share.
+    #[inline(always)]
+    pub(super) fn advantage(&self, features: &Features) -> f32 {
+        let (head, mut lanes) = (self.layers(features).1, [0.0; 8]);
+        for (sums, weights) in head.as_chunks::<8>().0.iter().zip(self.head[HIDDEN + 1].as_chunks::<8>().0) {
+            for lane in 0..8 {
+                let leaked = LEAK * sums[lane];
+                lanes[lane] += if sums[lane] > leaked { sums[lane] } else { leaked } * weights[lane];
+            }
+        }
+        let [a, b, c, d, e, f, g, h] = lanes;
+        ((a + e) + (c + g)) + ((b + f) + (d + h))
+    }
+
+    /// Adds `scale` times the gradient of a move's advantage to `gradient`.
+    #[inline(always)]
+    pub(super) fn add_gradient(&self, features: &Features, scale: f32, gradient: &mut [f32]) {
+        let (hidden, head) = self.layers(features);
+        let (of_rows, of_head) = gradient.split_at_mut(ROW_WEIGHTS);
+        let (of_rows, of_head) = (of_rows.as_chunks_mut::<HIDDEN>().0, of_head.as_chunks_mut::<HEAD>().0);
+        let (mut at_head, mut at_hidden) = ([0.0; HEAD], [0.0; HIDDEN]);
+        for unit in 0..HEAD {
+            let slope = scale * if head[unit] > 0.0 { 1.0 } else { LEAK };
+            at_head[unit] = slope * self.head[HIDDEN + 1][unit];
+            of_head[HIDDEN][unit] += at_head[unit];
+            of_head[HIDDEN + 1][unit] += slope * head[unit];
+        }
+        let mut active = 0;
+        for (unit, &value) in hidden.iter().enumerate() {
+            active |= u64::from(value > 0.0) << unit;
+        }
+        for input in parlour_core::ones(active).map(|input| input as usize % HIDDEN) {
+            let (mut lanes, mut sums) = ([0.0; 8], of_head[input]);
+            for unit in 0..HEAD {
+                sums[unit] += hidden[input] * at_head[unit];
+                lanes[unit % 8] += self.head[input][unit] * at_head[unit];
+            }
+            let [a, b, c, d, e, f, g, h] = lanes;
+            (of_head[input], at_hidden[input]) = (sums, ((a + e) + (c + g)) + ((b + f) + (d + h)));
+        }
+        for &row in features.rows() {
+            let row = &mut of_rows[usize::from(row)];
+            for unit in 0..HIDDEN {
+                row[unit] += at_hidden[unit];
+            }
+        }
+    }
+
+    /// How much each of `moves` is to be played, the best having weight 1.
+    pub fn move_weights(&self, line: &Line, clues: &Clues, hand: TileSet, moves: &[Move]) -> Vec<f64> {
+        /// A move that is so much worse than the best is never made. That spares the exact response its subtree.
+        const CUTOFF: f32 = 2.5 * TEMPERATURE;
+
+        let weight =
+            |shortfall: f32| if shortfall < CUTOFF { falloff(shortfall / TEMPERATURE).into() } else { 0.0 };
+        shortfalls(self, line, clues, hand, moves).into_iter().map(weight).collect()
+    }
+}
+
+/// Nearly e to the power of `-x`, as (1 - x/32)^32. It is several times as fast, and the same on every machine.
+#[inline(always)]
+pub(super) fn falloff(x: f32) -> f32 {
+    // The floor keeps the result out of the slow, subnormal floats.
+    (0..5).fold((1.0 - x / 32.0).max(0.25), |power, _| power * power)
+}
+
+/// How much each of `moves` is thought to score less than the best.
+#[multiversion(targets("x86_64+avx2+bmi1+bmi2+popcnt+lzcnt"))]
+pub(super) fn shortfalls(net: &Net, line: &Line, clues: &Clues, hand: TileSet, moves: &[Move]) -> PerMove {
+    let (situation, mut values) = (Situation::new(line, clues, hand), PerMove::new());
+    for &chosen in moves.iter().take(values.capacity()) {
+        values.push(net.advantage(&situation.features(chosen)));
+    }
+    let best = values.iter().fold(f32::MIN, |best, &value| if value > best { value } else { best });
+    values.iter_mut().for_each(|value| *value = best - *value);
+    values
+}
+
+#[cfg(test)]
+mod tests {
+    use parlour_core::{Game, random};
+
+    use super::*;
+
+    #[test]
+    fn the_gradient_gives_the_change_in_advantage() {
+        let (game, rng) = (crate::tests::game("hand=7"), &mut random::stream(1, 0, 0));
+        let net = Net::new(&(0..WEIGHTS).map(|_| 0.4 * (random::unit(rng) - 0.5)).collect::<Vec<_>>());
+        let (state, clues) = (game.start(rng), Clues::default());
+        let features = Situation::new(state.line(), &clues, state.hand(0)).features(game.moves(&state)[0]);
+        let mut gradient = vec![0.0; WEIGHTS];
+        net.add_gradient(&features, 1.0, &mut gradient);
+        let row = usize::from(features.rows()[0]) * HIDDEN;
+        for place in (row..row + HIDDEN).step_by(5).chain((ROW_WEIGHTS..WEIGHTS).rev().step_by(7).take(20)) {
+            let mut weights = net.weights();
+            weights[place] += 1.0 / ONE;
+            let slope = (Net::new(&weights).advantage(&features) - net.advantage(&features)) * ONE;
+            assert!((slope - gradient[place]).abs() < 1e-3, "{place}: {slope} {}", gradient[place]);
+        }
+    }
+}

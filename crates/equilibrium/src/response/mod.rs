@@ -1,0 +1,7 @@
+//! Exact best responses to an agent that can tell the chances of its moves.
+
+mod all_hands;
+mod one_hand;
+
+pub use all_hands::{LeadResponse, Responses, respond_after_lead};
+pub use one_hand::{HandScores, respond_with_hand};

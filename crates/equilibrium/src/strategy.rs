@@ -1,0 +1,51 @@
+//! A way of playing, as it is stored.
+
+use flate2::Compression;
+use parlour_core::dominoes::Dominoes;
+use parlour_core::{Error, Result, text};
+use serde::{Deserialize, Serialize};
+
+use crate::file::Format;
+use crate::net::Net;
+use crate::tabular::Table;
+
+const FORMAT: Format =
+    Format { mark: "parlour-strategy", max_unpacked: Strategy::MAX_BYTES, compression: Compression::new(6) };
+
+/// The chances of every move in a game for two.
+#[derive(Serialize, Deserialize)]
+pub struct Strategy {
+    /// The game that it was made for.
+    pub(crate) game: String,
+    pub(crate) form: Form,
+}
+
+#[derive(Serialize, Deserialize)]
+pub(crate) enum Form {
+    Table(Table),
+    Net(Box<Net>),
+}
+
+impl Strategy {
+    /// Its name in the folder of a run.
+    pub const FILE: &str = "strategy.bin";
+    /// More bytes than any strategy has, packed or not.
+    pub const MAX_BYTES: u64 = 1 << 29;
+
+    /// Its file.
+    pub fn to_bytes(&self) -> Vec<u8> {
+        FORMAT.write(self)
+    }
+
+    /// Reads a strategy that can play `game`. A table plays only its own game, and a net any size of hand.
+    pub fn from_bytes(bytes: &[u8], game: &Dominoes) -> Result<Self> {
+        let strategy: Self = FORMAT.read(bytes)?;
+        if matches!(strategy.form, Form::Table(_)) && strategy.game != game.to_string() {
+            return Err(Error::usage(format!(
+                "the strategy is for {}, not `{game}`",
+                text::quote(&strategy.game)
+            )));
+        }
+        Ok(strategy)
+    }
+}

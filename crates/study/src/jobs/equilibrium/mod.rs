@@ -1,0 +1,115 @@
+//! The search for the strategy that nothing beats, in dominoes for two.
+
+mod bounds;
+mod result;
+mod run;
+
+use std::path::PathBuf;
+
+use parlour_core::dominoes::Dominoes;
+use parlour_core::{Context, Error, Result};
+use parlour_equilibrium::Solver;
+pub use result::EquilibriumResult;
+
+use super::exploit::exact::Hands;
+use super::exploit::two_handed;
+use crate::Saved;
+use crate::prepared::Prepared;
+
+const MAX_HAND: usize = 7;
+const MAX_SECONDS: f64 = 1e9;
+/// The strategy's chances are rounded to 16 bits, which keeps the bounds about this far apart.
+const MIN_GAP: f64 = 1e-7;
+
+const EXAMPLES: &str = "\
+Examples:
+  parlour equilibrium dominoes:hand=3 --out runs/three --gap 0.0001
+  parlour equilibrium dominoes:hand=5 --out runs/five --seconds 120
+  parlour match dominoes:hand=5 equilibrium:path=runs/five greedy --games 10000";
+
+/// Seek the dominoes strategy that nothing beats, or resume a search
+#[derive(Clone, Debug, Default, clap::Args, serde::Serialize, serde::Deserialize)]
+#[serde(deny_unknown_fields)]
+#[non_exhaustive]
+#[command(after_help = EXAMPLES)]
+pub struct EquilibriumSpec {
+    /// Dominoes for two, with up to seven tiles
+    pub game: String,
+    /// The folder of the strategy, the report and the work to resume from
+    #[arg(long, value_name = "DIR")]
+    pub out: PathBuf,
+    /// Stop when the bounds on the leader's score are this far apart; 0.0001 is 0.01 points
+    #[arg(long, value_name = "G")]
+    pub gap: Option<f64>,
+    /// Stop after solving for this long in all. Measuring the bounds is not counted
+    #[arg(long, value_name = "N")]
+    pub seconds: Option<f64>,
+    /// Stop after this many iterations in all. The strategy then depends only on the seed
+    #[arg(long, value_name = "N")]
+    pub iterations: Option<u64>,
+    /// Start from this net: a run's folder or its strategy file. Up to four tiles, a table is made without it
+    #[arg(long, value_name = "DIR")]
+    pub from: Option<PathBuf>,
+    /// Sample the bounds from this many hands in each seat [default: 50, 12 or 4, for five to seven tiles]
+    #[arg(long, value_name = "N")]
+    pub hands: Option<u64>,
+    /// Prove the last bounds over every hand, of up to five tiles [default: up to four]
+    #[arg(long)]
+    #[serde(default)]
+    pub exact: bool,
+    /// The seed of a net's games, and of sampled bounds
+    #[arg(long, value_name = "N", default_value_t = 0)]
+    #[serde(default)]
+    pub seed: u64,
+}
+
+impl EquilibriumSpec {
+    pub(crate) fn check(&self, context: &Context) -> Result<Prepared<Saved<EquilibriumResult>>> {
+        let game = two_handed(&self.game)?;
+        let refusal = |key, reason: String| Err(Error::usage(reason).about(key));
+        if game.hand_size() > MAX_HAND {
+            return refusal(
+                "game",
+                format!("equilibrium is for hands of up to {MAX_HAND} tiles, not {}", game.hand_size()),
+            );
+        } else if self.gap.is_none() && self.seconds.is_none() && self.iterations.is_none() {
+            return Err(Error::usage("give --gap G, --seconds N or --iterations N, to say when to stop"));
+        } else if let Some(gap) = self.gap.filter(|gap| !(MIN_GAP..=1.0).contains(gap)) {
+            return refusal("gap", format!("gap must be from {MIN_GAP} to 1, not {gap}"));
+        } else if let Some(seconds) =
+            self.seconds.filter(|&seconds| !(seconds > 0.0 && seconds <= MAX_SECONDS))
+        {
+            return refusal(
+                "seconds",
+                format!("seconds must be above 0 and at most {MAX_SECONDS}, not {seconds}"),
+            );
+        } else if self.iterations == Some(0) {
+            return refusal("iterations", "iterations must be at least 1".into());
+        }
+        self.hands(&game, 0, true)?;
+        let (files, solver) = match &self.from {
+            Some(from) => {
+                let (file, start) = parlour_agents::read_strategy(&game, from, context)
+                    .map_err(|error| error.about("from"))?;
+                (vec![file], Solver::net(self.seed, Some(&start)).map_err(|error| error.about("from"))?)
+            }
+            None if game.hand_size() <= Solver::MAX_TABLE_HAND => (Vec::new(), Solver::table()),
+            None => (Vec::new(), Solver::net(self.seed, None)?),
+        };
+        let spec = self.clone();
+        Ok(Prepared::new([files.clone(), Vec::new()], move |context| {
+            run::run(&spec, &game, solver, &files, context)
+        }))
+    }
+
+    /// The hands whose responses give the bounds after so many iterations. Each sample is a fresh one.
+    fn hands(&self, game: &Dominoes, iterations: u64, is_last: bool) -> Result<Hands> {
+        let seed = parlour_core::random::mix(self.seed) ^ iterations;
+        match (self.hands, game.hand_size()) {
+            _ if self.exact && is_last => self.hands(game, iterations, false).and_then(|_| Hands::all(game)),
+            (Some(count), _) => Hands::sampled(count, seed),
+            (None, size @ 5..) => Hands::sampled([50, 12, 4][size - 5], seed),
+            (None, _) => Ok(Hands::All),
+        }
+    }
+}

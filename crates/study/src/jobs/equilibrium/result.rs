@@ -1,0 +1,120 @@
+//! How near a search has come, and how that is shown.
+
+use std::path::PathBuf;
+
+use parlour_core::text::thousands;
+use parlour_report::{Axis, Cell, Estimate, Lines, Section, Table};
+use serde::{Deserialize, Serialize};
+use serde_json::{Value, json};
+
+use super::bounds::Bounds;
+use crate::jobs::exploit::interval;
+use crate::{Output, Present, Saved};
+
+#[derive(Clone, Copy, Serialize, Deserialize)]
+pub(super) struct Measurement {
+    pub iterations: u64,
+    /// The time spent in solving before it.
+    pub cpu_seconds: f64,
+    pub bounds: Bounds,
+}
+
+/// What a checkpoint holds besides the solver. The times leave out measuring.
+#[derive(Default, Serialize, Deserialize)]
+pub(super) struct Progress {
+    pub seconds: f64,
+    pub cpu_seconds: f64,
+    pub measurements: Vec<Measurement>,
+}
+
+/// A strategy, and the bounds that it gives on the leader's score under best play.
+pub struct EquilibriumResult {
+    pub(super) game: String,
+    pub(super) has_table: bool,
+    pub(super) strategy: PathBuf,
+    /// It has at least one measurement.
+    pub(super) progress: Progress,
+}
+
+impl EquilibriumResult {
+    /// The least and the most that the leader scores under best play.
+    pub fn bounds(&self) -> [Estimate; 2] {
+        [self.last().bounds.low, self.last().bounds.high]
+    }
+
+    fn last(&self) -> &Measurement {
+        &self.progress.measurements[self.progress.measurements.len() - 1]
+    }
+
+    fn section(&self) -> Section {
+        let (Bounds { low, high, gap, hands }, measurements) =
+            (self.last().bounds, &self.progress.measurements);
+        let percent = |share| Cell::percent_to(share, if hands.is_some() { 2 } else { 5 });
+        let mut table = Table::new(
+            "The bounds along the way",
+            ["Iterations", "CPU seconds", "At least", "At most", "Gap"],
+        );
+        for &Measurement { iterations, cpu_seconds, bounds } in measurements {
+            let spent = [Cell::count(iterations), Cell::number(cpu_seconds, 2)];
+            table.row(spent.into_iter().chain([bounds.low, bounds.high, bounds.gap].map(percent)));
+        }
+        let in_points = |gap: Estimate| {
+            Estimate::from((100.0 * gap.value, gap.interval.map(|ends| ends.map(|end| 100.0 * end))))
+        };
+        let points =
+            measurements.iter().map(|measured| (measured.cpu_seconds, in_points(measured.bounds.gap)));
+        let gaps = if self.has_table { Axis::log } else { Axis::number }("Gap between the bounds, in points");
+        let plot = Lines::new("The gap by CPU time", Axis::log("CPU seconds of solving"), gaps)
+            .series(&self.game, points);
+        let method = hands.map_or(
+            "Proven: these are the scores of the two best responses, over every deal.".into(),
+            |hands| {
+                format!(
+                    "Sampled, not proven: the best responses are those of {} random hands in each seat.",
+                    thousands(hands)
+                )
+            },
+        );
+        let section = Section::new(format!("The leader's score under best play in {}", self.game));
+        let section = section
+            .figure("At least", percent(low))
+            .figure("At most", percent(high))
+            .figure("Gap", percent(gap));
+        let section = section.paragraph(method).table(table);
+        if measurements.len() > 1 { section.plot(plot) } else { section }
+    }
+}
+
+impl Measurement {
+    fn json(&self) -> Value {
+        let Bounds { low, high, gap, hands } = self.bounds;
+        json!({
+            "bounds": [low.value, high.value],
+            "bounds_ci": [interval(low), interval(high)],
+            "gap": gap.value,
+            "gap_ci": interval(gap),
+            "exact": hands.is_none(),
+            "hands": hands,
+            "iterations": self.iterations,
+            "cpu_seconds": self.cpu_seconds,
+        })
+    }
+}
+
+impl Present for Saved<EquilibriumResult> {
+    fn output(&self) -> Output {
+        let (last, mut json) = (self.last(), self.last().json());
+        json["game"] = self.game.as_str().into();
+        json["method"] = if self.has_table { "table" } else { "net" }.into();
+        json["seconds"] = self.progress.seconds.into();
+        json["strategy"] = self.strategy.to_string_lossy().into();
+        json["rows"] = self.progress.measurements.iter().map(Measurement::json).collect();
+        let [low, high] = self.bounds().map(|bound| Cell::percent_to(bound, 3));
+        let columns =
+            [("At least", low), ("At most", high), ("CPU seconds", Cell::number(last.cpu_seconds, 1))];
+        let mut output = Output::of(json, vec![self.section()])
+            .compared_by(Some(("Gap".into(), last.bounds.gap)), columns);
+        output.text += &format!("\nStrategy: {}", self.strategy.display());
+        self.pointing_to_report(output)
+    }
+}

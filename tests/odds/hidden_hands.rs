@@ -1,0 +1,189 @@
+//! Dominoes with hidden hands: exact best responses, the equilibrium, and odds that use what was seen.
+//!
+//! The known answers were computed by independent code.
+
+use std::fs;
+
+use serde_json::{Value, json};
+
+use crate::common::{json, path, refusal, text};
+
+const EXAMPLE: &str = "6-6,6-5,6-4,5-5,3-2,1-0,0-0";
+
+fn number(value: &Value) -> f64 {
+    value.as_f64().unwrap_or_else(|| panic!("{value} is not a number"))
+}
+
+fn words(call: &str) -> Vec<&str> {
+    call.split(' ').collect()
+}
+
+#[test]
+fn one_hands_response_has_the_known_scores() {
+    for (agent, hand, seats) in [
+        ("random", "6-6,5-3,4-1,2-0", [[0.7531688, 0.493146], [0.285602, 0.2417393]]),
+        ("greedy", "6-6,6-2,5-4,3-3,1-0", [[0.6987875, 0.6527386], [0.3970697, 0.2936789]]),
+        ("greedy", "6-6,6-2,5-4,4-1,3-3,3-0,2-0", [[0.710565, 0.6192337], [0.5265222, 0.3951625]]),
+    ] {
+        for (seat, known) in seats.into_iter().enumerate() {
+            let size = hand.split(',').count();
+            let found = json(&words(&format!(
+                "exploit dominoes:hand={size} --agent {agent} --hand {hand} --seat {seat}"
+            )));
+            let errors = [number(&found["score"]) - known[0], number(&found["own_score"]) - known[1]];
+            assert!(errors.iter().all(|error| error.abs() < 1e-7), "{found}");
+        }
+    }
+}
+
+#[test]
+fn sampled_hands_estimate_the_response_of_all_hands() {
+    for (game, agent) in [("hand=2", "random"), ("hand=2,lead=double", "greedy"), ("hand=2", "open")] {
+        let exploit = |how| json(&words(&format!("exploit dominoes:{game} --agent {agent} {how}")));
+        let (all, sampled) = (exploit("--exact"), exploit("--hands 1000"));
+        let (score, ends) = (number(&all["score"]), [0, 1].map(|end| number(&sampled["score_ci"][end])));
+        assert!((ends[0]..ends[1]).contains(&score) && ends[1] - ends[0] < 0.01, "{all} {sampled}");
+        assert!((number(&all["gains"][0]) + number(&all["gains"][1]) - (2.0 * score - 1.0)).abs() < 1e-9);
+        assert!(all["exact"] == true && sampled["exact"] == false && sampled["lower_bound"] == false);
+    }
+}
+
+#[test]
+fn a_response_resumes_from_its_folder_and_refuses_another_agents() {
+    let folder = tempfile::tempdir().unwrap();
+    let call = |more: &str| format!("exploit dominoes:hand=3 --agent greedy {more}");
+    let kept = |more| json(&[&words(&call(more))[..], &["--out", path(folder.path())]].concat());
+    let (fewer, more) = (kept("--hands 10 --threads 1"), kept("--hands 30"));
+    assert_eq!([kept("--hands 10"), json(&words(&call("--hands 30 --threads 3")))], [fewer, more]);
+    let other =
+        ["exploit", "dominoes:hand=3", "--agent", "random", "--hands", "9", "--out", path(folder.path())];
+    assert!(refusal(&other, 2).contains("agent greedy, not random"));
+}
+
+#[test]
+fn a_wrong_call_names_its_cause() {
+    for (call, cause) in [
+        ("exploit dominoes --agent pimc --hands 5", "cannot tell the chance"),
+        ("exploit dominoes --agent pimc", "give --games"),
+        ("exploit dominoes --agent greedy --exact", "up to 5 tiles"),
+        ("exploit dominoes --agent greedy --hands 1", "from 2"),
+        ("exploit dominoes --agent greedy --hand 6-6", "7 tiles"),
+        ("exploit dominoes --agent greedy --seat 1", "--seat needs --hand"),
+        ("exploit dominoes:hand=1 --agent greedy --hand 6-6 --seat 2", "0 to 1"),
+        ("equilibrium dominoes --out unused", "when to stop"),
+        ("equilibrium dominoes --out unused --gap 0", "gap must be"),
+        ("equilibrium dominoes:hand=8 --out unused --seconds 1", "up to 7 tiles"),
+        ("equilibrium dominoes:players=3 --out unused --seconds 1", "two players"),
+        ("match dominoes:players=3 equilibrium greedy --games 6", "for two"),
+        ("odds dominoes --agent greedy --games 10 --by lead", "needs --hand"),
+    ] {
+        assert!(refusal(&words(call), 2).contains(cause), "{call}");
+    }
+}
+
+#[test]
+fn the_equilibrium_of_two_tiles_is_proven_resumed_and_played() {
+    let folder = tempfile::tempdir().unwrap();
+    let out = path(folder.path());
+    let solve = |gap| json(&["equilibrium", "dominoes:hand=2", "--out", out, "--gap", gap]);
+    let (rough, fine) = (solve("0.001"), solve("0.00001"));
+    let [low, high] = [0, 1].map(|end| number(&fine["bounds"][end]));
+    assert!(fine["exact"] == true && low <= 0.7711427 && high >= 0.7711424 && high - low <= 1e-5, "{fine}");
+    assert!(fine["rows"].as_array().unwrap().starts_with(rough["rows"].as_array().unwrap()));
+    assert!(fs::read_to_string(folder.path().join("report.html")).unwrap().contains("The gap by CPU time"));
+    let agent = format!("equilibrium:path={out}");
+    let response = json(&["exploit", "dominoes:hand=2", "--agent", &agent]);
+    assert!((number(&response["score"]) - 0.5 - (high - low) / 2.0).abs() < 1e-9);
+    assert!(
+        refusal(&["exploit", "dominoes:hand=3", "--agent", &agent], 2).contains("is for `dominoes:hand=2`")
+    );
+    assert!(
+        refusal(&["equilibrium", "dominoes:hand=3", "--out", out, "--gap", "1"], 2)
+            .contains("another folder")
+    );
+}
+
+#[test]
+fn a_checkpoint_of_format_1_resumes() {
+    let folder = tempfile::tempdir().unwrap();
+    let sample = concat!(env!("CARGO_MANIFEST_DIR"), "/tests/samples/equilibrium-1");
+    for name in ["manifest.json", "checkpoint.bin"] {
+        fs::copy(format!("{sample}/{name}"), folder.path().join(name)).unwrap();
+    }
+    let found = json(&["equilibrium", "dominoes:hand=2", "--out", path(folder.path()), "--iterations", "1"]);
+    assert!(found["iterations"] == 6 && number(&found["gap"]) < 0.002, "{found}");
+}
+
+#[test]
+fn an_experiment_starts_one_net_from_another_and_exploits_it() {
+    let folder = tempfile::tempdir().unwrap();
+    let (file, out) = (folder.path().join("steps.toml"), folder.path().join("out"));
+    let built_in = concat!(env!("CARGO_MANIFEST_DIR"), "/crates/agents/strategies/5.bin");
+    let steps = format!("title = 'Steps'
+        [[equilibrium]]\nname = 'first'\ngame = 'dominoes:hand=2'\nfrom = '{built_in}'\niterations = 1\nhands = 100
+        [[equilibrium]]\nname = 'next'\ngame = 'dominoes:hand=2'\nfrom = '@first'\niterations = 1
+        [[exploit]]\nname = 'response'\ngame = 'dominoes:hand=2'\nagent = 'equilibrium:path=@next'");
+    fs::write(&file, steps).unwrap();
+    text(&["run", path(&file), "--out", path(&out)]);
+    let results: Value = serde_json::from_slice(&fs::read(out.join("results.json")).unwrap()).unwrap();
+    let [first, next, response] = [0, 1, 2].map(|run| &results["runs"][run]["result"]);
+    assert!(first["exact"] == false && next["exact"] == true && next["method"] == "net", "{first} {next}");
+    assert!(
+        number(&first["bounds_ci"][0][0]) < 0.77114 && number(&first["bounds_ci"][1][1]) > 0.77114,
+        "{first}"
+    );
+    assert!((number(&response["score"]) - 0.5 - number(&next["gap"]) / 2.0).abs() < 1e-9);
+}
+
+#[test]
+fn the_built_in_strategies_beat_the_book_and_the_small_ones_cannot_be_beaten() {
+    for size in 1..=3 {
+        let response = json(&words(&format!("exploit dominoes:hand={size} --agent equilibrium --exact")));
+        assert!((0.49999..0.50005).contains(&number(&response["score"])), "{response}");
+    }
+    for (size, least) in [(4, 0.55), (5, 0.57), (6, 0.59), (7, 0.61)] {
+        let result = json(&words(&format!("match dominoes:hand={size} equilibrium greedy --games 4000")));
+        assert!(number(&result["score"]) > least, "{result}");
+    }
+}
+
+fn odds(agent: &str, moves: &str, how: &str) -> Value {
+    json(
+        &[&["odds", "dominoes", "--agent", agent, "--hand", EXAMPLE, "--moves", moves], &words(how)[..]]
+            .concat(),
+    )
+}
+
+#[test]
+fn a_book_player_who_lays_a_light_six_holds_no_heavier_one() {
+    let (exact, sampled) = (odds("greedy", "6-6 6-0", "--exact"), odds("greedy", "6-6 6-0", "--games 20000"));
+    assert_eq!(exact["inferred"]["counts"], json!([8086, 502, 3788]));
+    let holds = |odds: &Value, tile: &str| {
+        let unseen = odds["unseen"].as_array().unwrap().iter().find(|unseen| unseen["tile"] == tile);
+        number(&unseen.unwrap()["seats"][1])
+    };
+    assert_eq!([holds(&exact, "6-3"), holds(&exact["inferred"], "6-3")], [0.3, 0.0]);
+    assert!((holds(&exact["inferred"], "4-4") - 6.0 / 17.0).abs() < 1e-12);
+    let ends = [0, 1].map(|end| number(&sampled["inferred"]["win_ci"][end]));
+    assert!((ends[0]..ends[1]).contains(&number(&exact["inferred"]["win"])) && ends[0] > 0.62, "{sampled}");
+}
+
+#[test]
+fn moves_that_an_agent_never_makes_leave_nothing_inferred() {
+    assert_eq!(odds("greedy", "6-6 6-0 6-5 0-2 5-5 2-6", "--exact")["inferred"], Value::Null);
+    // An agent that cannot tell its chances is asked to play the moves again.
+    let searched = odds("pimc:samples=2", "6-6 6-0", "--games 200");
+    assert!((1.0..200.0).contains(&number(&searched["inferred"]["deals"])), "{searched}");
+}
+
+#[test]
+fn each_lead_has_the_odds_that_follow_it_and_analyse_names_the_best() {
+    let by_lead = odds("equilibrium", "", "--games 500 --by lead");
+    let rows = by_lead["rows"].as_array().unwrap();
+    let scores: Vec<_> = rows.iter().map(|row| number(&row["win"]) + number(&row["draw"]) / 2.0).collect();
+    assert!(rows.len() == 7 && scores.is_sorted_by(|a, b| a >= b), "{by_lead}");
+    let best = rows[0]["key"].as_str().unwrap();
+    assert_eq!(rows[0]["counts"], odds("equilibrium", best, "--games 500")["counts"]);
+    let analysis = json(&["analyse", "dominoes", "--hand", EXAMPLE, "--games", "500"]);
+    assert_eq!([&analysis["best"], &analysis["moves"][0]["win_ci"]], [&rows[0]["key"], &rows[0]["win_ci"]]);
+}
