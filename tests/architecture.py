@@ -34,7 +34,9 @@ def circles(parent: Path, prefixes: str) -> Iterator[str]:
     imports = {}
     for module in modules:
         path, named = parent.parent / module, set()
-        files = [file for file in path.rglob("*.rs") if "tests" not in file.parts[-2]] or [path.with_suffix(".rs")]
+        files = [file for file in path.rglob("*.rs") if "tests" not in str(file.relative_to(path))] or [
+            path.with_suffix(".rs")
+        ]
         for file in files:
             reach = prefixes + ("|super" if file.parent == parent.parent or file == path / "mod.rs" else "")
             for names in re.findall(rf"\b(?:{reach})::(\{{[^}}]*\}}|\w+)", source(file)):
