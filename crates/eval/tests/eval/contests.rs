@@ -139,7 +139,13 @@ impl Cluster for InProcess {
     fn run(&self, tasks: Vec<Task>) -> Result<Vec<Vec<u8>>> {
         self.0.fetch_add(tasks.len(), Ordering::Relaxed);
         let serve = |task| {
-            parlour_eval::serve(&Dominoes::default(), task, |name| Ok(named(name)), &Context::default())
+            parlour_eval::serve(
+                &Dominoes::default(),
+                task,
+                |name| Ok(named(name)),
+                |_| unreachable!("no tables are named"),
+                &Context::default(),
+            )
         };
         tasks.iter().map(serve).collect()
     }
