@@ -16,7 +16,7 @@ fn built_tables_can_be_probed() {
     let won = probe("W:W14:B9");
     assert_eq!(
         won,
-        json!({"result": "win", "plies": 1, "moves": [{"move": "14x5", "result": "win", "plies": 1}]})
+        json!({"result": "win", "plies": 1, "moves": [{"move": "14x5", "result": "win", "plies": 1, "line": ["14x5"]}]})
     );
     assert_eq!(probe("B:WK32:BK1")["plies"], json!(null));
     assert_eq!(probe("W:WK32:BK1,K5")["result"], "loss");
