@@ -43,6 +43,10 @@ export function ignoreDoublePresses() {
   first("mousedown", (event) => doubled && swallow(event));
   // A click that a key or a script makes has no count.
   first("click", (event) => doubled && event.detail > 0 && swallow(event));
+  // Text that arrives between two presses, even without keys, makes the second a new one.
+  first("input", ({ target }) => {
+    if (target instanceof HTMLInputElement && target.type === "text") key = undefined;
+  });
   first("keydown", (event) => {
     const presses = event.key === "Enter" || event.key === " ";
     const soon = key?.key === event.key && (event.repeat || event.timeStamp - key.timeStamp < KEY_MS);
