@@ -131,3 +131,13 @@ fn an_older_file_is_kept_and_any_game_can_be_written_as_json_lines() {
     assert!(kept.ends_with("games.1.jsonl") && std::fs::read(kept).unwrap() == b"older");
     assert_eq!(Reader::open(&path).unwrap().syntax_only().records().collect::<Vec<_>>(), [Ok(game)]);
 }
+
+#[test]
+fn a_second_tag_in_another_letter_case_cannot_change_the_written_game() {
+    let tags = r#"{"GameType":"21","GAMETYPE":"20","Result":"adjourned","RESULT":"1-0"}"#;
+    let line =
+        format!(r#"{{"version":1,"game":"draughts","start":"B:W21:B9","moves":["9-13"],"tags":{tags}}}"#);
+    let first = |text: &str| Reader::from_bytes(text.as_bytes()).unwrap().records().next().unwrap().unwrap();
+    let read = first(&first(&line).to_text(Format::Pdn).unwrap());
+    assert_eq!((read.moves, read.result), (vec!["9-13".to_owned()], None));
+}

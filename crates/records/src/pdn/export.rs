@@ -53,10 +53,15 @@ pub(crate) fn export(record: &Record, rules: Draughts) -> String {
 
 fn header(record: &Record, rules: Draughts, result: &str) -> String {
     let mut own: Vec<(&str, String)> = ["Black", "White"].into_iter().zip(record.agents.clone()).collect();
-    if record.tag("Result").is_none_or(|value| verdicts_of(value).is_some()) {
+    // A tag may stand several times in other letter cases, and is kept only if every one of them can be.
+    let keeps = |name: &str, is_harmless: fn(&str) -> bool| {
+        let mut tags = record.tags.iter().filter(|(known, _)| known.eq_ignore_ascii_case(name)).peekable();
+        tags.peek().is_some() && tags.all(|(_, value)| is_harmless(value))
+    };
+    if !keeps("Result", |value| verdicts_of(value).is_none()) {
         own.push(("Result", result.into()));
     }
-    if record.tag("GameType").is_none_or(|value| !game_type::is_usual(value)) {
+    if !keeps("GameType", game_type::is_usual) {
         own.push(("GameType", ENGLISH.into()));
     }
     own.extend((rules == Draughts::Household).then(|| ("Rules", "household".into())));
