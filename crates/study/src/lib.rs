@@ -47,6 +47,5 @@ pub use registry::Registry;
 pub use {
     commands::{Call, serve_task},
     job::AnyJob,
-    jobs::annotate::{annotated, mark},
     jobs::samples::{SamplesResult, SamplesSpec},
 };

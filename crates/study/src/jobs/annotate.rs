@@ -179,12 +179,12 @@ impl AnnotateSpec {
 }
 
 /// The mark that a mistake gets.
-pub fn mark(mistake: &Mistake) -> &'static str {
+fn mark(mistake: &Mistake) -> &'static str {
     if mistake.loss >= BLUNDER { "??" } else { "?" }
 }
 
 /// `record` with a mark, a comment and a variation for each of its `mistakes`, beside the notes that it has.
-pub fn annotated(record: &Record, mistakes: &[Mistake]) -> Record {
+fn annotated(record: &Record, mistakes: &[Mistake]) -> Record {
     let mut record = record.clone();
     for mistake @ Mistake { ply, best, loss, value, line, .. } in mistakes {
         let note = |kind, text| Note { ply: *ply, kind, text };
