@@ -447,3 +447,10 @@ fn a_log_that_an_engine_appends_to_is_no_input() {
     desk.write("v2.py", format!("{ENGINE}# changed"));
     assert!(call(6, 2).contains("v2.py changed"));
 }
+
+#[test]
+fn a_step_takes_flags_that_are_off_by_default() {
+    let ran = Desk::new().json(format!("{MATCH}sprt = [0, 5]\nsprt_model = 'normalised'"), &[]);
+    assert_eq!(ran["runs"][0]["result"]["sprt_model"], "normalised");
+    assert_eq!(Desk::new().plan(&format!("{TRAIN}tensorboard = true"))[0]["tensorboard"], true);
+}

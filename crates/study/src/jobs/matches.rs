@@ -39,7 +39,6 @@ pub struct MatchSpec {
     pub sprt: Option<Numbers>,
     /// The unit of --sprt's bounds; fastchess's default is normalised [default: logistic]
     #[arg(long, value_name = "logistic|normalised")]
-    #[serde(skip_serializing_if = "Option::is_none")]
     pub sprt_model: Option<String>,
     /// Do not compute the score adjusted for luck in dominoes
     #[arg(long)]

@@ -21,7 +21,6 @@ pub struct StatsSpec {
     pub sprt: Option<Numbers>,
     /// The unit of --sprt's bounds; fastchess's default is normalised [default: logistic]
     #[arg(long, value_name = "logistic|normalised")]
-    #[serde(skip_serializing_if = "Option::is_none")]
     pub sprt_model: Option<String>,
 }
 

@@ -45,7 +45,7 @@ pub struct TrainSpec {
     pub from: Option<PathBuf>,
     /// Also write the curves into the run's folder as TensorBoard event files
     #[arg(long)]
-    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    #[serde(default)]
     pub tensorboard: bool,
     /// Settings that override those of `config`.
     #[arg(skip)]
