@@ -21,7 +21,8 @@ pub enum Budget {
 pub struct Opinion<M> {
     /// The move.
     pub choice: M,
-    /// From -1, a sure loss for the seat to move, to +1, a sure win. `None` if the agent has no figure.
+    /// From -1, a sure loss for the seat to move, to +1, a sure win. In a game for points, the points that it
+    /// expects over the game's [`payoff_scale`](Game::payoff_scale). `None` if the agent has no figure.
     pub value: Option<f32>,
     /// The simulations, nodes or deals spent on it.
     pub visits: u64,

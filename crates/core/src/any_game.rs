@@ -12,7 +12,7 @@ use crate::{Error, Result, Spec, text};
 pub enum AnyGame {
     /// Draughts, under either rule set.
     Draughts(Draughts),
-    /// Block dominoes, with any options.
+    /// Dominoes, with any options.
     Dominoes(Dominoes),
 }
 

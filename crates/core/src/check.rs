@@ -3,7 +3,7 @@
 use std::collections::HashSet;
 
 use crate::random::{Rng, below, stream};
-use crate::{Encode, Error, Inputs, MAX_SEATS, Playing, Result, text};
+use crate::{Encode, Error, Inputs, MAX_SEATS, Outcome, Playing, Result, Seat, text};
 
 /// A game that is still going after so many random plies is taken never to end.
 const MAX_PLIES: usize = 100_000;
@@ -34,7 +34,8 @@ fn play_checked<G: Encode>(game: &G, playing: &mut Playing<G>, rng: &mut Rng) ->
         demand(game.outcome(&twin) == playing.outcome(), "`read_start` does not undo `write_start`")?;
         if let Some(outcome) = playing.outcome() {
             let is_shared = |seat| outcome.verdict(seat) == outcome.verdict(game.side(seat));
-            return demand((0..game.seats()).all(is_shared), "the seats of one side have different results");
+            demand((0..game.seats()).all(is_shared), "the seats of one side have different results")?;
+            return (0..game.seats()).try_for_each(|seat| check_payoff(game, playing.state(), outcome, seat));
         }
         demand(playing.history().len() < MAX_PLIES, "the game does not end")?;
         check_turn(game, playing, rng)?;
@@ -43,6 +44,19 @@ fn play_checked<G: Encode>(game: &G, playing: &mut Playing<G>, rng: &mut Rng) ->
         let chosen = playing.legal()[below(rng, playing.legal().len())];
         playing.play(chosen);
         game.play(&mut twin, chosen);
+    }
+}
+
+fn check_payoff<G: Encode>(game: &G, state: &G::State, outcome: Outcome, seat: Seat) -> Result<()> {
+    let payoff = game.payoff(state, seat);
+    demand(payoff.is_finite(), "a payoff is not a finite number")?;
+    demand(payoff == game.payoff(state, game.side(seat)), "the seats of one side have different payoffs")?;
+    match game.payoff_scale() {
+        Some(scale) => demand(scale > 0.0 && scale.is_finite(), "`payoff_scale` is not a positive number"),
+        None => demand(
+            payoff == f64::from(outcome.verdict(seat).value()),
+            "a game for points needs a `payoff_scale`",
+        ),
     }
 }
 
@@ -80,5 +94,9 @@ fn check_turn<G: Encode>(game: &G, playing: &Playing<G>, rng: &mut Rng) -> Resul
     )?;
     game.legal_moves(&sampled, &mut listed);
     demand(listed == legal, "the legal moves depend on what the seat cannot see")?;
+    demand(
+        game.private_knowledge(&sampled, seat) == game.private_knowledge(playing.state(), seat),
+        "`private_knowledge` depends on what the seat cannot see",
+    )?;
     demand(encoded(&sampled) == (inputs, features), "`sampler` gives a state with another view")
 }

@@ -11,8 +11,9 @@ use crate::{Error, Outcome, Result, Seat, text};
 
 /// The rules of a game, options included. `Display` writes its name as users type it.
 ///
-/// Chance acts only in [`start`](Game::start). Any seat may move next, the same one again too. Every game
-/// ends, and until it does the seat to move has at least one legal move.
+/// Chance acts only in [`start`](Game::start), though a seat may [learn](Game::private_knowledge) of it later. Any seat
+/// may move next, the same one again too. Every game ends, and until it does the seat to move has at least one legal
+/// move.
 pub trait Game: Clone + Display + Send + Sync + 'static {
     /// Everything about a game in progress, hidden or not.
     type State: Clone + Send + Sync;
@@ -48,6 +49,28 @@ pub trait Game: Clone + Display + Send + Sync + 'static {
     /// How the game ended, if it has.
     fn outcome(&self, state: &Self::State) -> Option<Outcome>;
 
+    /// What `seat` has won in a game that has ended, or lost if that is negative. Partners get the same. A game that is
+    /// played for points gives them here, and has a [`payoff_scale`](Game::payoff_scale). Any other pays +1, 0 or -1.
+    fn payoff(&self, state: &Self::State, seat: Seat) -> f64 {
+        self.outcome(state).map_or(0.0, |outcome| outcome.verdict(seat).value().into())
+    }
+
+    /// If the game is played for points, the payoff that searches and nets count as a value of 1. Few games should pay
+    /// more, since a net's values end there. It is also what a forfeit costs in a match.
+    #[inline(always)]
+    fn payoff_scale(&self) -> Option<f32> {
+        None
+    }
+
+    /// The payoff of `seat` as a value, in a `state` that has ended with `outcome`.
+    #[inline(always)]
+    fn scaled_payoff(&self, state: &Self::State, outcome: Outcome, seat: Seat) -> f32 {
+        match self.payoff_scale() {
+            None => outcome.verdict(seat).value(),
+            Some(scale) => self.payoff(state, seat) as f32 / scale,
+        }
+    }
+
     /// Replaces the contents of `moves` with the legal moves of a game that has not ended. The list and its
     /// order depend only on what the seat to move knows.
     fn legal_moves(&self, state: &Self::State, moves: &mut Vec<Self::Move>);
@@ -61,6 +84,14 @@ pub trait Game: Clone + Display + Send + Sync + 'static {
     /// The view of `seat` with nothing hidden, for agents that [see all](crate::Agent::sees_all).
     fn open_view<'a>(&self, state: &'a Self::State, seat: Seat) -> Cow<'a, Self::View> {
         self.view(state, seat)
+    }
+
+    /// A number for what `seat` has learnt since the start that the moves do not tell, such as the tiles that it drew.
+    /// Where one view at the start and one list of moves can lead to two views, their numbers must differ, or a search
+    /// would take them for one position.
+    #[inline(always)]
+    fn private_knowledge(&self, _state: &Self::State, _seat: Seat) -> u64 {
+        0
     }
 
     /// A source of states that fit `view`, each equally likely.
@@ -118,15 +149,18 @@ pub trait Game: Clone + Display + Send + Sync + 'static {
 
     /// Plays uniformly random moves to the end.
     fn playout(&self, state: &Self::State, rng: &mut Rng) -> Outcome {
-        let mut state = state.clone();
-        let mut moves = Vec::with_capacity(32);
-        loop {
-            if let Some(outcome) = self.outcome(&state) {
-                return outcome;
-            }
-            self.legal_moves(&state, &mut moves);
-            self.play(&mut state, moves[below(rng, moves.len())]);
+        play_randomly(self, &mut state.clone(), rng)
+    }
+
+    /// The [scaled payoff](Game::scaled_payoff) of `seat` after uniformly random moves to the end.
+    #[inline]
+    fn playout_payoff(&self, state: &Self::State, seat: Seat, rng: &mut Rng) -> f32 {
+        if self.payoff_scale().is_none() {
+            return self.playout(state, rng).verdict(seat).value();
         }
+        let mut state = state.clone();
+        let outcome = play_randomly(self, &mut state, rng);
+        self.scaled_payoff(&state, outcome, seat)
     }
 
     /// The openings from which tournaments of this game are played, one list of moves to a line, and the rules
@@ -168,6 +202,17 @@ impl<G: Game> Turn<'_, G> {
         legal.sort();
         request.insert("legal".into(), written(&legal));
         request
+    }
+}
+
+pub(crate) fn play_randomly<G: Game>(game: &G, state: &mut G::State, rng: &mut Rng) -> Outcome {
+    let mut moves = Vec::with_capacity(32);
+    loop {
+        if let Some(outcome) = game.outcome(state) {
+            return outcome;
+        }
+        game.legal_moves(state, &mut moves);
+        game.play(state, moves[below(rng, moves.len())]);
     }
 }
 

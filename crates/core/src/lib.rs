@@ -1,4 +1,4 @@
-//! The [`Game`] and [`Agent`] traits of parlour, and the rules of draughts and block dominoes.
+//! The [`Game`] and [`Agent`] traits of parlour, and the rules of draughts and dominoes.
 //!
 //! ```
 //! use parlour_core::Game;

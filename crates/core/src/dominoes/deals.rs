@@ -1,12 +1,15 @@
-//! The deals that fit a view, counted so that they can be drawn or listed without rejection.
+//! The deals that fit a view.
 
+use super::allotments::Allotments;
+use super::origins::{Origin, Origins};
 use super::{Dominoes, Lead, State, Tile, TileSet, View};
-use crate::random::Rng;
-use crate::{MAX_SEATS, Seat};
+use crate::bits::nth_one;
+use crate::random::{Rng, below};
+use crate::{MAX_SEATS, ones};
 use rand::RngExt;
 
 /// Every way in which the unseen tiles can lie, given what a seat knows. Each is equally likely before anyone's
-/// choices are taken as evidence.
+/// choices are taken as evidence. In the draw game a deal includes the order of the whole boneyard, drawn or not.
 pub struct Deals {
     cases: Vec<Case>,
 }
@@ -14,11 +17,11 @@ pub struct Deals {
 impl Deals {
     /// The deals that fit `view`.
     pub fn new(game: &Dominoes, view: &View) -> Self {
-        let shown = TileSet::ALL - view.unseen - view.line.laid() - view.hand();
-        let base = State { hands: view.known, shown, line: view.line };
-        let allowed = std::array::from_fn(|seat| view.unseen - view.line.lacking(seat));
+        let shown = (TileSet::ALL - view.unseen - view.line.laid() - view.hand()) | view.traced;
+        let Origins { groups, untraced, boneyard } = Origins::new(game, view);
+        let base = State { hands: view.known, shown, line: view.line, boneyard };
         if game.lead() == Lead::Draw || view.line.ends().is_some() {
-            return Self { cases: vec![Case::new(base, allowed)] };
+            return Self { cases: vec![Case::new(base, groups, view.unseen, untraced)] };
         }
         // Before law 7's lead, seat 0 is known to hold the highest lead, whichever tile that is.
         let held = view.known.iter().fold(TileSet::EMPTY, |held, &hand| held | hand);
@@ -27,7 +30,12 @@ impl Deals {
         let case = |lead: Tile| {
             let mut base = base;
             base.hands[0] |= lead.into();
-            Case::new(base, allowed.map(|tiles: TileSet| tiles - TileSet::leads_above(lead) - lead.into()))
+            let rest = |group: &Origin| Origin {
+                size: group.size - usize::from(group.seat == 0 && view.unseen.contains(lead)),
+                allowed: group.allowed - TileSet::leads_above(lead) - lead.into(),
+                ..*group
+            };
+            Case::new(base, groups.iter().map(rest).collect(), view.unseen - lead.into(), untraced)
         };
         Self {
             cases: leads
@@ -38,9 +46,10 @@ impl Deals {
         }
     }
 
-    /// How many there are: none if the view cannot arise.
+    /// How many there are: none if the view cannot arise. The draw game can have more than `u64::MAX`, which is then
+    /// the answer.
     pub fn count(&self) -> u64 {
-        self.cases.iter().map(Case::count).sum()
+        self.cases.first().map_or(0, |case| case.orders().saturating_mul(self.allotments()))
     }
 
     /// Deal number `index`, counting from 0.
@@ -48,91 +57,92 @@ impl Deals {
     /// # Panics
     /// If `index` is not below [`count`](Self::count).
     #[inline]
-    pub fn nth(&self, mut index: u64) -> State {
-        for case in &self.cases {
-            if index < case.count() {
-                return case.nth(index);
-            }
-            index -= case.count();
-        }
-        panic!("there are fewer deals than the index");
+    pub fn nth(&self, index: u64) -> State {
+        let allotments = self.allotments();
+        let (mut order, allotment) =
+            if index < allotments { (0, index) } else { (index / allotments, index % allotments) };
+        let state = self.deal(allotment, |choices| {
+            let chosen = order % choices as u64;
+            order /= choices as u64;
+            chosen as usize
+        });
+        assert!(order == 0, "there are fewer deals than the index");
+        state
     }
 
     /// One of them, uniformly. There must be one, as there is for any view of a real state.
     #[inline]
     pub fn sample(&self, rng: &mut Rng) -> State {
-        self.nth(rng.random_range(0..self.count()))
+        self.deal(rng.random_range(0..self.allotments()), |choices| below(rng, choices))
     }
 
     /// For each seat, the chance that it holds each tile, by the tile's index.
     pub fn holding_chances(&self) -> [[f64; 28]; MAX_SEATS] {
         let mut holdings = [[0; 28]; MAX_SEATS];
         self.cases.iter().for_each(|case| case.add_holdings(&mut holdings));
-        holdings.map(|tiles| tiles.map(|deals| deals as f64 / self.count() as f64))
+        holdings.map(|tiles| tiles.map(|deals| deals as f64 / self.allotments() as f64))
     }
-}
 
-/// A seat with room for unseen tiles. The room left in all of them is one number, with a digit for each.
-struct Taker {
-    seat: Seat,
-    allowed: TileSet,
-    room: usize,
-    digit: usize,
+    /// The deals that differ in more than order. Each has as many orders as any other.
+    #[inline]
+    fn allotments(&self) -> u64 {
+        self.cases.iter().map(|case| case.allotments.count()).sum()
+    }
+
+    #[inline]
+    fn deal(&self, mut allotment: u64, pick: impl FnMut(usize) -> usize) -> State {
+        for case in &self.cases {
+            if allotment < case.allotments.count() {
+                return case.deal(allotment, pick);
+            }
+            allotment -= case.allotments.count();
+        }
+        panic!("there are fewer deals than the index");
+    }
 }
 
 struct Case {
     base: State,
-    tiles: Vec<Tile>,
-    takers: Vec<Taker>,
-    /// The number of ways in which room can be left; the last of them has every taker still empty.
-    rooms: usize,
-    /// At `first * rooms + room`: the ways to fill `room` exactly from `tiles[first..]`.
-    ways: Vec<u64>,
+    groups: Vec<Origin>,
+    unseen: TileSet,
+    allotments: Allotments,
 }
 
 impl Case {
-    fn new(base: State, allowed: [TileSet; MAX_SEATS]) -> Self {
-        let (mut takers, mut rooms, mut open) = (Vec::new(), 1, TileSet::EMPTY);
-        for (seat, allowed) in allowed.into_iter().enumerate() {
-            let room = base.line.count(seat) - base.hands[seat].len();
-            if room > 0 {
-                takers.push(Taker { seat, allowed, room, digit: rooms });
-                rooms *= room + 1;
-                open |= allowed;
-            }
-        }
-        let tiles: Vec<_> = open.iter().collect();
-        let mut ways = vec![0; (tiles.len() + 1) * rooms];
-        ways[tiles.len() * rooms] = 1;
-        for (first, &tile) in tiles.iter().enumerate().rev() {
-            let (row, later) = ways[first * rooms..].split_at_mut(rooms);
-            row.copy_from_slice(&later[..rooms]);
-            for taker in takers.iter().filter(|taker| taker.allowed.contains(tile)) {
-                taker.with_room(rooms).for_each(|room| row[room] += later[room - taker.digit]);
-            }
-        }
-        Self { base, tiles, takers, rooms, ways }
+    fn new(base: State, mut groups: Vec<Origin>, unseen: TileSet, untraced: TileSet) -> Self {
+        groups.retain(|group| group.size > 0);
+        let allotments = Allotments::new(groups.iter().map(|group| (group.size, group.allowed)), untraced);
+        Self { base, groups, unseen, allotments }
     }
 
-    #[inline]
-    fn count(&self) -> u64 {
-        self.ways[self.rooms - 1]
+    /// The hidden places of the tiles that are still to be drawn.
+    fn places_left(&self) -> u64 {
+        let places = (self.base.boneyard.draws().len()..).zip(self.base.boneyard.left());
+        places.filter(|(_, tile)| tile.is_none()).map(|(place, _)| 1 << place).sum()
     }
 
+    /// The orders in which the tiles of one allotment can lie in the boneyard.
+    fn orders(&self) -> u64 {
+        let places = self.groups.iter().map(|group| group.places).chain([self.places_left()]);
+        places.flat_map(|places| 1..=u64::from(places.count_ones())).fold(1, u64::saturating_mul)
+    }
+
+    /// `pick` chooses one of so many tiles for each hidden place in the boneyard.
     #[inline]
-    fn nth(&self, mut index: u64) -> State {
-        let (mut state, mut room) = (self.base, self.rooms - 1);
-        for (&tile, later) in self.tiles.iter().zip(self.ways.chunks_exact(self.rooms).skip(1)) {
-            for taker in &self.takers {
-                let fits = taker.allowed.contains(tile)
-                    && state.hands[taker.seat].len() < state.line.count(taker.seat);
-                let ways = if fits { later[room - taker.digit] } else { 0 };
-                if index < ways {
-                    state.hands[taker.seat] |= tile.into();
-                    room -= taker.digit;
-                    break;
+    fn deal(&self, allotment: u64, mut pick: impl FnMut(usize) -> usize) -> State {
+        let (mut state, mut left, shares) = (self.base, self.unseen, self.allotments.nth(allotment));
+        for (group, &share) in self.groups.iter().zip(&shares) {
+            state.hands[group.seat] |= share & self.unseen;
+            left -= share;
+        }
+        if state.boneyard.size() > 0 {
+            let drawn = self.groups.iter().map(|group| group.places).zip(shares);
+            for (places, mut tiles) in drawn.chain([(self.places_left(), left)]) {
+                for place in ones(places) {
+                    let tile = Tile::from_index(nth_one(tiles.0.into(), pick(tiles.len())) as usize);
+                    state.boneyard.put(place as usize, tile);
+                    tiles -= tile.into();
                 }
-                index -= ways;
             }
         }
         state
@@ -140,28 +150,12 @@ impl Case {
 
     fn add_holdings(&self, holdings: &mut [[u64; 28]; MAX_SEATS]) {
         for (held, hand) in holdings.iter_mut().zip(self.base.hands) {
-            hand.iter().for_each(|tile| held[tile.index()] += self.count());
+            hand.iter().for_each(|tile| held[tile.index()] += self.allotments.count());
         }
-        // The ways in which the earlier tiles leave each amount of room.
-        let mut earlier = vec![0; self.rooms];
-        earlier[self.rooms - 1] = 1;
-        for (&tile, later) in self.tiles.iter().zip(self.ways.chunks_exact(self.rooms).skip(1)) {
-            let mut next = earlier.clone();
-            for taker in self.takers.iter().filter(|taker| taker.allowed.contains(tile)) {
-                for room in taker.with_room(self.rooms) {
-                    next[room - taker.digit] += earlier[room];
-                    holdings[taker.seat][tile.index()] += earlier[room] * later[room - taker.digit];
-                }
+        self.allotments.count_holdings(|group, tile, allotments| {
+            if self.unseen.contains(tile) {
+                holdings[self.groups[group].seat][tile.index()] += allotments;
             }
-            earlier = next;
-        }
-    }
-}
-
-impl Taker {
-    /// The numbers under `rooms` in which this taker's digit is not 0.
-    fn with_room(&self, rooms: usize) -> impl Iterator<Item = usize> {
-        let (digit, period) = (self.digit, self.digit * (self.room + 1));
-        (0..rooms).step_by(period).flat_map(move |start| start + digit..start + period)
+        });
     }
 }

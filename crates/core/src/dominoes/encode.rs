@@ -21,6 +21,12 @@ const SUIT_UNSEEN: usize = SUIT_HELD + 5;
 const SUIT_LACKED: usize = SUIT_UNSEEN + 8;
 const SUIT_INPUTS: usize = SUIT_LACKED + MAX_SEATS - 1;
 
+// The draw game for two uses inputs that belong to the third and fourth seats, so all games have nets of one shape.
+const KEPT: usize = LAID + 2 * 28;
+const BONEYARD: usize = KEPT + 7 * 4;
+const LONG_HANDS: usize = BONEYARD + 16;
+const OTHER_PIPS: usize = COUNTS + 2 * 9;
+
 const LEAD_TILE: usize = 14;
 const PASS: usize = LEAD_TILE + 28;
 const MOVE_PIPS: usize = PASS + 1;
@@ -46,6 +52,26 @@ fn renamed(tile: Tile, ranks: &[u8; 7]) -> usize {
     Tile::new(ranks[usize::from(tile.high())], ranks[usize::from(tile.low())]).index()
 }
 
+/// What the draws so far tell a seat of the game for two.
+fn set_draw_inputs(game: &Dominoes, view: &View, ranks: &[u8; 7], inputs: &mut Inputs) {
+    inputs.set(BONEYARD + view.line.boneyard(game).min(15));
+    for (places, seat) in [view.seat, 1 - view.seat].into_iter().enumerate() {
+        if let Some(beyond) = view.line.count(seat).checked_sub(9) {
+            inputs.set(LONG_HANDS + places * 6 + beyond.min(5));
+        }
+    }
+    // Of the other's tiles, only those that it has kept since it last lacked a number can bear that number.
+    let (mut kept, mut later, mut is_set) = (0_usize, None, [false; 7]);
+    for &draw in view.boneyard.draws().iter().rev().filter(|draw| draw.seat() != view.seat) {
+        for number in draw.ends().map(usize::from) {
+            if !std::mem::replace(&mut is_set[number], true) && kept > 0 {
+                inputs.set(KEPT + usize::from(ranks[number]) * 4 + kept.min(4) - 1);
+            }
+        }
+        kept += usize::from(later.replace(draw) == Some(draw));
+    }
+}
+
 impl Dominoes {
     /// The seat `places` after the viewer's.
     #[inline(always)]
@@ -61,8 +87,7 @@ impl Dominoes {
 
     #[inline(always)]
     fn move_features(&self, view: &View, ranks: &[u8; 7], chosen: Move) -> [usize; 5] {
-        let Move::Lay { touching, open } = chosen else { return [PASS; 5] };
-        let tile = Tile::new(touching, open);
+        let (Move::Lay { touching, open }, Some(tile)) = (chosen, chosen.tile()) else { return [PASS; 5] };
         let (place, other_end) = match view.line.ends() {
             Some([a, b]) => (
                 usize::from(ranks[usize::from(touching)].min(1) * 7 + ranks[usize::from(open)]),
@@ -119,6 +144,10 @@ impl Encode for Dominoes {
         inputs.set(PIP_LEAD + ((24 + expected_pips).saturating_sub(hand.pips() as usize) / 2).min(23));
         inputs.set(ENDS + line.ends().map_or(0, |[a, b]| 1 + usize::from(a == b)));
         inputs.set(PASSES + line.passes().min(MAX_SEATS - 1));
+        if self.draws() && self.players() == 2 {
+            inputs.set(OTHER_PIPS + (expected_pips / 5).min(17));
+            set_draw_inputs(self, view, &ranks, &mut inputs);
+        }
         inputs
     }
 }

@@ -1,10 +1,13 @@
-//! Block dominoes for two to four players. Seat 0 always leads.
+//! Dominoes for two to four players: the block game and the draw game, played for wins or for points. Seat 0 always leads.
 
 mod account;
+mod allotments;
+mod boneyard;
 mod deals;
 mod encode;
 mod notation;
 mod options;
+mod origins;
 mod state;
 mod tile;
 
@@ -18,12 +21,16 @@ pub use options::{Dominoes, Lead};
 pub use state::{Line, State, View};
 pub use tile::{Move, Tile, TileSet};
 
+use boneyard::Boneyard;
+
 use crate::bits::nth_one;
+use crate::game::play_randomly;
 use crate::random::{Rng, below};
 use crate::{Error, Game, MAX_SEATS, Outcome, Result, Seat, Turn, Verdict};
 
 impl Dominoes {
-    /// The start of a game with these hands, the leader's first, or the reason why they are no deal.
+    /// The start of a game with these hands, the leader's first, or the reason why they are no deal. In the draw
+    /// game the other tiles are the boneyard, the lowest first; [`read_start`](Game::read_start) takes any order.
     pub fn deal(&self, hands: &[TileSet]) -> Result<State> {
         if hands.len() != self.players() || hands.iter().any(|hand| hand.len() != self.hand_size()) {
             let (players, size) = (self.players(), self.hand_size());
@@ -42,6 +49,38 @@ impl Dominoes {
         Ok(self.opening(std::array::from_fn(|seat| hands.get(seat).copied().unwrap_or_default())))
     }
 
+    /// Reads the hands of a deal of the draw game, and then its boneyard.
+    fn read_drawing_start(&self, written: &str) -> Result<State> {
+        let parts: Vec<_> = written.split('/').collect();
+        let (players, size) = (self.players(), self.boneyard_size());
+        if parts.len() != players + 1 {
+            return Err(Error::usage(format!(
+                "a deal of {self} is {players} hands and then the {size} tiles of the boneyard in order, with / between them"
+            )));
+        }
+        let state =
+            self.deal(&parts[..players].iter().map(|hand| hand.parse()).collect::<Result<Vec<_>>>()?)?;
+        let (given, undealt): (TileSet, TileSet) = (parts[players].parse()?, state.boneyard().collect());
+        if !(given - undealt).is_empty() {
+            return Err(Error::usage(format!(
+                "{} cannot be both in a hand and in the boneyard",
+                given - undealt
+            )));
+        } else if given != undealt {
+            return Err(Error::usage(format!("the boneyard lacks {}", undealt - given)));
+        }
+        let order =
+            notation::split(parts[players]).iter().map(|tile| tile.parse()).collect::<Result<Vec<_>>>()?;
+        Ok(State { boneyard: Boneyard::of(order), ..state })
+    }
+
+    /// The points that the side of `winner` scores: the pips of the other sides less its own, and never below 0.
+    fn points_won(&self, state: &State, winner: Seat) -> u32 {
+        let own = (0..self.players()).filter(|&seat| self.side(seat) == self.side(winner));
+        let own: u32 = own.map(|seat| state.hands[seat].pips()).sum();
+        state.hands.iter().map(|hand| hand.pips()).sum::<u32>().saturating_sub(2 * own)
+    }
+
     /// How a blocked game ends if these hands are left.
     #[inline]
     pub fn blocked_outcome(&self, hands: &[TileSet; MAX_SEATS]) -> Outcome {
@@ -58,7 +97,13 @@ impl Dominoes {
 
     #[inline]
     fn opening(&self, hands: [TileSet; MAX_SEATS]) -> State {
-        State { hands, shown: TileSet::EMPTY, line: Line::new(self) }
+        let mut state =
+            State { hands, shown: TileSet::EMPTY, line: Line::new(self), boneyard: Boneyard::default() };
+        if self.draws() {
+            state.boneyard =
+                Boneyard::of(hands.into_iter().fold(TileSet::ALL, |rest, hand| rest - hand).iter());
+        }
+        state
     }
 }
 
@@ -100,7 +145,11 @@ impl Game for Dominoes {
             let leader = (0..self.players()).max_by_key(rank).unwrap_or(0);
             hands[..self.players()].rotate_left(leader);
         }
-        self.opening(hands)
+        let mut state = self.opening(hands);
+        if self.draws() {
+            state.shuffle_boneyard(rng);
+        }
+        state
     }
 
     #[inline(always)]
@@ -118,6 +167,22 @@ impl Game for Dominoes {
         }
     }
 
+    fn payoff(&self, state: &State, seat: Seat) -> f64 {
+        let Some(outcome) = self.outcome(state) else { return 0.0 };
+        match (0..self.players()).find(|&seat| outcome.verdict(seat) == Verdict::Win) {
+            _ if !self.for_points() => outcome.verdict(seat).value().into(),
+            None => 0.0,
+            Some(winner) if self.side(winner) == self.side(seat) => self.points_won(state, winner).into(),
+            Some(winner) => 0.0 - f64::from(self.points_won(state, winner)) / (self.sides() - 1) as f64,
+        }
+    }
+
+    /// Nets are trained on these scales, so they never change.
+    #[inline(always)]
+    fn payoff_scale(&self) -> Option<f32> {
+        self.for_points().then(|| if self.draws() { 40.0 } else { 20.0 } * (self.sides() - 1) as f32)
+    }
+
     #[inline(always)]
     fn legal_moves(&self, state: &State, moves: &mut Vec<Move>) {
         moves.clear();
@@ -126,10 +191,7 @@ impl Game for Dominoes {
 
     #[inline(always)]
     fn play(&self, state: &mut State, chosen: Move) {
-        if let Some(tile) = chosen.tile() {
-            state.hands[state.line.turn()] -= tile.into();
-        }
-        state.line.play(self, chosen);
+        if self.draws() { state.play_drawing(self, chosen) } else { state.play_block(self, chosen) }
     }
 
     #[inline(always)]
@@ -141,23 +203,35 @@ impl Game for Dominoes {
         Cow::Owned(state.view(seat, TileSet::ALL))
     }
 
+    /// The order in which the seat drew its tiles makes no difference to its play, so the hand stands for them.
+    #[inline(always)]
+    fn private_knowledge(&self, state: &State, seat: Seat) -> u64 {
+        if self.draws() { state.hands[seat].0.into() } else { 0 }
+    }
+
     fn sampler(&self, view: &View) -> impl Fn(&mut Rng) -> State {
         let deals = Deals::new(self, view);
         move |rng| deals.sample(rng)
     }
 
-    /// The hands with `/` between them, the leader's first.
+    /// The hands with `/` between them, the leader's first, and in the draw game then the boneyard in order.
     fn write_start(&self, state: &State) -> String {
-        state.hands[..self.players()].iter().map(ToString::to_string).collect::<Vec<_>>().join("/")
+        let boneyard = || state.boneyard().map(|tile| tile.to_string()).collect::<Vec<_>>().join(",");
+        let hands = state.hands[..self.players()].iter().map(ToString::to_string);
+        hands.chain(self.draws().then(boneyard)).collect::<Vec<_>>().join("/")
     }
 
     fn read_start(&self, text: &str) -> Result<State> {
+        if self.draws() {
+            return self.read_drawing_start(text);
+        }
         self.deal(&text.split('/').map(str::parse).collect::<Result<Vec<_>>>()?)
     }
 
     fn rewind(&self, state: &State, _history: &[Move]) -> Option<State> {
-        let hands = std::array::from_fn(|seat| state.hands[seat] | state.line.laid_by(seat));
-        Some(State { shown: state.shown, ..self.opening(hands) })
+        let undealt: TileSet = state.boneyard.tiles().collect();
+        let hands = std::array::from_fn(|seat| (state.hands[seat] | state.line.laid_by(seat)) - undealt);
+        Some(State { hands, shown: state.shown, line: Line::new(self), boneyard: state.boneyard.rewound() })
     }
 
     fn read_move(&self, written: &str, legal: &[Move]) -> Result<Move> {
@@ -169,17 +243,22 @@ impl Game for Dominoes {
     }
 
     fn playout(&self, state: &State, rng: &mut Rng) -> Outcome {
-        playout(self, *state, rng)
+        if self.draws() { play_randomly(self, &mut { *state }, rng) } else { block_playout(self, state, rng) }
     }
 
     fn describe(&self, turn: &Turn<'_, Self>, request: &mut Map<String, Value>) {
         request.insert("hand".into(), turn.view.hand().names().into());
         request.insert("counts".into(), (0..self.players()).map(|seat| turn.view.line.count(seat)).collect());
+        if self.draws() {
+            request.insert("boneyard".into(), turn.view.line.boneyard(self).into());
+            request.insert("drawn".into(), turn.view.drawn().map(|tile| tile.to_string()).collect());
+        }
     }
 }
 
 #[multiversion::multiversion(targets("x86_64+avx2+bmi1+bmi2+popcnt+lzcnt"))]
-fn playout(game: &Dominoes, mut state: State, rng: &mut Rng) -> Outcome {
+fn block_playout(game: &Dominoes, state: &State, rng: &mut Rng) -> Outcome {
+    let mut state = State { boneyard: Boneyard::default(), ..*state };
     loop {
         if let Some(outcome) = game.outcome(&state) {
             return outcome;
@@ -202,6 +281,6 @@ fn playout(game: &Dominoes, mut state: State, rng: &mut Rng) -> Outcome {
                 None => Move::lead(Tile::from_index(pick(hand.0.into()))),
             },
         };
-        game.play(&mut state, chosen);
+        state.play_block(game, chosen);
     }
 }

@@ -42,6 +42,8 @@ impl FromStr for Move {
         let bare = written.trim().trim_matches(['[', ']', '(', ')']).trim();
         if bare.eq_ignore_ascii_case("pass") {
             return Ok(Self::Pass);
+        } else if bare.eq_ignore_ascii_case("draw") {
+            return Ok(Self::DRAW);
         }
         let is_joiner = |c: char| JOINERS.contains(&c) || c == ',';
         let mut marks = bare.chars().filter(|c| !c.is_whitespace());
@@ -78,10 +80,19 @@ impl FromStr for TileSet {
     }
 }
 
+/// Splits a draw that names its tile, as `draw:6-4` does, into the move and the tile. Any other move is left whole.
+pub(super) fn split_draw(written: &str) -> Result<(&str, Option<Tile>)> {
+    match written.split_once([':', '=']) {
+        Some((draw, tile)) if draw.eq_ignore_ascii_case("draw") => Ok((draw, Some(tile.parse()?))),
+        _ => Ok((written, None)),
+    }
+}
+
 /// A tile that fits only one way round may be written either way.
 pub(super) fn read_move(written: &str, legal: &[Move]) -> Result<Move> {
     let found = written.parse::<Move>().ok().and_then(|typed| {
-        let same_tile = || legal.iter().find(|known| known.tile() == typed.tile());
+        let same_tile =
+            || legal.iter().find(|known| known.tile().is_some_and(|tile| Some(tile) == typed.tile()));
         legal.iter().find(|&&known| known == typed).or_else(same_tile)
     });
     found.copied().ok_or_else(|| illegal_move(written, legal))

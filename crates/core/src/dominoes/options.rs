@@ -13,7 +13,7 @@ pub enum Lead {
     Double,
 }
 
-/// Block dominoes with the double-six set. Options that make no difference are dropped, so equal games compare
+/// Dominoes with the double-six set. Options that make no difference are dropped, so equal games compare
 /// equal and have one name.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Dominoes {
@@ -23,22 +23,34 @@ pub struct Dominoes {
     passes_to_block: u8,
     partners: bool,
     team_count: bool,
+    draws: bool,
+    for_points: bool,
 }
 
 impl Default for Dominoes {
     fn default() -> Self {
-        Self { players: 2, hand: 7, lead: Lead::Draw, passes_to_block: 2, partners: false, team_count: false }
+        Self {
+            players: 2,
+            hand: 7,
+            lead: Lead::Draw,
+            passes_to_block: 2,
+            partners: false,
+            team_count: false,
+            draws: false,
+            for_points: false,
+        }
     }
 }
 
 impl Dominoes {
     #[doc(hidden)]
     pub fn from_spec(spec: &Spec) -> Result<Self> {
-        spec.allow(&["players", "hand", "lead", "block", "partners", "count"])?;
+        spec.allow(&["players", "hand", "lead", "block", "partners", "count", "draw", "score"])?;
         let players = spec.number("players", 2..=4)?.unwrap_or(2);
         let hand = spec
             .number("hand", 1..=28 / players)
-            .map_err(|error| error.at(format_args!("with {players} players")))?;
+            .map_err(|error| error.at(format_args!("with {players} players")))?
+            .unwrap_or(7);
         let lead = spec.choice("lead", &[("draw", Lead::Draw), ("double", Lead::Double)])?;
         let passes_to_block = spec.choice("block", &[("two", 2), ("all", players)])?.unwrap_or(2);
         let partners = spec.switch("partners")?.unwrap_or(players == 4);
@@ -48,11 +60,13 @@ impl Dominoes {
         let team_count = spec.choice("count", &[("player", false), ("team", partners)])?.unwrap_or(false);
         Ok(Self {
             players,
-            hand: hand.unwrap_or(7),
+            hand,
             lead: lead.unwrap_or(Lead::Draw),
             passes_to_block,
             partners,
             team_count,
+            draws: spec.switch("draw")?.unwrap_or(false) && players * hand < 28,
+            for_points: spec.choice("score", &[("win", false), ("points", true)])?.unwrap_or(false),
         })
     }
 
@@ -97,6 +111,39 @@ impl Dominoes {
     pub fn team_count(&self) -> bool {
         self.team_count
     }
+
+    /// Whether a player who cannot go draws from the boneyard. It is false if every tile is dealt.
+    #[inline(always)]
+    pub fn draws(&self) -> bool {
+        self.draws
+    }
+
+    /// Whether the winner scores the pips that are left.
+    #[inline(always)]
+    pub fn for_points(&self) -> bool {
+        self.for_points
+    }
+
+    /// The tiles in the boneyard before the lead.
+    #[inline(always)]
+    pub(super) fn boneyard_size(&self) -> usize {
+        if self.draws { 28 - self.players() * self.hand_size() } else { 0 }
+    }
+
+    /// Refuses the draw game and play for points on behalf of `what`, which cannot serve them, and says what to use
+    /// `instead`.
+    #[doc(hidden)]
+    pub fn require_block_for_wins(&self, what: &str, instead: &str) -> Result<()> {
+        let options = match (self.draws, self.for_points) {
+            (false, false) => return Ok(()),
+            (true, false) => "draw=yes",
+            (false, true) => "score=points",
+            (true, true) => "draw=yes or score=points",
+        };
+        Err(Error::usage(format!(
+            "{what} is for the block game played for wins, not for {options}; {instead}"
+        )))
+    }
 }
 
 impl fmt::Display for Dominoes {
@@ -108,6 +155,8 @@ impl fmt::Display for Dominoes {
             (self.passes_to_block != 2, "block=all".into()),
             (self.players == 4 && !self.partners, "partners=no".into()),
             (self.team_count, "count=team".into()),
+            (self.draws, "draw=yes".into()),
+            (self.for_points, "score=points".into()),
         ];
         let given: Vec<_> =
             options.into_iter().filter_map(|(given, option)| given.then_some(option)).collect();

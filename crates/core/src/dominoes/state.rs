@@ -1,6 +1,8 @@
 //! The line of tiles, the hands, and what one seat knows of them.
 
+use super::boneyard::{Boneyard, Draw};
 use super::{Dominoes, Lead, Move, Tile, TileSet};
+use crate::random::{Rng, below};
 use crate::{MAX_SEATS, Seat};
 
 /// The ends of a line that has not begun.
@@ -64,10 +66,17 @@ impl Line {
         self.laid[0] | self.laid[1] | self.laid[2] | self.laid[3]
     }
 
-    /// The tiles that `seat` has shown it does not hold, by its passes and by the lead.
+    /// The tiles that `seat` has shown it does not hold, by its passes, its draws and the lead. A tile that it has
+    /// only just drawn may be one of them.
     #[inline(always)]
     pub fn lacking(&self, seat: Seat) -> TileSet {
         self.lacking[seat]
+    }
+
+    /// How many tiles are left to draw: none in the block game.
+    #[inline(always)]
+    pub fn boneyard(&self, game: &Dominoes) -> usize {
+        if game.draws() { 28 - self.laid().len() - usize::from(self.counts.iter().sum::<u8>()) } else { 0 }
     }
 
     /// The seat that has laid its last tile, if one has.
@@ -101,17 +110,17 @@ impl Line {
             fitting[1].iter().for_each(|tile| found(Move::against(second, tile)));
         }
         if (fitting[0] | fitting[1]).is_empty() {
-            found(Move::Pass);
+            found(if self.boneyard(game) > 0 { Move::DRAW } else { Move::Pass });
         }
     }
 
-    /// Makes a move of the seat to move.
+    /// Makes a move of the seat to move in the block game.
     #[doc(hidden)]
     #[inline(always)]
     pub fn play(&mut self, game: &Dominoes, chosen: Move) {
         match chosen {
             Move::Pass => {
-                self.lacking[self.turn()] |= TileSet::suit(self.ends[0]) | TileSet::suit(self.ends[1]);
+                self.lacking[self.turn()] |= TileSet::fitting(self.ends);
                 self.passes += 1;
                 self.end_turn(game);
             }
@@ -127,6 +136,26 @@ impl Line {
                     self.lay(game, tile, usize::from(self.ends[0] != touching), open);
                 }
             }
+        }
+    }
+
+    /// Makes a move of the seat to move in the draw game.
+    pub(super) fn play_drawing(&mut self, game: &Dominoes, boneyard: &mut Boneyard, chosen: Move) {
+        let seat = self.turn();
+        match chosen.tile() {
+            Some(tile) if self.ends == NO_ENDS => boneyard.note_lead(tile),
+            Some(tile) => boneyard.note_laid(tile),
+            // The seat keeps the tile that it has just drawn, which may bear any number but the open ones.
+            None if boneyard.has_just_drawn => self.lacking[seat] = TileSet::EMPTY,
+            None => {}
+        }
+        boneyard.has_just_drawn = chosen == Move::DRAW;
+        if chosen == Move::DRAW {
+            boneyard.note_draw(Draw::new(seat, self.ends));
+            self.lacking[seat] |= TileSet::fitting(self.ends);
+            self.counts[seat] += 1;
+        } else {
+            self.play(game, chosen);
         }
     }
 
@@ -151,6 +180,7 @@ pub struct State {
     pub(super) hands: [TileSet; MAX_SEATS],
     pub(super) shown: TileSet,
     pub(super) line: Line,
+    pub(super) boneyard: Boneyard,
 }
 
 impl State {
@@ -166,12 +196,27 @@ impl State {
         &self.line
     }
 
+    /// The tiles that are left to draw, the next one first.
+    pub fn boneyard(&self) -> impl Iterator<Item = Tile> {
+        self.boneyard.left().flatten()
+    }
+
+    /// Puts the tiles that are left to draw in a random order.
+    #[doc(hidden)]
+    pub fn shuffle_boneyard(&mut self, rng: &mut Rng) {
+        let mut tiles: Vec<_> = self.boneyard().collect();
+        for place in self.boneyard.draws().len()..self.boneyard.size() {
+            self.boneyard.put(place, tiles.swap_remove(below(rng, tiles.len())));
+        }
+    }
+
     /// The tiles that have been turned face up.
     pub fn shown(&self) -> TileSet {
         self.shown
     }
 
-    /// Turns `tile` face up, in a hand or out of play. Every view then knows where it is.
+    /// Turns `tile` face up, in a hand or out of play. Every view then knows where it is, and any place that it has or
+    /// had in the boneyard.
     pub fn show(&mut self, tile: Tile) {
         self.shown |= tile.into();
     }
@@ -181,14 +226,39 @@ impl State {
     pub fn lay_wrong(&mut self, game: &Dominoes, tile: Tile, end: usize, open: u8) {
         self.hands[self.line.turn()] -= tile.into();
         self.line.lay(game, tile, end, open);
+        self.boneyard.note_laid(tile);
+        self.boneyard.has_just_drawn = false;
+    }
+
+    #[inline(always)]
+    pub(super) fn play_block(&mut self, game: &Dominoes, chosen: Move) {
+        if let Move::Lay { touching, open } = chosen {
+            self.hands[self.line.turn()] -= Tile::new(touching, open).into();
+        }
+        self.line.play(game, chosen);
+    }
+
+    pub(super) fn play_drawing(&mut self, game: &Dominoes, chosen: Move) {
+        let hand = &mut self.hands[self.line.turn()];
+        if let Some(tile) = chosen.tile() {
+            *hand -= tile.into();
+        } else if let Some(Some(next)) = self.boneyard.left().next() {
+            *hand |= next.into();
+        }
+        self.line.play_drawing(game, &mut self.boneyard, chosen);
     }
 
     /// What `seat` knows, if it sees `visible` besides its own hand.
     #[inline(always)]
     pub(super) fn view(&self, seat: Seat, visible: TileSet) -> View {
+        let (mut boneyard, mut traced) = (self.boneyard, TileSet::EMPTY);
+        if boneyard.size() > 0 {
+            boneyard.hide_from(seat, visible);
+            traced = visible & self.line.laid();
+        }
         let visible = visible | self.hands[seat];
         let unseen = TileSet::ALL - visible - self.line.laid();
-        View { seat, known: self.hands.map(|hand| hand & visible), unseen, line: self.line }
+        View { seat, known: self.hands.map(|hand| hand & visible), unseen, line: self.line, boneyard, traced }
     }
 }
 
@@ -199,15 +269,18 @@ pub struct View {
     pub(super) known: [TileSet; MAX_SEATS],
     pub(super) unseen: TileSet,
     pub(super) line: Line,
+    pub(super) boneyard: Boneyard,
+    /// In the draw game, the tiles in the line that were face up before, so that it is known how each was come by.
+    pub(super) traced: TileSet,
 }
 
 impl View {
-    /// The view of `seat` when it sees the `known` tiles in each hand, and nothing of those out of play.
+    /// The view of `seat` in the block game when it sees the `known` tiles in each hand, and nothing of those out of play.
     #[doc(hidden)]
     #[inline(always)]
     pub fn new(seat: Seat, known: [TileSet; MAX_SEATS], line: Line) -> Self {
         let unseen = known.into_iter().fold(TileSet::ALL - line.laid(), |unseen, hand| unseen - hand);
-        Self { seat, known, unseen, line }
+        Self { seat, known, unseen, line, boneyard: Boneyard::default(), traced: TileSet::EMPTY }
     }
 
     /// Whose view it is.
@@ -222,13 +295,18 @@ impl View {
         self.known[self.seat]
     }
 
+    /// The tiles that it has drawn, in order, laid since or not.
+    pub fn drawn(&self) -> impl Iterator<Item = Tile> {
+        self.boneyard.drawn_by(self.seat)
+    }
+
     /// The tiles seen to be in the hand of `seat`.
     #[inline(always)]
     pub fn known(&self, seat: Seat) -> TileSet {
         self.known[seat]
     }
 
-    /// The tiles that are face down to this seat, in other hands or out of play.
+    /// The tiles that are face down to this seat, in other hands, in the boneyard or out of play.
     #[inline(always)]
     pub fn unseen(&self) -> TileSet {
         self.unseen

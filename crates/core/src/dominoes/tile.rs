@@ -128,6 +128,12 @@ impl TileSet {
         Self(SUITS[usize::from(number & 7)])
     }
 
+    /// The tiles that bear either of two `ends`.
+    #[inline(always)]
+    pub(super) fn fitting([a, b]: [u8; 2]) -> Self {
+        Self::suit(a) | Self::suit(b)
+    }
+
     /// The number of tiles.
     #[inline(always)]
     pub fn len(self) -> usize {
@@ -234,7 +240,7 @@ impl fmt::Display for TileSet {
     }
 }
 
-/// A tile laid one way round, or a pass.
+/// A tile laid one way round, a pass, or in the draw game [`Move::DRAW`].
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
 pub enum Move {
     /// A tile. For a lead, `touching` is its higher number.
@@ -249,6 +255,10 @@ pub enum Move {
 }
 
 impl Move {
+    /// Taking the next tile of the boneyard. A new variant would break every `match` that was written for the block
+    /// game, so it is a `Lay` of numbers that no tile has: match it before `Lay`, or ask [`tile`](Self::tile).
+    pub const DRAW: Self = Self::Lay { touching: 7, open: 7 };
+
     /// `tile` as the first of the line.
     #[inline(always)]
     pub fn lead(tile: Tile) -> Self {
@@ -261,19 +271,19 @@ impl Move {
         Self::Lay { touching: end, open: tile.high() + tile.low() - end }
     }
 
-    /// The tile, unless it is a pass.
+    /// The tile, unless it is a pass or a draw.
     #[inline(always)]
     pub fn tile(self) -> Option<Tile> {
         match self {
+            Self::Pass | Self::DRAW => None,
             Self::Lay { touching, open } => Some(Tile::new(touching, open)),
-            Self::Pass => None,
         }
     }
 
-    fn listing_key(self) -> Reverse<Option<(Tile, u8)>> {
+    fn listing_key(self) -> Reverse<(Option<Tile>, u8)> {
         Reverse(match self {
-            Self::Lay { touching, open } => Some((Tile::new(touching, open), touching)),
-            Self::Pass => None,
+            Self::Lay { touching, .. } => (self.tile(), touching),
+            Self::Pass => (None, 0),
         })
     }
 }
@@ -292,7 +302,8 @@ impl PartialOrd for Move {
 
 impl fmt::Display for Move {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        match self {
+        match *self {
+            Self::DRAW => f.write_str("draw"),
             Self::Lay { touching, open } => write!(f, "{touching}-{open}"),
             Self::Pass => f.write_str("pass"),
         }

@@ -5,7 +5,7 @@ use parlour_core::{AnyGame, Encode, Game, Inputs, Verdict, random};
 
 use crate::{after, in_random_games, listed};
 
-fn game(options: &str) -> Dominoes {
+pub fn game(options: &str) -> Dominoes {
     match format!("dominoes:{options}").parse().unwrap() {
         AnyGame::Dominoes(game) => game,
         other => panic!("{other}"),

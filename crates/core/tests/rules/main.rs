@@ -2,6 +2,7 @@
 
 mod dominoes;
 mod draughts;
+mod drawing;
 mod household;
 mod typing;
 
