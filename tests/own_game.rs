@@ -2,6 +2,8 @@
 
 #[path = "../examples/connect_four/game.rs"]
 mod game;
+#[path = "own_game/wager.rs"]
+mod wager;
 
 use std::borrow::Cow;
 use std::fs;

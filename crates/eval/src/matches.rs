@@ -55,9 +55,14 @@ impl MatchResult {
         &self.tally.pairs
     }
 
-    /// A's points a game.
+    /// A's score: 1 for a win and ½ for a draw, a game.
     pub fn score(&self) -> Estimate {
         self.pairs().score()
+    }
+
+    /// In a game for points, the mean that A wins a game, less what it gives away.
+    pub fn points(&self) -> Option<Estimate> {
+        self.tally.points.estimate()
     }
 
     /// The score with some of the luck taken out, if that was asked for and the game has hidden states.

@@ -146,7 +146,10 @@ impl<G: Game> Critic<'_, G> {
         let seat = playing.to_move();
         let (first, others) = match (playing.outcome(), playing.legal()) {
             (Some(outcome), _) => {
-                return Ok((Worth { seat, value: outcome.verdict(seat).value() }, Vec::new()));
+                return Ok((
+                    Worth { seat, value: self.game.scaled_payoff(playing.state(), outcome, seat) },
+                    Vec::new(),
+                ));
             }
             (None, &[only]) => (only, None),
             _ => {

@@ -45,6 +45,8 @@ pub(crate) struct Details {
     pub adjudicated: bool,
     /// Scores and times, each with the number of moves before it. Empty unless the schedule keeps moves.
     pub comments: Vec<(usize, String)>,
+    /// What A won or gave away, in a game for points.
+    pub points: Option<f64>,
 }
 
 /// The variant is the version. The first two have the bytes of version 1's optional fault.
@@ -53,13 +55,15 @@ enum StoredDetails {
     V1NoFault,
     V1Fault(usize, String),
     V2(Option<(usize, String)>, bool, Vec<(usize, String)>),
+    V3(Option<(usize, String)>, bool, Vec<(usize, String)>, f64),
 }
 
 impl From<Details> for StoredDetails {
-    fn from(Details { fault, adjudicated, comments }: Details) -> Self {
-        match adjudicated || !comments.is_empty() {
-            true => Self::V2(fault, adjudicated, comments),
-            false => fault.map_or(Self::V1NoFault, |(role, reason)| Self::V1Fault(role, reason)),
+    fn from(Details { fault, adjudicated, comments, points }: Details) -> Self {
+        match points {
+            Some(points) => Self::V3(fault, adjudicated, comments, points),
+            None if adjudicated || !comments.is_empty() => Self::V2(fault, adjudicated, comments),
+            None => fault.map_or(Self::V1NoFault, |(role, reason)| Self::V1Fault(role, reason)),
         }
     }
 }
@@ -69,7 +73,12 @@ impl From<StoredDetails> for Details {
         match stored {
             StoredDetails::V1NoFault => Self::default(),
             StoredDetails::V1Fault(role, reason) => Self { fault: Some((role, reason)), ..Self::default() },
-            StoredDetails::V2(fault, adjudicated, comments) => Self { fault, adjudicated, comments },
+            StoredDetails::V2(fault, adjudicated, comments) => {
+                Self { fault, adjudicated, comments, points: None }
+            }
+            StoredDetails::V3(fault, adjudicated, comments, points) => {
+                Self { fault, adjudicated, comments, points: Some(points) }
+            }
         }
     }
 }

@@ -124,6 +124,10 @@ impl<'a, G: Game> Referee<'a, G> {
                 }
             }
         };
+        details.points = game.payoff_scale().map(|scale| match playing.outcome() {
+            Some(_) if details.fault.is_none() => game.payoff(playing.state(), side_of_a),
+            _ => (outcome.verdict(side_of_a).value() * scale).into(),
+        });
         Ok(Played { outcome, fingerprint: 0, details, choices })
     }
 }

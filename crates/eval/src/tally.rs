@@ -4,6 +4,7 @@ use parlour_core::Verdict;
 
 use crate::Pairs;
 use crate::pair::{Pair, Thinking};
+use crate::stats::Mean;
 
 /// Reasons are kept for so many faults. The rest are only counted.
 const MAX_REASONS: usize = 100;
@@ -23,6 +24,8 @@ pub(crate) struct Tally {
     pub pairs: Pairs,
     /// A's wins, draws and losses.
     pub verdicts: [u64; 3],
+    /// A's points a game in each pair, if the game is for points.
+    pub points: Mean,
     /// Of A and of B.
     pub faults: [u64; 2],
     pub reasons: Vec<Fault>,
@@ -33,7 +36,15 @@ pub(crate) struct Tally {
 impl Tally {
     pub(crate) fn new(sides: usize) -> Self {
         let (pairs, thinking) = (Pairs::empty(sides), Default::default());
-        Self { pairs, verdicts: [0; 3], faults: [0; 2], reasons: Vec::new(), adjudicated: 0, thinking }
+        Self {
+            pairs,
+            verdicts: [0; 3],
+            points: Mean::default(),
+            faults: [0; 2],
+            reasons: Vec::new(),
+            adjudicated: 0,
+            thinking,
+        }
     }
 
     /// Returns A's score in the pair, from 0 to 1.
@@ -55,6 +66,9 @@ impl Tally {
             }
         }
         self.pairs.add(half_points);
+        if let Some(points) = pair.games.iter().map(|played| played.details.points).sum::<Option<f64>>() {
+            self.points.add(points / pair.games.len() as f64);
+        }
         self.thinking.iter_mut().zip(pair.thinking).for_each(|(total, more)| total.add(more));
         half_points as f64 / (2 * pair.games.len()) as f64
     }

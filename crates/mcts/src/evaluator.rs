@@ -8,7 +8,7 @@ pub trait Evaluator<G: Game>: Send {
     /// Whether the logits tell moves apart. If so the search uses PUCT, and otherwise UCT.
     const GUIDED: bool;
 
-    /// What the state is worth to the seat to move, from -1 to 1.
+    /// What the state is worth to the seat to move, from -1 to 1: its expected [scaled payoff](Game::scaled_payoff).
     fn value(&mut self, game: &G, state: &G::State, rng: &mut Rng) -> f32;
 
     /// Appends a logit to `logits` for each of the `moves` of `seat`.
@@ -29,7 +29,7 @@ impl<G: Game> Evaluator<G> for Playouts {
     const GUIDED: bool = false;
 
     fn value(&mut self, game: &G, state: &G::State, rng: &mut Rng) -> f32 {
-        game.playout(state, rng).verdict(game.to_move(state)).value()
+        game.playout_payoff(state, game.to_move(state), rng)
     }
 
     fn logits(&mut self, _game: &G, _seat: Seat, _view: &G::View, moves: &[G::Move], logits: &mut Vec<f32>) {

@@ -55,24 +55,33 @@ impl<G: Game, F: FnMut(&G::State, &[G::Move], &[G::Move], &mut Vec<f32>)> Respon
         let mut ended = 0.0;
         worlds.retain(|world| {
             let outcome = self.game.outcome(&world.state);
-            ended +=
-                outcome.map_or(0.0, |outcome| world.weight * f64::from(outcome.verdict(self.seat).value()));
+            let value =
+                outcome.map_or(0.0, |outcome| self.game.scaled_payoff(&world.state, outcome, self.seat));
+            ended += world.weight * f64::from(value);
             outcome.is_none()
         });
         ended
             + match worlds.first() {
                 None => 0.0,
-                Some(world) if self.game.to_move(&world.state) == self.seat => {
-                    let moves = self.game.moves(&world.state);
-                    moves
-                        .into_iter()
-                        .map(|chosen| self.after(worlds.clone(), chosen))
-                        .fold(f64::MIN, f64::max)
-                }
+                Some(world) if self.game.to_move(&world.state) == self.seat => self.choose(worlds),
                 Some(_) => {
                     self.split(worlds).into_iter().map(|(chosen, group)| self.after(group, chosen)).sum()
                 }
             }
+    }
+
+    /// The seat makes its best move, which may differ between worlds that it has learnt to tell apart.
+    fn choose(&mut self, mut worlds: Worlds<G>) -> f64 {
+        let (game, seat) = (self.game, self.seat);
+        let knowledge = |world: &World<G::State>| game.private_knowledge(&world.state, seat);
+        if !worlds.is_sorted_by_key(knowledge) {
+            worlds.sort_by_key(knowledge);
+        }
+        let best = |alike: &[World<G::State>]| {
+            let moves = game.moves(&alike[0].state).into_iter();
+            moves.map(|chosen| self.after(alike.to_vec(), chosen)).fold(f64::MIN, f64::max)
+        };
+        worlds.chunk_by(|a, b| knowledge(a) == knowledge(b)).map(best).sum()
     }
 
     /// Sorts the worlds by the move that another seat makes in them.

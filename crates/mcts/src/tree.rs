@@ -34,8 +34,8 @@ struct Node {
     side: u8,
     visits: u32,
     mean: f32,
-    /// A hash of the moves that led here from the edge above, whose next outcome is `sibling`. In an open tree
-    /// those moves are all forced, and this is their number.
+    /// A hash of the moves that led here from the edge above, whose next outcome is `sibling`, and of what else the
+    /// seat has learnt. In an open tree those moves are all forced, and this is their number.
     seen: u64,
     sibling: u32,
 }
@@ -167,8 +167,9 @@ impl<G: Game, E: Evaluator<G>> Tree<G, E> {
             let note = |other: G::Move| if open { seen.0 += 1 } else { other.hash(&mut seen) };
             let outcome = self.policy.play_until(game, &mut state, rng, |mover| open || mover == seat, note);
             if let Some(outcome) = outcome {
-                let value = outcome.verdict(chooser).value();
-                if open && self.tuning.proofs {
+                let value = game.scaled_payoff(&state, outcome, chooser);
+                // In a game for points a win settles nothing, since another move may win more.
+                if open && self.tuning.proofs && game.payoff_scale().is_none() {
                     self.prove(value);
                 }
                 break (value, side);
@@ -176,7 +177,7 @@ impl<G: Game, E: Evaluator<G>> Tree<G, E> {
             if self.tuning.repetitions && game.is_repetition(&state) {
                 break (0.0, side);
             }
-            let seen = seen.0;
+            let seen = if open { seen.0 } else { seen.0 ^ game.private_knowledge(&state, seat) };
             match self.child(edge.child, seen).filter(|_| self.edges.len() < MAX_EDGES) {
                 Some(child) => node = child,
                 None => break self.add_leaf(game, &state, chosen, seen, rng),

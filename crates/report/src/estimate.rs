@@ -31,6 +31,16 @@ impl Estimate {
         (share, [low.max(0.0).min(share), high.min(1.0).max(share)]).into()
     }
 
+    /// The `mean` of so many independent `trials`, whose values have this `variance` about it, with Student's interval.
+    #[doc(hidden)]
+    pub fn mean(mean: f64, variance: f64, trials: f64) -> Self {
+        let reach = match trials >= 2.0 {
+            true => student_95(trials as u64 - 1) * (variance.max(0.0) / (trials - 1.0)).sqrt(),
+            false => f64::INFINITY,
+        };
+        (mean, [mean - reach, mean + reach]).into()
+    }
+
     /// The value, and then the ends of the interval if there is one.
     pub(crate) fn numbers(self) -> impl Iterator<Item = f64> {
         [self.value].into_iter().chain(self.interval.into_iter().flatten())

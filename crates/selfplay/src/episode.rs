@@ -54,6 +54,9 @@ pub struct Source {
     pub seat: u8,
     /// How the game ended for that seat: 1, 0 or -1. A game that stalled goes to the side that was ahead.
     pub result: i8,
+    /// The points that the seat won or gave away, in a game for points. In any other, its result.
+    #[serde(default)]
+    pub payoff: f32,
 }
 
 /// A choice that became a sample.
@@ -121,7 +124,9 @@ impl<G: Encode> SelfPlay<G> {
         let results = loop {
             tree.policy.evaluator.check().and_then(|()| stop.check())?;
             if let Some(outcome) = game.outcome(&state) {
-                break std::array::from_fn(|seat| outcome.verdict(seat).value());
+                break std::array::from_fn(|seat| {
+                    if seat < game.seats() { game.scaled_payoff(&state, outcome, seat) } else { 0.0 }
+                });
             } else if game.quiet_plies(&state) >= settings.quiet_plies {
                 let lead = |seat| {
                     game.leader(&state)
@@ -170,14 +175,24 @@ impl<G: Encode> SelfPlay<G> {
             game.play(&mut state, chosen);
             rollouts.history.push(chosen);
         };
-        self.assign_values(&choices, results, |index, value| samples.set_value(first + index, value));
+        self.assign_values(&choices, results, |index, value| {
+            // A rare game pays more than the scale, and a net's values end there.
+            samples.set_value(first + index, value.clamp(-1.0, 1.0))
+        });
         if let Some(sources) = sources {
-            let result = |seat: Seat| i8::from(results[seat] > 0.0) - i8::from(results[seat] < 0.0);
+            let outcome = game.outcome(&state);
+            let result = |seat: Seat| {
+                let value = outcome.map_or(results[seat], |outcome| outcome.verdict(seat).value());
+                i8::from(value > 0.0) - i8::from(value < 0.0)
+            };
+            let payoff =
+                |seat| if outcome.is_some() { game.payoff(&state, seat) as f32 } else { result(seat).into() };
             sources.extend(choices.iter().map(|&Choice { ply, seat, .. }| Source {
                 game: number,
                 ply: ply as u32,
                 seat: seat as u8,
                 result: result(seat),
+                payoff: payoff(seat),
             }));
         }
         Ok(sims)

@@ -41,12 +41,20 @@ pub fn imitate<G: Encode>(
     let (mut examples, mut samples, mut legal) = (examples.peekable(), Samples::default(), Vec::new());
     while let Some(example) = examples.next() {
         let Example { start: mut state, moves, outcome } = example?;
+        let mut end = state.clone();
+        moves.iter().for_each(|&played| game.play(&mut end, played));
+        let value =
+            |seat| match game.outcome(&end).is_some_and(|ended| ended.verdict(seat) == outcome.verdict(seat))
+            {
+                true => game.scaled_payoff(&end, outcome, seat).clamp(-1.0, 1.0),
+                false => outcome.verdict(seat).value(),
+            };
         for played in moves {
             game.legal_moves(&state, &mut legal);
             if legal.len() > 1 {
                 let seat = game.to_move(&state);
                 let policy: Vec<_> = legal.iter().map(|&known| f32::from(known == played)).collect();
-                samples.push(game, &game.view(&state, seat), &legal, &policy, outcome.verdict(seat).value());
+                samples.push(game, &game.view(&state, seat), &legal, &policy, value(seat));
             }
             game.play(&mut state, played);
         }

@@ -3,7 +3,7 @@
 use parlour_core::{Budget, Context, Encode, Player, Result, random};
 use parlour_eval::{Conditions, Openings, play_match};
 use parlour_net::Net;
-use parlour_report::{Cell, Table};
+use parlour_report::{Cell, Estimate, Table};
 use serde::{Deserialize, Serialize};
 
 use crate::{SelfPlay, Settings, Totals};
@@ -26,10 +26,13 @@ pub struct Measurement {
     pub opponent: String,
     /// The games played against it.
     pub games: u64,
-    /// The net's points a game.
+    /// The net's score: 1 for a win and ½ for a draw, a game.
     pub score: f64,
     /// The 95% interval of the score.
     pub score_ci: [f64; 2],
+    /// In a game for points, the mean that the net wins a game, less what it gives away.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub points: Option<Estimate>,
 }
 
 /// The games after which the net is next measured and kept. Gaps grow with the run, as learning slows.
@@ -66,14 +69,18 @@ pub(crate) fn measure<G: Encode>(
             games: result.games(),
             score: score.value,
             score_ci: [score.low, score.high],
+            // One pair has no finite interval, which a checkpoint could not hold.
+            points: result.points().filter(|points| points.high.is_finite()).map(Into::into),
         })
     };
     opponents.iter().chain(&earlier).filter(|_| conditions.games > 0).map(against).collect()
 }
 
 pub(crate) fn csv(measurements: &[Measurement]) -> String {
-    let mut table = Table::new("metrics", METRICS_COLUMNS.split(','));
-    for Measurement { totals, opponent, games, score, score_ci: [low, high] } in measurements {
+    let has_points = measurements.iter().any(|measured| measured.points.is_some());
+    let point_columns = ["points", "points_low", "points_high"].into_iter().filter(|_| has_points);
+    let mut table = Table::new("metrics", METRICS_COLUMNS.split(',').chain(point_columns));
+    for Measurement { totals, opponent, games, score, score_ci: [low, high], points } in measurements {
         let number = |number: f64| Cell::number(number, 4);
         let counts = [totals.games, totals.sims, totals.samples].map(Cell::count);
         let progress =
@@ -81,7 +88,13 @@ pub(crate) fn csv(measurements: &[Measurement]) -> String {
                 .map(number);
         let result =
             [opponent.as_str().into(), number(*score), number(*low), number(*high), Cell::count(*games)];
-        table.row(counts.into_iter().chain(progress).chain(result));
+        let points = match points {
+            Some(Estimate { value, interval: Some([low, high]) }) => [*value, *low, *high].map(number),
+            _ => ["", "", ""].map(Cell::from),
+        };
+        table.row(
+            counts.into_iter().chain(progress).chain(result).chain(points.into_iter().filter(|_| has_points)),
+        );
     }
     table.csv()
 }

@@ -95,7 +95,7 @@ impl<'a, G: Game> Rollouts<'a, G> {
             if let Some(outcome) =
                 policy.play_until(game, &mut state, rng, |mover| has_rival || mover == seat, seen)
             {
-                break outcome.verdict(seat).value();
+                break game.scaled_payoff(&state, outcome, seat);
             } else if game.to_move(&state) == seat {
                 break policy.evaluator.value(game, &state, rng);
             }

@@ -218,7 +218,10 @@ impl<G: Encode> Session<'_, G> {
         let halfway = self.header.marks.iter().min_by_key(|games| games.abs_diff(totals.games / 2));
         let nets = (&net, halfway.and_then(|&games| self.folder.kept(games)));
         let measured = measure::measure(&self.selfplay, nets, &self.plan.opponents, totals, self.context)?;
-        let scores = measured.iter().map(|at| format!("  {:5.1}% against {}", 100.0 * at.score, at.opponent));
+        let scores = measured.iter().map(|at| {
+            let points = at.points.map_or(String::new(), |points| format!(", {:+.2} points", points.value));
+            format!("  {:5.1}%{points} against {}", 100.0 * at.score, at.opponent)
+        });
         let (games, scores) = (thousands(totals.games), scores.collect::<String>());
         self.context.note(&format!("{games:>11} games {:6.1} s{scores}", totals.seconds));
         let games = measure::games(totals, &self.plan.settings);

@@ -2,7 +2,7 @@
 
 use parlour_core::text::thousands;
 use parlour_net::Net;
-use parlour_report::{Axis, Cell, Lines, Section};
+use parlour_report::{Axis, Cell, Estimate, Lines, Section};
 
 use crate::choices::{self, ChoiceCount};
 use crate::{Measurement, Settings, Totals};
@@ -35,9 +35,12 @@ impl Run {
             .figure("Simulations", thousands(sims))
             .figure("Time", format!("{seconds:.1} s"));
         for measured in self.last_measurements() {
+            let points =
+                measured.points.map(|points| format!(", {} points a game,", Cell::number(points, 2)));
             let score = format!(
-                "{} in {} games",
+                "{}{} in {} games",
                 Cell::percent((measured.score, measured.score_ci)),
+                points.unwrap_or_default(),
                 thousands(measured.games)
             );
             section = section.figure(format!("Against {}", measured.opponent), score);
@@ -49,29 +52,43 @@ impl Run {
             0 => "with no search".to_owned(),
             sims => format!("at {sims} simulations a move"),
         };
-        let section = section
+        let scores = |title, unit| {
+            Lines::new(title, Axis::number(unit), Axis::percent("Score")).reference(0.5, "even")
+        };
+        let score = |at: &Measurement| Estimate::from((at.score, at.score_ci));
+        section = section
             .paragraph(format!(
                 "The net is measured {search}. Its earlier self has had about half the games."
             ))
-            .plot(self.curves("Score by games of self-play", "Games", |totals| totals.games as f64))
-            .plot(self.curves("Score by CPU time", "CPU seconds", |totals| totals.cpu_seconds));
+            .plot(self.curves(scores("Score by games of self-play", "Games"), |at| {
+                Some((at.totals.games as f64, score(at)))
+            }))
+            .plot(self.curves(scores("Score by CPU time", "CPU seconds"), |at| {
+                Some((at.totals.cpu_seconds, score(at)))
+            }));
+        if self.measurements.iter().any(|measured| measured.points.is_some()) {
+            let plot = Lines::new(
+                "Points by games of self-play",
+                Axis::number("Games"),
+                Axis::number("Points a game"),
+            );
+            section = section.plot(
+                self.curves(plot.reference(0.0, "even"), |at| Some((at.totals.games as f64, at.points?))),
+            );
+        }
         choices::show(section, &self.choices)
     }
 
-    fn curves(&self, title: &str, unit: &str, place: fn(&Totals) -> f64) -> Lines {
+    fn curves(&self, plot: Lines, point: impl Fn(&Measurement) -> Option<(f64, Estimate)>) -> Lines {
         let mut opponents: Vec<&str> = Vec::new();
         for measured in &self.measurements {
             if !opponents.contains(&measured.opponent.as_str()) {
                 opponents.push(&measured.opponent);
             }
         }
-        let plot = Lines::new(title, Axis::number(unit), Axis::percent("Score")).reference(0.5, "even");
         opponents.into_iter().fold(plot, |plot, opponent| {
             let against = self.measurements.iter().filter(|measured| measured.opponent == opponent);
-            plot.series(
-                format!("against {opponent}"),
-                against.map(|at| (place(&at.totals), (at.score, at.score_ci))),
-            )
+            plot.series(format!("against {opponent}"), against.filter_map(&point))
         })
     }
 }

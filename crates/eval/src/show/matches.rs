@@ -19,6 +19,7 @@ impl MatchResult {
             "distinct": self.distinct.count().min(self.games()),
         }));
         keys.extend(self.pairs().json(self.sprt));
+        self.points().inspect(|&points| insert_estimate(&mut keys, "points", points));
         let adjusted = self.adjusted().map(|adjusted| {
             let mut keys = object(json!({}));
             insert_estimate(&mut keys, "score", adjusted.score);
@@ -42,9 +43,13 @@ impl MatchResult {
     pub fn section(&self) -> Section {
         let ([a, b], sides) = (self.names(), self.pairs().sides());
         let [wins, draws, losses] = self.verdicts().map(thousands);
-        let mut section = self
+        let mut section = Section::new(format!("{a} against {b} at {}", self.game));
+        if let Some(points) = self.points() {
+            section = section.figure("Points a game", Cell::number(points, 2));
+        }
+        section = self
             .pairs()
-            .figures(Section::new(format!("{a} against {b} at {}", self.game)), self.sprt)
+            .figures(section, self.sprt)
             .figure("Wins, draws, losses", format!("{wins} / {draws} / {losses}"))
             .figure("Games", variety(self.games(), &self.distinct, &self.openings));
         if let Some(adjusted) = self.adjusted() {
@@ -98,7 +103,9 @@ impl MatchResult {
             (format!("{} of {}", half_points as f64 / 2.0, self.pairs().sides()), count as f64 / total)
         };
         let bars = self.pairs().counts().iter().enumerate().rev().map(bar);
-        Categories::bars("Points from each opening or deal", Axis::percent("Share"), bars)
+        let title =
+            if self.points().is_some() { "Wins from each deal" } else { "Points from each opening or deal" };
+        Categories::bars(title, Axis::percent("Share"), bars)
     }
 
     fn ratio_path(&self, test: Sprt) -> Lines {

@@ -46,6 +46,7 @@ impl TournamentResult {
                 "pairs": tally.pairs.counts(),
             }));
             insert_estimate(&mut keys, "score", tally.pairs.score());
+            tally.points.estimate().inspect(|&points| insert_estimate(&mut keys, "points", points));
             Value::from(keys)
         });
         let cycle = |cycle: &Cycle| json!({ "agents": self.names(cycle.agents)[..], "los": cycle.weakest });
@@ -75,7 +76,7 @@ impl TournamentResult {
             )
             .figure("Games", variety(self.games(), &self.distinct, &self.openings))
             .table(self.standings(&ranking, &labels));
-        section = with_adjudicated(section, self.adjudicated());
+        section = with_adjudicated(self.with_points(section, &labels), self.adjudicated());
         section =
             self.anchor.iter().fold(section, |section, anchor| section.paragraph(anchor.describe(&labels)));
         section = self.with_cycles(with_open_hands(section, &self.players, &self.sees_all));
@@ -142,6 +143,21 @@ impl TournamentResult {
             standing.thinking.add(tally.thinking[role]);
         }
         standing
+    }
+
+    /// In a game for points, the points of each pairing.
+    fn with_points(&self, section: Section, labels: &[String]) -> Section {
+        let pairings =
+            self.tallies.iter().filter_map(|(&[a, b], tally)| Some((a, b, tally.points.estimate()?)));
+        let pairings: Vec<_> = pairings.collect();
+        if pairings.is_empty() {
+            return section;
+        }
+        let mut table = Table::new("Points", ["Agent", "Against", "Points a game"]);
+        for (a, b, points) in pairings {
+            table.row([labels[a].as_str().into(), labels[b].as_str().into(), Cell::number(points, 2)]);
+        }
+        section.paragraph("The ratings count wins, whatever points they brought.").table(table)
     }
 
     fn with_cycles(&self, mut section: Section) -> Section {

@@ -2,6 +2,7 @@
 
 use super::estimate::Estimate;
 use super::interval::unseen_factor;
+use super::mean::Mean;
 use super::pairs::Pairs;
 use crate::luck::Luck;
 
@@ -26,9 +27,7 @@ pub(crate) struct Adjustment {
     plain_sum: f64,
     /// For each kind of luck, the sums of its square and of its product with the score's surprise.
     fits: [[f64; 2]; size_of::<Luck>() / size_of::<f32>()],
-    mean: f64,
-    /// Of the adjusted scores about their mean.
-    squares: f64,
+    adjusted: Mean,
 }
 
 impl Adjustment {
@@ -42,20 +41,18 @@ impl Adjustment {
         }
         self.pairs += 1.0;
         self.plain_sum += score;
-        let step = adjusted - self.mean;
-        self.mean += step / self.pairs;
-        self.squares += step * (adjusted - self.mean);
+        self.adjusted.add(adjusted);
     }
 
     /// The plain interval is moved and scaled, so it keeps its care for small and one-sided samples. Luck
     /// explains nothing about results that were not seen, so the room left for those does not shrink.
     pub(crate) fn apply(&self, pairs: &Pairs, game_variance: f64) -> Adjusted {
-        let (plain, variance) = (pairs.score(), self.squares / self.pairs);
+        let (plain, variance) = (pairs.score(), self.adjusted.variance());
         if pairs.variance() == 0.0 || variance == 0.0 {
             return Adjusted { score: plain, unpaired_games: None };
         }
         let scale = (variance / pairs.variance()).sqrt();
-        let score = plain.map(|end| (self.mean + scale * (end - plain.value)).clamp(0.0, 1.0));
+        let score = plain.map(|end| (self.adjusted.value() + scale * (end - plain.value)).clamp(0.0, 1.0));
         let seen = unseen_factor(self.pairs);
         let (low, high) =
             (score.low.min(score.value * seen), score.high.max(1.0 - (1.0 - score.value) * seen));

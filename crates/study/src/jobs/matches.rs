@@ -96,7 +96,8 @@ impl Present for Saved<MatchResult> {
         ];
         let columns = [("Elo", Cell::number(self.pairs().elo(), 1))]
             .into_iter()
-            .chain(counts.map(|(name, count)| (name, Cell::count(count))));
+            .chain(counts.map(|(name, count)| (name, Cell::count(count))))
+            .chain(self.points().map(|points| ("Points", Cell::number(points, 2))));
         let output = Output::of(self.json(), vec![self.section()]);
         self.pointing_to_report(output.compared_by(Some(("Score".into(), self.score().into())), columns))
     }

@@ -141,7 +141,11 @@ impl Present for Saved<Run> {
     fn output(&self) -> Output {
         let out = self.report.as_deref().and_then(Path::parent).unwrap_or(".".as_ref());
         let scores = self.last_measurements().map(|measured| {
-            json!({ "opponent": measured.opponent, "games": measured.games, "score": measured.score, "score_ci": measured.score_ci })
+            let mut row = json!({ "opponent": measured.opponent, "games": measured.games, "score": measured.score, "score_ci": measured.score_ci });
+            if let Some(points) = measured.points {
+                (row["points"], row["points_ci"]) = (json!(points.value), json!(points.interval));
+            }
+            row
         });
         let json = json!({
             "game": self.net.origin.game,
@@ -160,7 +164,9 @@ impl Present for Saved<Run> {
             last.map(|last| (format!("Score against {}", last.opponent), (last.score, last.score_ci).into()));
         let columns =
             [("Games", Cell::count(self.totals.games)), ("Seconds", Cell::number(self.totals.seconds, 1))];
-        let mut output = Output::of(json, vec![self.section()]).compared_by(main, columns);
+        let points = last.and_then(|last| last.points).map(|points| ("Points", Cell::number(points, 2)));
+        let mut output =
+            Output::of(json, vec![self.section()]).compared_by(main, columns.into_iter().chain(points));
         output.text += &format!("\nWeights: {}", out.join("latest.safetensors").display());
         self.pointing_to_report(output)
     }
