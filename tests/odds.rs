@@ -1,6 +1,8 @@
 //! `parlour odds`, and the tables that it has published.
 
 mod common;
+#[path = "odds/draw_and_points.rs"]
+mod draw_and_points;
 #[path = "odds/hidden_hands.rs"]
 mod hidden_hands;
 

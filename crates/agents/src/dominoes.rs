@@ -1,6 +1,6 @@
 //! The agents of dominoes.
 
-use parlour_core::dominoes::{Account, Deals, Dominoes, State, View};
+use parlour_core::dominoes::{Account, Deals, Dominoes, Move, State, Tile, TileSet, View};
 use parlour_core::{Agent, Budget, Context, Error, Game, Player, Result, Seat, Spec};
 use parlour_mcts::{Evaluator, Searcher};
 use parlour_net::Net;
@@ -20,6 +20,12 @@ impl Roster for Dominoes {
     const REPEATS: bool = false;
 
     fn own_player(&self, name: &str, spec: &Spec, context: &Context) -> Result<Option<Player<Self>>> {
+        if let solver @ ("open" | "pimc") = spec.name() {
+            self.require_block_for_wins(
+                &format!("`{solver}`, which solves open hands,"),
+                names::FOR_ANY_DOMINOES,
+            )?;
+        }
         Ok(Some(match spec.name() {
             "greedy" => spec.allow(&[]).map(|()| Player::new(name, || Preference(heaviest)))?,
             "doubles" => spec.allow(&[]).map(|()| Player::new(name, || Preference(doubles_first)))?,
@@ -49,16 +55,23 @@ impl Roster for Dominoes {
     }
 
     fn read_request(&self, request: &Map<String, Value>, history: &str) -> Result<View> {
-        let held = request
-            .get("hand")
-            .and_then(Value::as_array)
-            .ok_or_else(|| Error::usage("the request has no `hand`"))?;
-        let moves = self.split_moves(history);
-        let seat = moves.len() % self.players();
-        let laid =
-            moves.iter().skip(seat).step_by(self.players()).map(String::as_str).filter(|&own| own != "pass");
-        let dealt: Vec<_> = held.iter().filter_map(Value::as_str).chain(laid).collect();
-        Ok(Account::new(self, seat, dealt.join(",").parse()?, history)?.view)
+        let tiles = |key: &str| {
+            let listed = request.get(key).and_then(Value::as_array);
+            let listed = listed.ok_or_else(|| Error::usage(format!("the request has no `{key}`")))?;
+            listed.iter().filter_map(Value::as_str).map(str::parse).collect::<Result<Vec<Tile>>>()
+        };
+        let (mut dealt, drawn) =
+            (TileSet::from_iter(tiles("hand")?), if self.draws() { tiles("drawn")? } else { Vec::new() });
+        let (mut moves, mut unnamed) = (self.split_moves(history), drawn.iter());
+        let (movers, seat) = Account::movers(self, history);
+        for (own, _) in moves.iter_mut().zip(movers).filter(|&(_, mover)| mover == seat) {
+            let chosen: Move = own.parse()?;
+            dealt |= chosen.tile().into_iter().collect();
+            if let Some(tile) = (chosen == Move::DRAW).then(|| unnamed.next()).flatten() {
+                *own = format!("draw:{tile}");
+            }
+        }
+        Ok(Account::new(self, seat, dealt - drawn.iter().copied().collect(), &moves.join(" "))?.view)
     }
 
     fn read_position(&self, typed: Option<&str>, _context: &Context) -> Result<State> {
@@ -69,7 +82,7 @@ impl Roster for Dominoes {
 
     fn read_hand(&self, hand: &str, moves: &str) -> Result<(Seat, Known<Self>)> {
         const MAX_DEALS: u64 = 10_000_000;
-        let seat = self.split_moves(moves).len() % self.players();
+        let (_, seat) = Account::movers(self, moves);
         let Account { start, view, history } = Account::new(self, seat, hand.parse()?, moves)?;
         if !view.line().is_over(self) {
             return Ok((seat, Known::Turn([start, view], history, view.moves(self))));
@@ -78,6 +91,7 @@ impl Roster for Dominoes {
         let deals = Deals::new(self, &view);
         let verdict = |index| self.outcome(&deals.nth(index)).map(|outcome| outcome.verdict(seat));
         let is_known = view.line().gone_out(self).is_some()
+            || self.draws() && self.players() == 2
             || deals.count() <= MAX_DEALS && (1..deals.count()).all(|index| verdict(index) == verdict(0));
         Ok((seat, Known::Over(verdict(0).filter(|_| is_known))))
     }

@@ -28,11 +28,13 @@ impl<E: Evaluator<Dominoes>> ExactEnding<E> {
         // One deal costs about as much as a simulation or two, and twice that for every two tiles beyond five.
         let held: usize = (0..game.players()).map(|seat| turn.view.line().count(seat)).sum();
         let affordable = (self.sims >> (held.saturating_sub(3) / 2)).min(MAX_DEALS);
-        let deals = (affordable > 0)
-            .then(|| Deals::new(game, turn.view))
-            .filter(|deals| deals.count() <= affordable)?;
+        let deals = (affordable > 0).then(|| Deals::new(game, turn.view))?;
+        // Once two players have emptied the boneyard, the deals differ only in the order of past draws.
+        let is_open = game.draws() && game.players() == 2 && turn.view.line().boneyard(game) == 0;
+        let count = Some(if is_open { 1 } else { deals.count() }).filter(|&count| count <= affordable)?;
+        let limit = if game.for_points() { f32::INFINITY } else { 1.0 };
         let world = |state: State| World { weight: likelihood(policy, turn, &state).into(), state };
-        let worlds: Vec<_> = (0..deals.count()).map(|index| deals.nth(index)).map(world).collect();
+        let worlds: Vec<_> = (0..count).map(|index| deals.nth(index)).map(world).collect();
         let total: f64 = worlds.iter().map(|world| world.weight).sum();
         let values = response_values(
             game,
@@ -48,8 +50,8 @@ impl<E: Evaluator<Dominoes>> ExactEnding<E> {
         let best = (0..values.len()).max_by(|&a, &b| values[a].total_cmp(&values[b]))?;
         let opinion = |(&choice, value): (_, &f64)| Opinion {
             choice,
-            value: Some(((value / total) as f32).clamp(-1.0, 1.0)),
-            visits: deals.count(),
+            value: Some(((value / total) as f32).clamp(-limit, limit)),
+            visits: count,
         };
         // If the evaluator has failed, the search reports it.
         policy.evaluator.check().is_ok().then(|| Analysis {

@@ -29,6 +29,7 @@ pub(crate) fn player(
     if game.players() != 2 {
         return Err(Error::usage(format!("`equilibrium` plays dominoes for two, not {game}")));
     }
+    game.require_block_for_wins("`equilibrium`", crate::names::FOR_ANY_DOMINOES)?;
     let (files, strategy) = match spec.text("path") {
         Some(path) => {
             read_strategy(game, Path::new(path), context).map(|(file, strategy)| (vec![file], strategy))?

@@ -8,6 +8,8 @@ use crate::simple::{Preference, indifferent};
 use crate::{Roster, callback, engine, options, searcher};
 
 const SHARED_AGENTS: [&str; 4] = ["random", "mcts", "net", "engine"];
+/// What to say instead of an agent that plays only the block game for wins.
+pub(crate) const FOR_ANY_DOMINOES: &str = "net, mcts, greedy, doubles and random play every kind of dominoes";
 
 /// The player that `name` stands for, such as `mcts:sims=200`. No process starts until an agent moves, and a search
 /// ends as soon as the context is stopped.

@@ -95,7 +95,8 @@ pub(crate) fn deal_around(game: &Dominoes, seat: Seat, hand: TileSet, rng: &mut 
             let others = (0..game.players()).filter(|&other| other != seat);
             hands.swap(0, others.max_by_key(|&other| rank(hands[other])).unwrap_or(0));
         }
-        if let Ok(deal) = game.deal(hands) {
+        if let Ok(mut deal) = game.deal(hands) {
+            deal.shuffle_boneyard(rng);
             return deal;
         }
     }

@@ -6,6 +6,8 @@ use serde::{Deserialize, Serialize};
 
 /// Weights are summed in units of one part in this many, which leaves room for ten billion games.
 const CERTAIN: f64 = (1_u128 << 90) as f64;
+/// The same for points, whose squares need room too.
+const POINT: f64 = (1_u128 << 72) as f64;
 
 /// Weighted sums over the deals in which the moves can have been made, in whole numbers.
 #[derive(Clone, Debug, Default, Serialize, Deserialize)]
@@ -17,13 +19,16 @@ pub(crate) struct Evidence {
     weight: u128,
     squares: u128,
     chances: [u128; 4],
+    /// Of the points, and of their squares.
+    points: [i128; 2],
     /// For each seat, the weight of the deals in which it holds each tile.
     holdings: [[u128; 28]; MAX_SEATS],
 }
 
 impl Evidence {
-    /// Adds a deal that has come to `state`, with its chances of a win, a draw, a loss and a blocked game.
-    pub fn add(&mut self, game: &Dominoes, state: &State, likelihood: f64, chances: [f64; 4]) {
+    /// Adds a deal that has come to `state`, with its chances of a win, a draw, a loss and a blocked game, and its
+    /// points.
+    pub fn add(&mut self, game: &Dominoes, state: &State, likelihood: f64, [chances @ .., points]: [f64; 5]) {
         let units = |share: f64| (likelihood * share * CERTAIN) as u128;
         if units(1.0) == 0 {
             return;
@@ -34,6 +39,9 @@ impl Evidence {
         self.weight += units(1.0);
         self.squares += units(likelihood);
         self.chances.iter_mut().zip(chances).for_each(|(sum, chance)| *sum += units(chance));
+        for (sum, more) in self.points.iter_mut().zip([points, points * points]) {
+            *sum += (likelihood * more * POINT) as i128;
+        }
         for (seat, held) in self.holdings.iter_mut().enumerate().take(game.seats()) {
             state.hand(seat).iter().for_each(|tile| held[tile.index()] += units(1.0));
         }
@@ -48,6 +56,7 @@ impl Evidence {
         self.weight += other.weight;
         self.squares += other.squares;
         add(&mut self.chances, &other.chances);
+        self.points.iter_mut().zip(other.points).for_each(|(sum, more)| *sum += more);
         add(self.holdings.as_flattened_mut(), other.holdings.as_flattened());
     }
 
@@ -59,6 +68,12 @@ impl Evidence {
     /// The chances of a win, a draw, a loss and a blocked game.
     pub fn chances(&self) -> [f64; 4] {
         self.chances.map(|sum| (sum as f64 / self.weight as f64).min(1.0))
+    }
+
+    /// The mean of the points, and their variance.
+    pub fn points(&self) -> [f64; 2] {
+        let [mean, square] = self.points.map(|sum| sum as f64 / POINT / self.weight());
+        [mean, square - mean * mean]
     }
 
     /// The wins, draws and losses, if each deal had one result and all weigh the same.

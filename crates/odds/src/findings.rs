@@ -21,6 +21,8 @@ pub struct Findings {
     pub(crate) question: Question,
     /// Whether an agent saw more than a seat may.
     pub(crate) sees_all: bool,
+    /// Whether the tiles that nobody holds can be drawn.
+    pub(crate) has_boneyard: bool,
     pub(crate) faults: u64,
     pub(crate) rows: Vec<Rows>,
     pub(crate) unseen: Vec<Unseen>,

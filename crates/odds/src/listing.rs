@@ -29,7 +29,9 @@ pub(crate) enum Method {
 impl Method {
     pub fn of(seating: &Seating<Dominoes>) -> Self {
         let is = |player: &Player<_>, name| player.spec().parse().is_ok_and(|spec: Spec| spec.name() == name);
-        let all_are = |name| seating.players.iter().all(|player| is(player, name));
+        // The quick methods count no points.
+        let all_are =
+            |name| !seating.game.for_points() && seating.players.iter().all(|player| is(player, name));
         [("open", Self::Solve), ("random", Self::Random)]
             .into_iter()
             .find(|&(name, _)| all_are(name))
@@ -118,8 +120,11 @@ impl<'a> Walk<'a> {
     fn chances(&mut self, state: State, history: &[Move]) -> Result<Chances> {
         let Seating { game, seat, .. } = self.seating;
         match self.method {
-            Method::Solve => Ok(certain(self.solver.solve(game, &state).verdict(*seat), false)),
-            Method::Random => Ok(self.random_play.chances(&state)),
+            Method::Solve => Ok(certain(self.solver.solve(game, &state).verdict(*seat), false, 0.0)),
+            Method::Random => {
+                let [win, draw, loss, blocked] = self.random_play.chances(&state);
+                Ok([win, draw, loss, blocked, 0.0])
+            }
             Method::Ask => {
                 history.clone_into(&mut self.history);
                 self.follow(state, &dealt(game, &state))
@@ -132,7 +137,11 @@ impl<'a> Walk<'a> {
         let mut legal = self.spare_lists.pop().unwrap_or_default();
         let chances = loop {
             if let Some(outcome) = game.outcome(&state) {
-                break certain(outcome.verdict(*seat), state.line().is_blocked(game));
+                break certain(
+                    outcome.verdict(*seat),
+                    state.line().is_blocked(game),
+                    self.seating.points(&state),
+                );
             }
             game.legal_moves(&state, &mut legal);
             if let [forced] = legal[..] {
@@ -141,7 +150,7 @@ impl<'a> Walk<'a> {
                 continue;
             }
             self.context.check_stop()?;
-            let (mut chances, plies) = ([0.0; 4], self.history.len());
+            let (mut chances, plies) = (Chances::default(), self.history.len());
             let policy = self.policy(self.seating.role(game.to_move(&state)), &state, start, &legal)?;
             for (&chosen, chance) in legal.iter().zip(policy).filter(|&(_, chance)| chance > 0.0) {
                 let mut child = state;
@@ -210,6 +219,9 @@ pub(crate) fn check_reach(
     const PROBES: u64 = 256;
     const MAX_PROBING_NODES: u64 = 3_000_000;
     let (game, size) = (&seating.game, seating.game.hand_size());
+    if game.draws() {
+        return Err(out_of_reach("with draw=yes, every order of the boneyard is another deal"));
+    }
     let fitting = account.map(|account| Deals::new(game, &account.view));
     let history = account.map_or(&[][..], |account| &account.history);
     let all = || (0..game.players()).map(|seat| choose(28 - seat * size, size)).product::<u64>();

@@ -22,6 +22,8 @@ pub struct Odds {
     pub counts: Option<[u64; 3]>,
     /// The chance that the game is blocked, if the method tells.
     pub blocked: Option<f64>,
+    /// In a game for points, the mean that the seat's side wins a game, less what it gives away.
+    pub points: Option<Estimate>,
     /// If sampled, the size of an unweighted sample that would be as precise (Kish).
     pub(crate) sample: Option<f64>,
     /// The summed weights of the deals.
@@ -37,12 +39,14 @@ impl Odds {
     /// These odds as the `evidence` changes them, unless no deal fits it.
     pub(crate) fn given(&self, evidence: &Evidence) -> Option<Self> {
         let [win, draw, loss, blocked] = evidence.chances();
+        let sample = self.sample.map(|_| evidence.effective_size());
         (evidence.deals > 0).then(|| Self {
             deals: evidence.deals,
             chances: [win, draw, loss],
             counts: evidence.counts(),
             blocked: self.blocked.map(|_| blocked),
-            sample: self.sample.map(|_| evidence.effective_size()),
+            points: self.points.map(|_| mean(evidence.points(), sample)),
+            sample,
             weight: evidence.weight(),
         })
     }
@@ -50,6 +54,12 @@ impl Odds {
     /// The chance of a win, and half that of a draw.
     pub fn score(&self) -> f64 {
         self.chances[0] + self.chances[1] / 2.0
+    }
+
+    /// What the seat plays for: its points, or else its score.
+    #[doc(hidden)]
+    pub fn merit(&self) -> f64 {
+        self.points.map_or(self.score(), |points| points.value)
     }
 
     pub(crate) fn win(&self) -> f64 {
@@ -67,9 +77,18 @@ impl Odds {
             object.insert(name.into(), json!(chance));
             object.extend(self.estimate(chance).interval.map(|ends| (format!("{name}_ci"), json!(ends))));
         }
+        if let Some(Estimate { value, interval }) = self.points {
+            object.insert("points".into(), json!(value));
+            object.extend(interval.map(|ends| ("points_ci".into(), json!(ends))));
+        }
         object.extend(self.counts.map(|counts| ("counts".into(), json!(counts))));
         object
     }
+}
+
+/// A mean, with an interval if it comes from a `sample`.
+fn mean([mean, variance]: [f64; 2], sample: Option<f64>) -> Estimate {
+    sample.map_or(mean.into(), |games| Estimate::mean(mean, variance, games))
 }
 
 /// The results of the hands that have the same traits.
@@ -88,6 +107,7 @@ pub(crate) struct Results {
     pub sampled: bool,
     /// Whether the method tells which games are blocked.
     pub tells_blocks: bool,
+    pub for_points: bool,
 }
 
 impl Results {
@@ -109,13 +129,26 @@ impl Results {
             totals.map(|sum| sum / weight)
         };
         let [win, draw, loss, blocked] = shares.map(|share| share.min(1.0));
+        let sample = self.sampled.then(|| if even { plain.deals as f64 } else { weight * weight / squares });
+        let points = self.for_points.then(|| {
+            let points =
+                groups.iter().map(|group| group.weight * group.sums.points()[0]).sum::<f64>() / weight;
+            // A deal's error counts in the mean by its weight, and so in the variance by the square of that.
+            let spread = |group: &&Group| {
+                let [sum, square] = group.sums.points();
+                group.weight.powi(2)
+                    * (square - 2.0 * points * sum + points * points * group.sums.deals as f64)
+            };
+            mean([points, groups.iter().map(spread).sum::<f64>() / squares], sample)
+        });
         Some(Odds {
             deals: plain.deals,
             chances: [win, draw, loss],
             counts: (even && !plain.fractional)
                 .then(|| [0, 1, 2].map(|verdict| plain.totals()[verdict].round() as u64)),
             blocked: self.tells_blocks.then_some(blocked),
-            sample: self.sampled.then(|| if even { plain.deals as f64 } else { weight * weight / squares }),
+            points,
+            sample,
             weight,
         })
     }

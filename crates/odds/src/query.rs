@@ -225,7 +225,7 @@ impl Query {
         let mut findings = self.conclude(&tally, &hands, context)?;
         findings.leads =
             self.leads.iter().rev().map(|lead| lead.answer(None, context)).collect::<Result<_>>()?;
-        findings.leads.sort_by(|a, b| b.overall.score().total_cmp(&a.overall.score()));
+        findings.leads.sort_by(|a, b| b.overall.merit().total_cmp(&a.overall.merit()));
         if let Some(folder) = folder {
             folder.write(&findings, if self.question.hand.is_none() { &hands } else { &[] }, solving_time)?;
         }
@@ -318,10 +318,19 @@ impl Query {
             Group { traits, sums, weight: self.dealer().map_or(1.0, |dealer| dealer.weight(traits)) }
         };
         let sampled = self.question.games.is_some();
-        let mut results =
-            Results { groups: tally.sums.iter().map(group).collect(), sampled, tells_blocks: false };
+        let for_points = match &self.setting {
+            Setting::Games(seating) => seating.is_for_points(),
+            Setting::Hands(seating, _) => seating.is_for_points(),
+        };
+        let mut results = Results {
+            groups: tally.sums.iter().map(group).collect(),
+            sampled,
+            tells_blocks: false,
+            for_points,
+        };
         let (mut rows, mut unseen, mut inferred_unseen, mut sees_all) =
             (Vec::new(), Vec::new(), Vec::new(), false);
+        let has_boneyard = matches!(&self.setting, Setting::Hands(seating, _) if seating.game.draws());
         if let Setting::Hands(seating @ Seating { game, seat, .. }, account) = &self.setting {
             results.tells_blocks = sampled || Method::of(seating) != Method::Solve;
             let table = |by| Rows { by, odds: results.by(by), shares: Strata::new(game, *seat, by).shares() };
@@ -363,6 +372,7 @@ impl Query {
             leads: Vec::new(),
             question: self.question.clone(),
             sees_all,
+            has_boneyard,
             faults: tally.faults,
             rows,
             unseen,

@@ -40,19 +40,25 @@ impl<G: Game> Seating<G> {
         usize::from(self.game.side(seat) != self.game.side(self.seat))
     }
 
-    /// Plays game number `index` to its end. An agent that fails loses, and the fault goes in `tally`.
+    /// The seat's points in a `state` that has ended, or 0 if the game is not for points.
+    pub fn points(&self, state: &G::State) -> f64 {
+        self.game.payoff_scale().map_or(0.0, |_| self.game.payoff(state, self.seat))
+    }
+
+    /// Plays game number `index` to its end, and gives the seat's verdict and points. An agent that fails loses, and the
+    /// fault goes in `tally`.
     pub fn finish(
         &self,
         playing: &mut Playing<G>,
         agents: &mut Agents<G>,
         (seed, index): (u64, u64),
         tally: &mut Tally,
-    ) -> Result<Verdict> {
+    ) -> Result<(Verdict, f64)> {
         agents.iter_mut().for_each(|agent| agent.reset());
         let mut rngs = [1, 2].map(|purpose| stream(seed, index, DEAL + purpose));
         loop {
             if let Some(outcome) = playing.outcome() {
-                return Ok(outcome.verdict(self.seat));
+                return Ok((outcome.verdict(self.seat), self.points(playing.state())));
             }
             let role = self.role(playing.to_move());
             if let &[forced] = playing.legal() {
@@ -62,7 +68,8 @@ impl<G: Game> Seating<G> {
                     return Err(error);
                 }
                 tally.add_fault(index, error.at(self.players[role].name()).to_string());
-                return Ok([Verdict::Loss, Verdict::Win][role]);
+                let verdict = [Verdict::Loss, Verdict::Win][role];
+                return Ok((verdict, (verdict.value() * self.game.payoff_scale().unwrap_or(0.0)).into()));
             }
         }
     }
@@ -113,16 +120,22 @@ pub(crate) type Counter<'a> = Box<dyn FnMut(u64, &mut Tally) -> Result<()> + 'a>
 /// The seating of any game, whose games are played on from their own start after some moves.
 pub(crate) trait AnySeating: Send + Sync {
     fn counter<'a>(&'a self, seed: u64, moves: &'a str) -> Counter<'a>;
+
+    fn is_for_points(&self) -> bool;
 }
 
 impl<G: Game> AnySeating for Seating<G> {
+    fn is_for_points(&self) -> bool {
+        self.game.payoff_scale().is_some()
+    }
+
     fn counter<'a>(&'a self, seed: u64, moves: &'a str) -> Counter<'a> {
         let mut agents = self.agents();
         Box::new(move |index, tally| {
             let mut playing =
                 Playing::after(&self.game, self.game.start(&mut stream(seed, index, DEAL)), moves)?;
-            let verdict = self.finish(&mut playing, &mut agents, (seed, index), tally)?;
-            tally.at(Traits::default().0).add(certain(verdict, false));
+            let (verdict, points) = self.finish(&mut playing, &mut agents, (seed, index), tally)?;
+            tally.at(Traits::default().0).add(certain(verdict, false, points));
             Ok(())
         })
     }
@@ -216,9 +229,9 @@ impl Dealer {
             Self::Trial => around(held_out_hand(game, seat, &mut stream(seed, number, TRIAL_HAND)), rng),
         };
         let (asked, plies) = (*playing.state(), playing.history().len());
-        let verdict = seating.finish(&mut playing, agents, (seed, index), tally)?;
+        let (verdict, points) = seating.finish(&mut playing, agents, (seed, index), tally)?;
         let key = number << 32 | u64::from(Traits::of(playing.start().hand(seat)).0);
-        let chances = certain(verdict, playing.state().line().is_blocked(game));
+        let chances = certain(verdict, playing.state().line().is_blocked(game), points);
         tally.at(key).add(chances);
         seating.weigh(
             (&asked, &playing.history()[..plies]),

@@ -1,7 +1,7 @@
 //! Findings as text, tables and plots.
 
 use parlour_core::text::thousands;
-use parlour_report::{Axis, Cell, Lines, Section, Table};
+use parlour_report::{Axis, Cell, Estimate, Lines, Section, Table};
 
 use crate::findings::Rows;
 use crate::study::Study;
@@ -14,6 +14,9 @@ impl Findings {
     pub fn section(&self) -> Section {
         let (Question { game, agent, against, seat, .. }, odds) = (&self.question, &self.overall);
         let mut section = Section::new(format!("Seat {seat} in {game}: {agent} against {against}"));
+        if let Some(points) = odds.points {
+            section = section.figure("Points a game", Cell::number(points, 2));
+        }
         for (label, chance) in ["Wins", "Draws", "Losses"]
             .into_iter()
             .zip(odds.chances)
@@ -37,7 +40,7 @@ impl Findings {
         for rows in &self.rows {
             section = section.table(rows.table(self));
             if rows.odds.len() > 1 {
-                section = section.plot(rows.curve(self));
+                section = rows.curves(self).into_iter().fold(section, Section::plot);
             }
         }
         // Until somebody passes or law 7 speaks, one unseen tile is as likely as another.
@@ -76,15 +79,26 @@ impl Findings {
                 "These agents would not have made those moves in {among}, so nothing is inferred."
             ));
         };
-        let mut table =
-            Table::new("The other seats' moves as evidence", ["Deals", "Count", "Wins", "Draws", "Losses"]);
-        table.row(odds_row("All that fit the tiles and passes", &self.overall));
+        let mut table = Table::new(
+            "The other seats' moves as evidence",
+            self.columns(&["Deals", "Count", "Wins", "Draws", "Losses"]),
+        );
+        let shown = if self.has_boneyard { "tiles, draws and passes" } else { "tiles and passes" };
+        table.row(odds_row(&format!("All that fit the {shown}"), &self.overall));
         table.row(odds_row("Inferred from how the agents play", inferred));
         section.table(table)
     }
 
+    /// The headings of a table of odds, and in a game for points one more.
+    fn columns<'a>(&self, headings: &[&'a str]) -> Vec<&'a str> {
+        headings.iter().copied().chain(self.overall.points.map(|_| "Points")).collect()
+    }
+
     fn leads_table(&self) -> Table {
-        let mut table = Table::new(self.titled("Odds by lead"), ["Lead", "Deals", "Wins", "Draws", "Losses"]);
+        let mut table = Table::new(
+            self.titled("Odds by lead"),
+            self.columns(&["Lead", "Deals", "Wins", "Draws", "Losses"]),
+        );
         self.leads.iter().for_each(|lead| table.row(odds_row(&lead.question.moves, &lead.overall)));
         table
     }
@@ -92,7 +106,8 @@ impl Findings {
     fn unseen_table(&self) -> Option<Table> {
         let others: Vec<_> =
             (0..self.unseen.first()?.seats.len()).filter(|&seat| seat != self.question.seat).collect();
-        let seats = others.iter().map(|seat| format!("Seat {seat}")).chain(["Out of play".into()]);
+        let rest = if self.has_boneyard { "Boneyard" } else { "Out of play" };
+        let seats = others.iter().map(|seat| format!("Seat {seat}")).chain([rest.into()]);
         let inferred =
             others.iter().filter(|_| self.inferred.is_some()).map(|seat| format!("Seat {seat}, inferred"));
         let mut table =
@@ -137,7 +152,7 @@ impl Findings {
     }
 }
 
-fn odds_row(name: &str, odds: &Odds) -> [Cell; 5] {
+fn odds_row(name: &str, odds: &Odds) -> impl Iterator<Item = Cell> {
     let [win, draw, loss] = odds.chances;
     [
         name.into(),
@@ -146,6 +161,12 @@ fn odds_row(name: &str, odds: &Odds) -> [Cell; 5] {
         Cell::percent(draw),
         Cell::percent(loss),
     ]
+    .into_iter()
+    .chain(points_cell(odds))
+}
+
+fn points_cell(odds: &Odds) -> Option<Cell> {
+    odds.points.map(|points| Cell::number(points, 2))
 }
 
 impl Rows {
@@ -154,29 +175,32 @@ impl Rows {
         let columns = [self.by.heading(), "Share of deals", "Deals", "Wins", "Draws", "Losses"];
         let mut table = Table::new(
             findings.titled(&format!("Odds by {}", self.by)),
-            columns.into_iter().chain(tells_blocks.then_some("Blocked")),
+            findings.columns(&columns).into_iter().chain(tells_blocks.then_some("Blocked")),
         );
         for (&key, odds) in &self.odds {
             let [win, draw, loss] = odds.chances;
             let counts =
                 [Cell::count(key.into()), Cell::percent_to(self.share(key), 5), Cell::count(odds.deals)];
-            let rest = [draw, loss].into_iter().chain(odds.blocked).map(Cell::percent);
+            let rest = [draw, loss]
+                .map(Cell::percent)
+                .into_iter()
+                .chain(points_cell(odds))
+                .chain(odds.blocked.map(Cell::percent));
             table.row(counts.into_iter().chain([Cell::percent_to(odds.estimate(win), 1)]).chain(rest));
         }
         table
     }
 
-    fn curve(&self, findings: &Findings) -> Lines {
-        let point = |(&key, odds): (&u32, &Odds)| (f64::from(key), odds.estimate(odds.win()));
-        let x = Axis::number(format!("{} in the hand", self.by.heading()));
-        let plot = Lines::new(
-            findings.titled(&format!("Chance of winning by {}", self.by)),
-            x,
-            Axis::percent("Wins"),
-        );
-        plot.series(
-            format!("seat {} in {}", findings.question.seat, findings.question.game),
-            self.odds.iter().map(point),
-        )
+    /// The chance of winning by the count, and in a game for points the points too.
+    fn curves(&self, findings: &Findings) -> Vec<Lines> {
+        let curve = |subject: &str, y: Axis, of: fn(&Odds) -> Option<Estimate>| {
+            let points = self.odds.iter().map(|(&key, odds)| Some((f64::from(key), of(odds)?)));
+            let x = Axis::number(format!("{} in the hand", self.by.heading()));
+            let plot = Lines::new(findings.titled(&format!("{subject} by {}", self.by)), x, y);
+            let name = format!("seat {} in {}", findings.question.seat, findings.question.game);
+            Some(plot.series(name, points.collect::<Option<Vec<_>>>()?))
+        };
+        let wins = curve("Chance of winning", Axis::percent("Wins"), |odds| Some(odds.estimate(odds.win())));
+        wins.into_iter().chain(curve("Points", Axis::number("Points a game"), |odds| odds.points)).collect()
     }
 }

@@ -27,7 +27,8 @@ def _captures(path: list[int]) -> Iterator[str]:
 def all_moves(game: str) -> tuple[str, ...]:
     """The moves of `game`, which is named as parlour writes it."""
     if game.startswith("dominoes"):
-        return (*(f"{touching}-{opened}" for touching in range(7) for opened in range(7)), "pass")
+        lays = (f"{touching}-{opened}" for touching in range(7) for opened in range(7))
+        return (*lays, "pass", "draw") if "draw=yes" in game else (*lays, "pass")
     steps = [f"{square}-{to}" for square in _PLACES for to in _reached(square, 1)]
     captures = [capture for square in _PLACES for capture in _captures([square])]
     answers = [*(f"huff-{square}" for square in _PLACES), "compel", "stand"] if "household" in game else []

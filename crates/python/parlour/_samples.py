@@ -30,7 +30,7 @@ class _Targets(NamedTuple):
 class Samples(_Targets):
     """One row for each turn that had a choice. Its legal moves are padded to the most that any turn has.
 
-    It unpacks as the five arrays that a net learns from. The other four are attributes only.
+    It unpacks as the five arrays that a net learns from. The other five are attributes only.
     """
 
     game: NDArray[np.int32]
@@ -41,6 +41,8 @@ class Samples(_Targets):
     """[turns]: the seat to move."""
     result: NDArray[np.int32]
     """[turns]: 1, 0 or -1, as that seat won, drew or lost. A game that stalled goes to the side that was ahead."""
+    payoff: NDArray[np.float32]
+    """[turns]: with `score=points`, the points that the seat won or gave away. Otherwise the same as `result`."""
 
 
 def samples(
@@ -82,6 +84,7 @@ def _padded(flat: Mapping[str, Any]) -> Samples:
     inputs = np.frombuffer(flat["inputs"], np.uint8).reshape(-1, flat["input_count"])
     found = Samples(inputs.copy(), features, legal, policy, np.frombuffer(flat["value"], np.float32).copy())
     found.game, found.ply, found.seat, found.result = np.frombuffer(flat["sources"], np.int32).reshape(-1, 4).T.copy()
+    found.payoff = np.frombuffer(flat["payoff"], np.float32).copy()
     return found
 
 

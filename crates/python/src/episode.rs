@@ -56,6 +56,7 @@ impl Observe for Dominoes {
         );
         seen.extend(seats().map(|seat| line.count(seat) as u8));
         seen.extend([line.passes() as u8, seat as u8]);
+        seen.extend(self.draws().then(|| line.boneyard(self) as u8));
         seen
     }
 
@@ -63,7 +64,8 @@ impl Observe for Dominoes {
         let ends = state.line().ends().map_or("none".into(), |[a, b]| format!("{a} and {b}"));
         let hands =
             (0..self.players()).map(|seat| format!("\nseat {seat}: {}", list(state.hand(seat).iter())));
-        format!("open ends: {ends}{}", hands.collect::<String>())
+        let boneyard = self.draws().then(|| format!("\nboneyard: {}", list(state.boneyard())));
+        format!("open ends: {ends}{}", hands.chain(boneyard).collect::<String>())
     }
 }
 
@@ -73,7 +75,7 @@ trait AnyEpisode: Send + Sync {
     fn to_move(&self) -> Seat;
     fn legal(&self) -> Vec<String>;
     fn play(&mut self, written: &str) -> Result<()>;
-    fn values(&self) -> Option<Vec<f32>>;
+    fn values(&self) -> Option<Vec<f64>>;
     fn observe(&self, seat: Seat) -> Vec<u8>;
     fn draw(&self) -> String;
     /// The game's name, its start and its moves.
@@ -103,10 +105,10 @@ impl<G: Observe> AnyEpisode for (G, Playing<G>) {
         Ok(())
     }
 
-    fn values(&self) -> Option<Vec<f32>> {
+    fn values(&self) -> Option<Vec<f64>> {
         self.1
             .outcome()
-            .map(|outcome| (0..self.0.seats()).map(|seat| outcome.verdict(seat).value()).collect())
+            .map(|_| (0..self.0.seats()).map(|seat| self.0.payoff(self.1.state(), seat)).collect())
     }
 
     fn observe(&self, seat: Seat) -> Vec<u8> {
@@ -166,8 +168,8 @@ impl Episode {
         self.0.play(written).map_err(exception)
     }
 
-    /// +1, 0 or -1 for each seat, once the game has ended.
-    fn values(&self) -> Option<Vec<f32>> {
+    /// Each seat's payoff, once the game has ended.
+    fn values(&self) -> Option<Vec<f64>> {
         self.0.values()
     }
 

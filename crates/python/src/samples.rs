@@ -38,6 +38,7 @@ struct Flat {
     features: Vec<u8>,
     policy: Vec<u8>,
     value: Vec<u8>,
+    payoff: Vec<u8>,
     /// The game, ply, seat and result of each sample.
     sources: Vec<u8>,
     input_count: usize,
@@ -57,6 +58,7 @@ fn flatten(result: &SamplesResult) -> Flat {
         flat.features.extend_from_slice(cast_slice(sample.features));
         flat.policy.extend_from_slice(cast_slice(sample.policy));
         flat.value.extend(sample.value.to_ne_bytes());
+        flat.payoff.extend(source.payoff.to_ne_bytes());
         flat.sources.extend_from_slice(cast_slice(&[
             source.game as i32,
             source.ply as i32,

@@ -43,7 +43,8 @@ pub struct OddsSpec {
     /// Its hand as dealt, such as 6-6,6-2,5-4,3-3,1-0
     #[arg(long, value_name = "TILES")]
     pub hand: Option<String>,
-    /// Every move so far, passes included, separated by spaces
+    /// Every move so far, passes and draws included, separated by spaces. The seat's own draws name their tiles, as in
+    /// draw:6-4
     #[arg(long)]
     pub moves: Option<String>,
     /// Give a row for each count of pips, doubles or suits in its hand, or with --hand for each lead
@@ -97,7 +98,8 @@ impl Present for Findings {
             [("Draw", draw), ("Loss", loss)].into_iter().chain(odds.blocked.map(|share| ("Blocked", share)));
         let columns = [("Deals", Cell::count(odds.deals))]
             .into_iter()
-            .chain(shares.map(|(name, share)| (name, Cell::percent(share))));
+            .chain(shares.map(|(name, share)| (name, Cell::percent(share))))
+            .chain(odds.points.map(|points| ("Points", Cell::number(points, 2))));
         Output::of(self.json(), vec![self.section()])
             .compared_by(Some(("Chance of winning".into(), odds.estimate(win))), columns)
     }
