@@ -35,7 +35,10 @@ pub(crate) struct Args {
     /// The length of the series [default: until you quit; 1 through a pipe]
     #[arg(long, value_name = "N", value_parser = clap::value_parser!(u64).range(1..=10_000))]
     games: Option<u64>,
-    /// Where to start: a FEN, or the hands of a deal with / between them
+    /// End the series when a player's score reaches this [default: 100 with score=points, unless --games is given]
+    #[arg(long, value_name = "N")]
+    to: Option<u32>,
+    /// Where to start: a FEN, or the hands of a deal and any boneyard with / between them
     #[arg(long, value_name = "FEN", conflicts_with_all = ["resume", "expose"])]
     position: Option<String>,
     /// Resume the last game of a record or a PDN file
@@ -83,6 +86,7 @@ pub(crate) fn run(args: &Args, context: &Context) -> Result<Output> {
         shuffles: shuffle,
         position,
         games: args.games,
+        target: args.to,
         resume,
         record,
         seed: args.seed.unwrap_or_else(fresh_seed),

@@ -29,6 +29,10 @@ pub(crate) struct Snapshot {
     /// How many of the notices belong to earlier turns.
     pub past_notices: usize,
     pub result: Option<String>,
+    /// The score that ends the series, if one does.
+    pub target: Option<u32>,
+    /// Who has reached it.
+    pub series_result: Option<String>,
     pub can_undo: bool,
     /// Whether the record would give away no hidden tile.
     pub can_download: bool,
@@ -73,6 +77,7 @@ impl Board {
                 board.legal.iter().map(|step| step.text.as_str()).chain(answers).collect()
             }
             Self::Dominoes(board) if board.must_pass => vec!["pass"],
+            Self::Dominoes(board) if board.must_draw => vec!["draw"],
             Self::Dominoes(board) => board.legal.iter().map(|lay| lay.text.as_str()).collect(),
         }
     }
@@ -113,10 +118,15 @@ pub(crate) struct DominoesBoard {
     pub last: Option<usize>,
     /// By seat.
     pub hands: Vec<Hand>,
-    /// The tiles that were not dealt.
+    /// The tiles that were not dealt, and have not been drawn.
     pub aside: Hand,
+    /// In the draw game those tiles in order, the next first. Only one that is face up has its name.
+    pub boneyard: Option<Vec<Option<String>>>,
+    /// The tile that the viewer has just drawn.
+    pub drawn: Option<String>,
     pub legal: Vec<Lay>,
     pub must_pass: bool,
+    pub must_draw: bool,
 }
 
 #[derive(Debug, Serialize)]

@@ -110,28 +110,41 @@ impl DominoesRound {
         let laid = match known {
             Some(chosen) => Laid { seat, chosen, end: layout.end_for(chosen, end), wrong: false },
             None => {
-                self.check_wrong(tile, &open)?;
+                self.check_wrong(typed, &open)?;
                 Laid { seat, chosen: typed, end: end.unwrap_or(End::Right), wrong: true }
             }
         };
         self.push(laid);
-        let held_good = self.laid.iter().nth_back(MOVES_TO_HOLD).filter(|earlier| earlier.wrong);
+        let held_good = self
+            .turns()
+            .nth(MOVES_TO_HOLD)
+            .map(|place| &self.laid[place])
+            .filter(|earlier| earlier.wrong && laid.chosen != Move::DRAW);
         let ruling = |earlier: &Laid| {
             format!("{} did not match, but after three moves it holds good.", earlier.chosen)
         };
         Ok(held_good.map(|earlier| Law::WRONG_TILE.says(ruling(earlier))).into_iter().collect())
     }
 
-    /// Refuses a tile or a pass that is none of `open`, unless law 6 lets it be laid.
-    fn check_wrong(&self, tile: Option<Tile>, open: &[Move]) -> Result<()> {
+    /// The places of the moves that ended a turn, the latest first. A draw is only part of one.
+    fn turns(&self) -> impl Iterator<Item = usize> {
+        (0..self.laid.len()).rev().filter(|&place| self.laid[place].chosen != Move::DRAW)
+    }
+
+    /// Refuses a move that is none of `open`, unless law 6 lets it be laid.
+    fn check_wrong(&self, typed: Move, open: &[Move]) -> Result<()> {
         let choices = list(open);
         if open.iter().any(|known| self.is_owed(known)) {
             return Err(
                 Law::EXPOSED.forbids(format_args!("an exposed tile fits, and must be played: {choices}"))
             );
         }
-        let reason = match (tile, self.state.line().ends()) {
-            (None, _) => "you can go, so you may not pass".into(),
+        let reason = match (typed.tile(), self.state.line().ends()) {
+            (None, _) if typed == Move::DRAW && self.state.line().boneyard(&self.game) == 0 => {
+                "there is no tile to draw".into()
+            }
+            (None, _) if open == [Move::DRAW] => "you may not pass while there are tiles to draw".into(),
+            (None, _) => format!("you can go, so you may not {typed}"),
             (_, None) => return Err(Law::LEAD.forbids(format_args!("this game is led with {choices}"))),
             _ if self.corrected => Law::WRONG_TILE.forbids("a right tile must now be played").to_string(),
             _ if self.laws => return Ok(()),
@@ -145,7 +158,7 @@ impl DominoesRound {
 
     /// The place of the earliest wrong tile that does not hold good yet.
     fn challengeable(&self) -> Option<usize> {
-        (self.laid.len().saturating_sub(MOVES_TO_HOLD)..self.laid.len()).find(|&place| self.laid[place].wrong)
+        self.turns().take(MOVES_TO_HOLD).filter(|&place| self.laid[place].wrong).last()
     }
 
     fn challenge(&mut self, name: &str) -> Result<Vec<Notice>> {
@@ -157,8 +170,11 @@ impl DominoesRound {
         };
         let mut kept = std::mem::take(&mut self.laid);
         let undone = kept.split_off(place);
+        let undrawn: TileSet = self.state.boneyard().collect();
         self.state = self.start;
         kept.into_iter().for_each(|laid| self.push(laid));
+        // A drawn tile goes back face up, so that its drawer knows no more of the boneyard than the others.
+        (self.state.boneyard().collect::<TileSet>() - undrawn).iter().for_each(|tile| self.turn_up(tile));
         // Everyone has seen the tiles that go back, but only a wrong one was its holder's fault.
         for (laid, tile) in undone.iter().filter_map(|laid| Some((laid, laid.chosen.tile()?))) {
             if laid.wrong { self.expose(tile) } else { self.turn_up(tile) }
@@ -187,11 +203,29 @@ impl Round for DominoesRound {
         self.game.outcome(&self.state)
     }
 
+    /// A side that gives up gives away all the pips in its hands.
+    fn points(&self, seat: Seat, forfeit: Option<Seat>) -> Option<f64> {
+        let game = &self.game;
+        game.for_points().then(|| match forfeit.map(|loser| game.side(loser)) {
+            None => game.payoff(&self.state, seat).max(0.0),
+            Some(side) if side == game.side(seat) => 0.0,
+            Some(side) => {
+                let losers = (0..game.players()).filter(|&other| game.side(other) == side);
+                let pips: u32 = losers.map(|loser| self.state.hand(loser).pips()).sum();
+                pips.div_ceil(game.sides() as u32 - 1).into()
+            }
+        })
+    }
+
     fn ending(&self, names: &[String]) -> String {
-        if let Some(seat) = self.state.line().gone_out(&self.game) {
-            return format!("{} went out.", names[seat]);
-        }
         let count = |(seat, name)| format!("{name} {}", self.state.hand(seat).pips());
+        let counts = list(names.iter().enumerate().map(count));
+        let won = (0..names.len()).filter_map(|seat| self.points(seat, None)).reduce(f64::max);
+        let scored = won.map_or(String::new(), |points| format!(" Points scored: {points}."));
+        if let Some(seat) = self.state.line().gone_out(&self.game) {
+            let pips = if won.is_some() { format!(" Pips left: {counts}.") } else { String::new() };
+            return format!("{} went out.{pips}{scored}", names[seat]);
+        }
         let rule = match (self.game.partners(), self.game.team_count()) {
             (true, true) => "The side with the fewest pips in sum wins",
             (true, false) => "The side of the player with the fewest pips wins",
@@ -199,9 +233,9 @@ impl Round for DominoesRound {
         };
         let tied =
             self.outcome().is_some_and(|end| (0..names.len()).any(|seat| end.verdict(seat) == Verdict::Draw));
-        let (passes, counts) = (self.game.passes_to_block(), list(names.iter().enumerate().map(count)));
+        let passes = self.game.passes_to_block();
         let tie = if tied { ", and a tie for the fewest is a draw" } else { "" };
-        format!("The game was blocked by {passes} passes in a row. Pips left: {counts}. {rule}{tie}.")
+        format!("The game was blocked by {passes} passes in a row. Pips left: {counts}. {rule}{tie}.{scored}")
     }
 
     fn act(&mut self, seat: Seat, name: &str, action: &Action) -> Result<Vec<Notice>> {
@@ -231,11 +265,16 @@ impl Round for DominoesRound {
             let visible = if seen { tiles } else { face_up };
             Hand { count: tiles.len(), tiles: names(visible), face_up: names(face_up) }
         };
-        let aside = seats.clone().fold(TileSet::ALL, |rest, seat| rest - self.start.hand(seat));
+        let aside = seats
+            .clone()
+            .fold(TileSet::ALL - self.state.line().laid(), |rest, seat| rest - self.state.hand(seat));
+        let if_face_up = |tile| self.state.shown().contains(tile).then(|| tile.to_string());
         let sees = |seat| visibility == Visibility::All || visibility == Visibility::Seat(seat);
         let mut open =
             if visibility == Visibility::Seat(self.to_move()) { self.open_moves() } else { Vec::new() };
         open.sort();
+        let drawer = self.laid.last().filter(|last| last.chosen == Move::DRAW && sees(last.seat));
+        let drawn = drawer.and_then(|last| self.game.view(&self.state, last.seat).drawn().last());
         let lay = |&known: &Move| {
             let (tile, end) = (known.tile()?.to_string(), layout.end_for(known, None));
             Some(Lay { text: known.to_string(), tile, end })
@@ -246,8 +285,11 @@ impl Round for DominoesRound {
             last: layout.last,
             hands: seats.map(|seat| hand(self.state.hand(seat), sees(seat))).collect(),
             aside: hand(aside, false),
+            boneyard: self.game.draws().then(|| self.state.boneyard().map(if_face_up).collect()),
+            drawn: drawn.map(|tile| tile.to_string()),
             legal: open.iter().filter_map(lay).collect(),
             must_pass: open == [Move::Pass],
+            must_draw: open == [Move::DRAW],
         })
     }
 

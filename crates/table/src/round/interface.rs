@@ -21,6 +21,11 @@ pub(crate) trait Round: Send {
 
     fn outcome(&self) -> Option<Outcome>;
 
+    /// In a game for points that is over, what `seat` scores. `forfeit` is the seat that gave the game up, if one did.
+    fn points(&self, _seat: Seat, _forfeit: Option<Seat>) -> Option<f64> {
+        None
+    }
+
     /// Why the moves have ended the game, in sentences. `names` is by seat.
     fn ending(&self, names: &[String]) -> String;
 

@@ -29,7 +29,7 @@ impl Layout {
     pub fn of(moves: &[Laid]) -> Self {
         let mut layout = Self::default();
         for laid in moves {
-            let Move::Lay { touching, open } = laid.chosen else { continue };
+            let (Move::Lay { touching, open }, Some(_)) = (laid.chosen, laid.chosen.tile()) else { continue };
             if laid.end == End::Left && !layout.tiles.is_empty() {
                 layout.tiles.push_front([open, touching]);
                 (layout.lead, layout.last) = (layout.lead + 1, Some(0));

@@ -16,7 +16,7 @@ use super::http::{Refusal, Reply};
 use super::opponents::Opponents;
 
 use crate::agent::DEFAULT_LEVEL;
-use crate::session::{Participant, Session, SessionConfig, game_named, saved_config};
+use crate::session::{Participant, Session, SessionConfig, game_named, saved_config, usual_target};
 
 /// Past this, the session that has been idle the longest is dropped.
 const MAX_SESSIONS: usize = 256;
@@ -39,6 +39,8 @@ pub(super) struct Setup {
     consent: bool,
     #[serde(default)]
     expose: usize,
+    /// The score that ends the series.
+    target: Option<u32>,
     start: Option<String>,
     #[serde(default)]
     moves: Vec<String>,
@@ -83,8 +85,10 @@ impl Sessions {
 
     /// Starts a session, and returns its id.
     pub fn open(&self, setup: Setup, opponents: &Opponents) -> Result<String> {
-        let Setup { game, players, laws, consent, expose, start, moves } = setup;
-        let config = SessionConfig { game: game_named(&game, laws)?, players, laws, consent, expose };
+        let Setup { game, players, laws, consent, expose, target, start, moves } = setup;
+        let game = game_named(&game, laws)?;
+        let config =
+            SessionConfig { game, players, laws, consent, expose, target: target.or(usual_target(game)) };
         let factory = |game, id: &str| opponents.agent(game, id);
         let mut session = Session::new(config, self.next_seed(), &factory)?;
         match start {

@@ -1,5 +1,6 @@
 //! What people ask of a session: a move, a hint, to resign, to undo, consent, a shuffle and the next game.
 
+use parlour_core::dominoes::Move;
 use parlour_core::{Error, Result, Seat};
 
 use super::search::Search;
@@ -89,11 +90,12 @@ impl Session {
         self.forfeit(seat, if lawful { "abandoned the game" } else { "resigned" });
     }
 
-    /// The number of events before a person's latest move that was not a forced pass.
+    /// The number of events before a person's latest move that was not a forced pass or draw.
     pub(super) fn undo_point(&self) -> Option<usize> {
+        let is_forced = |text: &str| text.parse().is_ok_and(|typed: Move| typed.tile().is_none());
         let chosen = |Event(seat, action): &Event| {
             self.is_person(*seat)
-                && !matches!(action, Action::Move { text, .. } | Action::Place { tile: text, .. } if text.trim().eq_ignore_ascii_case("pass"))
+                && !matches!(action, Action::Move { text, .. } | Action::Place { tile: text, .. } if is_forced(text))
         };
         self.current
             .events
@@ -148,6 +150,8 @@ impl Session {
     fn next_game(&mut self) -> Result<()> {
         if self.outcome().is_none() {
             return Err(Error::usage("this game is not over; finish or resign it first"));
+        } else if !self.series_winners().is_empty() {
+            return Err(Error::usage("the series is over; start a new one"));
         }
         let seating = seating::seat(&self.config, self.seed, self.number + 1, &self.current.order);
         let next = CurrentGame::new(seating, self.config.consent)?;

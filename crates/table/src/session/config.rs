@@ -7,6 +7,7 @@ use serde::{Deserialize, Serialize};
 use crate::agent;
 
 const MAX_NAME_CHARS: usize = 40;
+const MAX_TARGET: u32 = 10_000;
 
 /// A person, or an agent.
 #[derive(Clone, Debug, Default, Serialize, Deserialize)]
@@ -32,6 +33,13 @@ pub(crate) struct SessionConfig {
     pub consent: bool,
     /// How many tiles each shuffle exposes.
     pub expose: usize,
+    /// The score that ends the series, if one does.
+    pub target: Option<u32>,
+}
+
+/// The score that a series of `game` is played to, unless the players agree on another.
+pub(crate) fn usual_target(game: AnyGame) -> Option<u32> {
+    matches!(game, AnyGame::Dominoes(game) if game.for_points()).then_some(100)
 }
 
 /// The game that `name` stands for. The laws bring the huff with them, unless the name chooses its rules.
@@ -66,6 +74,11 @@ impl SessionConfig {
         }
         if self.expose > 28 {
             return Err(Error::usage(format!("0 to 28 tiles can be exposed, not {}", self.expose)));
+        }
+        if let Some(target) = self.target.filter(|target| !(1..=MAX_TARGET).contains(target)) {
+            return Err(Error::usage(format!(
+                "a series is played to a score from 1 to {MAX_TARGET}, not {target}"
+            )));
         }
         let people = self.people().len();
         for index in 0..seats {

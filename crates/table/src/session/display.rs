@@ -29,6 +29,8 @@ impl Session {
             notices: current.notices.clone(),
             past_notices: current.past_notices,
             result: self.result(),
+            target: self.config.target,
+            series_result: self.series_result(),
             can_undo: self.undo_point().is_some(),
             can_download: self.is_settled() || !self.config.is_dominoes(),
             warned: current.advice.warned && mover.is_some(),
@@ -47,6 +49,13 @@ impl Session {
         };
         let (name, person) = (self.name_at(seat).to_owned(), self.is_person(seat));
         PlayerInfo { name, person, seat, side: self.side(seat), role: role.into(), score: self.score(player) }
+    }
+
+    fn series_result(&self) -> Option<String> {
+        let winners = self.series_winners();
+        let names: Vec<_> = winners.iter().map(|&player| self.config.players[player].name.as_str()).collect();
+        let (score, target) = (self.score(*winners.first()?), self.config.target?);
+        Some(format!("{} won the series to {target}, with {score}.", names.join(" and ")))
     }
 
     pub fn result(&self) -> Option<String> {

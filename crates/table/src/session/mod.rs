@@ -10,7 +10,7 @@ mod state;
 #[cfg(test)]
 mod tests;
 
-pub(crate) use config::{Participant, SessionConfig, game_named};
+pub(crate) use config::{Participant, SessionConfig, game_named, usual_target};
 pub(crate) use saving::{last_game, left_out, saved_config};
 pub(crate) use search::Search;
 pub(crate) use state::Session;

@@ -13,7 +13,8 @@ use crate::snapshot::Board;
 
 /// The tag that holds what the moves do not tell.
 const TAG: &str = "Table";
-const VERSION: u64 = 1;
+/// Version 2 adds `target`. A series that has none is written in version 1.
+const VERSION: u64 = 2;
 const MAX_REASON_CHARS: usize = 300;
 
 /// It has no seed, from which the next deals could be worked out.
@@ -27,6 +28,8 @@ struct Saved {
     laws: bool,
     consent: bool,
     expose: usize,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    target: Option<u32>,
     banked: Vec<f64>,
     number: u64,
     order: Vec<usize>,
@@ -47,8 +50,10 @@ fn read_saved(record: &Record) -> Result<Option<Saved>> {
     let Some(tag) = record.tag(TAG) else { return Ok(None) };
     let value: serde_json::Value = serde_json::from_str(tag).map_err(damaged)?;
     match value["version"].as_u64() {
-        Some(VERSION) => serde_json::from_value(value).map(Some).map_err(damaged),
-        Some(other) => Err(Error::failure(format!("the {TAG} tag is of version {other}, not {VERSION}"))),
+        Some(1..=VERSION) => serde_json::from_value(value).map(Some).map_err(damaged),
+        Some(other) => {
+            Err(Error::failure(format!("the {TAG} tag is of version {other}, not 1 to {VERSION}")))
+        }
         None => Err(damaged("it has no version")),
     }
 }
@@ -56,8 +61,8 @@ fn read_saved(record: &Record) -> Result<Option<Saved>> {
 /// The configuration of the session that saved `record`, if one did.
 pub(crate) fn saved_config(record: &Record) -> Result<Option<SessionConfig>> {
     let Some(saved) = read_saved(record)? else { return Ok(None) };
-    let Saved { series, players, laws, consent, expose, .. } = saved;
-    Ok(Some(SessionConfig { game: series.parse().map_err(damaged)?, players, laws, consent, expose }))
+    let Saved { series, players, laws, consent, expose, target, .. } = saved;
+    Ok(Some(SessionConfig { game: series.parse().map_err(damaged)?, players, laws, consent, expose, target }))
 }
 
 /// The last game of a file, which is the one to resume, and the reader's warnings about it.
@@ -78,14 +83,15 @@ impl Session {
     pub fn record(&self) -> Result<Record> {
         let (current, mut record) = (&self.current, self.current.round.record());
         let (plies, events) = self.events_beyond_moves(&record);
-        let SessionConfig { game, players, laws, consent, expose } = self.config.clone();
+        let SessionConfig { game, players, laws, consent, expose, target } = self.config.clone();
         let saved = Saved {
-            version: VERSION,
+            version: if target.is_some() { VERSION } else { 1 },
             series: game.to_string(),
             players,
             laws,
             consent,
             expose,
+            target,
             banked: self.banked.clone(),
             number: self.number,
             order: current.order.clone(),

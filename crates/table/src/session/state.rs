@@ -152,8 +152,20 @@ impl Session {
     }
 
     pub(super) fn score(&self, player: usize) -> f64 {
-        self.banked[player]
-            + self.outcome().map_or(0.0, |outcome| outcome.verdict(self.seat_of(player)).score())
+        let (seat, forfeit) = (self.seat_of(player), self.current.forfeit.as_ref().map(|&(loser, _)| loser));
+        let won = |outcome: Outcome| {
+            self.current.round.points(seat, forfeit).unwrap_or(outcome.verdict(seat).score())
+        };
+        self.banked[player] + self.outcome().map_or(0.0, won)
+    }
+
+    /// The players who have won the series: none until a game has ended with the target reached.
+    pub(super) fn series_winners(&self) -> Vec<usize> {
+        let players = 0..self.config.seats();
+        let best = players.clone().map(|player| self.score(player)).fold(0.0, f64::max);
+        let is_over =
+            self.outcome().is_some() && self.config.target.is_some_and(|target| best >= target.into());
+        players.filter(|&player| is_over && self.score(player) == best).collect()
     }
 
     /// The person whom the screen is for. Of several, that is the one to move, once they have taken up their hand.

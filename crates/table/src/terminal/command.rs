@@ -10,7 +10,7 @@ use crate::action::{Action, End};
 use crate::snapshot::PlayerInfo;
 
 pub(super) const HELP: &str = "\
-A move is 11-15, 9x18x27, huff-14, compel or stand; a tile 6-4, with the 6 against the line; or pass.
+A move is 11-15, 9x18x27, huff-14, compel or stand; a tile 6-4, with the 6 against the line; draw; or pass.
   moves   the legal moves        hint    what the net would play    why     the agent's last reasons
   undo    take back your move    board   draw the table again       score   the score of the series
   resign  give up this game      next    start the next game        quit    leave the table
@@ -20,7 +20,7 @@ Under the laws:
   show 6-4, 5-3 left, challenge, consent, shuffle SEED    dominoes
   NAME: 6-4                                               acts for another person at the table";
 
-const WORDS: &str = "moves hint why undo board score resign next quit save \
+const WORDS: &str = "moves hint why undo board score resign next quit save draw pass \
                      touch adjust drag show challenge consent shuffle help";
 
 #[derive(Debug, PartialEq)]
@@ -75,7 +75,7 @@ pub(super) fn parse(line: &str) -> Result<Command> {
                 let no_seed = |_| Error::usage(format!("a seed is a whole number, not {}", quote(rest)));
                 Action::Shuffle { seed: rest.parse().map_err(no_seed)? }
             }
-            "pass" | "compel" | "stand" => Action::play(line),
+            "pass" | "draw" | "compel" | "stand" => Action::play(line),
             _ if word.starts_with(char::is_alphabetic) && !word.starts_with("huff") => {
                 return Err(unknown("command", &word, &Vec::from_iter(WORDS.split(' '))));
             }

@@ -58,7 +58,8 @@ impl<R: BufRead, W: Write> Dialogue<R, W> {
         let snapshot = session.snapshot();
         let recorder = options.record.as_ref().map(|path| Recorder::new(path, &snapshot.game)).transpose()?;
         let open_ended = terminal.interactive && snapshot.players.iter().any(|player| player.person);
-        let games = options.games.or((!open_ended).then_some(1));
+        let games =
+            options.games.or((!open_ended).then_some(if snapshot.target.is_some() { u64::MAX } else { 1 }));
         let mut dialogue = Self {
             terminal,
             session,
@@ -97,6 +98,9 @@ impl<R: BufRead, W: Write> Dialogue<R, W> {
                 continue;
             }
             self.show(&snapshot)?;
+            if self.session.is_settled() && snapshot.series_result.is_some() {
+                return Ok(());
+            }
             if self.session.is_settled() && self.last_game.is_some() {
                 if self.last_game == Some(snapshot.number) {
                     return Ok(());
@@ -216,6 +220,7 @@ impl<R: BufRead, W: Write> Dialogue<R, W> {
         let legal = snapshot.board.legal();
         let note = match &snapshot.result {
             Some(result) => format!("\n{}\n{}", self.terminal.paint("1", result), draw::score(snapshot)),
+            None if legal == ["draw"] => "\nYou can't go: type draw.".into(),
             None if legal == ["pass"] => "\nYou can't go: type pass.".into(),
             None if legal.contains(&"stand") => format!("\nAnswer the neglected capture: {}", list(legal)),
             None => String::new(),

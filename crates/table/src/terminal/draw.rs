@@ -106,7 +106,15 @@ impl Terminal {
             })
             .collect();
         let own = snapshot.viewer.and_then(|_| lines.pop());
-        if !board.aside.tiles.is_empty() {
+        if let Some(boneyard) = &board.boneyard {
+            let face_up = (1..)
+                .zip(boneyard)
+                .filter_map(|(place, name)| Some(format!(", number {place} is {}", tile(name.as_ref()?))));
+            lines.push(labelled(
+                "Boneyard",
+                format!("{} left{}", boneyard.len(), face_up.collect::<String>()),
+            ));
+        } else if !board.aside.tiles.is_empty() {
             lines.push(labelled("Out of play", board.aside.tiles.iter().map(|name| tile(name)).collect()));
         }
         lines.push(String::new());
@@ -121,6 +129,7 @@ impl Terminal {
         });
         lines.retain(|line| line != "  ");
         lines.extend(own.into_iter().flat_map(|own| [String::new(), own]));
+        lines.extend(board.drawn.iter().map(|name| labelled("Just drawn", tile(name))));
         let any_face_up = board.hands.iter().any(|hand| !hand.face_up.is_empty());
         lines.extend(any_face_up.then(|| "  * face up".into()));
         lines.join("\n")
@@ -128,10 +137,12 @@ impl Terminal {
 }
 
 pub(super) fn score(snapshot: &Snapshot) -> String {
-    format!(
-        "Score: {}",
-        list(snapshot.players.iter().map(|player| format!("{} {}", player.name, player.score)))
-    )
+    let scores = list(snapshot.players.iter().map(|player| format!("{} {}", player.name, player.score)));
+    match (&snapshot.series_result, snapshot.target) {
+        (Some(result), _) => format!("Score: {scores}\n{result}"),
+        (None, Some(target)) => format!("Score: {scores} (first to {target})"),
+        (None, None) => format!("Score: {scores}"),
+    }
 }
 
 pub(super) fn opinions(evaluation: &Evaluation) -> String {

@@ -8,7 +8,9 @@ use parlour_records::{Reader, Record};
 
 use crate::agent::{self, AnyAgent, DEFAULT_LEVEL, LEVELS};
 use crate::law::Law;
-use crate::session::{Participant, Session, SessionConfig, game_named, last_game, saved_config};
+use crate::session::{
+    Participant, Session, SessionConfig, game_named, last_game, saved_config, usual_target,
+};
 
 /// Who plays what in the terminal, and under which rules.
 #[derive(Clone, Debug, Default)]
@@ -37,6 +39,8 @@ pub struct PlayOptions {
     pub position: Option<String>,
     /// The length of the series.
     pub games: Option<u64>,
+    /// The score that ends the series. A game for points is played to 100, unless `games` is given.
+    pub target: Option<u32>,
     /// A record whose last game is resumed.
     pub resume: Option<PathBuf>,
     /// A new file, which is kept up to date with every game of the series.
@@ -96,7 +100,7 @@ impl PlayOptions {
         if self.laws && !config.laws {
             return Err(Error::usage("the series is a friendly one, so it cannot be resumed under --laws"));
         }
-        Ok(config)
+        Ok(SessionConfig { target: self.target.or(config.target), ..config })
     }
 
     fn opponents(&self) -> Result<Vec<Participant>> {
@@ -125,8 +129,15 @@ impl PlayOptions {
             return Err(Law::SHUFFLE.forbids(format_args!("each of the {seats} seats may add one seed")));
         }
         players.iter_mut().zip(&self.shuffles).for_each(|(player, &seed)| player.shuffle = Some(seed));
-        let mut config =
-            SessionConfig { game, players, laws: self.laws, consent: self.consent, expose: self.expose };
+        let target = self.target.or(usual_target(game).filter(|_| self.games.is_none()));
+        let mut config = SessionConfig {
+            game,
+            players,
+            laws: self.laws,
+            consent: self.consent,
+            expose: self.expose,
+            target,
+        };
         match self.seat {
             Some(seat) if seat >= seats => {
                 return Err(Error::usage(format!("the seats of {game} are 0 to {}, not {seat}", seats - 1)));

@@ -2,6 +2,7 @@
 
 mod dominoes;
 mod draughts;
+mod drawing;
 mod series;
 
 use parlour_core::{AnyGame, Context, Result};
@@ -28,7 +29,14 @@ fn config(game: &str, players: &str, laws: bool) -> SessionConfig {
         false => Participant { agent: Some(name.into()), ..Participant::default() },
     };
     let players = players.split(' ').map(participant).collect();
-    SessionConfig { game: game_named(game, laws).unwrap(), players, laws, consent: false, expose: 0 }
+    SessionConfig {
+        game: game_named(game, laws).unwrap(),
+        players,
+        laws,
+        consent: false,
+        expose: 0,
+        target: None,
+    }
 }
 
 fn dealt(config: SessionConfig, seed: u64) -> Session {

@@ -6,11 +6,11 @@ use super::*;
 use crate::action::End;
 use crate::session::saving::saved_config;
 
-fn read(text: &str) -> Record {
+pub(super) fn read(text: &str) -> Record {
     Reader::from_bytes(text.as_bytes()).unwrap().records().next().unwrap().unwrap()
 }
 
-fn resume(record: &Record) -> Result<Session> {
+pub(super) fn resume(record: &Record) -> Result<Session> {
     Session::resume(saved_config(record)?.unwrap(), record, 0, &make_agent)
 }
 
@@ -75,11 +75,13 @@ fn whatever_people_do_the_table_can_be_saved_and_taken_up_as_it_stood() {
         ("dominoes", "Ann Bob"),
         ("dominoes:players=3,hand=3,lead=double", "A B C"),
         ("dominoes:players=4", "Ann strong Bob greedy"),
+        ("dominoes:draw=yes,score=points", "Ann Bob"),
+        ("dominoes:players=3,hand=3,draw=yes", "Ann Bob strong"),
     ];
-    for seed in 0..48 {
-        let ((game, players), rng) = (tables[seed as usize % 4], &mut stream(seed, 0, 0));
+    for seed in 0..72 {
+        let ((game, players), rng) = (tables[seed as usize % tables.len()], &mut stream(seed, 0, 0));
         let expose = if game == "draughts" { 0 } else { 2 };
-        let mut session = dealt(SessionConfig { expose, ..config(game, players, seed % 3 > 0) }, seed);
+        let mut session = dealt(SessionConfig { expose, ..config(game, players, seed / 6 % 3 > 0) }, seed);
         for step in 1..=150 {
             let (player, action) =
                 (session.snapshot().turn.filter(|_| below(rng, 8) > 0), any_action(&session, rng));
@@ -129,7 +131,7 @@ fn a_table_saved_in_version_1_opens_with_its_score_and_its_penalties() {
 #[test]
 fn a_damaged_or_newer_table_is_refused() {
     for (sound, damaged, reason) in [
-        (r#"\"version\":1"#, r#"\"version\":2"#, "version 2"),
+        (r#"\"version\":1"#, r#"\"version\":3"#, "version 3"),
         (r#"\"order\":[0,1]"#, r#"\"order\":[0,7]"#, "damaged"),
         (r#"\"plies\":0"#, r#"\"plies\":99"#, "damaged"),
         (r#"[[0,"#, r#"[[9,"#, "damaged"),
