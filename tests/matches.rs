@@ -3,6 +3,7 @@
 mod common;
 
 use std::fs;
+use std::path::Path;
 
 use common::{json, path, refusal, shared, text};
 use serde_json::{Value, json};
@@ -232,6 +233,26 @@ fn tables_end_a_game_with_its_true_result() {
     }
     assert_eq!(json(&["replay", path(&record), "--strict"])["legal"], 4);
     assert!(refusal(&call, 2).contains("adjudicate"));
+}
+
+#[test]
+fn a_stored_journal_with_comments_and_adjudication_gives_its_record() {
+    let (folder, sample) = (tempfile::tempdir().unwrap(), Path::new("tests/samples/journal-2"));
+    let in_folder = |call: &str| {
+        let output = common::command(&words(call)).current_dir(folder.path()).output().unwrap();
+        assert!(output.status.success(), "{}", String::from_utf8_lossy(&output.stderr));
+    };
+    in_folder("endgames build --pieces 2 --out tb");
+    fs::write(folder.path().join("ending.txt"), "B:W18,19:B15\n").unwrap();
+    fs::create_dir(folder.path().join("out")).unwrap();
+    fs::write(folder.path().join("out/games.journal"), fs::read(sample.join("games.journal")).unwrap())
+        .unwrap();
+    let flags = "--games 2 --openings ending.txt --adjudicate tb --out out --record games.jsonl";
+    in_folder(&format!("match draughts alphabeta:ms=30 alphabeta:ms=20 {flags}"));
+    // Games that were played again would have other times and depths.
+    let [record, stored] =
+        [folder.path(), sample].map(|at| fs::read_to_string(at.join("games.jsonl")).unwrap());
+    assert_eq!(record.lines().collect::<Vec<_>>(), stored.lines().collect::<Vec<_>>());
 }
 
 #[test]
