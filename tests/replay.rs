@@ -212,6 +212,14 @@ fn a_move_of_dominoes_is_judged_by_what_its_seat_knew() {
 }
 
 #[test]
+fn analyse_asks_the_alpha_beta_search_unless_told_otherwise() {
+    let call = ["analyse", "draughts", "--position", "W:W32,28,23,19:B20,11,9,5"];
+    let analysis = json(&call);
+    assert_eq!(analysis["best"], "28-24");
+    assert_eq!(analysis, json(&[&call[..], &["--agent", "net:depth=15,selective=yes"]].concat()));
+}
+
+#[test]
 fn every_search_gives_a_legal_line_for_each_move() {
     for agent in ["net:depth=6", "net:sims=300", "mcts:sims=300"] {
         let analysis = json(&["analyse", "draughts", "--agent", agent, "--moves", "11-15"]);

@@ -21,6 +21,7 @@ impl Roster for Draughts {
     const OWN_AGENTS: &[&str] = &["greedy", "alphabeta"];
     const OPPONENTS: &[&str] = &["greedy", "alphabeta:depth=4"];
     const ANNOTATOR: &str = "net:ms=150";
+    const ANALYSER: &str = "net:depth=15,selective=yes";
     const DEPTH_SEARCH: Option<DepthSearch<Self>> =
         Some(|net, depth| Box::new(AlphaBeta::coarse(NetValue::new(net), depth)));
 

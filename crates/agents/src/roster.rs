@@ -55,6 +55,10 @@ pub trait Roster: Encode {
     #[doc(hidden)]
     const ANNOTATOR: &str = "mcts:sims=10000";
 
+    /// The agent that `analyse` asks, unless another is named. It has no budget in time, so that a seed repeats it.
+    #[doc(hidden)]
+    const ANALYSER: &str = "net";
+
     /// Under a clock, a seat shares what time it has left among so many moves.
     #[doc(hidden)]
     const CLOCK_HORIZON: u32 = 16;

@@ -25,7 +25,8 @@ const MIN_INFERRED: u64 = 100;
 pub struct AnalyseSpec {
     /// The game, with its options
     pub game: String,
-    /// The agent to ask [default: net; with --hand, the moves are ranked by their chances]
+    /// The agent to ask [default: net:depth=15,selective=yes for draughts, or else net; with --hand, the moves are
+    /// ranked by their chances]
     #[arg(long, value_name = "A")]
     pub agent: Option<String>,
     /// Where the game began: a FEN, or the hands of a deal with / between them
@@ -90,7 +91,7 @@ impl AnalyseSpec {
             return Err(Error::usage("--games is for dominoes with --hand").about("games"));
         }
         let quick = dominoes.map(|game| Self::playout_agent(&game));
-        let player = player(game, self.agent.as_deref().or(quick).unwrap_or("net"), context)?;
+        let player = player(game, self.agent.as_deref().or(quick).unwrap_or(G::ANALYSER), context)?;
         let playout = quick.map(|quick| {
             if tells_chances(game, &player) && !player.agent().sees_all() { player.name() } else { quick }
                 .to_owned()
