@@ -42,7 +42,7 @@ mod tournament;
 
 pub use conditions::Conditions;
 pub use matches::{MatchResult, play_match, record_match};
-pub use mistakes::{Mistake, find_mistakes};
+pub use mistakes::Mistake;
 pub use openings::{Opening, Openings};
 pub use recording::PlayedGame;
 pub use stats::{Adjusted, Decision, Estimate, Pairs, Sprt, SprtModel};
@@ -54,6 +54,7 @@ pub use {
     adjudicator::Adjudicator,
     contest::{Extras, serve},
     matches::play_match_with,
+    mistakes::{Judgement, Review},
     scoresheet::{Rated, Scoresheet},
     stats::Anchor,
     tournament::play_tournament_with,

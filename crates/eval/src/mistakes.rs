@@ -6,15 +6,19 @@
 //! seat knew.
 
 use parlour_core::random::Rng;
-use parlour_core::{Agent, Error, Game, Playing, Result, Seat};
+use parlour_core::{Agent, Error, Game, Playing, Result, Seat, Turn};
 use serde::{Deserialize, Serialize};
 
 /// The least loss that counts, with nothing hidden and with hidden states, where luck keeps values closer together.
 const MIN_LOSS: [f32; 2] = [0.2, 0.1];
+/// A mistake that loses this much is marked `??` instead of `?`.
+const BLUNDER: f32 = 0.6;
 /// A move that keeps this much is still winning, however much faster another would be.
 const STILL_WINNING: f32 = 0.75;
 /// The choices for which a better move is played out.
 const TRIAL_TURNS: usize = 3;
+/// The plies of the line that is given for a move that was played.
+const MAX_LINE: usize = 24;
 
 /// A move that gave something away. Values are for its seat, from -1, a sure loss, to 1.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
@@ -37,54 +41,237 @@ pub struct Mistake {
     pub line: Vec<String>,
 }
 
-/// The mistakes that `agent` finds in the moves of `played`, in order. The agent must give its moves values.
-pub fn find_mistakes<G: Game>(
-    game: &G,
-    played: &Playing<G>,
-    agent: &mut dyn Agent<G>,
-    rng: &mut Rng,
-) -> Result<Vec<Mistake>> {
-    if G::HIDDEN && agent.sees_all() {
-        return Err(Error::usage("a move is judged by what its seat knew, and this agent sees every hand"));
+impl Mistake {
+    /// `?`, or `??` for a blunder.
+    pub fn mark(&self) -> &'static str {
+        if self.loss >= BLUNDER { "??" } else { "?" }
     }
-    agent.reset();
-    let (mut critic, mut mistakes) = (Critic { game, agent, rng }, Vec::new());
-    let has_hindsight = !G::HIDDEN && game.sides() == 2;
-    let mut later =
-        has_hindsight.then(|| critic.play_out(played.clone(), 1)).transpose()?.map(|(worth, _)| worth);
-    for (index, &chosen) in played.history().iter().enumerate().rev() {
-        let mut before = Playing::new(game, played.start().clone());
-        played.history()[..index].iter().for_each(|&earlier| before.play(earlier));
-        if before.legal().len() == 1 {
-            continue;
+}
+
+/// What a [`Review`] finds in one position.
+#[derive(Clone, Debug, Serialize)]
+pub struct Judgement {
+    /// The number of moves before it.
+    pub ply: usize,
+    /// For the side of seat 0, if the value for the seat to move tells that.
+    pub value: Option<f32>,
+    /// The moves that have a value, best first. A forced move is not searched, and is not listed.
+    pub choices: Vec<Choice<String>>,
+    /// The move that was played here, if it was one.
+    pub mistake: Option<Mistake>,
+}
+
+/// A move, with its value for the seat that makes it.
+#[derive(Clone, Debug, Serialize)]
+pub struct Choice<M> {
+    value: f32,
+    /// The moves that are expected, from this one on.
+    line: Vec<M>,
+    /// Whether it has been played out.
+    #[serde(skip)]
+    is_tried: bool,
+}
+
+/// Judges the positions of a game, from the last to the first.
+pub struct Review<G: Game> {
+    game: G,
+    agent: Box<dyn Agent<G>>,
+    rng: Rng,
+    /// The moves to the position that is being looked at, and the state before and after each.
+    history: Vec<G::Move>,
+    states: Vec<G::State>,
+    /// The plies at which the parts of the game begin.
+    origins: Vec<usize>,
+    is_begun: bool,
+    /// With hindsight, the position that was judged last: its worth, and the best line from it.
+    later: Option<(Worth, Vec<G::Move>)>,
+}
+
+impl<G: Game> Review<G> {
+    /// A review by `agent`, which must give its moves values. Each of the game's `parts` starts where the last one ended.
+    pub fn new(game: &G, parts: &[Playing<G>], agent: Box<dyn Agent<G>>, rng: Rng) -> Result<Self> {
+        if G::HIDDEN && agent.sees_all() {
+            return Err(Error::usage(
+                "a move is judged by what its seat knew, and this agent sees every hand",
+            ));
         }
-        let (seat, mut choices) = (before.to_move(), critic.weigh(&before)?);
-        let own = choices
-            .iter()
-            .position(|choice| choice.line[0] == chosen)
-            .map(|place| choices.swap_remove(place).value);
+        let (history, states, origins) = Default::default();
+        let mut review =
+            Self { game: game.clone(), agent, rng, history, states, origins, is_begun: false, later: None };
+        for part in parts {
+            review.states.splice(review.history.len().., [part.start().clone()]);
+            review.origins.push(review.history.len());
+            part.history().iter().for_each(|&chosen| review.play(chosen));
+        }
+        Ok(review)
+    }
+
+    fn state(&self) -> &G::State {
+        &self.states[self.history.len()]
+    }
+
+    fn play(&mut self, chosen: G::Move) {
+        let mut state = self.state().clone();
+        self.game.play(&mut state, chosen);
+        self.states.push(state);
+        self.history.push(chosen);
+    }
+
+    fn take_back(&mut self) -> Option<G::Move> {
+        let chosen = self.history.pop()?;
+        self.states.pop();
+        self.origins.pop_if(|origin| *origin > self.history.len());
+        Some(chosen)
+    }
+
+    fn judge_end(&mut self) -> Result<Judgement> {
+        if !G::HIDDEN && self.game.sides() == 2 {
+            self.later = Some(self.play_out(1)?);
+        }
+        let by_rules =
+            self.game.outcome(self.state()).map(|outcome| self.game.scaled_payoff(self.state(), outcome, 0));
+        let judgement = self.judgement(Vec::new(), None);
+        Ok(Judgement { value: by_rules.or(judgement.value), ..judgement })
+    }
+
+    /// Judges the present position, in which `chosen` was played.
+    fn judge(&mut self, chosen: G::Move) -> Result<Judgement> {
+        if let Some((_, line)) = &mut self.later {
+            line.insert(0, chosen);
+            line.truncate(MAX_LINE);
+        }
+        if self.game.moves(self.state()).len() == 1 {
+            return Ok(self.judgement(Vec::new(), None));
+        }
+        let (seat, mut choices) = (self.game.to_move(self.state()), self.weigh()?);
+        let searched =
+            choices.iter().position(|choice| choice.line[0] == chosen).map(|place| choices.remove(place));
+        let in_hindsight = self.later.take().map(|(worth, line)| Choice {
+            value: worth.to(&self.game, seat),
+            line,
+            is_tried: true,
+        });
+        let has_hindsight = in_hindsight.is_some();
         // An agent that never neglects a capture has no value for a move that does.
-        let Some(value) = later.map(|worth| worth.to(game, seat)).or(own) else { continue };
+        let Some(own) = in_hindsight.or(searched) else { return Ok(self.judgement(choices, None)) };
+        let value = own.value;
         let is_better =
             |other: f32| other - value >= MIN_LOSS[usize::from(G::HIDDEN)] && value < STILL_WINNING;
-        let best = loop {
-            match choices.iter_mut().max_by(|a, b| a.value.total_cmp(&b.value)) {
-                Some(best) if has_hindsight && is_better(best.value) && !best.is_tried => {
-                    critic.try_out(&before, best)?
-                }
-                best => break best,
+        choices.insert(0, own);
+        loop {
+            choices.sort_by(|a, b| b.value.total_cmp(&a.value));
+            match &mut choices[0] {
+                best if has_hindsight && is_better(best.value) && !best.is_tried => self.try_out(best)?,
+                _ => break,
             }
+        }
+        let best = &choices[0];
+        self.later = has_hindsight.then(|| (Worth { seat, value: best.value }, best.line.clone()));
+        let mistake = is_better(best.value).then(|| Mistake {
+            ply: self.history.len() + 1,
+            seat,
+            played: chosen.to_string(),
+            best: best.line[0].to_string(),
+            loss: best.value - value,
+            value,
+            line: written(&best.line),
+        });
+        Ok(self.judgement(choices, mistake))
+    }
+
+    fn judgement(&self, choices: Vec<Choice<G::Move>>, mistake: Option<Mistake>) -> Judgement {
+        let (game, seat) = (&self.game, self.game.to_move(self.state()));
+        let searched = choices.first().map(|best| Worth { seat, value: best.value });
+        // Among three sides, what one loses is not another's gain.
+        let worth = self.later.as_ref().map(|(worth, _)| *worth).or(searched);
+        let value =
+            worth.filter(|_| game.sides() == 2 || game.side(seat) == 0).map(|worth| worth.to(game, 0));
+        let as_text = |Choice { value, line, is_tried }: Choice<G::Move>| Choice {
+            value,
+            line: written(&line),
+            is_tried,
         };
-        later =
-            later.map(|_| Worth { seat, value: best.as_ref().map_or(value, |best| best.value.max(value)) });
-        if let Some(best) = best.filter(|best| is_better(best.value)) {
-            let line: Vec<_> = best.line.iter().map(ToString::to_string).collect();
-            let (played, loss) = (chosen.to_string(), best.value - value);
-            mistakes.push(Mistake { ply: index + 1, seat, played, best: line[0].clone(), loss, value, line });
+        Judgement {
+            ply: self.history.len(),
+            value,
+            choices: choices.into_iter().map(as_text).collect(),
+            mistake,
         }
     }
-    mistakes.reverse();
-    Ok(mistakes)
+
+    /// The moves that the agent has a value for, with its own choice first. There is at least one.
+    fn weigh(&mut self) -> Result<Vec<Choice<G::Move>>> {
+        let Self { game, agent, rng, history, states, origins, .. } = self;
+        let origin = origins[origins.len() - 1];
+        let (state, mut legal) = (&states[history.len()], Vec::new());
+        let seat = game.to_move(state);
+        game.legal_moves(state, &mut legal);
+        let (view, start) = (game.view(state, seat), game.view(&states[origin], seat));
+        let turn =
+            Turn { game, seat, view: &view, start: &start, history: &history[origin..], legal: &legal };
+        let mut analysis = agent.analyse(&turn, rng)?;
+        analysis.moves.sort_by_key(|opinion| opinion.choice != analysis.best);
+        let valued = analysis.moves.iter().filter_map(|opinion| Some((opinion.choice, opinion.value?)));
+        let choices: Vec<_> = valued
+            .map(|(first, value)| Choice { value, line: agent.line(&turn, first), is_tried: false })
+            .collect();
+        let no_values = || {
+            Error::usage(
+                "this agent gives its moves no values, so it cannot judge any; use one that searches",
+            )
+        };
+        Some(choices).filter(|choices| !choices.is_empty()).ok_or_else(no_values)
+    }
+
+    fn try_out(&mut self, choice: &mut Choice<G::Move>) -> Result<()> {
+        let seat = self.game.to_move(self.state());
+        (choice.value, choice.line) = self.follow(seat, choice.line[0], TRIAL_TURNS)?;
+        choice.is_tried = true;
+        Ok(())
+    }
+
+    /// The value of the move `first` for `seat`, and its line, when it is played out.
+    fn follow(&mut self, seat: Seat, first: G::Move, turns: usize) -> Result<(f32, Vec<G::Move>)> {
+        self.play(first);
+        let found = self.play_out(turns);
+        self.take_back();
+        found.map(|(worth, line)| (worth.to(&self.game, seat), [vec![first], line].concat()))
+    }
+
+    /// What the position is worth, and the line from it, when the agent's choices are followed for so many `turns`.
+    fn play_out(&mut self, turns: usize) -> Result<(Worth, Vec<G::Move>)> {
+        let seat = self.game.to_move(self.state());
+        let (value, line) = match (self.game.outcome(self.state()), &self.game.moves(self.state())[..]) {
+            (Some(outcome), _) => (self.game.scaled_payoff(self.state(), outcome, seat), Vec::new()),
+            (None, &[only]) => self.follow(seat, only, turns)?,
+            _ => {
+                let mut others = self.weigh()?;
+                let Choice { value, line, .. } = others.remove(0);
+                if turns <= 1 || value.abs() >= 1.0 {
+                    return Ok((Worth { seat, value }, line));
+                }
+                let followed = self.follow(seat, line[0], turns - 1)?;
+                let others = others.into_iter().map(|other| (other.value, other.line));
+                others.fold(followed, |best, other| if other.0 > best.0 { other } else { best })
+            }
+        };
+        Ok((Worth { seat, value }, line))
+    }
+}
+
+impl<G: Game> Iterator for Review<G> {
+    type Item = Result<Judgement>;
+
+    fn next(&mut self) -> Option<Self::Item> {
+        match std::mem::replace(&mut self.is_begun, true) {
+            false => Some(self.judge_end()),
+            true => self.take_back().map(|chosen| self.judge(chosen)),
+        }
+    }
+}
+
+fn written(line: &[impl ToString]) -> Vec<String> {
+    line.iter().map(ToString::to_string).collect()
 }
 
 /// What a position is worth to one seat, in a game of two sides.
@@ -97,75 +284,5 @@ struct Worth {
 impl Worth {
     fn to(self, game: &impl Game, seat: Seat) -> f32 {
         if game.side(seat) == game.side(self.seat) { self.value } else { -self.value }
-    }
-}
-
-struct Choice<M> {
-    value: f32,
-    line: Vec<M>,
-    /// Whether it has been played out.
-    is_tried: bool,
-}
-
-struct Critic<'a, G: Game> {
-    game: &'a G,
-    agent: &'a mut dyn Agent<G>,
-    rng: &'a mut Rng,
-}
-
-impl<G: Game> Critic<'_, G> {
-    /// The moves that the agent has a value for, with its own choice first. There is at least one.
-    fn weigh(&mut self, playing: &Playing<G>) -> Result<Vec<Choice<G::Move>>> {
-        playing.with_turn(false, |turn| {
-            let mut analysis = self.agent.analyse(turn, self.rng)?;
-            analysis.moves.sort_by_key(|opinion| opinion.choice != analysis.best);
-            let valued = analysis.moves.iter().filter_map(|opinion| Some((opinion.choice, opinion.value?)));
-            let choices: Vec<_> = valued
-                .map(|(first, value)| Choice { value, line: self.agent.line(turn, first), is_tried: false })
-                .collect();
-            let no_values = || {
-                Error::usage(
-                    "this agent gives its moves no values, so it cannot judge any; use one that searches",
-                )
-            };
-            Some(choices).filter(|choices| !choices.is_empty()).ok_or_else(no_values)
-        })
-    }
-
-    fn try_out(&mut self, before: &Playing<G>, choice: &mut Choice<G::Move>) -> Result<()> {
-        let mut after = before.clone();
-        after.play(choice.line[0]);
-        let (worth, line) = self.play_out(after, TRIAL_TURNS)?;
-        choice.line.splice(1.., line);
-        (choice.value, choice.is_tried) = (worth.to(self.game, before.to_move()), true);
-        Ok(())
-    }
-
-    /// What a position is worth, and the line from it, when the agent's choices are followed for so many `turns`.
-    fn play_out(&mut self, mut playing: Playing<G>, turns: usize) -> Result<(Worth, Vec<G::Move>)> {
-        let seat = playing.to_move();
-        let (first, others) = match (playing.outcome(), playing.legal()) {
-            (Some(outcome), _) => {
-                return Ok((
-                    Worth { seat, value: self.game.scaled_payoff(playing.state(), outcome, seat) },
-                    Vec::new(),
-                ));
-            }
-            (None, &[only]) => (only, None),
-            _ => {
-                let mut choices = self.weigh(&playing)?;
-                let Choice { value, line, .. } = choices.remove(0);
-                if turns <= 1 || value.abs() >= 1.0 {
-                    return Ok((Worth { seat, value }, line));
-                }
-                (line[0], Some(choices))
-            }
-        };
-        playing.play(first);
-        let (worth, line) = self.play_out(playing, turns - usize::from(others.is_some()))?;
-        let followed = (worth.to(self.game, seat), [vec![first], line].concat());
-        let others = others.into_iter().flatten().map(|other| (other.value, other.line));
-        let (value, line) = others.fold(followed, |best, other| if other.0 > best.0 { other } else { best });
-        Ok((Worth { seat, value }, line))
     }
 }

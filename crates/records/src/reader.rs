@@ -8,7 +8,7 @@ use std::sync::atomic::{AtomicU64, Ordering};
 
 use parlour_core::{AnyGame, Error, Game, Result};
 
-use crate::check::check;
+use crate::check::{check, sound_part};
 use crate::problem::Diagnostics;
 use crate::record::{Draft, kind_of};
 use crate::source::Source;
@@ -30,6 +30,15 @@ pub struct Entry {
     /// Whether the result is `2-0` or `0-2`, which programs write both ways round, and the board does not settle it.
     /// A warning says so too.
     pub result_in_doubt: bool,
+    /// As much of a faulty game as could be parsed.
+    unchecked: Option<Box<Record>>,
+}
+
+impl Entry {
+    /// A faulty game up to its fault, with no result. There is none if not even its start could be read.
+    pub fn before_fault(&self) -> Option<Record> {
+        sound_part(Record::clone(self.unchecked.as_ref()?))
+    }
 }
 
 enum Games<'a> {
@@ -162,6 +171,10 @@ impl Iterator for Reader<'_> {
             error = error.into_iter().chain(warnings.drain(..)).min_by_key(|problem| problem.line);
         }
         let Draft { line, record, result_in_doubt, .. } = draft;
-        Some(Entry { line, record: error.map_or(Ok(record), Err), warnings, result_in_doubt })
+        let (record, unchecked) = match error {
+            Some(problem) => (Err(problem), Some(record.into())),
+            None => (Ok(record), None),
+        };
+        Some(Entry { line, record, warnings, result_in_doubt, unchecked })
     }
 }

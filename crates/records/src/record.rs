@@ -93,14 +93,37 @@ impl Record {
 
     /// Plays it under the rules of `game`. Moves after a draw by rule, or after a setup, are left unplayed.
     pub fn play<G: Game>(&self, game: &G) -> Result<Playing<G>> {
+        self.play_part(game, &self.start, 0)
+    }
+
+    /// As [`play`](Record::play), but where the players went on past a draw by rule, a new part begins from the position.
+    #[doc(hidden)]
+    pub fn play_in_parts<G: Game>(&self, game: &G) -> Result<Vec<Playing<G>>> {
+        let mut parts = vec![self.play(game)?];
+        let mut plies = parts[0].history().len();
+        while plies < self.plies_before_setup() {
+            let part = self.play_part(game, &game.write_start(parts[parts.len() - 1].state()), plies)?;
+            if part.history().is_empty() {
+                break;
+            }
+            plies += part.history().len();
+            parts.push(part);
+        }
+        Ok(parts)
+    }
+
+    fn plies_before_setup(&self) -> usize {
+        self.notes.iter().find(|note| note.kind == NoteKind::Setup).map_or(self.moves.len(), |note| note.ply)
+    }
+
+    /// Plays the moves that follow the first `plies`, from `start`.
+    fn play_part<G: Game>(&self, game: &G, start: &str, plies: usize) -> Result<Playing<G>> {
         let name = game.to_string();
         if kind_of(&name) != kind_of(&self.game) {
             return Err(Error::usage(format!("the record is of {}, not of {name}", self.game)));
         }
-        let mut playing = Playing::new(game, game.read_start(&self.start)?);
-        let setup = self.notes.iter().find(|note| note.kind == NoteKind::Setup);
-        for (index, written) in self.moves.iter().enumerate().take(setup.map_or(usize::MAX, |note| note.ply))
-        {
+        let mut playing = Playing::new(game, game.read_start(start)?);
+        for (index, written) in self.moves.iter().enumerate().take(self.plies_before_setup()).skip(plies) {
             if playing.outcome().is_some() {
                 break;
             }
@@ -138,6 +161,8 @@ pub(crate) struct Draft {
     pub large_board: bool,
     /// The same, for the game before it.
     pub follows_large_board: bool,
+    /// The index of the move at which the check failed.
+    pub faulty_move: Option<usize>,
 }
 
 impl Draft {

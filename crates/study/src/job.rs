@@ -3,6 +3,7 @@
 use parlour_core::{Context, Result, keys};
 use parlour_eval::{MatchResult, TournamentResult};
 use parlour_odds::Findings;
+use parlour_records::Record;
 use parlour_selfplay::Run;
 use serde::Serialize;
 use serde::de::DeserializeOwned;
@@ -88,6 +89,20 @@ impl Job for annotate::AnnotateSpec {
 
     fn prepare(&self, games: &Registry, context: &Context) -> Result<Prepared<Self::Result>> {
         self.prepare_with(|game| games.game(game)?.annotator(self, context), context)
+    }
+}
+
+impl annotate::AnnotateSpec {
+    /// What the job would find in `record`, as game `number` of its file.
+    #[doc(hidden)]
+    pub fn review(
+        &self,
+        number: u64,
+        record: &Record,
+        games: &Registry,
+        context: &Context,
+    ) -> Result<annotate::Judgements> {
+        (games.game(&record.game)?.annotator(self, context)?.review)(number, record)
     }
 }
 

@@ -47,5 +47,7 @@ pub use registry::Registry;
 pub use {
     commands::{Call, serve_task},
     job::AnyJob,
+    jobs::annotate::{Judgements, annotated},
     jobs::samples::{SamplesResult, SamplesSpec},
+    parlour_eval::Judgement,
 };

@@ -112,12 +112,14 @@ export async function suite() {
   const parlour = await start();
   after(parlour.stop);
   /**
-   * @param {string} name @param {BrowserContextOptions} options
+   * @param {string} name @param {BrowserContextOptions & {skip?: string | false}} options
    * @param {(page: Page, tab: Awaited<ReturnType<typeof parlour.open>>) => Promise<void>} body
    */
-  const onPage = (name, options, body) =>
+  const onPage = (name, { skip, ...options }, body) =>
     // Over BiDi, Playwright can neither tap nor set the preference for motion of one tab.
-    test(name, { skip: FIREFOX && Boolean(options.hasTouch || options.reducedMotion) }, async (context) => {
+    test(name, {
+      skip: skip || (FIREFOX && Boolean(options.hasTouch || options.reducedMotion)),
+    }, async (context) => {
       const tab = await parlour.open(options);
       context.after(() => tab.page.close());
       await body(tab.page, tab);
@@ -242,7 +244,7 @@ export async function playOn(page, snapshot, turns = Infinity) {
   return now;
 }
 
-/** Opens a file under Analyse, and waits until every position is evaluated. @param {Page} page @param {string} text */
+/** Opens a file under Analyse, and waits until every position is judged. @param {Page} page @param {string} text */
 export async function analyse(page, text) {
   await page.click("#to-analyse");
   await page.setInputFiles("#study-file", {
@@ -250,6 +252,10 @@ export async function analyse(page, text) {
     mimeType: "text/plain",
     buffer: Buffer.from(text),
   });
+  await page.waitForSelector("#reading", { state: "hidden" });
   await page.waitForSelector("#study-opinions table");
-  await page.waitForSelector("#weighed", { state: "hidden", timeout: 150_000 });
+  await judged(page);
 }
+
+/** @param {Page} page */
+export const judged = (page) => page.waitForSelector("#export:enabled", { timeout: 150_000 });

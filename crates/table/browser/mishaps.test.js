@@ -52,7 +52,7 @@ for (const lost of /** @type {const} */ (["request", "answer"])) {
       );
       await failOnce(page, "tables/\\w+$", lost);
       assert.equal((await change(page, () => press(page, "Undo"))).moves.length, 2);
-      await failOnce(page, "weigh$", lost);
+      await failOnce(page, "review$", lost);
       await analyse(page, '[FEN "B:W27:B14"] 1. 14-17 27-23 *');
       assert.deepEqual(await page.locator(".problem:visible").allTextContents(), []);
     },
@@ -76,14 +76,17 @@ onPage("after a restart draughts is restored, and dominoes points to the saved g
   assert.deepEqual((await change(page, () => click(page.locator("#saved button")))).board, led.board);
 });
 
-onPage("a reload keeps the place in an analysis, with the reader's warnings", {}, async (page) => {
+onPage("an analysis outlasts a reload and a restart, with the reader's warnings", {}, async (page) => {
   await analyse(page, '1. 9-13 *\n\n[FEN "B:W27:B14"] [Result "1-0"] 1. 14-17 27-23 0-1');
-  await page.selectOption("#titles", "2");
+  await page.click('#game-list [data-number="2"]');
   await page.locator("#study-warnings", { hasText: "line 3" }).waitFor();
   await press(page, "Forward");
   await page.reload();
   await page.locator("#study-warnings", { hasText: "line 3" }).waitFor();
   assert.equal(await page.textContent(".fen"), "W:W27:B17");
+  await parlour.restart();
+  await page.click('#game-list [data-number="1"]');
+  await page.locator("#study-moves", { hasText: "9-13" }).waitFor();
 });
 
 onPage("an unsaved game is left only after a question", {}, async (page, tab) => {

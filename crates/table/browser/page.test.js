@@ -136,32 +136,12 @@ onPage("at a shared screen a hand waits for its owner, and a wrong tile is chall
 onPage("hint and undo work, and a reload comes back to the same table", {}, async (page) => {
   await change(page, () => press(page, "Hint"));
   assert.equal(await page.locator("#stage .hint").count(), 2);
+  assert.match(await page.innerText("#why-body"), /a sure loss/);
   await move(page, (await settle(page)).snapshot, 0);
   await page.reload();
   assert.equal((await settle(page)).snapshot.moves.length, 2);
   assert.equal(history(await change(page, () => press(page, "Undo"))), "");
 });
-
-onPage(
-  "analysis shows values, visits, a graph and the blunder, and a file's text stays text",
-  { viewport: PHONE },
-  async (page) => {
-    const markup = "<img src=x onerror=alert(1)>";
-    const game = `[Black "${markup}"]\n[White "B"]\n[FEN "B:W22,27,31,32:B4,8,10,14"]\n{${markup}} 1. 14-18 22x15x6 2. 8-11 *`;
-    await analyse(page, `${game}\n\n[Black "C"]\n[White "D"]\n1. 9-13 *`);
-    assert.equal(await page.textContent("#comment"), markup);
-    assert.equal(await page.textContent("#study-title"), `${markup} v B`);
-    assert.equal(await page.locator("img").count(), 0);
-    assert.match((await page.textContent("#study-opinions .best")) ?? "", /[+−]\d\.\d\d[\d,]+$/);
-    assert.deepEqual(await page.locator("#study-moves .blunder").allTextContents(), ["14-18"]);
-    assert.equal(await page.locator("#graph circle.blunder").count(), 1);
-    await press(page, "Forward");
-    await page.keyboard.press("ArrowRight");
-    assert.equal(await page.textContent(".fen"), "B:W6,27,31,32:B4,8");
-    await page.selectOption("#titles", "2");
-    await page.locator("#study-title", { hasText: "C v D" }).waitFor();
-  },
-);
 
 for (const [players, play, hand, figure] of /** @type {const} */ ([
   ["2", "open", "6-6,6-5,6-4,5-5,3-2,1-0,0-0", "73.45%"],

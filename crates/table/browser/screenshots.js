@@ -8,8 +8,10 @@ const parlour = await start();
 await parlour.run("train draughts --out runs/first --seconds 4");
 await parlour.run("train draughts --out runs/second --seconds 3 --seed 1");
 await parlour.run("train dominoes --out runs/tiles --seconds 3");
-await parlour.run("play --as strong --against beginner --seed 1 --record game.pdn");
-const game = readFileSync(join(parlour.folder, "game.pdn"), "utf8");
+await parlour.run(
+  "tournament draughts net:depth=6,name=Parlour greedy mcts:sims=30 --games 8 --record games.pdn",
+);
+const games = readFileSync(join(parlour.folder, "games.pdn"), "utf8");
 const { page, errors } = await parlour.open({});
 
 /** @param {string} name */
@@ -44,9 +46,15 @@ await page.click("#saved-box summary");
 await shoot("setup");
 await press(page, "Cancel");
 
-await analyse(page, game);
-await page.locator("#study-moves .blunder button, #study-moves li:last-child button").first().click();
+await analyse(page, games);
+await page.fill("#game-search", "greedy");
+await page.locator('#study-moves [data-mark^="?"], #study-moves li:last-child button').first().click();
 await shoot("analyse");
+await page.click("#study-opinions .best button");
+await page.waitForSelector("#line");
+await page.waitForSelector("#study-opinions table");
+await shoot("line");
+await press(page, "Back to the game");
 await press(page, "To the end");
 for (let ply = 0; ply < 24; ply++) await page.keyboard.press("ArrowLeft");
 await shoot("kings");

@@ -1,232 +1,219 @@
-// The Analyse view: steps through a game while an agent evaluates each position.
+// The Analyse view: steps through a game and the lines that branch from it, while a judge marks its mistakes.
 
-import { ask, sentence } from "./api.js";
-import { BoardView } from "./board.js";
-import { drawChart } from "./chart.js";
-import { button, classes, fill, find, html, onClick, part, reveal, svg } from "./dom.js";
+import { AnalysisBoard } from "./analyse-board.js";
+import { choiceTable, drawGraph, drawMoves, markMoves, sideNames, verdict } from "./analyse-panel.js";
+import { ask, latestOnly, sentence } from "./api.js";
+import { download, fill, find, html, onClick, part, pause } from "./dom.js";
 import { focusFirst } from "./focus.js";
-import { blunder, firstSideValue } from "./judge.js";
+import { forgetSearch, listGames, searchFor, startGameList } from "./game-list.js";
+import { chosenJudge, listJudges, refreshJudges, startJudges } from "./judges.js";
 import { recall, remember } from "./memory.js";
-import { opinionTable, signed } from "./opinions.js";
-import { drawLine, rack } from "./tiles.js";
+import { OpenFile } from "./open-file.js";
+import { Review } from "./review.js";
 
-/** @import { Frame, Options, Setup, Analysis, Evaluation } from "./types.js" */
+/** @import { Analysis, Choice, Frame, Setup } from "./types.js" */
 
-const JUDGE = "expert";
-/** The largest file that is kept through a reload, within the browser's limit for a tab. */
-const MAX_KEPT_BYTES = 1 << 20;
-const board = new BoardView();
-const judge = find("judge", HTMLSelectElement);
-/** @type {{file: Blob, study: Analysis, evaluations: Evaluation[]} | null} */
+/** Nothing is searched for a game or a position that is only passed through. */
+const LINGER_MS = 120;
+/** The opponent after Play on, when the judge is the standard one. */
+const OPPONENT = "expert";
+const board = new AnalysisBoard((move) => followLine([move]));
+const [reading, reviewing, weighing, branching] = [latestOnly(), latestOnly(), latestOnly(), latestOnly()];
+/** By the judge and the game's number. @type {WeakMap<OpenFile, Map<string, Review>>} */
+const reviews = new WeakMap();
+
+/** @type {{file: OpenFile, study: Analysis, review: Review} | null} */
 let open = null;
+/** The game's frames, or those of a line from the game's start. @type {Frame[]} */
+let frames = [];
+/** The ply at which that line leaves the game. @type {number | null} */
+let branch = null;
 let ply = 0;
-/** @type {Options["opponents"]} */
-let opponents = [];
-/** Aborting a request makes the server stop working on it. @type {AbortController | undefined} */
-let reading;
-let evaluating = new AbortController();
+/** The judge's opinion of the position on the board, for when the review has none. @type {Choice[] | null} */
+let weighed = null;
+/** The choices that the table shows. @type {Choice[] | null} */
+let tabled = null;
+let hasOpened = false;
 
 /** @param {unknown} problem */
 function complain(problem) {
   if (problem instanceof DOMException && problem.name === "AbortError") return;
   fill(part("study-problem"), sentence(problem));
-  fill(part("weighed"));
+  fill(part("reading"));
 }
 
-/** @param {Analysis} study */
-const sideNames = ({ game, names }) => (game.startsWith("draughts") ? ["Black", "White"] : names);
+/** The position on the board, as the server is told it. @param {Analysis} study */
+function position({ game, start, parts }) {
+  const latest = parts.findLast(({ plies }) => plies.start <= (branch ?? ply));
+  const moves = frames.slice(latest?.plies.start, ply).flatMap(({ played }) => played ?? []);
+  return { game, start: latest?.start ?? start, moves };
+}
 
-/** @param {Analysis} study @param {number} plies */
-const movesOf = ({ frames }, plies) => frames.slice(0, plies).flatMap(({ played }) => played ?? []);
-
-/** Opens one game of a PDN file or a record, or a FEN. @param {Blob} file */
-export async function openAnalysis(file, number = 1, at = 0) {
+/** Opens a PDN file, a record or a FEN. @param {Blob} contents */
+export async function openAnalysis(contents) {
+  hasOpened = true;
   location.hash = "analyse";
-  reading?.abort();
-  reading = new AbortController();
+  reviewing();
+  fill(part("reading"), "Reading…");
   try {
-    /** @type {Analysis} */
-    const study = await ask(`study/${number}`, file, reading.signal);
-    if (file !== open?.file) await keepFile(file);
-    fill(part("study-problem"), study.problem && sentence(study.problem));
-    fill(part("study-warnings"), ...study.warnings.map((warning) => html("li", {}, sentence(warning))));
-    const titles = study.titles.map((game) =>
-      html("option", { value: game.number }, `${game.number}. ${game.title}`),
-    );
-    fill(find("titles", HTMLSelectElement), ...titles).value = String(study.number);
-    Object.assign(find("game-number", HTMLInputElement), { value: study.number, max: study.count });
-    fill(part("game-count"), `of ${study.count.toLocaleString("en")}`);
-    part("game-picker").hidden = study.count < 2;
-    part("study").hidden = false;
-    part("study-empty").hidden = true;
-    open = { file, study, evaluations: [] };
-    listJudges();
-    go(at);
-    // In the list of games, the up and down keys choose the next one.
-    if (document.activeElement !== part("titles")) focusFirst(["#forward"]);
-    await evaluateAll();
+    const file = await OpenFile.read(contents, reading());
+    forgetSearch();
+    await openGame(file, 1, 0);
   } catch (problem) {
     complain(problem);
+    resumeReview();
   }
 }
 
-/** @param {Blob} file */
-async function keepFile(file) {
-  const bytes = file.size <= MAX_KEPT_BYTES && new Uint8Array(await file.arrayBuffer());
-  remember("file", bytes ? btoa(Array.from(bytes, (byte) => String.fromCharCode(byte)).join("")) : false);
+/** @param {OpenFile} file @param {number} number @param {number} at */
+async function openGame(file, number, at) {
+  /** @type {Analysis} */
+  const study = await file.ask(String(number), undefined, reading());
+  fill(part("reading"));
+  fill(part("study-warnings"), ...study.warnings.map((warning) => html("li", {}, sentence(warning))));
+  fill(part("study-title"), study.title, study.score && html("b", {}, ` ${study.score}`));
+  part("study").hidden = false;
+  part("study-empty").hidden = true;
+  find("find-position", HTMLButtonElement).hidden = study.count < 2;
+  listGames(file, study);
+  judgeGame(file, study);
+  goInGame(at);
+  // In the list of games, the up and down keys choose the next one.
+  if (!document.activeElement?.closest("#game-list, #game-search")) focusFirst(["#forward"]);
 }
 
-/** Opens the game that was open before a reload, at the same move. */
-function reopen() {
-  const [file, place] = [
-    recall("file", /** @type {string | false | null} */ (null)),
-    recall("place", { number: 1, ply: 0 }),
-  ];
-  if (file === false) complain("the file was too large to keep through a reload; open it again");
-  if (!file) return;
-  openAnalysis(
-    new Blob([Uint8Array.from(atob(file), (byte) => byte.charCodeAt(0))]),
-    place.number,
-    place.ply,
+/** Takes up the chosen judge's review of a game. @param {OpenFile} file @param {Analysis} study */
+function judgeGame(file, study) {
+  listJudges(study.game);
+  const [known, key] = [reviews.get(file) ?? new Map(), `${chosenJudge()} ${study.number}`];
+  open = { file, study, review: known.get(key) ?? new Review(file, study.number, chosenJudge()) };
+  reviews.set(file, known.set(key, open.review));
+  showGamesProblem();
+  resumeReview();
+}
+
+function showGamesProblem() {
+  const { problem, faulty } = open?.study ?? {};
+  fill(
+    part("study-problem"),
+    problem ? sentence(problem) : null,
+    faulty ? " The game is shown up to there." : null,
   );
 }
 
-/** Evaluates the position on the board first, and then the rest in order. */
-async function evaluateAll() {
-  evaluating.abort();
-  evaluating = new AbortController();
-  if (!open || part("analyse").hidden) return;
-  const [{ study, evaluations }, { signal }] = [open, evaluating];
-  const due = (/** @type {number} */ at) => study.frames[at]?.seat !== null && !evaluations[at];
-  for (;;) {
-    const at = due(ply) ? ply : study.frames.findIndex((_, index) => due(index));
-    fill(part("weighed"), at < 0 ? "" : `Evaluating position ${at + 1} of ${study.frames.length}…`);
-    if (at < 0) return;
-    const position = { game: study.game, start: study.start, moves: movesOf(study, at) };
-    evaluations[at] = await ask("weigh", { ...position, agent: judge.value || JUDGE }, signal);
-    drawJudgement(study, evaluations);
-  }
+function resumeReview() {
+  const [review, signal] = [open?.review, reviewing()];
+  if (part("analyse").hidden) return;
+  pause(LINGER_MS)
+    .then(() => review?.resume(signal, drawJudgement))
+    .catch(complain);
 }
 
 /** @param {number} to */
+function goInGame(to) {
+  [frames, branch] = [open?.study.frames ?? [], null];
+  go(to);
+}
+
+/** Steps along the game or the line. A step back from the line's first position returns to the game. @param {number} to */
 function go(to) {
-  ply = Math.max(0, Math.min(to, (open?.study.frames.length ?? 1) - 1));
-  remember("place", { number: open?.study.number, ply });
+  if (branch !== null && to < branch) return goInGame(to);
+  branching();
+  ply = Math.max(0, Math.min(to, frames.length - 1));
+  remember("place", { number: open?.study.number, ply: branch ?? ply });
+  weighed = null;
   draw();
+  weigh().catch(complain);
+}
+
+/** Makes the first of these moves from the position on the board, and keeps the rest to step through. @param {string[]} line */
+async function followLine(line) {
+  if (!open) return;
+  if (line.every((move, at) => frames[ply + at]?.played === move)) return go(ply + 1);
+  try {
+    /** @type {Frame[]} */
+    const added = await ask("line", { ...position(open.study), line }, branching());
+    [frames, branch] = [[...frames.slice(0, ply), ...added], branch ?? ply];
+    showGamesProblem();
+    go(ply + 1);
+  } catch (problem) {
+    complain(problem);
+    draw();
+  }
+}
+
+const judgement = () => (branch === null ? open?.review.at(ply) : undefined);
+
+async function weigh() {
+  const signal = weighing();
+  await pause(LINGER_MS);
+  if (!open || frames[ply]?.seat === null || judgement()?.choices.length || part("analyse").hidden) return;
+  ({ moves: weighed } = await ask("weigh", { ...position(open.study), agent: chosenJudge() }, signal));
+  drawJudgement();
 }
 
 function draw() {
-  const frame = open?.study.frames[ply];
+  const frame = frames[ply];
   if (!open || !frame) return;
-  const { study, evaluations } = open;
-  drawPosition(study, frame);
-  fill(part("study-title"), study.titles.find(({ number }) => number === study.number)?.title ?? "");
-  fill(part("ply"), `${ply} / ${study.frames.length - 1}`);
+  const { study } = open;
+  board.draw(frame, study.names);
+  const mover = sideNames(study)[frame.seat ?? -1];
+  const ending = branch === null ? study.result : "The game ends here.";
+  fill(part("study-status"), mover === undefined ? ending : `${mover} to move`);
+  fill(part("ply"), `${ply} / ${frames.length - 1}`);
   fill(part("comment"), frame.comment);
   find("play-on", HTMLButtonElement).disabled = frame.seat === null;
-  const moves = study.frames.flatMap(({ played, seat }, at) => {
-    if (played === null) return [];
-    const move = button(played, () => go(at), { "aria-current": at === ply && "step" });
-    move.prepend(html("i", { class: `chip side-${(seat ?? 0) % study.sides}` }));
-    return [html("li", {}, move)];
-  });
-  const list = part("study-moves");
-  const focused = list.contains(document.activeElement);
-  reveal(fill(list, ...moves), moves[ply] ?? moves.at(-1) ?? null);
-  if (focused) moves[ply]?.querySelector("button")?.focus({ preventScroll: true });
-  drawJudgement(study, evaluations);
+  const { sides } = study;
+  drawMoves(part("study-moves"), study.frames, { from: 0, current: branch ?? ply, sides, go: goInGame });
+  part("line").hidden = branch === null;
+  if (branch !== null) drawMoves(part("line-moves"), frames, { from: branch, current: ply, sides, go });
+  drawJudgement();
 }
 
-/** @param {Analysis} study @param {Frame} frame */
-function drawPosition({ names }, { board: position, seat }) {
-  const stage = part("study-stage");
-  if (position.kind === "draughts") {
-    board.draw(position.squares, false, { last: position.last?.path ?? [] });
-    fill(stage, board.element, html("p", { class: "fen" }, position.fen));
-    return;
-  }
-  const racks = position.hands.map((hand, at) =>
-    html(
-      "figure",
-      { class: classes(at === seat && "turn") },
-      html("figcaption", {}, names[at] ?? ""),
-      rack(hand),
-    ),
-  );
-  const cloth = html("div", { class: "cloth" }, drawLine(position, stage.clientWidth));
-  fill(stage, html("div", { class: "dominoes" }, html("div", { class: "racks" }, ...racks), cloth));
+function drawJudgement() {
+  if (!open) return;
+  const { study, review } = open;
+  const found = judgement();
+  markMoves(review);
+  drawGraph(study, review, branch ?? ply, goInGame);
+  fill(part("verdict"), verdict(found));
+  const choices = found?.choices.length ? found.choices : weighed;
+  const played = branch === null ? (frames[ply]?.played ?? null) : null;
+  // A table that was built anew between a press and its release would lose the click.
+  if (choices !== tabled) fill(part("study-opinions"), choices && choiceTable(choices, played, followLine));
+  tabled = choices;
+  const mistakes = review.judgements.filter(({ mark }) => mark).length;
+  const summary = review.annotated
+    ? `${mistakes || "No"} mistake${mistakes > 1 ? "s" : ""} found.`
+    : `Judged ${review.judgements.length} of ${study.frames.length} positions, from the end…`;
+  fill(part("review-progress"), study.frames.length > 1 && summary).ariaBusy = String(!review.annotated);
+  find("export", HTMLButtonElement).disabled = !review.annotated;
 }
 
-/** @param {Analysis} study @param {Evaluation[]} evaluations */
-function drawJudgement(study, evaluations) {
-  const [frame, evaluation] = [study.frames[ply], evaluations[ply]];
-  const losses = study.frames.map((_, at) => blunder(study, evaluations, at));
-  const [loss, mover] = [losses[ply], sideNames(study)[frame?.seat ?? -1]];
-  fill(part("study-status"), mover === undefined ? study.result : `${mover} to move`);
-  fill(
-    part("study-opinions"),
-    loss
-      ? html(
-          "p",
-          { class: "verdict" },
-          `${frame?.played} is a blunder: the value falls from ${signed(loss.best)} to ${signed(loss.after)}.`,
-        )
-      : null,
-    evaluation ? opinionTable(evaluation, frame?.played) : null,
-  );
-  [...part("study-moves").children].forEach((item, at) => {
-    item.classList.toggle("blunder", Boolean(losses[at]));
-  });
-  const graph = part("graph");
-  graph.hidden = study.frames.length < 2;
-  const values = study.frames.map((_, at) => firstSideValue(study, evaluations, at));
-  const points = values.flatMap((value, at) => (value === null ? [] : [{ x: at, y: value }]));
-  const [width, right] = [graph.clientWidth || 320, Math.max(1, study.frames.length - 1)];
-  const first = sideNames(study)[0] ?? "";
-  const across = `plies; above 0 favours ${first.length > 14 ? `${first.slice(0, 13)}…` : first}`;
-  const { picture, x, y, valueAt } = drawChart({
-    ...{ label: "The value of each position", width, height: 150, across, right },
-    ...{ series: [{ points, colour: 0 }], format: (value) => (value ? signed(value).slice(0, 4) : "0") },
-    range: [-1, 1],
-  });
-  const marks = points.filter((point) => losses[point.x]);
-  picture.append(
-    svg("path", { class: "cursor", d: `M${x(ply)} ${y(1)}V${y(-1)}` }),
-    ...marks.map((point) => svg("circle", { class: "blunder", cx: x(point.x), cy: y(point.y), r: 4.5 })),
-  );
-  picture.addEventListener("pointerdown", (event) => go(Math.round(valueAt(event))));
-  fill(graph, picture);
-}
-
-/** Offers the agents that search enough to judge, and of the runs those that know the open game. */
-function listJudges() {
-  const kind = open?.study.game.split(":")[0];
-  const able = opponents.filter(
-    ({ id, game }) =>
-      !["beginner", "easy", "medium"].includes(id) && (!game || !kind || game.startsWith(kind)),
-  );
-  const before = recall("judge", JUDGE);
-  fill(judge, ...able.map(({ id, label }) => html("option", { value: id }, label)));
-  judge.value = able.some(({ id }) => id === before) ? before : JUDGE;
-}
-
-/** Brings the list of agents up to date, since runs come and go, and resumes the work. */
 export async function enterAnalyse() {
   draw();
-
-  ({ opponents } = await ask("options"));
-  listJudges();
+  await refreshJudges();
+  listJudges(open?.study.game);
   if (part("analyse").hidden) return;
-  if (open) evaluateAll().catch(complain);
-  else if (!reading) reopen();
+  const recalled = hasOpened ? null : OpenFile.recalled();
+  const place = recall("place", { number: 1, ply: 0 });
+  hasOpened = true;
+  if (recalled) openGame(recalled, place.number, place.ply).catch(complain);
+  else rejudge();
+}
+
+function rejudge() {
+  if (!open) return;
+  judgeGame(open.file, open.study);
+  go(ply);
 }
 
 export function leaveAnalyse() {
-  evaluating.abort();
+  reviewing();
+  weighing();
 }
 
-/** @param {(setup: Setup) => Promise<unknown>} openTable */
-export function startAnalyse(openTable) {
+function startOpening() {
   const chooser = find("study-file", HTMLInputElement);
   chooser.addEventListener("change", () => {
     if (chooser.files?.[0]) openAnalysis(chooser.files[0]);
@@ -243,45 +230,48 @@ export function startAnalyse(openTable) {
     event.preventDefault();
     if (event.dataTransfer?.files[0]) openAnalysis(event.dataTransfer.files[0]);
   });
-  for (const picker of [find("titles", HTMLSelectElement), find("game-number", HTMLInputElement)]) {
-    const choose = () => {
-      if (!open) return;
-      if (picker.checkValidity()) openAnalysis(open.file, Number(picker.value));
-      else complain(`the games are numbered 1 to ${open.study.count}`);
-    };
-    picker.onchange = choose;
-    if (picker instanceof HTMLInputElement)
-      picker.onkeydown = ({ key }) => void (key === "Enter" && choose());
-  }
-  judge.addEventListener("change", () => {
-    fill(part("study-problem"));
-    remember("judge", judge.value);
-    if (open) open.evaluations = [];
-    draw();
-    evaluateAll().catch(complain);
-  });
-  /** @type {[string, string, number][]} */
+  startGameList((number, at) => open && openGame(open.file, number, at).catch(complain), complain);
+}
+
+function startStepping() {
+  /** @type {[string, string, () => void][]} */
   const steps = [
-    ["to-start", "Home", -Infinity],
-    ["back", "ArrowLeft", -1],
-    ["forward", "ArrowRight", 1],
-    ["to-end", "End", Infinity],
+    ["to-start", "Home", () => go(branch ?? 0)],
+    ["back", "ArrowLeft", () => go(ply - 1)],
+    ["forward", "ArrowRight", () => go(ply + 1)],
+    ["to-end", "End", () => go(Infinity)],
+    ["to-game", "Escape", () => goInGame(branch ?? ply)],
   ];
-  for (const [id, , step] of steps) onClick(id, () => go(ply + step));
+  for (const [id, , step] of steps) onClick(id, step);
   addEventListener("keydown", (event) => {
     const step = steps.find(([, key]) => key === event.key)?.[2];
-    const typing = event.target instanceof Element && event.target.matches("input, textarea");
-    if (!step || typing || event.altKey || part("analyse").hidden) return;
+    const typing = event.target instanceof Element && event.target.matches("input, textarea, select");
+    if (!step || typing || event.altKey || event.defaultPrevented || part("analyse").hidden) return;
     event.preventDefault();
-    go(ply + step);
+    step();
   });
+}
+
+/** @param {(setup: Setup) => Promise<unknown>} openTable */
+export function startAnalyse(openTable) {
+  startOpening();
+  startStepping();
+  startJudges(rejudge);
   addEventListener("resize", () => part("analyse").hidden || draw());
+  onClick("study-turn-round", () => board.turnRound());
+  onClick("find-position", () => {
+    const shown = frames[ply]?.board;
+    if (shown?.kind === "draughts") searchFor(shown.fen);
+    part("games").scrollIntoView({ block: "nearest" });
+  });
+  onClick("export", () => {
+    const annotated = open?.review.annotated;
+    if (annotated) download(new File([annotated.text], `annotated-${open?.study.number}-${annotated.name}`));
+  });
   onClick("play-on", () => {
     if (!open) return;
-    const { game, start, names, frames } = open.study;
-    const players = names.map((_, seat) =>
-      seat === frames[ply]?.seat ? {} : { agent: judge.value || JUDGE },
-    );
-    openTable({ game, start, players, moves: movesOf(open.study, ply) }).catch(complain);
+    const opponent = { agent: chosenJudge() ?? OPPONENT };
+    const players = open.study.names.map((_, seat) => (seat === frames[ply]?.seat ? {} : opponent));
+    openTable({ ...position(open.study), players }).catch(complain);
   });
 }

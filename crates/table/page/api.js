@@ -55,6 +55,16 @@ export async function ask(path, body, signal) {
   }
 }
 
+/** Returns a function that aborts the signal that it last gave, and gives a new one. The server then stops that work. */
+export function latestOnly() {
+  let controller = new AbortController();
+  return () => {
+    controller.abort();
+    controller = new AbortController();
+    return controller.signal;
+  };
+}
+
 /** An error or a refusal as a sentence. @param {unknown} problem */
 export function sentence(problem) {
   const text = (problem instanceof Error ? problem.message : String(problem)).replaceAll("`", "");

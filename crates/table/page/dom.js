@@ -55,6 +55,13 @@ export const part = (id) => find(id, HTMLElement);
 /** @param {string} id @param {() => void} action */
 export const onClick = (id, action) => part(id).addEventListener("click", action);
 
+/** @param {File} file */
+export function download(file) {
+  const href = URL.createObjectURL(file);
+  html("a", { href, download: file.name }).click();
+  URL.revokeObjectURL(href);
+}
+
 /** Class names, without those that are switched off. @param {(string | false | null | undefined)[]} names */
 export const classes = (...names) => names.filter(Boolean).join(" ");
 

@@ -5,8 +5,11 @@ import { classes, html } from "./dom.js";
 /** @param {number} value */
 export const signed = (value) => `${value < -0.005 ? "−" : "+"}${Math.abs(value).toFixed(2)}`;
 
-/** @param {import("./types.js").Evaluation} evaluation @param {string | null} [played] */
-export function opinionTable({ best, moves }, played) {
+export const WHAT_THE_FIGURES_MEAN =
+  "A value runs from −1, a sure loss for the mover, through 0, an even game, to +1, a sure win. Visits count the search's work on a move.";
+
+/** @param {import("./types.js").Evaluation} evaluation */
+export function opinionTable({ best, moves }) {
   const most = Math.max(1, ...moves.map(({ visits }) => visits));
   const rows = moves.map(({ move, value, visits }) => {
     const bar = html("span", { class: "bar" });
@@ -14,7 +17,7 @@ export function opinionTable({ best, moves }, played) {
     return html(
       "tr",
       { class: classes(move === best && "best") },
-      html("th", { scope: "row" }, move, move === played && html("em", {}, " played")),
+      html("th", { scope: "row" }, move),
       html("td", {}, value === null ? "–" : signed(value)),
       html("td", {}, visits.toLocaleString("en")),
       html("td", { class: "share" }, bar),

@@ -4,6 +4,13 @@ import { BoardView } from "./board.js";
 import { button, fill, html } from "./dom.js";
 
 /** @import { Action, DraughtsBoard, Snapshot } from "./types.js" */
+/**
+ * @typedef {object} Situation
+ * @property {number | null} mover The seat whose pieces may be picked up.
+ * @property {number} nearest The seat at the bottom of the board.
+ * @property {boolean} laws
+ * @property {string | null} hint
+ */
 
 /** @param {number[]} path @param {number[]} start */
 const begins = (path, start) => start.every((square, at) => path[at] === square);
@@ -16,7 +23,7 @@ export class DraughtsPlay {
   });
   #offers = html("div", { class: "offers" });
   element = html("div", {}, this.#view.element, this.#offers);
-  /** @type {{snapshot: Snapshot, board: DraughtsBoard} | null} */
+  /** @type {Situation & {board: DraughtsBoard} | null} */
   #shown = null;
   /** The squares of the move being made. @type {number[]} */
   #path = [];
@@ -41,8 +48,15 @@ export class DraughtsPlay {
     const same = before?.number === snapshot.number && before.moves.length === snapshot.moves.length;
     if (!same || snapshot.laws || snapshot.turn === null) this.#path = board.bound;
     this.#adjusting &&= same && !board.bound.length;
-    this.#seen = "";
-    this.#shown = { snapshot, board };
+    const { players, turn, viewer, laws, hint } = snapshot;
+    const mover = turn === viewer ? (players[turn ?? -1]?.seat ?? null) : null;
+    const nearest = players.find((player) => player.person)?.seat ?? 1;
+    this.showPosition(board, { mover, nearest, laws, hint: hint?.best ?? null }, this.#path);
+  }
+
+  /** @param {DraughtsBoard} board @param {Situation} situation @param {number[]} path Of a move that is being made. */
+  showPosition(board, situation, path = []) {
+    [this.#shown, this.#path, this.#seen] = [{ board, ...situation }, path, ""];
     this.#draw();
   }
 
@@ -66,16 +80,15 @@ export class DraughtsPlay {
 
   /** @param {number} square */
   #pick(square) {
-    const turn = this.#shown?.snapshot.turn ?? null;
-    if (!this.#shown || turn === null || turn !== this.#shown.snapshot.viewer) return false;
-    const { snapshot, board } = this.#shown;
+    if (!this.#shown || this.#shown.mover === null) return false;
+    const { board, mover, laws } = this.#shown;
     if (board.answers.length) {
       const huff = board.answers.find((answer) => answer.square === square);
       if (huff) this.#act({ do: "move", move: huff.text });
       return false;
     }
     if (square === this.#path.at(-1)) return true;
-    const colour = snapshot.players[snapshot.turn ?? -1]?.seat === 0 ? "b" : "w";
+    const colour = mover === 0 ? "b" : "w";
     if (this.#path.length > 1 || board.squares.charAt(square - 1).toLowerCase() !== colour) {
       this.#land(square, false);
       return false;
@@ -86,7 +99,7 @@ export class DraughtsPlay {
       this.#act({ do: "touch", square });
       return false;
     }
-    if (snapshot.laws) this.#act({ do: "touch", square });
+    if (laws) this.#act({ do: "touch", square });
     if (board.bound.length) return false;
     this.#path = [square];
     this.#draw();
@@ -97,7 +110,7 @@ export class DraughtsPlay {
   #cross(square) {
     const next = this.#path.length;
     const way = this.#open().find(({ path, taken }) => path[next] === square || taken[next - 1] === square);
-    const landing = this.#shown?.snapshot.laws && way?.path[next];
+    const landing = this.#shown?.laws && way?.path[next];
     if (landing) this.#land(landing, true);
     return Boolean(landing);
   }
@@ -114,7 +127,7 @@ export class DraughtsPlay {
     } else if (onward.length) {
       this.#path = path;
       this.#draw();
-      if (this.#shown?.snapshot.laws) this.#act({ do: "drag", path });
+      if (this.#shown?.laws) this.#act({ do: "drag", path });
     } else {
       // The server knows why it is no move.
       this.#act({ do: "move", move: path.join(path.length > 2 ? "x" : "-") });
@@ -135,7 +148,7 @@ export class DraughtsPlay {
 
   #draw() {
     if (!this.#shown) return;
-    const { snapshot, board } = this.#shown;
+    const { board, nearest, laws, hint } = this.#shown;
     const [path, open] = [this.#path, this.#open()];
     const squares = [...board.squares];
     const [from, to] = [path[0], path.at(-1)];
@@ -144,18 +157,17 @@ export class DraughtsPlay {
     const pointers = {
       last: board.last?.path ?? [],
       target: open.flatMap((step) => step.path[path.length] ?? []),
-      hint: snapshot.hint?.best.match(/\d+/g)?.map(Number) ?? [],
+      hint: hint?.match(/\d+/g)?.map(Number) ?? [],
       huff: board.answers.flatMap((answer) => answer.square ?? []),
     };
-    const nearest = snapshot.players.find((player) => player.person)?.seat ?? 1;
     // Law IV: nothing is drawn over the board.
-    const marks = snapshot.laws ? inHand : { ...inHand, ...pointers };
+    const marks = laws ? inHand : { ...inHand, ...pointers };
     this.#view.draw(squares.join(""), (nearest === 0) !== this.#turned, marks);
-    fill(this.#offers, ...this.#offered(snapshot, board));
+    fill(this.#offers, ...this.#offered(board, laws));
   }
 
-  /** @param {Snapshot} snapshot @param {DraughtsBoard} board */
-  #offered(snapshot, board) {
+  /** @param {DraughtsBoard} board @param {boolean} laws */
+  #offered(board, laws) {
     if (board.answers.length) {
       const answers = board.answers.map(({ text, square }) => {
         const other = text === "compel" ? "Compel the capture" : "Let it stand";
@@ -168,7 +180,7 @@ export class DraughtsPlay {
     if (short && !this.#seen) {
       return [html("span", {}, "Leap on, or"), button("Stop here", () => this.#finish(short, true))];
     }
-    if (!snapshot.laws || !board.legal.length || board.bound.length) return [];
+    if (!laws || !board.legal.length || board.bound.length) return [];
     const toggle = () => {
       this.#adjusting = !this.#adjusting;
       this.#draw();

@@ -2,9 +2,21 @@
 
 import { openAnalysis } from "./analyse.js";
 import { sentence } from "./api.js";
-import { classes, fieldProblem, fill, find, html, onClick, part, reveal, score, seedField } from "./dom.js";
+import {
+  classes,
+  download,
+  fieldProblem,
+  fill,
+  find,
+  html,
+  onClick,
+  part,
+  reveal,
+  score,
+  seedField,
+} from "./dom.js";
 import { focusFirst } from "./focus.js";
-import { opinionTable } from "./opinions.js";
+import { opinionTable, WHAT_THE_FIGURES_MEAN } from "./opinions.js";
 import { DominoesPlay } from "./play-dominoes.js";
 import { DraughtsPlay } from "./play-draughts.js";
 import { Session } from "./session.js";
@@ -98,7 +110,11 @@ function drawWhy({ hint, reason, no_reason, moves }) {
   why.open ||= hint !== null;
   const title = hint ? `Hint: ${hint.best}` : `Why ${moves.at(-1)?.text}?`;
   fill(part("why-title"), title);
-  fill(part("why-body"), evaluation ? opinionTable(evaluation) : html("p", { class: "aside" }, no_reason));
+  fill(
+    part("why-body"),
+    evaluation && opinionTable(evaluation),
+    html("p", { class: "aside" }, evaluation ? WHAT_THE_FIGURES_MEAN : no_reason),
+  );
 }
 
 /** Law 5: each person may add a seed to the next shuffle. @param {Snapshot} snapshot */
@@ -171,11 +187,15 @@ export async function openTable(start) {
 }
 
 /** @param {File} file */
-function download(file) {
-  const href = URL.createObjectURL(file);
-  html("a", { href, download: file.name }).click();
-  URL.revokeObjectURL(href);
+function downloadGame(file) {
+  download(file);
   session.markSaved();
+}
+
+async function askForHint() {
+  part("hint").ariaBusy = "true";
+  await actFromPanel({ do: "hint" });
+  part("hint").ariaBusy = null;
 }
 
 function next() {
@@ -201,7 +221,7 @@ const placeRulings = () => part(narrow.matches ? "stage" : "consent-box").after(
 /** Wires the controls, and goes back to this tab's game or starts a first one. */
 export function startPlay() {
   onClick("undo", () => actFromPanel({ do: "undo" }));
-  onClick("hint", () => actFromPanel({ do: "hint" }));
+  onClick("hint", askForHint);
   onClick("resign", () => confirm("Give up this game?") && act({ do: "resign" }));
   onClick("next", next);
   onClick("consent", () => act({ do: "consent", given: find("consent", HTMLInputElement).checked }));
@@ -209,7 +229,7 @@ export function startPlay() {
   onClick("save", () =>
     session.save((name) => fill(part("saved-as"), `Saved as ${name}. Resume it under New game.`)),
   );
-  onClick("download", () => session.withRecord(download));
+  onClick("download", () => session.withRecord(downloadGame));
   onClick("review", () => session.withRecord(openAnalysis));
   part("typing").addEventListener("submit", (event) => {
     event.preventDefault();

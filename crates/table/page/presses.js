@@ -6,7 +6,8 @@ const KEY_MS = 250;
 /** How far, in pixels, the second press may be from the first. */
 const SLACK = { mouse: 10, finger: 20 };
 /** Controls that are meant to be pressed again, and a piece that is in the hand already. */
-const REPEATABLE = ".repeatable, .square.held, select, textarea, input:is([type=text], [type=number])";
+const REPEATABLE =
+  ".repeatable, .square.held, select, textarea, input:is([type=text], [type=number], [type=search])";
 
 /** @param {Event} event */
 function swallow(event) {

@@ -155,15 +155,27 @@ export interface Frame {
   board: Board;
   /** The seat to move, or null at the end of the game. */
   seat: number | null;
+  legal: string[];
   /** The move that was played from here. */
   played: string | null;
   comment: string | null;
 }
 
-export interface Analysis {
+export interface Listing {
+  title: string;
+  score: string | null;
+  faulty: boolean;
+}
+
+export interface Matches {
+  count: number;
+  /** `ply` is where a position that was searched for stands. */
+  games: (Listing & { number: number; ply: number })[];
+}
+
+export interface Analysis extends Listing {
   count: number;
   number: number;
-  titles: { number: number; title: string }[];
   game: string;
   start: string;
   sides: number;
@@ -171,9 +183,31 @@ export interface Analysis {
   result: string | null;
   problem: string | null;
   warnings: string[];
-  /** For the side that moved first, if the rules have ended the game. */
-  final_value: number | null;
   frames: Frame[];
+  /** The first, and one for each time that the players went on past a draw by rule. */
+  parts: { start: string; plies: { start: number } }[];
+}
+
+export interface Choice {
+  value: number | null;
+  /** The move, and those that are expected after it. */
+  line: string[];
+}
+
+export interface Judgement {
+  ply: number;
+  /** For the side of seat 0. */
+  value: number | null;
+  choices: Choice[];
+  mistake: { move: string; best: string; loss: number; value: number } | null;
+  mark: string | null;
+}
+
+export interface Progress {
+  /** How many of the judgements that the page has still stand. */
+  known: number;
+  judgements: Judgement[];
+  file: { name: string; text: string } | null;
 }
 
 export interface Chances {

@@ -28,8 +28,8 @@ pub(crate) const LEVELS: [Level; 6] = [
 
 /// The level of the opponent that nobody chose.
 pub(crate) const DEFAULT_LEVEL: &str = "strong";
-/// The level of hints, which should see further than that opponent.
-pub(crate) const HINT_LEVEL: &str = "expert";
+/// The level of hints, which should see as far as any opponent.
+pub(crate) const HINT_LEVEL: &str = "full";
 
 pub(crate) fn level(name: &str) -> Option<&'static Level> {
     LEVELS.iter().find(|level| level.name.eq_ignore_ascii_case(name.trim()))
@@ -121,6 +121,7 @@ impl<G: Roster> AgentSource<G> {
                 text: opinion.choice.to_string(),
                 value: opinion.value,
                 visits: opinion.visits,
+                line: None,
             });
             Ok(Evaluation { best: analysis.best.to_string(), moves: moves.collect() })
         })

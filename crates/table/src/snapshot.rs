@@ -157,4 +157,7 @@ pub(crate) struct MoveValue {
     pub text: String,
     pub value: Option<f32>,
     pub visits: u64,
+    /// Under Analyse, the moves that are expected from this one on.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub line: Option<Vec<String>>,
 }

@@ -43,6 +43,7 @@ pub(super) fn check(rules: Draughts, draft: &mut Draft, diagnostics: &mut Diagno
     let reading = main_line(rules, start, &setups, draft, diagnostics);
     let Reading { state, moves } = reading.map_err(|(index, message)| {
         let fault = at_ply(draft, index, &message);
+        draft.faulty_move = Some(index);
         variants::explain(draft, Some(index), fault)
     })?;
     for (written, chosen) in draft.record.moves.iter_mut().zip(&moves) {

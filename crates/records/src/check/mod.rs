@@ -20,6 +20,22 @@ pub(crate) fn check(draft: &mut Draft, diagnostics: &mut Diagnostics) {
     }
 }
 
+/// The moves of `record` that come before its first faulty one, checked, with their notes.
+pub(crate) fn sound_part(mut record: Record) -> Option<Record> {
+    record.result = None;
+    // A cut can leave an ambiguous capture that only the moves beyond it settled, so it may take several.
+    loop {
+        let plies = record.moves.len();
+        // The fault may lie within the last move's variation.
+        record.notes.retain(|note| note.ply < plies || note.ply == plies && note.kind != NoteKind::Variation);
+        let mut draft = Draft { record: record.clone(), ..Draft::default() };
+        if try_check(&mut draft, &mut Diagnostics::default()).is_ok() {
+            return Some(draft.record);
+        }
+        record.moves.truncate(draft.faulty_move?);
+    }
+}
+
 fn try_check(draft: &mut Draft, diagnostics: &mut Diagnostics) -> Result<(), Fault> {
     let line = draft.line;
     let game = draft.record.any_game().map_err(|error| (line, error.to_string()))?;
@@ -27,9 +43,7 @@ fn try_check(draft: &mut Draft, diagnostics: &mut Diagnostics) -> Result<(), Fau
     check_shape(&draft.record, with_game!(game, game => game.seats())).map_err(|message| (line, message))?;
     match game {
         AnyGame::Draughts(rules) => draughts::check(rules, draft, diagnostics),
-        AnyGame::Dominoes(game) => {
-            check_by_rules(&game, &mut draft.record).map_err(|message| (line, message))
-        }
+        AnyGame::Dominoes(game) => check_by_rules(&game, draft).map_err(|message| (line, message)),
     }
 }
 
@@ -60,13 +74,14 @@ fn check_shape(record: &Record, seats: usize) -> Result<(), String> {
 }
 
 /// Holds a game to all of its rules, and its result to its moves.
-fn check_by_rules<G: Game>(game: &G, record: &mut Record) -> Result<(), String> {
+fn check_by_rules<G: Game>(game: &G, draft: &mut Draft) -> Result<(), String> {
+    let Draft { record, faulty_move, .. } = draft;
     let start = game.read_start(&record.start);
     let start = start.map_err(|error| format!("bad start {}: {error}", quote(&record.start)))?;
     record.start = game.write_start(&start);
     let mut playing = Playing::new(game, start);
     for (index, written) in record.moves.iter_mut().enumerate() {
-        let chosen = game.read_move(written, playing.legal());
+        let chosen = game.read_move(written, playing.legal()).inspect_err(|_| *faulty_move = Some(index));
         let chosen = chosen.map_err(|error| format!("ply {}: {error}", index + 1))?;
         *written = chosen.to_string();
         playing.play(chosen);

@@ -8,7 +8,7 @@ use parlour_agents::{Roster, player};
 use parlour_core::random::stream;
 use parlour_core::text::thousands;
 use parlour_core::{Context, Error, Player, Result};
-use parlour_eval::{Mistake, find_mistakes};
+use parlour_eval::{Judgement, Mistake, Review};
 use parlour_jobs::{Stop, Work};
 use parlour_records::{Format, Note, NoteKind, Problem, Reader, Record, Writer};
 use parlour_report::{Cell, Section, Table};
@@ -18,8 +18,6 @@ use super::replay::finish;
 use crate::prepared::Prepared;
 use crate::{Output, Present};
 
-/// A mistake that loses this much is marked `??` instead of `?`.
-const BLUNDER: f32 = 0.6;
 /// The games that are held in memory at once.
 const GAMES_AT_ONCE: usize = 1024;
 
@@ -55,13 +53,16 @@ pub struct AnnotateResult {
     pub errors: Vec<Problem>,
 }
 
-/// Finds the mistakes in the numbered records of one game, and knows the files that it reads.
+/// Reviews the numbered records of one game, and knows the files that it reads.
 pub(crate) struct Annotator {
-    find: Finder,
+    pub review: Reviewer,
     files: [Vec<PathBuf>; 2],
 }
 
-type Finder = Box<dyn Fn(u64, &Record) -> Result<Vec<Mistake>> + Sync>;
+type Reviewer = Box<dyn Fn(u64, &Record) -> Result<Judgements> + Sync>;
+
+/// The positions of a game from the last to the first, each judged when it is asked for.
+pub type Judgements = Box<dyn Iterator<Item = Result<Judgement>> + Send>;
 
 /// A unit is a record.
 struct Annotating<'a>(&'a [(u64, Record)], &'a BTreeMap<String, Annotator>);
@@ -73,8 +74,9 @@ impl Work for Annotating<'_> {
     fn worker(&self) -> impl FnMut(Range<u64>, &Stop<'_>) -> Result<Vec<Mistake>> {
         |unit, _| {
             let (number, record) = &self.0[unit.start as usize];
-            (self.1[&record.game].find)(*number, record)
-                .map_err(|error| error.at(format_args!("game {number}")))
+            let judgements = (self.1[&record.game].review)(*number, record).and_then(Iterator::collect);
+            let judgements: Vec<_> = judgements.map_err(|error| error.at(format_args!("game {number}")))?;
+            Ok(judgements.into_iter().rev().filter_map(|judgement| judgement.mistake).collect())
         }
     }
 }
@@ -84,10 +86,12 @@ impl AnnotateSpec {
         let player = player(game, self.agent.as_deref().unwrap_or(G::ANNOTATOR), context)
             .map_err(|error| error.about("agent"))?;
         let (game, seed, files) = (game.clone(), self.seed, Player::all_files(std::slice::from_ref(&player)));
-        let find = move |number, record: &Record| {
-            find_mistakes(&game, &record.play(&game)?, &mut *player.agent(), &mut stream(seed, number, 0))
+        let review = move |number, record: &Record| {
+            let review =
+                Review::new(&game, &record.play_in_parts(&game)?, player.agent(), stream(seed, number, 0))?;
+            Ok(Box::new(review) as Judgements)
         };
-        Ok(Annotator { find: Box::new(find), files })
+        Ok(Annotator { review: Box::new(review), files })
     }
 
     /// The chosen games with their numbers. A doubt about how one was read gets a warning.
@@ -178,13 +182,8 @@ impl AnnotateSpec {
     }
 }
 
-/// The mark that a mistake gets.
-fn mark(mistake: &Mistake) -> &'static str {
-    if mistake.loss >= BLUNDER { "??" } else { "?" }
-}
-
 /// `record` with a mark, a comment and a variation for each of its `mistakes`, beside the notes that it has.
-fn annotated(record: &Record, mistakes: &[Mistake]) -> Record {
+pub fn annotated<'a>(record: &Record, mistakes: impl IntoIterator<Item = &'a Mistake>) -> Record {
     let mut record = record.clone();
     for mistake @ Mistake { ply, best, loss, value, line, .. } in mistakes {
         let note = |kind, text| Note { ply: *ply, kind, text };
@@ -196,7 +195,7 @@ fn annotated(record: &Record, mistakes: &[Mistake]) -> Record {
             [note(NoteKind::Comment, comment), note(NoteKind::Variation, line.join(" "))],
         );
         if !record.notes[own.clone()].iter().any(|note| note.kind == NoteKind::Mark) {
-            record.notes.insert(own.start, note(NoteKind::Mark, mark(mistake).into()));
+            record.notes.insert(own.start, note(NoteKind::Mark, mistake.mark().into()));
         }
     }
     record
@@ -213,7 +212,8 @@ impl Present for AnnotateResult {
             self.games.iter().flat_map(|(game, mistakes)| mistakes.iter().map(move |mistake| (game, mistake)))
         {
             let Mistake { ply, seat, played, loss, value, line, .. } = mistake;
-            let texts = [format!("{played}{}", mark(mistake)), line[..line.len().min(PLIES_SHOWN)].join(" ")];
+            let texts =
+                [format!("{played}{}", mistake.mark()), line[..line.len().min(PLIES_SHOWN)].join(" ")];
             let ([played, line], [loss, value]) =
                 (texts.map(Cell::from), [loss, value].map(|&figure| Cell::number(f64::from(figure), 2)));
             table.row([

@@ -1,25 +1,21 @@
 //! A game to be analysed: its positions, and what an agent thinks of each.
 
-use std::time::{Duration, Instant};
+use std::ops::Range;
 
-use parlour_core::dominoes::TileSet;
-use parlour_core::draughts::{Draughts, Position, Square, State};
-
-use parlour_core::{AnyGame, Context, Error, Game, Result, Seat, text, with_game};
-use parlour_records::{Entry, NoteKind, Reader, Record};
+use parlour_core::{AnyGame, Context, Error, Game, Playing, Result, Seat, with_game};
+use parlour_records::{NoteKind, Record};
 use parlour_study::{AnalyseSpec, Job, Registry};
 use serde::{Deserialize, Serialize};
+use serde_json::{Value, json};
 
+use super::collection::{Collection, Listing};
+use super::frames::{self, Frame};
 use super::opponents::Opponents;
-use crate::action::Action;
-
-use crate::round::{GameStart, Visibility, announce};
+use crate::round::announce;
 use crate::session::left_out;
-use crate::snapshot::{Board, Evaluation, MoveValue};
+use crate::snapshot::{Evaluation, MoveValue};
 
-/// A small file can unpack to any size, so reading is limited by time.
-const READING_TIME: Duration = Duration::from_secs(10);
-/// The titles are sent for so many games on each side of the one that is open.
+/// [`among_titles`] lists so many games on each side of the one that is open.
 const NEIGHBOURS: usize = 250;
 
 #[derive(Serialize)]
@@ -27,11 +23,13 @@ pub(super) struct Analysis {
     /// The games in the file, and the number of this one.
     count: usize,
     number: usize,
-    titles: Vec<Title>,
+    #[serde(flatten)]
+    listing: Listing,
     game: String,
     start: String,
     sides: usize,
     names: Vec<String>,
+    /// If the rules have ended the game, how.
     result: Option<String>,
     problem: Option<String>,
     /// What the reader had to forgive in this game.
@@ -39,120 +37,48 @@ pub(super) struct Analysis {
     /// For the side of seat 0, if the rules have ended the game.
     final_value: Option<f32>,
     frames: Vec<Frame>,
+    /// The first, and one for each time that the players went on past a draw by rule.
+    parts: Vec<Part>,
 }
 
 #[derive(Serialize)]
-struct Title {
-    number: usize,
-    title: String,
+struct Part {
+    start: String,
+    /// The plies of the game that it holds.
+    plies: Range<usize>,
 }
 
-#[derive(Serialize)]
-struct Frame {
-    board: Board,
-    /// The seat to move, until the game ends.
-    seat: Option<Seat>,
-    played: Option<String>,
-    comment: Option<String>,
+/// Game `number` of `file`. A faulty game goes up to its fault.
+pub(super) fn open(file: &Collection, number: usize) -> Result<Analysis> {
+    open_parts(file, number, usize::MAX)
 }
 
-/// Game `number` of a file of games, or the position of a FEN.
-pub(super) fn open(file: &[u8], number: usize, context: &Context) -> Result<Analysis> {
-    if is_binary(file) {
-        return Err(Error::usage("this file is not text; give a PDN file, a record or a FEN"));
-    }
-    if let Some((record, warnings)) = bare_position(file).transpose()? {
-        return Ok(Analysis {
-            titles: vec![Title { number: 1, title: "A position".into() }],
-            warnings,
-            ..analysis(&record)?
-        });
-    }
-    let (began, mut titles, mut chosen, mut count) = (Instant::now(), Vec::new(), None, 0_usize);
-    let (mut cut_short, mut sound) = (None, false);
-    for entry in Reader::from_bytes(file)? {
-        context.check_stop()?;
-        count += 1;
-        sound |= entry.record.is_ok();
-        if count.abs_diff(number) <= NEIGHBOURS {
-            titles.push(Title { number: count, title: title(&entry) });
-        }
-        if count == number {
-            chosen = Some(entry);
-        }
-        if began.elapsed() > READING_TIME {
-            cut_short =
-                Some(format!("only the first {count} games were read, in the {READING_TIME:?} allowed"));
-            break;
-        }
-    }
-    let entry = chosen.ok_or_else(|| match count {
-        0 => Error::usage("no game was found; give a PDN file, a record or a FEN such as B:W21-32:B1-12"),
-        _ => Error::usage(format!("the games are numbered 1 to {count}, not {number}")),
-    })?;
-    let warnings = entry.warnings.iter().map(ToString::to_string).collect();
-    let (game, problem) = match entry.record {
-        Ok(record) => (analysis(&record)?, cut_short),
-        Err(problem) if !sound => return Err(Error::failure(format!("no game could be read; {problem}"))),
-        // The other games of the file are still worth choosing from.
-        Err(problem) => (analysis(&position(Position::START))?, Some(problem.to_string())),
+fn parts_of<G: Game>(game: &G, record: &Record) -> Result<Vec<Part>> {
+    let mut end = 0;
+    let part = |played: &Playing<G>| {
+        let first = end;
+        end += played.history().len();
+        Part { start: game.write_start(played.start()), plies: first..end }
     };
-    Ok(Analysis { count, number, titles, warnings, problem: problem.or(game.problem), ..game })
+    Ok(record.play_in_parts(game)?.iter().map(part).collect())
 }
 
-/// Whether the file is a picture or the like. The reader unpacks gzip, and old files may be padded with zeros.
-fn is_binary(file: &[u8]) -> bool {
-    let head = text::decode(&file[..file.len().min(512)]);
-    !file.starts_with(b"\x1f\x8b") && head.trim_end_matches('\0').contains('\0')
-}
-
-fn position(position: Position) -> Record {
-    Record::new(&Draughts::English, &State::new(position), &[], None)
-}
-
-fn bare_position(file: &[u8]) -> Option<Result<(Record, Vec<String>)>> {
-    let text = text::decode(Some(file).filter(|file| file.len() < 4096)?);
-    let fen = text.trim().trim_matches('"');
-    let (turn, _) = fen.split_once(':')?;
-    let warning =
-        |square: &Square| format!("the man on {square} is on its crowning row, and is taken as a king");
-    let is_fen = matches!(turn.trim(), "B" | "W" | "b" | "w");
-    is_fen.then(|| {
-        Position::read_fen(fen)
-            .map(|(found, crowned)| (position(found), crowned.iter().map(warning).collect()))
-    })
-}
-
-fn title(entry: &Entry) -> String {
-    let Ok(record) = &entry.record else { return "A faulty game".into() };
-    let players = Some(record.agents.join(" v ")).filter(|players| !players.is_empty());
-    let known = |name| {
-        record.tag(name).filter(|value| !value.trim_matches(['?', '.', ' ']).is_empty()).map(String::from)
-    };
-    let parts: Vec<_> = [players, known("Event"), known("Date")].into_iter().flatten().collect();
-    if parts.is_empty() { record.game.clone() } else { text::list(parts).chars().take(120).collect() }
-}
-
-fn analysis(record: &Record) -> Result<Analysis> {
+fn open_parts(file: &Collection, number: usize, max_parts: usize) -> Result<Analysis> {
+    let stored = file.game(number)?;
+    let record = stored.record();
     let game = record.any_game()?;
-    let (seats, sides, plies) =
-        with_game!(game, game => (game.seats(), game.sides(), record.play(&game)?.history().len()));
-    let start = GameStart { game, position: record.start.clone(), face_up: TileSet::EMPTY, laws: false };
-    let (mut round, mut frames) = (start.begin()?, Vec::new());
-    let mut notes = record.notes.iter().filter(|note| note.kind == NoteKind::Comment).peekable();
-    for ply in 0..=plies {
-        let comments =
-            std::iter::from_fn(|| notes.next_if(|note| note.ply <= ply)).map(|note| note.text.clone());
-        let played = record.moves[..plies].get(ply).cloned();
-        frames.push(Frame {
-            board: round.board(Visibility::All),
-            seat: round.outcome().is_none().then(|| round.to_move()),
-            played: played.clone(),
-            comment: comments.reduce(|all, comment| all + " " + &comment),
-        });
-        if let Some(written) = played {
-            round.act(round.to_move(), "", &Action::play(written))?;
-        }
+    let (seats, sides, mut parts) =
+        with_game!(game, game => (game.seats(), game.sides(), parts_of(&game, &record)?));
+    parts.truncate(max_parts);
+    let (mut round, mut frames) = (frames::begin(game, &record.start)?, Vec::new());
+    for Part { start, plies } in &parts {
+        round = frames::begin(game, start)?;
+        frames.splice(plies.start.., frames::play(&mut *round, &record.moves[plies.clone()])?);
+    }
+    let plies = frames.len() - 1;
+    for note in record.notes.iter().filter(|note| note.kind == NoteKind::Comment && note.ply <= plies) {
+        let comment = frames[note.ply].comment.get_or_insert_default();
+        comment.extend([if comment.is_empty() { "" } else { " " }, &note.text]);
     }
     let given = |seat: Seat| record.agents.get(seat).filter(|name| !name.trim_matches('?').is_empty());
     let name = |seat: Seat| match (given(seat), game) {
@@ -161,21 +87,30 @@ fn analysis(record: &Record) -> Result<Analysis> {
         (None, _) => format!("Seat {seat}"),
     };
     let (names, outcome): (Vec<_>, _) = ((0..seats).map(name).collect(), round.outcome());
-    let result = outcome.map(|outcome| announce(outcome, &names, &round.ending(&names)));
     Ok(Analysis {
-        count: 1,
-        number: 1,
-        titles: Vec::new(),
-        game: record.game.clone(),
-        start: record.start.clone(),
+        count: file.games.len(),
+        number,
+        listing: stored.listing.clone(),
         sides,
+        result: outcome.map(|outcome| announce(outcome, &names, &round.ending(&names))),
         names,
-        result,
-        problem: left_out(record, plies),
-        warnings: Vec::new(),
+        problem: stored.fault.clone().or(file.cut_short.clone()).or(left_out(&record, plies)),
+        warnings: stored.warnings.clone(),
         final_value: outcome.map(|outcome| outcome.verdict(0).value()),
         frames,
+        parts,
+        game: record.game,
+        start: record.start,
     })
+}
+
+/// Game `number` of `file` as far as its `start` and moves can be played, with the `titles` of the games around it.
+pub(super) fn among_titles(file: &Collection, number: usize) -> Result<Value> {
+    let mut analysis = json!(open_parts(file, number, 1)?);
+    let near = (1..).zip(&file.games).filter(|(other, _)| number.abs_diff(*other) <= NEIGHBOURS);
+    analysis["titles"] =
+        near.map(|(number, game)| json!({ "number": number, "title": game.listing.title })).collect();
+    Ok(analysis)
 }
 
 #[derive(Deserialize)]
@@ -184,7 +119,7 @@ pub(super) struct PositionQuery {
     game: String,
     start: String,
     moves: Vec<String>,
-    agent: String,
+    agent: Option<String>,
 }
 
 pub(super) fn evaluate(
@@ -193,13 +128,18 @@ pub(super) fn evaluate(
     context: &Context,
 ) -> Result<Evaluation> {
     context.check_stop()?;
-    let (agent, context) = opponents.resolve(query.game.parse()?, &query.agent, context)?;
+    let (agent, context) = opponents.judge(query.game.parse()?, query.agent.as_deref(), context)?;
     let mut spec = AnalyseSpec::default();
     (spec.game, spec.agent) = (query.game.clone(), Some(agent));
     (spec.position, spec.moves) = (Some(query.start.clone()), query.moves.join(" "));
-    let moves = spec.run(&Registry::default(), &context)?.moves.into_iter();
-    let moves =
-        Vec::from_iter(moves.map(|one| MoveValue { text: one.choice, value: one.value, visits: one.visits }));
+    let found = spec.run(&Registry::default(), &context)?;
+    let moves = found.moves.into_iter().zip(found.lines);
+    let moves = Vec::from_iter(moves.map(|(one, line)| MoveValue {
+        text: one.choice,
+        value: one.value,
+        visits: one.visits,
+        line: Some(line),
+    }));
     let best =
         moves.first().ok_or_else(|| Error::usage("the game is over, so there is no move to evaluate"))?;
     Ok(Evaluation { best: best.text.clone(), moves })

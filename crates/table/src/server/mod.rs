@@ -1,14 +1,19 @@
 //! The page's server. It listens on loopback, and answers only the page that it sent.
 
 mod analysis;
+mod collection;
+mod frames;
 mod http;
+mod kept;
 mod metrics;
 mod odds;
 mod opponents;
 mod page;
 mod repeats;
+mod reviews;
 mod routes;
 mod saved;
+mod search;
 mod sessions;
 mod workspace;
 

@@ -3,8 +3,9 @@
 use std::path::PathBuf;
 use std::sync::Arc;
 
+use parlour_agents::Roster;
 use parlour_core::text::{quote, unknown};
-use parlour_core::{AnyGame, Context, Result};
+use parlour_core::{AnyGame, Context, Result, with_game};
 use serde::Serialize;
 
 use super::workspace::{Workspace, trained_for};
@@ -67,6 +68,17 @@ impl Opponents {
     pub fn agent(&self, game: AnyGame, id: &str) -> Result<AnyAgent> {
         let (name, context) = self.resolve(game, id, &self.context)?;
         AnyAgent::new(game, &name, &context).map_err(|error| error.at(quote(id)))
+    }
+
+    /// As [`resolve`](Self::resolve), and with no `id` the agent of `parlour annotate`.
+    pub fn judge(&self, game: AnyGame, id: Option<&str>, context: &Context) -> Result<(String, Context)> {
+        fn annotator<G: Roster>(_: &G) -> &'static str {
+            G::ANNOTATOR
+        }
+        match id {
+            Some(id) => self.resolve(game, id, context),
+            None => Ok((with_game!(game, game => annotator(&game)).into(), context.clone())),
+        }
     }
 
     /// The name of the agent that is offered as `id`, and `context` with any file that it needs.

@@ -14,18 +14,23 @@ use serde_json::{Map, Value, json};
 use tokio::runtime::Handle;
 use tokio::sync::Semaphore;
 
+use super::collection::{Collection, MAX_BYTES};
 use super::http::{Handler, Refusal, Reply, response};
+use super::kept::{Kept, new_id};
 use super::opponents::Opponents;
 use super::repeats::RecentAnswers;
+use super::reviews::Reviews;
 use super::sessions::{ResumeRequest, Sessions};
 
-use super::{analysis, odds, page, saved};
+use super::{analysis, frames, odds, page, saved, search};
 use crate::action::Action;
 use crate::session::{Search, Session, last_game};
 
 const MAX_BODY_BYTES: usize = 256 << 10;
 /// For a file of games to be analysed.
 const MAX_UPLOAD_BYTES: usize = 32 << 20;
+/// The files that stay open have room for two of the largest, and for this many of the smallest.
+const MAX_FILES: usize = 256;
 const MAX_SEARCHES: usize = 32;
 /// Fewer than the server's connections, so that some are always free for light requests.
 const MAX_WAITING: usize = 64;
@@ -34,6 +39,8 @@ const MAX_WAITING: usize = 64;
 pub(super) struct App {
     opponents: Opponents,
     sessions: Sessions,
+    files: Kept<String, Collection>,
+    reviews: Reviews,
     recent: RecentAnswers,
     /// A permit for each search that runs, and one for each that runs or waits.
     running: Semaphore,
@@ -42,7 +49,11 @@ pub(super) struct App {
 
 impl Handler for App {
     fn max_body_bytes(&self, path: &str) -> usize {
-        if path.starts_with("/api/study/") { MAX_UPLOAD_BYTES } else { MAX_BODY_BYTES }
+        if path.starts_with("/api/study/") || path == "/api/files" {
+            MAX_UPLOAD_BYTES
+        } else {
+            MAX_BODY_BYTES
+        }
     }
 
     fn handle(&self, request: &Request<Bytes>, hung_up: Arc<AtomicBool>) -> Reply {
@@ -59,7 +70,8 @@ impl App {
     pub fn new(opponents: Opponents, searches: usize, seed: u64) -> Self {
         let searches = searches.clamp(1, MAX_SEARCHES);
         let (running, admitted) = (Semaphore::new(searches), Semaphore::new(searches + MAX_WAITING));
-        Self { opponents, sessions: Sessions::new(seed), recent: RecentAnswers::default(), running, admitted }
+        let (sessions, files, reviews) = (Sessions::new(seed), Kept::new(2 * MAX_BYTES), Reviews::default());
+        Self { opponents, sessions, files, reviews, recent: RecentAnswers::default(), running, admitted }
     }
 
     /// `context` stops the work whose result only this request's sender could use.
@@ -67,6 +79,7 @@ impl App {
         let (opponents, workspace, sessions) = (&self.opponents, &self.opponents.workspace, &self.sessions);
         let (method, path, body) = (request.method().as_str(), request.uri().path(), request.body());
         let missing = || Refusal(404, format!("there is no {}", quote(&format!("{method} {path}"))));
+        let numbered = |number: &str| number.parse::<usize>().map_err(|_| missing());
         let parts: Vec<_> = path.split('/').skip(1).collect();
         // hyper leaves the body out of an answer to HEAD.
         match (if method == "HEAD" { "GET" } else { method }, &parts[..]) {
@@ -94,16 +107,39 @@ impl App {
                 send(json!({ "name": workspace.save_game(&sessions.find(id)?.lock().record()?)? }))
             }
             ("GET", ["api", "tables", id, "record"]) => send(sessions.download(id)?),
+            // The page has no use for this one, but programs written against an earlier release may.
             ("POST", ["api", "study", number]) => {
-                let number = number.parse().map_err(|_| missing())?;
-                send(self.in_turn(|| Ok(analysis::open(body, number, context)?))?)
+                let number = numbered(number)?;
+                send(self.in_turn(|| Ok(analysis::among_titles(&Collection::read(body, context)?, number)?))?)
             }
+            ("POST", ["api", "files"]) => {
+                let (id, file) = (new_id(), self.in_turn(|| Ok(Collection::read(body, context)?))?);
+                let bytes = file.bytes.max(2 * MAX_BYTES / MAX_FILES);
+                self.files.add(id.clone(), file, bytes);
+                send(json!({ "id": id }))
+            }
+            ("POST", ["api", "files", id, "search"]) => send(search::find(&*self.file(id)?, &parse(body)?)?),
+            ("GET", ["api", "files", id, number]) => {
+                send(analysis::open(&*self.file(id)?, numbered(number)?)?)
+            }
+            ("POST", ["api", "files", id, number, "review"]) => {
+                let (number, query) = (numbered(number)?, parse(body)?);
+                let record = self.file(id)?.game(number)?.record();
+                send(self.in_turn(|| {
+                    Ok(self.reviews.advance((id, number), &record, query, opponents, context)?)
+                })?)
+            }
+            ("POST", ["api", "line"]) => send(frames::of_line(&parse(body)?)?),
             ("POST", ["api", "weigh"]) => {
                 send(self.in_turn(|| Ok(analysis::evaluate(&parse(body)?, opponents, context)?))?)
             }
             ("POST", ["api", "odds"]) => send(self.in_turn(|| Ok(odds::answer(&parse(body)?, context)?))?),
             _ => Err(missing()),
         }
+    }
+
+    fn file(&self, id: &str) -> Reply<Arc<Collection>> {
+        self.files.find(id).ok_or(Refusal(404, "this file is no longer open on the server".into()))
     }
 
     /// Heavy work takes turns in order of arrival, so that light requests never wait behind it.

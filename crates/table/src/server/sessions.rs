@@ -1,7 +1,5 @@
 //! The open sessions, by their ids.
 
-use std::collections::VecDeque;
-use std::hash::{BuildHasher, RandomState};
 use std::sync::Arc;
 use std::sync::atomic::{AtomicU64, Ordering};
 
@@ -13,6 +11,7 @@ use serde::Deserialize;
 use serde_json::{Value, json};
 
 use super::http::{Refusal, Reply};
+use super::kept::{Kept, new_id};
 use super::opponents::Opponents;
 
 use crate::agent::DEFAULT_LEVEL;
@@ -22,8 +21,7 @@ use crate::session::{Participant, Session, SessionConfig, game_named, saved_conf
 const MAX_SESSIONS: usize = 256;
 
 pub(super) struct Sessions {
-    /// The one that was used last is at the back.
-    open: Mutex<VecDeque<(String, Arc<Mutex<Session>>)>>,
+    open: Kept<String, Mutex<Session>>,
     seed: u64,
     opened: AtomicU64,
 }
@@ -57,7 +55,7 @@ pub(super) enum ResumeRequest {
 
 impl Sessions {
     pub fn new(seed: u64) -> Self {
-        Self { open: Mutex::default(), seed, opened: AtomicU64::new(0) }
+        Self { open: Kept::new(MAX_SESSIONS), seed, opened: AtomicU64::new(0) }
     }
 
     fn next_seed(&self) -> u64 {
@@ -65,22 +63,13 @@ impl Sessions {
     }
 
     fn add(&self, session: Session) -> String {
-        // Whoever knows a session's id sees its hand, so ids do not follow from the seed.
-        let (random, mut open) = (RandomState::new(), self.open.lock());
-        let id = format!("{:016x}{:016x}", random.hash_one(0), random.hash_one(1));
-        if open.len() == MAX_SESSIONS {
-            open.pop_front();
-        }
-        open.push_back((id.clone(), Arc::new(Mutex::new(session))));
+        let id = new_id();
+        self.open.add(id.clone(), Mutex::new(session), 1);
         id
     }
 
     pub fn find(&self, id: &str) -> Reply<Arc<Mutex<Session>>> {
-        let mut open = self.open.lock();
-        let found = open.iter().position(|(known, _)| known == id).and_then(|place| open.remove(place));
-        let (id, session) = found.ok_or(Refusal(404, "this game is no longer open on the server".into()))?;
-        open.push_back((id, session.clone()));
-        Ok(session)
+        self.open.find(id).ok_or(Refusal(404, "this game is no longer open on the server".into()))
     }
 
     /// Starts a session, and returns its id.
@@ -130,11 +119,15 @@ impl Sessions {
         if !session.snapshot().can_download {
             return Err(Refusal(409, "the record shows every hand, so the game must be over".into()));
         }
-        let record = session.record()?;
-        let (name, format) = match record.any_game()? {
-            AnyGame::Draughts(_) => ("draughts.pdn", Format::Pdn),
-            AnyGame::Dominoes(_) => ("dominoes.jsonl", Format::JsonLines),
-        };
-        Ok(json!({ "name": name, "text": record.to_text(format)? }))
+        Ok(as_file(&session.record()?)?)
     }
+}
+
+/// A name and a text, in the usual format of the record's game.
+pub(super) fn as_file(record: &Record) -> Result<Value> {
+    let (name, format) = match record.any_game()? {
+        AnyGame::Draughts(_) => ("draughts.pdn", Format::Pdn),
+        AnyGame::Dominoes(_) => ("dominoes.jsonl", Format::JsonLines),
+    };
+    Ok(json!({ "name": name, "text": record.to_text(format)? }))
 }

@@ -151,5 +151,7 @@ pub(super) fn opinions(evaluation: &Evaluation) -> String {
             opinion.value.map_or("-".into(), |value| format!("{value:+.2}").replace("-0.00", "+0.00"));
         format!("\n  {:<14}{value:>6}{:>9}", opinion.text, opinion.visits)
     });
-    format!("  {:<14}{:>6}{:>9}", "move", "value", "visits") + &rows.collect::<String>()
+    format!("  {:<14}{:>6}{:>9}", "move", "value", "visits")
+        + &rows.collect::<String>()
+        + "\nA value runs from -1, a sure loss for the mover, to +1, a sure win. Visits are the search's effort."
 }
