@@ -87,6 +87,19 @@ def test_the_result_is_the_same_as_here_even_if_a_worker_is_killed(
     assert victim not in client.nthreads()
 
 
+def test_workers_adjudicate_with_the_same_tables(client: Client, tmp_path: Path) -> None:
+    parlour.endgames("build", pieces=3, out=tmp_path / "tb")
+
+    def play(client: Client | None) -> dict[str, Any]:
+        return parlour.match("draughts", "greedy", "greedy", games=200, adjudicate=tmp_path / "tb", client=client)
+
+    client.wait_for_workers(2, timeout=120)
+    before, result = client.run(tasks_done), play(client)
+    assert result == play(None)
+    assert result["adjudicated"] > 0
+    assert client.run(tasks_done) != before
+
+
 def test_an_experiment_with_a_sweep_runs_on_a_scheduler(client: Client, tmp_path: Path) -> None:
     (tmp_path / "small.toml").write_text("hidden = 32\nmeasure_games = 20\n")
     (tmp_path / "sweep.toml").write_text(

@@ -115,6 +115,16 @@ def test_the_other_commands_are_functions_too(tmp_path):
     assert parlour.run(tmp_path / "a.toml", out=tmp_path / "out")["runs"][0]["result"]["deals"] == 10
 
 
+def test_the_players_of_several_records_are_rated(tmp_path: Path) -> None:
+    files = [tmp_path / "a.pdn", tmp_path / "b.jsonl"]
+    for seed, file in enumerate(files):
+        parlour.match("draughts", "alphabeta:depth=3,name=Ann", "random:name=Bob", games=20, record=file, seed=seed)
+    result = parlour.rate(*files, anchor="Bob=1000")
+    ann, bob = result["ratings"]
+    assert (result["games"], ann["agent"], bob["elo"]) == (40, "Ann", 1000)
+    assert ann["elo"] > 1100
+
+
 def test_a_result_is_printed_whatever_the_encoding_of_the_console():
     call = [sys.executable, "-m", "parlour", "stats", "--pairs", "0,0,0,0,10"]
     done = subprocess.run(call, env={**os.environ, "PYTHONIOENCODING": "cp1252"}, capture_output=True, check=True)
