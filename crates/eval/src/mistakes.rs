@@ -11,6 +11,10 @@ use serde::{Deserialize, Serialize};
 
 /// The least loss that counts, with nothing hidden and with hidden states, where luck keeps values closer together.
 const MIN_LOSS: [f32; 2] = [0.2, 0.1];
+/// With hindsight, a smaller loss counts if its side is in trouble from then to the end. Strong players lose so.
+const MIN_LASTING_LOSS: f32 = 0.1;
+/// A side is in trouble at this value or below.
+const TROUBLE: f32 = -0.15;
 /// A mistake that loses this much is marked `??` instead of `?`.
 const BLUNDER: f32 = 0.6;
 /// A move that keeps this much is still winning, however much faster another would be.
@@ -85,6 +89,8 @@ pub struct Review<G: Game> {
     is_begun: bool,
     /// With hindsight, the position that was judged last: its worth, and the best line from it.
     later: Option<(Worth, Vec<G::Move>)>,
+    /// For each of two sides, the most that any position judged so far is worth.
+    later_peaks: [f32; 2],
 }
 
 impl<G: Game> Review<G> {
@@ -96,8 +102,17 @@ impl<G: Game> Review<G> {
             ));
         }
         let (history, states, origins) = Default::default();
-        let mut review =
-            Self { game: game.clone(), agent, rng, history, states, origins, is_begun: false, later: None };
+        let mut review = Self {
+            game: game.clone(),
+            agent,
+            rng,
+            history,
+            states,
+            origins,
+            is_begun: false,
+            later: None,
+            later_peaks: [-1.0; 2],
+        };
         for part in parts {
             review.states.splice(review.history.len().., [part.start().clone()]);
             review.origins.push(review.history.len());
@@ -136,7 +151,8 @@ impl<G: Game> Review<G> {
 
     /// Judges the present position, in which `chosen` was played.
     fn judge(&mut self, chosen: G::Move) -> Result<Judgement> {
-        if let Some((_, line)) = &mut self.later {
+        if let Some((worth, line)) = &mut self.later {
+            self.later_peaks = [0, 1].map(|side| self.later_peaks[side].max(worth.to(&self.game, side)));
             line.insert(0, chosen);
             line.truncate(MAX_LINE);
         }
@@ -155,8 +171,9 @@ impl<G: Game> Review<G> {
         // An agent that never neglects a capture has no value for a move that does.
         let Some(own) = in_hindsight.or(searched) else { return Ok(self.judgement(choices, None)) };
         let value = own.value;
-        let is_better =
-            |other: f32| other - value >= MIN_LOSS[usize::from(G::HIDDEN)] && value < STILL_WINNING;
+        let is_lasting = has_hindsight && self.later_peaks[self.game.side(seat)] <= TROUBLE;
+        let min_loss = if is_lasting { MIN_LASTING_LOSS } else { MIN_LOSS[usize::from(G::HIDDEN)] };
+        let is_better = |other: f32| other - value >= min_loss && value < STILL_WINNING;
         choices.insert(0, own);
         loop {
             choices.sort_by(|a, b| b.value.total_cmp(&a.value));
@@ -284,5 +301,53 @@ struct Worth {
 impl Worth {
     fn to(self, game: &impl Game, seat: Seat) -> f32 {
         if game.side(seat) == game.side(self.seat) { self.value } else { -self.value }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use parlour_core::draughts::{Draughts, Move, State};
+    use parlour_core::random::stream;
+    use parlour_core::{Analysis, Opinion};
+
+    use super::*;
+
+    const GAME: &str = "9-13 24-20 5-9 28-24";
+
+    /// Gives Black these values after each move of the game. Any other move leaves the value as it was.
+    struct Scripted([f32; 4]);
+
+    impl Agent<Draughts> for Scripted {
+        fn choose(&mut self, turn: &Turn<'_, Draughts>, _: &mut Rng) -> Result<Move> {
+            Ok(turn.legal[0])
+        }
+
+        fn analyse(&mut self, turn: &Turn<'_, Draughts>, _: &mut Rng) -> Result<Analysis<Move>> {
+            let opinion = |&choice| {
+                let moves = written(&[turn.history, &[choice]].concat());
+                let shared = GAME.split(' ').zip(&moves).take_while(|(played, own)| played == own).count();
+                let for_black = shared.checked_sub(1).map_or(0.0, |last| self.0[last]);
+                Opinion {
+                    choice,
+                    value: Some(if turn.seat == 0 { for_black } else { -for_black }),
+                    visits: 1,
+                }
+            };
+            Ok(Analysis { best: turn.legal[0], moves: turn.legal.iter().map(opinion).collect() })
+        }
+    }
+
+    fn marked_plies(values: [f32; 4]) -> Vec<usize> {
+        let game = Draughts::English;
+        let played = [Playing::after(&game, State::default(), GAME).unwrap()];
+        let review = Review::new(&game, &played, Box::new(Scripted(values)), stream(0, 0, 0)).unwrap();
+        review.filter_map(|judgement| Some(judgement.unwrap().mistake?.ply)).collect()
+    }
+
+    #[test]
+    fn a_small_loss_is_marked_only_if_its_side_never_recovers() {
+        assert_eq!(marked_plies([-0.17; 4]), [1]);
+        assert_eq!(marked_plies([-0.17, -0.17, -0.17, 0.0]), [0; 0]);
+        assert_eq!(marked_plies([-0.3, -0.3, -0.3, 0.0]), [4, 1]);
     }
 }
