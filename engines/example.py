@@ -8,7 +8,7 @@ import sys
 def merit(game: str, move: str) -> int:
     if game.startswith("draughts"):
         return move.count("x")
-    return 0 if move == "pass" else sum(int(end) for end in move.split("-"))
+    return 0 if move in ("pass", "draw") else sum(int(end) for end in move.split("-"))
 
 
 def choose(game: str, legal: list[str]) -> str:

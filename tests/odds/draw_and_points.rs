@@ -118,3 +118,32 @@ fn what_cannot_serve_these_options_names_what_can() {
     let message = refusal(&["odds", "dominoes:draw=yes", "--agent", "greedy", "--exact"], 2);
     assert!(message.contains("draw=yes") && message.contains("--games"), "{message}");
 }
+
+#[test]
+fn the_built_in_nets_beat_greedy_at_what_they_learnt() {
+    let play = |game| json(&["match", game, "net:sims=0", "greedy", "--games", "2000", "--plain"]);
+    assert!(number(&play("dominoes:draw=yes")["score_ci"][0]) > 0.58);
+    for (game, points) in [(BOTH, 5.0), ("dominoes:score=points", 1.0)] {
+        assert!(number(&play(game)["points_ci"][0]) > points, "{game}");
+    }
+}
+
+#[test]
+fn an_analysis_ranks_moves_by_their_points_and_serves_a_seat_that_must_draw() {
+    let analyse = |moves| {
+        let hand = "6-6,6-2,5-4,4-2,3-3,3-0,2-0";
+        json(&["analyse", BOTH, "--hand", hand, "--moves", moves, "--games", "200"])
+    };
+    let leads = analyse("");
+    let points: Vec<_> =
+        leads["moves"].as_array().unwrap().iter().map(|lead| number(&lead["points"])).collect();
+    assert!(points.len() == 7 && points.is_sorted_by(|a, b| a >= b), "{leads}");
+    assert!((40.0 * number(&leads["moves"][0]["value"]) - points[0]).abs() < 1e-3);
+    assert_eq!(analyse("6-6 6-5 6-2 2-1 5-4 4-1")["best"], "draw");
+}
+
+#[test]
+fn an_engine_is_told_its_own_draws_and_plays_the_draw_game() {
+    let engine = concat!("engine:ms=5000,cmd=python3 '", env!("CARGO_MANIFEST_DIR"), "/engines/example.py'");
+    assert_eq!(json(&["match", BOTH, engine, "greedy", "--games", "10"])["faults"], 0);
+}

@@ -17,6 +17,8 @@ GAMES = [
     "dominoes:players=3,hand=5",
     "dominoes:players=4,partners=yes,lead=double",
     "dominoes:players=4,partners=no,block=all",
+    "dominoes:draw=yes",
+    "dominoes:players=3,hand=5,draw=yes,score=points",
 ]
 
 
@@ -68,6 +70,20 @@ def test_a_seat_sees_no_hidden_tile() -> None:
     deals = [after("dominoes:hand=2", f"6-6,6-2/6-5,{hidden}", "6-6 6-5") for hidden in ("0-0", "4-3")]
     first, second = ([env.observe(agent)["observation"] for env in deals] for agent in ("player_0", "player_1"))
     assert np.array_equal(first[0], first[1]) and not np.array_equal(second[0], second[1])
+
+
+def test_only_the_drawer_sees_a_tile_and_the_reward_is_the_points() -> None:
+    def drawing(first: str) -> Env:
+        named = ["6-6", "3-2", "0-0", "1-1", first, "6-3"]
+        rest = [tile for high in range(7) for low in range(high + 1) if (tile := f"{high}-{low}") not in named]
+        start = f"6-6,3-2/0-0,1-1/{','.join([first, '6-3', *rest])}"
+        return after("dominoes:hand=2,draw=yes,score=points", start, "6-6 draw draw 6-3")
+
+    deals = [drawing("2-1"), drawing("5-4")]
+    first, second = ([env.observe(agent)["observation"] for env in deals] for agent in ("player_0", "player_1"))
+    assert np.array_equal(first[0], first[1]) and not np.array_equal(second[0], second[1])
+    deals[1].step(deals[1].moves.index("3-2"))
+    assert deals[1].rewards == {"player_0": 11, "player_1": -11}
 
 
 def test_a_draughts_seat_sees_its_own_men_first() -> None:

@@ -125,9 +125,22 @@ def test_a_folder_is_not_resumed_with_a_net_that_has_changed(tmp_path):
         duel(parlour.searcher(material, sims=2, name="mine"))
 
 
-@pytest.mark.parametrize("game", ["draughts:rules=household", "dominoes:players=3,lead=double"])
-def test_an_encoded_request_gives_the_move_of_the_net_itself(game, tmp_path):
-    file = NETS / ("draughts-household.safetensors" if "draughts" in game else "dominoes-3x7.safetensors")
+def test_samples_of_a_game_for_points_have_its_payoffs():
+    data = parlour.samples("dominoes:draw=yes,score=points", games=50, seed=1)
+    assert np.array_equal(np.sign(data.payoff), data.result)
+    assert data.payoff.max() > 10 and np.abs(data.value).max() <= 1
+
+
+@pytest.mark.parametrize(
+    ("game", "net"),
+    [
+        ("draughts:rules=household", "draughts-household"),
+        ("dominoes:players=3,lead=double", "dominoes-3x7"),
+        ("dominoes:draw=yes", "dominoes-2x7-draw"),
+    ],
+)
+def test_an_encoded_request_gives_the_move_of_the_net_itself(game, net, tmp_path):
+    file = NETS / f"{net}.safetensors"
 
     def policy(request):
         return request["legal"][parlour.evaluate(file, *parlour.encode(request))[1][0].argmax()]

@@ -3,7 +3,7 @@
 use std::any::Any;
 
 use parlour_agents::{Roster, player};
-use parlour_core::dominoes::Dominoes;
+use parlour_core::dominoes::{Dominoes, Move};
 use parlour_core::{
     Agent, Context, Error, Game, Opinion, Player, Playing, Result, Seat, Spec, Turn, Verdict, random,
 };
@@ -29,10 +29,10 @@ pub struct AnalyseSpec {
     /// ranked by their chances]
     #[arg(long, value_name = "A")]
     pub agent: Option<String>,
-    /// Where the game began: a FEN, or the hands of a deal with / between them
+    /// Where the game began: a FEN, or the hands of a deal and any boneyard with / between them
     #[arg(long, value_name = "FEN")]
     pub position: Option<String>,
-    /// The moves so far, with spaces between them
+    /// The moves so far, with spaces between them. With --hand, the seat's own draws name their tiles, as in draw:6-4
     #[arg(long, default_value = "", hide_default_value = true)]
     #[serde(default)]
     pub moves: String,
@@ -65,6 +65,8 @@ pub struct AnalyseResult {
     playout: Option<String>,
     agent: String,
     sees_all: bool,
+    /// In a game for points, those that a value of 1 stands for.
+    payoff_scale: Option<f32>,
 }
 
 impl AnalyseSpec {
@@ -114,6 +116,7 @@ impl AnalyseSpec {
                 odds: Vec::new(),
                 playout: playout.clone(),
                 sees_all,
+                payoff_scale: game.payoff_scale(),
             };
             let mut of_turn =
                 |turn: &Turn<'_, G>| Ok(result(turn.seat, opinions(agent, turn, spec.seed)?, None));
@@ -152,6 +155,8 @@ impl AnalyseSpec {
         chosen: &str,
         context: &Context,
     ) -> Result<Odds> {
+        // Nobody can name the tile that a draw will bring. It is forced, so the odds are those before it.
+        let chosen = if chosen.parse() == Ok(Move::DRAW) { "" } else { chosen };
         let mut question = Question::new(playout);
         (question.seat, question.hand, question.moves) =
             (seat, self.hand.clone(), format!("{} {chosen}", self.moves));
@@ -166,13 +171,16 @@ impl AnalyseResult {
     fn rank_by_odds(&mut self) {
         let mut ranked: Vec<_> = self.moves.drain(..).zip(self.odds.drain(..)).collect();
         ranked.sort_by(|(a, of_a), (b, of_b)| {
-            of_b.score().total_cmp(&of_a.score()).then(b.choice.cmp(&a.choice))
+            of_b.merit().total_cmp(&of_a.merit()).then(b.choice.cmp(&a.choice))
         });
         self.lines = ranked.iter().map(|(opinion, _)| vec![opinion.choice.clone()]).collect();
         for (Opinion { choice, .. }, odds) in ranked {
             self.moves.push(Opinion {
                 choice,
-                value: Some((2.0 * odds.score() - 1.0) as f32),
+                value: Some(
+                    self.payoff_scale
+                        .map_or((2.0 * odds.score() - 1.0) as f32, |scale| odds.merit() as f32 / scale),
+                ),
                 visits: odds.deals,
             });
             self.odds.push(odds);
@@ -217,7 +225,12 @@ impl Present for AnalyseResult {
         // With hidden hands, no line of play can be foretold.
         let last_columns: &[_] = if self.odds.is_empty() { &["Then"] } else { &["Wins", "Draws"] };
         let columns = ["Move", "Value", "Visits"].iter().chain(last_columns).copied();
-        let mut table = Table::new("Values run from -1, a sure loss, to +1, a sure win", columns);
+        let points = self.odds.first().and_then(|odds| odds.points).map(|_| "Points");
+        let title = match self.payoff_scale {
+            Some(scale) => format!("A value of +1 stands for {scale} points won"),
+            None => "Values run from -1, a sure loss, to +1, a sure win".into(),
+        };
+        let mut table = Table::new(title, columns.chain(points));
         let mut listed = Vec::new();
         for (place, (Opinion { choice, value, visits }, line)) in
             self.moves.iter().zip(&self.lines).enumerate()
@@ -232,7 +245,8 @@ impl Present for AnalyseResult {
                 }
                 None => vec![line[1..line.len().min(PLIES_SHOWN)].join(" ").into()],
             };
-            table.row(opinion.into_iter().chain(last_cells));
+            let points = odds.and_then(|odds| odds.points).map(|points| Cell::number(points, 2));
+            table.row(opinion.into_iter().chain(last_cells).chain(points));
             let mut row = json!({ "move": choice, "value": value, "visits": visits, "line": line });
             odds.into_iter().flat_map(Odds::json).for_each(|(key, value)| row[key] = value);
             listed.push(row);
