@@ -218,12 +218,18 @@ export async function newGame(page, game, choices, laws = false) {
   return change(page, () => press(page, "Sit down"));
 }
 
+/** Draws, and waits for the last of the draws that one press makes. @param {Page} page */
+async function drawTiles(page) {
+  await press(page, "Draw until a tile fits");
+  await named(page, "Draw until a tile fits").waitFor({ state: "detached" });
+}
+
 /** Makes a legal move by clicking: the longest capture, or else one that `pick` selects. @param {Page} page @param {Snapshot} snapshot @param {number} pick */
 export function move(page, { board }, pick) {
   return change(page, async () => {
     if (board.kind === "dominoes") {
       const lay = board.legal[pick % board.legal.length];
-      if (!lay) return press(page, "Can't go");
+      if (!lay) return board.must_draw ? drawTiles(page) : press(page, "Can't go");
       await click(tile(page, lay.tile));
       if (board.legal.filter((other) => other.tile === lay.tile).length > 1)
         await click(page.locator(`#stage [data-end=${lay.end}]`));

@@ -39,6 +39,41 @@ onPage("a whole game of draughts against an agent is played and scored", {}, asy
   );
 });
 
+onPage("a series of the draw game is played to 100 points, and no hidden tile is sent", {}, async (page) => {
+  /** @type {string[]} */
+  const leaks = [];
+  page.on("response", async (response) => {
+    /** @type {Partial<import("../page/types.js").Reply>} */
+    const reply = await response.json().catch(() => ({}));
+    const { board, players, turn, viewer } = reply.scene ?? {};
+    if (board?.kind !== "dominoes" || turn === null) return;
+    const own = board.hands[players?.[viewer ?? -1]?.seat ?? -1]?.tiles ?? [];
+    const known = [...own, ...board.line.map((laid) => laid.join("-"))];
+    const sent = JSON.stringify(reply).match(/\b[0-6]-[0-6]\b/g) ?? [];
+    leaks.push(
+      ...sent.filter((name) => !known.includes(name) && !known.includes([...name].reverse().join(""))),
+    );
+  });
+  let now = await newGame(page, "Dominoes", { draw: "yes", score: "points", "who-1": "medium" });
+  assert.equal(await page.locator("#stage .undealt .tile").count(), 14);
+  let [total, drew] = [0, false];
+  for (;;) {
+    now = await playOn(page, now);
+    assert.ok(now.board.kind === "dominoes");
+    const [first = 0, second = 0] = now.board.hands.map(({ tiles }) =>
+      [...tiles.join("").replaceAll("-", "")].reduce((sum, pips) => sum + Number(pips), 0),
+    );
+    total += Math.abs(first - second);
+    drew ||= now.moves.some(({ player, text }) => player === 0 && text === "draw");
+    const scores = (await page.locator("#players output").allTextContents()).map(Number);
+    assert.equal((scores[0] ?? 0) + (scores[1] ?? 0), total);
+    if (Math.max(...scores) >= 100) break;
+    now = await change(page, () => press(page, "Next game"));
+  }
+  assert.match(await page.innerText("#status"), /won the series to 100/);
+  assert.deepEqual([drew, leaks, await page.isVisible("#next")], [true, [], false]);
+});
+
 onPage("a whole household game is played by drag, keyboard and click, with a huff", {}, async (page) => {
   await newGame(page, "Draughts", { rules: "household", "who-1": "" });
   await change(page, () => square(page, 11).dragTo(square(page, 15)));

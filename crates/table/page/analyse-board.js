@@ -3,7 +3,7 @@
 import { button, classes, fill, html, part } from "./dom.js";
 import { focusFirst } from "./focus.js";
 import { DraughtsPlay } from "./play-draughts.js";
-import { drawLine, rack } from "./tiles.js";
+import { drawLine, rack, undealt } from "./tiles.js";
 
 /** @import { DominoesBoard, Frame } from "./types.js" */
 
@@ -50,6 +50,12 @@ export class AnalysisBoard {
     const cloth = html("div", { class: "cloth" }, drawLine(board, part("study-stage").clientWidth));
     const tries = legal.map((move) => button(move, () => this.#tryMove(move)));
     const offers = html("div", { class: "offers" }, tries.length > 0 && html("span", {}, "Try"), ...tries);
-    return html("div", { class: "dominoes" }, html("div", { class: "racks" }, ...racks), cloth, offers);
+    return html(
+      "div",
+      { class: "dominoes" },
+      html("div", { class: "racks" }, ...racks, undealt(board)),
+      cloth,
+      offers,
+    );
   }
 }

@@ -51,7 +51,7 @@ export function drawGraph(study, review, ply, go) {
   graph.hidden = study.frames.length < 2;
   const known = review.judgements.toReversed();
   const points = known.flatMap(({ ply, value, mark }) =>
-    value === null ? [] : [{ x: ply, y: value, mark }],
+    value === null ? [] : [{ x: ply, y: Math.max(-1, Math.min(1, value)), mark }],
   );
   const [width, right] = [graph.clientWidth || 320, Math.max(1, study.frames.length - 1)];
   const first = sideNames(study)[0] ?? "";

@@ -9,6 +9,7 @@ import { forgetSearch, listGames, searchFor, startGameList } from "./game-list.j
 import { chosenJudge, listJudges, refreshJudges, startJudges } from "./judges.js";
 import { recall, remember } from "./memory.js";
 import { OpenFile } from "./open-file.js";
+import { meaningOfValues } from "./opinions.js";
 import { Review } from "./review.js";
 
 /** @import { Analysis, Choice, Frame, Setup } from "./types.js" */
@@ -177,6 +178,7 @@ function drawJudgement() {
   markMoves(review);
   drawGraph(study, review, branch ?? ply, goInGame);
   fill(part("verdict"), verdict(found));
+  fill(part("study-values"), meaningOfValues(study.payoff_scale));
   const choices = found?.choices.length ? found.choices : weighed;
   const played = branch === null ? (frames[ply]?.played ?? null) : null;
   // A table that was built anew between a press and its release would lose the click.

@@ -3,6 +3,7 @@
 import { ask, sentence } from "./api.js";
 import { button, classes, fill, find, html, onClick, part, percent } from "./dom.js";
 import { recall, remember } from "./memory.js";
+import { signed } from "./opinions.js";
 import { tilePicture } from "./tiles.js";
 
 /** @import { Chances, Odds } from "./types.js" */
@@ -41,6 +42,10 @@ function bar(chances) {
   return html("div", { class: "chances" }, ...parts);
 }
 
+/** @param {[number, number] | null} interval @param {number} factor */
+const margin = (interval, factor) =>
+  interval ? `± ${((factor * (interval[1] - interval[0])) / 2).toFixed(1)}` : "";
+
 /** @param {Odds} odds */
 function draw(odds) {
   const figures = /** @type {const} */ (["win", "draw", "loss"]).map((verdict) =>
@@ -53,23 +58,29 @@ function draw(odds) {
       tilePicture(lead.tile),
       html("span", {}, lead.tile),
       bar(lead),
-      html("output", {}, percent(lead.win, 2)),
-      html("small", {}, lead.win_ci ? `± ${(50 * (lead.win_ci[1] - lead.win_ci[0])).toFixed(1)}` : ""),
+      html("output", {}, lead.points === null ? percent(lead.win, 2) : signed(lead.points)),
+      html("small", {}, lead.points === null ? margin(lead.win_ci, 100) : margin(lead.points_ci, 1)),
     ),
   );
+  const measure = odds.points === null ? "The chance of winning" : "The points to expect";
+  const ranking = odds.points === null ? " In the ranking, a draw counts as half a win." : "";
+  const points =
+    odds.points !== null &&
+    html("p", {}, html("b", {}, `${signed(odds.points)} points a game `), margin(odds.points_ci, 1));
   const blind = [
     html("h2", {}, `Best blind lead: ${odds.tile}`),
     html(
       "p",
       { class: "aside" },
-      "The chance of winning when you choose the lead without seeing the other hands. In the ranking, a draw counts as half a win.",
+      `${measure} when you choose the lead without seeing the other hands.${ranking}`,
     ),
-    html("ol", { class: "leads", "aria-label": "The chance of winning with each lead" }, ...leads),
+    html("ol", { class: "leads", "aria-label": `${measure} with each lead` }, ...leads),
   ];
   fill(
     part("odds-result"),
     html("div", { class: "figures" }, ...figures),
     bar(odds),
+    points,
     html("p", { class: "aside" }, `${odds.method} The lead is played in the same way.`),
     html("code", { class: "aside" }, odds.command),
     ...(leads.length ? blind : [html("p", { class: "aside" }, "Working out each lead…")]),
@@ -97,7 +108,7 @@ async function update(tiles) {
   );
   if (missing) return;
   try {
-    const game = `dominoes:players=${field("players")},hand=${size()}`;
+    const game = `dominoes:players=${field("players")},hand=${size()},draw=${field("draw")},score=${field("score")}`;
     // The hand's own figure is ready long before those of its leads.
     for (const brief of [true, false])
       draw(await ask("odds", { game, hand: hand.join(","), play: field("play"), brief }, signal));

@@ -5,8 +5,11 @@ import { classes, html } from "./dom.js";
 /** @param {number} value */
 export const signed = (value) => `${value < -0.005 ? "−" : "+"}${Math.abs(value).toFixed(2)}`;
 
-export const WHAT_THE_FIGURES_MEAN =
-  "A value runs from −1, a sure loss for the mover, through 0, an even game, to +1, a sure win. Visits count the search's work on a move.";
+/** @param {number | null} payoffScale */
+export const meaningOfValues = (payoffScale) =>
+  payoffScale === null
+    ? "A value runs from −1, a sure loss for the mover, through 0, an even game, to +1, a sure win."
+    : `A value is the points that the mover can expect to win, divided by ${payoffScale}.`;
 
 /** @param {import("./types.js").Evaluation} evaluation */
 export function opinionTable({ best, moves }) {

@@ -1,13 +1,15 @@
 // Playing dominoes: the hands, the line, and laying a tile at an end.
 
-import { button, classes, fill, follow, html } from "./dom.js";
+import { button, classes, fill, follow, html, paced, pause } from "./dom.js";
 import { focusFirst } from "./focus.js";
-import { drawLine, rack, tilePicture } from "./tiles.js";
+import { drawLine, rack, tilePicture, undealt } from "./tiles.js";
 
 /** @import { Action, DominoesBoard, End, Hand, Snapshot } from "./types.js" */
 
 /** A tile that is dropped within so many tiles' lengths of an end was put there. */
 const NEAR = 1.5;
+/** Long enough to see each tile that is drawn. */
+const DRAW_MS = 300;
 
 export class DominoesPlay {
   #others = html("div", { class: "racks" });
@@ -24,7 +26,7 @@ export class DominoesPlay {
   #width = 0;
   #act;
 
-  /** @param {(action: Action) => void} act */
+  /** @param {(action: Action) => Promise<void>} act */
   constructor(act) {
     this.#act = act;
     new ResizeObserver(() => {
@@ -74,6 +76,16 @@ export class DominoesPlay {
     this.#act({ do: "place", tile: lay?.text ?? tile, end });
   }
 
+  /** Every draw is forced, so one press draws until a tile fits or none is left. */
+  async #drawTiles() {
+    let version;
+    while (this.#shown?.board.must_draw && this.#shown.snapshot.version !== version) {
+      version = this.#shown.snapshot.version;
+      await this.#act({ do: "move", move: "draw" });
+      await pause(paced(DRAW_MS));
+    }
+  }
+
   /** Lays a dragged tile at the end where it was put. Elsewhere on the cloth, a drop is as a click. @param {string} tile @param {PointerEvent} event */
   #drop(tile, { clientX, clientY }) {
     const cloth = this.#cloth.getBoundingClientRect();
@@ -120,9 +132,7 @@ export class DominoesPlay {
           hand ? rack(hand) : null,
         );
       });
-    const aside = rack({ ...board.aside, count: board.aside.tiles.length });
-    const outOfPlay = html("figure", {}, html("figcaption", {}, "Out of play"), aside);
-    fill(this.#others, ...racks, board.aside.tiles.length > 0 && outOfPlay);
+    fill(this.#others, ...racks, undealt(board));
     this.#drawLine();
     const hand = board.hands[own?.seat ?? -1];
 
@@ -136,6 +146,7 @@ export class DominoesPlay {
     const ways = board.legal.filter((lay) => lay.tile === tile);
     const marks = classes(
       tile === this.#held && "held",
+      tile === board.drawn && "drawn",
       hand.face_up.includes(tile) && "face-up",
       !snapshot.laws && snapshot.turn === snapshot.viewer && !ways.length && "idle",
       ways.some((lay) => lay.text === snapshot.hint?.best) && "hint",
@@ -182,6 +193,7 @@ export class DominoesPlay {
       snapshot.curtain && button(look, () => this.#act({ do: "look" }), { class: "primary" }),
       board.must_pass &&
         button("Can't go", () => this.#act({ do: "move", move: "pass" }), { class: "primary" }),
+      board.must_draw && button("Draw until a tile fits", () => this.#drawTiles(), { class: "primary" }),
       inPlay &&
         button("Expose a tile", toggle, { "aria-pressed": String(this.#showing), "data-key": "expose" }),
       // Where an agent sits, it challenges first.

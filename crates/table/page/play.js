@@ -16,7 +16,7 @@ import {
   seedField,
 } from "./dom.js";
 import { focusFirst } from "./focus.js";
-import { opinionTable, WHAT_THE_FIGURES_MEAN } from "./opinions.js";
+import { meaningOfValues, opinionTable } from "./opinions.js";
 import { DominoesPlay } from "./play-dominoes.js";
 import { DraughtsPlay } from "./play-draughts.js";
 import { Session } from "./session.js";
@@ -63,9 +63,9 @@ function reportLoss(restored) {
 }
 
 /** @param {Snapshot} snapshot */
-function status({ players, turn, result }) {
+function status({ players, turn, result, series_result }) {
   const player = players[turn ?? -1];
-  if (!player) return result ?? "";
+  if (!player) return [series_result, result].filter(Boolean).join(" ");
   if (!player.person) return `${player.name} is thinking…`;
   return player.name === "You" ? "Your move" : `${player.name} to move`;
 }
@@ -80,7 +80,9 @@ async function draw(snapshot, before, id) {
 
   part("play").dataset.game = board.kind;
   part("play").dataset.version = `${id}/${snapshot.version}`;
-  const [headline = "", ...cause] = status(snapshot).split(/(?<= (?:won|drew)\.)/);
+  const [headline = "", ...cause] = status(snapshot).split(
+    /(?<= (?:won|drew|won the series to \d+, with [\d.]+)\.)(?= )/,
+  );
   fill(part("status"), headline, cause.length > 0 && html("small", {}, ...cause));
   const name =
     board.kind === "dominoes"
@@ -90,7 +92,7 @@ async function draw(snapshot, before, id) {
         : "Draughts";
   fill(
     part("occasion"),
-    `${name} · game ${snapshot.number} · ${snapshot.laws ? "under the laws" : "friendly"}`,
+    `${name} · game ${snapshot.number}${snapshot.target ? ` · first to ${snapshot.target}` : ""} · ${snapshot.laws ? "under the laws" : "friendly"}`,
   );
   drawLists(snapshot);
   drawButtons(snapshot);
@@ -104,7 +106,7 @@ async function draw(snapshot, before, id) {
 }
 
 /** @param {Snapshot} snapshot */
-function drawWhy({ hint, reason, no_reason, moves }) {
+function drawWhy({ hint, reason, no_reason, moves, payoff_scale }) {
   const [why, evaluation] = [find("why", HTMLDetailsElement), hint ?? reason];
   why.hidden = !evaluation && !no_reason;
   why.open ||= hint !== null;
@@ -113,7 +115,11 @@ function drawWhy({ hint, reason, no_reason, moves }) {
   fill(
     part("why-body"),
     evaluation && opinionTable(evaluation),
-    html("p", { class: "aside" }, evaluation ? WHAT_THE_FIGURES_MEAN : no_reason),
+    html(
+      "p",
+      { class: "aside" },
+      evaluation ? `${meaningOfValues(payoff_scale)} Visits count the search's work on a move.` : no_reason,
+    ),
   );
 }
 
@@ -168,7 +174,7 @@ function drawButtons(snapshot) {
   enable("download", snapshot.can_download);
   enable("review", snapshot.can_download && (over || !snapshot.laws));
   fill(part("hint"), snapshot.warned ? "Ask, and lose" : "Hint");
-  part("between").hidden = !over;
+  part("between").hidden = !over || snapshot.series_result !== null;
 
   const begun = snapshot.moves.some(({ player }) => snapshot.players[player]?.person);
   part("consent-box").hidden = !isDominoes || !snapshot.laws || over || (begun && !snapshot.consent);

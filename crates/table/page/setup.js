@@ -61,7 +61,15 @@ function chosen() {
     ...(shuffle.value && !shuffle.hidden ? { shuffle: Number(shuffle.value) } : {}),
   }));
   if (!isDominoes()) return { game: `draughts:rules=${laws ? "household" : field("rules")}`, players, laws };
-  const options = ["players", "hand", "lead", "block", ...(players.length === 4 ? ["partners"] : [])];
+  const options = [
+    "players",
+    "hand",
+    "lead",
+    "block",
+    "draw",
+    "score",
+    ...(players.length === 4 ? ["partners"] : []),
+  ];
   const game = `dominoes:${options.map((name) => `${name}=${field(name)}`).join(",")}`;
   return {
     game,

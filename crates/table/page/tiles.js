@@ -50,13 +50,22 @@ export function tilePicture(tile) {
   return svg("svg", attributes, drawTile(tile?.split("-").map(Number) ?? [], UPRIGHT));
 }
 
-/** Small tiles, face down where they are hidden. @param {import("./types.js").Hand} hand */
+/** Small tiles, face down where they are hidden. @param {{count: number, tiles: (string | null)[]}} hand */
 export function rack({ count, tiles }) {
   return html(
     "div",
     { class: "rack" },
     ...Array.from({ length: count }, (_, at) => tilePicture(tiles[at] ?? null)),
   );
+}
+
+/** The boneyard with its next tile first, or else any tiles that lie face up out of play. @param {import("./types.js").DominoesBoard} board */
+export function undealt({ aside, boneyard }) {
+  const tiles = boneyard ?? aside.tiles;
+  const caption = boneyard ? `Boneyard: ${boneyard.length || "none"} left` : "Out of play";
+  const figure = html("figure", { class: "undealt" }, html("figcaption", {}, caption));
+  figure.append(rack({ count: tiles.length, tiles }));
+  return (boneyard !== null || tiles.length > 0) && figure;
 }
 
 /**

@@ -46,8 +46,13 @@ export interface DominoesBoard {
   /** By seat. */
   hands: Hand[];
   aside: Hand;
+  /** In the draw game, the tiles left to draw in order. Only one that is face up has its name. */
+  boneyard: (string | null)[] | null;
+  /** The tile that the viewer has just drawn. */
+  drawn: string | null;
   legal: Lay[];
   must_pass: boolean;
+  must_draw: boolean;
 }
 
 export type Board = DraughtsBoard | DominoesBoard;
@@ -93,6 +98,11 @@ export interface Snapshot {
   /** How many of the notices belong to earlier turns. */
   past_notices: number;
   result: string | null;
+  /** In a game for points, those that a move's value of 1 stands for. */
+  payoff_scale: number | null;
+  /** The score that ends the series, and who has reached it. */
+  target: number | null;
+  series_result: string | null;
   can_undo: boolean;
   can_download: boolean;
   warned: boolean;
@@ -126,6 +136,7 @@ export interface Setup {
   laws?: boolean;
   consent?: boolean;
   expose?: number;
+  target?: number;
   start?: string;
   moves?: string[];
 }
@@ -179,6 +190,7 @@ export interface Analysis extends Listing {
   game: string;
   start: string;
   sides: number;
+  payoff_scale: number | null;
   names: string[];
   result: string | null;
   problem: string | null;
@@ -215,6 +227,8 @@ export interface Chances {
   win_ci: [number, number] | null;
   draw: number;
   loss: number;
+  points: number | null;
+  points_ci: [number, number] | null;
 }
 
 export interface Odds extends Chances {

@@ -29,6 +29,8 @@ pub(crate) struct Snapshot {
     /// How many of the notices belong to earlier turns.
     pub past_notices: usize,
     pub result: Option<String>,
+    /// In a game for points, those that a move's value of 1 stands for.
+    pub payoff_scale: Option<f32>,
     /// The score that ends the series, if one does.
     pub target: Option<u32>,
     /// Who has reached it.

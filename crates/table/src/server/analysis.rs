@@ -2,7 +2,7 @@
 
 use std::ops::Range;
 
-use parlour_core::{AnyGame, Context, Error, Game, Playing, Result, Seat, with_game};
+use parlour_core::{AnyGame, Context, Error, Game, Outcome, Playing, Result, Seat, with_game};
 use parlour_records::{NoteKind, Record};
 use parlour_study::{AnalyseSpec, Job, Registry};
 use serde::{Deserialize, Serialize};
@@ -36,6 +36,8 @@ pub(super) struct Analysis {
     warnings: Vec<String>,
     /// For the side of seat 0, if the rules have ended the game.
     final_value: Option<f32>,
+    /// In a game for points, those that a value of 1 stands for.
+    payoff_scale: Option<f32>,
     frames: Vec<Frame>,
     /// The first, and one for each time that the players went on past a draw by rule.
     parts: Vec<Part>,
@@ -87,6 +89,10 @@ fn open_parts(file: &Collection, number: usize, max_parts: usize) -> Result<Anal
         (None, _) => format!("Seat {seat}"),
     };
     let (names, outcome): (Vec<_>, _) = ((0..seats).map(name).collect(), round.outcome());
+    let final_value = |outcome: Outcome| match game {
+        AnyGame::Dominoes(game) => record.play(&game).map(|end| game.scaled_payoff(end.state(), outcome, 0)),
+        AnyGame::Draughts(_) => Ok(outcome.verdict(0).value()),
+    };
     Ok(Analysis {
         count: file.games.len(),
         number,
@@ -96,7 +102,8 @@ fn open_parts(file: &Collection, number: usize, max_parts: usize) -> Result<Anal
         names,
         problem: stored.fault.clone().or(file.cut_short.clone()).or(left_out(&record, plies)),
         warnings: stored.warnings.clone(),
-        final_value: outcome.map(|outcome| outcome.verdict(0).value()),
+        final_value: outcome.map(final_value).transpose()?,
+        payoff_scale: with_game!(game, game => game.payoff_scale()),
         frames,
         parts,
         game: record.game,

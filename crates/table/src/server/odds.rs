@@ -39,6 +39,9 @@ struct Chances {
     win_ci: Option<[f64; 2]>,
     draw: f64,
     loss: f64,
+    /// In a game for points.
+    points: Option<f64>,
+    points_ci: Option<[f64; 2]>,
 }
 
 #[derive(Serialize)]
@@ -70,7 +73,12 @@ pub(super) fn answer(query: &OddsQuery, context: &Context) -> Result<Odds> {
         tokio::time::sleep(MAX_TIME).await;
         stop.store(true, Ordering::Relaxed);
     });
-    let exact = game.players() == 2 && hand.len() <= if query.play == "random" { 5 } else { 7 };
+    let largest_exact = match query.play.as_str() {
+        "random" if game.for_points() => 4,
+        "random" => 5,
+        _ => 7,
+    };
+    let exact = game.players() == 2 && !game.draws() && hand.len() <= largest_exact;
     let (play, sizes) = match query.play.as_str() {
         BEST => (AnalyseSpec::playout_agent(&game), vec![Some(AnalyseSpec::GAMES)]),
         play => (play, if exact { vec![None] } else { SAMPLES.map(Some).into() }),
@@ -97,13 +105,16 @@ fn odds(
     let leads = if game.lead() == Lead::Double { hand.highest_lead().into_iter().collect() } else { hand };
     let leads = leads.iter().filter(|_| !query.brief).map(|lead| chances(query, Some(lead), games, context));
     let mut leads = leads.collect::<Result<Vec<_>>>()?;
-    let score = |lead: &Chances| lead.win + lead.draw / 2.0;
-    leads.sort_by(|a, b| score(b).total_cmp(&score(a)).then(b.tile.cmp(&a.tile)));
+    let merit = |lead: &Chances| lead.points.unwrap_or(lead.win + lead.draw / 2.0);
+    leads.sort_by(|a, b| merit(b).total_cmp(&merit(a)).then(b.tile.cmp(&a.tile)));
     let tile = leads.first().and_then(|best| best.tile.clone());
     let (flag, method) = games.map_or(("--exact".into(), "Exact, over every deal.".into()), |games| {
         // 1.96 standard errors of an even chance, which is the widest case.
         let (deals, margin) = (thousands(games), 98.0 / (games as f64).sqrt());
-        (format!("--games {games}"), format!("From {deals} deals, so within about {margin:.1} points."))
+        (
+            format!("--games {games}"),
+            format!("From {deals} deals, so within about {margin:.1} percentage points."),
+        )
     });
     let command = format!("parlour odds {game} --agent {} --hand {hand} {flag}", query.play);
     Ok(Odds { overall: Chances { tile, ..chances(query, None, games, context)? }, method, command, leads })
@@ -116,5 +127,7 @@ fn chances(query: &OddsQuery, lead: Option<Tile>, games: Option<u64>, context: &
     (spec.hand, spec.moves, spec.exact) = (Some(query.hand.clone()), tile.clone(), games.is_none());
     let odds = spec.run(&Registry::default(), context)?.overall;
     let [win, draw, loss] = odds.chances;
-    Ok(Chances { tile, win, win_ci: odds.estimate(win).interval, draw, loss })
+    let (points, points_ci) =
+        (odds.points.map(|points| points.value), odds.points.and_then(|points| points.interval));
+    Ok(Chances { tile, win, win_ci: odds.estimate(win).interval, draw, loss, points, points_ci })
 }

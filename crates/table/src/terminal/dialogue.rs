@@ -146,7 +146,10 @@ impl<R: BufRead, W: Write> Dialogue<R, W> {
             Command::Help => self.say(command::HELP),
             Command::Why => {
                 let none = snapshot.no_reason.as_deref().unwrap_or("the last move was not an agent's");
-                self.say(&draw::opinions(snapshot.reason.as_ref().ok_or_else(|| Error::usage(none))?))
+                self.say(&draw::opinions(
+                    snapshot.reason.as_ref().ok_or_else(|| Error::usage(none))?,
+                    snapshot.payoff_scale,
+                ))
             }
             Command::Save(path) => {
                 if !self.saved.contains(&path) {
@@ -171,8 +174,10 @@ impl<R: BufRead, W: Write> Dialogue<R, W> {
         }
         let Some(search) = search else { return Ok(()) };
         self.session.apply(search.run())?;
-        let hint = self.session.snapshot().hint;
-        hint.iter().try_for_each(|hint| self.say(&format!("Hint: {}\n{}", hint.best, draw::opinions(hint))))
+        let Snapshot { hint, payoff_scale, .. } = self.session.snapshot();
+        hint.iter().try_for_each(|hint| {
+            self.say(&format!("Hint: {}\n{}", hint.best, draw::opinions(hint, payoff_scale)))
+        })
     }
 
     /// Has the next person take up their hand. Returns false if there is a line to obey first, or none.

@@ -145,7 +145,11 @@ pub(super) fn score(snapshot: &Snapshot) -> String {
     }
 }
 
-pub(super) fn opinions(evaluation: &Evaluation) -> String {
+pub(super) fn opinions(evaluation: &Evaluation, payoff_scale: Option<f32>) -> String {
+    let meaning = match payoff_scale {
+        Some(scale) => format!("A value of +1 stands for {scale} points won by the mover"),
+        None => "A value runs from -1, a sure loss for the mover, to +1, a sure win".into(),
+    };
     let rows = evaluation.moves.iter().map(|opinion| {
         let value =
             opinion.value.map_or("-".into(), |value| format!("{value:+.2}").replace("-0.00", "+0.00"));
@@ -153,5 +157,5 @@ pub(super) fn opinions(evaluation: &Evaluation) -> String {
     });
     format!("  {:<14}{:>6}{:>9}", "move", "value", "visits")
         + &rows.collect::<String>()
-        + "\nA value runs from -1, a sure loss for the mover, to +1, a sure win. Visits are the search's effort."
+        + &format!("\n{meaning}. Visits are the search's effort.")
 }
