@@ -127,7 +127,8 @@ def test_a_folder_is_not_resumed_with_a_net_that_has_changed(tmp_path):
 
 def test_samples_of_a_game_for_points_have_its_payoffs():
     data = parlour.samples("dominoes:draw=yes,score=points", games=50, seed=1)
-    assert np.array_equal(np.sign(data.payoff), data.result)
+    # A loser who is left with the double blank gives nothing away.
+    assert np.all((np.sign(data.payoff) == data.result) | (data.payoff == 0))
     assert data.payoff.max() > 10 and np.abs(data.value).max() <= 1
 
 
