@@ -76,6 +76,17 @@ impl<G: Game, E: Evaluator<G>> Policy<G, E> {
         &self.chances
     }
 
+    /// The place of the first of the likeliest `moves`, which is that of the largest logit.
+    #[inline]
+    pub(crate) fn favourite(&mut self, game: &G, seat: Seat, view: &G::View, moves: &[G::Move]) -> usize {
+        let logits = &mut self.chances;
+        logits.clear();
+        if moves.len() > 1 {
+            self.evaluator.logits(game, seat, view, moves, logits);
+        }
+        (0..logits.len()).fold(0, |best, index| if logits[index] > logits[best] { index } else { best })
+    }
+
     /// Lists the legal moves of `state`, and returns them with their chances.
     #[inline]
     pub fn choices(&mut self, game: &G, state: &G::State) -> (&[G::Move], &[f32]) {

@@ -141,7 +141,7 @@ impl<G: Game, E: Evaluator<G>> Agent<G> for Searcher<G, E> {
             return Ok(*only);
         }
         if self.budget == Budget::Count(0) {
-            let best = favourite(self.tree.policy.chances(turn.game, turn.seat, turn.view, turn.legal));
+            let best = self.tree.policy.favourite(turn.game, turn.seat, turn.view, turn.legal);
             return self.tree.policy.evaluator.check().map(|()| turn.legal[best]);
         }
         self.search(turn, true, rng)?;
@@ -181,7 +181,7 @@ impl<G: Game, E: Evaluator<G>> Agent<G> for Searcher<G, E> {
     fn chances(&mut self, turn: &Turn<'_, G>) -> Option<Vec<f64>> {
         (self.budget == Budget::Count(0))
             .then(|| {
-                let best = favourite(self.tree.policy.chances(turn.game, turn.seat, turn.view, turn.legal));
+                let best = self.tree.policy.favourite(turn.game, turn.seat, turn.view, turn.legal);
                 (0..turn.legal.len()).map(|index| f64::from(index == best)).collect()
             })
             .filter(|_| self.tree.policy.evaluator.check().is_ok())
@@ -200,8 +200,4 @@ fn best_of_noisy<M: Copy>(edges: &[Edge<M>]) -> Option<M> {
         |edge: &Edge<M>| edge.mean + (LASTING_PULL + FADING_PULL / sims) * libm::logf(edge.prior.max(1e-9));
     let tried = edges.iter().filter(|edge| edge.visits as f32 > ENOUGH * sims / edges.len() as f32);
     tried.max_by(|a, b| merit(a).total_cmp(&merit(b))).map(|edge| edge.choice)
-}
-
-fn favourite(chances: &[f32]) -> usize {
-    (0..chances.len()).fold(0, |best, index| if chances[index] > chances[best] { index } else { best })
 }

@@ -37,19 +37,41 @@ const EFFECT: usize = LEFT_OPEN + 4 * 7;
 /// The place of each number when the open ends come first, then the suits of which the hand holds most.
 #[inline(always)]
 fn suit_ranks(view: &View) -> [u8; 7] {
-    let keys: [u32; 7] = std::array::from_fn(|number| {
-        let (number, suit) = (number as u8, TileSet::suit(number as u8));
-        let is_end = view.line.ends().is_some_and(|ends| ends.contains(&number));
-        let (held, unseen) = (view.hand() & suit, view.unseen & suit);
-        let key = (usize::from(is_end) * 8 + held.len()) * 2 + (held & TileSet::DOUBLES).len();
-        ((key * 8 + unseen.len()) * 8) as u32 + u32::from(number)
-    });
-    keys.map(|key| keys.iter().filter(|&&other| other > key).count() as u8)
+    // With an eighth number that ranks last, each step fills one vector register.
+    let (ends, mut keys, mut ranks) = (view.line.ends().unwrap_or([7; 2]), [0; 8], [0; 8]);
+    for (number, key) in (0..7).zip(&mut keys) {
+        let (held, unseen) = (view.hand() & TileSet::suit(number), view.unseen & TileSet::suit(number));
+        let is_end = (ends[0] == number) | (ends[1] == number);
+        let strength = (usize::from(is_end) * 8 + held.len()) * 2 + (held & TileSet::DOUBLES).len();
+        *key = ((strength * 8 + unseen.len()) * 8) as i16 + i16::from(number);
+    }
+    for other in keys {
+        ranks.iter_mut().zip(keys).for_each(|(rank, key)| *rank += i16::from(other > key));
+    }
+    std::array::from_fn(|number| ranks[number] as u8)
 }
 
 #[inline(always)]
 fn renamed(tile: Tile, ranks: &[u8; 7]) -> usize {
     Tile::new(ranks[usize::from(tile.high())], ranks[usize::from(tile.low())]).index()
+}
+
+/// A bit for each of the `tiles`, once renamed.
+#[inline(always)]
+fn all_renamed(tiles: TileSet, ranks: &[u8; 7]) -> u32 {
+    let mut bits = 0;
+    for tile in tiles.iter() {
+        bits |= 1 << renamed(tile, ranks);
+    }
+    bits
+}
+
+/// Turns on the inputs from `first` on whose `bits` are set. One by one, each would wait for the last to be stored.
+#[inline(always)]
+fn set_bits(inputs: &mut Inputs, first: usize, bits: u32) {
+    let placed = u128::from(bits) << (first % 64);
+    inputs.0[first / 64] |= placed as u64;
+    inputs.0[first / 64 + 1] |= (placed >> 64) as u64;
 }
 
 /// What the draws so far tell a seat of the game for two.
@@ -119,23 +141,32 @@ impl Encode for Dominoes {
     fn encode(&self, view: &View, moves: &[Move], features: &mut Vec<u16>) -> Inputs {
         let (line, hand, ranks) = (&view.line, view.hand(), suit_ranks(view));
         for &chosen in moves {
-            features.extend(self.move_features(view, &ranks, chosen).map(|feature| feature as u16));
+            let [a, b, c, d, e] = self.move_features(view, &ranks, chosen);
+            features.extend_from_slice(&[a as u16, b as u16, c as u16, d as u16, e as u16]);
         }
         let mut inputs = Inputs::default();
-        hand.iter().for_each(|tile| inputs.set(HELD + renamed(tile, &ranks)));
+        set_bits(&mut inputs, HELD, all_renamed(hand, &ranks));
         for places in 0..self.players() {
             let seat = self.seat_after(view, places);
-            line.laid_by(seat).iter().for_each(|tile| inputs.set(LAID + places * 28 + renamed(tile, &ranks)));
+            set_bits(&mut inputs, LAID + places * 28, all_renamed(line.laid_by(seat), &ranks));
             inputs.set(COUNTS + places * 9 + line.count(seat).min(8));
         }
-        for (number, rank) in (0..).zip(ranks) {
-            let (base, suit) = (SUITS + usize::from(rank) * SUIT_INPUTS, TileSet::suit(number));
-            inputs.set(base + SUIT_NUMBER + usize::from(number));
-            inputs.set(base + SUIT_HELD + (hand & suit).len().min(4));
-            inputs.set(base + SUIT_UNSEEN + (view.unseen & suit).len());
-            for places in (1..self.players()).filter(|&places| self.lacks_suit(view, places, number)) {
-                inputs.set(base + SUIT_LACKED + places - 1);
+        let mut suits = [0; 8];
+        for (number, bits) in (0..7).zip(&mut suits) {
+            let suit = TileSet::suit(number);
+            *bits = 1 << (SUIT_NUMBER + usize::from(number))
+                | 1 << (SUIT_HELD + (hand & suit).len().min(4))
+                | 1 << (SUIT_UNSEEN + (view.unseen & suit).len());
+        }
+        for places in 1..self.players() {
+            for (number, bits) in (0..7).zip(&mut suits) {
+                *bits |= u32::from(self.lacks_suit(view, places, number)) << (SUIT_LACKED + places - 1);
             }
+        }
+        let mut ranked = [0; 7];
+        ranks.into_iter().zip(suits).for_each(|(rank, bits)| ranked[usize::from(rank)] = bits);
+        for (rank, bits) in ranked.into_iter().enumerate() {
+            set_bits(&mut inputs, SUITS + rank * SUIT_INPUTS, bits);
         }
         let next = self.seat_after(view, 1);
         let possible = view.unseen - line.lacking(next);
