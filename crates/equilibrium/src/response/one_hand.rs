@@ -5,11 +5,14 @@ use parlour_core::dominoes::{Account, Deals, Dominoes, Line, Move, TileSet};
 use parlour_core::{Agent, Context, Result, Seat};
 use serde::{Deserialize, Serialize};
 
+use super::settled::settled_score;
 use crate::node::{Node, after, agent_chances, laid};
 use crate::range::{Range, Split};
 
 /// A step with fewer opposing hands is too short to be worth a look at whether to stop, or ordering its moves.
 const MANY_HANDS: usize = 16;
+/// With more tiles than this in the two hands, too few deals are settled to be worth looking for.
+const FEW_TILES: usize = 8;
 
 /// What one hand scores against an agent, over every hand that the agent may hold.
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
@@ -88,13 +91,21 @@ fn loss(walk: &mut Walk<'_>, line: &Line, hand: TileSet, range: &Range, play: Pl
     let node = Node { game, line, history: &walk.history };
     if line.turn() != walk.seat {
         let (mut split, seen) = (walk.spare.pop().unwrap_or_default(), walk.sees_all.then_some(hand));
+        let late_ends = line.ends().filter(|_| hand.len() + line.count(line.turn()) <= FEW_TILES);
+        let mut sum = 0.0;
         split.fill(
             node,
             range,
             #[inline(always)]
-            |other, _, moves| agent_chances(walk.agent, node, other, seen, moves),
+            |other, weight, moves| match late_ends.and_then(|ends| settled_score(ends, other, hand)) {
+                // It is counted now, and follows no move.
+                Some(score) => {
+                    sum += f64::from(weight * score);
+                    Vec::new()
+                }
+                None => agent_chances(walk.agent, node, other, seen, moves),
+            },
         );
-        let mut sum = 0.0;
         for chosen in split.moves() {
             let play = match play {
                 Play::Best(limit) if sum >= limit => break,
