@@ -50,7 +50,7 @@ pub struct EquilibriumSpec {
     /// Start from this net: a run's folder or its strategy file. Up to four tiles, a table is made without it
     #[arg(long, value_name = "DIR")]
     pub from: Option<PathBuf>,
-    /// Sample the bounds from this many hands in each seat [default: 50, 12 or 4, for five to seven tiles]
+    /// Sample the last bounds from this many hands in each seat [default: 50, 12 or 4, for five to seven tiles]
     #[arg(long, value_name = "N")]
     pub hands: Option<u64>,
     /// Prove the last bounds over every hand, of up to five tiles [default: up to four]
@@ -105,11 +105,12 @@ impl EquilibriumSpec {
     /// The hands whose responses give the bounds after so many iterations. Each sample is a fresh one.
     fn hands(&self, game: &Dominoes, iterations: u64, is_last: bool) -> Result<Hands> {
         let seed = parlour_core::random::mix(self.seed) ^ iterations;
-        match (self.hands, game.hand_size()) {
-            _ if self.exact && is_last => self.hands(game, iterations, false).and_then(|_| Hands::all(game)),
-            (Some(count), _) => Hands::sampled(count, seed),
-            (None, size @ 5..) => Hands::sampled([50, 12, 4][size - 5], seed),
-            (None, _) => Ok(Hands::All),
-        }
+        let usual = game.hand_size().checked_sub(5).map(|beyond| [50, 12, 4][beyond]);
+        let count = match (self.hands, usual) {
+            (Some(asked), Some(usual)) if !is_last => Some(asked.min(usual)),
+            (asked, usual) => asked.or(usual),
+        };
+        let hands = count.map_or(Ok(Hands::All), |count| Hands::sampled(count, seed))?;
+        if self.exact && is_last { Hands::all(game) } else { Ok(hands) }
     }
 }

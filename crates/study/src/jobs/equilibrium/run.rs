@@ -18,8 +18,10 @@ use crate::{Present, Saved};
 
 const CHECKPOINT: &str = "checkpoint.bin";
 const LAYOUT: Layout = Layout { state: "manifest.json", writes: |_| true, refusal: Error::usage };
-/// The most solving that a killed process loses.
+/// The time between checkpoints, unless they are slow to write.
 const CHECKPOINT_EVERY: Duration = Duration::from_secs(120);
+/// The time between checkpoints is at least so many times that of writing one.
+const WORK_PER_CHECKPOINT: u32 = 20;
 
 struct Run<'a> {
     spec: &'a EquilibriumSpec,
@@ -76,6 +78,7 @@ pub(super) fn run(
 
 impl Run<'_> {
     fn solve(&mut self) -> Result<()> {
+        let mut checkpoint_every = CHECKPOINT_EVERY;
         loop {
             let (spec, done) = (self.spec, self.solver.iterations());
             let is_spent = done > 0
@@ -100,8 +103,10 @@ impl Run<'_> {
             self.progress.seconds += began.elapsed().as_secs_f64();
             self.progress.cpu_seconds += began_cpu.elapsed().as_secs_f64();
             self.show_progress();
-            if self.unsaved_since.get_or_insert(began).elapsed() > CHECKPOINT_EVERY {
+            if self.unsaved_since.get_or_insert(began).elapsed() > checkpoint_every {
+                let began = Instant::now();
                 self.save()?;
+                checkpoint_every = CHECKPOINT_EVERY.max(WORK_PER_CHECKPOINT * began.elapsed());
             }
         }
     }
