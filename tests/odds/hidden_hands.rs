@@ -141,9 +141,19 @@ fn the_built_in_strategies_beat_the_book_and_the_small_ones_cannot_be_beaten() {
         let response = json(&words(&format!("exploit dominoes:hand={size} --agent equilibrium --exact")));
         assert!((0.49999..0.50005).contains(&number(&response["score"])), "{response}");
     }
-    for (size, least) in [(4, 0.53), (5, 0.56), (6, 0.58), (7, 0.61)] {
+    for (size, least) in [(4, 0.54), (5, 0.565), (6, 0.585), (7, 0.62)] {
         let result = json(&words(&format!("match dominoes:hand={size} equilibrium greedy --games 4000")));
         assert!(number(&result["score"]) > least, "{result}");
+    }
+}
+
+#[test]
+fn the_built_in_nets_are_hard_to_exploit() {
+    // On these four-tile hands the response scores 51.0% against the five-tile net, and 51.3% against `net:sims=0`.
+    for (size, hands, most) in [(4, 10, 0.506), (5, 2, 0.507)] {
+        let call = format!("exploit dominoes:hand={size} --agent equilibrium --hands {hands}");
+        let response = json(&words(&call));
+        assert!(number(&response["score"]) < most, "{response}");
     }
 }
 

@@ -46,7 +46,8 @@ fn built_in(game: &Dominoes) -> Result<&'static [u8]> {
         (1, Lead::Draw) => include_bytes!("../strategies/1.bin"),
         (2, Lead::Draw) => include_bytes!("../strategies/2.bin"),
         (3, Lead::Draw) => include_bytes!("../strategies/3.bin"),
-        (..=5, _) => include_bytes!("../strategies/5.bin"),
+        (..=4, _) => include_bytes!("../strategies/4.bin"),
+        (5, _) => include_bytes!("../strategies/5.bin"),
         (6 | 7, _) => include_bytes!("../strategies/7.bin"),
         (size, _) => {
             return Err(Error::usage(format!(

@@ -165,10 +165,13 @@ impl Net {
     /// How much each of `moves` is to be played, the best having weight 1.
     pub fn move_weights(&self, line: &Line, clues: &Clues, hand: TileSet, moves: &[Move]) -> Vec<f64> {
         /// A move that is so much worse than the best is never made. That spares the exact response its subtree.
-        const CUTOFF: f32 = 2.5 * TEMPERATURE;
+        const CUTOFF: f32 = 1.5 * TEMPERATURE;
+        /// Mixing hides the hand for the rest of the game. After so many tiles it mostly multiplies the tree.
+        const MIXED_TILES: usize = 3;
 
+        let cutoff = if line.laid_by(line.turn()).len() < MIXED_TILES { CUTOFF } else { 0.0 };
         let weight =
-            |shortfall: f32| if shortfall < CUTOFF { falloff(shortfall / TEMPERATURE).into() } else { 0.0 };
+            |shortfall: f32| if shortfall <= cutoff { falloff(shortfall / TEMPERATURE).into() } else { 0.0 };
         shortfalls(self, line, clues, hand, moves).into_iter().map(weight).collect()
     }
 }
