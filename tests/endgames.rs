@@ -62,9 +62,9 @@ fn a_damaged_table_is_refused_by_a_probe_and_mended_by_a_build() {
 fn a_wrong_size_or_folder_is_refused_and_nothing_is_made() {
     let folder = tempfile::tempdir().unwrap();
     let out = folder.path().join("tables");
-    for pieces in ["1", "6"] {
+    for pieces in ["1", "7"] {
         assert!(
-            refusal(&["endgames", "build", "--pieces", pieces, "--out", path(&out)], 2).contains("2 to 5")
+            refusal(&["endgames", "build", "--pieces", pieces, "--out", path(&out)], 2).contains("2 to 6")
         );
     }
     assert!(

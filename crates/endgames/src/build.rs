@@ -2,18 +2,20 @@
 
 use std::path::Path;
 
+use parlour_core::draughts::Position;
 use parlour_core::files::FolderLock;
-use parlour_core::{Context, Error, Result};
+use parlour_core::{Context, Error, Result, Verdict};
 
 use crate::index::{slices, table_len};
 use crate::tables::FEWEST_PIECES;
-use crate::{MAX_PIECES, Tables, file, retrograde};
+use crate::verdicts::{Smaller, Verdicts};
+use crate::{MAX_PIECES, MAX_VERDICT_PIECES, Tables, file, retrograde};
 
 impl Tables {
     /// Solves every position with up to `pieces`, on rayon's threads, and writes nothing.
     pub fn solve(pieces: u32, context: &Context) -> Result<Self> {
-        let mut solved = Self { tables: Vec::new() };
-        for _ in sizes(pieces)? {
+        let mut solved = Self { tables: Vec::new(), verdicts: None };
+        for _ in sizes(pieces, MAX_PIECES)? {
             solved.solve_next(context)?;
         }
         Ok(solved)
@@ -21,7 +23,8 @@ impl Tables {
 
     /// Solves and saves in `folder` the tables up to `pieces`, but for those that it holds already.
     pub fn build(folder: &Path, pieces: u32, context: &Context) -> Result<Self> {
-        let (sizes, mut built) = (sizes(pieces)?, Self { tables: Vec::new() });
+        let (sizes, mut built) =
+            (sizes(pieces, MAX_VERDICT_PIECES)?, Self { tables: Vec::new(), verdicts: None });
         let _lock = FolderLock::acquire(folder)?;
         for pieces in sizes {
             match file::path(folder, pieces).exists().then(|| file::read(folder, pieces)) {
@@ -33,6 +36,9 @@ impl Tables {
                     file::write(folder, pieces, built.solve_next(context)?)?;
                 }
             }
+        }
+        if pieces > MAX_PIECES {
+            built.verdicts = Some(Verdicts::build(folder, &built, context)?);
         }
         Ok(built)
     }
@@ -61,11 +67,70 @@ impl Tables {
     }
 }
 
-fn sizes(pieces: u32) -> Result<std::ops::RangeInclusive<u32>> {
-    match pieces {
-        FEWEST_PIECES..=MAX_PIECES => Ok(FEWEST_PIECES..=pieces),
-        _ => {
-            Err(Error::usage(format!("tables can have {FEWEST_PIECES} to {MAX_PIECES} pieces, not {pieces}")))
+impl Smaller for Tables {
+    fn pieces(&self) -> u32 {
+        self.pieces()
+    }
+
+    #[inline(always)]
+    fn verdict(&self, position: &Position) -> Verdict {
+        self.value_of(position).verdict
+    }
+}
+
+/// The tables of distances that `pieces` asks for.
+fn sizes(pieces: u32, most: u32) -> Result<std::ops::RangeInclusive<u32>> {
+    if (FEWEST_PIECES..=most).contains(&pieces) {
+        return Ok(FEWEST_PIECES..=pieces.min(MAX_PIECES));
+    }
+    Err(Error::usage(format!("tables can have {FEWEST_PIECES} to {most} pieces, not {pieces}")))
+}
+
+#[cfg(test)]
+mod tests {
+    use parlour_core::random::stream;
+
+    use super::*;
+
+    /// The same code solves four pieces, for which the distances are known.
+    #[test]
+    fn verdicts_agree_with_the_distances_and_a_damaged_file_is_built_again() {
+        let (folder, context) = (tempfile::tempdir().unwrap(), &Context::default());
+        let (folder, four) = (folder.path(), Tables::solve(4, context).unwrap());
+        let three = Tables::build(folder, 3, context).unwrap();
+        Verdicts::build(folder, &three, context).unwrap();
+        let path = folder.join("pieces-4-3v1.table");
+        let whole = std::fs::read(&path).unwrap();
+        std::fs::write(&path, &whole[..whole.len() - 1]).unwrap();
+        assert!(Tables::open(folder, 4).is_err_and(|error| error.to_string().contains("damaged")));
+        Verdicts::build(folder, &three, context).unwrap();
+
+        assert_agree(&Tables::open(folder, 4).unwrap(), &four);
+    }
+
+    #[test]
+    fn a_file_of_version_1_still_opens() {
+        let (context, folder) =
+            (&Context::default(), Path::new(env!("CARGO_MANIFEST_DIR")).join("tests/verdicts-1"));
+        let mut tables = Tables::solve(2, context).unwrap();
+        tables.verdicts = Verdicts::open(&folder, 3).unwrap();
+        assert_agree(&tables, &Tables::solve(3, context).unwrap());
+    }
+
+    fn assert_agree(verdicts: &Tables, distances: &Tables) {
+        let counts =
+            |tables: &Tables| tables.summaries().iter().map(|summary| summary.counts).collect::<Vec<_>>();
+        assert_eq!(counts(verdicts), counts(distances));
+        let rng = &mut stream(1, 0, 0);
+        for _ in 0..30_000 {
+            let black = verdicts.sample(verdicts.pieces(), rng).unwrap();
+            for position in [black, black.passed()] {
+                let [found, known] = [verdicts, distances].map(|tables| tables.probe(&position).unwrap());
+                assert!(
+                    found == known || (found.verdict, found.plies) == (known.verdict, None),
+                    "{position}"
+                );
+            }
         }
     }
 }

@@ -5,10 +5,10 @@ use std::sync::atomic::Ordering::Relaxed;
 
 use parlour_core::draughts::{Draughts, Move, State};
 use parlour_core::random::{Rng, stream};
-use parlour_core::{Agent, Context, Error, Player, Playing, Result, Verdict};
+use parlour_core::{Agent, Context, Error, Player, Playing, Result, Turn, Verdict};
 use rayon::prelude::*;
 
-use crate::Tables;
+use crate::{Tables, Value};
 
 impl Tables {
     /// How many of so many random won `endings` with just `pieces` `player` wins against the longest defence.
@@ -54,7 +54,16 @@ impl Tables {
                 }
                 None => {
                     let value = |ply: &Move| self.value_of(&position.after(*ply)).one_ply_earlier();
-                    playing.legal().iter().copied().max_by_key(value).expect("the game goes on")
+                    let longest =
+                        playing.legal().iter().copied().max_by_key(value).expect("the game goes on");
+                    let equals: Vec<_> =
+                        playing.legal().iter().copied().filter(|ply| value(ply) == value(&longest)).collect();
+                    // Where the tables have no distances, the agent chooses the defence too.
+                    match value(&longest) {
+                        Value { verdict: Verdict::Loss, plies: None } => playing
+                            .with_turn(false, |turn| agent.choose(&Turn { legal: &equals, ..*turn }, rng))?,
+                        _ => longest,
+                    }
                 }
             };
             playing.play(chosen);

@@ -39,8 +39,38 @@ static SUBSETS: LazyLock<Vec<Vec<u32>>> = LazyLock::new(|| {
             |top: u32| smaller.iter().take_while(move |&&set| set < 1 << top).map(move |set| set | 1 << top);
         Some((0..32).flat_map(below).collect())
     };
-    std::iter::successors(Some(vec![0]), larger).take(COUNTS).collect()
+    std::iter::successors(Some(vec![0]), larger).take(COUNTS + 1).collect()
 });
+
+/// The squares that set number `set` can use.
+#[inline(always)]
+pub(crate) fn squares_of(set: usize) -> u32 {
+    u32::MAX >> (32 - SQUARES[set]) << FIRST_SQUARE[set]
+}
+
+/// The number of ways to give set number `set` so many pieces.
+#[inline(always)]
+pub(crate) fn set_count(set: usize, pieces: usize) -> usize {
+    CHOOSE[pieces][SQUARES[set]] as usize
+}
+
+/// The way that has this `rank`.
+#[inline(always)]
+pub(crate) fn subset(set: usize, pieces: usize, rank: usize) -> u32 {
+    SUBSETS[pieces][rank] << FIRST_SQUARE[set]
+}
+
+/// The squares one step up the board from `squares`, as Black's men go.
+#[inline(always)]
+pub(crate) fn forward(squares: u32) -> u32 {
+    squares << 4 | (squares & 0x0707_0707) << 5 | (squares & 0xe0e0_e0e0) << 3
+}
+
+/// The squares one step down from them.
+#[inline(always)]
+pub(crate) fn backward(squares: u32) -> u32 {
+    squares >> 4 | (squares & 0xe0e0_e0e0) >> 5 | (squares & 0x0707_0707) >> 3
+}
 
 /// The positions with the same number of pieces in each set.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -141,9 +171,7 @@ impl Slice {
 
     #[inline(always)]
     pub fn sets(&self, ranks: [u32; 4]) -> Sets {
-        let subsets = &*SUBSETS;
-        let set =
-            |set: usize| subsets[usize::from(self.counts[set])][ranks[set] as usize] << FIRST_SQUARE[set];
+        let set = |set: usize| subset(set, self.counts[set].into(), ranks[set] as usize);
         [set(0), set(1), set(2), set(3)]
     }
 

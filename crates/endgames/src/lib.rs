@@ -18,6 +18,7 @@ mod index;
 mod retrograde;
 mod tables;
 mod value;
+mod verdicts;
 
 pub use tables::{Summary, Tables};
 pub use value::Value;
@@ -26,5 +27,7 @@ pub use value::Value;
 #[doc(hidden)]
 pub use grade::Grade;
 
-/// The most pieces that tables can be built for. Six would take 20 times the memory.
+/// The most pieces for which tables give the distance to the end. Six would take 20 times the memory.
 pub const MAX_PIECES: u32 = 5;
+/// The most pieces for which they give the verdict.
+pub const MAX_VERDICT_PIECES: u32 = 6;

@@ -5,16 +5,15 @@
 //! the order of their distance, and their last move is taken back: a loss makes the position before it a win,
 //! and a win takes one from its count. What is still open at the end is a draw.
 
-use std::sync::LazyLock;
 use std::sync::atomic::AtomicU8;
 use std::sync::atomic::Ordering::Relaxed;
 
 use multiversion::multiversion;
-use parlour_core::draughts::{Colour, Position};
+use parlour_core::draughts::Position;
 use parlour_core::{Context, Result, Verdict, ones};
 use rayon::prelude::*;
 
-use crate::index::{Slice, position};
+use crate::index::{Slice, backward, forward, position};
 use crate::value::{DRAW, NO_POSITION};
 use crate::{Tables, Value};
 
@@ -22,15 +21,6 @@ use crate::{Tables, Value};
 const CHUNK: usize = 1 << 13;
 /// The squares from which the mover's men are crowned.
 const LAST_ROW_BUT_ONE: u32 = 0x0f00_0000;
-
-/// The squares next to each square.
-static NEIGHBOURS: LazyLock<[u32; 32]> = LazyLock::new(|| {
-    std::array::from_fn(|square| {
-        let (king, mut reached) = (Position::from_sets(Colour::Black, 1 << square, 0, 1 << square), 0);
-        king.each_move(|step| reached |= king.after(step).kings());
-        reached
-    })
-});
 
 /// Positions that have just been decided: the byte of each, and its index in the pair.
 type Decided = Vec<(u8, u32)>;
@@ -134,7 +124,7 @@ fn look_ahead(pair: &Pair<'_>, start: usize, end: usize) -> Decided {
 /// threads all do the same thing to a count, and their order does not matter.
 #[multiversion(targets("x86_64+avx2+bmi1+bmi2+popcnt+lzcnt"))]
 fn take_back(pair: &Pair<'_>, indices: &[u32], byte: u8) -> Decided {
-    let (mut decided, neighbours) = (Vec::new(), &*NEIGHBOURS);
+    let mut decided = Vec::new();
     let lost = Value::from_byte(byte).verdict == Verdict::Loss;
     for &index in indices.iter().filter(|&&index| pair.values[index as usize].load(Relaxed) == byte) {
         let (side, ranks) = pair.split(index);
@@ -149,8 +139,8 @@ fn take_back(pair: &Pair<'_>, indices: &[u32], byte: u8) -> Decided {
         let empty = !(sets[0] | sets[1] | sets[2] | sets[3]);
         for set in 0..2 {
             for to in ones(sets[set].into()) {
-                let behind = if set == 0 { (1 << to) - 1 } else { u32::MAX };
-                for from in ones((neighbours[to as usize % 32] & empty & behind).into()) {
+                let origins = backward(1 << to) | if set == 0 { 0 } else { forward(1 << to) };
+                for from in ones((origins & empty).into()) {
                     let (mut sets, mut ranks) = (sets, ranks);
                     sets[set] ^= 1 << to | 1 << from;
                     ranks[set] = Slice::rank(set, sets[set]);

@@ -14,7 +14,8 @@ pub(crate) const NO_POSITION: u8 = u8::MAX;
 pub struct Value {
     /// Who wins.
     pub verdict: Verdict,
-    /// The plies to the end when the winner hurries and the loser delays. `None` for a draw.
+    /// The plies to the end when the winner hurries and the loser delays. `None` for a draw, and where a table has only
+    /// the verdict.
     pub plies: Option<u16>,
 }
 
@@ -51,7 +52,7 @@ impl Value {
 
     #[inline(always)]
     fn merit(self) -> i32 {
-        let nearness = (1 << 16) - i32::from(self.plies.unwrap_or(0));
+        let nearness = (1 << 16) - i32::from(self.plies.unwrap_or(u16::MAX));
         nearness * (1 - self.verdict as i32)
     }
 }

@@ -55,6 +55,19 @@ fn five_pieces_have_the_known_count_and_follow_from_their_moves() {
 }
 
 #[test]
+#[ignore = "takes minutes"]
+fn six_pieces_have_the_known_count_and_follow_from_their_moves() {
+    let (folder, rng) = (tempfile::tempdir().unwrap(), &mut stream(1, 0, 0));
+    let tables = Tables::build(folder.path(), 6, &Context::default()).unwrap();
+    assert_eq!(known_figures(&tables)[4].0, 2_426_085_676);
+    for _ in 0..3_000_000 {
+        let position = tables.sample(6, rng).unwrap();
+        let best = tables.moves(&position).unwrap().first().map_or(Verdict::Loss, |(_, value)| value.verdict);
+        assert_eq!(tables.probe(&position).unwrap().verdict, best, "{position}");
+    }
+}
+
+#[test]
 fn king_against_king_wins_230_draws_654_and_loses_108() {
     let mut counts = [0; 3];
     for (black, white) in (0..32).flat_map(|a| (0..32).map(move |b| (1 << a, 1 << b))).filter(|(a, b)| a != b)

@@ -6,7 +6,7 @@ use parlour_agents::{Roster, player};
 use parlour_core::draughts::{Draughts, Move, Position};
 use parlour_core::text::thousands;
 use parlour_core::{Context, Error, Result, Verdict};
-use parlour_endgames::{MAX_PIECES, Summary, Tables, Value};
+use parlour_endgames::{MAX_VERDICT_PIECES, Summary, Tables, Value};
 use parlour_report::{Cell, Estimate, Section, Table};
 use serde_json::json;
 
@@ -20,7 +20,7 @@ const MAX_POSITIONS: u64 = 1_000_000_000;
 #[serde(deny_unknown_fields)]
 #[non_exhaustive]
 pub struct BuildTablesSpec {
-    /// The maximum number of pieces, counting both sides: 2 to 5
+    /// The maximum number of pieces, counting both sides: 2 to 6
     #[arg(long, value_name = "N")]
     pub pieces: u32,
     /// The folder for the tables
@@ -48,9 +48,10 @@ impl Present for TablesResult {
         );
         let mut rows = Vec::new();
         for &Summary { pieces, positions, counts, longest_win, hardest, .. } in &self.0 {
-            let hardest = hardest.map(|position| position.to_string()).unwrap_or_default();
-            let numbers = [pieces.into(), positions, counts[0], counts[1], counts[2], longest_win.into()];
-            table.row(numbers.map(Cell::count).into_iter().chain([hardest.as_str().into()]));
+            let (longest_win, hardest) = hardest.map(|position| (longest_win, position.to_string())).unzip();
+            let numbers = [pieces.into(), positions, counts[0], counts[1], counts[2]].map(Cell::count);
+            let longest = longest_win.map_or("".into(), |plies| Cell::count(plies.into()));
+            table.row(numbers.into_iter().chain([longest, hardest.as_deref().unwrap_or_default().into()]));
             rows.push(json!({
                 "pieces": pieces, "positions": positions, "counts": counts, "longest_win": longest_win, "hardest": hardest,
             }));
@@ -84,6 +85,7 @@ pub struct ProbeResult {
     /// The result of each move.
     pub moves: Vec<(Move, Value)>,
     /// For each move, the best play from it on: to the end of a won or lost game, and a few plies of a drawn one.
+    /// It is the move alone where the tables have only the verdict.
     pub lines: Vec<Vec<Move>>,
     position: Position,
 }
@@ -92,9 +94,9 @@ impl ProbeSpec {
     pub(crate) fn check(&self, context: &Context) -> Result<Prepared<ProbeResult>> {
         let position = *Draughts::English.read_position(Some(&self.fen), context)?.position();
         let (pieces, folder) = (position.piece_count(), self.tables.clone());
-        if pieces > MAX_PIECES {
+        if pieces > MAX_VERDICT_PIECES {
             return Err(Error::usage(format!(
-                "the position has {pieces} pieces, and tables go up to {MAX_PIECES}"
+                "the position has {pieces} pieces, and tables go up to {MAX_VERDICT_PIECES}"
             )));
         }
         Ok(Prepared::new([Vec::new(), vec![folder.clone()]], move |_| {
@@ -114,7 +116,8 @@ fn best_line(tables: &Tables, position: Position, first: Move, value: Value) -> 
         let after = before.after(chosen);
         Some((after, tables.moves(&after)?.first()?.0))
     };
-    let plies = value.plies.unwrap_or(DRAWN_PLIES).into();
+    // With only a verdict, a line of moves that keep it might lead nowhere.
+    let plies = value.plies.unwrap_or(if value.verdict == Verdict::Draw { DRAWN_PLIES } else { 1 }).into();
     std::iter::successors(Some((position, first)), next).take(plies).map(|(_, chosen)| chosen).collect()
 }
 
@@ -134,7 +137,8 @@ impl Present for ProbeResult {
 fn in_words(value: Value) -> String {
     let result = if value.verdict == Verdict::Win { "win" } else { "loss" };
     match value.plies {
-        None => "draw".into(),
+        None if value.verdict == Verdict::Draw => "draw".into(),
+        None => result.into(),
         Some(0) => format!("{result}; the game is over"),
         Some(1) => format!("{result} in 1 ply"),
         Some(plies) => format!("{result} in {plies} plies"),
@@ -189,15 +193,15 @@ impl GradeSpec {
             (self.positions.unwrap_or(10_000), self.endings.unwrap_or(100), self.seed);
         if positions == 0
             || positions.max(endings) > MAX_POSITIONS
-            || self.pieces.is_some_and(|pieces| !(2..=MAX_PIECES).contains(&pieces))
+            || self.pieces.is_some_and(|pieces| !(2..=MAX_VERDICT_PIECES).contains(&pieces))
         {
             let most = thousands(MAX_POSITIONS);
             return Err(Error::usage(format!(
-                "pieces must be from 2 to {MAX_PIECES}, positions from 1 to {most}, and endings at most that"
+                "pieces must be from 2 to {MAX_VERDICT_PIECES}, positions from 1 to {most}, and endings at most that"
             )));
         }
         let player = player(&Draughts::English, self.agent.as_deref().unwrap_or("net:sims=0"), context)?;
-        let tables = Tables::open(&self.tables, self.pieces.unwrap_or(MAX_PIECES))?;
+        let tables = Tables::open(&self.tables, self.pieces.unwrap_or(MAX_VERDICT_PIECES))?;
         if let Some(pieces) = self.pieces.filter(|&pieces| pieces > tables.pieces()) {
             return Err(too_small(&tables, &self.tables, pieces));
         }
