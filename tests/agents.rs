@@ -8,8 +8,15 @@ use parlour_core::dominoes::Dominoes;
 use parlour_core::{Context, Encode, Game, Playing, random};
 use serde_json::Value;
 
-const DRAUGHTS_SEARCHERS: [&str; 5] =
-    ["mcts:sims=500", "net:sims=200", "alphabeta:depth=4", "net:depth=3", "net:ms=5"];
+const DRAUGHTS_SEARCHERS: [&str; 7] = [
+    "mcts:sims=500",
+    "net:sims=200",
+    "alphabeta:depth=4",
+    "net:depth=3",
+    "net:ms=5",
+    "net:nodes=2000",
+    "net:depth=4,threads=3",
+];
 
 fn analyse(game: &str, agent: &str, position: &str, moves: &str) -> Value {
     json(&["analyse", game, "--agent", agent, "--position", position, "--moves", moves])
@@ -29,7 +36,10 @@ fn a_huff_is_worth_a_win_to_the_seat_that_acts_twice() {
             .iter()
             .find(|opinion| opinion["move"] == "huff-13")
             .unwrap();
-        assert_eq!((&huff["value"], &analysis["moves"][0]["value"]), (&1.0.into(), &1.0.into()), "{agent}");
+        // The tree search discounts a win by the choices before it.
+        let least = if agent.starts_with("net:sims") { 0.99 } else { 1.0 };
+        assert!(huff["value"].as_f64() >= Some(least), "{agent}: {huff}");
+        assert!(analysis["moves"][0]["value"].as_f64() >= Some(least), "{agent}");
     }
 }
 
@@ -68,6 +78,53 @@ fn the_table_and_selectivity_each_save_nodes() {
     };
     let plain = nodes("");
     assert!(nodes(",selective=yes") < plain && plain < nodes(",transpositions=no"));
+}
+
+#[test]
+fn the_tree_search_finishes_won_endings() {
+    let folder = tempfile::tempdir().unwrap();
+    let tables = common::path(folder.path());
+    json(&["endgames", "build", "--pieces", "3", "--out", tables]);
+    let call =
+        ["endgames", "grade", "--tables", tables, "--agent", "net", "--positions", "1", "--endings", "30"];
+    assert_eq!(json(&call)["rows"][1]["finished"], 1.0);
+}
+
+#[test]
+fn each_option_of_the_graph_changes_its_search() {
+    let [usual, others @ ..] = ["", ",minimax=no", ",transpositions=no"]
+        .map(|option| analyse("draughts", &format!("net:sims=2000{option}"), "B:W21-32:B1-12", ""));
+    assert!(others.iter().all(|other| other["search"] == "tree" && other["moves"] != usual["moves"]));
+}
+
+#[test]
+fn the_output_says_which_search_a_net_used() {
+    let call = ["match", "draughts", "net:nodes=20", "net:sims=0", "--games", "2"];
+    assert_eq!(json(&call)["searches"], serde_json::json!(["alphabeta", "none"]));
+    assert!(String::from_utf8_lossy(&common::run(&call).stdout).contains("net:nodes=20 used alpha-beta"));
+}
+
+#[test]
+fn a_match_that_older_agents_began_resumes_with_a_warning() {
+    let folder = tempfile::tempdir().unwrap();
+    let warns = |games: &str| {
+        let call = [
+            "match",
+            "draughts",
+            "net:sims=0",
+            "random",
+            "--games",
+            games,
+            "--out",
+            common::path(folder.path()),
+        ];
+        let output = common::run(&call);
+        assert!(output.status.success());
+        String::from_utf8_lossy(&output.stderr).contains("earlier release")
+    };
+    assert!(!warns("2") && !warns("4"));
+    std::fs::remove_file(folder.path().join("manifest.json")).unwrap();
+    assert!(warns("6") && warns("8"));
 }
 
 #[test]
@@ -138,6 +195,7 @@ fn a_seeded_search_plays_the_same_games_on_any_threads() {
         ("dominoes", "mcts:sims=50"),
         ("draughts", "net:sims=20"),
         ("draughts", "alphabeta:depth=3"),
+        ("draughts:rules=household", "net:nodes=200"),
     ] {
         let [first, second] = ["1", "3"].map(|threads| {
             let record = folder.path().join(format!("{game}-{}-{threads}.jsonl", &agent[..3]));
@@ -160,31 +218,17 @@ fn a_seeded_search_plays_the_same_games_on_any_threads() {
 }
 
 #[test]
-fn the_exact_ending_and_the_tree_search_agree() {
-    let values = |agent| {
-        let arguments = ["--hand", "6-6,6-2,5-4", "--moves", "6-6 6-5", "--agent", agent];
-        let analysis = json(&[&["analyse", "dominoes:hand=3"], &arguments[..]].concat());
-        (
-            analysis["best"].clone(),
-            analysis["moves"][0]["value"].as_f64().unwrap(),
-            analysis["moves"][0]["visits"].clone(),
-        )
-    };
-    let (exact, searched) = (values("net:sims=30000"), values("net:sims=30000,exact=no"));
-    // The other hand is two of the 24 unseen tiles.
-    assert_eq!(exact.2, 276);
-    assert!(exact.0 == searched.0 && (exact.1 - searched.1).abs() < 0.04, "{exact:?} {searched:?}");
-}
-
-#[test]
-fn trust_in_the_opponent_counts_in_the_tree_and_in_the_exact_ending() {
-    for exact in ["yes", "no"] {
-        let values = ["0", "1"].map(|trust| {
-            let agent = format!("net:sims=20000,exact={exact},trust={trust}");
-            analyse("dominoes:hand=3", &agent, "6-6,6-2,6-1/6-5,5-2,1-0", "")["moves"].clone()
-        });
-        assert_ne!(values[0], values[1], "exact={exact}");
-    }
+fn trust_in_the_opponent_counts_in_the_tree() {
+    let values = ["0", "1"].map(|trust| {
+        analyse(
+                "dominoes:hand=3",
+                &format!("net:sims=20000,trust={trust}"),
+                "6-6,6-2,6-1/6-5,5-2,1-0",
+                "",
+            )["moves"]
+                .clone()
+    });
+    assert_ne!(values[0], values[1]);
 }
 
 #[test]
@@ -273,10 +317,16 @@ fn a_search_of_any_length_ends_when_its_context_is_stopped() {
         let asked = parlour_core::Playing::new(&game, game.start(rng)).ask(&mut *agent, rng);
         assert_eq!(asked.unwrap_err().kind(), parlour_core::ErrorKind::Interrupted, "{name}");
     }
-    for name in ["net:ms=3600000", "net:sims=1000000000", "mcts:ms=3600000", "alphabeta:depth=60"] {
+    for name in [
+        "net:ms=3600000",
+        "net:ms=3600000,threads=2",
+        "net:sims=1000000000",
+        "mcts:ms=3600000",
+        "alphabeta:depth=60",
+    ] {
         stops(parlour_core::draughts::Draughts::English, name);
     }
-    for name in ["net:ms=3600000,exact=no", "pimc:ms=3600000"] {
+    for name in ["net:ms=3600000", "pimc:ms=3600000"] {
         stops(parlour_core::dominoes::Dominoes::default(), name);
     }
 }

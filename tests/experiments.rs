@@ -421,7 +421,12 @@ fn an_option_that_can_do_nothing_gets_a_warning() {
         ("draughts net:sims=0,exploration=2", true),
         ("draughts random:neglect=no", true),
         ("dominoes net:sims=2,beliefs=no,spread=0.5", false),
-        ("draughts net:sims=2,proofs=no,reuse=no", false),
+        ("dominoes net:sims=2,exact=no", true),
+        ("draughts net:sims=2,proofs=no", true),
+        ("draughts mcts:sims=2,minimax=no", true),
+        ("draughts mcts:sims=2,proofs=no,reuse=no", false),
+        ("draughts net:sims=2,minimax=no,transpositions=no", false),
+        ("draughts net:depth=2,transpositions=no", false),
     ] {
         assert_eq!(
             desk.notes(&format!("match {call} random --games 2"), 0).contains("has no effect"),

@@ -216,7 +216,7 @@ fn analyse_asks_the_alpha_beta_search_unless_told_otherwise() {
     let call = ["analyse", "draughts", "--position", "W:W32,28,23,19:B20,11,9,5"];
     let analysis = json(&call);
     assert_eq!(analysis["best"], "28-24");
-    assert_eq!(analysis, json(&[&call[..], &["--agent", "net:depth=15,selective=yes"]].concat()));
+    assert_eq!(analysis, json(&[&call[..], &["--agent", "net:nodes=1000000"]].concat()));
 }
 
 #[test]

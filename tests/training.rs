@@ -268,8 +268,34 @@ fn endgame_tables_serve_search_and_training() {
 }
 
 #[test]
+fn a_net_with_phases_learns_from_a_deep_teacher_alike_on_any_threads() {
+    let first = Run::new(SMALL);
+    assert!(json(&first.call("draughts", &["--games", "16"]))["elo"].is_f64());
+    let from = ["--games", "40", "--from", path(&first.weights())].map(str::to_owned);
+    let [one, three] = ["1", "3"].map(|threads| {
+        let run = Run::new(&format!(
+            "{SMALL}teacher = 'alphabeta'\nnodes = 40\nresign = 0.3\nphases = ['128-135', '32-63, 96-127']"
+        ));
+        json(
+            &run.call(
+                "draughts",
+                &[&from.each_ref().map(String::as_str)[..], &["--threads", threads]].concat(),
+            ),
+        );
+        run
+    });
+    assert!(fs::read(one.weights()).unwrap() == fs::read(three.weights()).unwrap());
+    let deep = one.weights();
+    let other = Run::new(&format!("{SMALL}phases = ['3']"));
+    let refused = common::refusal(&other.call("draughts", &["--games", "4", "--from", path(&deep)]), 2);
+    assert!(refused.contains(r#"needs phases = ["128-135","32-63,96-127"]"#), "{refused}");
+    let refused = common::refusal(&Run::new("phases = ['170']").call("draughts", &["--games", "4"]), 2);
+    assert!(refused.contains("inputs from 0 to 169"), "{refused}");
+}
+
+#[test]
 fn a_run_stored_in_each_format_opens_and_resumes() {
-    for sample in ["tests/samples/run-1", "tests/samples/run-2"] {
+    for sample in ["tests/samples/run-1", "tests/samples/run-2", "tests/samples/run-3"] {
         let (run, sample) = (Run::new(""), Path::new(env!("CARGO_MANIFEST_DIR")).join(sample));
         fs::create_dir(&run.out).unwrap();
         for name in ["checkpoint.bin", "latest.safetensors"] {

@@ -7,7 +7,7 @@ use serde_json::{Map, Value};
 
 use crate::{completions, init, play, serve};
 
-/// A self-play workbench for draughts and block dominoes.
+/// A self-play workbench for draughts and dominoes.
 #[derive(Parser)]
 #[command(name = "parlour", version, after_help = EXAMPLES)]
 pub struct Call {

@@ -3,7 +3,7 @@
 use std::borrow::Cow;
 use std::fmt;
 
-use parlour_core::random::Rng;
+use parlour_core::random::{Rng, mix};
 use parlour_core::{Encode, Game, Inputs, Outcome, Result, Seat, ones};
 
 const COLUMNS: u8 = 7;
@@ -88,6 +88,10 @@ impl Game for ConnectFour {
     }
 
     /// Every game starts from the empty board, so there is nothing to write or read.
+    fn transposition_key(&self, board: &Board) -> Option<u64> {
+        Some(mix(mix(board.discs[0]) ^ board.discs[1]))
+    }
+
     fn write_start(&self, _board: &Board) -> String {
         String::new()
     }

@@ -5,7 +5,7 @@ use std::fmt;
 
 use parlour_core::random::{Rng, below, stream};
 use parlour_core::{Agent, Budget, Game, Outcome, Playing, Result, Seat};
-use parlour_mcts::{Playouts, Searcher, Tuning, World, response_values};
+use parlour_mcts::{Playouts, Searcher, Tuning};
 
 /// Seat 0 either stops, for 3 points, or looks at a hidden coin and calls it, for 8 points if right and 8 against if wrong.
 #[derive(Clone)]
@@ -85,11 +85,5 @@ fn a_search_passes_over_a_sure_win_for_one_that_pays_more() {
 
 #[test]
 fn a_search_counts_on_what_the_seat_will_learn() {
-    let game = Wager::<true>;
-    assert_eq!(choice(&game), "look");
-    let worlds = FACES.map(|face| World { state: game.read_start(face).unwrap(), weight: 0.5 });
-    assert_eq!(
-        response_values(&game, 0, &worlds, &[], Some(&["stop", "look"]), |_, _, _, _| {}),
-        [0.375, 1.0]
-    );
+    assert_eq!(choice(&Wager::<true>), "look");
 }

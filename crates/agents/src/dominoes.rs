@@ -1,13 +1,11 @@
 //! The agents of dominoes.
 
 use parlour_core::dominoes::{Account, Deals, Dominoes, Move, State, Tile, TileSet, View};
-use parlour_core::{Agent, Budget, Context, Error, Game, Player, Result, Seat, Spec};
-use parlour_mcts::{Evaluator, Searcher};
+use parlour_core::{Budget, Context, Error, Game, Player, Result, Seat, Spec};
 use parlour_net::Net;
 use parlour_openhand::{Open, Pimc};
 use serde_json::{Map, Value};
 
-use crate::ending::ExactEnding;
 use crate::nets::NetOptions;
 use crate::simple::{Preference, doubles_first, heaviest};
 use crate::{Known, Roster, names, options};
@@ -37,21 +35,16 @@ impl Roster for Dominoes {
                 let stop = context.stop.clone();
                 Player::new(name, move || Pimc::new(budget).stopped_by(stop.clone()))
             }
-            "net" => match (NetOptions::read(self, spec, &["exact"], context)?, spec.switch("exact")?) {
-                (net, Some(false)) => net.player(name, NetOptions::searcher),
-                (net, _) => net.player(name, |net| ExactEnding::new(net.searcher(), net.budget)),
-            },
+            "net" => {
+                if spec.switch("exact")?.is_some() {
+                    context.warn("`exact` has no effect: net searches the end of a game as it does the rest");
+                }
+                NetOptions::read(self, spec, &["exact"], context)?.player(name)
+            }
             "equilibrium" => crate::equilibrium::player(self, name, spec, context)?,
             "alphabeta" => return Err(names::does_not_play(self, "alphabeta")),
             _ => return Ok(None),
         }))
-    }
-
-    fn with_exact_endings<E: Evaluator<Self> + 'static>(
-        searcher: Searcher<Self, E>,
-        budget: Budget,
-    ) -> Box<dyn Agent<Self>> {
-        Box::new(ExactEnding::new(searcher, budget))
     }
 
     fn read_request(&self, request: &Map<String, Value>, history: &str) -> Result<View> {

@@ -7,7 +7,7 @@ use std::time::SystemTime;
 use parlour_alphabeta::{AlphaBeta, Classical, Evaluator, NetValue};
 use parlour_core::draughts::{Draughts, Position, State};
 use parlour_core::{Budget, Context, Error, Player, Result, Spec};
-use parlour_endgames::{MAX_PIECES, Tables};
+use parlour_endgames::{MAX_VERDICT_PIECES, Tables};
 use parlour_net::Net;
 
 use crate::nets::NetOptions;
@@ -15,15 +15,21 @@ use crate::simple::{Preference, material};
 use crate::{DepthSearch, Oracle, Roster, Situations, huff, names, options};
 
 const MAX_DEPTH: u32 = 60;
-const ALPHABETA_OPTIONS: [&str; 4] = ["depth", "tables", "selective", "transpositions"];
+/// What stands for the distance of a result that the tables give without one.
+const UNKNOWN_PLIES: u16 = 80;
+const MAX_THREADS: usize = 256;
+/// The last is also an option of the tree search.
+const ALPHABETA_OPTIONS: [&str; 6] = ["depth", "nodes", "threads", "tables", "selective", "transpositions"];
 
 impl Roster for Draughts {
     const OWN_AGENTS: &[&str] = &["greedy", "alphabeta"];
     const OPPONENTS: &[&str] = &["greedy", "alphabeta:depth=4"];
     const ANNOTATOR: &str = "net:ms=150";
-    const ANALYSER: &str = "net:depth=15,selective=yes";
-    const DEPTH_SEARCH: Option<DepthSearch<Self>> =
-        Some(|net, depth| Box::new(AlphaBeta::coarse(NetValue::new(net), depth)));
+    const ANALYSER: &str = "net:nodes=1000000";
+    const DEPTH_SEARCH: Option<DepthSearch<Self>> = Some(|net, depth, nodes| match nodes {
+        0 => Box::new(AlphaBeta::coarse(NetValue::new(net), depth)),
+        _ => Box::new(AlphaBeta::for_nodes(NetValue::new(net), nodes).valuing_only_the_best()),
+    });
 
     fn own_player(&self, name: &str, spec: &Spec, context: &Context) -> Result<Option<Player<Self>>> {
         Ok(Some(match spec.name() {
@@ -55,7 +61,7 @@ impl Roster for Draughts {
         let tables = shared_tables(folder)?;
         Ok(Arc::new(move |state: &State| {
             let known = tables.probe(state.position()).filter(|_| state.offence().is_none())?;
-            Some((known.verdict, known.plies.unwrap_or(0).into()))
+            Some((known.verdict, known.plies.unwrap_or(UNKNOWN_PLIES).into()))
         }))
     }
 
@@ -90,7 +96,7 @@ fn shared_tables(folder: &Path) -> Result<Arc<Tables>> {
     {
         return Ok(tables);
     }
-    let tables = Arc::new(Tables::open(folder, MAX_PIECES)?);
+    let tables = Arc::new(Tables::open(folder, MAX_VERDICT_PIECES)?);
     open.push((key, Arc::downgrade(&tables)));
     Ok(tables)
 }
@@ -101,36 +107,53 @@ fn alphabeta_player<E: Evaluator + 'static>(
     evaluator: impl Fn() -> E + Send + Sync + 'static,
     context: &Context,
 ) -> Result<Player<Draughts>> {
-    let budget = options::budget::<Draughts>(spec, "depth", 1..=MAX_DEPTH)?.unwrap_or(Budget::Count(6));
-    let is_selective = spec.switch("selective")?.unwrap_or(matches!(budget, Budget::Time(_)));
+    let (budget, nodes) =
+        (options::budget::<Draughts>(spec, "depth", 1..=MAX_DEPTH)?, spec.number("nodes", 1..=1 << 40)?);
+    if budget.is_some() && nodes.is_some() {
+        return Err(Error::usage(format!(
+            "give {} only one of `nodes`, `depth`, `ms` and `tc`",
+            spec.name()
+        )));
+    }
+    let is_selective =
+        spec.switch("selective")?.unwrap_or(nodes.is_some() || matches!(budget, Some(Budget::Time(_))));
+    let threads = spec.number("threads", 1..=MAX_THREADS)?.unwrap_or(1);
     let remembers = spec.switch("transpositions")?.unwrap_or(true);
     let (folder, stop) = (spec.text("tables").map(PathBuf::from), context.stop.clone());
     let tables = folder.as_deref().map(shared_tables).transpose()?;
     let player = Player::new(name, move || {
-        let agent = AlphaBeta::new(evaluator(), budget).selective(is_selective).stopped_by(stop.clone());
+        let agent = match nodes {
+            Some(nodes) => AlphaBeta::for_nodes(evaluator(), nodes),
+            None => AlphaBeta::new(evaluator(), budget.unwrap_or(Budget::Count(6))),
+        };
+        let agent = agent.selective(is_selective).with_threads(threads).stopped_by(stop.clone());
         if remembers { agent } else { agent.without_transpositions() }.with_tables(tables.clone())
     });
     Ok(player.with_local_files(folder.into_iter().collect()))
 }
 
-/// With time to spend, alpha-beta over the net is far stronger than the tree search, so `ms` chooses it.
+/// With time to spend, alpha-beta over the net is stronger than the tree search, so `ms` chooses it.
 fn net_player(game: &Draughts, name: &str, spec: &Spec, context: &Context) -> Result<Player<Draughts>> {
-    let options = NetOptions::read(game, spec, &[&["search"][..], &ALPHABETA_OPTIONS].concat(), context)?;
+    let options =
+        NetOptions::read(game, spec, &[&["search"][..], &ALPHABETA_OPTIONS[..5]].concat(), context)?;
     let (files, has) = (options.files.clone(), |key: &str| spec.text(key).is_some());
     let is_alphabeta = spec.choice("search", &[("tree", false), ("alphabeta", true)])?;
-    let is_alphabeta =
-        is_alphabeta.unwrap_or(has("ms") || has("tc") || ALPHABETA_OPTIONS.into_iter().any(has));
+    let is_shared = |key: &str| key == "transpositions";
+    let implies_alphabeta = |key: &str| has(key) && !(is_shared(key) && has("sims"));
+    let is_alphabeta = is_alphabeta
+        .unwrap_or(has("ms") || has("tc") || ALPHABETA_OPTIONS.into_iter().any(implies_alphabeta));
     let (search, foreign_keys) = match is_alphabeta {
         true => ("alphabeta", [&["sims"][..], &options::TUNING].concat()),
         false => ("tree", ALPHABETA_OPTIONS.to_vec()),
     };
-    if let Some(key) = foreign_keys.into_iter().find(|key| has(key)) {
+    if let Some(key) = foreign_keys.into_iter().find(|key| has(key) && !is_shared(key)) {
         return Err(Error::usage(format!(
             "`{key}` is no option of net with search={search}, which the other options choose"
         )));
     }
     let player = if is_alphabeta {
         alphabeta_player(name, spec, move || NetValue::new(options.net.clone()), context)?
+            .with_search("alphabeta")
     } else {
         if *game == Draughts::Household && options.learnt == Draughts::English.to_string() {
             context.warn(&format!(
@@ -138,7 +161,7 @@ fn net_player(game: &Draughts, name: &str, spec: &Spec, context: &Context) -> Re
                  or teach it the huff with `parlour train {game} --from`"
             ));
         }
-        Player::new(name, move || options.searcher())
+        options.player(name)
     };
     Ok(player.with_files(files))
 }

@@ -11,7 +11,6 @@
 mod callback;
 mod dominoes;
 mod draughts;
-mod ending;
 mod engine;
 mod equilibrium;
 mod huff;

@@ -48,10 +48,7 @@ fn make<G: Roster>(game: &G, name: &str, spec: &Spec, context: &Context) -> Resu
                 (options::tuning(game, spec, Tuning::PLAYOUTS, context)?, context.stop.clone());
             Player::new(name, move || Searcher::new(Playouts, tuning, budget).stopped_by(stop.clone()))
         }
-        "net" => {
-            return NetOptions::read(game, spec, &[], context)
-                .map(|net| net.player(name, NetOptions::searcher));
-        }
+        "net" => return NetOptions::read(game, spec, &[], context).map(|net| net.player(name)),
         "searcher" => return searcher::player(game, name, spec, context),
         "engine" => return engine::engine(name, spec, context),
         other => return Err(text::unknown("agent", other, &[&SHARED_AGENTS, G::OWN_AGENTS].concat())),

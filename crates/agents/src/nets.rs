@@ -4,7 +4,7 @@ use std::path::{Path, PathBuf};
 use std::sync::Arc;
 use std::sync::atomic::AtomicBool;
 
-use parlour_core::{Agent, Budget, Context, Encode, Error, Player, Result, Spec};
+use parlour_core::{Budget, Context, Encode, Error, Player, Result, Spec};
 use parlour_mcts::{Searcher, Tuning};
 use parlour_net::{LARGEST_FILE, Net, NetEvaluator, QuantisedNet};
 
@@ -23,10 +23,9 @@ pub fn read_net<G: Encode>(game: &G, path: &Path, context: &Context) -> Result<N
     net.map_err(|error| error.at(path.display()))
 }
 
-#[derive(Clone)]
 pub(crate) struct NetOptions {
     pub net: Arc<QuantisedNet>,
-    pub budget: Budget,
+    budget: Budget,
     pub files: Vec<PathBuf>,
     /// The game that the net learnt.
     pub learnt: String,
@@ -53,13 +52,15 @@ impl NetOptions {
         })
     }
 
-    pub fn searcher<G: Encode>(&self) -> Searcher<G, NetEvaluator> {
-        Searcher::new(NetEvaluator::new(self.net.clone()), self.tuning, self.budget)
-            .stopped_by(self.stop.clone())
-    }
-
-    pub fn player<G: Encode, A: Agent<G> + 'static>(self, name: &str, agent: fn(&Self) -> A) -> Player<G> {
-        let files = self.files.clone();
-        Player::new(name, move || agent(&self)).with_files(files)
+    /// The player that uses the tree search.
+    pub fn player<G: Encode>(self, name: &str) -> Player<G> {
+        let Self { net, budget, files, tuning, stop, .. } = self;
+        let agent =
+            move || Searcher::new(NetEvaluator::new(net.clone()), tuning, budget).stopped_by(stop.clone());
+        Player::new(name, agent).with_files(files).with_search(if budget == Budget::Count(0) {
+            "none"
+        } else {
+            "tree"
+        })
     }
 }

@@ -10,8 +10,18 @@ use crate::Roster;
 
 pub(crate) const MAX_SIMS: u32 = 1_000_000_000;
 const MAX_MS: u64 = 3_600_000;
-pub(crate) const TUNING: [&str; 8] =
-    ["exploration", "spread", "trust", "proofs", "repetitions", "tree_reuse", "reuse", "beliefs"];
+pub(crate) const TUNING: [&str; 10] = [
+    "exploration",
+    "spread",
+    "trust",
+    "proofs",
+    "repetitions",
+    "tree_reuse",
+    "reuse",
+    "beliefs",
+    "minimax",
+    "transpositions",
+];
 
 /// The budget given as a time, or as a count under `key`.
 pub(crate) fn budget<G: Roster>(
@@ -51,11 +61,21 @@ pub(crate) fn tuning<G: Roster>(
     mut tuning: Tuning,
     context: &Context,
 ) -> Result<Tuning> {
-    let (is_open, infers) = (parlour_mcts::is_open(game), G::HIDDEN && tuning.beliefs);
+    let (is_open, has_net) = (parlour_mcts::is_open(game), tuning == Tuning::NET);
+    let (infers, is_graph) = (G::HIDDEN && has_net, is_open && has_net);
     let searches = spec.text("sims") != Some("0");
-    for (key, applies) in
-        TUNING.iter().zip([true, G::HIDDEN, infers, is_open, G::REPEATS, is_open, is_open, infers])
-    {
+    for (key, applies) in TUNING.iter().zip([
+        true,
+        G::HIDDEN,
+        infers,
+        is_open && !has_net,
+        G::REPEATS,
+        is_open,
+        is_open,
+        infers,
+        is_graph,
+        is_graph,
+    ]) {
         if spec.text(key).is_some() && !(applies && searches) {
             let search = if searches { "" } else { " with no simulations" };
             context.warn(&format!("`{key}` has no effect on {}{search} in {game}", spec.name()));
@@ -68,5 +88,7 @@ pub(crate) fn tuning<G: Roster>(
     tuning.repetitions = spec.switch("repetitions")?.unwrap_or(tuning.repetitions);
     tuning.reuse = spec.switch("tree_reuse")?.or(spec.switch("reuse")?).unwrap_or(tuning.reuse);
     tuning.beliefs = spec.switch("beliefs")?.unwrap_or(tuning.beliefs);
+    tuning.minimax = spec.switch("minimax")?.unwrap_or(tuning.minimax);
+    tuning.transpositions = spec.switch("transpositions")?.unwrap_or(tuning.transpositions);
     Ok(tuning)
 }

@@ -3,16 +3,16 @@
 use std::path::Path;
 use std::sync::Arc;
 
-use parlour_core::{Agent, Budget, Context, Encode, Error, Game, Player, Result, Seat, Spec, Turn, Verdict};
-use parlour_mcts::{Evaluator, Searcher};
+use parlour_core::{Agent, Context, Encode, Error, Game, Player, Result, Seat, Spec, Turn, Verdict};
 use parlour_net::{Net, QuantisedNet};
 use serde_json::{Map, Value};
 
 /// Knows how some states end under best play: the verdict for the seat to move, and the plies to go.
 pub type Oracle<G> = Arc<dyn Fn(&<G as Game>::State) -> Option<(Verdict, u32)> + Send + Sync>;
 
-/// Makes an agent that searches with a net to a depth, and whose analysis values every move.
-pub type DepthSearch<G> = fn(Arc<QuantisedNet>, u32) -> Box<dyn Agent<G>>;
+/// Makes an agent that searches with a net, given a depth and a number of nodes. With 0 nodes it searches to that depth
+/// and its analysis values every move. Otherwise its analysis values only the best.
+pub type DepthSearch<G> = fn(Arc<QuantisedNet>, u32, u64) -> Box<dyn Agent<G>>;
 
 /// Some situations, and the choices that can be made in each.
 pub struct Situations<G: Game> {
@@ -79,15 +79,6 @@ pub trait Roster: Encode {
     /// The net that ships for this game, or for the one nearest to it.
     fn built_in_net(&self) -> Result<Net> {
         Err(Error::usage(format!("{self} has no built-in net; train one, and name it as net:path=FILE")))
-    }
-
-    /// `searcher`, with any better way that the game has of playing its last moves.
-    #[doc(hidden)]
-    fn with_exact_endings<E: Evaluator<Self> + 'static>(
-        searcher: Searcher<Self, E>,
-        _budget: Budget,
-    ) -> Box<dyn Agent<Self>> {
-        Box::new(searcher)
     }
 
     /// The view of the seat to move in a request of the engine protocol, whose `history` is given as a list of moves.

@@ -27,10 +27,9 @@ pub(crate) fn player<G: Roster>(game: &G, name: &str, spec: &Spec, context: &Con
     let (tuning, stop) = (options::tuning(game, spec, Tuning::NET, context)?, context.stop.clone());
     let (probed, game) = (batcher.clone(), game.clone());
     let games = spec.number("batch", 1..=MAX_BATCH)?.unwrap_or(256);
-    let player = Player::boxed(name, move || {
-        let searcher =
-            Searcher::new(BatchedEvaluator::new(batcher.clone(), sims), tuning, Budget::Count(sims));
-        G::with_exact_endings(searcher.stopped_by(stop.clone()), Budget::Count(sims))
+    let player = Player::new(name, move || {
+        Searcher::new(BatchedEvaluator::new(batcher.clone(), sims), tuning, Budget::Count(sims))
+            .stopped_by(stop.clone())
     });
     Ok(player.with_batching(Batching { games, fingerprint: Box::new(move || probed.fingerprint(&game)) }))
 }

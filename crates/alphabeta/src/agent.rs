@@ -1,64 +1,71 @@
-//! Iterative deepening at the root, under either rule set.
-//!
-//! Since `compel` is always open, neglecting a capture never gains, so below an answer the household game has the
-//! value of the English one.
+//! The search as an agent, on one thread or several.
 
 use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, Ordering};
 use std::time::Instant;
 
-use parlour_core::draughts::{Draughts, Move, State};
+use parlour_core::draughts::{Draughts, Move};
 use parlour_core::random::{Rng, below};
 use parlour_core::{Agent, Analysis, Budget, Clock, Error, Game, MoveInfo, Opinion, Result, Turn, Verdict};
 use parlour_endgames::Tables;
 
 use crate::Evaluator;
-use crate::evaluator::SCORE_SCALE;
-use crate::search::{CERTAIN, Frame, PLY, Search, WIN, search};
-use crate::transpositions::Transpositions;
+use crate::root::{Limits, RootMove};
+use crate::score::{WIN, value};
+use crate::search::Search;
+use crate::transpositions::{MoveTag, Transpositions};
 
 const DEEPEST: u32 = 100;
 const COARSE_MARGIN: i32 = 48;
 /// About how many positions a millisecond of search stores.
 const POSITIONS_PER_MS: usize = 6000;
 
-/// A draughts agent that searches to a depth in plies, or for a time.
+/// A draughts agent that searches to a depth in plies, for a number of nodes, or for a time.
 pub struct AlphaBeta<E> {
     search: Search<E>,
-    budget: Budget,
-    /// An analysis only bounds the score of a move that is this much worse than the best.
-    margin: i32,
-    first_depth: u32,
+    /// Those of an analysis. A choice needs no margin.
+    limits: Limits,
+    threads: usize,
     /// The best score of the last search, and the depth that it finished.
     last_search: Option<(i32, u64)>,
 }
 
-struct RootMove {
-    choice: Move,
-    score: i32,
-    nodes: u64,
-}
-
 impl<E: Evaluator> AlphaBeta<E> {
-    /// An agent that scores the ends of its lines by `evaluator`.
+    /// An agent that scores the ends of its lines by `evaluator`. A count is a depth.
     pub fn new(evaluator: E, budget: Budget) -> Self {
-        let positions = match budget {
-            Budget::Count(depth) => 1 << (6 + depth.min(20)),
-            Budget::Time(time) => time.as_millis() as usize * POSITIONS_PER_MS,
+        let (positions, last_depth, time) = match budget {
+            Budget::Count(depth) => (1 << (6 + depth.min(20)), depth, None),
+            Budget::Time(time) => (time.as_millis() as usize * POSITIONS_PER_MS, DEEPEST, Some(time)),
         };
         Self {
-            search: Search::new(evaluator, Transpositions::new(positions)),
-            budget,
-            margin: 2 * WIN,
-            first_depth: 1,
+            search: Search::new(evaluator, Transpositions::new(positions).into()),
+            limits: Limits { first_depth: 1, last_depth, time, nodes: u64::MAX, margin: 2 * WIN },
+            threads: 1,
             last_search: None,
         }
     }
 
+    /// A selective agent that stops after about so many `nodes`.
+    pub fn for_nodes(evaluator: E, nodes: u64) -> Self {
+        let mut agent = Self::new(evaluator, Budget::Count(1)).selective(true);
+        (agent.limits.last_depth, agent.limits.nodes) = (DEEPEST, nodes);
+        agent.search.table = Transpositions::new(nodes.min(1 << 24) as usize * 4).into();
+        agent
+    }
+
     /// An agent whose analysis spends little on moves that are clearly bad, as a teacher in self-play should.
     pub fn coarse(evaluator: E, depth: u32) -> Self {
+        let mut agent = Self::new(evaluator, Budget::Count(depth));
         // Its search is too shallow for the earlier depths to repay their cost.
-        Self { margin: COARSE_MARGIN, first_depth: depth, ..Self::new(evaluator, Budget::Count(depth)) }
+        (agent.limits.margin, agent.limits.first_depth) = (COARSE_MARGIN, depth);
+        agent
+    }
+
+    /// The same agent, whose analysis gives a value to the best move alone, at the cost of a choice.
+    #[must_use]
+    pub fn valuing_only_the_best(mut self) -> Self {
+        self.limits.margin = 0;
+        self
     }
 
     /// The same agent, which looks up the positions that `tables` hold.
@@ -66,6 +73,12 @@ impl<E: Evaluator> AlphaBeta<E> {
     pub fn with_tables(mut self, tables: Option<Arc<Tables>>) -> Self {
         self.search.tables = tables;
         self
+    }
+
+    /// The same agent, which searches on so many threads.
+    #[must_use]
+    pub fn with_threads(self, threads: usize) -> Self {
+        Self { threads, ..self }
     }
 
     /// The same agent, which gives up a search with an interruption once `stop` is set.
@@ -85,142 +98,63 @@ impl<E: Evaluator> AlphaBeta<E> {
     /// The same agent with no memory of positions, to measure what that is worth.
     #[must_use]
     pub fn without_transpositions(mut self) -> Self {
-        self.search.table = Transpositions::forgetful();
+        self.search.table = Transpositions::forgetful().into();
         self
     }
 
-    /// Searches `choices` ever deeper, and returns them with the best first. Unless `all_exact`, the others' scores
-    /// are only bounds.
-    fn deepen(
+    /// Searches `choices`, and returns them with the best first.
+    fn think(
         &mut self,
         turn: &Turn<'_, Draughts>,
         choices: &[Move],
-        all_exact: bool,
+        limits: Limits,
         rng: &mut Rng,
     ) -> Result<Vec<RootMove>> {
-        let began = Instant::now();
-        self.prepare(turn);
+        let (began, main) = (Instant::now(), &mut self.search);
+        main.table.start_search();
         let mut moves: Vec<_> =
             choices.iter().map(|&choice| RootMove { choice, score: 0, nodes: 0 }).collect();
         // Shuffled, so that equal moves are chosen at random.
         (1..moves.len()).for_each(|last| moves.swap(last, below(rng, last + 1)));
-        let likeliest = self.search.likeliest(turn.view, choices);
+        let likeliest = main.likeliest(turn.view, choices);
         moves.sort_by_key(|known| Some(known.choice) != likeliest);
-        let deepest = if let Budget::Count(depth) = self.budget { depth } else { DEEPEST };
-        for depth in self.first_depth as i32..=deepest as i32 {
-            self.iterate(turn, &mut moves, depth * PLY, all_exact);
-            self.last_search = Some((moves[0].score, depth as u64 - u64::from(self.search.out_of_time)));
-            let is_settled = |known: &RootMove| WIN - known.score.abs() <= depth;
-            if self.search.out_of_time
-                || moves[..if all_exact { moves.len() } else { 1 }].iter().all(is_settled)
-            {
-                break;
+        let finished = Arc::new(AtomicBool::new(false));
+        // The other threads only fill the transposition table. Each starts at another move, to keep them apart.
+        let depth = std::thread::scope(|scope| {
+            for thread in 1..self.threads {
+                let (mut helper, mut moves) =
+                    (Search::new(main.evaluator.clone(), main.table.clone()), moves.clone());
+                (helper.tables, helper.selective, helper.stop) =
+                    (main.tables.clone(), main.selective, finished.clone());
+                moves.rotate_left(thread % choices.len());
+                let limits = Limits { last_depth: DEEPEST, nodes: u64::MAX, ..limits };
+                // If the system has no more threads to give, the search goes on with fewer.
+                let _ = std::thread::Builder::new()
+                    .spawn_scoped(scope, move || helper.deepen(turn, &mut moves, limits, began));
             }
-            // Only now, so that every move has a score however short the time.
-            if let Budget::Time(time) = self.budget {
-                self.search.deadline = Some(began + time);
-            }
-        }
-        if self.search.stop.load(Ordering::Relaxed) {
-            Err(Error::interrupted("interrupted"))
-        } else {
-            Ok(moves)
-        }
-    }
-
-    fn prepare(&mut self, turn: &Turn<'_, Draughts>) {
-        let search = &mut self.search;
-        (search.nodes, search.deadline, search.out_of_time) = (0, None, false);
-        search.table.start_search();
-        search.keys.clear();
-        let mut state = turn.start.clone();
-        search.keys.push(state.position().key());
-        for &played in turn.history {
-            turn.game.play(&mut state, played);
-            note(&mut search.keys, &state);
-        }
-    }
-
-    fn iterate(&mut self, turn: &Turn<'_, Draughts>, moves: &mut [RootMove], depth: i32, all_exact: bool) {
-        let mut best = -WIN;
-        for at in 0..moves.len() {
-            let (choice, nodes) = (moves[at].choice, self.search.nodes);
-            let floor = best - if all_exact { self.margin } else { 0 };
-            let mut score_within =
-                |alpha, beta| self.score_move(*turn.game, turn.view, choice, depth, (alpha, beta));
-            let score = match at {
-                _ if floor <= -WIN => score_within(-WIN, WIN),
-                _ if floor < best => score_within(floor, WIN),
-                _ => match score_within(best, best + 1) {
-                    bound if bound <= best => bound,
-                    _ => score_within(best, WIN),
-                },
-            };
-            if self.search.out_of_time {
-                return;
-            }
-            moves[at].score = score;
-            moves[at].nodes += self.search.nodes - nodes;
-            if score > best {
-                best = score;
-                moves[..=at].rotate_right(1);
-            }
-        }
-    }
-
-    /// The score of `choice` for the seat that makes it.
-    fn score_move(
-        &mut self,
-        game: Draughts,
-        state: &State,
-        choice: Move,
-        depth: i32,
-        (alpha, beta): (i32, i32),
-    ) -> i32 {
-        let mut next = state.clone();
-        game.play(&mut next, choice);
-        let (seat, is_same_seat) = (game.to_move(state), game.to_move(state) == game.to_move(&next));
-        if let Some(outcome) = game.outcome(&next) {
-            return (WIN - 1) * (1 - outcome.verdict(seat) as i32);
-        }
-        let (sign, (alpha, beta)) = if is_same_seat { (1, (alpha, beta)) } else { (-1, (-beta, -alpha)) };
-        if next.offence().is_some() {
-            let answers = game.moves(&next).into_iter();
-            return sign
-                * answers
-                    .map(|answer| self.score_move(game, &next, answer, depth, (alpha, beta)))
-                    .fold(-WIN, i32::max);
-        }
-        // A compelled side is back in a position that is already among the keys, and is no repetition.
-        let quiet = if next.is_compelled() { 0 } else { next.quiet_plies() };
-        sign * search(
-            &mut self.search,
-            next.position(),
-            Frame { depth: depth - PLY, ply: 1, quiet, alpha, beta },
-        )
-    }
-}
-
-/// Keeps the keys of the positions that count toward a repetition.
-fn note(keys: &mut Vec<u64>, state: &State) {
-    if state.offence().is_none() && !state.is_compelled() {
-        keys.push(state.position().key());
+            let depth = main.deepen(turn, &mut moves, limits, began);
+            finished.store(true, Ordering::Relaxed);
+            depth
+        });
+        self.last_search = Some((moves[0].score, depth.into()));
+        if main.stop.load(Ordering::Relaxed) { Err(Error::interrupted("interrupted")) } else { Ok(moves) }
     }
 }
 
 impl<E: Evaluator> Agent<Draughts> for AlphaBeta<E> {
     fn set_clock(&mut self, clock: &Clock) {
-        self.budget = Budget::Time(clock.share);
+        self.limits.time = Some(clock.share);
     }
 
     fn move_info(&mut self) -> Option<MoveInfo> {
         let (score, depth) = self.last_search.take().unzip();
         let score = score.map(|score| f64::from((value(score) * 100.0).round()) / 100.0);
-        matches!(self.budget, Budget::Time(_)).then(|| MoveInfo { score, depth, ..MoveInfo::default() })
+        self.limits.time.map(|_| MoveInfo { score, depth, ..MoveInfo::default() })
     }
 
     fn reset(&mut self) {
-        self.search.forget();
+        self.search.table.clear();
+        self.search.history.clear();
     }
 
     fn choose(&mut self, turn: &Turn<'_, Draughts>, rng: &mut Rng) -> Result<Move> {
@@ -228,18 +162,19 @@ impl<E: Evaluator> Agent<Draughts> for AlphaBeta<E> {
             turn.legal.iter().copied().filter(|&choice| !turn.view.is_offence(choice)).collect();
         Ok(match if sound.is_empty() { turn.legal } else { &sound } {
             [only] => *only,
-            choices => self.deepen(turn, choices, false, rng)?[0].choice,
+            choices => self.think(turn, choices, Limits { margin: 0, ..self.limits }, rng)?[0].choice,
         })
     }
 
     fn analyse(&mut self, turn: &Turn<'_, Draughts>, rng: &mut Rng) -> Result<Analysis<Move>> {
-        let mut moves = self.deepen(turn, turn.legal, true, rng)?;
-        let equals = moves.iter().filter(|known| known.score >= moves[0].score);
-        let best = equals.min_by_key(|known| turn.view.is_offence(known.choice)).unwrap_or(&moves[0]).choice;
+        let mut moves = self.think(turn, turn.legal, self.limits, rng)?;
+        let (values_all, first) = (self.limits.margin > 0, moves[0]);
+        let equals = moves.iter().filter(|known| known.score >= first.score);
+        let best = equals.min_by_key(|known| turn.view.is_offence(known.choice)).unwrap_or(&first).choice;
         moves.sort_by_key(|known| turn.legal.iter().position(|&legal| legal == known.choice));
         let opinion = |known: &RootMove| Opinion {
             choice: known.choice,
-            value: Some(value(known.score)),
+            value: (values_all || known.choice == best).then(|| value(known.score)),
             visits: known.nodes,
         };
         Ok(Analysis { best, moves: moves.iter().map(opinion).collect() })
@@ -253,21 +188,19 @@ impl<E: Evaluator> Agent<Draughts> for AlphaBeta<E> {
             line.push(chosen);
             let (legal, position) = (turn.game.moves(&state), state.position());
             let known =
-                self.search.tables.as_ref().and_then(|tables| Some(tables.moves(position)?.first()?.0));
-            let best = known.unwrap_or_else(|| self.search.table.get(position.key()).best);
-            next = legal
-                .iter()
-                .copied()
-                .find(|&choice| legal.len() == 1 || choice == best && state.offence().is_none());
+                self.search.tables.as_ref().and_then(|tables| tables.moves(position)?.first().copied());
+            let known = known
+                .filter(|(_, value)| value.plies.is_some() || value.verdict == Verdict::Draw)
+                .map(|(best, _)| best);
+            let remembered = self.search.table.get(position.key()).best;
+            let mut sound = legal.iter().copied().filter(|&choice| !state.is_offence(choice));
+            next = match sound.clone().count() {
+                1 => sound.next(),
+                _ if state.offence().is_some() => None,
+                _ => sound
+                    .find(|&choice| known.map_or(MoveTag::of(choice) == remembered, |known| known == choice)),
+            };
         }
         line
-    }
-}
-
-fn value(score: i32) -> f32 {
-    match score {
-        CERTAIN.. => Verdict::Win.value(),
-        _ if score <= -CERTAIN => Verdict::Loss.value(),
-        _ => (score as f32 / SCORE_SCALE).tanh().clamp(-0.999, 0.999),
     }
 }

@@ -5,24 +5,21 @@ use std::sync::Arc;
 use multiversion::multiversion;
 use parlour_core::draughts::{Draughts, Move, Position, State};
 use parlour_core::{Encode, Inputs};
-use parlour_mcts::softmax;
 use parlour_net::{Inference, QuantisedNet};
 
-/// A score of this size is a value of `tanh(1)`. A man is worth about 200.
-pub(crate) const SCORE_SCALE: f32 = 256.0;
+use crate::score::SCORE_SCALE;
 
 /// An evaluation of draughts positions.
-pub trait Evaluator: Send {
+pub trait Evaluator: Clone + Send {
     /// The score for the side to move, which has a step and no capture. A man is worth about 200.
     fn score(&mut self, position: &Position) -> i32;
 
-    /// Replaces the contents of `chances` with how likely each of `moves` is to be best, or with nothing.
-    fn chances(&mut self, _position: &Position, _moves: &[Move], chances: &mut Vec<f32>) {
-        chances.clear();
-    }
+    /// Appends to `logits` how likely each of `moves` is to be best, or nothing if it cannot tell.
+    fn logits(&mut self, _position: &Position, _moves: &[Move], _logits: &mut Vec<f32>) {}
 }
 
 /// Scores by a net's value, and orders moves by its policy.
+#[derive(Clone)]
 pub struct NetValue {
     inference: Inference,
     features: Vec<u16>,
@@ -47,16 +44,9 @@ impl Evaluator for NetValue {
         (self.inference.value_logit(position.turn() as usize, &position.inputs()) * SCORE_SCALE) as i32
     }
 
-    fn chances(&mut self, position: &Position, moves: &[Move], chances: &mut Vec<f32>) {
-        let inputs = encode(position, moves, &mut self.features);
-        chances.clear();
-        self.inference.move_logits(
-            position.turn() as usize,
-            &inputs,
-            &self.features,
-            Draughts::FEATURES_PER_MOVE,
-            chances,
-        );
-        softmax(chances);
+    #[inline(always)]
+    fn logits(&mut self, position: &Position, moves: &[Move], logits: &mut Vec<f32>) {
+        let (inputs, seat) = (encode(position, moves, &mut self.features), position.turn() as usize);
+        self.inference.move_logits(seat, &inputs, &self.features, Draughts::FEATURES_PER_MOVE, logits);
     }
 }

@@ -6,7 +6,12 @@
 mod agent;
 mod classical;
 mod evaluator;
+mod history;
+mod memory;
+mod root;
+mod score;
 mod search;
+mod selectivity;
 mod transpositions;
 
 pub use agent::AlphaBeta;

@@ -4,36 +4,23 @@ use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, Ordering};
 use std::time::Instant;
 
+use arrayvec::ArrayVec;
 use multiversion::multiversion;
-use parlour_core::draughts::{Move, Position, QUIET_LIMIT, State};
+use parlour_core::draughts::{Move, Position, QUIET_LIMIT};
 use parlour_endgames::Tables;
 
 use crate::Evaluator;
-use crate::transpositions::{Bound, Entry, NO_MOVE, Transpositions, UNJUDGED};
+use crate::history::History;
+use crate::score::{CERTAIN, KNOWN_WIN, MAX_JUDGED, WIN, shift_win};
+use crate::selectivity::{self, FORCED_MOVE_DEPTH, HOPELESS, Outlook, PLY};
+use crate::transpositions::{Bound, Entry, MoveTag, Transpositions, UNJUDGED};
 
-/// The score of having just won. Each ply to the win takes one from it.
-pub(crate) const WIN: i32 = 30_000;
-/// Scores beyond this are certain.
-pub(crate) const CERTAIN: i32 = WIN - 1000;
-/// Depths are counted in fractions of a ply, for fine reductions.
-pub(crate) const PLY: i32 = 8;
 const DEEPEST: usize = 160;
 const NODES_PER_CLOCK_LOOK: u64 = 256;
+/// No game reaches a position with more moves. A composed one that has more is searched without the rest.
+const MAX_MOVES: usize = 64;
 
-// What a selective search leaves out. Depths are in fractions of a ply.
-/// A position is clearly outside the bounds if its own score is, by this and `MARGIN_PER_PLY` for each ply to go.
-const MARGIN: i32 = 12;
-const MARGIN_PER_PLY: i32 = 5;
-const THREAT_MARGIN: i32 = 40;
-/// Up to this depth, a position that is clearly too good is not searched at all.
-const PRUNING_DEPTH: i32 = 6 * PLY;
-/// Any other that is clearly outside loses this much depth.
-const OUTSIDE_REDUCTION: i32 = 12;
-/// A move loses this much depth for each halving of its chance beside the likeliest move's.
-const REDUCTION_PER_HALVING: i32 = 9;
-/// Nearer the leaves, the policy costs more than it saves.
-const POLICY_DEPTH: i32 = 2 * PLY;
-const FORCED_MOVE_DEPTH: i32 = 6;
+type Moves = ArrayVec<Move, MAX_MOVES>;
 
 #[derive(Clone, Copy)]
 struct Candidate {
@@ -53,107 +40,115 @@ pub(crate) struct Frame {
     pub beta: i32,
 }
 
+impl Frame {
+    #[inline(always)]
+    fn is_main_line(&self) -> bool {
+        self.beta > self.alpha + 1
+    }
+}
+
+/// One thread's search.
 pub(crate) struct Search<E> {
     pub evaluator: E,
-    pub table: Transpositions,
+    pub table: Arc<Transpositions>,
     pub tables: Option<Arc<Tables>>,
     /// Whether unpromising moves are searched less deeply. If not, every line is followed to the full depth.
     pub selective: bool,
     /// The keys of the game's positions and then the search's, up to the present node.
     pub keys: Vec<u64>,
+    /// The pieces on the board at the root.
+    pub root_pieces: u32,
     pub nodes: u64,
+    pub max_nodes: u64,
     pub deadline: Option<Instant>,
     pub stop: Arc<AtomicBool>,
     pub out_of_time: bool,
-    history: Vec<i32>,
-    candidates: Vec<Candidate>,
-    moves: Vec<Move>,
-    chances: Vec<f32>,
+    pub history: History,
+    logits: Vec<f32>,
 }
 
 impl<E: Evaluator> Search<E> {
-    pub fn new(evaluator: E, table: Transpositions) -> Self {
+    pub fn new(evaluator: E, table: Arc<Transpositions>) -> Self {
         Self {
             evaluator,
             table,
             tables: None,
             selective: false,
             keys: Vec::new(),
+            root_pieces: 0,
             nodes: 0,
+            max_nodes: u64::MAX,
             deadline: None,
             stop: Arc::default(),
             out_of_time: false,
-            history: vec![0; 2 << 12],
-            candidates: Vec::new(),
-            moves: Vec::new(),
-            chances: Vec::new(),
+            history: History::new(),
+            logits: Vec::new(),
         }
-    }
-
-    /// The one of `moves` to try first at the root, if there is a reason to prefer one.
-    pub fn likeliest(&mut self, state: &State, moves: &[Move]) -> Option<Move> {
-        let remembered = self.table.get(state.position().key()).best;
-        if state.offence().is_some() || moves.contains(&remembered) {
-            return Some(remembered);
-        }
-        self.evaluator.chances(state.position(), moves, &mut self.chances);
-        moves.iter().zip(&self.chances).max_by(|a, b| a.1.total_cmp(b.1)).map(|(&choice, _)| choice)
-    }
-
-    pub fn forget(&mut self) {
-        self.table.clear();
-        self.history.fill(0);
     }
 
     #[inline(always)]
-    fn visit(&mut self, position: &Position, frame: Frame) -> i32 {
-        self.nodes += 1;
-        if self.nodes.is_multiple_of(NODES_PER_CLOCK_LOOK) {
-            self.out_of_time |= self.deadline.is_some_and(|deadline| Instant::now() >= deadline);
-            self.out_of_time |= self.stop.load(Ordering::Relaxed);
-        }
+    fn visit(&mut self, position: &Position, mut frame: Frame) -> i32 {
+        let key = position.key();
+        self.table.prefetch(key);
+        self.count_node();
         let must_capture = position.can_capture();
         if !must_capture && !position.can_move() {
             return frame.ply as i32 - WIN;
-        }
-        let key = position.key();
-        if frame.quiet >= QUIET_LIMIT || self.is_repetition(key, frame.quiet) || frame.ply >= DEEPEST {
+        } else if frame.quiet >= QUIET_LIMIT || self.is_repetition(key, frame.quiet) || frame.ply >= DEEPEST {
             return 0;
         }
+        // 1 or -1 if the tables know who wins, but not how soon. Once the game is there, the search must find the way.
+        let mut verdict = 0;
         if let Some(known) = self.tables.as_ref().and_then(|tables| tables.probe(position)) {
-            return (1 - known.verdict as i32)
-                * (WIN - frame.ply as i32 - i32::from(known.plies.unwrap_or(0)));
+            verdict = 1 - known.verdict as i32;
+            if verdict == 0 || known.plies.is_some() {
+                return verdict * (WIN - frame.ply as i32 - i32::from(known.plies.unwrap_or(0)));
+            } else if position.piece_count() < self.root_pieces {
+                frame.depth = frame.depth.min(-2 * PLY);
+            }
+        }
+        let mut moves = Moves::new();
+        if must_capture {
+            position.each_move(|found| _ = moves.try_push(found));
+            if self.selective && moves.len() == 1 {
+                return self.score(
+                    position,
+                    moves[0],
+                    Frame { depth: frame.depth - FORCED_MOVE_DEPTH, ..frame },
+                );
+            }
         }
         let mut entry = self.table.get(key);
         if let Some(score) = settled_score(&entry, &frame) {
             return score;
         }
-        let mut frame = frame;
         if !must_capture && (frame.depth <= 0 || self.selective) {
             if entry.judged == UNJUDGED {
-                entry.judged = self.evaluator.score(position).clamp(-CERTAIN / 2, CERTAIN / 2) as i16;
+                entry.judged = self.evaluator.score(position).clamp(-MAX_JUDGED, MAX_JUDGED) as i16;
                 self.table.put(key, entry);
             }
             // A lead shrinks while the game makes no progress, so that the side ahead presses on.
-            let judged = i32::from(entry.judged) * (256 - frame.quiet as i32) / 256;
-            // A selective search looks one ply further when a piece is about to be taken.
-            let is_threatened = self.selective && position.passed().can_capture();
-            if frame.depth <= if is_threatened { -PLY } else { 0 } {
+            let quiet = frame.quiet as i32;
+            let judged = i32::from(entry.judged) * (256 - quiet) / 256 + verdict * (KNOWN_WIN - quiet);
+            if !self.selective {
                 return judged;
             }
-            let margin =
-                MARGIN + MARGIN_PER_PLY * frame.depth / PLY + if is_threatened { THREAT_MARGIN } else { 0 };
-            if frame.depth > 0 && frame.beta == frame.alpha + 1 && frame.beta.abs() < CERTAIN {
-                let is_too_good = judged - margin >= frame.beta;
-                if is_too_good && frame.depth <= PRUNING_DEPTH {
-                    return judged - margin;
-                } else if is_too_good || judged + margin <= frame.alpha {
-                    frame.depth -= OUTSIDE_REDUCTION;
-                }
+            let bound = (!frame.is_main_line()).then_some(frame.beta);
+            match selectivity::outlook(
+                refined(judged, &entry),
+                position.passed().can_capture(),
+                frame.depth,
+                bound,
+            ) {
+                Outlook::Settled(score) => return score,
+                Outlook::Depth(depth) => frame.depth = depth,
             }
         }
+        if !must_capture {
+            position.each_move(|found| _ = moves.try_push(found));
+        }
         self.keys.push(key);
-        let (score, best) = self.try_moves(position, frame, entry.best);
+        let (score, best) = self.try_moves(position, frame, &moves, entry.best);
         self.keys.pop();
         if !self.out_of_time {
             (entry.score, entry.depth) =
@@ -170,93 +165,125 @@ impl<E: Evaluator> Search<E> {
     }
 
     #[inline(always)]
-    fn is_repetition(&self, key: u64, quiet: usize) -> bool {
-        quiet >= 4 && self.keys.iter().rev().take(quiet).skip(3).step_by(2).any(|&earlier| earlier == key)
+    fn count_node(&mut self) {
+        self.nodes += 1;
+        self.out_of_time |= self.nodes >= self.max_nodes;
+        if self.nodes.is_multiple_of(NODES_PER_CLOCK_LOOK) {
+            self.out_of_time |= self.deadline.is_some_and(|deadline| Instant::now() >= deadline);
+            self.out_of_time |= self.stop.load(Ordering::Relaxed);
+        }
     }
 
     #[inline(always)]
-    fn try_moves(&mut self, position: &Position, frame: Frame, remembered: Move) -> (i32, Move) {
-        let first = self.list(position, frame.depth, remembered);
-        let end = self.candidates.len();
-        let depth = frame.depth - if self.selective && end == first + 1 { FORCED_MOVE_DEPTH } else { PLY };
-        let (mut alpha, mut best) = (frame.alpha, (-WIN, NO_MOVE));
-        for at in first..end {
-            let top = (at..end).fold(at, |top, next| {
-                if self.candidates[next].rank > self.candidates[top].rank { next } else { top }
-            });
-            self.candidates.swap(at, top);
-            let Candidate { choice, reduction, .. } = self.candidates[at];
-            let (next, quiet) =
-                (position.after(choice), if position.is_quiet(choice) { frame.quiet + 1 } else { 0 });
-            let below = |depth, alpha: i32, beta: i32| Frame {
-                depth,
-                ply: frame.ply + 1,
-                quiet,
-                alpha: -beta,
-                beta: -alpha,
+    fn is_repetition(&self, key: u64, quiet: usize) -> bool {
+        let (keys, mut back) = (&self.keys, 4);
+        while back <= quiet.min(keys.len()) && keys[keys.len() - back] != key {
+            back += 2;
+        }
+        back <= quiet.min(keys.len())
+    }
+
+    /// The score of `choice`, after which the frame's depth is left.
+    #[inline(always)]
+    fn score(&mut self, position: &Position, choice: Move, frame: Frame) -> i32 {
+        let quiet = if position.is_quiet(choice) { frame.quiet + 1 } else { 0 };
+        let below = Frame { ply: frame.ply + 1, quiet, alpha: -frame.beta, beta: -frame.alpha, ..frame };
+        -search(self, &position.after(choice), below)
+    }
+
+    #[inline(always)]
+    fn try_moves(
+        &mut self,
+        position: &Position,
+        mut frame: Frame,
+        moves: &[Move],
+        remembered: MoveTag,
+    ) -> (i32, MoveTag) {
+        let bonus = (frame.depth.max(0) * 16).min(2048);
+        frame.depth -= if self.selective && moves.len() == 1 { FORCED_MOVE_DEPTH } else { PLY };
+        let (mut best, mut candidates) = ((-WIN, MoveTag::NONE), ArrayVec::new());
+        // The remembered move usually settles the matter, and then the others need no ranking.
+        let tried = moves.iter().position(|&choice| MoveTag::of(choice) == remembered);
+        if let Some(at) = tried {
+            best = (self.score(position, moves[at], frame), remembered);
+            if self.out_of_time || best.0 >= frame.beta {
+                self.history.reward(position, moves[at], bonus);
+                return best;
+            }
+        }
+        self.rank(position, frame.depth, moves, &mut candidates);
+        candidates.swap(0, tried.unwrap_or(0));
+        for at in usize::from(tried.is_some())..candidates.len() {
+            bring_best_forward(&mut candidates[at..]);
+            frame.alpha = frame.alpha.max(best.0);
+            let Candidate { choice, reduction, .. } = candidates[at];
+            let score = match at {
+                0 => self.score(position, choice, frame),
+                _ if reduction - frame.depth >= HOPELESS && best.0 > -CERTAIN && !frame.is_main_line() => {
+                    continue;
+                }
+                _ => self.score_later_move(position, candidates[at], frame),
             };
-            let mut score = alpha + 1;
-            if at > first && reduction > 0 && depth > 0 {
-                score = -search(self, &next, below(depth - reduction, alpha, alpha + 1));
-            }
-            if at > first && score > alpha && frame.beta > alpha + 1 {
-                score = -search(self, &next, below(depth, alpha, alpha + 1));
-            }
-            if score > alpha {
-                score = -search(self, &next, below(depth, alpha, frame.beta));
-            }
             if score > best.0 {
-                (best, alpha) = ((score, choice), alpha.max(score));
+                best = (score, MoveTag::of(choice));
             }
             if self.out_of_time || score >= frame.beta {
-                self.reward(position, first..=at, frame.depth);
+                for failed in &candidates[..at] {
+                    self.history.reward(position, failed.choice, -bonus);
+                }
+                self.history.reward(position, choice, bonus);
                 break;
             }
         }
-        self.candidates.truncate(first);
         best
     }
 
-    /// Appends the moves to the candidates, and returns the place of the first.
+    /// A move after the first is expected to fail, and is searched in full only when cheaper searches say otherwise.
     #[inline(always)]
-    fn list(&mut self, position: &Position, depth: i32, remembered: Move) -> usize {
-        self.moves.clear();
-        position.each_move(|found| self.moves.push(found));
-        self.chances.clear();
-        if self.selective && self.moves.len() > 1 && depth > POLICY_DEPTH {
-            self.evaluator.chances(position, &self.moves, &mut self.chances);
+    fn score_later_move(
+        &mut self,
+        position: &Position,
+        Candidate { choice, reduction, .. }: Candidate,
+        frame: Frame,
+    ) -> i32 {
+        let (test, mut score) = (Frame { beta: frame.alpha + 1, ..frame }, frame.alpha + 1);
+        if reduction > 0 && frame.depth > 0 {
+            let depth = frame.depth - reduction.min(selectivity::greatest_reduction(frame.depth));
+            score = self.score(position, choice, Frame { depth, ..test });
         }
-        let first = self.candidates.len();
-        let likeliest = self.chances.iter().fold(0.0, |greatest: f32, &chance| greatest.max(chance));
-        let is_reducible = self.selective && !position.can_capture();
-        for (index, &choice) in self.moves.iter().enumerate() {
-            let merit = self.history[history_index(position, choice)];
-            let (rank, reduction) = match self.chances.get(index) {
-                Some(&chance) => {
-                    // A float's bits rise with its logarithm, 2^23 to each doubling.
-                    let halvings = (likeliest.to_bits() as i32 - chance.to_bits() as i32) >> 15;
-                    (
-                        merit / 64 - halvings,
-                        (REDUCTION_PER_HALVING * halvings / 256 - merit / 4096).min(depth / 2 + PLY),
-                    )
-                }
-                None if is_reducible && depth >= 2 * PLY && merit <= 0 => (merit, PLY + depth / 8),
-                None => (merit + (choice.captured().count() << 16) as i32, 0),
-            };
-            let rank = if choice == remembered { i32::MAX } else { rank };
-            self.candidates.push(Candidate { choice, rank, reduction });
+        if score > frame.alpha {
+            score = self.score(position, choice, test);
         }
-        first
+        if score > frame.alpha && score < frame.beta { self.score(position, choice, frame) } else { score }
     }
 
-    /// Raises the history of the last of the `tried` candidates, which refuted a line, and lowers the others'.
+    /// Gives each of `moves`, after which `depth` is left, its rank and its reduction.
     #[inline(always)]
-    fn reward(&mut self, position: &Position, tried: std::ops::RangeInclusive<usize>, depth: i32) {
-        const MAX_MERIT: i32 = 16_384;
-        let (last, bonus) = (*tried.end(), (depth.max(0) * 16).min(2048));
-        for at in tried {
-            let merit = &mut self.history[history_index(position, self.candidates[at].choice)];
-            *merit += if at == last { bonus } else { -bonus } - *merit * bonus / MAX_MERIT;
+    fn rank(
+        &mut self,
+        position: &Position,
+        depth: i32,
+        moves: &[Move],
+        candidates: &mut ArrayVec<Candidate, MAX_MOVES>,
+    ) {
+        for &choice in moves {
+            self.table.prefetch(position.after(choice).key());
+        }
+        self.logits.clear();
+        if self.selective && moves.len() > 1 && depth > -PLY {
+            self.evaluator.logits(position, moves, &mut self.logits);
+        }
+        let likeliest =
+            self.logits.iter().fold(f32::MIN, |most, &logit| if logit > most { logit } else { most });
+        let is_capture = position.can_capture();
+        for (index, &choice) in moves.iter().enumerate() {
+            let merit = self.history.merit(position, choice);
+            let (rank, reduction) = match self.logits.get(index) {
+                Some(&logit) => selectivity::by_policy(likeliest - logit, merit),
+                None if is_capture => (merit + (choice.captured().count() << 16) as i32, 0),
+                None => (merit, if self.selective { selectivity::by_history(merit, depth) } else { 0 }),
+            };
+            candidates.push(Candidate { choice, rank, reduction });
         }
     }
 }
@@ -268,14 +295,21 @@ pub(crate) fn search<E: Evaluator>(searcher: &mut Search<E>, position: &Position
 }
 
 #[inline(always)]
-fn history_index(position: &Position, choice: Move) -> usize {
-    (position.turn() as usize) << 12 | choice.ends_index()
+fn bring_best_forward(candidates: &mut [Candidate]) {
+    let (mut top, mut top_rank) = (0, i32::MIN);
+    for (at, candidate) in candidates.iter().enumerate() {
+        top = std::hint::select_unpredictable(candidate.rank > top_rank, at, top);
+        top_rank = top_rank.max(candidate.rank);
+    }
+    candidates.swap(0, top);
 }
 
-/// The table counts a win's plies from its own position, and the search from the root.
+/// The evaluator's score, unless an earlier search, however shallow, has shown it to be wrong.
 #[inline(always)]
-fn shift_win(score: i32, plies: i32) -> i32 {
-    if score.abs() > CERTAIN { score + score.signum() * plies } else { score }
+fn refined(judged: i32, entry: &Entry) -> i32 {
+    let searched = i32::from(entry.score);
+    let telling = if searched > judged { Bound::AtLeast } else { Bound::AtMost };
+    if searched.abs() < CERTAIN && [Bound::Exact, telling].contains(&entry.bound) { searched } else { judged }
 }
 
 #[inline(always)]
@@ -288,5 +322,5 @@ fn settled_score(entry: &Entry, frame: &Frame) -> Option<i32> {
         Bound::Exact => true,
     };
     // The table knows nothing of how a position was reached, so the main line, where repetitions decide, ignores it.
-    (is_enough && i32::from(entry.depth) >= frame.depth && frame.beta == frame.alpha + 1).then_some(score)
+    (is_enough && i32::from(entry.depth) >= frame.depth && !frame.is_main_line()).then_some(score)
 }

@@ -103,6 +103,7 @@ pub struct Player<G: Game> {
     name: String,
     spec: String,
     time_control: Option<TimeControl>,
+    search: Option<&'static str>,
     files: Vec<PathBuf>,
     local_files: Vec<PathBuf>,
     batching: Option<Arc<Batching>>,
@@ -129,6 +130,7 @@ impl<G: Game> Player<G> {
             name: name.to_owned(),
             spec: name.to_owned(),
             time_control: None,
+            search: None,
             files: Vec::new(),
             local_files: Vec::new(),
             batching: None,
@@ -186,6 +188,19 @@ impl<G: Game> Player<G> {
     #[doc(hidden)]
     pub fn time_control(&self) -> Option<TimeControl> {
         self.time_control
+    }
+
+    /// Notes which search it uses, where its name leaves that open.
+    #[doc(hidden)]
+    #[must_use]
+    pub fn with_search(self, search: &'static str) -> Self {
+        Self { search: Some(search), ..self }
+    }
+
+    /// `alphabeta`, `tree` or `none` for a net.
+    #[doc(hidden)]
+    pub fn search(&self) -> Option<&'static str> {
+        self.search
     }
 
     /// The text that it was made from, with all its options.

@@ -114,6 +114,12 @@ pub trait Game: Clone + Display + Send + Sync + 'static {
         false
     }
 
+    /// A hash that lets a search see when two lines of play meet, in a game with nothing hidden. States with the same
+    /// key must have the same moves in the same order and the same prospects, and no line may reach a key twice.
+    fn transposition_key(&self, _state: &Self::State) -> Option<u64> {
+        None
+    }
+
     /// The legal moves in a new, sorted list, which is empty once the game has ended.
     fn moves(&self, state: &Self::State) -> Vec<Self::Move> {
         let mut moves = Vec::new();

@@ -63,6 +63,17 @@ pub(crate) fn open<G: Game>(
         let path = path.display();
         return Err(Error::usage(format!("{path} holds games whose moves were not kept for a record")));
     }
+    let has_changed = |player: &&Player<G>| {
+        player.search().is_some_and(|search| search != "none" || !G::HIDDEN && player.files().is_empty())
+    };
+    if let Some(player) = players.iter().find(has_changed).filter(|_| folder.has_older_agents()) {
+        context.warn(&format!(
+            "the games in {} were begun by an earlier release, in which {} may have played differently; choose another \
+             folder for a result of this release alone",
+            path.display(),
+            player.name()
+        ));
+    }
     // So that a later call can still have the whole record.
     schedule.keep_moves = kept.keep_moves;
     Ok((folder, journal))

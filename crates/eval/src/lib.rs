@@ -56,6 +56,7 @@ pub use {
     matches::play_match_with,
     mistakes::{Judgement, Review},
     scoresheet::{Rated, Scoresheet},
+    show::search_note,
     stats::Anchor,
     tournament::play_tournament_with,
 };

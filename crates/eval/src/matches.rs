@@ -22,6 +22,7 @@ pub struct MatchResult {
     pub(crate) game: String,
     pub(crate) players: [String; 2],
     pub(crate) sees_all: [bool; 2],
+    pub(crate) searches: [Option<&'static str>; 2],
     pub(crate) seed: u64,
     pub(crate) openings: Openings,
     /// Whether every pair had a new deal, so that a repeated game is mere chance.
@@ -132,6 +133,7 @@ pub fn play_match_with<G: Game>(
         game: game.to_string(),
         players: players.map(|player| player.name().to_owned()),
         sees_all: players.map(|player| G::HIDDEN && player.agent().sees_all()),
+        searches: players.map(Player::search),
         seed: conditions.seed,
         openings: contest.schedule.openings.clone(),
         dealt: G::HIDDEN && contest.schedule.openings == Openings::Start,

@@ -23,6 +23,7 @@ pub struct Layout {
 pub struct RunFolder {
     path: PathBuf,
     manifest: Manifest,
+    has_older_agents: bool,
     _lock: FolderLock,
 }
 
@@ -37,9 +38,13 @@ impl RunFolder {
     ) -> Result<Self> {
         // Before locking, so that a stranger's folder gains no file.
         layout.check_owner(path, &manifest.job)?;
-        let folder =
-            Self { path: path.to_owned(), manifest: manifest.clone(), _lock: FolderLock::acquire(path)? };
+        let _lock = FolderLock::acquire(path)?;
         let (kept, state) = (layout.check_owner(path, &manifest.job)?, path.join(layout.state));
+        let fresh = if state.exists() { 0 } else { manifest.agents_version };
+        let agents_version = kept.as_ref().map_or(fresh, |kept| kept.agents_version);
+        let has_older_agents = agents_version != manifest.agents_version;
+        let mut folder = Self { path: path.to_owned(), manifest: manifest.clone(), has_older_agents, _lock };
+        folder.manifest.agents_version = agents_version;
         let refuse = |change: Option<Change>| {
             let Some(change) = change else { return Ok(()) };
             let (path, job) = (path.display(), &manifest.job);
@@ -53,9 +58,14 @@ impl RunFolder {
             refuse(describe(&state)?.change(manifest))?;
         }
         if kept.is_none() {
-            manifest.write(&path.join(MANIFEST))?;
+            folder.manifest.write(&path.join(MANIFEST))?;
         }
         Ok(folder)
+    }
+
+    /// Whether its work was begun by a release whose built-in agents played differently.
+    pub fn has_older_agents(&self) -> bool {
+        self.has_older_agents
     }
 
     /// Where it is.

@@ -13,6 +13,8 @@ use serde_json::{Map, Value};
 use sha2::{Digest, Sha256};
 
 const FORMAT: u64 = 1;
+/// It goes up whenever a release changes how a built-in agent plays.
+const AGENTS_VERSION: u64 = 1;
 const MAX_FILE: u64 = 64 << 20;
 
 /// A job's inputs. Two manifests are compared on the settings and the files that both name, so a job can leave out
@@ -20,6 +22,8 @@ const MAX_FILE: u64 = 64 << 20;
 #[derive(Clone, Debug, Serialize, Deserialize)]
 pub struct Manifest {
     format: u64,
+    #[serde(default)]
+    pub(crate) agents_version: u64,
     /// What kind of job it is, as a noun.
     pub job: String,
     /// The settings that decide its result.
@@ -56,6 +60,7 @@ impl Manifest {
         let settings = if let Value::Object(settings) = settings { settings } else { Map::new() };
         Self {
             format: FORMAT,
+            agents_version: AGENTS_VERSION,
             job: job.into(),
             settings,
             files: [].into(),

@@ -9,7 +9,7 @@ use crate::{Evaluator, Policy};
 const DOUBT: f32 = 0.15;
 
 /// How likely the other seats were to make the moves of `turn.history`, had `state` been the truth.
-pub fn likelihood<G: Game, E: Evaluator<G>>(
+pub(crate) fn likelihood<G: Game, E: Evaluator<G>>(
     policy: &mut Policy<G, E>,
     turn: &Turn<'_, G>,
     state: &G::State,

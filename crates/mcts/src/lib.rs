@@ -17,8 +17,8 @@
 
 mod beliefs;
 mod evaluator;
+mod graph;
 mod gumbel;
-mod response;
 mod searcher;
 mod tree;
 mod tuning;
@@ -32,8 +32,6 @@ pub use tuning::Tuning;
 // For parlour's own crates, and free to change.
 #[doc(hidden)]
 pub use {
-    beliefs::likelihood,
     evaluator::{Policy, softmax},
-    response::{World, response_values},
     tree::is_open,
 };

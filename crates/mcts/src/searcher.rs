@@ -9,7 +9,7 @@ use parlour_core::{Agent, Analysis, Budget, Clock, Error, Game, Opinion, Result,
 
 use crate::beliefs::{Beliefs, likelihood};
 use crate::tree::{Edge, is_open};
-use crate::{Evaluator, Tree, Tuning};
+use crate::{Evaluator, Tree, Tuning, graph};
 
 /// The simulations between two looks at the clock.
 const BATCH: u32 = 32;
@@ -109,9 +109,11 @@ impl<G: Game, E: Evaluator<G>> Searcher<G, E> {
         }
     }
 
-    fn best(&self) -> G::Move {
+    fn best(&self, game: &G) -> G::Move {
         let edges = self.tree.root_edges();
-        if G::HIDDEN
+        if Tree::<G, E>::is_graph(game) {
+            return graph::best_move(edges);
+        } else if G::HIDDEN
             && E::GUIDED
             && let Some(choice) = best_of_noisy(edges)
         {
@@ -145,13 +147,13 @@ impl<G: Game, E: Evaluator<G>> Agent<G> for Searcher<G, E> {
             return self.tree.policy.evaluator.check().map(|()| turn.legal[best]);
         }
         self.search(turn, true, rng)?;
-        Ok(self.best())
+        Ok(self.best(turn.game))
     }
 
     fn analyse(&mut self, turn: &Turn<'_, G>, rng: &mut Rng) -> Result<Analysis<G::Move>> {
         self.last = None;
         self.search(turn, false, rng)?;
-        let best = self.best();
+        let best = self.best(turn.game);
         let is_glance = self.budget == Budget::Count(0);
         if is_glance {
             // The evaluator's own view of each move: one step ahead, in a few of the states that fit.

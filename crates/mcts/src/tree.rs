@@ -8,9 +8,9 @@ use parlour_core::{Game, Seat};
 
 use crate::{Evaluator, Policy, Tuning};
 
-const NONE: u32 = u32::MAX;
+pub(crate) const NONE: u32 = u32::MAX;
 /// Past this many edges, about 200 MB, simulations go on but the tree stops growing.
-const MAX_EDGES: usize = 6_000_000;
+pub(crate) const MAX_EDGES: usize = 6_000_000;
 /// An untried move is taken to be this much worse than the position.
 const UNTRIED_PENALTY: f32 = 0.1;
 
@@ -23,21 +23,33 @@ pub(crate) struct Edge<M> {
     pub mean: f32,
     /// The plies of choice to a certain end, whose value `mean` then is.
     pub proof: Option<u8>,
-    child: u32,
+    pub child: u32,
+    /// In a game with nothing hidden, the forced moves between it and its child.
+    pub forced: u16,
 }
 
 /// A position in which a seat has a real choice.
 #[derive(Clone)]
-struct Node {
+pub(crate) struct Node {
     /// Empty until the second visit: most leaves never get one, and so cost no policy.
-    edges: Range<u32>,
-    side: u8,
-    visits: u32,
-    mean: f32,
+    pub edges: Range<u32>,
+    pub side: u8,
+    pub visits: u32,
+    pub mean: f32,
+    /// The evaluator's own value.
+    pub judged: f32,
     /// A hash of the moves that led here from the edge above, whose next outcome is `sibling`, and of what else the
-    /// seat has learnt. In an open tree those moves are all forced, and this is their number.
-    seen: u64,
+    /// seat has learnt. In an open tree those moves are all forced, and this is their number. In a graph it is the
+    /// state's key.
+    pub seen: u64,
     sibling: u32,
+}
+
+impl Node {
+    #[inline]
+    pub fn leaf(side: u8, value: f32, seen: u64) -> Self {
+        Self { edges: 0..0, side, visits: 1, mean: value, judged: value, seen, sibling: NONE }
+    }
 }
 
 struct Seen(u64);
@@ -61,11 +73,14 @@ pub struct Tree<G: Game, E> {
     pub policy: Policy<G, E>,
     /// Its settings.
     pub tuning: Tuning,
-    nodes: Vec<Node>,
-    edges: Vec<Edge<G::Move>>,
-    root: u32,
+    pub(crate) nodes: Vec<Node>,
+    pub(crate) edges: Vec<Edge<G::Move>>,
+    /// In a graph, nodes by the low bits of their keys.
+    pub(crate) keyed: Vec<u32>,
+    pub(crate) root: u32,
     seat: Seat,
-    path: Vec<(u32, u32)>,
+    /// The nodes and edges of the present simulation.
+    pub(crate) path: Vec<(u32, u32)>,
 }
 
 /// Whether both sides' choices can share a tree.
@@ -77,7 +92,22 @@ impl<G: Game, E: Evaluator<G>> Tree<G, E> {
     /// An empty tree.
     pub fn new(evaluator: E, tuning: Tuning) -> Self {
         let policy = Policy::new(evaluator);
-        Self { policy, tuning, nodes: Vec::new(), edges: Vec::new(), root: NONE, seat: 0, path: Vec::new() }
+        Self {
+            policy,
+            tuning,
+            nodes: Vec::new(),
+            edges: Vec::new(),
+            keyed: Vec::new(),
+            root: NONE,
+            seat: 0,
+            path: Vec::new(),
+        }
+    }
+
+    /// Whether it searches `game` as a graph.
+    #[inline(always)]
+    pub(crate) fn is_graph(game: &G) -> bool {
+        E::GUIDED && is_open(game)
     }
 
     /// Forgets everything.
@@ -102,14 +132,9 @@ impl<G: Game, E: Evaluator<G>> Tree<G, E> {
         }
         self.edges.clear();
         self.nodes.clear();
-        self.nodes.push(Node {
-            edges: 0..0,
-            side: game.side(seat) as u8,
-            visits: 0,
-            mean: 0.0,
-            seen: 0,
-            sibling: NONE,
-        });
+        self.nodes.push(Node { visits: 0, ..Node::leaf(game.side(seat) as u8, 0.0, 0) });
+        self.keyed.clear();
+        self.keyed.resize(if Self::is_graph(game) { 256 } else { 0 }, NONE);
         self.root = 0;
         let priors = self.policy.chances(game, seat, view, legal);
         self.nodes[0].edges = add_edges(&mut self.edges, legal, priors);
@@ -143,6 +168,9 @@ impl<G: Game, E: Evaluator<G>> Tree<G, E> {
 
     /// Runs one simulation from `state`, which fits the root, through the root's edge `first` if that is given.
     pub(crate) fn simulate(&mut self, game: &G, mut state: G::State, first: Option<usize>, rng: &mut Rng) {
+        if Self::is_graph(game) {
+            return self.simulate_in_graph(game, state, first, rng);
+        }
         let (open, seat) = (is_open(game), self.seat);
         let mut node = self.root;
         let mut chosen = first
@@ -158,7 +186,7 @@ impl<G: Game, E: Evaluator<G>> Tree<G, E> {
             let chooser = game.to_move(&state);
             game.play(&mut state, edge.choice);
             if open && edge.child != NONE && !self.nodes[edge.child as usize].edges.is_empty() {
-                self.skip_forced(game, &mut state, edge.child);
+                self.skip_forced(game, &mut state, self.nodes[edge.child as usize].seen as u16);
                 node = edge.child;
                 chosen = self.select(node);
                 continue;
@@ -191,17 +219,16 @@ impl<G: Game, E: Evaluator<G>> Tree<G, E> {
         self.back_up(value, side);
     }
 
-    /// Plays the forced moves that lie before `node`.
     #[inline]
-    fn skip_forced(&mut self, game: &G, state: &mut G::State, node: u32) {
-        for _ in 0..self.nodes[node as usize].seen {
+    pub(crate) fn skip_forced(&mut self, game: &G, state: &mut G::State, count: u16) {
+        for _ in 0..count {
             game.legal_moves(state, &mut self.policy.moves);
             game.play(state, self.policy.moves[0]);
         }
     }
 
     #[inline]
-    fn edges_of(&self, node: u32) -> &[Edge<G::Move>] {
+    pub(crate) fn edges_of(&self, node: u32) -> &[Edge<G::Move>] {
         let edges = &self.nodes[node as usize].edges;
         &self.edges[edges.start as usize..edges.end as usize]
     }
@@ -219,7 +246,7 @@ impl<G: Game, E: Evaluator<G>> Tree<G, E> {
             (self.policy.evaluator.value(game, state, rng), game.side(game.to_move(state)) as u8);
         if self.edges.len() < MAX_EDGES && self.nodes.len() < MAX_EDGES {
             let sibling = std::mem::replace(&mut self.edges[edge as usize].child, self.nodes.len() as u32);
-            self.nodes.push(Node { edges: 0..0, side, visits: 1, mean: value, seen, sibling });
+            self.nodes.push(Node { sibling, ..Node::leaf(side, value, seen) });
         }
         (value, side)
     }
@@ -290,9 +317,10 @@ impl<M> Edge<M> {
 }
 
 #[inline]
-fn add_edges<M: Copy>(edges: &mut Vec<Edge<M>>, moves: &[M], priors: &[f32]) -> Range<u32> {
+pub(crate) fn add_edges<M: Copy>(edges: &mut Vec<Edge<M>>, moves: &[M], priors: &[f32]) -> Range<u32> {
     let first = edges.len() as u32;
-    let edge = |(&choice, &prior)| Edge { choice, prior, visits: 0, mean: 0.0, proof: None, child: NONE };
+    let edge =
+        |(&choice, &prior)| Edge { choice, prior, visits: 0, mean: 0.0, proof: None, child: NONE, forced: 0 };
     edges.extend(moves.iter().zip(priors).map(edge));
     first..edges.len() as u32
 }

@@ -12,7 +12,7 @@ pub struct Tuning {
     /// With hidden states, what the opponents' logits are multiplied by. Below 1 they are expected to stray from the
     /// policy, which stops the search from staking much on its quirks.
     pub trust: f32,
-    /// Whether a won or lost ending settles the moves that lead to it.
+    /// With playouts, whether a won or lost ending settles the moves that lead to it.
     pub proofs: bool,
     /// Whether a position that has stood before counts as a draw.
     pub repetitions: bool,
@@ -20,6 +20,10 @@ pub struct Tuning {
     pub reuse: bool,
     /// Whether hidden states are weighted by how well they explain the others' moves.
     pub beliefs: bool,
+    /// With a net and nothing hidden, whether lines that meet share what is learnt of them.
+    pub transpositions: bool,
+    /// With a net and nothing hidden, whether a position's value leans toward that of its best move.
+    pub minimax: bool,
 }
 
 impl Tuning {
@@ -32,6 +36,8 @@ impl Tuning {
         repetitions: false,
         reuse: true,
         beliefs: false,
+        transpositions: false,
+        minimax: false,
     };
     /// For a net.
     pub const NET: Self = Self {
@@ -42,5 +48,7 @@ impl Tuning {
         repetitions: true,
         reuse: true,
         beliefs: true,
+        transpositions: true,
+        minimax: true,
     };
 }

@@ -9,12 +9,13 @@ use safetensors::{Dtype, SafeTensors};
 use serde::{Deserialize, Serialize};
 
 use crate::net::{LARGEST_WEIGHT, Tensor, are_sound};
-use crate::{Net, Origin, Shape};
+use crate::{Net, Origin, Phases, Shape};
 
 /// The most bytes in a weights file.
 pub const LARGEST_FILE: u64 = 64 << 20;
-/// Format 2 allows further hidden layers, and more than 512 inputs. A net with neither is written in format 1.
-const LATEST_FORMAT: u32 = 2;
+/// Format 2 allows further hidden layers and more than 512 inputs, and format 3 allows phases. A net is written in the
+/// earliest format that can hold it.
+const LATEST_FORMAT: u32 = 3;
 /// Several keys would be written in no fixed order.
 const METADATA_KEY: &str = "parlour";
 
@@ -23,12 +24,27 @@ struct Header {
     format: u32,
     /// Of the weights as little-endian 32-bit floats. A file written elsewhere may leave it out.
     crc32: Option<u32>,
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    phases: Vec<String>,
     #[serde(flatten)]
     origin: Origin,
 }
 
 fn little_endian(weights: &[f32]) -> Vec<u8> {
     weights.iter().map(|weight| weight.to_le_bytes()).collect::<Vec<_>>().into_flattened()
+}
+
+/// The name and place among the weights of every tensor of a net.
+fn layout(shape: Shape, layers: usize, phases: usize) -> Vec<(String, Tensor, usize)> {
+    let of_phase = |phase: usize| {
+        let prefix = if phase == 0 { String::new() } else { format!("phase{}.", phase + 1) };
+        let first = phase * shape.weights(layers);
+        let place = move |tensor: Tensor| {
+            (format!("{prefix}{}", tensor.name()), tensor, first + shape.range(tensor).start)
+        };
+        shape.tensors(layers).map(place)
+    };
+    (0..phases).flat_map(of_phase).collect()
 }
 
 fn damaged(cause: impl std::fmt::Display) -> Error {
@@ -39,18 +55,21 @@ impl Net {
     /// The contents of its weights file. Equal nets give equal bytes.
     pub fn to_bytes(&self) -> Vec<u8> {
         let bytes = little_endian(&self.weights);
-        let format = if self.layers() == 1 && self.shape.inputs <= Inputs::MAX { 1 } else { 2 };
-        let header = Header { format, crc32: Some(crc32fast::hash(&bytes)), origin: self.origin.clone() };
+        let format = match self.phases.count() {
+            1 if self.layers() == 1 && self.shape.inputs <= Inputs::MAX => 1,
+            1 => 2,
+            _ => 3,
+        };
+        let (crc32, phases) = (Some(crc32fast::hash(&bytes)), self.phases.lists());
+        let header = Header { format, crc32, phases, origin: self.origin.clone() };
         let header = serde_json::to_string(&header).expect("a header has only string keys");
-        let tensors = self.shape.tensors(self.layers()).map(|tensor| {
-            let range = self.shape.range(tensor);
-            let view = TensorView::new(
-                Dtype::F32,
-                self.shape.dimensions(tensor),
-                &bytes[4 * range.start..4 * range.end],
-            );
-            (tensor.name(), view.expect("the weights have the net's shape"))
-        });
+        let tensors = layout(self.shape, self.layers(), self.phases.count()).into_iter().map(
+            |(name, tensor, first)| {
+                let bytes = &bytes[4 * first..][..4 * self.shape.size(tensor)];
+                let view = TensorView::new(Dtype::F32, self.shape.dimensions(tensor), bytes);
+                (name, view.expect("the weights have the net's shape"))
+            },
+        );
         safetensors::serialize(tensors, Some(HashMap::from([(METADATA_KEY.to_owned(), header)])))
             .expect("the tensors are well formed")
     }
@@ -71,22 +90,21 @@ impl Net {
         let is_present = |&layer: &usize| header.format > 1 && tensor(&Tensor::Dense(layer).name()).is_ok();
         let layers = 1 + (1..).take_while(is_present).count();
         shape.check(layers)?;
-        let known: Vec<_> = shape.tensors(layers).map(Tensor::name).collect();
-        if let Some(name) =
-            file.names().into_iter().filter(|name| !known.iter().any(|known| known == name)).min()
-        {
+        let phases = Phases::parse(if header.format > 2 { &header.phases } else { &[] }, shape.inputs)
+            .map_err(damaged)?;
+        let layout = layout(shape, layers, phases.count());
+        let known: Vec<_> = layout.iter().map(|(name, ..)| name.as_str()).collect();
+        if let Some(name) = file.names().into_iter().filter(|name| !known.contains(name)).min() {
             return Err(Error::failure(format!(
                 "a net of format {} has no use for the tensor {}; it takes {}, and format 2 adds hidden2, hidden3 and so \
-                 on, in order",
+                 on, in order, and format 3 adds phases",
                 header.format,
                 text::quote(name),
                 known[..8].join(", ")
             )));
         }
         let mut weights = Vec::new();
-        for (name, dimensions) in
-            known.iter().zip(shape.tensors(layers).map(|tensor| shape.dimensions(tensor)))
-        {
+        for (name, dimensions) in layout.iter().map(|(name, tensor, _)| (name, shape.dimensions(*tensor))) {
             let (view, first) = (tensor(name)?, weights.len());
             if view.shape() != dimensions {
                 return Err(damaged(format_args!(
@@ -111,7 +129,7 @@ impl Net {
         if header.crc32.is_some_and(|expected| expected != crc32fast::hash(&little_endian(&weights))) {
             return Err(damaged("its checksum does not match"));
         }
-        Ok(Self { origin: header.origin, shape, weights })
+        Ok(Self { origin: header.origin, shape, phases, weights })
     }
 }
 

@@ -47,3 +47,17 @@ fn a_file_of_format_2_gives_its_outputs() {
         "{outputs:?}"
     );
 }
+
+/// The second phase of the sample is the first with 1 added to the value's bias.
+#[test]
+fn a_file_of_format_3_answers_from_the_phase_of_the_inputs() {
+    let bytes = include_bytes!("../../../tests/samples/net-3.safetensors");
+    let net = Net::from_bytes(bytes).unwrap();
+    assert_eq!((net.layers(), net.phases().lists()), (1, vec!["1-2".to_owned()]));
+    assert_eq!(Net::from_bytes(&net.clone().deepened(2).to_bytes()).unwrap(), net.clone().deepened(2));
+    let mut inference = Inference::new(QuantisedNet::new(&net));
+    assert_eq!(
+        [0b001, 0b010, 0b101, 0b001].map(|inputs| inference.value_logit(0, &[inputs])),
+        [0.5, 1.5, 2.0, 0.5]
+    );
+}

@@ -9,14 +9,22 @@ use parlour_core::{MAX_SEATS, ones};
 use crate::aligned::{Aligned, zeros};
 use crate::encoded::InputSet;
 use crate::net::{CEILING, LEAK};
-use crate::quantised::{DenseLayer, GROUP, MAX_UNIT, ONE, QuantisedNet, to_integer};
+use crate::quantised::{DenseLayer, GROUP, MAX_UNIT, ONE, QuantisedNet, QuantisedPhase, to_integer};
 use crate::simd::{InstructionSet, Kernel, Simd, Wide};
 
 const PRODUCT_SCALE: f32 = 1.0 / (ONE * ONE);
 
-/// One thread's use of a net. It remembers the last inputs of each seat, as the next ones are usually alike.
+/// One thread's use of a net.
+#[derive(Clone)]
 pub struct Inference {
     net: Arc<QuantisedNet>,
+    phases: Vec<PhaseInference>,
+}
+
+/// It remembers the last inputs of each seat, as the next ones are usually alike.
+#[derive(Clone)]
+struct PhaseInference {
+    net: Arc<QuantisedPhase>,
     inputs: Vec<u64>,
     /// For each seat, the hidden layer's sums plus their offsets. Then the same with no input on.
     sums: Aligned<u16>,
@@ -28,11 +36,7 @@ pub struct Inference {
 impl Inference {
     /// Makes room to run `net`.
     pub fn new(net: Arc<QuantisedNet>) -> Self {
-        let mut sums = zeros((MAX_SEATS + 1) * net.width);
-        let empty = net.offsets.iter().zip(&*net.hidden_bias).cycle();
-        sums.iter_mut().zip(empty).for_each(|(sum, (offset, &bias))| *sum = offset.wrapping_add_signed(bias));
-        let (units, instructions) = (zeros(2 * net.width), InstructionSet::available()[0]);
-        Self { inputs: vec![0; MAX_SEATS * net.words], net, sums, units, instructions }
+        Self { phases: net.weights.iter().cloned().map(PhaseInference::new).collect(), net }
     }
 
     /// The value for `inputs` before `tanh`. `seat` only chooses which earlier inputs to start from.
@@ -54,11 +58,23 @@ impl Inference {
         self.answer(&mut Query { seat, inputs: inputs.as_ref(), features, per_move, logits: Some(logits) });
     }
 
+    #[inline]
     fn answer(&mut self, query: &mut Query<'_>) -> f32 {
-        if query.per_move > self.net.safe_rows {
-            return Wide::run((self, query));
+        let phase = &mut self.phases[self.net.phases.of(query.inputs)];
+        if query.per_move > phase.net.safe_rows {
+            return Wide::run((phase, query));
         }
-        self.instructions.run((self, query))
+        phase.instructions.run((phase, query))
+    }
+}
+
+impl PhaseInference {
+    fn new(net: Arc<QuantisedPhase>) -> Self {
+        let mut sums = zeros((MAX_SEATS + 1) * net.width);
+        let empty = net.offsets.iter().zip(&*net.hidden_bias).cycle();
+        sums.iter_mut().zip(empty).for_each(|(sum, (offset, &bias))| *sum = offset.wrapping_add_signed(bias));
+        let (units, instructions) = (zeros(2 * net.width), InstructionSet::available()[0]);
+        Self { inputs: vec![0; MAX_SEATS * net.words], net, sums, units, instructions }
     }
 
     #[inline(always)]
@@ -116,7 +132,7 @@ impl Inference {
 
 #[cold]
 #[multiversion(targets("x86_64+avx2+bmi1"))]
-fn sum_in_32_bits(net: &QuantisedNet, inputs: &[u64], units: &mut [i16]) {
+fn sum_in_32_bits(net: &QuantisedPhase, inputs: &[u64], units: &mut [i16]) {
     let (rows, biases) = (net.hidden.as_chunks::<64>().0, net.hidden_bias.as_chunks::<64>().0);
     for (block, units) in units.chunks_mut(64).enumerate() {
         let mut sums = biases[block].map(i32::from);
@@ -137,7 +153,7 @@ struct Query<'a> {
     logits: Option<&'a mut Vec<f32>>,
 }
 
-impl Kernel for (&mut Inference, &mut Query<'_>) {
+impl Kernel for (&mut PhaseInference, &mut Query<'_>) {
     #[inline(always)]
     fn run(self, simd: impl Simd) -> f32 {
         let (inference, query) = self;
@@ -163,7 +179,7 @@ fn dense_layer<const W: usize>(simd: impl Simd, layer: &DenseLayer, units: &[i16
 }
 
 #[inline(always)]
-fn value_logit<const W: usize>(simd: impl Simd, net: &QuantisedNet, units: &[i16; W]) -> f32 {
+fn value_logit<const W: usize>(simd: impl Simd, net: &QuantisedPhase, units: &[i16; W]) -> f32 {
     let mut lanes = [0.0; GROUP];
     let groups =
         net.head.as_chunks::<W>().0.as_chunks::<GROUP>().0.iter().zip(&net.head_bias).zip(&net.value);

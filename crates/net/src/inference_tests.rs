@@ -6,7 +6,7 @@ use crate::net::Tensor;
 use crate::{Net, Shape};
 
 /// The outputs by sums of 64 bits, from scratch.
-fn exact_outputs(net: &QuantisedNet, inputs: &Inputs, features: &[u16]) -> (f32, f32) {
+fn exact_outputs(net: &QuantisedPhase, inputs: &Inputs, features: &[u16]) -> (f32, f32) {
     let column =
         |unit: usize| inputs.iter().map(move |input| i64::from(net.hidden[input * net.width + unit]));
     let unit = |unit| (column(unit).sum::<i64>() + i64::from(net.hidden_bias[unit])).clamp(0, 4096);
@@ -35,7 +35,8 @@ fn every_instruction_set_gives_the_exact_sums_whatever_the_size_of_the_weights()
             net.weights.iter_mut().for_each(|weight| *weight = mean + spread * (random::unit(rng) - 0.5));
             let net = QuantisedNet::new(&net);
             for instructions in InstructionSet::available() {
-                let mut inference = Inference { instructions, ..Inference::new(net.clone()) };
+                let mut inference = Inference::new(net.clone());
+                inference.phases[0].instructions = instructions;
                 let mut inputs = Inputs::default();
                 // The inputs that are on grow to 70, and then dwindle.
                 for flipped in (0..140).map(|step| step % 70 * 37 % 170) {
@@ -43,7 +44,11 @@ fn every_instruction_set_gives_the_exact_sums_whatever_the_size_of_the_weights()
                     let (features, mut logits) = (&[3, 161], Vec::new());
                     inference.move_logits(0, &inputs, features, 2, &mut logits);
                     let found = (inference.value_logit(0, &inputs), logits[0]);
-                    assert_eq!(found, exact_outputs(&net, &inputs, features), "{hidden} {mean} {spread}");
+                    assert_eq!(
+                        found,
+                        exact_outputs(&net.weights[0], &inputs, features),
+                        "{hidden} {mean} {spread}"
+                    );
                 }
             }
         }

@@ -9,10 +9,10 @@ use serde::{Deserialize, Serialize};
 
 use crate::aligned::copied;
 use crate::backprop::{CHUNK, Chunk, LossWeights, Losses, Tensors};
-use crate::gradient;
 use crate::net::{Net, Origin, Shape, Tensor, are_sound};
 use crate::rows::{BLOCK, TILE_ROWS};
 use crate::samples::Sample;
+use crate::{Phases, gradient};
 
 const MOMENTUM: f32 = 0.9;
 const VARIANCE_MEMORY: f32 = 0.995;
@@ -35,43 +35,16 @@ pub struct Step {
 }
 
 /// A net in training, with all that its optimiser remembers.
-#[derive(Serialize, Deserialize)]
-#[serde(from = "Stored", into = "Stored")]
+#[derive(Clone, Serialize, Deserialize)]
 pub struct Learner {
-    shape: Shape,
-    layers: usize,
+    phases: Phases,
+    learners: Vec<PhaseLearner>,
     steps: u64,
-    /// The weights, their average, their momentum and their variance.
-    arrays: [Tensors; 4],
-    chunks: Vec<Chunk>,
 }
 
-impl Clone for Learner {
-    fn clone(&self) -> Self {
-        Self { arrays: self.arrays.clone(), chunks: Vec::new(), ..*self }
-    }
-}
-
-#[derive(Serialize, Deserialize)]
-struct Stored {
-    shape: Shape,
-    steps: u64,
-    arrays: [Vec<f32>; 4],
-}
-
-impl From<Stored> for Learner {
-    fn from(Stored { shape, steps, arrays }: Stored) -> Self {
-        let layers = shape.layers(arrays[0].len());
-        let split = |all: Vec<f32>| {
-            Tensors(shape.tensors(layers).map(|tensor| copied(&all[shape.range(tensor)])).collect())
-        };
-        Self { shape, layers, steps, arrays: arrays.map(split), chunks: Vec::new() }
-    }
-}
-
-impl From<Learner> for Stored {
-    fn from(Learner { shape, steps, arrays, .. }: Learner) -> Self {
-        Self { shape, steps, arrays: arrays.each_ref().map(Tensors::joined) }
+impl From<PhaseLearner> for Learner {
+    fn from(only: PhaseLearner) -> Self {
+        Self { phases: Phases::default(), steps: only.steps, learners: vec![only] }
     }
 }
 
@@ -80,13 +53,8 @@ impl Learner {
     ///
     /// # Panics
     /// If its hidden units are not a multiple of 32.
-    pub fn new(Net { shape, weights, .. }: Net) -> Self {
-        assert!(
-            shape.hidden.is_multiple_of(BLOCK),
-            "a net that trains has a multiple of {BLOCK} hidden units"
-        );
-        let zeros = vec![0.0; weights.len()];
-        Stored { shape, steps: 0, arrays: [weights.clone(), weights, zeros.clone(), zeros] }.into()
+    pub fn new(net: Net) -> Self {
+        Self { learners: net.each_phase().map(PhaseLearner::new).collect(), phases: net.phases, steps: 0 }
     }
 
     /// The steps taken so far.
@@ -102,20 +70,117 @@ impl Learner {
         draw: impl Fn(usize) -> Sample<'a> + Sync,
         step: Step,
     ) -> Losses {
-        let share = 1.0 / size as f32;
+        self.steps += 1;
+        if let [only] = &mut self.learners[..] {
+            return only.learn(size, draw, size, step);
+        }
+        // Drawn first and sorted after, so that the cache misses overlap.
+        let samples: Vec<_> = (0..size).into_par_iter().with_min_len(CHUNK).map(&draw).collect();
+        let phases: Vec<_> = samples.iter().map(|sample| self.phases.of(sample.inputs.0)).collect();
+        let learn = |(phase, learner): (usize, &mut PhaseLearner)| {
+            let own: Vec<_> = (0..size).filter(|&at| phases[at] == phase).collect();
+            (!own.is_empty()).then(|| learner.learn(own.len(), |at| samples[own[at]], size, step))
+        };
+        let parts: Vec<_> = self.learners.par_iter_mut().enumerate().filter_map(learn).collect();
+        let total = |loss: fn(&Losses) -> f32| parts.iter().map(loss).sum();
+        Losses { value: total(|part| part.value), policy: total(|part| part.policy) }
+    }
+
+    /// Whether the weights are still numbers that inference can hold.
+    pub fn is_sound(&self) -> bool {
+        self.learners.iter().flat_map(|learner| &learner.arrays[0].0).all(|tensor| are_sound(tensor))
+    }
+
+    /// The latest weights.
+    pub fn latest(&self) -> Net {
+        self.net(0)
+    }
+
+    /// The average of the recent weights, which is less noisy and so plays better.
+    pub fn averaged(&self) -> Net {
+        self.net(1)
+    }
+
+    fn net(&self, array: usize) -> Net {
+        let weights: Vec<_> = self.learners.iter().map(|learner| learner.arrays[array].joined()).collect();
+        let (shape, phases) = (self.learners[0].shape, self.phases.clone());
+        Net { origin: Origin::default(), shape, phases, weights: weights.concat() }
+    }
+}
+
+/// One phase in training. A checkpoint of format 1 or 2 holds just this.
+#[derive(Serialize, Deserialize)]
+#[serde(from = "Stored", into = "Stored")]
+pub struct PhaseLearner {
+    shape: Shape,
+    layers: usize,
+    steps: u64,
+    /// The weights, their average, their momentum and their variance.
+    arrays: [Tensors; 4],
+    chunks: Vec<Chunk>,
+}
+
+impl Clone for PhaseLearner {
+    fn clone(&self) -> Self {
+        Self { arrays: self.arrays.clone(), chunks: Vec::new(), ..*self }
+    }
+}
+
+#[derive(Serialize, Deserialize)]
+struct Stored {
+    shape: Shape,
+    steps: u64,
+    arrays: [Vec<f32>; 4],
+}
+
+impl From<Stored> for PhaseLearner {
+    fn from(Stored { shape, steps, arrays }: Stored) -> Self {
+        let layers = shape.layers(arrays[0].len());
+        let split = |all: Vec<f32>| {
+            Tensors(shape.tensors(layers).map(|tensor| copied(&all[shape.range(tensor)])).collect())
+        };
+        Self { shape, layers, steps, arrays: arrays.map(split), chunks: Vec::new() }
+    }
+}
+
+impl From<PhaseLearner> for Stored {
+    fn from(PhaseLearner { shape, steps, arrays, .. }: PhaseLearner) -> Self {
+        Self { shape, steps, arrays: arrays.each_ref().map(Tensors::joined) }
+    }
+}
+
+impl PhaseLearner {
+    fn new(Net { shape, weights, .. }: Net) -> Self {
+        assert!(
+            shape.hidden.is_multiple_of(BLOCK),
+            "a net that trains has a multiple of {BLOCK} hidden units"
+        );
+        let zeros = vec![0.0; weights.len()];
+        Stored { shape, steps: 0, arrays: [weights.clone(), weights, zeros.clone(), zeros] }.into()
+    }
+
+    /// Learns from `size` of the samples of a `batch`, and returns their part of its losses.
+    fn learn<'a>(
+        &mut self,
+        size: usize,
+        draw: impl Fn(usize) -> Sample<'a> + Sync,
+        batch: usize,
+        step: Step,
+    ) -> Losses {
+        let (share, used) = (1.0 / batch as f32, size.div_ceil(CHUNK));
         let weights = LossWeights { value: share, policy: share * step.policy_weight };
-        self.chunks.resize_with(size.div_ceil(CHUNK), || Chunk::new(self.shape, self.layers));
-        self.chunks.par_iter_mut().enumerate().with_max_len(1).for_each(|(at, chunk)| {
+        self.chunks.resize_with(used.max(self.chunks.len()), || Chunk::new(self.shape, self.layers));
+        self.chunks[..used].par_iter_mut().enumerate().with_max_len(1).for_each(|(at, chunk)| {
             let samples: Vec<_> = (at * CHUNK..size.min((at + 1) * CHUNK)).map(&draw).collect();
             chunk.run(&self.arrays[0], &samples, weights);
         });
         self.steps += 1;
-        self.update(step);
-        let mean = |loss: fn(&Chunk) -> f32| share * self.chunks.iter().map(loss).sum::<f32>();
+        self.update(step, used);
+        let mean = |loss: fn(&Chunk) -> f32| share * self.chunks[..used].iter().map(loss).sum::<f32>();
         Losses { value: mean(|chunk| chunk.losses.value), policy: mean(|chunk| chunk.losses.policy) }
     }
 
-    fn update(&mut self, step: Step) {
+    fn update(&mut self, step: Step, chunks: usize) {
         let steps = self.steps as f32;
         let correction =
             (1.0 - libm::powf(VARIANCE_MEMORY, steps)).sqrt() / (1.0 - libm::powf(MOMENTUM, steps));
@@ -138,22 +203,7 @@ impl Learner {
                 parts.push(Part { tensor, first_row, arrays, rate, kept, pull });
             }
         }
-        parts.into_par_iter().with_max_len(1).for_each(|part| update_part(part, &self.chunks));
-    }
-
-    /// Whether the weights are still numbers that inference can hold.
-    pub fn is_sound(&self) -> bool {
-        self.arrays[0].0.iter().all(|tensor| are_sound(tensor))
-    }
-
-    /// The latest weights.
-    pub fn latest(&self) -> Net {
-        Net { origin: Origin::default(), shape: self.shape, weights: self.arrays[0].joined() }
-    }
-
-    /// The average of the recent weights, which is less noisy and so plays better.
-    pub fn averaged(&self) -> Net {
-        Net { origin: Origin::default(), shape: self.shape, weights: self.arrays[1].joined() }
+        parts.into_par_iter().with_max_len(1).for_each(|part| update_part(part, &self.chunks[..chunks]));
     }
 }
 
@@ -190,6 +240,25 @@ mod tests {
 
     use super::*;
     use crate::wide_game::{WideGame, samples};
+
+    #[test]
+    fn each_phase_learns_from_its_own_samples_alone() {
+        let samples = samples(&WideGame, 200);
+        let step = Step { rate: 0.1, weight_decay: 0.0, policy_weight: 1.0, averaging: 0.0 };
+        let input = samples.get(0).inputs.iter().next().unwrap();
+        let phases = Phases::parse(&[input.to_string()], <WideGame as parlour_core::Encode>::INPUTS).unwrap();
+        let net = Net::random(&WideGame, Shape::of::<WideGame>(32, 4), &mut random::stream(0, 0, 0));
+        let mut learner = Learner::new(net.clone().with_phases(phases.clone()));
+        let all = (0..200).map(|at| samples.get(at));
+        let (first, second): (Vec<_>, Vec<_>) = all.partition(|sample| phases.of(sample.inputs.0) == 0);
+        let unchanged = |learner: &Learner| {
+            learner.latest().each_phase().map(|phase| phase.weights == net.weights).collect::<Vec<_>>()
+        };
+        learner.learn(second.len(), |at| second[at], step);
+        assert_eq!(unchanged(&learner), [true, false]);
+        learner.learn(first.len(), |at| first[at], step);
+        assert_eq!(unchanged(&learner), [false, false]);
+    }
 
     /// The checksum is the same with AVX2 and without, so a processor that disagrees fails here.
     #[test]

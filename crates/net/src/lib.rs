@@ -13,6 +13,7 @@ mod gradient;
 mod inference;
 mod learner;
 mod net;
+mod phases;
 mod quantised;
 mod rows;
 mod samples;
@@ -29,7 +30,8 @@ pub use {
     evaluator::NetEvaluator,
     file::LARGEST_FILE,
     inference::Inference,
-    learner::{Learner, Step},
+    learner::{Learner, PhaseLearner, Step},
+    phases::Phases,
     quantised::QuantisedNet,
     samples::{Sample, Samples, SamplesFormat1},
 };

@@ -6,6 +6,8 @@ use parlour_core::random::{self, Rng};
 use parlour_core::{Encode, Error, Game, Result};
 use serde::{Deserialize, Serialize};
 
+use crate::Phases;
+
 /// Hidden units are clipped to between 0 and this, so that they fit inference in 16-bit integers.
 pub(crate) const CEILING: f32 = 4.0;
 /// The slope of a head unit below 0. With none, half of them die early and never come back.
@@ -169,6 +171,8 @@ pub struct Net {
     /// How it came to be.
     pub origin: Origin,
     pub(crate) shape: Shape,
+    pub(crate) phases: Phases,
+    /// Those of each phase in turn.
     pub(crate) weights: Vec<f32>,
 }
 
@@ -180,7 +184,7 @@ impl Net {
     pub fn random(game: &impl Game, shape: Shape, rng: &mut Rng) -> Self {
         assert!(shape.check(1).is_ok(), "{shape:?} is past the limits of a net");
         let origin = Origin { game: game.to_string(), ..Origin::default() };
-        let mut net = Self { origin, shape, weights: vec![0.0; shape.weights(1)] };
+        let mut net = Self { origin, shape, phases: Phases::default(), weights: vec![0.0; shape.weights(1)] };
         net.tensor_mut(Tensor::HiddenBias).fill(0.1);
         let head_spread = (3.0 / shape.hidden as f32).sqrt();
         for (tensor, spread) in [(Tensor::Hidden, 0.15), (Tensor::Head, head_spread), (Tensor::Value, 0.2)] {
@@ -197,22 +201,50 @@ impl Net {
     #[must_use]
     pub fn deepened(mut self, layers: usize) -> Self {
         assert!(layers <= Shape::MAX_LAYERS, "{layers} layers are past the limits of a net");
-        for layer in self.layers()..layers {
-            self.weights.resize(self.shape.weights(layer + 1), 0.0);
-            let diagonal = self.shape.hidden + 1;
-            self.tensor_mut(Tensor::Dense(layer))
-                .iter_mut()
-                .step_by(diagonal)
-                .for_each(|weight| *weight = 1.0);
-        }
+        let deepen = |mut net: Self| {
+            for layer in net.layers()..layers {
+                net.weights.resize(net.shape.weights(layer + 1), 0.0);
+                let diagonal = net.tensor_mut(Tensor::Dense(layer)).iter_mut().step_by(self.shape.hidden + 1);
+                diagonal.for_each(|weight| *weight = 1.0);
+            }
+            net.weights
+        };
+        self.weights = self.each_phase().flat_map(deepen).collect();
         self
     }
 
     /// The number of its hidden layers, each of [`Shape::hidden`] units.
     pub fn layers(&self) -> usize {
-        self.shape.layers(self.weights.len())
+        self.shape.layers(self.weights.len() / self.phases.count())
     }
 
+    /// Which turns each of its sets of weights is for.
+    #[doc(hidden)]
+    pub fn phases(&self) -> &Phases {
+        &self.phases
+    }
+
+    /// The same net with a copy of its weights for each of `phases`, unless it has phases already.
+    #[doc(hidden)]
+    #[must_use]
+    pub fn with_phases(self, phases: Phases) -> Self {
+        if self.phases.count() > 1 {
+            return self;
+        }
+        Self { weights: self.weights.repeat(phases.count()), phases, ..self }
+    }
+
+    /// Each phase as a net of its own.
+    pub(crate) fn each_phase(&self) -> impl Iterator<Item = Self> {
+        self.weights.chunks(self.weights.len() / self.phases.count()).map(|weights| Self {
+            origin: Origin::default(),
+            shape: self.shape,
+            phases: Phases::default(),
+            weights: weights.to_vec(),
+        })
+    }
+
+    /// A tensor of the first phase.
     pub(crate) fn tensor(&self, tensor: Tensor) -> &[f32] {
         &self.weights[self.shape.range(tensor)]
     }

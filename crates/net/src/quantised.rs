@@ -2,6 +2,7 @@
 
 use std::sync::Arc;
 
+use crate::Phases;
 use crate::aligned::{Aligned, zeros};
 use crate::net::{CEILING, Net, Tensor};
 
@@ -21,6 +22,20 @@ pub(crate) struct DenseLayer {
 
 /// A net in the form that plays, shared between threads.
 pub struct QuantisedNet {
+    pub(crate) phases: Phases,
+    pub(crate) weights: Vec<Arc<QuantisedPhase>>,
+}
+
+impl QuantisedNet {
+    /// Rounds the weights of `net`.
+    pub fn new(net: &Net) -> Arc<Self> {
+        let weights = net.each_phase().map(|phase| QuantisedPhase::new(&phase)).collect();
+        Arc::new(Self { phases: net.phases.clone(), weights })
+    }
+}
+
+/// The weights of one phase.
+pub(crate) struct QuantisedPhase {
     /// The hidden units, padded to a size for which the loops are unrolled.
     pub(crate) width: usize,
     /// The 64-bit words that hold the game's inputs.
@@ -42,8 +57,7 @@ pub struct QuantisedNet {
     pub(crate) policy_bias: Vec<f32>,
 }
 
-impl QuantisedNet {
-    /// Rounds the weights of `net`.
+impl QuantisedPhase {
     pub fn new(net: &Net) -> Arc<Self> {
         let shape = net.shape;
         let width = shape.hidden.next_power_of_two().max(64);

@@ -1,4 +1,4 @@
-"""A self-play workbench for draughts and block dominoes.
+"""A self-play workbench for draughts and dominoes.
 
 >>> import parlour
 >>> parlour.match("draughts", "mcts:sims=200", "random", games=100, seed=1)["games"]

@@ -5,14 +5,14 @@ use std::path::Path;
 
 use parlour_core::files::{self, PendingFile};
 use parlour_core::{Error, Result};
-use parlour_net::{Samples, SamplesFormat1};
+use parlour_net::{PhaseLearner, Samples, SamplesFormat1};
 use serde::{Deserialize, Serialize};
 
 use crate::choices::ChoiceCount;
 use crate::{Measurement, Settings, Trainer};
 
-/// Format 2 has the setting `layers`, and packs samples with any number of inputs.
-const FORMAT: u32 = 2;
+/// Format 2 has the setting `layers`, and packs samples with any number of inputs. Format 3 has phases.
+const FORMAT: u32 = 3;
 const LARGEST_FILE: u64 = 8 << 30;
 
 /// What a run is, and what it has found so far.
@@ -86,11 +86,16 @@ pub(crate) fn load(path: &Path) -> Result<(Header, Trainer)> {
     }
     let header =
         Header { format: FORMAT, ..serde_json::from_slice(header).map_err(|cause| damaged(&cause))? };
-    let trainer = if format == 1 { read_format_1(trainer) } else { postcard::from_bytes(trainer) };
+    let trainer = match format {
+        1 => read_older::<SamplesFormat1>(trainer),
+        2 => read_older::<Samples>(trainer),
+        _ => postcard::from_bytes(trainer),
+    };
     Ok((header, trainer.map_err(|cause| damaged(&cause))?))
 }
 
-fn read_format_1(bytes: &[u8]) -> postcard::Result<Trainer> {
-    let (learner, rounds, totals): (_, Vec<SamplesFormat1>, _) = postcard::from_bytes(bytes)?;
-    Ok(Trainer { learner, buffer: rounds.into_iter().map(Samples::from).collect(), totals, ahead: None })
+fn read_older<'a, Round: Deserialize<'a> + Into<Samples>>(bytes: &'a [u8]) -> postcard::Result<Trainer> {
+    let (learner, rounds, totals): (PhaseLearner, Vec<Round>, _) = postcard::from_bytes(bytes)?;
+    let buffer = rounds.into_iter().map(Into::into).collect();
+    Ok(Trainer { learner: learner.into(), buffer, totals, ahead: None })
 }

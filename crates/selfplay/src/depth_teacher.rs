@@ -1,12 +1,53 @@
 //! A game's own search as the teacher.
 
 use parlour_core::random::{self, Rng};
-use parlour_core::{Agent, Game, Result, Turn};
+use parlour_core::{Agent, Analysis, Game, Result, Turn};
 use parlour_mcts::{Target, softmax};
 
 use crate::Settings;
 
+/// The share of the policy's target that is spread over all the moves, as a small search often errs.
+const DOUBT: f32 = 0.02;
+
 pub(crate) fn teach<G: Game>(
+    search: &mut dyn Agent<G>,
+    turn: &Turn<'_, G>,
+    settings: &Settings,
+    rng: &mut Rng,
+) -> Result<Target> {
+    if settings.nodes == 0 {
+        teach_values(search, turn, settings, rng)
+    } else {
+        teach_best(search, turn, settings, rng)
+    }
+}
+
+/// The policy is to find the best move. Now and then another is played, unless it would make the game lopsided.
+fn teach_best<G: Game>(
+    search: &mut dyn Agent<G>,
+    turn: &Turn<'_, G>,
+    settings: &Settings,
+    rng: &mut Rng,
+) -> Result<Target> {
+    let mut sims = 0;
+    let mut best_of = |legal, rng: &mut Rng| {
+        let Analysis { best, moves } = search.analyse(&Turn { legal, ..*turn }, rng)?;
+        sims += moves.iter().map(|opinion| opinion.visits as u32).sum::<u32>();
+        let at = moves.iter().position(|opinion| opinion.choice == best).unwrap_or(0);
+        Result::Ok((at, moves[at].value.unwrap_or(0.0)))
+    };
+    let (best, value) = best_of(turn.legal, rng)?;
+    let mut policy = vec![DOUBT / turn.legal.len() as f32; turn.legal.len()];
+    policy[best] += 1.0 - DOUBT;
+    let other = random::below(rng, turn.legal.len());
+    let deviates = other != best
+        && random::unit(rng) < settings.deviation
+        && best_of(&turn.legal[other..=other], rng)?.1 >= value - settings.deviation_loss;
+    Ok(Target { chosen: if deviates { other } else { best }, value, policy, sims })
+}
+
+/// The policy is to follow the values of all the moves, and so does play.
+fn teach_values<G: Game>(
     depth_search: &mut dyn Agent<G>,
     turn: &Turn<'_, G>,
     settings: &Settings,

@@ -14,6 +14,8 @@ use crate::{Settings, Teacher, depth_teacher};
 
 const DEAL: u64 = 0;
 const PLAY: u64 = 1;
+/// One game in so many is never resigned, so that the net still learns to finish.
+const PLAYED_OUT: u64 = 6;
 
 /// All that decides what a numbered game of self-play is, apart from the net.
 #[derive(Clone)]
@@ -64,7 +66,8 @@ struct Choice {
     ply: usize,
     seat: Seat,
     value: f32,
-    is_certain: bool,
+    /// Whether the rest of the game says nothing more of this value.
+    is_final: bool,
 }
 
 impl<G: Encode> SelfPlay<G> {
@@ -98,7 +101,8 @@ impl<G: Encode> SelfPlay<G> {
         Searches {
             tree: Tree::new(evaluator, tuning),
             rival: self.rival.as_ref().map(Player::agent),
-            depth_search: depth_search.map(|(search, net)| search(net.clone(), self.settings.depth)),
+            depth_search: depth_search
+                .map(|(search, net)| search(net.clone(), self.settings.depth, self.settings.nodes)),
         }
     }
 
@@ -161,13 +165,20 @@ impl<G: Encode> SelfPlay<G> {
                 };
                 samples.push(game, &game.view(&state, seat), &legal, &target.policy, 0.0);
                 let certain = self.certain_value(&state);
+                let resigns = target.value.abs() > settings.resign && !number.is_multiple_of(PLAYED_OUT);
+                let deviates =
+                    settings.nodes > 0 && depth_search.is_some() && target.policy[target.chosen] < 0.5;
                 choices.push(Choice {
                     ply: rollouts.history.len(),
                     seat,
                     value: certain.unwrap_or(target.value),
-                    is_certain: certain.is_some(),
+                    is_final: certain.is_some() || deviates || resigns,
                 });
                 sims += u64::from(target.sims);
+                if resigns {
+                    let sign = |other| if game.side(other) == game.side(seat) { 1.0 } else { -1.0 };
+                    break std::array::from_fn(|other| sign(other) * target.value);
+                }
                 tree.follow(game, legal[target.chosen]);
                 legal[target.chosen]
             };
@@ -213,7 +224,7 @@ impl<G: Encode> SelfPlay<G> {
         let (game, Settings { lambda, discount, .. }) = (&self.game, &self.settings);
         let mut later = results;
         for (index, choice) in choices.iter().enumerate().rev() {
-            let trust = if choice.is_certain { 0.0 } else { *lambda };
+            let trust = if choice.is_final { 0.0 } else { *lambda };
             let target = discount * (trust * later[choice.seat] + (1.0 - trust) * choice.value);
             assign(index, target);
             later[choice.seat] = target;

@@ -22,6 +22,7 @@ mod episode;
 mod export;
 mod folder;
 mod imitate;
+mod ladder;
 mod measure;
 mod remote;
 mod rollouts;

@@ -40,6 +40,11 @@ pub(crate) fn next_mark(last: u64, settings: &Settings) -> u64 {
     last + (last * 2 / 5).max(16 * settings.round_games)
 }
 
+/// Which of the `marks` so far is the earlier self of a net that has had so many `games`.
+pub(crate) fn earlier_mark(marks: &[u64], games: u64) -> Option<u64> {
+    marks.iter().copied().min_by_key(|mark| mark.abs_diff(games / 2))
+}
+
 /// The games against each opponent at this point of a run.
 pub(crate) fn games(totals: Totals, settings: &Settings) -> u64 {
     let gap = next_mark(totals.games, settings) - totals.games;

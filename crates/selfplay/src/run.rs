@@ -13,7 +13,7 @@ use parlour_report::Report;
 use crate::checkpoint::Header;
 use crate::folder::{self, TrainingFolder};
 use crate::imitate::imitate_records;
-use crate::{Run, SelfPlay, Settings, Totals, Trainer, choices, measure, tensorboard};
+use crate::{Run, SelfPlay, Settings, Totals, Trainer, choices, ladder, measure, tensorboard};
 
 /// The budget of a run, however often it is resumed.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -96,6 +96,9 @@ impl<G: Encode> Plan<G> {
                 "the net to start from needs hidden = {hidden} and head = {head}"
             ))
             .about("from"));
+        } else if net.phases().count() > 1 && *net.phases() != self.settings.phases::<G>()? {
+            let phases = serde_json::json!(net.phases().lists());
+            return Err(Error::usage(format!("the net to start from needs phases = {phases}")).about("from"));
         } else if net.layers() > self.settings.layers {
             return Err(Error::usage(format!(
                 "the net to start from needs layers = {} or more",
@@ -215,8 +218,8 @@ impl<G: Encode> Session<'_, G> {
     /// Keeps the present net, and measures it.
     fn mark(&mut self) -> Result<()> {
         let (totals, net) = (self.trainer.totals, self.trainer.net(&self.selfplay));
-        let halfway = self.header.marks.iter().min_by_key(|games| games.abs_diff(totals.games / 2));
-        let nets = (&net, halfway.and_then(|&games| self.folder.kept(games)));
+        let halfway = measure::earlier_mark(&self.header.marks, totals.games);
+        let nets = (&net, halfway.and_then(|games| self.folder.kept(games)));
         let measured = measure::measure(&self.selfplay, nets, &self.plan.opponents, totals, self.context)?;
         let scores = measured.iter().map(|at| {
             let points = at.points.map_or(String::new(), |points| format!(", {:+.2} points", points.value));
@@ -251,6 +254,7 @@ impl<G: Encode> Session<'_, G> {
             totals: self.trainer.totals,
             measurements: self.header.measurements.clone(),
             choices: self.header.choices.clone(),
+            ladder: ladder::ratings(&self.header.marks, &self.header.measurements),
         };
         let settings: String =
             run.settings.to_map().iter().map(|(name, value)| format!("{name} = {value}\n")).collect();

@@ -4,7 +4,7 @@ use std::fmt::Display;
 use std::ops::RangeInclusive;
 
 use parlour_core::{Encode, Error, Game, Result, keys};
-use parlour_net::{LARGEST_FILE, Shape, Step};
+use parlour_net::{LARGEST_FILE, Phases, Shape, Step};
 use serde::{Deserialize, Serialize};
 use serde_json::{Map, Value};
 
@@ -31,12 +31,27 @@ pub struct Settings {
     pub layers: usize,
     /// The units of the value head.
     pub head: usize,
+    /// For each phase of the net after the first, the list of the inputs that select it.
+    #[serde(default)]
+    pub phases: Vec<String>,
     /// Where the targets come from.
     pub teacher: Teacher,
     /// The search's simulations for each move.
     pub sims: u32,
     /// The plies of the teacher `alphabeta`.
     pub depth: u32,
+    /// Unless 0, the teacher `alphabeta` searches so many nodes for the best move, instead of every move to `depth`.
+    #[serde(default)]
+    pub nodes: u64,
+    /// With `nodes`, the chance that a random move is considered in place of the best.
+    #[serde(default = "usual_deviation")]
+    pub deviation: f32,
+    /// That move is played if its value is at most this much below the best.
+    #[serde(default = "usual_deviation_loss")]
+    pub deviation_loss: f32,
+    /// Most games are stopped once a side's value is beyond this. At 1 all are played out.
+    #[serde(default = "never_resign")]
+    pub resign: f32,
     /// The logits that one unit of value is worth at the search's root.
     pub value_scale: f32,
     /// The weight of the noise at the search's root.
@@ -98,9 +113,14 @@ impl Settings {
             hidden: 128,
             layers: 1,
             head: 16,
+            phases: Vec::new(),
             teacher: Teacher::Search,
             sims: 32,
             depth: 1,
+            nodes: 0,
+            deviation: usual_deviation(),
+            deviation_loss: usual_deviation_loss(),
+            resign: never_resign(),
             value_scale: 20.0,
             noise: 1.0,
             exploration: 1.0,
@@ -180,6 +200,10 @@ impl Settings {
         within("head", self.head, 1..=Shape::MAX_HEAD)?;
         within("sims", self.sims, 2..=100_000)?;
         within("depth", self.depth, 1..=20)?;
+        within("nodes", self.nodes, 0..=10_000_000)?;
+        within("deviation", self.deviation, 0.0..=1.0)?;
+        within("deviation_loss", self.deviation_loss, 0.0..=2.0)?;
+        within("resign", self.resign, 0.1..=1.0)?;
         within("value_scale", self.value_scale, 0.0..=1000.0)?;
         within("noise", self.noise, 0.0..=10.0)?;
         within("exploration", self.exploration, 0.0..=100.0)?;
@@ -218,16 +242,33 @@ impl Settings {
         const HEADER_BYTES: u64 = 1 << 16;
         let shape = Shape::of::<G>(self.hidden, self.head);
         shape.check(self.layers)?;
-        if 4 * shape.weights(self.layers) as u64 + HEADER_BYTES > LARGEST_FILE {
+        if 4 * (shape.weights(self.layers) * self.phases::<G>()?.count()) as u64 + HEADER_BYTES > LARGEST_FILE
+        {
             let limit = LARGEST_FILE >> 20;
             return Err(Error::usage(format!(
-                "the net's file would be over {limit} MiB; lower `hidden` or `layers`"
+                "the net's file would be over {limit} MiB; lower `hidden`, `layers` or `phases`"
             )));
         }
         Ok(())
     }
 
-    /// The settings that shape the weights, as a weights file records them.
+    pub(crate) fn phases<G: Encode>(&self) -> Result<Phases> {
+        Phases::parse(&self.phases, G::INPUTS).map_err(|error| error.about("settings.phases"))
+    }
+
+    /// The settings that a weights file records. Those that its tensors show, and the later ones that have no effect,
+    /// are left out, so that a file of format 1 stays as it was first written.
+    pub(crate) fn recorded(&self) -> Map<String, Value> {
+        let is_idle = |name: &str| match name {
+            "layers" | "phases" => true,
+            "nodes" | "deviation" | "deviation_loss" => self.nodes == 0,
+            "resign" => self.resign == never_resign(),
+            _ => false,
+        };
+        self.binding().into_iter().filter(|(name, _)| !is_idle(name)).collect()
+    }
+
+    /// The settings that shape the weights.
     pub(crate) fn binding(&self) -> Map<String, Value> {
         self.to_map().into_iter().filter(|(name, _)| !FREE.contains(&name.as_str())).collect()
     }
@@ -244,9 +285,21 @@ impl Settings {
     }
 }
 
-/// What runs had before the setting existed.
+// What a checkpoint has that was written before these settings existed.
 fn one_layer() -> usize {
     1
+}
+
+fn usual_deviation() -> f32 {
+    0.125
+}
+
+fn usual_deviation_loss() -> f32 {
+    0.375
+}
+
+fn never_resign() -> f32 {
+    1.0
 }
 
 fn within<T: PartialOrd + Display>(name: &str, value: T, range: RangeInclusive<T>) -> Result<()> {

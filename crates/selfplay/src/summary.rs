@@ -19,12 +19,19 @@ pub struct Run {
     /// Its measurements, oldest first.
     pub measurements: Vec<Measurement>,
     pub(crate) choices: Vec<ChoiceCount>,
+    pub(crate) ladder: Vec<(Totals, Estimate)>,
 }
 
 impl Run {
     /// The measurements of the final net.
     pub fn last_measurements(&self) -> impl Iterator<Item = &Measurement> {
         self.measurements.iter().filter(|measured| measured.totals.games == self.totals.games)
+    }
+
+    /// The final net's Elo above the first, by the ladder of the run's own nets.
+    #[doc(hidden)]
+    pub fn elo(&self) -> Option<Estimate> {
+        self.ladder.last().filter(|(totals, _)| totals.games == self.totals.games).map(|&(_, elo)| elo)
     }
 
     /// Its figures and curves, for a report.
@@ -44,6 +51,9 @@ impl Run {
                 thousands(measured.games)
             );
             section = section.figure(format!("Against {}", measured.opponent), score);
+        }
+        if let Some(elo) = self.elo() {
+            section = section.figure("Elo above its first net", Cell::number(elo, 0).to_string());
         }
         if self.measurements.is_empty() {
             return section;
@@ -66,6 +76,15 @@ impl Run {
             .plot(self.curves(scores("Score by CPU time", "CPU seconds"), |at| {
                 Some((at.totals.cpu_seconds, score(at)))
             }));
+        if !self.ladder.is_empty() {
+            let plot = Lines::new(
+                "Elo by CPU time",
+                Axis::number("CPU seconds"),
+                Axis::number("Elo above the first net"),
+            );
+            let rungs = self.ladder.iter().map(|&(totals, elo)| (totals.cpu_seconds, elo));
+            section = section.plot(plot.series("on the ladder of earlier selves", rungs));
+        }
         if self.measurements.iter().any(|measured| measured.points.is_some()) {
             let plot = Lines::new(
                 "Points by games of self-play",

@@ -45,7 +45,8 @@ impl Trainer {
         let net = net.unwrap_or_else(|| {
             Net::random(&selfplay.game, shape, &mut random::stream(selfplay.seed, u64::MAX, 0))
         });
-        let learner = Learner::new(net.deepened(selfplay.settings.layers));
+        let phases = selfplay.settings.phases::<G>().unwrap_or_default();
+        let learner = Learner::new(net.deepened(selfplay.settings.layers).with_phases(phases));
         Self { learner, buffer: Buffer::default(), totals: Totals::default(), ahead: None }
     }
 
@@ -103,9 +104,7 @@ impl Trainer {
         let mut net = self.learner.averaged();
         net.origin.game = selfplay.game.to_string();
         (net.origin.seed, net.origin.games) = (selfplay.seed, self.totals.games);
-        net.origin.settings = selfplay.settings.binding();
-        // The tensors show the layers, and a file of format 1 stays as it was first written.
-        net.origin.settings.shift_remove("layers");
+        net.origin.settings = selfplay.settings.recorded();
         net
     }
 

@@ -98,6 +98,13 @@ impl Game for Draughts {
         state.repeats() > 0 && state.offence().is_none() && !state.is_compelled()
     }
 
+    /// The count of quiet plies keeps a line that repeats a position from repeating its key.
+    #[inline(always)]
+    fn transposition_key(&self, state: &State) -> Option<u64> {
+        let is_plain = state.offence().is_none() && !state.is_compelled();
+        is_plain.then(|| state.position().key().wrapping_add(state.quiet_plies() as u64))
+    }
+
     fn write_start(&self, state: &State) -> String {
         state.position().to_string()
     }

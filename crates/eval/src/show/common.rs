@@ -81,3 +81,12 @@ pub(super) fn with_open_hands(section: Section, names: &[String], sees_all: &[bo
         section.paragraph(format!("{name} sees every hand, which is more than a seat may."))
     })
 }
+
+/// A sentence on the [search](parlour_core::Player::search) of the player called `name`, if it made one.
+pub fn search_note(name: &str, search: Option<&str>) -> Option<String> {
+    match search? {
+        "alphabeta" => Some(format!("{name} used alpha-beta.")),
+        "tree" => Some(format!("{name} used the tree search.")),
+        _ => None,
+    }
+}

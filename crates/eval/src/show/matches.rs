@@ -5,7 +5,8 @@ use parlour_report::{Axis, Categories, Cell, Lines, Section, Table};
 use serde_json::{Value, json};
 
 use super::common::{
-    forfeit_json, forfeits, insert_estimate, object, variety, with_adjudicated, with_faults, with_open_hands,
+    forfeit_json, forfeits, insert_estimate, object, search_note, variety, with_adjudicated, with_faults,
+    with_open_hands,
 };
 use crate::{MatchResult, Sprt};
 
@@ -31,6 +32,7 @@ impl MatchResult {
         keys.extend(object(json!({
             "adjusted": adjusted,
             "sees_all": self.sees_all,
+            "searches": self.searches,
             "adjudicated": self.tally.adjudicated,
             "faults": self.tally.faults.iter().sum::<u64>(),
             "faults_by_agent": self.tally.faults,
@@ -72,6 +74,11 @@ impl MatchResult {
             section = section.paragraph(
                 "Many games were repeats, so the intervals hold for these openings alone. Use more openings.",
             );
+        }
+        let searches =
+            [a, b].into_iter().zip(self.searches).filter_map(|(name, search)| search_note(name, search));
+        if let Some(notes) = searches.reduce(|first, second| format!("{first} {second}")) {
+            section = section.paragraph(notes);
         }
         section = with_adjudicated(section, self.tally.adjudicated);
         section = with_open_hands(section, &self.players, &self.sees_all);

@@ -5,3 +5,5 @@ mod families;
 mod matches;
 mod pairs;
 mod tournament;
+
+pub use common::search_note;

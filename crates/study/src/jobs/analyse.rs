@@ -25,7 +25,7 @@ const MIN_INFERRED: u64 = 100;
 pub struct AnalyseSpec {
     /// The game, with its options
     pub game: String,
-    /// The agent to ask [default: net:depth=15,selective=yes for draughts, or else net; with --hand, the moves are
+    /// The agent to ask [default: net:nodes=1000000 for draughts, or else net; with --hand, the moves are
     /// ranked by their chances]
     #[arg(long, value_name = "A")]
     pub agent: Option<String>,
@@ -67,6 +67,7 @@ pub struct AnalyseResult {
     sees_all: bool,
     /// In a game for points, those that a value of 1 stands for.
     payoff_scale: Option<f32>,
+    search: Option<&'static str>,
 }
 
 impl AnalyseSpec {
@@ -117,6 +118,7 @@ impl AnalyseSpec {
                 playout: playout.clone(),
                 sees_all,
                 payoff_scale: game.payoff_scale(),
+                search: player.search(),
             };
             let mut of_turn =
                 |turn: &Turn<'_, G>| Ok(result(turn.seat, opinions(agent, turn, spec.seed)?, None));
@@ -258,11 +260,17 @@ impl Present for AnalyseResult {
                 "The chances are sampled, with {playout} playing every seat after the move."
             ));
         }
+        if let Some(note) = parlour_eval::search_note(&self.agent, self.search) {
+            section = section.paragraph(note);
+        }
         if self.sees_all {
             section = section.paragraph(
                 "This agent plays as if every hand were shown, which is more than a seat may know.",
             );
         }
-        Output::of(json!({ "seat": seat, "best": best, "moves": listed }), vec![section])
+        Output::of(
+            json!({ "seat": seat, "best": best, "moves": listed, "search": self.search }),
+            vec![section],
+        )
     }
 }

@@ -123,6 +123,7 @@ fn start_from<G: Roster>(path: &Path, game: &G, plan: &mut Plan<G>, context: &Co
     }
     let (net, settings) = (plan.start.insert(read_net(game, path, context)?), &mut plan.settings);
     (settings.hidden, settings.layers, settings.head) = (net.shape().hidden, net.layers(), net.shape().head);
+    settings.phases = net.phases().lists();
     Ok(())
 }
 
@@ -157,6 +158,8 @@ impl Present for Saved<Run> {
             "seconds": self.totals.seconds,
             "cpu_seconds": self.totals.cpu_seconds,
             "scores": scores.collect::<Value>(),
+            "elo": self.elo().map(|elo| elo.value),
+            "elo_ci": self.elo().and_then(|elo| elo.interval),
         });
         // A run's earlier self differs from run to run, so scores against it cannot be compared.
         let last = self.last_measurements().filter(|measured| measured.opponent != EARLIER_SELF).last();
