@@ -24,7 +24,7 @@ const ALPHABETA_OPTIONS: [&str; 6] = ["depth", "nodes", "threads", "tables", "se
 impl Roster for Draughts {
     const OWN_AGENTS: &[&str] = &["greedy", "alphabeta"];
     const OPPONENTS: &[&str] = &["greedy", "alphabeta:depth=4"];
-    const ANNOTATOR: &str = "net:ms=150";
+    const ANNOTATOR: &str = "net:nodes=200000";
     const ANALYSER: &str = "net:nodes=1000000";
     const DEPTH_SEARCH: Option<DepthSearch<Self>> = Some(|net, depth, nodes| match nodes {
         0 => Box::new(AlphaBeta::coarse(NetValue::new(net), depth)),

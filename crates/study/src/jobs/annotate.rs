@@ -31,7 +31,7 @@ pub struct AnnotateSpec {
     /// Only this game of the file, counted from 1
     #[arg(long, value_name = "N")]
     pub game: Option<u64>,
-    /// The agent that judges the moves [default: net:ms=150 for draughts, net:sims=20000 for dominoes]
+    /// The agent that judges the moves [default: net:nodes=200000 for draughts, net:sims=20000 for dominoes]
     #[arg(long, value_name = "A")]
     pub agent: Option<String>,
     /// Write the games with their annotations to this file: .pdn or .jsonl, and then .gz to compress it
