@@ -205,7 +205,7 @@ impl Present for AnnotateResult {
     fn output(&self) -> Output {
         const PLIES_SHOWN: usize = 8;
         let mut table = Table::new(
-            "Values run from -1, a sure loss, to +1",
+            "Values run from -1, the worst, to +1, the best",
             ["Game", "Ply", "Seat", "Move", "Loss", "Value after", "Better"],
         );
         for (game, mistake) in
