@@ -165,7 +165,9 @@ impl<G: Encode> SelfPlay<G> {
                 };
                 samples.push(game, &game.view(&state, seat), &legal, &target.policy, 0.0);
                 let certain = self.certain_value(&state);
-                let resigns = target.value.abs() > settings.resign && !number.is_multiple_of(PLAYED_OUT);
+                // A value in points can pass 1, at which no game is to be resigned.
+                let resigns =
+                    target.value.abs().min(1.0) > settings.resign && !number.is_multiple_of(PLAYED_OUT);
                 let deviates =
                     settings.nodes > 0 && depth_search.is_some() && target.policy[target.chosen] < 0.5;
                 choices.push(Choice {
