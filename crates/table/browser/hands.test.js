@@ -106,6 +106,16 @@ for (const [ms, by] of /** @type {const} */ ([
   );
 }
 
+onPage("a second Enter is ignored, unless a click comes between", {}, async (page) => {
+  // Events that are made together have the same time, however busy the machine is.
+  const acted = await page.evaluate(() => {
+    const enter = () => new KeyboardEvent("keydown", { key: "Enter", cancelable: true });
+    const events = [enter(), enter(), new PointerEvent("pointerdown"), enter()];
+    return events.map((event) => document.body.dispatchEvent(event));
+  });
+  assert.deepEqual(acted, [true, false, true, true]);
+});
+
 onPage("a finger plays both games, and sees each ruling with the board", TOUCH, async (page) => {
   const inView = async (/** @type {string} */ text, /** @type {string} */ board) => {
     for (const shown of [page.locator("#notices li", { hasText: text }), page.locator(board)]) {

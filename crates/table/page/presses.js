@@ -33,6 +33,8 @@ export function ignoreDoublePresses() {
     release = event;
   });
   first("pointerdown", (event) => {
+    // A click between two presses of a key makes the second a new one.
+    key = undefined;
     const slack = event.pointerType === "mouse" ? SLACK.mouse : SLACK.finger;
     doubled =
       release !== undefined &&
