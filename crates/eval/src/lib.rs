@@ -58,5 +58,6 @@ pub use {
     scoresheet::{Rated, Scoresheet},
     show::search_note,
     stats::Anchor,
+    stats::elo_of_score,
     tournament::play_tournament_with,
 };

@@ -1,5 +1,6 @@
 //! Rating a run's nets by each other. A fixed opponent is soon outgrown, but the earlier self improves as the net does.
 
+use parlour_eval::elo_of_score;
 use parlour_report::Estimate;
 
 use crate::measure::{EARLIER_SELF, earlier_mark};
@@ -7,7 +8,7 @@ use crate::{Measurement, Totals};
 
 /// For each measurement against the earlier self, the net's Elo above the run's first net. Each rung stands on an earlier
 /// one, so their errors add up.
-pub(crate) fn ratings(marks: &[u64], measurements: &[Measurement]) -> Vec<(Totals, Estimate)> {
+pub(crate) fn ratings(sides: usize, marks: &[u64], measurements: &[Measurement]) -> Vec<(Totals, Estimate)> {
     // The games, the Elo and the squared margin of each rung.
     let (mut rungs, mut rated) = (vec![(0, 0.0, 0.0)], Vec::new());
     for at in measurements.iter().filter(|at| at.opponent == EARLIER_SELF) {
@@ -18,7 +19,7 @@ pub(crate) fn ratings(marks: &[u64], measurements: &[Measurement]) -> Vec<(Total
         };
         // A clean sweep counts as if one more game had been drawn.
         let least = 0.5 / (at.games + 1) as f64;
-        let elo = |score: f64| -400.0 * (1.0 / score.clamp(least, 1.0 - least) - 1.0).log10();
+        let elo = |score: f64| elo_of_score(score.clamp(least, 1.0 - least), (sides - 1) as f64);
         let margin = (elo(at.score_ci[1]) - elo(at.score_ci[0])) / 2.0;
         let (rating, error) = (base + elo(at.score), base_error + margin * margin);
         rungs.push((at.totals.games, rating, error));
@@ -31,18 +32,29 @@ pub(crate) fn ratings(marks: &[u64], measurements: &[Measurement]) -> Vec<(Total
 mod tests {
     use super::*;
 
-    #[test]
-    fn each_net_stands_on_the_one_of_half_its_games() {
-        let measured = |(games, score): (u64, f64)| Measurement {
+    fn measured((games, score): (u64, f64)) -> Measurement {
+        Measurement {
             totals: Totals { games, ..Totals::default() },
             opponent: EARLIER_SELF.into(),
             games: 99,
             score,
             score_ci: [score - 0.05, score + 0.05],
             points: None,
-        };
+        }
+    }
+
+    #[test]
+    fn an_equal_share_of_the_points_is_no_gain_with_any_number_of_sides() {
+        for sides in 2..=4 {
+            let rated = ratings(sides, &[0, 100], &[measured((100, 1.0 / sides as f64))]);
+            assert!(rated[0].1.value.abs() < 1e-6, "{sides}");
+        }
+    }
+
+    #[test]
+    fn each_net_stands_on_the_one_of_half_its_games() {
         let measurements = [(100, 1.0), (200, 0.75), (300, 0.5), (400, 0.75)].map(measured);
-        let rated = ratings(&[0, 100, 200, 300, 400], &measurements);
+        let rated = ratings(2, &[0, 100, 200, 300, 400], &measurements);
         let elo: Vec<_> = rated.iter().map(|(_, rating)| rating.value.round()).collect();
         assert_eq!(elo, [920.0, 1110.0, 920.0, 1301.0]);
         let width = |at: usize| rated[at].1.interval.map(|[low, high]| high - low);

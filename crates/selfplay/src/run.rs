@@ -254,7 +254,11 @@ impl<G: Encode> Session<'_, G> {
             totals: self.trainer.totals,
             measurements: self.header.measurements.clone(),
             choices: self.header.choices.clone(),
-            ladder: ladder::ratings(&self.header.marks, &self.header.measurements),
+            ladder: ladder::ratings(
+                self.selfplay.game.sides(),
+                &self.header.marks,
+                &self.header.measurements,
+            ),
         };
         let settings: String =
             run.settings.to_map().iter().map(|(name, value)| format!("{name} = {value}\n")).collect();

@@ -13,7 +13,7 @@ mod sprt;
 pub use adjusted::Adjusted;
 pub(crate) use adjusted::Adjustment;
 pub use anchor::Anchor;
-pub use estimate::Estimate;
+pub use estimate::{Estimate, elo_of_score};
 pub(crate) use mean::Mean;
 pub use pairs::Pairs;
 pub(crate) use ratings::ratings;

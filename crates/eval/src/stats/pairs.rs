@@ -5,7 +5,7 @@ use std::cmp::Ordering;
 use parlour_core::{Error, Result};
 use parlour_report::NORMAL_95;
 
-use super::estimate::{ELO_PER_LOGIT, Estimate};
+use super::estimate::{ELO_PER_LOGIT, Estimate, elo_of_score};
 use super::interval::{Group, bound, evidence};
 use super::likelihood::{Likelihood, scores};
 use super::sprt::{Sprt, SprtModel};
@@ -91,9 +91,9 @@ impl Pairs {
         self.elo_of(self.score())
     }
 
-    /// The Elo lead that a score stands for. Equal agents share the points equally among the sides.
+    /// The Elo lead that a score stands for.
     pub(crate) fn elo_of(&self, score: Estimate) -> Estimate {
-        score.map(|score| ELO_PER_LOGIT * libm::log(self.rivals() * score / (1.0 - score)))
+        score.map(|score| elo_of_score(score, self.rivals()))
     }
 
     /// The likelihood of superiority: how sure it is that A is the better. It is 97.5% just when the interval
