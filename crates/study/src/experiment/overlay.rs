@@ -177,13 +177,24 @@ fn lines(output: &Output) -> impl Iterator<Item = &Lines> {
     blocks.filter_map(|block| if let Block::Plot(Plot::Lines(lines)) = block { Some(lines) } else { None })
 }
 
-/// A label for the middle of a sentence. One that starts with capitals, such as "CPU seconds", keeps them.
+/// A label for the middle of a sentence. One that starts with a name, such as "CPU seconds" or "Elo", keeps its capitals.
 pub(super) fn lowered(label: &str) -> String {
     let mut letters = label.chars();
     match (letters.next(), letters.as_str()) {
-        (Some(first), rest) if !rest.starts_with(char::is_uppercase) => {
+        (Some(first), rest) if !rest.starts_with(char::is_uppercase) && !label.starts_with("Elo") => {
             format!("{}{rest}", first.to_lowercase())
         }
         _ => label.to_owned(),
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    #[test]
+    fn names_keep_their_capitals_within_a_sentence() {
+        assert_eq!(
+            ["Score", "CPU seconds", "Elo gain"].map(super::lowered),
+            ["score", "CPU seconds", "Elo gain"]
+        );
     }
 }
