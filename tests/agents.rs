@@ -92,9 +92,22 @@ fn the_tree_search_finishes_won_endings() {
 
 #[test]
 fn each_option_of_the_graph_changes_its_search() {
-    let [usual, others @ ..] = ["", ",minimax=no", ",transpositions=no"]
+    let [usual, others @ ..] = ["", ",minimax=no", ",extensions=no", ",transpositions=no"]
         .map(|option| analyse("draughts", &format!("net:sims=2000{option}"), "B:W21-32:B1-12", ""));
     assert!(others.iter().all(|other| other["search"] == "tree" && other["moves"] != usual["moves"]));
+}
+
+#[test]
+fn runs_of_simulations_add_up_to_the_budget() {
+    for sims in [9, 33, 1000, 5001] {
+        // In the second position, lines soon end in a win or a repetition.
+        for fen in ["B:W21-32:B1-12", "W:WK14,K18:BK1"] {
+            let analysis = analyse("draughts", &format!("net:sims={sims}"), fen, "");
+            let visits =
+                analysis["moves"].as_array().unwrap().iter().map(|opinion| opinion["visits"].as_u64());
+            assert_eq!(visits.sum::<Option<u64>>(), Some(sims), "{fen}");
+        }
+    }
 }
 
 #[test]

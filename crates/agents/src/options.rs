@@ -10,7 +10,7 @@ use crate::Roster;
 
 pub(crate) const MAX_SIMS: u32 = 1_000_000_000;
 const MAX_MS: u64 = 3_600_000;
-pub(crate) const TUNING: [&str; 10] = [
+pub(crate) const TUNING: [&str; 11] = [
     "exploration",
     "spread",
     "trust",
@@ -20,6 +20,7 @@ pub(crate) const TUNING: [&str; 10] = [
     "reuse",
     "beliefs",
     "minimax",
+    "extensions",
     "transpositions",
 ];
 
@@ -75,6 +76,7 @@ pub(crate) fn tuning<G: Roster>(
         infers,
         is_graph,
         is_graph,
+        is_graph,
     ]) {
         if spec.text(key).is_some() && !(applies && searches) {
             let search = if searches { "" } else { " with no simulations" };
@@ -89,6 +91,7 @@ pub(crate) fn tuning<G: Roster>(
     tuning.reuse = spec.switch("tree_reuse")?.or(spec.switch("reuse")?).unwrap_or(tuning.reuse);
     tuning.beliefs = spec.switch("beliefs")?.unwrap_or(tuning.beliefs);
     tuning.minimax = spec.switch("minimax")?.unwrap_or(tuning.minimax);
+    tuning.extensions = spec.switch("extensions")?.unwrap_or(tuning.extensions);
     tuning.transpositions = spec.switch("transpositions")?.unwrap_or(tuning.transpositions);
     Ok(tuning)
 }

@@ -114,6 +114,12 @@ pub trait Game: Clone + Display + Send + Sync + 'static {
         false
     }
 
+    /// Whether a move or two may change the balance, as when a capture is threatened. An evaluator judges such a
+    /// state badly, so a net's search of a game with nothing hidden looks past it at once.
+    fn is_tactical(&self, _state: &Self::State) -> bool {
+        false
+    }
+
     /// A hash that lets a search see when two lines of play meet, in a game with nothing hidden. States with the same
     /// key must have the same moves in the same order and the same prospects, and no line may reach a key twice.
     fn transposition_key(&self, _state: &Self::State) -> Option<u64> {

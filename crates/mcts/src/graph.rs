@@ -4,6 +4,8 @@
 //! et al., "Monte-Carlo graph search for AlphaZero", arXiv:2012.11045. A move counts for less the further it is below
 //! the best, so a refutation soon outweighs the earlier visits. The numbers were chosen by matches at draughts.
 
+use std::ops::Range;
+
 use parlour_core::Game;
 use parlour_core::random::Rng;
 
@@ -20,6 +22,10 @@ const EXPLORATION: f32 = 0.31;
 const UNTRIED_PENALTY: f32 = 0.03;
 /// A move this far below the best counts for nothing toward its position's value.
 const BAND: f32 = 0.8;
+/// A chosen move gets a run of one simulation and this share of its visits.
+const RUN_SHARE: f32 = 0.4;
+/// The most tactical positions that one simulation goes on past.
+const MAX_EXTENSIONS: u32 = 2;
 
 /// Values crowd together near a win or a loss, so differences there are measured on this finer scale.
 #[inline(always)]
@@ -43,50 +49,111 @@ pub(crate) fn best_move<M: Copy>(edges: &[Edge<M>]) -> M {
     edges.iter().fold(&edges[0], |best, edge| if merit(edge) > merit(best) { edge } else { best }).choice
 }
 
+/// A choice on the way from the root. The simulations of one call are numbered from 0.
+pub(crate) struct Step {
+    node: u32,
+    edge: u32,
+    /// The first simulation that this choice was made for.
+    first: u32,
+    /// The end of the run of simulations that the node was given.
+    until: u32,
+}
+
+impl Step {
+    /// Whether its node may have to choose again, for which its state is kept.
+    #[inline(always)]
+    fn is_branch(&self) -> bool {
+        self.until > self.first + 1
+    }
+}
+
 impl<G: Game, E: Evaluator<G>> Tree<G, E> {
+    /// Runs `count` simulations, the first of them through the root's edge `first` if that is given. One more visit
+    /// seldom changes the choice at a busy node, so a move there gets a run of them, which start below it.
     pub(crate) fn simulate_in_graph(
         &mut self,
         game: &G,
         mut state: G::State,
         mut first: Option<usize>,
+        count: u32,
         rng: &mut Rng,
     ) {
-        let mut node = self.root;
-        self.path.clear();
-        // For the side that made the last choice of the path.
-        let value = loop {
+        let (mut node, mut run) = (self.root, 0..count);
+        self.steps.clear();
+        self.branches.clear();
+        loop {
+            let mut value = self.descend(game, &mut state, node, first.take(), &mut run, rng);
+            // A run is longer than one here only if the line can go no further, so all would find the same.
+            let (done, mut side) = (run.end, None);
+            let step = loop {
+                let Some(step) = self.steps.pop() else { return };
+                let own_side = self.nodes[step.node as usize].side;
+                // By side, never by ply: a huff gives one seat two plies in a row.
+                let mean = if side.is_none_or(|side| side == own_side) { value } else { -value };
+                (value, side) = (DISCOUNT * self.revalue(&step, mean, done - step.first), Some(own_side));
+                if done < step.until {
+                    break step;
+                }
+                self.branches.truncate(self.branches.len() - usize::from(step.is_branch()));
+            };
+            state = self.branches.pop().expect("a node with simulations left is a branch");
+            (node, run) = (step.node, done..step.until);
+        }
+    }
+
+    /// Goes down from `node`, shortening `run` to what each move is given. Returns the value for the side that made
+    /// the last choice.
+    #[inline(always)]
+    fn descend(
+        &mut self,
+        game: &G,
+        state: &mut G::State,
+        mut node: u32,
+        mut first: Option<usize>,
+        run: &mut Range<u32>,
+        rng: &mut Rng,
+    ) -> f32 {
+        let mut extensions = if self.tuning.extensions { MAX_EXTENSIONS } else { 0 };
+        loop {
             let chosen = self.nodes[node as usize].edges.start
                 + first.take().unwrap_or_else(|| self.most_urgent(node)) as u32;
-            self.path.push((node, chosen));
-            let (edge, chooser) = (self.edges[chosen as usize], game.to_move(&state));
-            game.play(&mut state, edge.choice);
+            let (edge, chooser) = (self.edges[chosen as usize], game.to_move(state));
+            let step = Step { node, edge: chosen, first: run.start, until: run.end };
+            if step.is_branch() {
+                self.branches.push(state.clone());
+                run.end = run.end.min(run.start + 1 + (RUN_SHARE * edge.visits as f32) as u32);
+            }
+            self.steps.push(step);
+            game.play(state, edge.choice);
             let mut forced = edge.forced;
             if edge.child != NONE {
-                self.skip_forced(game, &mut state, forced);
-            } else if let Some(outcome) =
-                self.policy.play_until(game, &mut state, rng, |_| true, |_| forced += 1)
+                self.skip_forced(game, state, forced);
+            } else if let Some(outcome) = self.policy.play_until(game, state, rng, |_| true, |_| forced += 1)
             {
-                break game.scaled_payoff(&state, outcome, chooser);
+                return game.scaled_payoff(state, outcome, chooser);
             }
-            if self.tuning.repetitions && game.is_repetition(&state) {
-                break 0.0;
-            }
-            if edge.child == NONE
-                || self.edges.len() >= MAX_EDGES && self.nodes[edge.child as usize].edges.is_empty()
-            {
-                let (child, value) = self.find_or_add(game, &state, rng);
-                let edge = &mut self.edges[chosen as usize];
-                (edge.child, edge.forced) = (child, if child == NONE { 0 } else { forced });
-                break DISCOUNT
-                    * if game.side(game.to_move(&state)) == game.side(chooser) { value } else { -value };
+            if self.tuning.repetitions && game.is_repetition(state) {
+                return 0.0;
             }
             node = edge.child;
+            if node == NONE || self.edges.len() >= MAX_EDGES && self.nodes[node as usize].edges.is_empty() {
+                let value;
+                (node, value) = self.find_or_add(game, state, rng);
+                let edge = &mut self.edges[chosen as usize];
+                (edge.child, edge.forced) = (node, if node == NONE { 0 } else { forced });
+                let may_grow =
+                    self.edges.len() < MAX_EDGES && node != NONE && self.nodes[node as usize].visits == 1;
+                if !(extensions > 0 && may_grow && game.is_tactical(state)) {
+                    let is_same_side = game.side(game.to_move(state)) == game.side(chooser);
+                    return DISCOUNT * if is_same_side { value } else { -value };
+                }
+                extensions -= 1;
+            }
             if self.nodes[node as usize].edges.is_empty() {
-                let (moves, priors) = self.policy.choices(game, &state);
+                let (moves, priors) = self.policy.choices(game, state);
                 self.nodes[node as usize].edges = add_edges(&mut self.edges, moves, priors);
             }
-        };
-        self.revalue_path(value);
+        }
     }
 
     /// The node of `state` and its value. There is no node once the graph is full.
@@ -135,33 +202,29 @@ impl<G: Game, E: Evaluator<G>> Tree<G, E> {
         best
     }
 
-    /// Gives the last edge of the path its `value`, and works out each node above it again.
+    /// Gives the edge of `step` its `mean` after so many more `visits`, and returns the new value of its node.
     #[inline]
-    fn revalue_path(&mut self, mut value: f32) {
-        let mut side = None;
-        for &(node, edge) in self.path.iter().rev() {
-            let (node, edge) = (&mut self.nodes[node as usize], &mut self.edges[edge as usize]);
-            // By side, never by ply: a huff gives one seat two plies in a row.
-            edge.mean = if side.is_none_or(|side| side == node.side) { value } else { -value };
-            edge.visits += 1;
-            let edges = &self.edges[node.edges.start as usize..node.edges.end as usize];
-            let (mut best, mut untried) = (f32::MIN, 0.0);
-            for edge in edges {
-                let mean = if edge.visits > 0 { edge.mean } else { f32::MIN };
-                best = if mean > best { mean } else { best };
-                untried += if edge.visits > 0 { 0.0 } else { edge.prior };
-            }
-            let steepness = if self.tuning.minimax { 1.0 / (BAND * scale(best)) } else { 0.0 };
-            // The evaluator's own value stands for the moves that have not been tried.
-            let mut weight = 1.0 + 2.0 * untried;
-            let mut sum = weight * node.judged;
-            for edge in edges {
-                let nearness = 1.0 - (best - edge.mean) * steepness;
-                let share = if nearness > 0.0 { nearness * nearness * edge.visits as f32 } else { 0.0 };
-                (sum, weight) = (sum + share * edge.mean, weight + share);
-            }
-            (node.mean, node.visits) = (sum / weight, node.visits + 1);
-            (value, side) = (DISCOUNT * node.mean, Some(node.side));
+    fn revalue(&mut self, step: &Step, mean: f32, visits: u32) -> f32 {
+        let (node, edge) = (&mut self.nodes[step.node as usize], &mut self.edges[step.edge as usize]);
+        (edge.mean, edge.visits) = (mean, edge.visits + visits);
+        let edges = &self.edges[node.edges.start as usize..node.edges.end as usize];
+        let (mut best, mut untried) = (f32::MIN, 0.0);
+        for edge in edges {
+            let mean = if edge.visits > 0 { edge.mean } else { f32::MIN };
+            best = if mean > best { mean } else { best };
+            untried += if edge.visits > 0 { 0.0 } else { edge.prior };
         }
+        let steepness = if self.tuning.minimax { 1.0 / (BAND * scale(best)) } else { 0.0 };
+        // The evaluator's own value stands for the moves that have not been tried.
+        let mut weight = 1.0 + 2.0 * untried;
+        let mut sum = weight * node.judged;
+        for edge in edges {
+            let nearness = 1.0 - (best - edge.mean) * steepness;
+            // The square, or 0 if it is negative, without a branch that cannot be predicted.
+            let share = (nearness + nearness.abs()) * nearness * 0.5 * edge.visits as f32;
+            (sum, weight) = (sum + share * edge.mean, weight + share);
+        }
+        (node.mean, node.visits) = (sum / weight, node.visits + visits);
+        node.mean
     }
 }

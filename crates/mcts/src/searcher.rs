@@ -13,6 +13,9 @@ use crate::{Evaluator, Tree, Tuning, graph};
 
 /// The simulations between two looks at the clock.
 const BATCH: u32 = 32;
+/// The same in a graph once it has had `LONG_SEARCH` simulations, since more at a time are cheaper there.
+const LONG_BATCH: u32 = 4 * BATCH;
+const LONG_SEARCH: u32 = 1024;
 /// One more hidden state is weighed for every so many simulations, after a first few.
 const SIMS_PER_STATE: u32 = 3;
 const FIRST_STATES: usize = 48;
@@ -56,10 +59,11 @@ impl<G: Game, E: Evaluator<G>> Searcher<G, E> {
         // An analysis owes an opinion on every move.
         let least_spread = if until_solved { 0 } else { turn.legal.len() };
         let (mut spread, mut share) = (0, if G::HIDDEN { self.tree.tuning.spread } else { 0.0 });
-        for sims in 0..u32::MAX {
+        let mut sims = 0;
+        while sims < u32::MAX - LONG_BATCH {
             let is_spent = match self.budget {
                 Budget::Count(most) => sims >= most,
-                Budget::Time(time) => sims % BATCH == BATCH - 1 && began.elapsed() >= time,
+                Budget::Time(time) => sims > 0 && sims % BATCH == 0 && began.elapsed() >= time,
             };
             let is_solved = sims % BATCH == 0 && self.tree.is_solved();
             if self.stop.load(Ordering::Relaxed) {
@@ -81,7 +85,16 @@ impl<G: Game, E: Evaluator<G>> Searcher<G, E> {
             let first =
                 (spread < least_spread + (share * sims as f32) as usize).then_some(spread % turn.legal.len());
             spread += usize::from(first.is_some());
-            self.tree.simulate(game, state, first, rng);
+            if Tree::<G, E>::is_graph(game) && first.is_none() {
+                let left = if let Budget::Count(most) = self.budget { most - sims } else { u32::MAX };
+                let batch = if sims < LONG_SEARCH { BATCH } else { LONG_BATCH };
+                let count = left.min(batch - sims % BATCH);
+                self.tree.simulate_in_graph(game, state, None, count, rng);
+                sims += count;
+            } else {
+                self.tree.simulate(game, state, first, rng);
+                sims += 1;
+            }
             self.tree.policy.evaluator.check()?;
         }
         Ok(())

@@ -6,6 +6,7 @@ use std::ops::Range;
 use parlour_core::random::{Rng, mix};
 use parlour_core::{Game, Seat};
 
+use crate::graph::Step;
 use crate::{Evaluator, Policy, Tuning};
 
 pub(crate) const NONE: u32 = u32::MAX;
@@ -39,8 +40,7 @@ pub(crate) struct Node {
     /// The evaluator's own value.
     pub judged: f32,
     /// A hash of the moves that led here from the edge above, whose next outcome is `sibling`, and of what else the
-    /// seat has learnt. In an open tree those moves are all forced, and this is their number. In a graph it is the
-    /// state's key.
+    /// seat has learnt. In a graph it is the state's key.
     pub seen: u64,
     sibling: u32,
 }
@@ -80,7 +80,10 @@ pub struct Tree<G: Game, E> {
     pub(crate) root: u32,
     seat: Seat,
     /// The nodes and edges of the present simulation.
-    pub(crate) path: Vec<(u32, u32)>,
+    path: Vec<(u32, u32)>,
+    /// The same in a graph, and the states of the steps that are branches.
+    pub(crate) steps: Vec<Step>,
+    pub(crate) branches: Vec<G::State>,
 }
 
 /// Whether both sides' choices can share a tree.
@@ -101,6 +104,8 @@ impl<G: Game, E: Evaluator<G>> Tree<G, E> {
             root: NONE,
             seat: 0,
             path: Vec::new(),
+            steps: Vec::new(),
+            branches: Vec::new(),
         }
     }
 
@@ -169,7 +174,7 @@ impl<G: Game, E: Evaluator<G>> Tree<G, E> {
     /// Runs one simulation from `state`, which fits the root, through the root's edge `first` if that is given.
     pub(crate) fn simulate(&mut self, game: &G, mut state: G::State, first: Option<usize>, rng: &mut Rng) {
         if Self::is_graph(game) {
-            return self.simulate_in_graph(game, state, first, rng);
+            return self.simulate_in_graph(game, state, first, 1, rng);
         }
         let (open, seat) = (is_open(game), self.seat);
         let mut node = self.root;
@@ -186,13 +191,13 @@ impl<G: Game, E: Evaluator<G>> Tree<G, E> {
             let chooser = game.to_move(&state);
             game.play(&mut state, edge.choice);
             if open && edge.child != NONE && !self.nodes[edge.child as usize].edges.is_empty() {
-                self.skip_forced(game, &mut state, self.nodes[edge.child as usize].seen as u16);
+                self.skip_forced(game, &mut state, edge.forced);
                 node = edge.child;
                 chosen = self.select(node);
                 continue;
             }
-            let mut seen = Seen(0);
-            let note = |other: G::Move| if open { seen.0 += 1 } else { other.hash(&mut seen) };
+            let (mut seen, mut forced) = (Seen(0), 0);
+            let note = |other: G::Move| if open { forced += 1 } else { other.hash(&mut seen) };
             let outcome = self.policy.play_until(game, &mut state, rng, |mover| open || mover == seat, note);
             if let Some(outcome) = outcome {
                 let value = game.scaled_payoff(&state, outcome, chooser);
@@ -205,7 +210,8 @@ impl<G: Game, E: Evaluator<G>> Tree<G, E> {
             if self.tuning.repetitions && game.is_repetition(&state) {
                 break (0.0, side);
             }
-            let seen = if open { seen.0 } else { seen.0 ^ game.private_knowledge(&state, seat) };
+            let seen = if open { 0 } else { seen.0 ^ game.private_knowledge(&state, seat) };
+            self.edges[chosen as usize].forced = forced;
             match self.child(edge.child, seen).filter(|_| self.edges.len() < MAX_EDGES) {
                 Some(child) => node = child,
                 None => break self.add_leaf(game, &state, chosen, seen, rng),

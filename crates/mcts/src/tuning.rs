@@ -24,6 +24,9 @@ pub struct Tuning {
     pub transpositions: bool,
     /// With a net and nothing hidden, whether a position's value leans toward that of its best move.
     pub minimax: bool,
+    /// With a net and nothing hidden, whether a simulation goes on past a new position that
+    /// [is tactical](parlour_core::Game::is_tactical).
+    pub extensions: bool,
 }
 
 impl Tuning {
@@ -38,6 +41,7 @@ impl Tuning {
         beliefs: false,
         transpositions: false,
         minimax: false,
+        extensions: false,
     };
     /// For a net.
     pub const NET: Self = Self {
@@ -50,5 +54,6 @@ impl Tuning {
         beliefs: true,
         transpositions: true,
         minimax: true,
+        extensions: true,
     };
 }

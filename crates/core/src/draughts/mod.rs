@@ -98,6 +98,11 @@ impl Game for Draughts {
         state.repeats() > 0 && state.offence().is_none() && !state.is_compelled()
     }
 
+    #[inline(always)]
+    fn is_tactical(&self, state: &State) -> bool {
+        state.position().can_capture() || state.position().passed().can_capture()
+    }
+
     /// The count of quiet plies keeps a line that repeats a position from repeating its key.
     #[inline(always)]
     fn transposition_key(&self, state: &State) -> Option<u64> {
