@@ -30,6 +30,8 @@ struct PhaseInference {
     sums: Aligned<u16>,
     /// The units of the latest layer, and room for those of the next.
     units: Aligned<i16>,
+    /// The seat whose `inputs` gave the `units`. A search often asks for a position's value and then for its logits.
+    latest: Option<usize>,
     instructions: InstructionSet,
 }
 
@@ -74,14 +76,14 @@ impl PhaseInference {
         let empty = net.offsets.iter().zip(&*net.hidden_bias).cycle();
         sums.iter_mut().zip(empty).for_each(|(sum, (offset, &bias))| *sum = offset.wrapping_add_signed(bias));
         let (units, instructions) = (zeros(2 * net.width), InstructionSet::available()[0]);
-        Self { inputs: vec![0; MAX_SEATS * net.words], net, sums, units, instructions }
+        Self { inputs: vec![0; MAX_SEATS * net.words], net, sums, units, latest: None, instructions }
     }
 
     #[inline(always)]
     fn run<const W: usize, const BLOCK: usize>(&mut self, simd: impl Simd, query: &mut Query<'_>) -> f32 {
-        self.update::<W, BLOCK>(simd, query.seat, query.inputs);
+        let has_changed = self.update::<W, BLOCK>(simd, query.seat, query.inputs);
         let (net, [units, next]) = (&*self.net, self.units.as_chunks_mut::<W>().0) else { unreachable!() };
-        for layer in &net.dense {
+        for layer in net.dense.iter().filter(|_| has_changed) {
             dense_layer(simd, layer, units, next);
             *units = *next;
         }
@@ -95,8 +97,14 @@ impl PhaseInference {
         0.0
     }
 
+    /// Puts the hidden layer in `units`. Returns false if they hold the last layer for these inputs already.
     #[inline(always)]
-    fn update<const W: usize, const BLOCK: usize>(&mut self, simd: impl Simd, seat: usize, inputs: &[u64]) {
+    fn update<const W: usize, const BLOCK: usize>(
+        &mut self,
+        simd: impl Simd,
+        seat: usize,
+        inputs: &[u64],
+    ) -> bool {
         let (net, old) = (&*self.net, &mut self.inputs[seat * self.net.words..][..self.net.words]);
         let inputs = &inputs[..net.words];
         let (rows, units) = (net.hidden.as_chunks::<W>().0, &mut self.units.as_chunks_mut::<W>().0[0]);
@@ -105,7 +113,11 @@ impl PhaseInference {
             (on, changed) = (on + new.count_ones(), changed + (new ^ old).count_ones());
         }
         if on > net.safe_inputs {
-            return sum_in_32_bits(net, inputs, units);
+            sum_in_32_bits(net, inputs, units);
+            self.latest = None;
+            return true;
+        } else if self.latest.replace(seat) == Some(seat) && changed == 0 {
+            return false;
         }
         let sums = self.sums.as_chunks_mut::<W>().0;
         if on < changed {
@@ -127,6 +139,7 @@ impl PhaseInference {
             simd.store(sums, stored, offsets, units);
         }
         old.copy_from_slice(inputs);
+        true
     }
 }
 

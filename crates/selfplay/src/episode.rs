@@ -97,6 +97,8 @@ impl<G: Encode> SelfPlay<G> {
         (tuning.exploration, tuning.reuse) = (self.settings.exploration, self.settings.tree_reuse);
         // The opponents here are the net itself.
         tuning.trust = 1.0;
+        // For a learner, more games are worth more than extensions.
+        tuning.extensions = false;
         let depth_search = self.depth_search.filter(|_| self.settings.teacher == Teacher::AlphaBeta).zip(net);
         Searches {
             tree: Tree::new(evaluator, tuning),
