@@ -60,6 +60,9 @@ pub(crate) fn subset(set: usize, pieces: usize, rank: usize) -> u32 {
     SUBSETS[pieces][rank] << FIRST_SQUARE[set]
 }
 
+/// The squares from which Black's men are crowned, and White's.
+pub(crate) const LAST_ROW_BUT_ONE: [u32; 2] = [0x0f00_0000, 0x0000_00f0];
+
 /// The squares one step up the board from `squares`, as Black's men go.
 #[inline(always)]
 pub(crate) fn forward(squares: u32) -> u32 {

@@ -13,14 +13,12 @@ use parlour_core::draughts::Position;
 use parlour_core::{Context, Result, Verdict, ones};
 use rayon::prelude::*;
 
-use crate::index::{Slice, backward, forward, position};
+use crate::index::{LAST_ROW_BUT_ONE, Slice, backward, forward, position};
 use crate::value::{DRAW, NO_POSITION};
 use crate::{Tables, Value};
 
 /// The positions in one task of a thread.
 const CHUNK: usize = 1 << 13;
-/// The squares from which the mover's men are crowned.
-const LAST_ROW_BUT_ONE: u32 = 0x0f00_0000;
 
 /// Positions that have just been decided: the byte of each, and its index in the pair.
 type Decided = Vec<(u8, u32)>;
@@ -70,7 +68,7 @@ impl Pair<'_> {
     #[inline(always)]
     fn exits(&self, position: &Position, men: u32) -> (Option<Value>, u8) {
         let (mut best, mut losing, captures) = (None, 0, position.can_capture());
-        if captures || men & LAST_ROW_BUT_ONE != 0 {
+        if captures || men & LAST_ROW_BUT_ONE[0] != 0 {
             position.each_move(|chosen| {
                 let next = position.after(chosen);
                 if captures || next.kings().count_ones() > position.kings().count_ones() {
@@ -86,7 +84,7 @@ impl Pair<'_> {
     /// The byte of a position whose last hope has just gone. A crowning may still put off the end.
     #[inline(always)]
     fn longest_loss(&self, sets: [u32; 4], byte: u8) -> u8 {
-        let crowning = position(sets).filter(|_| sets[0] & LAST_ROW_BUT_ONE != 0);
+        let crowning = position(sets).filter(|_| sets[0] & LAST_ROW_BUT_ONE[0] != 0);
         crowning
             .and_then(|position| self.exits(&position, sets[0]).0)
             .map_or(byte, |exit| exit.byte().max(byte))

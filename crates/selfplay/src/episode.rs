@@ -167,9 +167,7 @@ impl<G: Encode> SelfPlay<G> {
                 };
                 samples.push(game, &game.view(&state, seat), &legal, &target.policy, 0.0);
                 let certain = self.certain_value(&state);
-                // A value in points can pass 1, at which no game is to be resigned.
-                let resigns =
-                    target.value.abs().min(1.0) > settings.resign && !number.is_multiple_of(PLAYED_OUT);
+                let resigns = is_resigned(number, target.value, settings.resign);
                 let deviates =
                     settings.nodes > 0 && depth_search.is_some() && target.policy[target.chosen] < 0.5;
                 choices.push(Choice {
@@ -242,7 +240,19 @@ impl<G: Encode> SelfPlay<G> {
     }
 }
 
+/// Whether the game with this `number` ends at `value`. A value in points can pass 1, which as a threshold means never.
+fn is_resigned(number: u64, value: f32, threshold: f32) -> bool {
+    value.abs().min(1.0) > threshold && !number.is_multiple_of(PLAYED_OUT)
+}
+
 /// The generator for the learner's draw of a sample with this `number`.
 pub(crate) fn learner_rng(seed: u64, number: u64) -> Rng {
     random::stream(seed, number, PLAY + 1)
+}
+
+#[test]
+fn games_are_resigned_past_the_threshold_unless_it_is_one() {
+    assert!(is_resigned(1, -0.95, 0.9) && !is_resigned(1, 0.85, 0.9));
+    assert!(!is_resigned(PLAYED_OUT, 0.95, 0.9));
+    assert!(!is_resigned(1, 1.7, 1.0));
 }

@@ -39,7 +39,7 @@ pub struct Trainer {
 }
 
 impl Trainer {
-    /// Starts from `net`, or from random weights.
+    /// Starts from `net`, or from random weights. Faulty `phases`, which a run refuses, count as none.
     pub fn new<G: Encode>(selfplay: &SelfPlay<G>, net: Option<Net>) -> Self {
         let shape = Shape::of::<G>(selfplay.settings.hidden, selfplay.settings.head);
         let net = net.unwrap_or_else(|| {

@@ -15,12 +15,10 @@ use rayon::prelude::*;
 use super::layout::{Material, Place};
 use super::runs::{self, BLOCK};
 use super::{Compressed, Smaller};
-use crate::index::{Slice, backward, forward, squares_of, subset};
+use crate::index::{LAST_ROW_BUT_ONE, Slice, backward, forward, squares_of, subset};
 
 /// The words in one task of a thread.
 const CHUNK: usize = 1 << 12;
-/// The squares from which Black's men are crowned, and White's.
-const LAST_ROW_BUT_ONE: [u32; 2] = [0x0f00_0000, 0x0000_00f0];
 
 /// What is known of 32 positions, for their mover.
 #[derive(Clone, Copy, Default)]

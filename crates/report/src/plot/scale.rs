@@ -81,6 +81,10 @@ impl Scale {
         let first = low.max(self.least_positive.log10() - 0.1);
         let mut ticks = Vec::from_iter((values[0] <= 0.0).then_some(0.0));
         ticks.extend(round.filter(|tick| (first..=high).contains(&tick.log10())));
+        if ticks.len() < 2 {
+            // So short a scale is all but even.
+            ticks = RangedCoordf64::from(10f64.powf(first)..10f64.powf(high)).key_points(6);
+        }
         ticks.dedup_by(|next, kept| !apart(&[*kept, *next]));
         ticks
     }
@@ -123,4 +127,12 @@ impl ValueFormatter<f64> for Scale {
 fn decimals_of(number: f64) -> usize {
     let is_whole = |scaled: f64| (scaled - scaled.round()).abs() < 1e-6;
     (0..10).find(|&decimals| is_whole(number * 10f64.powi(decimals as i32))).unwrap_or(10)
+}
+
+#[test]
+fn a_short_logarithmic_scale_still_has_two_ticks() {
+    for values in [[3.61234567, 3.9, 4.4], [0.011234567, 0.02, 0.031], [620.1234567, 700.0, 1400.0]] {
+        let ticks = Scale::fit(&Axis::log(""), values.into_iter(), 400.0).ticks;
+        assert!(ticks.len() >= 2, "{values:?} has {ticks:?}");
+    }
 }
