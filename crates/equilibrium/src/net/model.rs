@@ -184,10 +184,8 @@ pub(super) fn falloff(x: f32) -> f32 {
 }
 
 /// How much each of `moves` is thought to score less than the best.
-#[multiversion(targets(
-    "x86_64+avx512f+avx512bw+avx512vl+avx512dq+bmi1+bmi2+popcnt+lzcnt",
-    "x86_64+avx2+bmi1+bmi2+popcnt+lzcnt"
-))]
+// For AVX-512 the compiler gathers the head's weights, which takes twice as long.
+#[multiversion(targets("x86_64+avx2+bmi1+bmi2+popcnt+lzcnt"))]
 pub(super) fn shortfalls(net: &Net, line: &Line, clues: &Clues, hand: TileSet, moves: &[Move]) -> PerMove {
     let (situation, mut values) = (Situation::new(line, clues, hand), PerMove::new());
     for &chosen in moves.iter().take(values.capacity()) {
