@@ -9,7 +9,7 @@ use std::ops::Range;
 use parlour_core::Game;
 use parlour_core::random::Rng;
 
-use crate::tree::{Edge, MAX_EDGES, NONE, Node, add_edges};
+use crate::tree::{Edge, MAX_EDGES, NONE, Node, Step, add_edges};
 use crate::{Evaluator, Tree};
 
 /// The most keys that are remembered. Beyond that, new ones push out old ones.
@@ -47,24 +47,6 @@ pub(crate) fn best_move<M: Copy>(edges: &[Edge<M>]) -> M {
         visits => (edge.mean + PULL * scale(edge.mean) * libm::logf(visits as f32), edge.prior),
     };
     edges.iter().fold(&edges[0], |best, edge| if merit(edge) > merit(best) { edge } else { best }).choice
-}
-
-/// A choice on the way from the root. The simulations of one call are numbered from 0.
-pub(crate) struct Step {
-    node: u32,
-    edge: u32,
-    /// The first simulation that this choice was made for.
-    first: u32,
-    /// The end of the run of simulations that the node was given.
-    until: u32,
-}
-
-impl Step {
-    /// Whether its node may have to choose again, for which its state is kept.
-    #[inline(always)]
-    fn is_branch(&self) -> bool {
-        self.until > self.first + 1
-    }
 }
 
 impl<G: Game, E: Evaluator<G>> Tree<G, E> {

@@ -6,7 +6,6 @@ use std::ops::Range;
 use parlour_core::random::{Rng, mix};
 use parlour_core::{Game, Seat};
 
-use crate::graph::Step;
 use crate::{Evaluator, Policy, Tuning};
 
 pub(crate) const NONE: u32 = u32::MAX;
@@ -64,6 +63,24 @@ impl Hasher for Seen {
 
     fn finish(&self) -> u64 {
         self.0
+    }
+}
+
+/// A choice on the way from the root of a graph. The simulations of one call are numbered from 0.
+pub(crate) struct Step {
+    pub node: u32,
+    pub edge: u32,
+    /// The first simulation that this choice was made for.
+    pub first: u32,
+    /// The end of the run of simulations that the node was given.
+    pub until: u32,
+}
+
+impl Step {
+    /// Whether its node may have to choose again, for which its state is kept.
+    #[inline(always)]
+    pub fn is_branch(&self) -> bool {
+        self.until > self.first + 1
     }
 }
 
