@@ -97,6 +97,8 @@ def test_other_threads_run_meanwhile_and_ctrl_c_saves_the_work(tmp_path: Path) -
             time.sleep(0.01)
         os.kill(os.getpid(), signal.SIGINT)
 
+    # A shell starts a background job with SIGINT ignored, and the training would then never end.
+    signal.signal(signal.SIGINT, signal.default_int_handler)
     threading.Thread(target=interrupt_once_training, daemon=True).start()
     with pytest.raises(KeyboardInterrupt):
         parlour.train("draughts", tmp_path, games=ENDLESS)
