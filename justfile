@@ -71,7 +71,7 @@ nets: (publish "net-draughts") (publish "net-dominoes") (publish "draw-and-point
 
 # Make the built-in strategies of the agent `equilibrium`, and put them where the next build embeds them
 strategies: (publish "equilibrium")
-    for step in one:1 two:2 three:3 four-net:4 five:5 seven:7; do cp results/equilibrium/work/${step%:*}/strategy.bin crates/agents/strategies/${step#*:}.bin; done
+    for step in one:1 two:2 three:3 four-net:4 five:5 seven-longer:7; do cp results/equilibrium/work/${step%:*}/strategy.bin crates/agents/strategies/${step#*:}.bin; done
 
 # Solve every five-tile and seven-tile deal, for results/open-hands
 open-hands: build
