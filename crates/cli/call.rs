@@ -1,7 +1,8 @@
 //! The commands and their flags. A job's flags and help are the fields and comments of its spec.
 
 use clap::{CommandFactory, Parser, Subcommand};
-use parlour_core::{Context, Result};
+use parlour_core::Result;
+use parlour_jobs::Context;
 use parlour_study::{self as study, AnyJob, Output, Registry};
 use serde_json::{Map, Value};
 

@@ -2,7 +2,8 @@
 
 use std::path::PathBuf;
 
-use parlour_core::{Result, files};
+use parlour_core::Result;
+use parlour_storage::files;
 use serde_json::json;
 
 use crate::Output;

@@ -5,7 +5,8 @@ use std::io::{self, IsTerminal};
 use std::path::PathBuf;
 
 use anstream::AutoStream;
-use parlour_core::{Context, Result};
+use parlour_core::Result;
+use parlour_jobs::Context;
 use parlour_table::{PlayOptions, Terminal};
 
 use crate::Output;

@@ -5,7 +5,8 @@ use std::process::ExitCode;
 use std::sync::Arc;
 
 use clap::{CommandFactory, FromArgMatches};
-use parlour_core::{Context, Error, ErrorKind, Result, text};
+use parlour_core::{Error, ErrorKind, Result, text};
+use parlour_jobs::Context;
 use signal_hook::{consts, flag};
 
 use crate::progress::Progress;

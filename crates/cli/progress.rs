@@ -4,7 +4,7 @@ use std::io::{self, Write};
 use std::sync::{Mutex, MutexGuard, PoisonError};
 
 use indicatif::{ProgressBar, ProgressStyle};
-use parlour_core::Watcher;
+use parlour_jobs::Watcher;
 
 /// Shows one bar at a time, and only on a terminal.
 #[derive(Default)]

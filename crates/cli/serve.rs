@@ -3,7 +3,8 @@
 use std::io::{self, Write};
 use std::path::PathBuf;
 
-use parlour_core::{Context, Result};
+use parlour_core::Result;
+use parlour_jobs::Context;
 use parlour_table::{ServeOptions, Server};
 use serde_json::json;
 

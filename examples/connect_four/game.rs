@@ -49,7 +49,9 @@ impl Game for ConnectFour {
     /// The column, from 1 to 7.
     type Move = u8;
 
-    const HIDDEN: bool = false;
+    fn has_hidden_information(&self) -> bool {
+        false
+    }
 
     fn start(&self, _rng: &mut Rng) -> Board {
         Board::default()

@@ -1,7 +1,8 @@
 //! The names of games and agents. No agent is made, so no engine is started.
 #![no_main]
 
-use parlour_core::{AnyGame, Context, Game, random, with_game};
+use parlour_core::{AnyGame, Game, random, with_game};
+use parlour_jobs::Context;
 
 libfuzzer_sys::fuzz_target!(|name: &str| {
     if let Ok(any) = name.parse::<AnyGame>() {

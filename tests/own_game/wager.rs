@@ -29,7 +29,9 @@ impl<const HIDDEN: bool> Game for Wager<HIDDEN> {
     type State = Table;
     type View = Table;
     type Move = &'static str;
-    const HIDDEN: bool = HIDDEN;
+    fn has_hidden_information(&self) -> bool {
+        HIDDEN
+    }
 
     fn start(&self, rng: &mut Rng) -> Table {
         Table { coin: Some(FACES[below(rng, 2)]), last: "" }

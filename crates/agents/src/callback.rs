@@ -1,7 +1,8 @@
 //! An agent in the calling program, such as a Python function.
 
 use parlour_core::random::Rng;
-use parlour_core::{Agent, Callback, Game, Player, Result, Turn};
+use parlour_core::{Agent, Game, Player, Result, Turn};
+use parlour_jobs::Callback;
 
 struct Caller(Callback);
 

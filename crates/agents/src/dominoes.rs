@@ -1,7 +1,8 @@
 //! The agents of dominoes.
 
 use parlour_core::dominoes::{Account, Deals, Dominoes, Move, State, Tile, TileSet, View};
-use parlour_core::{Budget, Context, Error, Game, Player, Result, Seat, Spec};
+use parlour_core::{Budget, Error, Game, Player, Result, Seat, Spec};
+use parlour_jobs::Context;
 use parlour_net::Net;
 use parlour_openhand::{Open, Pimc};
 use serde_json::{Map, Value};

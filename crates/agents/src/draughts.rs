@@ -6,8 +6,9 @@ use std::time::SystemTime;
 
 use parlour_alphabeta::{AlphaBeta, Classical, Evaluator, NetValue};
 use parlour_core::draughts::{Draughts, Position, State};
-use parlour_core::{Budget, Context, Error, Player, Result, Spec};
+use parlour_core::{Budget, Error, Player, Result, Spec};
 use parlour_endgames::{MAX_VERDICT_PIECES, Tables};
+use parlour_jobs::Context;
 use parlour_net::Net;
 
 use crate::nets::NetOptions;

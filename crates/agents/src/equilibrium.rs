@@ -4,8 +4,9 @@ use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use parlour_core::dominoes::{Dominoes, Lead};
-use parlour_core::{Context, Error, Player, Result, Spec};
+use parlour_core::{Error, Player, Result, Spec};
 use parlour_equilibrium::{Equilibrium, LeadRule, Strategy};
+use parlour_jobs::Context;
 
 /// The strategy for `game` at `path`, which is a file or the folder of a run, and the file that it is in.
 pub fn read_strategy(game: &Dominoes, path: &Path, context: &Context) -> Result<(PathBuf, Strategy)> {

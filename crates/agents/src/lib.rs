@@ -1,7 +1,8 @@
 //! The agents of parlour, by name. docs/agents.md lists them with their options.
 //!
 //! ```
-//! use parlour_core::{Context, draughts::Draughts};
+//! use parlour_core::draughts::Draughts;
+//! use parlour_jobs::Context;
 //!
 //! let player = parlour_agents::player(&Draughts::English, "mcts:sims=200", &Context::default())?;
 //! assert_eq!(player.name(), "mcts:sims=200");

@@ -1,6 +1,7 @@
 //! From an agent's name to a player.
 
-use parlour_core::{Budget, Context, Error, Player, Result, Spec, text};
+use parlour_core::{Budget, Error, Player, Result, Spec, text};
+use parlour_jobs::Context;
 use parlour_mcts::{Playouts, Searcher, Tuning};
 
 use crate::nets::NetOptions;

@@ -4,7 +4,8 @@ use std::path::{Path, PathBuf};
 use std::sync::Arc;
 use std::sync::atomic::AtomicBool;
 
-use parlour_core::{Budget, Context, Encode, Error, Player, Result, Spec};
+use parlour_core::{Budget, Encode, Error, Player, Result, Spec};
+use parlour_jobs::Context;
 use parlour_mcts::{Searcher, Tuning};
 use parlour_net::{LARGEST_FILE, Net, NetEvaluator, QuantisedNet};
 

@@ -3,7 +3,8 @@
 use std::ops::RangeInclusive;
 use std::time::Duration;
 
-use parlour_core::{Budget, Context, Error, Result, Spec, TimeControl};
+use parlour_core::{Budget, Error, Result, Spec, TimeControl};
+use parlour_jobs::Context;
 use parlour_mcts::Tuning;
 
 use crate::Roster;
@@ -63,11 +64,11 @@ pub(crate) fn tuning<G: Roster>(
     context: &Context,
 ) -> Result<Tuning> {
     let (is_open, has_net) = (parlour_mcts::is_open(game), tuning == Tuning::NET);
-    let (infers, is_graph) = (G::HIDDEN && has_net, is_open && has_net);
+    let (infers, is_graph) = (game.has_hidden_information() && has_net, is_open && has_net);
     let searches = spec.text("sims") != Some("0");
     for (key, applies) in TUNING.iter().zip([
         true,
-        G::HIDDEN,
+        game.has_hidden_information(),
         infers,
         is_open && !has_net,
         G::REPEATS,

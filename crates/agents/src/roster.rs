@@ -3,7 +3,8 @@
 use std::path::Path;
 use std::sync::Arc;
 
-use parlour_core::{Agent, Context, Encode, Error, Game, Player, Result, Seat, Spec, Turn, Verdict};
+use parlour_core::{Agent, Encode, Error, Game, Player, Result, Seat, Spec, Turn, Verdict};
+use parlour_jobs::Context;
 use parlour_net::{Net, QuantisedNet};
 use serde_json::{Map, Value};
 
@@ -52,23 +53,18 @@ pub trait Roster: Encode {
     const OPPONENTS: &[&str] = &["random", "mcts:sims=32"];
 
     /// The agent that finds the mistakes in recorded games, unless another is named.
-    #[doc(hidden)]
     const ANNOTATOR: &str = "mcts:sims=10000";
 
     /// The agent that `analyse` asks, unless another is named. It has no budget in time, so that a seed repeats it.
-    #[doc(hidden)]
     const ANALYSER: &str = "net";
 
     /// Under a clock, a seat shares what time it has left among so many moves.
-    #[doc(hidden)]
     const CLOCK_HORIZON: u32 = 16;
 
     /// Whether a position can stand twice.
-    #[doc(hidden)]
     const REPEATS: bool = true;
 
     /// The game's own search for the teacher `alphabeta`, if it has one.
-    #[doc(hidden)]
     const DEPTH_SEARCH: Option<DepthSearch<Self>> = None;
 
     /// The player that `name` stands for, if the game has its own of that name. `spec` is the name, parsed.
@@ -82,7 +78,6 @@ pub trait Roster: Encode {
     }
 
     /// The view of the seat to move in a request of the engine protocol, whose `history` is given as a list of moves.
-    #[doc(hidden)]
     fn read_request(&self, request: &Map<String, Value>, history: &str) -> Result<Self::View> {
         let mut state =
             self.read_position(request.get("start").and_then(Value::as_str), &Context::default())?;
@@ -91,41 +86,37 @@ pub trait Roster: Encode {
     }
 
     /// Reads the position that a user typed, or makes the usual one.
-    #[doc(hidden)]
     fn read_position(&self, typed: Option<&str>, _context: &Context) -> Result<Self::State> {
         match typed {
             Some(typed) => self.read_start(typed),
-            None if Self::HIDDEN => Err(Error::usage(format!("{self} needs a deal as its --position"))),
+            None if self.has_hidden_information() => {
+                Err(Error::usage(format!("{self} needs a deal as its --position")))
+            }
             None => Ok(self.start(&mut parlour_core::random::stream(0, 0, 0))),
         }
     }
 
     /// The seat that is to move after the written `moves`, and what it knows if it was dealt `hand`.
-    #[doc(hidden)]
     fn read_hand(&self, _hand: &str, _moves: &str) -> Result<(Seat, Known<Self>)> {
         Err(Error::usage(format!("--hand is for dominoes; {self} takes --position")))
     }
 
     /// The number of move sequences of `depth` plies, if the game counts them in its own way, with no draw rules.
-    #[doc(hidden)]
     fn own_perft(&self, _state: &Self::State, _depth: u32) -> Option<u64> {
         None
     }
 
     /// What the endgame tables in `folder` know, for a game that has any.
-    #[doc(hidden)]
     fn oracle(&self, _folder: &Path) -> Result<Oracle<Self>> {
         Err(Error::usage(format!("{self} has no endgame tables")))
     }
 
     /// The situations in which a learning net's choices are worth counting.
-    #[doc(hidden)]
     fn situations(&self) -> Option<Situations<Self>> {
         None
     }
 
     /// `player`, bound never to neglect a capture.
-    #[doc(hidden)]
     fn without_neglect(&self, _player: Player<Self>, _context: &Context) -> Result<Player<Self>> {
         Err(Error::usage(format!("`neglect` is an option for draughts, not for {self}")))
     }

@@ -2,7 +2,8 @@
 
 use std::sync::Arc;
 
-use parlour_core::{BatchNet, Batching, Budget, Context, Error, Player, Result, Spec, text};
+use parlour_core::{BatchNet, Batching, Budget, Error, Player, Result, Spec, text};
+use parlour_jobs::Context;
 use parlour_mcts::{Searcher, Tuning};
 use parlour_net::{BatchedEvaluator, Batcher};
 

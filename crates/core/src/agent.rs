@@ -59,11 +59,9 @@ pub trait Agent<G: Game>: Send {
     fn choose(&mut self, turn: &Turn<'_, G>, rng: &mut Rng) -> Result<G::Move>;
 
     /// Tells the agent of a player with a [time control](Player::time_control) how long its next move may take.
-    #[doc(hidden)]
     fn set_clock(&mut self, _clock: &Clock) {}
 
     /// What a record should say of its last move. An agent whose games a seed repeats says nothing.
-    #[doc(hidden)]
     fn move_info(&mut self) -> Option<MoveInfo> {
         None
     }
@@ -139,20 +137,17 @@ impl<G: Game> Player<G> {
     }
 
     /// Notes that its net answers in batches.
-    #[doc(hidden)]
     #[must_use]
     pub fn with_batching(self, batching: Batching) -> Self {
         Self { batching: Some(batching.into()), ..self }
     }
 
     /// See [`with_batching`](Self::with_batching).
-    #[doc(hidden)]
     pub fn batching(&self) -> Option<&Batching> {
         self.batching.as_deref()
     }
 
     /// The games that each thread is to keep in progress between the `players`.
-    #[doc(hidden)]
     pub fn games_at_once(players: &[Self]) -> usize {
         players.iter().filter_map(|player| Some(player.batching()?.games)).max().unwrap_or(1)
     }
@@ -171,40 +166,34 @@ impl<G: Game> Player<G> {
     }
 
     /// The same player under another name, which leaves its [`spec`](Self::spec) as it was.
-    #[doc(hidden)]
     #[must_use]
     pub fn renamed(self, name: &str) -> Self {
         Self { name: name.to_owned(), ..self }
     }
 
     /// The same player, with a clock in matches.
-    #[doc(hidden)]
     #[must_use]
     pub fn with_time_control(self, time_control: Option<TimeControl>) -> Self {
         Self { time_control, ..self }
     }
 
     /// Its clock in matches, if it has one.
-    #[doc(hidden)]
     pub fn time_control(&self) -> Option<TimeControl> {
         self.time_control
     }
 
     /// Notes which search it uses, where its name leaves that open.
-    #[doc(hidden)]
     #[must_use]
     pub fn with_search(self, search: &'static str) -> Self {
         Self { search: Some(search), ..self }
     }
 
     /// `alphabeta`, `tree` or `none` for a net.
-    #[doc(hidden)]
     pub fn search(&self) -> Option<&'static str> {
         self.search
     }
 
     /// The text that it was made from, with all its options.
-    #[doc(hidden)]
     pub fn spec(&self) -> &str {
         &self.spec
     }

@@ -23,7 +23,15 @@ pub trait Game: Clone + Display + Send + Sync + 'static {
     type Move: Copy + Ord + Hash + Debug + Display + Send + Sync;
 
     /// Whether a view holds less than the state.
-    const HIDDEN: bool;
+    fn has_hidden_information(&self) -> bool;
+
+    /// The error of a rule that has failed, as one that is written in Python may. From then on the game calls every
+    /// state ended, so that searches return at once and pay nothing for the check. [`Playing`](crate::Playing) asks
+    /// after each turn, and the error ends the job.
+    #[inline(always)]
+    fn failure(&self) -> Option<Error> {
+        None
+    }
 
     /// The number of seats, at most [`MAX_SEATS`](crate::MAX_SEATS).
     fn seats(&self) -> usize {

@@ -1,7 +1,7 @@
 //! A game in progress, with the history that agents are told.
 
 use crate::random::Rng;
-use crate::{Agent, Error, Game, Outcome, Result, Seat, Turn};
+use crate::{Agent, Error, Game, Outcome, Result, Seat, Turn, text};
 
 /// A game from its start to the present.
 #[derive(Clone)]
@@ -78,7 +78,9 @@ impl<G: Game> Playing<G> {
 
     /// Asks `agent` for its move, without playing it.
     pub fn ask(&self, agent: &mut dyn Agent<G>, rng: &mut Rng) -> Result<G::Move> {
-        self.with_turn(agent.sees_all(), |turn| agent.choose(turn, rng))
+        let chosen = self.with_turn(agent.sees_all(), |turn| agent.choose(turn, rng));
+        self.check_rules()?;
+        chosen
     }
 
     /// Asks `agent` for its move and plays it, unless it is illegal. Returns its place among the legal moves.
@@ -87,7 +89,15 @@ impl<G: Game> Playing<G> {
         let illegal = || Error::failure(format!("the agent chose the illegal move {chosen}"));
         let place = self.legal.iter().position(|&legal| legal == chosen).ok_or_else(illegal)?;
         self.play(chosen);
+        self.check_rules()?;
         Ok(place)
+    }
+
+    /// A [failure of the rules](Game::failure) is no agent's fault, so it is fatal.
+    fn check_rules(&self) -> Result<()> {
+        let Some(cause) = self.game.failure() else { return Ok(()) };
+        let moves = text::list(&self.history);
+        Err(Error::fatal(format!("the rules of {} failed after the moves [{moves}]: {cause}", self.game)))
     }
 
     fn look_ahead(&mut self) {

@@ -71,7 +71,6 @@ impl Spec {
     }
 
     /// Removes an option, and returns its value.
-    #[doc(hidden)]
     pub fn take(&mut self, key: &str) -> Option<String> {
         let place = self.options.iter().position(|(known, _)| known == key)?;
         Some(self.options.remove(place).1)

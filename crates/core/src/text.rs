@@ -1,55 +1,8 @@
-//! Text as people save and type it, and the wording of errors about it.
+//! Text as people type it, and the wording of errors about it.
 
 use std::fmt::Display;
 
-use encoding_rs::{Encoding, UTF_8, UTF_16BE, UTF_16LE, WINDOWS_1252};
-
 use crate::Error;
-
-/// Decodes UTF-8, Latin-1 or UTF-16, with or without a byte order mark. Every line ends in `\n`.
-pub fn decode(bytes: &[u8]) -> String {
-    Decoder::new(bytes).decode(bytes, true).trim_start_matches('\u{feff}').to_owned()
-}
-
-/// [`decode`] for a stream that is read in pieces.
-pub struct Decoder {
-    utf16: Option<encoding_rs::Decoder>,
-    /// The end of the last piece, which may be part of a character or of a line end.
-    pending: Vec<u8>,
-}
-
-impl Decoder {
-    /// A decoder for a stream that starts with `head`, of which two bytes are enough.
-    pub fn new(head: &[u8]) -> Self {
-        let encoding = match head {
-            [1..=255, 0, ..] => UTF_16LE,
-            [0, 1..=255, ..] => UTF_16BE,
-            _ => Encoding::for_bom(head).map_or(UTF_8, |(encoding, _)| encoding),
-        };
-        Self { utf16: (encoding != UTF_8).then(|| encoding.new_decoder()), pending: Vec::new() }
-    }
-
-    /// The text of the next piece. A few bytes may be held back, unless it is the `last`.
-    pub fn decode(&mut self, piece: &[u8], last: bool) -> String {
-        if let Some(decoder) = &mut self.utf16 {
-            let mut text = String::with_capacity(2 * piece.len() + 16);
-            let _ = decoder.decode_to_string(piece, &mut text, last);
-            self.pending.extend(text.as_bytes());
-        } else {
-            self.pending.extend(piece);
-        }
-        let held = self.pending.iter().rev().take(4).position(|byte| matches!(byte, b'\r' | 0xc0..));
-        let held = held.filter(|_| !last).map_or(0, |place| place + 1);
-        let (ready, rest) = self.pending.split_at(self.pending.len() - held);
-        // Line by line, since collections are joined from files of both kinds.
-        let lines = ready.split_inclusive(|byte| matches!(byte, b'\r' | b'\n')).map(|line| {
-            str::from_utf8(line).map_or_else(|_| WINDOWS_1252.decode_without_bom_handling(line).0, Into::into)
-        });
-        let text = lines.collect::<String>().replace("\r\n", "\n").replace('\r', "\n");
-        self.pending = rest.to_vec();
-        text
-    }
-}
 
 /// The quotation marks of programs and of word processors.
 pub const QUOTES: [char; 9] = ['"', '\'', '“', '”', '„', '‘', '’', '«', '»'];

@@ -3,8 +3,9 @@
 use std::path::Path;
 
 use parlour_core::draughts::Position;
-use parlour_core::files::FolderLock;
-use parlour_core::{Context, Error, Result, Verdict};
+use parlour_core::{Error, Result, Verdict};
+use parlour_jobs::Context;
+use parlour_storage::files::FolderLock;
 
 use crate::index::{slices, table_len};
 use crate::tables::FEWEST_PIECES;

@@ -3,8 +3,8 @@
 use std::io::Write;
 use std::path::{Path, PathBuf};
 
-use parlour_core::files::{self, PendingFile};
 use parlour_core::{Error, Result};
+use parlour_storage::files::{self, PendingFile};
 
 use crate::index::table_len;
 

@@ -5,7 +5,8 @@ use std::sync::atomic::Ordering::Relaxed;
 
 use parlour_core::draughts::{Draughts, Move, State};
 use parlour_core::random::{Rng, stream};
-use parlour_core::{Agent, Context, Error, Player, Playing, Result, Turn, Verdict};
+use parlour_core::{Agent, Error, Player, Playing, Result, Turn, Verdict};
+use parlour_jobs::Context;
 use rayon::prelude::*;
 
 use crate::{Tables, Value};

@@ -5,7 +5,8 @@ use std::sync::atomic::Ordering::Relaxed;
 
 use parlour_core::draughts::{Draughts, State};
 use parlour_core::random::{Rng, stream};
-use parlour_core::{Agent, Context, Player, Playing, Result, Verdict};
+use parlour_core::{Agent, Player, Playing, Result, Verdict};
+use parlour_jobs::Context;
 use rayon::prelude::*;
 
 use crate::Tables;

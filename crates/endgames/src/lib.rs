@@ -1,7 +1,8 @@
 //! Draughts endgame tables: the result and its distance, with no draw rules. See docs/endgames.md.
 //!
 //! ```
-//! use parlour_core::{Context, Verdict};
+//! use parlour_core::Verdict;
+//! use parlour_jobs::Context;
 //! use parlour_endgames::Tables;
 //!
 //! let tables = Tables::solve(2, &Context::default())?;

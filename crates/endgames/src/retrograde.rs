@@ -10,7 +10,8 @@ use std::sync::atomic::Ordering::Relaxed;
 
 use multiversion::multiversion;
 use parlour_core::draughts::Position;
-use parlour_core::{Context, Result, Verdict, ones};
+use parlour_core::{Result, Verdict, ones};
+use parlour_jobs::Context;
 use rayon::prelude::*;
 
 use crate::index::{LAST_ROW_BUT_ONE, Slice, backward, forward, position};

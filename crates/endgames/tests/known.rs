@@ -5,8 +5,9 @@ use std::sync::LazyLock;
 
 use parlour_core::draughts::{Colour, Draughts, Move, Position};
 use parlour_core::random::{Rng, stream};
-use parlour_core::{Agent, Analysis, Context, Opinion, Player, Result, Turn, Verdict};
+use parlour_core::{Agent, Analysis, Opinion, Player, Result, Turn, Verdict};
 use parlour_endgames::{Tables, Value};
+use parlour_jobs::Context;
 
 static THREE: LazyLock<Tables> = LazyLock::new(|| solve(3));
 

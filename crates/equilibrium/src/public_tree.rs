@@ -1,8 +1,9 @@
 //! The public tree, walked with all the hands of both players at once.
 
 use multiversion::multiversion;
+use parlour_core::Seat;
 use parlour_core::dominoes::{Dominoes, Line, Move, Tile, TileSet};
-use parlour_core::{Context, Seat};
+use parlour_jobs::Context;
 
 use crate::node::{Node, after, fitting, laid, possible};
 use crate::range::{BRANCHES, Range, Split, branch};

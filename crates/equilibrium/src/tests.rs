@@ -3,7 +3,8 @@
 use std::sync::Arc;
 
 use parlour_core::dominoes::{Account, Dominoes, Tile, TileSet};
-use parlour_core::{Context, Game, Playing, random};
+use parlour_core::{Game, Playing, random};
+use parlour_jobs::Context;
 
 use crate::response::{Responses, respond_after_lead, respond_with_hand};
 use crate::{Equilibrium, Solver, Strategy, hands_from};

@@ -3,7 +3,8 @@
 use std::path::PathBuf;
 
 use parlour_core::text::thousands;
-use parlour_core::{Context, Error, Result};
+use parlour_core::{Error, Result};
+use parlour_jobs::Context;
 
 use crate::{Openings, Sprt, folder};
 

@@ -5,8 +5,8 @@ use std::ops::{ControlFlow, Range};
 use std::path::{Path, PathBuf};
 use std::sync::{Mutex, MutexGuard, PoisonError};
 
-use parlour_core::{Context, Error, ErrorKind, Game, Player, Result, Task};
-use parlour_jobs::{Stop, Work};
+use parlour_core::{Error, ErrorKind, Game, Player, Result};
+use parlour_jobs::{Context, Stop, Task, Work};
 
 use crate::pair::Pair;
 use crate::recording::{PlayedGame, Recorder};
@@ -109,7 +109,7 @@ impl<G: Game> Contest<G> {
         let openings = conditions.openings.clone();
         let openings = openings.unwrap_or_else(|| Openings::suited_to(game, &players, &pairings));
         openings.check(game)?;
-        let adjusted_pairs = match conditions.adjust && G::HIDDEN {
+        let adjusted_pairs = match conditions.adjust && game.has_hidden_information() {
             // Luck has a known mean only over the game's own deals.
             true if openings == Openings::Start => luck::pairs_worth_measuring(game, &players),
             _ => 0,
@@ -180,7 +180,9 @@ impl<G: Game> Contest<G> {
         mut take: impl FnMut(&Self, Place, &Pair) -> Result<ControlFlow<()>>,
     ) -> Result<()> {
         let tables = self.tables().map(Path::to_owned);
-        let open = |path| folder::open(path, &self.players, tables.as_deref(), &mut self.schedule, context);
+        let open = |path| {
+            folder::open(&self.game, path, &self.players, tables.as_deref(), &mut self.schedule, context)
+        };
         let (folder, mut journal) = conditions.folder.as_deref().map(open).transpose()?.unzip();
         let (sides, mut done, mut kept) = (self.game.sides() as u64, 0, 0);
         let mut take_all = |pairs: &[Pair]| {

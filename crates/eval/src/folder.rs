@@ -4,8 +4,9 @@ use std::collections::{BTreeMap, BTreeSet};
 use std::hash::Hasher;
 use std::path::Path;
 
-use parlour_core::{Context, Error, Game, Player, Result, files, text};
-use parlour_jobs::{Journal, Layout, Manifest, RunFolder, decode, encode, fingerprint};
+use parlour_core::{Error, Game, Player, Result, text};
+use parlour_jobs::{Context, Journal, Layout, Manifest, RunFolder, decode, encode, fingerprint};
+use parlour_storage::files;
 use serde_json::json;
 
 use crate::Openings;
@@ -36,6 +37,7 @@ pub(crate) fn schedule_in(path: &Path) -> Option<Schedule> {
 
 /// Takes the folder, and opens or starts its journal.
 pub(crate) fn open<G: Game>(
+    game: &G,
     path: &Path,
     players: &[Player<G>],
     tables: Option<&Path>,
@@ -64,7 +66,9 @@ pub(crate) fn open<G: Game>(
         return Err(Error::usage(format!("{path} holds games whose moves were not kept for a record")));
     }
     let has_changed = |player: &&Player<G>| {
-        player.search().is_some_and(|search| search != "none" || !G::HIDDEN && player.files().is_empty())
+        player.search().is_some_and(|search| {
+            search != "none" || !game.has_hidden_information() && player.files().is_empty()
+        })
     };
     if let Some(player) = players.iter().find(has_changed).filter(|_| folder.has_older_agents()) {
         context.warn(&format!(

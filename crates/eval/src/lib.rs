@@ -2,7 +2,8 @@
 //!
 //! ```
 //! use parlour_core::draughts::{Draughts, Move};
-//! use parlour_core::{Agent, Context, Player, Result, Turn, random::Rng};
+//! use parlour_core::{Agent, Player, Result, Turn, random::Rng};
+//! use parlour_jobs::Context;
 //! use parlour_eval::{Conditions, play_match};
 //!
 //! struct First;

@@ -3,7 +3,8 @@
 use std::ops::ControlFlow;
 
 use parlour_core::text::thousands;
-use parlour_core::{Context, Error, ErrorKind, Game, Player, Result};
+use parlour_core::{Error, ErrorKind, Game, Player, Result};
+use parlour_jobs::Context;
 use parlour_report::Cell;
 
 use crate::contest::{Contest, Extras};
@@ -132,11 +133,11 @@ pub fn play_match_with<G: Game>(
     let mut result = MatchResult {
         game: game.to_string(),
         players: players.map(|player| player.name().to_owned()),
-        sees_all: players.map(|player| G::HIDDEN && player.agent().sees_all()),
+        sees_all: players.map(|player| game.has_hidden_information() && player.agent().sees_all()),
         searches: players.map(Player::search),
         seed: conditions.seed,
         openings: contest.schedule.openings.clone(),
-        dealt: G::HIDDEN && contest.schedule.openings == Openings::Start,
+        dealt: game.has_hidden_information() && contest.schedule.openings == Openings::Start,
         tally: Tally::new(game.sides()),
         distinct: Distinct::default(),
         adjustment: (contest.schedule.adjusted_pairs > 0).then(Adjustment::default),

@@ -96,7 +96,7 @@ pub struct Review<G: Game> {
 impl<G: Game> Review<G> {
     /// A review by `agent`, which must give its moves values. Each of the game's `parts` starts where the last one ended.
     pub fn new(game: &G, parts: &[Playing<G>], agent: Box<dyn Agent<G>>, rng: Rng) -> Result<Self> {
-        if G::HIDDEN && agent.sees_all() {
+        if game.has_hidden_information() && agent.sees_all() {
             return Err(Error::usage(
                 "a move is judged by what its seat knew, and this agent sees every hand",
             ));
@@ -140,7 +140,7 @@ impl<G: Game> Review<G> {
     }
 
     fn judge_end(&mut self) -> Result<Judgement> {
-        if !G::HIDDEN && self.game.sides() == 2 {
+        if !self.game.has_hidden_information() && self.game.sides() == 2 {
             self.later = Some(self.play_out(1)?);
         }
         let by_rules =
@@ -172,7 +172,11 @@ impl<G: Game> Review<G> {
         let Some(own) = in_hindsight.or(searched) else { return Ok(self.judgement(choices, None)) };
         let value = own.value;
         let is_lasting = has_hindsight && self.later_peaks[self.game.side(seat)] <= TROUBLE;
-        let min_loss = if is_lasting { MIN_LASTING_LOSS } else { MIN_LOSS[usize::from(G::HIDDEN)] };
+        let min_loss = if is_lasting {
+            MIN_LASTING_LOSS
+        } else {
+            MIN_LOSS[usize::from(self.game.has_hidden_information())]
+        };
         let is_better = |other: f32| other - value >= min_loss && value < STILL_WINNING;
         choices.insert(0, own);
         loop {

@@ -74,7 +74,8 @@ impl<'a, G: Game> Referee<'a, G> {
         let role_of = |seat| usize::from(game.side(seat) != side_of_a);
         // Two agents that face the same tiles get the same random numbers, so they sample the same deals and
         // differ less by luck. An agent against itself would just play each game twice.
-        let common = G::HIDDEN && schedule.players[entrants[0]] != schedule.players[entrants[1]];
+        let common =
+            game.has_hidden_information() && schedule.players[entrants[0]] != schedule.players[entrants[1]];
         let streams = Purpose::Move as u64 + if common { 0 } else { (side_of_a as u64) << 32 };
         let mut clocks =
             Clocks::new((0..game.seats()).map(|seat| players[entrants[role_of(seat)]].time_control()));

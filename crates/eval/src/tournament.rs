@@ -4,7 +4,8 @@ use std::collections::BTreeMap;
 use std::ops::ControlFlow;
 
 use parlour_core::random::mix;
-use parlour_core::{Context, Error, Game, Player, Result};
+use parlour_core::{Error, Game, Player, Result};
+use parlour_jobs::Context;
 
 use crate::contest::{Contest, Extras};
 use crate::distinct::Distinct;
@@ -121,7 +122,10 @@ pub fn play_tournament_with<G: Game>(
     let result = TournamentResult {
         game: game.to_string(),
         players: players.iter().map(|player| player.name().to_owned()).collect(),
-        sees_all: players.iter().map(|player| G::HIDDEN && player.agent().sees_all()).collect(),
+        sees_all: players
+            .iter()
+            .map(|player| game.has_hidden_information() && player.agent().sees_all())
+            .collect(),
         seed: conditions.seed,
         openings,
         tallies,

@@ -3,9 +3,9 @@
 use std::ops::{ControlFlow, Range};
 use std::time::Instant;
 
-use parlour_core::{Cluster, Context, Error, Result, Task};
+use parlour_core::{Error, Result};
 
-use crate::{Work, decode};
+use crate::{Cluster, Context, Task, Work, decode};
 
 /// Workers idle at the end of a wave, so each gets several tasks in one.
 const TASKS_A_SLOT: u64 = 4;

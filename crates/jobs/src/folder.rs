@@ -2,8 +2,8 @@
 
 use std::path::{Path, PathBuf};
 
-use parlour_core::files::FolderLock;
 use parlour_core::{Error, Result};
+use parlour_storage::files::FolderLock;
 
 use crate::{Change, Manifest};
 

@@ -8,7 +8,8 @@ use std::io::{self, Read, Seek, SeekFrom, Write};
 use std::path::{Path, PathBuf};
 use std::time::{Duration, Instant};
 
-use parlour_core::{Error, Result, files};
+use parlour_core::{Error, Result};
+use parlour_storage::files;
 use serde::Serialize;
 use serde::de::DeserializeOwned;
 

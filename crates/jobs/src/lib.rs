@@ -1,17 +1,17 @@
 //! What every long job needs: an ordered parallel [`map`], and a [`RunFolder`] to resume from.
 
-// For parlour's own crates, and free to change.
-#![doc(hidden)]
-
 mod cluster;
+mod context;
 mod folder;
 mod interleave;
 mod journal;
+pub mod keys;
 mod manifest;
 mod map;
 mod threads;
 mod work;
 
+pub use context::{Callback, Cluster, Context, Task, Watcher};
 pub use folder::{Layout, RunFolder};
 pub use interleave::{on_thread_stack, pause};
 pub use journal::Journal;

@@ -7,7 +7,9 @@ use std::path::{Path, PathBuf};
 use std::time::Duration;
 use std::{fmt, io};
 
-use parlour_core::{Context, Error, Game, Player, Result, files};
+use crate::Context;
+use parlour_core::{Error, Game, Player, Result};
+use parlour_storage::files;
 use serde::{Deserialize, Serialize};
 use serde_json::{Map, Value};
 use sha2::{Digest, Sha256};

@@ -2,9 +2,9 @@
 
 use std::ops::{ControlFlow, Range};
 
-use parlour_core::{Context, Result, Task};
+use parlour_core::Result;
 
-use crate::{Work, cluster, encode, threads};
+use crate::{Context, Task, Work, cluster, encode, threads};
 
 /// Does the `units` of `work`, on the context's cluster if the work can travel and otherwise on rayon's threads.
 /// `merge` gets each batch in order, on the calling thread, until it breaks or a batch fails.

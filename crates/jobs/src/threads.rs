@@ -8,10 +8,10 @@ use std::sync::mpsc;
 use std::thread;
 use std::time::{Duration, Instant};
 
-use parlour_core::{Context, Error, Result};
+use parlour_core::{Error, Result};
 
 use crate::interleave::interleave;
-use crate::{Stop, Work};
+use crate::{Context, Stop, Work};
 
 /// A unit takes from under a microsecond to minutes, so each thread sizes its batches to take about this long.
 const BATCH_TIME: Duration = Duration::from_millis(4);

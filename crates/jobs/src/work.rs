@@ -4,7 +4,8 @@ use std::ops::Range;
 use std::path::PathBuf;
 use std::sync::atomic::{AtomicBool, Ordering};
 
-use parlour_core::{Context, Error, Result, Task};
+use crate::{Context, Task};
+use parlour_core::{Error, Result};
 use serde::Serialize;
 use serde::de::DeserializeOwned;
 

@@ -3,8 +3,8 @@
 use std::ops::{ControlFlow, Range};
 use std::sync::Arc;
 
-use parlour_core::{Cluster, Context, Error, Result, Task};
-use parlour_jobs::{Stop, Work, map, serve, with_threads};
+use parlour_core::{Error, Result};
+use parlour_jobs::{Cluster, Context, Stop, Task, Work, map, serve, with_threads};
 
 /// Gives each unit's number, and fails at one.
 struct Counting(u64);

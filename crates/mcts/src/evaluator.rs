@@ -151,7 +151,7 @@ fn fill_chances<G: Game>(
         return chances.push(1.0);
     }
     evaluator.logits(game, seat, view, moves, chances);
-    if G::HIDDEN {
+    if game.has_hidden_information() {
         chances.iter_mut().for_each(|logit| *logit *= sharpness);
     }
     softmax(chances);

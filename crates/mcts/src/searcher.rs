@@ -54,11 +54,15 @@ impl<G: Game, E: Evaluator<G>> Searcher<G, E> {
             self.tree.clear();
         }
         self.tree.plant(game, turn.seat, turn.view, turn.legal);
-        let is_weighted = G::HIDDEN && E::GUIDED && self.tree.tuning.beliefs && !turn.history.is_empty();
+        let is_weighted = game.has_hidden_information()
+            && E::GUIDED
+            && self.tree.tuning.beliefs
+            && !turn.history.is_empty();
         let mut beliefs = Beliefs::<G>::new();
         // An analysis owes an opinion on every move.
         let least_spread = if until_solved { 0 } else { turn.legal.len() };
-        let (mut spread, mut share) = (0, if G::HIDDEN { self.tree.tuning.spread } else { 0.0 });
+        let (mut spread, mut share) =
+            (0, if game.has_hidden_information() { self.tree.tuning.spread } else { 0.0 });
         let mut sims = 0;
         while sims < u32::MAX - LONG_BATCH {
             let is_spent = match self.budget {
@@ -126,7 +130,7 @@ impl<G: Game, E: Evaluator<G>> Searcher<G, E> {
         let edges = self.tree.root_edges();
         if Tree::<G, E>::is_graph(game) {
             return graph::best_move(edges);
-        } else if G::HIDDEN
+        } else if game.has_hidden_information()
             && E::GUIDED
             && let Some(choice) = best_of_noisy(edges)
         {
@@ -171,7 +175,9 @@ impl<G: Game, E: Evaluator<G>> Agent<G> for Searcher<G, E> {
         if is_glance {
             // The evaluator's own view of each move: one step ahead, in a few of the states that fit.
             let sample = turn.game.sampler(turn.view);
-            for index in (0..turn.legal.len()).cycle().take(turn.legal.len() * if G::HIDDEN { 64 } else { 1 })
+            for index in (0..turn.legal.len())
+                .cycle()
+                .take(turn.legal.len() * if turn.game.has_hidden_information() { 64 } else { 1 })
             {
                 self.tree.simulate(turn.game, sample(rng), Some(index), rng);
             }

@@ -105,7 +105,7 @@ pub struct Tree<G: Game, E> {
 
 /// Whether both sides' choices can share a tree.
 pub fn is_open<G: Game>(game: &G) -> bool {
-    !G::HIDDEN && game.sides() == 2
+    !game.has_hidden_information() && game.sides() == 2
 }
 
 impl<G: Game, E: Evaluator<G>> Tree<G, E> {

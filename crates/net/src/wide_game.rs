@@ -22,7 +22,9 @@ impl Game for WideGame {
     type State = (usize, Seat);
     type View = Self::State;
     type Move = usize;
-    const HIDDEN: bool = false;
+    fn has_hidden_information(&self) -> bool {
+        false
+    }
 
     fn start(&self, _rng: &mut Rng) -> Self::State {
         (30, 0)

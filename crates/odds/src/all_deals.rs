@@ -5,9 +5,10 @@ use std::ops::{ControlFlow, Range};
 use std::path::Path;
 
 use parlour_core::dominoes::{Dominoes, TileSet};
-use parlour_core::{Context, Error, ErrorKind, Result, Seat, Task, files, text};
-use parlour_jobs::{Stop, Work};
+use parlour_core::{Error, ErrorKind, Result, Seat, text};
+use parlour_jobs::{Context, Stop, Task, Work};
 use parlour_openhand::all_deals::{Shard, families, solve_family};
+use parlour_storage::files;
 
 const LABEL: &str = "Solving every deal";
 

@@ -6,10 +6,10 @@ use std::path::{Path, PathBuf};
 use std::time::Duration;
 
 use parlour_core::dominoes::TileSet;
-use parlour_core::files::{self, FolderLock, PendingFile};
-use parlour_core::{Context, Error, Result};
-use parlour_jobs::{Layout, Manifest, RunFolder};
+use parlour_core::{Error, Result};
+use parlour_jobs::{Context, Layout, Manifest, RunFolder};
 use parlour_report::Report;
+use parlour_storage::files::{self, FolderLock, PendingFile};
 use serde_json::json;
 
 use crate::tally::Sums;

@@ -1,7 +1,8 @@
 //! A seat's chances of winning, exact or sampled, and what a hand of dominoes is worth.
 //!
 //! ```
-//! use parlour_core::{Context, dominoes::Dominoes};
+//! use parlour_core::dominoes::Dominoes;
+//! use parlour_jobs::Context;
 //! use parlour_odds::{Query, Question};
 //!
 //! let mut question = Question::new("open");

@@ -2,7 +2,8 @@
 
 use parlour_core::dominoes::{Account, Deals, Dominoes, Move, State, TileSet};
 use parlour_core::random::{Rng, below, stream};
-use parlour_core::{Context, Error, Game, Player, Result, Spec, Turn, text};
+use parlour_core::{Error, Game, Player, Result, Spec, Turn, text};
+use parlour_jobs::Context;
 use parlour_openhand::{RandomPlay, Solver, hands_from};
 
 use crate::dealing::choose;

@@ -7,8 +7,8 @@ use std::time::Duration;
 
 use parlour_agents::{Roster, player};
 use parlour_core::dominoes::{Account, Deals, Dominoes, TileSet};
-use parlour_core::{Context, Error, MAX_SEATS, Player, Playing, Result, Task, text};
-use parlour_jobs::{Stop, Work};
+use parlour_core::{Error, MAX_SEATS, Player, Playing, Result, text};
+use parlour_jobs::{Context, Stop, Task, Work};
 use parlour_openhand::all_deals::{LARGEST_HAND, Shard};
 use serde::{Deserialize, Serialize};
 
@@ -77,7 +77,7 @@ impl Query {
     pub fn of_games<G: Roster>(game: &G, question: &Question, context: &Context) -> Result<Self> {
         if question.hand.is_some() || question.by.is_some() || question.study {
             return Err(Error::usage(format!("--hand, --by and --study are for dominoes, not for {game}")));
-        } else if G::HIDDEN && !question.moves.trim().is_empty() {
+        } else if game.has_hidden_information() && !question.moves.trim().is_empty() {
             return Err(Error::usage(format!("--moves cannot be used with {game}, whose start is hidden")));
         }
         let start = game.start(&mut parlour_core::random::stream(question.seed, 0, 0));

@@ -2,7 +2,8 @@
 
 use parlour_core::dominoes::{Account, Deals, Dominoes, State, TileSet};
 use parlour_core::random::{below, stream};
-use parlour_core::{Agent, AnyGame, Budget, Context, Game, Playing, Verdict};
+use parlour_core::{Agent, AnyGame, Budget, Game, Playing, Verdict};
+use parlour_jobs::Context;
 use parlour_openhand::all_deals::{Shard, families, solve_family};
 use parlour_openhand::{Open, Pimc, RandomPlay, Solver, hands_from};
 use proptest::prelude::*;

@@ -5,7 +5,8 @@ use std::sync::mpsc::{RecvTimeoutError, channel};
 use std::sync::{Arc, Mutex, PoisonError};
 use std::time::Duration;
 
-use parlour_core::{Batch, BatchNet, Cluster, Context, Error, Result, Task, Watcher};
+use parlour_core::{Batch, BatchNet, Error, Result};
+use parlour_jobs::{Cluster, Context, Task, Watcher};
 use pyo3::exceptions::PyRuntimeError;
 use pyo3::prelude::*;
 use pyo3::types::{PyByteArray, PyBytes};

@@ -3,8 +3,9 @@
 use std::path::PathBuf;
 
 use bytemuck::cast_slice;
-use parlour_core::{Error, files};
+use parlour_core::Error;
 use parlour_net::{Inference, LARGEST_FILE, Net, QuantisedNet, Shape};
+use parlour_storage::files;
 use parlour_study::{Job, Registry, SamplesResult, SamplesSpec};
 use pyo3::prelude::*;
 use pyo3::types::PyByteArray;
@@ -20,7 +21,7 @@ pub(crate) fn self_play(
     keep: &Bound<'_, PyAny>,
 ) -> PyResult<()> {
     let known = ["game", "games", "net", "function", "batch", "settings", "seed"];
-    let spec: SamplesSpec = parlour_core::keys::read("argument", object(spec)?, &known).map_err(exception)?;
+    let spec: SamplesSpec = parlour_jobs::keys::read("argument", object(spec)?, &known).map_err(exception)?;
     let (sender, finished) = std::sync::mpsc::channel();
     let ended = host::run(host, move |context| {
         let result = parlour_jobs::with_threads(threads, || spec.run(&Registry::default(), context))?;

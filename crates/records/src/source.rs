@@ -4,7 +4,7 @@ use std::io::{self, Cursor, Read};
 use std::ops::Range;
 
 use flate2::read::MultiGzDecoder;
-use parlour_core::text::Decoder;
+use parlour_storage::decoding::Decoder;
 
 use crate::limits;
 

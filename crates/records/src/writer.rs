@@ -5,8 +5,8 @@ use std::path::{Path, PathBuf};
 
 use flate2::Compression;
 use flate2::write::GzEncoder;
-use parlour_core::files::PendingFile;
 use parlour_core::{AnyGame, Error, Result};
+use parlour_storage::files::PendingFile;
 
 use crate::format::{Format, not_draughts};
 use crate::{Reader, Record, check, json_lines, limits, pdn};

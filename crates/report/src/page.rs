@@ -3,8 +3,9 @@
 use std::collections::BTreeSet;
 use std::path::{Path, PathBuf};
 
+use parlour_core::Result;
 use parlour_core::text::thousands;
-use parlour_core::{Result, files};
+use parlour_storage::files;
 
 use crate::text::escape;
 use crate::{Block, Section, Table};

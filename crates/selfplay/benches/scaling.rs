@@ -6,16 +6,17 @@ use std::time::Instant;
 
 use cpu_time::{ProcessTime, ThreadTime};
 use parlour_agents::{Roster, player};
+use parlour_core::Result;
 use parlour_core::dominoes::Dominoes;
 use parlour_core::draughts::Draughts;
-use parlour_core::{Context, Result};
+use parlour_jobs::Context;
 use parlour_selfplay::{Length, Plan, train};
 
 const REPEATS: usize = 3;
 
 fn run<G: Roster>(game: &G, games: u64) -> Result<()> {
     let (folder, context) = (tempfile::tempdir().expect("a temporary folder"), Context::default());
-    let mut plan = Plan::new(folder.path(), Length::Games(games));
+    let mut plan = Plan::new(game, folder.path(), Length::Games(games));
     plan.opponents = G::OPPONENTS.iter().map(|name| player(game, name, &context)).collect::<Result<_>>()?;
     plan.situations = game.situations();
     train(game, &plan, &context).map(drop)

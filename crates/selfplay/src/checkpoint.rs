@@ -3,9 +3,9 @@
 use std::io::Write;
 use std::path::Path;
 
-use parlour_core::files::{self, PendingFile};
 use parlour_core::{Error, Result};
 use parlour_net::{PhaseLearner, Samples, SamplesFormat1};
+use parlour_storage::files::{self, PendingFile};
 use serde::{Deserialize, Serialize};
 
 use crate::choices::ChoiceCount;

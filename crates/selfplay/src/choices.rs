@@ -1,7 +1,8 @@
 //! What a net does in the situations that a game singles out, as it learns.
 
 use parlour_agents::Situations;
-use parlour_core::{Budget, Context, Encode, Playing, Result, random};
+use parlour_core::{Budget, Encode, Playing, Result, random};
+use parlour_jobs::Context;
 use parlour_net::Net;
 use parlour_report::{Axis, Cell, Estimate, Lines, Section, Table};
 use rayon::prelude::*;

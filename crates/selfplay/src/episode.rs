@@ -231,7 +231,7 @@ impl<G: Encode> SelfPlay<G> {
             assign(index, target);
             later[choice.seat] = target;
             // With nothing hidden, what one of two sides learns holds for the other too.
-            if !G::HIDDEN && game.sides() == 2 {
+            if !game.has_hidden_information() && game.sides() == 2 {
                 later = std::array::from_fn(|seat| {
                     if game.side(seat) == game.side(choice.seat) { target } else { -target }
                 });

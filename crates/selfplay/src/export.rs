@@ -3,8 +3,8 @@
 use std::ops::{ControlFlow, Range};
 use std::sync::{Arc, Mutex, PoisonError};
 
-use parlour_core::{BatchNet, Context, Encode, Error, Game, Result};
-use parlour_jobs::{Stop, Work};
+use parlour_core::{BatchNet, Encode, Error, Game, Result};
+use parlour_jobs::{Context, Stop, Work};
 use parlour_mcts::Evaluator;
 use parlour_net::{BatchedEvaluator, Batcher, Net, NetEvaluator, QuantisedNet, Samples};
 

@@ -2,9 +2,10 @@
 
 use std::path::{Path, PathBuf};
 
-use parlour_core::{Error, Game, Result, files};
+use parlour_core::{Error, Game, Result};
 use parlour_jobs::{Layout, Manifest, RunFolder};
 use parlour_net::{LARGEST_FILE, Net};
+use parlour_storage::files;
 use serde_json::json;
 
 use crate::checkpoint::{self, Header};

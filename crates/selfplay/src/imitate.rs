@@ -2,7 +2,8 @@
 
 use std::path::Path;
 
-use parlour_core::{Context, Encode, Error, Game, Outcome, Result};
+use parlour_core::{Encode, Error, Game, Outcome, Result};
+use parlour_jobs::Context;
 use parlour_net::{Net, Samples};
 use parlour_records::{Entry, Reader};
 

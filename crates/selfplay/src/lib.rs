@@ -5,11 +5,12 @@
 //! threads, the machines or the interruptions that the run met.
 //!
 //! ```
-//! use parlour_core::{Context, dominoes::Dominoes};
+//! use parlour_core::dominoes::Dominoes;
+//! use parlour_jobs::Context;
 //! use parlour_selfplay::{Length, Plan, train};
 //!
 //! let folder = tempfile::tempdir().unwrap();
-//! let run = train(&Dominoes::default(), &Plan::new(folder.path(), Length::Games(200)), &Context::default())?;
+//! let run = train(&Dominoes::default(), &Plan::new(&Dominoes::default(), folder.path(), Length::Games(200)), &Context::default())?;
 //! assert_eq!(run.totals.games, 200);
 //! # Ok::<(), parlour_core::Error>(())
 //! ```

@@ -1,7 +1,8 @@
 //! Measuring a net while it trains.
 
-use parlour_core::{Budget, Context, Encode, Player, Result, random};
+use parlour_core::{Budget, Encode, Player, Result, random};
 use parlour_eval::{Conditions, Openings, play_match};
+use parlour_jobs::Context;
 use parlour_net::Net;
 use parlour_report::{Cell, Estimate, Table};
 use serde::{Deserialize, Serialize};
@@ -63,7 +64,7 @@ pub(crate) fn measure<G: Encode>(
     let (player, earlier) =
         (net.player("net", budget), earlier.map(|earlier| earlier.player(EARLIER_SELF, budget)));
     let mut conditions = Conditions::new(games(totals, settings), random::mix(selfplay.seed) ^ totals.games);
-    conditions.openings = (!G::HIDDEN).then_some(Openings::Varied);
+    conditions.openings = (!game.has_hidden_information()).then_some(Openings::Varied);
     let quiet = context.silent();
     let against = |opponent: &Player<G>| {
         let result = play_match(game, [&player, opponent], &conditions, &quiet)?;

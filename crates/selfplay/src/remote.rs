@@ -3,7 +3,8 @@
 use std::ops::Range;
 use std::thread::{self, JoinHandle};
 
-use parlour_core::{Context, Encode, Error, Result};
+use parlour_core::{Encode, Error, Result};
+use parlour_jobs::Context;
 use parlour_net::{Net, Samples};
 
 use crate::episode::SelfPlay;
@@ -46,7 +47,7 @@ mod tests {
     use std::time::Duration;
 
     use parlour_core::dominoes::Dominoes;
-    use parlour_core::{Cluster, Task};
+    use parlour_jobs::{Cluster, Task};
 
     use super::*;
     use crate::{Length, Plan, train};
@@ -80,7 +81,7 @@ mod tests {
         on_cluster.cluster = Some(Arc::new(Patient::default()));
         let [local, remote] = [Context::default(), on_cluster].map(|context| {
             let folder = tempfile::tempdir().unwrap();
-            let mut plan = Plan::new(folder.path(), Length::Games(100));
+            let mut plan = Plan::new(&Dominoes::default(), folder.path(), Length::Games(100));
             (plan.settings.round_games, plan.settings.batch, plan.settings.layers) = (16, 100, 2);
             train(&Dominoes::default(), &plan, &context).unwrap().net
         });

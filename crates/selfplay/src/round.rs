@@ -4,8 +4,8 @@ use std::ops::{ControlFlow, Range};
 use std::sync::Arc;
 
 use parlour_agents::Roster;
-use parlour_core::{Context, Encode, Game, Result, Task};
-use parlour_jobs::{Stop, Work};
+use parlour_core::{Encode, Game, Result};
+use parlour_jobs::{Context, Stop, Task, Work};
 use parlour_net::{Net, NetEvaluator, QuantisedNet, Samples};
 
 use crate::{SelfPlay, Settings};

@@ -6,7 +6,8 @@ use std::time::Instant;
 use cpu_time::ProcessTime;
 use parlour_agents::{DepthSearch, Oracle, Situations};
 use parlour_core::text::thousands;
-use parlour_core::{Context, Encode, Error, ErrorKind, Game, Player, Result};
+use parlour_core::{Encode, Error, ErrorKind, Game, Player, Result};
+use parlour_jobs::Context;
 use parlour_net::{Net, Shape};
 use parlour_report::Report;
 
@@ -66,8 +67,8 @@ pub struct Plan<G: Game> {
 
 impl<G: Encode> Plan<G> {
     /// A run from random weights, with seed 0 and the default settings, measured only against itself.
-    pub fn new(folder: &Path, length: Length) -> Self {
-        let (folder, settings) = (folder.to_owned(), Settings::defaults::<G>());
+    pub fn new(game: &G, folder: &Path, length: Length) -> Self {
+        let (folder, settings) = (folder.to_owned(), Settings::defaults(game));
         Self {
             folder,
             length,

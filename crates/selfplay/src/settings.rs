@@ -3,7 +3,8 @@
 use std::fmt::Display;
 use std::ops::RangeInclusive;
 
-use parlour_core::{Encode, Error, Game, Result, keys};
+use parlour_core::{Encode, Error, Game, Result};
+use parlour_jobs::keys;
 use parlour_net::{LARGEST_FILE, Phases, Shape, Step};
 use serde::{Deserialize, Serialize};
 use serde_json::{Map, Value};
@@ -108,7 +109,7 @@ const FREE: [&str; 4] = ["opponents", "measure_games", "measure_sims", "checkpoi
 
 impl Settings {
     /// The defaults for a game, which depend on whether it hides anything.
-    pub fn defaults<G: Game>() -> Self {
+    pub fn defaults(game: &impl Game) -> Self {
         let open = Self {
             hidden: 128,
             layers: 1,
@@ -160,7 +161,7 @@ impl Settings {
             measure_sims: 0,
             ..open.clone()
         };
-        if G::HIDDEN { hidden } else { open }
+        if game.has_hidden_information() { hidden } else { open }
     }
 
     /// The settings by name.

@@ -6,7 +6,8 @@
 use std::path::Path;
 use std::time::{SystemTime, UNIX_EPOCH};
 
-use parlour_core::{Result, files};
+use parlour_core::Result;
+use parlour_storage::files;
 use prost::Message;
 
 use crate::measure::Measurement;

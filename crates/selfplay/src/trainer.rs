@@ -1,6 +1,7 @@
 //! One round of play and learning.
 
-use parlour_core::{Context, Encode, Error, Result, random};
+use parlour_core::{Encode, Error, Result, random};
+use parlour_jobs::Context;
 use parlour_net::{Learner, Losses, Net, Samples, Shape};
 use serde::{Deserialize, Serialize};
 

@@ -1,7 +1,8 @@
 //! Jobs by name, as Python and a cluster's workers ask for them.
 
 use parlour_core::dominoes::Dominoes;
-use parlour_core::{Context, Error, Result, Task, text};
+use parlour_core::{Error, Result, text};
+use parlour_jobs::{Context, Task};
 use serde_json::{Map, Value};
 
 use crate::job::{Command, STEPS};

@@ -1,7 +1,8 @@
 //! What all jobs have in common.
 
-use parlour_core::{Context, Result, keys};
+use parlour_core::Result;
 use parlour_eval::{MatchResult, TournamentResult};
+use parlour_jobs::{Context, keys};
 use parlour_odds::Findings;
 use parlour_records::Record;
 use parlour_selfplay::Run;

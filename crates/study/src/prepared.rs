@@ -2,7 +2,8 @@
 
 use std::path::PathBuf;
 
-use parlour_core::{Context, Result};
+use parlour_core::Result;
+use parlour_jobs::Context;
 
 /// A job in which no mistake was found, and which has not yet changed anything.
 pub struct Prepared<R> {

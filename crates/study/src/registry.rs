@@ -3,8 +3,9 @@
 use std::sync::Arc;
 
 use parlour_agents::{Roster, player};
-use parlour_core::{Batch, Context, Error, Result, Spec, Task, text};
+use parlour_core::{Batch, Error, Result, Spec, text};
 use parlour_eval::{MatchResult, TournamentResult};
+use parlour_jobs::{Context, Task};
 use parlour_odds::{Findings, Query, Question};
 use parlour_selfplay::Run;
 use serde_json::{Map, Value};

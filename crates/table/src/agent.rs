@@ -7,7 +7,8 @@ use parlour_agents::Roster;
 use parlour_core::dominoes::Dominoes;
 use parlour_core::draughts::Draughts;
 use parlour_core::random::Rng;
-use parlour_core::{Agent, AnyGame, Context, Error, Game, Player, Playing, Result, Spec, Turn};
+use parlour_core::{Agent, AnyGame, Error, Game, Player, Playing, Result, Spec, Turn};
+use parlour_jobs::Context;
 
 use crate::snapshot::{Evaluation, MoveValue};
 

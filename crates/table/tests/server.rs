@@ -9,7 +9,8 @@ use std::thread;
 use std::time::Duration;
 
 use parlour_core::random::{below, stream};
-use parlour_core::{Context, with_game};
+use parlour_core::with_game;
+use parlour_jobs::Context;
 use parlour_records::Reader;
 use parlour_study::{AnnotateSpec, Job, Registry};
 use parlour_table::{ServeOptions, Server};

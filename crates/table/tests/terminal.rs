@@ -1,6 +1,6 @@
 //! What only a screen gets: colour, and a curtain between the turns of several people.
 
-use parlour_core::Context;
+use parlour_jobs::Context;
 use parlour_table::{PlayOptions, Terminal};
 
 fn screen(terminal: Terminal, typed: &str) -> String {

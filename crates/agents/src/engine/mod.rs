@@ -14,7 +14,8 @@ use std::sync::atomic::{AtomicBool, AtomicU64, Ordering};
 use std::time::{Duration, Instant};
 
 use parlour_core::random::Rng;
-use parlour_core::{Agent, Clock, Context, Error, Game, MoveInfo, Player, Result, Spec, Turn};
+use parlour_core::{Agent, Clock, Error, Game, MoveInfo, Player, Result, Spec, Turn};
+use parlour_jobs::Context;
 use serde_json::{Value, json};
 
 use crate::{Roster, options};

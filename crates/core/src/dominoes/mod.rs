@@ -112,7 +112,9 @@ impl Game for Dominoes {
     type View = View;
     type Move = Move;
 
-    const HIDDEN: bool = true;
+    fn has_hidden_information(&self) -> bool {
+        true
+    }
 
     #[inline(always)]
     fn seats(&self) -> usize {

@@ -57,7 +57,9 @@ impl Game for Draughts {
     type View = State;
     type Move = Move;
 
-    const HIDDEN: bool = false;
+    fn has_hidden_information(&self) -> bool {
+        false
+    }
 
     fn start(&self, _rng: &mut Rng) -> State {
         State::default()

@@ -1,6 +1,6 @@
 use parlour_core::dominoes::{Account, Dominoes, TileSet};
 use parlour_core::draughts::{Draughts, Position, State};
-use parlour_core::{AnyGame, Game, Spec, text};
+use parlour_core::{AnyGame, Game, Spec};
 use proptest::prelude::*;
 
 #[test]
@@ -87,27 +87,6 @@ fn a_wrong_name_gets_the_nearest_one() {
 #[test]
 fn a_command_keeps_its_commas() {
     assert_eq!("engine:ms=5,cmd=run a,b=c".parse::<Spec>().unwrap().text("cmd"), Some("run a,b=c"));
-}
-
-#[test]
-fn text_decodes_the_same_however_it_was_saved() {
-    let utf16 = |mark: &str, bytes: fn(u16) -> [u8; 2]| {
-        format!("{mark}café\r\nx").encode_utf16().flat_map(bytes).collect()
-    };
-    let saved: [Vec<u8>; 5] = [
-        "\u{feff}café\rx".into(),
-        b"caf\xe9\r\nx".into(),
-        utf16("\u{feff}", u16::to_be_bytes),
-        utf16("\u{feff}", u16::to_le_bytes),
-        utf16("", u16::to_le_bytes),
-    ];
-    for bytes in saved {
-        assert_eq!(text::decode(&bytes), "café\nx");
-        let mut decoder = text::Decoder::new(&bytes);
-        let streamed: String = bytes.iter().map(|&byte| decoder.decode(&[byte], false)).collect();
-        assert!((streamed + &decoder.decode(&[], true)).ends_with("café\nx"));
-    }
-    assert_eq!(text::decode(&["é\n".as_bytes(), b"\xe9"].concat()), "é\né");
 }
 
 proptest! {

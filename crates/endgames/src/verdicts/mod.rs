@@ -8,7 +8,8 @@ mod solve;
 use std::path::Path;
 
 use parlour_core::draughts::Position;
-use parlour_core::{Context, Result, Verdict};
+use parlour_core::{Result, Verdict};
+use parlour_jobs::Context;
 
 use self::file::Mapped;
 use self::layout::Place;

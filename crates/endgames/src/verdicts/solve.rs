@@ -9,7 +9,8 @@ use std::sync::atomic::Ordering::Relaxed;
 
 use multiversion::multiversion;
 use parlour_core::draughts::{Colour, Position};
-use parlour_core::{Context, Result, Verdict, ones};
+use parlour_core::{Result, Verdict, ones};
+use parlour_jobs::Context;
 use rayon::prelude::*;
 
 use super::layout::{Material, Place};

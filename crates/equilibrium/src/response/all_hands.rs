@@ -3,7 +3,8 @@
 use std::collections::BTreeMap;
 
 use parlour_core::dominoes::{Dominoes, Line, Move, Tile, TileSet};
-use parlour_core::{Agent, Context, Result};
+use parlour_core::{Agent, Result};
+use parlour_jobs::Context;
 use serde::{Deserialize, Serialize};
 
 use crate::node::{Node, agent_chances};

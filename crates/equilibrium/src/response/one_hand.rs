@@ -2,7 +2,8 @@
 
 use multiversion::multiversion;
 use parlour_core::dominoes::{Account, Deals, Dominoes, Line, Move, TileSet};
-use parlour_core::{Agent, Context, Result, Seat};
+use parlour_core::{Agent, Result, Seat};
+use parlour_jobs::Context;
 use serde::{Deserialize, Serialize};
 
 use super::settled::settled_score;

@@ -2,8 +2,9 @@
 
 use std::collections::BTreeMap;
 
+use parlour_core::Seat;
 use parlour_core::dominoes::{Dominoes, Line, Move, Tile, TileSet};
-use parlour_core::{Context, Seat};
+use parlour_jobs::Context;
 use rayon::prelude::*;
 use serde::{Deserialize, Serialize};
 

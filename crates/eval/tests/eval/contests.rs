@@ -7,8 +7,9 @@ use std::sync::atomic::{AtomicUsize, Ordering};
 use crate::common::{dominoes, named, on_threads, player};
 use parlour_core::dominoes::Dominoes;
 use parlour_core::draughts::Draughts;
-use parlour_core::{Cluster, Context, Error, Game, Result, Task};
+use parlour_core::{Error, Game, Result};
 use parlour_eval::{Conditions, Format, Openings, Sprt, play_match, play_tournament, record_match};
+use parlour_jobs::{Cluster, Context, Task};
 use serde_json::{Value, json};
 
 fn json_of<G: Game>(game: &G, [a, b]: [&str; 2], conditions: &Conditions) -> Value {

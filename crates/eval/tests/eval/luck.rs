@@ -1,9 +1,10 @@
 //! The adjusted score, against truths that are known exactly.
 
 use crate::common::{dominoes, named};
+use parlour_core::Game;
 use parlour_core::dominoes::{Dominoes, State, Tile, TileSet};
-use parlour_core::{Context, Game};
 use parlour_eval::{Conditions, MatchResult, Opening, Openings, play_match};
+use parlour_jobs::Context;
 
 fn adjusted_match(game: &Dominoes, names: [&str; 2], pairs: u64, seed: u64) -> MatchResult {
     let mut conditions = Conditions::new(pairs * game.sides() as u64, seed);

@@ -5,8 +5,9 @@ use std::fmt;
 
 use crate::common::{named, player};
 use parlour_core::random::Rng;
-use parlour_core::{Context, Game, Outcome, Result, Seat};
+use parlour_core::{Game, Outcome, Result, Seat};
 use parlour_eval::{Conditions, Format, Openings, play_match, play_tournament};
+use parlour_jobs::Context;
 use serde_json::json;
 
 /// Rock, paper and scissors as 0, 1 and 2. The seats throw in turn, so many times each, and the last throws count.
@@ -23,7 +24,9 @@ impl Game for Throws {
     type State = Vec<u8>;
     type View = Vec<u8>;
     type Move = u8;
-    const HIDDEN: bool = false;
+    fn has_hidden_information(&self) -> bool {
+        false
+    }
 
     fn start(&self, _: &mut Rng) -> Vec<u8> {
         Vec::new()

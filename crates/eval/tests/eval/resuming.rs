@@ -6,8 +6,9 @@ use std::sync::Arc;
 use std::sync::atomic::{AtomicU64, Ordering};
 
 use crate::common::{dominoes, named, player};
-use parlour_core::{Context, Error, ErrorKind, Result};
+use parlour_core::{Error, ErrorKind, Result};
 use parlour_eval::{Conditions, play_match, record_match};
+use parlour_jobs::Context;
 use serde_json::Value;
 
 fn conditions(games: u64, seed: u64, folder: Option<&Path>) -> Conditions {

@@ -2,8 +2,9 @@
 
 use parlour_core::dominoes::{Dominoes, Move};
 use parlour_core::random::Rng;
-use parlour_core::{Agent, Context, Error, Player, Result, Turn};
+use parlour_core::{Agent, Error, Player, Result, Turn};
 use parlour_eval::{Conditions, Format, play_match, play_tournament};
+use parlour_jobs::Context;
 use parlour_report::{Block, Section};
 
 use crate::common::{dominoes, named, player};

@@ -1,6 +1,6 @@
 //! Odds against known answers, and each method against the others.
 
-use parlour_core::Context;
+use parlour_jobs::Context;
 use parlour_odds::By;
 use serde_json::{Value, json};
 

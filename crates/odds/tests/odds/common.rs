@@ -1,6 +1,7 @@
 //! Questions that name their game.
 
-use parlour_core::{AnyGame, Context, Result};
+use parlour_core::{AnyGame, Result};
+use parlour_jobs::Context;
 use parlour_odds::{By, Query};
 
 #[derive(Clone, Default, serde::Serialize)]

@@ -5,7 +5,8 @@ use std::path::Path;
 use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, AtomicUsize, Ordering};
 
-use parlour_core::{AnyGame, Cluster, Context, ErrorKind, Result, Task, Watcher};
+use parlour_core::{AnyGame, ErrorKind, Result};
+use parlour_jobs::{Cluster, Context, Task, Watcher};
 use parlour_odds::{By, Query};
 use serde_json::{Value, json};
 

@@ -15,7 +15,8 @@ use std::sync::LazyLock;
 
 use cpu_time::ThreadTime;
 use parlour_core::dominoes::{Dominoes, Lead, Tile, TileSet};
-use parlour_core::{Context, Result, Seat};
+use parlour_core::{Result, Seat};
+use parlour_jobs::Context;
 
 use crate::hands_from;
 use renamings::{Block, EVERY, Questions, Renaming};

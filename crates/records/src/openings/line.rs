@@ -20,7 +20,7 @@ pub(super) struct Line<G: Game> {
 /// `due` is that of the line before.
 pub(super) fn read<G: Game>(game: &G, text: &str, due: Option<usize>) -> Result<Line<G>> {
     let text = text.replace(|c| QUOTES.contains(&c) && c != '\'', " ");
-    if G::HIDDEN {
+    if game.has_hidden_information() {
         return Ok(Line::new(game, game.read_start(text.trim())?));
     }
     read_moves(game, &text, due).or_else(|error| {

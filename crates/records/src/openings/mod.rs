@@ -6,7 +6,8 @@ mod words;
 use std::path::Path;
 
 use parlour_core::text::{QUOTES, quote};
-use parlour_core::{Error, Game, Playing, Result, files};
+use parlour_core::{Error, Game, Playing, Result};
+use parlour_storage::files;
 
 use crate::reader::Reader;
 use crate::source::Source;
@@ -60,7 +61,7 @@ impl<G: Game> OpeningList<G> {
         if let Some(layout) = foreign_layout(&text) {
             return Err(Error::usage(format!("this is {layout}, which is not read; {ADVICE}")));
         }
-        match holds_games(&text, G::HIDDEN) {
+        match holds_games(&text, game.has_hidden_information()) {
             true => list.add_games(game, &text)?,
             false => list.add_lines(game, &text)?,
         }

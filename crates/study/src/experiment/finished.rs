@@ -2,9 +2,10 @@
 
 use std::path::Path;
 
-use parlour_core::{Result, files};
+use parlour_core::Result;
 use parlour_jobs::{decode, encode};
 use parlour_report::Section;
+use parlour_storage::files;
 
 use crate::Output;
 use crate::output::Figures;

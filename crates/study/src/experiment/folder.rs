@@ -4,8 +4,9 @@ use std::collections::BTreeMap;
 use std::ops::Range;
 use std::path::{Path, PathBuf};
 
-use parlour_core::{Error, Result, files};
+use parlour_core::{Error, Result};
 use parlour_jobs::{Layout, Manifest, RunFolder};
+use parlour_storage::files;
 use serde::{Deserialize, Serialize};
 use serde_json::{Map, Value};
 

@@ -14,8 +14,10 @@ mod version_1;
 use std::collections::BTreeSet;
 use std::path::{Path, PathBuf};
 
-use parlour_core::{Context, Error, Result, files};
+use parlour_core::{Error, Result};
+use parlour_jobs::Context;
 use parlour_report::{Report, Section, Table};
+use parlour_storage::files;
 use serde_json::{Value, json};
 
 use self::chapter::Chapter;

@@ -6,8 +6,9 @@ use std::fs;
 use std::ops::{ControlFlow, Range};
 use std::path::{Component, Path, PathBuf};
 
-use parlour_core::{Context, Error, Result, Task, files};
-use parlour_jobs::{Stop, Work};
+use parlour_core::{Error, Result};
+use parlour_jobs::{Context, Stop, Task, Work};
+use parlour_storage::files;
 use serde_json::json;
 
 use super::finished;

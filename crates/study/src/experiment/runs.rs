@@ -3,8 +3,10 @@
 use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
 
-use parlour_core::{Context, Error, Result, files};
+use parlour_core::{Error, Result};
 use parlour_equilibrium::Strategy;
+use parlour_jobs::Context;
+use parlour_storage::files;
 use serde_json::{Map, Value};
 
 use super::file::{Experiment, STEP_KEYS, Step};

@@ -3,8 +3,9 @@
 use std::collections::BTreeSet;
 use std::path::{Path, PathBuf};
 
-use parlour_core::{Context, Error, ErrorKind, Result, files};
-use parlour_jobs::{Change, Manifest};
+use parlour_core::{Error, ErrorKind, Result};
+use parlour_jobs::{Change, Context, Manifest};
+use parlour_storage::files;
 use serde_json::json;
 
 use super::file::Step;

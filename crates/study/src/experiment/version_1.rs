@@ -3,9 +3,11 @@
 use std::hash::{DefaultHasher, Hash, Hasher};
 use std::path::{Path, PathBuf};
 
-use parlour_core::{Context, Spec, files};
+use parlour_core::Spec;
+use parlour_jobs::Context;
 use parlour_report::{Cell, Estimate, Section};
 use parlour_selfplay::EARLIER_SELF;
+use parlour_storage::files;
 use serde_json::Value;
 
 use super::plan::Run;

@@ -4,9 +4,8 @@ use std::any::Any;
 
 use parlour_agents::{Roster, player};
 use parlour_core::dominoes::{Dominoes, Move};
-use parlour_core::{
-    Agent, Context, Error, Game, Opinion, Player, Playing, Result, Seat, Spec, Turn, Verdict, random,
-};
+use parlour_core::{Agent, Error, Game, Opinion, Player, Playing, Result, Seat, Spec, Turn, Verdict, random};
+use parlour_jobs::Context;
 use parlour_odds::{Odds, Query, Question};
 use parlour_report::{Cell, Section, Table};
 use serde_json::json;

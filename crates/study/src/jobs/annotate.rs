@@ -7,9 +7,9 @@ use std::path::PathBuf;
 use parlour_agents::{Roster, player};
 use parlour_core::random::stream;
 use parlour_core::text::thousands;
-use parlour_core::{Context, Error, Player, Result};
+use parlour_core::{Error, Player, Result};
 use parlour_eval::{Judgement, Mistake, Review};
-use parlour_jobs::{Stop, Work};
+use parlour_jobs::{Context, Stop, Work};
 use parlour_records::{Format, Note, NoteKind, Problem, Reader, Record, Writer};
 use parlour_report::{Cell, Section, Table};
 use serde_json::{Value, json};
@@ -234,7 +234,7 @@ impl Present for AnnotateResult {
             .errors
             .iter()
             .fold(section, |section, problem| section.paragraph(format!("Left out: {problem}")));
-        let games: Value = self.games.iter().map(|(game, mistakes)| json!({ "game": game, "mistakes": mistakes.iter().map(parlour_core::keys::of).collect::<Value>() })).collect();
+        let games: Value = self.games.iter().map(|(game, mistakes)| json!({ "game": game, "mistakes": mistakes.iter().map(parlour_jobs::keys::of).collect::<Value>() })).collect();
         Output {
             failed: !self.errors.is_empty(),
             ..Output::of(json!({ "games": games, "errors": self.errors }), vec![section])

@@ -5,7 +5,8 @@ use std::hint::black_box;
 use cpu_time::ProcessTime;
 use parlour_core::dominoes::Dominoes;
 use parlour_core::draughts::{Draughts, State};
-use parlour_core::{Budget, Context, Error, Game, Playing, Result, random};
+use parlour_core::{Budget, Error, Game, Playing, Result, random};
+use parlour_jobs::Context;
 use parlour_mcts::{Playouts, Searcher, Tuning};
 use parlour_report::{Cell, Section, Table};
 use parlour_selfplay::{SelfPlay, Settings, Trainer};
@@ -73,7 +74,7 @@ fn rates(seconds: f64, depth: u32, seed: u64, context: &Context) -> Result<Bench
     let (draughts, dominoes, rng) = (Draughts::English, Dominoes::default(), &mut random::stream(seed, 0, 0));
     let opening = Playing::new(&draughts, State::default());
     let mut searcher = Searcher::new(Playouts, Tuning::PLAYOUTS, Budget::Count(SIMS));
-    let selfplay = SelfPlay::new(&draughts, Settings::defaults::<Draughts>(), seed);
+    let selfplay = SelfPlay::new(&draughts, Settings::defaults(&draughts), seed);
     let mut trainer = Trainer::new(&selfplay, None);
     // Learning lags play by a round, so every timed round has its share of both.
     trainer.round(&selfplay, selfplay.settings.round_games, context)?;

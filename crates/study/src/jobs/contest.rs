@@ -3,11 +3,12 @@
 use std::path::{Path, PathBuf};
 
 use parlour_agents::Roster;
-use parlour_core::files::{self, FolderLock};
-use parlour_core::{Context, Error, Game, Player, Result, Spec, text};
+use parlour_core::{Error, Game, Player, Result, Spec, text};
 use parlour_eval::{Adjudicator, Conditions, Extras, Opening, Openings};
+use parlour_jobs::Context;
 use parlour_records::OpeningList;
 use parlour_report::{Report, Section};
+use parlour_storage::files::{self, FolderLock};
 use serde_json::Value;
 
 use super::recording::{self, play_recorded};

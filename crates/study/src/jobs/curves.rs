@@ -2,10 +2,11 @@
 
 use std::path::{Path, PathBuf};
 
-use parlour_core::{Context, Error, Result, files, text};
-use parlour_jobs::{Layout, Manifest, RunFolder};
+use parlour_core::{Error, Result, text};
+use parlour_jobs::{Context, Layout, Manifest, RunFolder};
 use parlour_report::{Axis, Cell, Estimate, Lines, Report, Section, Table};
 use parlour_selfplay::EARLIER_SELF;
+use parlour_storage::files;
 use serde::{Deserialize, Serialize};
 use serde_json::json;
 
@@ -134,7 +135,10 @@ impl CurvesSpec {
         let (paths, out): (Vec<_>, _) =
             (self.runs.iter().map(|run| run.join(METRICS)).collect(), self.out.clone());
         let read = |(run, path): (&PathBuf, &PathBuf)| {
-            Ok((family(run), read_points(path, &text::decode(&context.read(path, MAX_METRICS)?))?))
+            Ok((
+                family(run),
+                read_points(path, &parlour_storage::decoding::decode(&context.read(path, MAX_METRICS)?))?,
+            ))
         };
         let runs = self
             .runs

@@ -5,8 +5,9 @@ use std::path::{Path, PathBuf};
 use parlour_agents::{Roster, player};
 use parlour_core::draughts::{Draughts, Move, Position};
 use parlour_core::text::thousands;
-use parlour_core::{Context, Error, Result, Verdict};
+use parlour_core::{Error, Result, Verdict};
 use parlour_endgames::{MAX_VERDICT_PIECES, Summary, Tables, Value};
+use parlour_jobs::Context;
 use parlour_report::{Cell, Estimate, Section, Table};
 use serde_json::json;
 

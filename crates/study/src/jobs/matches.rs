@@ -1,8 +1,9 @@
 //! A match.
 
 use parlour_agents::{Roster, player};
-use parlour_core::{Context, Result};
+use parlour_core::Result;
 use parlour_eval::{MatchResult, play_match_with};
+use parlour_jobs::Context;
 use parlour_report::Cell;
 
 use super::contest::{contest_spec, write_report};

@@ -1,7 +1,8 @@
 //! Counting move sequences, to test a move generator.
 
 use parlour_agents::Roster;
-use parlour_core::{Context, Error, Result, text};
+use parlour_core::{Error, Result, text};
+use parlour_jobs::Context;
 use rayon::prelude::*;
 use serde_json::json;
 

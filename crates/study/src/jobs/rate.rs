@@ -4,8 +4,9 @@ use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
 
 use parlour_core::text::{list, quote, thousands};
-use parlour_core::{Context, Error, Result};
+use parlour_core::{Error, Result};
 use parlour_eval::{Rated, Scoresheet};
+use parlour_jobs::Context;
 use parlour_records::{Reader, Record};
 use parlour_report::{Axis, Categories, Cell, Section, Table};
 use serde_json::{Value, json};

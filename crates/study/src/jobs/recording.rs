@@ -2,8 +2,9 @@
 
 use std::path::Path;
 
-use parlour_core::{Context, Error, Game, Result};
+use parlour_core::{Error, Game, Result};
 use parlour_eval::{Adjudicator, Extras, PlayedGame};
+use parlour_jobs::Context;
 use parlour_records::{Format, Note, NoteKind, Record, Writer};
 
 use super::replay::finish;

@@ -4,7 +4,8 @@ use std::fmt::Write;
 use std::path::{Path, PathBuf};
 
 use parlour_core::text::thousands;
-use parlour_core::{Context, Error, Result};
+use parlour_core::{Error, Result};
+use parlour_jobs::Context;
 use parlour_records::{Entry, Problem, Reader, Writer};
 use serde_json::json;
 

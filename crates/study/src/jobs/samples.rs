@@ -4,7 +4,8 @@ use std::path::PathBuf;
 
 use parlour_agents::{MAX_BATCH, Roster, host_net, read_net};
 use parlour_core::text::thousands;
-use parlour_core::{Batch, Context, Error, Result};
+use parlour_core::{Batch, Error, Result};
+use parlour_jobs::Context;
 use parlour_net::{Encoded, InputSet};
 use parlour_selfplay::{Exported, Guide, SelfPlay, Settings};
 use serde_json::{Map, Value};
@@ -65,7 +66,7 @@ impl SamplesSpec {
             (None, Some(path), _) => Guide::Net(read_net(game, path, context)?),
             (None, None, _) => Guide::Net(game.built_in_net()?),
         };
-        let mut settings = Settings::defaults::<G>();
+        let mut settings = Settings::defaults(game);
         self.settings.iter().try_for_each(|(name, value)| settings.set(name, value))?;
         let selfplay = SelfPlay::for_game(game, settings, self.seed)?;
         Ok(Prepared::new([Vec::from_iter(self.net.clone()), Vec::new()], move |context| {

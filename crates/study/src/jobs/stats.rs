@@ -1,8 +1,9 @@
 //! The statistics of pair counts.
 
 use parlour_core::text::{quote, thousands};
-use parlour_core::{Context, Error, Result};
+use parlour_core::{Error, Result};
 use parlour_eval::{Pairs, Sprt};
+use parlour_jobs::Context;
 use parlour_report::Section;
 
 use crate::prepared::Prepared;

@@ -1,8 +1,9 @@
 //! A tournament.
 
 use parlour_agents::{Roster, player};
-use parlour_core::{Context, Player, Result};
+use parlour_core::{Player, Result};
 use parlour_eval::{Anchor, Format, TournamentResult, play_tournament_with};
+use parlour_jobs::Context;
 
 use super::contest::{contest_spec, entrants, write_report};
 use crate::prepared::Prepared;

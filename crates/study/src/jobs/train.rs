@@ -3,7 +3,8 @@
 use std::path::{Path, PathBuf};
 
 use parlour_agents::{Roster, player, read_net};
-use parlour_core::{Context, Error, Player, Result, text};
+use parlour_core::{Error, Player, Result};
+use parlour_jobs::Context;
 use parlour_records::Reader;
 use parlour_report::Cell;
 use parlour_selfplay::{
@@ -90,7 +91,7 @@ impl TrainSpec {
 
     /// What the spec asks for. Whatever it leaves out is as the run in the folder has it, or else the default.
     fn plan<G: Roster>(&self, game: &G, context: &Context) -> Result<Plan<G>> {
-        let mut plan = Plan::new(&self.out, self.length()?);
+        let mut plan = Plan::new(game, &self.out, self.length()?);
         plan.tensorboard = self.tensorboard;
         plan.settings.opponents = G::OPPONENTS.iter().map(|&name| name.into()).collect();
         if let Some(path) = &self.from {
@@ -129,7 +130,8 @@ fn start_from<G: Roster>(path: &Path, game: &G, plan: &mut Plan<G>, context: &Co
 
 /// Sets what the TOML file at `path` gives. A mistake is reported with its line.
 fn apply_config(settings: &mut Settings, path: &Path, context: &Context) -> Result<()> {
-    let (written, known) = (text::decode(&context.read(path, MAX_CONFIG)?), settings.to_map());
+    let (written, known) =
+        (parlour_storage::decoding::decode(&context.read(path, MAX_CONFIG)?), settings.to_map());
     let placed = |error: Error, line: usize| error.at(format_args!("{}, line {line}", path.display()));
     let parsed = toml_file::parse(&written, |key| known.contains_key(key));
     let (table, _) = parsed.map_err(|mistake| placed(mistake.error, mistake.line))?;

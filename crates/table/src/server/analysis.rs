@@ -2,7 +2,8 @@
 
 use std::ops::Range;
 
-use parlour_core::{AnyGame, Context, Error, Game, Outcome, Playing, Result, Seat, with_game};
+use parlour_core::{AnyGame, Error, Game, Outcome, Playing, Result, Seat, with_game};
+use parlour_jobs::Context;
 use parlour_records::{NoteKind, Record};
 use parlour_study::{AnalyseSpec, Job, Registry};
 use serde::{Deserialize, Serialize};

@@ -5,7 +5,8 @@ use std::time::{Duration, Instant};
 
 use parlour_core::draughts::{Draughts, Position, Square, State};
 use parlour_core::text::{self, thousands};
-use parlour_core::{AnyGame, Context, Error, Game, Result, Verdict};
+use parlour_core::{AnyGame, Error, Game, Result, Verdict};
+use parlour_jobs::Context;
 use parlour_records::{Entry, Note, Reader, Record};
 use serde::Serialize;
 use unicode_normalization::UnicodeNormalization;
@@ -176,7 +177,7 @@ pub(super) fn folded(text: &str) -> String {
 
 /// Whether the file is a picture or the like. The reader unpacks gzip, and old files may be padded with zeros.
 fn is_binary(file: &[u8]) -> bool {
-    let head = text::decode(&file[..file.len().min(512)]);
+    let head = parlour_storage::decoding::decode(&file[..file.len().min(512)]);
     !file.starts_with(b"\x1f\x8b") && head.trim_end_matches('\0').contains('\0')
 }
 
@@ -191,7 +192,7 @@ pub(super) fn is_fen(typed: &str) -> bool {
 }
 
 fn bare_position(file: &[u8]) -> Option<Result<StoredGame>> {
-    let fen = text::decode(Some(file).filter(|file| file.len() < 4096)?);
+    let fen = parlour_storage::decoding::decode(Some(file).filter(|file| file.len() < 4096)?);
     let warning =
         |square: &Square| format!("the man on {square} is on its crowning row, and is taken as a king");
     is_fen(&fen).then(|| {

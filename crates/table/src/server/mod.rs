@@ -21,7 +21,8 @@ use std::net::Ipv4Addr;
 use std::path::PathBuf;
 use std::sync::Arc;
 
-use parlour_core::{Context, Error, Result};
+use parlour_core::{Error, Result};
+use parlour_jobs::Context;
 use tokio::net::TcpListener;
 use tokio::runtime::{Builder, Runtime};
 

@@ -5,7 +5,8 @@ use std::time::{Duration, Instant};
 
 use parlour_core::dominoes::{Dominoes, Lead, Tile, TileSet};
 use parlour_core::text::{thousands, unknown};
-use parlour_core::{AnyGame, Context, Error, ErrorKind, Result};
+use parlour_core::{AnyGame, Error, ErrorKind, Result};
+use parlour_jobs::Context;
 use parlour_study::{AnalyseSpec, Job, OddsSpec, Registry};
 use serde::{Deserialize, Serialize};
 

@@ -5,7 +5,8 @@ use std::sync::Arc;
 
 use parlour_agents::Roster;
 use parlour_core::text::{quote, unknown};
-use parlour_core::{AnyGame, Context, Result, with_game};
+use parlour_core::{AnyGame, Result, with_game};
+use parlour_jobs::Context;
 use serde::Serialize;
 
 use super::workspace::{Workspace, trained_for};

@@ -4,7 +4,8 @@
 use std::time::{Duration, Instant};
 
 use parking_lot::Mutex;
-use parlour_core::{Context, Result};
+use parlour_core::Result;
+use parlour_jobs::Context;
 use parlour_records::Record;
 use parlour_study::{AnnotateSpec, Judgement, Judgements, Registry, annotated};
 use serde::{Deserialize, Serialize};

@@ -5,8 +5,9 @@ use std::sync::atomic::AtomicBool;
 
 use hyper::Request;
 use hyper::body::Bytes;
+use parlour_core::Result;
 use parlour_core::text::quote;
-use parlour_core::{Context, Result};
+use parlour_jobs::Context;
 use parlour_records::{Format, Reader};
 use serde::Serialize;
 use serde::de::DeserializeOwned;

@@ -3,8 +3,10 @@
 use std::path::Path;
 use std::time::{SystemTime, UNIX_EPOCH};
 
-use parlour_core::{Context, Result, files};
+use parlour_core::Result;
+use parlour_jobs::Context;
 use parlour_records::Reader;
+use parlour_storage::files;
 use serde::Serialize;
 
 use super::workspace::Workspace;

@@ -10,9 +10,10 @@ use std::time::SystemTime;
 
 use parking_lot::Mutex;
 use parlour_core::text::quote;
-use parlour_core::{Error, Result, files};
+use parlour_core::{Error, Result};
 use parlour_net::Net;
 use parlour_records::{Format, Reader, Record};
+use parlour_storage::files;
 use serde::Serialize;
 use serde_json::Value;
 

@@ -4,8 +4,10 @@ use std::collections::VecDeque;
 use std::io::{self, BufRead, BufReader, Read, Write};
 use std::path::PathBuf;
 
-use parlour_core::text::{decode, list};
-use parlour_core::{Context, Error, Result};
+use parlour_core::text::list;
+use parlour_core::{Error, Result};
+use parlour_jobs::Context;
+use parlour_storage::decoding::decode;
 
 use super::command::{self, Command};
 use super::draw::{self, Terminal};

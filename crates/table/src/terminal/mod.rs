@@ -11,7 +11,8 @@ use std::io::{BufRead, Write};
 use dialogue::Dialogue;
 pub use draw::Terminal;
 pub use options::PlayOptions;
-use parlour_core::{Context, Result};
+use parlour_core::Result;
+use parlour_jobs::Context;
 use serde_json::{Value, json};
 
 impl Terminal {

@@ -3,7 +3,8 @@
 use std::path::{Path, PathBuf};
 
 use parlour_core::text::{list, quote, unknown};
-use parlour_core::{Context, Error, Game, Result, Spec, with_game};
+use parlour_core::{Error, Game, Result, Spec, with_game};
+use parlour_jobs::Context;
 use parlour_records::{Reader, Record};
 
 use crate::agent::{self, AnyAgent, DEFAULT_LEVEL, LEVELS};

@@ -6,8 +6,9 @@
 use std::path::{Path, PathBuf};
 
 use parlour_agents::player;
+use parlour_core::Result;
 use parlour_core::dominoes::Dominoes;
-use parlour_core::{Context, Result};
+use parlour_jobs::Context;
 use parlour_odds::{Query, Question};
 use parlour_report::{Estimate, NORMAL_95};
 use serde::{Deserialize, Serialize};

@@ -7,8 +7,9 @@ mod run;
 use std::path::PathBuf;
 
 use parlour_core::dominoes::Dominoes;
-use parlour_core::{Context, Error, Result};
+use parlour_core::{Error, Result};
 use parlour_equilibrium::Solver;
+use parlour_jobs::Context;
 pub use result::EquilibriumResult;
 
 use super::exploit::exact::Hands;

@@ -5,10 +5,11 @@ use std::time::{Duration, Instant};
 
 use cpu_time::ProcessTime;
 use parlour_core::dominoes::Dominoes;
-use parlour_core::{Context, Error, ErrorKind, Result, files};
+use parlour_core::{Error, ErrorKind, Result};
 use parlour_equilibrium::{Solver, Strategy};
-use parlour_jobs::{Layout, Manifest, RunFolder};
+use parlour_jobs::{Context, Layout, Manifest, RunFolder};
 use parlour_report::{Cell, Report};
+use parlour_storage::files;
 use serde_json::json;
 
 use super::result::{Measurement, Progress};

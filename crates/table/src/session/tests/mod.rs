@@ -5,7 +5,8 @@ mod draughts;
 mod drawing;
 mod series;
 
-use parlour_core::{AnyGame, Context, Result};
+use parlour_core::{AnyGame, Result};
+use parlour_jobs::Context;
 
 use super::config::{Participant, SessionConfig, game_named};
 use super::state::Session;

@@ -1,11 +1,10 @@
 //! The agents, through `analyse`, `match` and `exploit`.
 
-mod common;
-
-use common::{json, refusal};
+use crate::common::{json, refusal};
 use parlour_agents::player;
 use parlour_core::dominoes::Dominoes;
-use parlour_core::{Context, Encode, Game, Playing, random};
+use parlour_core::{Encode, Game, Playing, random};
+use parlour_jobs::Context;
 use serde_json::Value;
 
 const DRAUGHTS_SEARCHERS: [&str; 7] = [
@@ -47,7 +46,7 @@ fn a_huff_is_worth_a_win_to_the_seat_that_acts_twice() {
 fn a_net_that_never_met_the_huff_is_warned_of() {
     let warns = |rules: &str, budget: &str| {
         let agent = format!("net:path=crates/agents/nets/draughts-{rules}.safetensors,{budget}");
-        let output = common::run(&["analyse", "draughts:rules=household", "--agent", &agent]);
+        let output = crate::common::run(&["analyse", "draughts:rules=household", "--agent", &agent]);
         assert!(output.status.success());
         String::from_utf8_lossy(&output.stderr).contains("learnt English rules")
     };
@@ -83,7 +82,7 @@ fn the_table_and_selectivity_each_save_nodes() {
 #[test]
 fn the_tree_search_finishes_won_endings() {
     let folder = tempfile::tempdir().unwrap();
-    let tables = common::path(folder.path());
+    let tables = crate::common::path(folder.path());
     json(&["endgames", "build", "--pieces", "3", "--out", tables]);
     let call =
         ["endgames", "grade", "--tables", tables, "--agent", "net", "--positions", "1", "--endings", "30"];
@@ -114,7 +113,9 @@ fn runs_of_simulations_add_up_to_the_budget() {
 fn the_output_says_which_search_a_net_used() {
     let call = ["match", "draughts", "net:nodes=20", "net:sims=0", "--games", "2"];
     assert_eq!(json(&call)["searches"], serde_json::json!(["alphabeta", "none"]));
-    assert!(String::from_utf8_lossy(&common::run(&call).stdout).contains("net:nodes=20 used alpha-beta"));
+    assert!(
+        String::from_utf8_lossy(&crate::common::run(&call).stdout).contains("net:nodes=20 used alpha-beta")
+    );
 }
 
 #[test]
@@ -129,9 +130,9 @@ fn a_match_that_older_agents_began_resumes_with_a_warning() {
             "--games",
             games,
             "--out",
-            common::path(folder.path()),
+            crate::common::path(folder.path()),
         ];
-        let output = common::run(&call);
+        let output = crate::common::run(&call);
         assert!(output.status.success());
         String::from_utf8_lossy(&output.stderr).contains("earlier release")
     };
@@ -170,7 +171,7 @@ fn two_kings_finish_off_one_within_the_draw_rules() {
         "--games",
         "4",
         "--openings",
-        common::path(&openings),
+        crate::common::path(&openings),
     ]);
     assert_eq!(result["wins"], 2);
 }
@@ -222,7 +223,7 @@ fn a_seeded_search_plays_the_same_games_on_any_threads() {
                 "--threads",
                 threads,
                 "--record",
-                common::path(&record),
+                crate::common::path(&record),
             ]);
             std::fs::read_to_string(record).unwrap()
         });
@@ -324,7 +325,7 @@ fn perft_and_bench_give_their_keys() {
 #[test]
 fn a_search_of_any_length_ends_when_its_context_is_stopped() {
     fn stops<G: parlour_agents::Roster>(game: G, name: &str) {
-        let (context, rng) = (parlour_core::Context::default(), &mut parlour_core::random::stream(0, 0, 0));
+        let (context, rng) = (parlour_jobs::Context::default(), &mut parlour_core::random::stream(0, 0, 0));
         let mut agent = player(&game, name, &context).unwrap().agent();
         context.stop.store(true, std::sync::atomic::Ordering::Relaxed);
         let asked = parlour_core::Playing::new(&game, game.start(rng)).ask(&mut *agent, rng);

@@ -1,16 +1,15 @@
 //! Training, as a user runs it: what it learns, and what it survives.
 
-mod common;
-
 use std::collections::{BTreeMap, HashSet};
 use std::fs;
 use std::path::{Path, PathBuf};
 use std::process::{Child, Stdio};
 use std::time::Duration;
 
-use common::{json, path, refusal};
+use crate::common::{json, path, refusal};
 use parlour_core::draughts::Draughts;
-use parlour_core::{Context, random};
+use parlour_core::random;
+use parlour_jobs::Context;
 use parlour_net::{Net, Shape};
 use parlour_selfplay::{SelfPlay, Settings};
 use tempfile::TempDir;
@@ -47,7 +46,8 @@ impl Run {
     /// Starts the call, and waits until it has saved more than it found.
     fn start(&self, call: &[&str]) -> Child {
         let found = self.games_saved().unwrap_or(0);
-        let mut child = common::command(call).stdout(Stdio::null()).stderr(Stdio::null()).spawn().unwrap();
+        let mut child =
+            crate::common::command(call).stdout(Stdio::null()).stderr(Stdio::null()).spawn().unwrap();
         while self.games_saved() <= Some(found) && child.try_wait().unwrap().is_none() {
             std::thread::sleep(Duration::from_millis(2));
         }
@@ -149,7 +149,7 @@ fn a_second_process_on_the_folder_is_refused() {
     let run = Run::new(&format!("{SMALL}checkpoint_seconds = 0"));
     let call = run.call("draughts", &["--seconds", "60"]);
     let mut first = run.start(&call);
-    let second = common::run(&call);
+    let second = crate::common::run(&call);
     first.kill().and_then(|()| first.wait()).unwrap();
     assert!(
         second.status.code() == Some(1)
@@ -225,7 +225,7 @@ fn a_mistake_in_the_settings_is_reported_with_its_line_before_any_work() {
 fn games_on_several_threads_all_differ() {
     let game = Draughts::English;
     let net = Net::random(&game, Shape::of::<Draughts>(32, 8), &mut random::stream(0, 0, 0));
-    let selfplay = SelfPlay::new(&game, Settings::defaults::<Draughts>(), 0);
+    let selfplay = SelfPlay::new(&game, Settings::defaults(&game), 0);
     let positions = |games| {
         let (samples, _) = selfplay.play(&net, games, &Context::default()).unwrap();
         (0..samples.len()).map(|index| samples.get(index).inputs.0.to_vec()).collect::<Vec<_>>()
@@ -287,9 +287,11 @@ fn a_net_with_phases_learns_from_a_deep_teacher_alike_on_any_threads() {
     assert!(fs::read(one.weights()).unwrap() == fs::read(three.weights()).unwrap());
     let deep = one.weights();
     let other = Run::new(&format!("{SMALL}phases = ['3']"));
-    let refused = common::refusal(&other.call("draughts", &["--games", "4", "--from", path(&deep)]), 2);
+    let refused =
+        crate::common::refusal(&other.call("draughts", &["--games", "4", "--from", path(&deep)]), 2);
     assert!(refused.contains(r#"needs phases = ["128-135","32-63,96-127"]"#), "{refused}");
-    let refused = common::refusal(&Run::new("phases = ['170']").call("draughts", &["--games", "4"]), 2);
+    let refused =
+        crate::common::refusal(&Run::new("phases = ['170']").call("draughts", &["--games", "4"]), 2);
     assert!(refused.contains("inputs from 0 to 169"), "{refused}");
 }
 
@@ -353,7 +355,7 @@ fn a_run_under_nohup_outlives_a_hangup() {
 #[test]
 fn taking_a_folder_spares_a_record_that_is_being_written_in_it() {
     let run = Run::new(SMALL);
-    let record = parlour_core::files::PendingFile::create(&run.out.join("eval.pdn")).unwrap();
+    let record = parlour_storage::files::PendingFile::create(&run.out.join("eval.pdn")).unwrap();
     json(&run.call("draughts", &["--games", "16"]));
     record.commit().unwrap();
 }

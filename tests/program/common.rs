@@ -1,8 +1,5 @@
 //! Drives the built program as a user does.
 
-// Each test program uses only some of these.
-#![allow(dead_code)]
-
 use std::path::{Path, PathBuf};
 use std::process::{Command, Output};
 

@@ -1,8 +1,7 @@
 //! The example of a third game.
 
-#[path = "../examples/connect_four/game.rs"]
+#[path = "../../examples/connect_four/game.rs"]
 mod game;
-#[path = "own_game/wager.rs"]
 mod wager;
 
 use std::borrow::Cow;
@@ -10,7 +9,8 @@ use std::fs;
 
 use game::{Board, ConnectFour};
 use parlour_core::random::Rng;
-use parlour_core::{Context, Encode, Game, Inputs, Outcome, Result, Seat, check_rules};
+use parlour_core::{Encode, Game, Inputs, Outcome, Result, Seat, check_rules};
+use parlour_jobs::Context;
 use parlour_study::{ExperimentSpec, Job, Present, Registry};
 
 impl parlour::Roster for ConnectFour {}
@@ -71,7 +71,9 @@ impl Game for Faulty {
     type State = Board;
     type View = Board;
     type Move = u8;
-    const HIDDEN: bool = false;
+    fn has_hidden_information(&self) -> bool {
+        false
+    }
 
     fn start(&self, _: &mut Rng) -> Board {
         Board::default()

@@ -1,10 +1,8 @@
 //! `parlour replay`.
 
-mod common;
-
 use std::fs;
 
-use common::{json, path, refusal, run, shared};
+use crate::common::{json, path, refusal, run, shared};
 use serde_json::{Value, json};
 
 /// The result of a call that finds a faulty game.

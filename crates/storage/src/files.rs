@@ -5,9 +5,10 @@ use std::io::{self, BufWriter, Read, Write};
 use std::path::{Path, PathBuf};
 use std::time::Duration;
 
+use parlour_core::{Error, Result};
 use tempfile::NamedTempFile;
 
-use crate::{Error, Result, text};
+use crate::decoding;
 
 const UNFINISHED_PREFIX: &str = ".unfinished-";
 
@@ -26,9 +27,9 @@ pub fn read(path: &Path, limit: u64) -> Result<Vec<u8>> {
     if bytes.len() as u64 > limit { Err(too_large()) } else { Ok(bytes) }
 }
 
-/// The text of a file as people save it: see [`text::decode`].
+/// The text of a file as people save it: see [`decoding::decode`].
 pub fn read_text(path: &Path, limit: u64) -> Result<String> {
-    read(path, limit).map(|bytes| text::decode(&bytes))
+    read(path, limit).map(|bytes| decoding::decode(&bytes))
 }
 
 /// Replaces the file at `path`, or leaves it as it was. Creates its folder if need be.

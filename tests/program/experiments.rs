@@ -1,7 +1,5 @@
 //! Experiment files, from typing one to reading its report.
 
-mod common;
-
 use std::fs;
 use std::path::Path;
 use std::process::Output;
@@ -24,7 +22,7 @@ impl Desk {
     }
 
     fn call(&self, args: &[&str]) -> Output {
-        common::command(args).current_dir(self.path()).output().unwrap()
+        crate::common::command(args).current_dir(self.path()).output().unwrap()
     }
 
     fn run(&self, experiment: impl AsRef<[u8]>, flags: &[&str]) -> Output {
@@ -63,7 +61,8 @@ impl Desk {
 fn a_step_gives_what_its_command_gives_and_the_report_says_what_made_it() {
     let desk = Desk::new();
     let ran = desk.json(format!("title = \"Advice\"\nseed = 7\n{MATCH}"), &[]);
-    let direct = common::json(&["match", "dominoes", "greedy", "random", "--games", "200", "--seed", "7"]);
+    let direct =
+        crate::common::json(&["match", "dominoes", "greedy", "random", "--games", "200", "--seed", "7"]);
     assert_eq!(ran["runs"][0]["result"]["pairs"], direct["pairs"]);
     assert_eq!(Path::new(ran["out"].as_str().unwrap()), Path::new("results/scratch/study"));
     let page = desk.read("results/scratch/study/report.html");
@@ -184,9 +183,9 @@ fn a_folder_of_another_experiment_or_of_other_files_is_never_overwritten() {
 fn a_folder_of_format_1_is_still_known_as_its_experiments() {
     let desk = Desk::new();
     fs::create_dir(desk.path().join("old")).unwrap();
-    fs::write(desk.path().join("old/results.json"), include_str!("samples/results-1.json")).unwrap();
+    fs::write(desk.path().join("old/results.json"), include_str!("../samples/results-1.json")).unwrap();
     assert!(desk.refusal(MATCH, &["--out", "old"], 1).contains("different experiment"));
-    let ran = desk.json(include_str!("samples/experiment-1.toml"), &["--out", "old"]);
+    let ran = desk.json(include_str!("../samples/experiment-1.toml"), &["--out", "old"]);
     assert_eq!(ran["runs"].as_array().unwrap().len(), 4);
 }
 
@@ -224,7 +223,7 @@ fn init_writes_every_example_and_keeps_a_users_own() {
 #[test]
 fn completions_know_the_commands_and_their_flags() {
     for shell in ["bash", "Zsh", "fish", "powershell"] {
-        let script = common::text(&["completions", shell]);
+        let script = crate::common::text(&["completions", shell]);
         assert!(script.contains("tournament") && script.contains("openings"), "{shell}");
     }
 }
@@ -266,7 +265,7 @@ fn a_trained_sweep_is_overlaid_and_its_results_name_no_folder() {
     let sweep = "title = \"Rate\"\nseeds = 2\nsweep.settings.learning_rate = [0.001, 0.01]\n";
     let step = MATCH.replace("greedy", "net:path=@small,sims=0");
     let group = "[[tournament]]\ngame = \"dominoes\"\nagents = [\"checkpoints:path=@small,most=2,sims=0\"]\ngames = 2\nseeds = [1]";
-    desk.json(format!("{TRAIN}{sweep}{step}{group}"), &["--out", common::path(&out)]);
+    desk.json(format!("{TRAIN}{sweep}{step}{group}"), &["--out", crate::common::path(&out)]);
     for unit in ["games", "cpu-seconds"] {
         let curves = desk.read(&format!("with, comma/rate-score-by-{unit}-against-greedy.csv"));
         assert!(
@@ -283,7 +282,7 @@ fn a_trained_sweep_is_overlaid_and_its_results_name_no_folder() {
 fn every_example_is_free_of_mistakes() {
     let desk = Desk::new();
     for file in fs::read_dir(Path::new(env!("CARGO_MANIFEST_DIR")).join("experiments")).unwrap().flatten() {
-        let checked = desk.call(&["run", "--check", common::path(&file.path())]);
+        let checked = desk.call(&["run", "--check", crate::common::path(&file.path())]);
         assert!(checked.status.success(), "{}", String::from_utf8_lossy(&checked.stderr));
     }
 }
@@ -337,7 +336,7 @@ fn a_step_whose_file_has_changed_is_done_again_with_those_that_depend_on_it() {
     };
     record(1);
     desk.write("net.toml", "hidden = 32");
-    desk.write("my.safetensors", include_bytes!("../crates/agents/nets/dominoes-2x7.safetensors"));
+    desk.write("my.safetensors", include_bytes!("../../crates/agents/nets/dominoes-2x7.safetensors"));
     desk.write("book.txt", "0-0,1-0,1-1,2-0,2-1,2-2,3-0/4-4,5-4,5-5,6-4,6-5,6-6,4-3");
     assert_eq!(desk.done("").len(), 4);
     assert_eq!(desk.done("").len(), 0);

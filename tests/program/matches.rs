@@ -1,11 +1,9 @@
 //! `match`, `stats` and `tournament`, as a user runs them.
 
-mod common;
-
 use std::fs;
 use std::path::Path;
 
-use common::{json, path, refusal, shared, text};
+use crate::common::{json, path, refusal, shared, text};
 use serde_json::{Value, json};
 
 fn words(line: &str) -> Vec<&str> {
@@ -105,7 +103,7 @@ fn openings_come_from_a_file_in_order_and_the_record_replays() {
     assert_eq!([written.matches("W21,22,K30").count(), written.matches("1. 11-15 23-19").count()], [2, 2]);
     assert_eq!(json(&["replay", path(&record), "--strict"])["legal"], 4);
     let again = [&words("match draughts greedy random --games 2 --record")[..], &[path(&record)]];
-    let note = String::from_utf8(common::run(&again.concat()).stderr).unwrap();
+    let note = String::from_utf8(crate::common::run(&again.concat()).stderr).unwrap();
     assert!(note.contains("is kept as") && note.contains("games.1.pdn"), "{note}");
     assert_eq!(fs::read_to_string(record.with_file_name("games.1.pdn")).unwrap(), written);
     assert_eq!(json(&["replay", path(&record)])["legal"], 2);
@@ -116,7 +114,10 @@ fn the_built_in_deck_is_the_tournament_ballot() {
     let Some(ballots) = shared("data/ballots.txt") else { return };
     let ballots = fs::read_to_string(ballots).unwrap();
     let deck: Vec<_> = ballots.lines().filter_map(|line| line.strip_suffix(" deck")).collect();
-    assert_eq!(deck, include_str!("../crates/core/src/draughts/three_move.txt").lines().collect::<Vec<_>>());
+    assert_eq!(
+        deck,
+        include_str!("../../crates/core/src/draughts/three_move.txt").lines().collect::<Vec<_>>()
+    );
 }
 
 #[test]
@@ -239,7 +240,7 @@ fn tables_end_a_game_with_its_true_result() {
 fn a_stored_journal_with_comments_and_adjudication_gives_its_record() {
     let (folder, sample) = (tempfile::tempdir().unwrap(), Path::new("tests/samples/journal-2"));
     let in_folder = |call: &str| {
-        let output = common::command(&words(call)).current_dir(folder.path()).output().unwrap();
+        let output = crate::common::command(&words(call)).current_dir(folder.path()).output().unwrap();
         assert!(output.status.success(), "{}", String::from_utf8_lossy(&output.stderr));
     };
     in_folder("endgames build --pieces 2 --out tb");

@@ -1,11 +1,10 @@
 //! Typed values from keys that a person wrote, in a file or a call.
 
+use parlour_core::text::{quote, unknown};
+use parlour_core::{Error, Result};
 use serde::Serialize;
 use serde::de::DeserializeOwned;
 use serde_json::{Map, Value};
-
-use crate::text::{quote, unknown};
-use crate::{Error, Result};
 
 /// The keys of a struct.
 pub fn of(value: &impl Serialize) -> Map<String, Value> {

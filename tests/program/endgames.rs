@@ -1,10 +1,8 @@
 //! `parlour endgames`.
 
-mod common;
-
 use std::fs;
 
-use common::{json, path, refusal, run};
+use crate::common::{json, path, refusal, run};
 use serde_json::json;
 
 #[test]

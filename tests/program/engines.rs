@@ -1,14 +1,11 @@
 //! Outside engines, well behaved and not.
-#![cfg(unix)]
-
-mod common;
 
 use std::fs;
 use std::path::Path;
 use std::process::{Command, Stdio};
 use std::time::Duration;
 
-use common::{command, json, path, refusal};
+use crate::common::{command, json, path, refusal};
 use parlour_core::draughts::Draughts;
 use serde_json::{Value, json};
 
@@ -210,7 +207,8 @@ fn logged_match(options: &str, answer: &str, args: &[&str]) -> (std::process::Ou
     let folder = tempfile::tempdir().unwrap();
     let script = format!("while read line; do echo \"$line\" >> requests; {answer}; done");
     let engine = engine(folder.path(), options, &script);
-    let output = common::run(&[&["match", "draughts", &engine, "--threads", "1", "--json"], args].concat());
+    let output =
+        crate::common::run(&[&["match", "draughts", &engine, "--threads", "1", "--json"], args].concat());
     assert!(output.status.success(), "{}", String::from_utf8_lossy(&output.stderr));
     let requests = fs::read_to_string(folder.path().join("requests")).unwrap();
     (output, requests.lines().map(|line| serde_json::from_str(line).unwrap()).collect())

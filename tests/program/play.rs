@@ -1,11 +1,9 @@
 //! `parlour play` through a pipe, and how `parlour serve` starts.
 
-mod common;
-
 use std::io::{BufRead, BufReader, Write};
 use std::process::Stdio;
 
-use common::{command, path, refusal};
+use crate::common::{command, path, refusal};
 use serde_json::{Value, json};
 
 const DEAL: &str = "6-6,6-1,5-4,3-3,2-0/6-5,6-2,4-3,4-1,0-0";
@@ -88,7 +86,7 @@ fn a_seed_repeats_a_series_whose_record_replays() {
     ];
     let (shown, summary) = play(&[&args[..], &["--record", path(&file)]].concat(), "");
     assert_eq!((&summary["games"], &shown), (&json!(5), &play(&args, "").0));
-    assert_eq!(common::json(&["replay", path(&file)])["legal"], 5);
+    assert_eq!(crate::common::json(&["replay", path(&file)])["legal"], 5);
     assert!(refusal(&["play", "--record", path(&file)], 2).contains("exists already"));
 }
 
@@ -125,7 +123,7 @@ fn a_long_series_is_recorded_whole() {
         &["dominoes", "--as", "random", "--against", "random", "--games", "500", "--record", path(&file)],
         "",
     );
-    assert_eq!(common::json(&["replay", path(&file)])["legal"], 500);
+    assert_eq!(crate::common::json(&["replay", path(&file)])["legal"], 500);
 }
 
 #[test]
@@ -137,7 +135,7 @@ fn a_series_stops_when_nobody_reads_it() {
     BufReader::new(child.stdout.take().unwrap()).lines().next().unwrap().unwrap();
     assert!(child.wait().unwrap().success());
     // The pipe holds the text of some dozens of games.
-    assert!(common::json(&["replay", path(&file)])["games"].as_u64().unwrap() < 1000);
+    assert!(crate::common::json(&["replay", path(&file)])["games"].as_u64().unwrap() < 1000);
 }
 
 #[test]
@@ -170,7 +168,7 @@ fn serve_prints_its_address_and_a_second_server_names_the_taken_port() {
     let mut server = command(&["serve", "--port", "0", "--json"]).stdout(Stdio::piped()).spawn().unwrap();
     let line = BufReader::new(server.stdout.take().unwrap()).lines().next().unwrap().unwrap();
     let port = serde_json::from_str::<Value>(&line).unwrap()["port"].to_string();
-    let second = common::run(&["serve", "--port", &port]);
+    let second = crate::common::run(&["serve", "--port", &port]);
     server.kill().unwrap();
     server.wait().unwrap();
     assert!(line.contains(&format!("http://127.0.0.1:{port}/")));

@@ -1,14 +1,8 @@
 //! `parlour odds`, and the tables that it has published.
 
-mod common;
-#[path = "odds/draw_and_points.rs"]
-mod draw_and_points;
-#[path = "odds/hidden_hands.rs"]
-mod hidden_hands;
-
 use std::path::Path;
 
-use common::{json, path, refusal, text};
+use crate::common::{json, path, refusal, text};
 use serde_json::json;
 
 const HAND: &str = "6-6,6-5,6-4,5-5,3-2,1-0,0-0";

@@ -1,8 +1,6 @@
 //! The calls of a release give the same answers, and its files open and resume.
 //! `samples/releases/make.py` recorded the answers and made the files, from `calls.txt` beside it.
 
-mod common;
-
 use std::fs::{self, File};
 use std::io::Write;
 use std::path::Path;
@@ -35,7 +33,7 @@ impl Call {
         if self.args[0] == "read" {
             return (Some(0), read_json(&folder.join(&self.args[1])), String::new());
         }
-        let mut command = common::command(&[]);
+        let mut command = crate::common::command(&[]);
         command.args(&self.args).arg("--json").current_dir(folder);
         let mut child =
             command.stdin(Stdio::piped()).stdout(Stdio::piped()).stderr(Stdio::piped()).spawn().unwrap();
@@ -206,7 +204,7 @@ fn the_root_crate_keeps_its_rust_items() {
 
     let call =
         parlour::Call::try_parse_from(["parlour", "perft", "draughts", "--depth", "3", "--json"]).unwrap();
-    let output: parlour::Output = call.run(&parlour_core::Context::default()).unwrap();
+    let output: parlour::Output = call.run(&parlour_jobs::Context::default()).unwrap();
     let parlour::Output { json, text, sections, failed, .. } = output;
     let _: Vec<parlour_report::Section> = sections;
     assert!(call.json && !failed && text.contains("302"));

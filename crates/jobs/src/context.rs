@@ -6,10 +6,10 @@ use std::path::{Path, PathBuf};
 use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, Ordering};
 
+use parlour_core::{BatchNet, Error, Result, Spec};
+use parlour_storage::files;
 use serde::{Deserialize, Serialize};
 use serde_json::{Map, Value};
-
-use crate::{BatchNet, Error, Result, Spec, files};
 
 /// Shows a person how work is going.
 pub trait Watcher: Send + Sync {
@@ -33,7 +33,6 @@ pub struct Task {
     /// The numbers of the units to do.
     pub units: Range<u64>,
     /// The contents of the files that the work reads, by the paths that it knows them by.
-    #[doc(hidden)]
     pub files: BTreeMap<PathBuf, Vec<u8>>,
 }
 
@@ -57,12 +56,10 @@ pub struct Context {
     /// Who is told of progress.
     pub watcher: Option<Arc<dyn Watcher>>,
     /// Where tasks run, if not on this machine's threads.
-    #[doc(hidden)]
     pub cluster: Option<Arc<dyn Cluster>>,
     /// Files that came with a [`Task`], which stand in for the disk.
     pub files: Arc<BTreeMap<PathBuf, Vec<u8>>>,
     /// Agents in the calling program, by name.
-    #[doc(hidden)]
     pub callbacks: BTreeMap<String, Callback>,
     /// Nets in the calling program. The agent `searcher:net=NAME` searches with one.
     pub nets: BTreeMap<String, Arc<dyn BatchNet>>,
@@ -80,7 +77,6 @@ impl Context {
     }
 
     /// Whether `name` is that of an agent in the calling program, which no other machine can make.
-    #[doc(hidden)]
     pub fn is_host_agent(&self, name: &str) -> bool {
         self.callbacks.contains_key(name) || name.parse().is_ok_and(|spec: Spec| spec.name() == "searcher")
     }
