@@ -5,7 +5,8 @@ import { focusFirst } from "./focus.js";
 import { DraughtsPlay } from "./play-draughts.js";
 import { drawLine, rack, undealt } from "./tiles.js";
 
-/** @import { DominoesBoard, Frame } from "./types.js" */
+/** @import { Frame } from "./analysis-types.js" */
+/** @import { DominoesBoard } from "./types.js" */
 
 export class AnalysisBoard {
   #draughts;

@@ -5,7 +5,7 @@ import { button, classes, fill, html, part, reveal, svg } from "./dom.js";
 import { signed } from "./opinions.js";
 
 /** @import { Review } from "./review.js" */
-/** @import { Analysis, Choice, Frame, Judgement } from "./types.js" */
+/** @import { Analysis, Choice, Frame, Judgement } from "./analysis-types.js" */
 
 /** @param {Analysis} study */
 export const sideNames = ({ game, names }) => (game.startsWith("draughts") ? ["Black", "White"] : names);

@@ -12,7 +12,8 @@ import { OpenFile } from "./open-file.js";
 import { meaningOfValues } from "./opinions.js";
 import { Review } from "./review.js";
 
-/** @import { Analysis, Choice, Frame, Setup } from "./types.js" */
+/** @import { Analysis, Choice, Frame } from "./analysis-types.js" */
+/** @import { Setup } from "./types.js" */
 
 /** Nothing is searched for a game or a position that is only passed through. */
 const LINGER_MS = 120;

@@ -5,7 +5,7 @@ import { button, fill, find, html, onClick, part, reveal } from "./dom.js";
 import { recall, remember } from "./memory.js";
 
 /** @import { OpenFile } from "./open-file.js" */
-/** @import { Analysis, Matches } from "./types.js" */
+/** @import { Analysis, Matches } from "./analysis-types.js" */
 
 /** The games that the server lists at once. */
 const PAGE = 200;

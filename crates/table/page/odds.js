@@ -6,7 +6,7 @@ import { recall, remember } from "./memory.js";
 import { signed } from "./opinions.js";
 import { tilePicture } from "./tiles.js";
 
-/** @import { Chances, Odds } from "./types.js" */
+/** @import { Chances, Odds } from "./analysis-types.js" */
 
 const form = find("odds-form", HTMLFormElement);
 const TILES = [6, 5, 4, 3, 2, 1, 0].flatMap((high) =>

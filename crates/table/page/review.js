@@ -1,7 +1,7 @@
 // What the judge finds in one game. The server goes through it backward, as `parlour annotate` does.
 
 /** @import { OpenFile } from "./open-file.js" */
-/** @import { Judgement, Progress } from "./types.js" */
+/** @import { Judgement, Progress } from "./analysis-types.js" */
 
 export class Review {
   /** From the last position to the first, as far as it has come. @type {Judgement[]} */

@@ -7,7 +7,7 @@ import { recall, remember } from "./memory.js";
 import { openSetup } from "./setup.js";
 
 /** @import { Point } from "./chart.js" */
-/** @import { Measurement, Run } from "./types.js" */
+/** @import { Measurement, Run } from "./analysis-types.js" */
 /**
  * @typedef {object} Measure
  * @property {string} title
