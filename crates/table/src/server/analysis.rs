@@ -7,7 +7,6 @@ use parlour_jobs::Context;
 use parlour_records::{NoteKind, Record};
 use parlour_study::{AnalyseSpec, Job, Registry};
 use serde::{Deserialize, Serialize};
-use serde_json::{Value, json};
 
 use super::collection::{Collection, Listing};
 use super::frames::{self, Frame};
@@ -15,9 +14,6 @@ use super::opponents::Opponents;
 use crate::round::announce;
 use crate::session::left_out;
 use crate::snapshot::{Evaluation, MoveValue};
-
-/// [`among_titles`] lists so many games on each side of the one that is open.
-const NEIGHBOURS: usize = 250;
 
 #[derive(Serialize)]
 pub(super) struct Analysis {
@@ -51,11 +47,6 @@ struct Part {
     plies: Range<usize>,
 }
 
-/// Game `number` of `file`. A faulty game goes up to its fault.
-pub(super) fn open(file: &Collection, number: usize) -> Result<Analysis> {
-    open_parts(file, number, usize::MAX)
-}
-
 fn parts_of<G: Game>(game: &G, record: &Record) -> Result<Vec<Part>> {
     let mut end = 0;
     let part = |played: &Playing<G>| {
@@ -66,13 +57,13 @@ fn parts_of<G: Game>(game: &G, record: &Record) -> Result<Vec<Part>> {
     Ok(record.play_in_parts(game)?.iter().map(part).collect())
 }
 
-fn open_parts(file: &Collection, number: usize, max_parts: usize) -> Result<Analysis> {
+/// Game `number` of `file`. A faulty game goes up to its fault.
+pub(super) fn open(file: &Collection, number: usize) -> Result<Analysis> {
     let stored = file.game(number)?;
     let record = stored.record();
     let game = record.any_game()?;
-    let (seats, sides, mut parts) =
+    let (seats, sides, parts) =
         with_game!(game, game => (game.seats(), game.sides(), parts_of(&game, &record)?));
-    parts.truncate(max_parts);
     let (mut round, mut frames) = (frames::begin(game, &record.start)?, Vec::new());
     for Part { start, plies } in &parts {
         round = frames::begin(game, start)?;
@@ -110,15 +101,6 @@ fn open_parts(file: &Collection, number: usize, max_parts: usize) -> Result<Anal
         game: record.game,
         start: record.start,
     })
-}
-
-/// Game `number` of `file` as far as its `start` and moves can be played, with the `titles` of the games around it.
-pub(super) fn among_titles(file: &Collection, number: usize) -> Result<Value> {
-    let mut analysis = json!(open_parts(file, number, 1)?);
-    let near = (1..).zip(&file.games).filter(|(other, _)| number.abs_diff(*other) <= NEIGHBOURS);
-    analysis["titles"] =
-        near.map(|(number, game)| json!({ "number": number, "title": game.listing.title })).collect();
-    Ok(analysis)
 }
 
 #[derive(Deserialize)]

@@ -2,25 +2,30 @@
 
 mod analysis;
 mod collection;
+mod connections;
 mod frames;
+mod guards;
 mod http;
-mod kept;
+mod ids;
 mod metrics;
 mod odds;
 mod opponents;
 mod page;
+mod play;
 mod repeats;
 mod reviews;
 mod routes;
 mod saved;
 mod search;
 mod sessions;
+mod turns;
 mod workspace;
 
 use std::net::Ipv4Addr;
 use std::path::PathBuf;
 use std::sync::Arc;
 
+use axum::Router;
 use parlour_core::{Error, Result};
 use parlour_jobs::Context;
 use tokio::net::TcpListener;
@@ -45,7 +50,7 @@ pub struct ServeOptions {
 pub struct Server {
     runtime: Runtime,
     listener: TcpListener,
-    app: routes::App,
+    router: Router,
 }
 
 impl Server {
@@ -58,7 +63,13 @@ impl Server {
         };
         let runtime = Builder::new_current_thread().enable_all().build().map_err(failed)?;
         let listener = runtime.block_on(TcpListener::bind((Ipv4Addr::LOCALHOST, port))).map_err(failed)?;
-        Ok(Self { runtime, listener, app: routes::App::new(opponents, searches, seed) })
+        let opponents = Arc::new(opponents);
+        let turns = Arc::new(turns::Turns::new(searches));
+        let routes = play::routes(opponents.clone(), turns.clone(), seed)
+            .merge(routes::routes(opponents, turns))
+            .fallback(page::serve)
+            .method_not_allowed_fallback(page::serve);
+        Ok(Self { runtime, listener, router: guards::around(routes, context) })
     }
 
     /// The port that it listens on.
@@ -68,6 +79,6 @@ impl Server {
 
     /// Answers requests until the process ends.
     pub fn run(self) -> ! {
-        self.runtime.block_on(http::serve(self.listener, Arc::new(self.app)))
+        self.runtime.block_on(connections::serve(self.listener, self.router))
     }
 }

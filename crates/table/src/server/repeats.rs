@@ -1,31 +1,41 @@
 //! The answers to recent requests, so that one which is sent again is not carried out twice.
 
-use std::collections::VecDeque;
-use std::sync::{Arc, OnceLock};
+use std::num::NonZeroUsize;
+use std::sync::Arc;
 
+use axum::body::{Body, Bytes, to_bytes};
+use axum::extract::{Request, State};
+use axum::http::HeaderValue;
+use axum::middleware::Next;
+use axum::response::Response;
+use lru::LruCache;
 use parking_lot::Mutex;
+use tokio::sync::OnceCell;
 
-use super::http::Reply;
+const MAX_REMEMBERED: NonZeroUsize = NonZeroUsize::new(256).unwrap();
 
-const MAX_REMEMBERED: usize = 256;
+/// By the request's `Idempotency-Key`. An answer is empty while it is being worked out.
+pub(super) struct RecentAnswers(Mutex<LruCache<HeaderValue, Arc<OnceCell<Response<Bytes>>>>>);
 
-type Answer = Arc<OnceLock<Reply>>;
-
-/// The newest is at the back.
-#[derive(Default)]
-pub(super) struct RecentAnswers(Mutex<VecDeque<(Vec<u8>, Answer)>>);
-
-impl RecentAnswers {
-    /// The answer that the request with this key got or is about to get, or else that of `work`.
-    pub fn answer(&self, key: &[u8], work: impl FnOnce() -> Reply) -> Reply {
-        let mut recent = self.0.lock();
-        let known = recent.iter().find(|(known, _)| known == key).map(|(_, answer)| answer.clone());
-        let answer = known.unwrap_or_default();
-        recent.push_back((key.into(), answer.clone()));
-        if recent.len() > MAX_REMEMBERED {
-            recent.pop_front();
-        }
-        drop(recent);
-        answer.get_or_init(work).clone()
+impl Default for RecentAnswers {
+    fn default() -> Self {
+        Self(Mutex::new(LruCache::new(MAX_REMEMBERED)))
     }
+}
+
+pub(super) async fn answer_once(
+    State(recent): State<Arc<RecentAnswers>>,
+    request: Request,
+    next: Next,
+) -> Response {
+    let Some(key) = request.headers().get("idempotency-key").cloned() else {
+        return next.run(request).await;
+    };
+    let answer = recent.0.lock().get_or_insert(key, Arc::default).clone();
+    let work = async || {
+        let (head, body) = next.run(request).await.into_parts();
+        // Every route's body is already in memory, so reading it cannot fail.
+        Response::from_parts(head, to_bytes(body, usize::MAX).await.unwrap_or_default())
+    };
+    answer.get_or_init(work).await.clone().map(Body::from)
 }

@@ -1,8 +1,11 @@
 //! The work of `annotate`, done a little with each request. It therefore pauses when the page stops asking, and other
 //! searches get their turns in between.
 
+use std::num::NonZeroUsize;
+use std::sync::Arc;
 use std::time::{Duration, Instant};
 
+use lru::LruCache;
 use parking_lot::Mutex;
 use parlour_core::Result;
 use parlour_jobs::Context;
@@ -11,17 +14,18 @@ use parlour_study::{AnnotateSpec, Judgement, Judgements, Registry, annotated};
 use serde::{Deserialize, Serialize};
 use serde_json::Value;
 
-use super::kept::Kept;
 use super::opponents::Opponents;
 use super::sessions::as_file;
 
 /// Each unfinished one holds an agent, with its memory of positions.
-const MAX_REVIEWS: usize = 4;
+const MAX_REVIEWS: NonZeroUsize = NonZeroUsize::new(4).unwrap();
 /// After so long, a request starts on no further position.
 const WORK_PER_REQUEST: Duration = Duration::from_millis(250);
 
 /// By the file's id, the game's number and the agent.
-pub(super) struct Reviews(Kept<(String, usize, Option<String>), Mutex<Review>>);
+type Key = (String, usize, Option<String>);
+
+pub(super) struct Reviews(Mutex<LruCache<Key, Arc<Mutex<Review>>>>);
 
 struct Review {
     done: Vec<Judgement>,
@@ -55,7 +59,7 @@ struct Marked {
 
 impl Default for Reviews {
     fn default() -> Self {
-        Self(Kept::new(MAX_REVIEWS))
+        Self(Mutex::new(LruCache::new(MAX_REVIEWS)))
     }
 }
 
@@ -70,7 +74,8 @@ impl Reviews {
         context: &Context,
     ) -> Result<Progress> {
         let key = (file.to_owned(), number, agent);
-        let review = match self.0.find(&key) {
+        let begun = self.0.lock().get(&key).cloned();
+        let review = match begun {
             Some(review) => review,
             None => {
                 // The agent outlives this request, so the request's end must not stop it.
@@ -79,7 +84,8 @@ impl Reviews {
                 let mut spec = AnnotateSpec::default();
                 spec.agent = Some(agent);
                 let rest = spec.review(number as u64, record, &Registry::default(), &context)?;
-                self.0.add(key, Mutex::new(Review { done: Vec::new(), rest: Ok(Some(rest)) }), 1)
+                let review = Arc::new(Mutex::new(Review { done: Vec::new(), rest: Ok(Some(rest)) }));
+                self.0.lock().get_or_insert(key, || review).clone()
             }
         };
         let mut review = review.lock();

@@ -1,8 +1,11 @@
 //! The open sessions, by their ids.
 
+use std::num::NonZeroUsize;
 use std::sync::Arc;
 use std::sync::atomic::{AtomicU64, Ordering};
 
+use axum::http::StatusCode;
+use lru::LruCache;
 use parking_lot::Mutex;
 use parlour_core::random::mix;
 use parlour_core::{AnyGame, Error, Result};
@@ -11,17 +14,17 @@ use serde::Deserialize;
 use serde_json::{Value, json};
 
 use super::http::{Refusal, Reply};
-use super::kept::{Kept, new_id};
+use super::ids::new_id;
 use super::opponents::Opponents;
 
 use crate::agent::DEFAULT_LEVEL;
 use crate::session::{Participant, Session, SessionConfig, game_named, saved_config, usual_target};
 
 /// Past this, the session that has been idle the longest is dropped.
-const MAX_SESSIONS: usize = 256;
+const MAX_SESSIONS: NonZeroUsize = NonZeroUsize::new(256).unwrap();
 
 pub(super) struct Sessions {
-    open: Kept<String, Mutex<Session>>,
+    open: Mutex<LruCache<String, Arc<Mutex<Session>>>>,
     seed: u64,
     opened: AtomicU64,
 }
@@ -55,7 +58,7 @@ pub(super) enum ResumeRequest {
 
 impl Sessions {
     pub fn new(seed: u64) -> Self {
-        Self { open: Kept::new(MAX_SESSIONS), seed, opened: AtomicU64::new(0) }
+        Self { open: Mutex::new(LruCache::new(MAX_SESSIONS)), seed, opened: AtomicU64::new(0) }
     }
 
     fn next_seed(&self) -> u64 {
@@ -64,12 +67,13 @@ impl Sessions {
 
     fn add(&self, session: Session) -> String {
         let id = new_id();
-        self.open.add(id.clone(), Mutex::new(session), 1);
+        self.open.lock().put(id.clone(), Arc::new(Mutex::new(session)));
         id
     }
 
     pub fn find(&self, id: &str) -> Reply<Arc<Mutex<Session>>> {
-        self.open.find(id).ok_or(Refusal(404, "this game is no longer open on the server".into()))
+        let found = self.open.lock().get(id).cloned();
+        found.ok_or_else(|| Refusal::new(StatusCode::NOT_FOUND, "this game is no longer open on the server"))
     }
 
     /// Starts a session, and returns its id.
@@ -117,7 +121,8 @@ impl Sessions {
         let session = self.find(id)?;
         let session = session.lock();
         if !session.snapshot().can_download {
-            return Err(Refusal(409, "the record shows every hand, so the game must be over".into()));
+            let message = "the record shows every hand, so the game must be over";
+            return Err(Refusal::new(StatusCode::CONFLICT, message));
         }
         Ok(as_file(&session.record()?)?)
     }

@@ -1,0 +1,8 @@
+//! The server and the terminal, as their users meet them.
+
+mod analysis;
+mod client;
+mod guards;
+mod play;
+mod terminal;
+mod views;
