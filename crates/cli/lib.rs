@@ -2,16 +2,8 @@
 //!
 //! A game in another crate gets the whole program by calling [`main`] with a [`Registry`] that has it. See
 //! docs/your-own-game.md.
-//!
-//! ```
-//! use clap::Parser;
-//!
-//! let call = parlour::Call::try_parse_from(["parlour", "perft", "draughts", "--depth", "3"])?;
-//! assert_eq!(call.run(&Default::default())?.json["nodes"], 302);
-//! # Ok::<(), Box<dyn std::error::Error>>(())
-//! ```
 
-mod call;
+mod command_line;
 mod completions;
 mod init;
 mod play;
@@ -19,7 +11,8 @@ mod program;
 mod progress;
 mod serve;
 
-pub use call::Call;
+pub use command_line::CommandLine;
 pub use parlour_agents::Roster;
+pub use parlour_jobs::Context;
 pub use parlour_study::{Output, Registry};
 pub use program::main;

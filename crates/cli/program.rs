@@ -4,27 +4,19 @@ use std::io::{self, Write};
 use std::process::ExitCode;
 use std::sync::Arc;
 
-use clap::{CommandFactory, FromArgMatches};
-use parlour_core::{Error, ErrorKind, Result, text};
+use parlour_core::{Error, ErrorKind, Result};
 use parlour_jobs::Context;
 use signal_hook::{consts, flag};
 
 use crate::progress::Progress;
-use crate::{Call, Output, Registry};
+use crate::{CommandLine, Registry};
 
 /// The shell's status for a program ended by Ctrl-C.
 const INTERRUPTED: u8 = 130;
 
 /// The whole program for these `games`: reads the process's arguments, does the command and prints its result.
 pub fn main(games: Registry) -> ExitCode {
-    let command = Call::command();
-    let help = format!(
-        "This program's games: {}\n\n{}",
-        text::list(games.names()),
-        command.get_after_help().unwrap_or_default()
-    );
-    let call =
-        Call::from_arg_matches(&command.after_help(help).get_matches()).unwrap_or_else(|error| error.exit());
+    let call = CommandLine::parse(games, std::env::args_os()).unwrap_or_else(|error| error.exit());
     let progress = Arc::new(Progress::default());
     let mut context = Context::default();
     context.watcher = Some(progress.clone());
@@ -33,9 +25,11 @@ pub fn main(games: Registry) -> ExitCode {
     {
         context.warn(&format!("Ctrl-C will not save the work in progress: {cause}"));
     }
-    let result = call.run_with(&games, &context);
+    let result = call.run(&context);
     progress.clear();
-    result.and_then(|output| print(&output, call.json)).unwrap_or_else(|error| {
+    let status =
+        result.and_then(|output| print(&call.shown(&output)).map(|()| u8::from(output.failed).into()));
+    status.unwrap_or_else(|error| {
         let (label, status) = match error.kind() {
             ErrorKind::Usage => ("error: ", 2),
             ErrorKind::Interrupted => ("", INTERRUPTED),
@@ -59,13 +53,12 @@ fn stop_on_signal(context: &Context) -> io::Result<()> {
     })
 }
 
-fn print(output: &Output, as_json: bool) -> Result<ExitCode> {
-    let shown = if as_json { output.json.to_string() } else { output.text.trim_end().to_owned() };
+fn print(shown: &str) -> Result<()> {
     let written = if shown.is_empty() { Ok(()) } else { writeln!(io::stdout(), "{shown}") };
     match written {
         Err(cause) if cause.kind() != io::ErrorKind::BrokenPipe => {
             Err(Error::failure(format!("cannot write the result: {cause}")))
         }
-        _ => Ok(u8::from(output.failed).into()),
+        _ => Ok(()),
     }
 }

@@ -197,17 +197,3 @@ fn exact_odds_resume_from_the_shards_that_are_there() {
     assert!(shards[0].exists());
     assert_eq!(fs::read(&shards[1]).unwrap(), kept);
 }
-
-#[test]
-fn the_root_crate_keeps_its_rust_items() {
-    use clap::Parser;
-
-    let call =
-        parlour::Call::try_parse_from(["parlour", "perft", "draughts", "--depth", "3", "--json"]).unwrap();
-    let output: parlour::Output = call.run(&parlour_jobs::Context::default()).unwrap();
-    let parlour::Output { json, text, sections, failed, .. } = output;
-    let _: Vec<parlour_report::Section> = sections;
-    assert!(call.json && !failed && text.contains("302"));
-    assert_eq!(json["nodes"], 302);
-    assert!(parlour::Output::default().text.is_empty());
-}

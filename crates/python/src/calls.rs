@@ -3,8 +3,8 @@
 use std::ffi::OsString;
 use std::sync::Arc;
 
-use clap::Parser;
-use parlour::{Call, Registry};
+use parlour::Registry;
+use parlour_study::Command;
 use pyo3::exceptions::{PySystemExit, PyValueError};
 use pyo3::prelude::*;
 use pyo3::types::PyBytes;
@@ -14,7 +14,8 @@ use crate::{exception, host, object};
 /// Does a command whose arguments are a JSON object, and returns its result as one.
 #[pyfunction]
 pub(crate) fn call(command: &str, arguments: &str, host: &Bound<'_, PyAny>) -> PyResult<String> {
-    let call = parlour_study::Call::new(command, object(arguments)?).map_err(exception)?;
+    let keys = object(arguments)?;
+    let call = Command::named(command).and_then(|command| command.call_with_keys(keys)).map_err(exception)?;
     host::run(host, move |context| Ok(call.run(&Registry::default(), context)?.json.to_string()))
 }
 
@@ -31,13 +32,14 @@ pub(crate) fn serve_task<'py>(task: &[u8], host: &Bound<'py, PyAny>) -> PyResult
 
 /// The program's arguments. Making one from wrong ones, or from `--help`, prints and exits as the program does.
 #[pyclass(frozen, module = "parlour._native")]
-pub(crate) struct CommandLine(Arc<Call>);
+pub(crate) struct CommandLine(Arc<parlour::CommandLine>);
 
 #[pymethods]
 impl CommandLine {
     #[new]
     fn new(words: Vec<OsString>) -> PyResult<Self> {
-        let call = Call::try_parse_from([OsString::from("parlour")].into_iter().chain(words));
+        let words = [OsString::from("parlour")].into_iter().chain(words);
+        let call = parlour::CommandLine::parse(Registry::default(), words);
         call.map(|call| Self(Arc::new(call))).map_err(|refusal| {
             refusal.print().ok();
             PySystemExit::new_err(refusal.exit_code())
@@ -53,6 +55,6 @@ impl CommandLine {
     fn run(&self, host: &Bound<'_, PyAny>) -> PyResult<(String, bool)> {
         let call = self.0.clone();
         let output = host::run(host, move |context| call.run(context))?;
-        Ok((if self.0.json { output.json.to_string() } else { output.text }, output.failed))
+        Ok((self.0.shown(&output), output.failed))
     }
 }

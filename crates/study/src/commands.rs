@@ -1,67 +1,88 @@
-//! Jobs by name, as Python and a cluster's workers ask for them.
+//! Jobs as values, which read their specs from flags or from keys.
 
-use parlour_core::dominoes::Dominoes;
-use parlour_core::{Error, Result, text};
-use parlour_jobs::{Context, Task};
+use clap::ArgMatches;
+use parlour_core::Result;
+use parlour_jobs::{Context, Task, keys};
 use serde_json::{Map, Value};
 
-use crate::job::{Command, STEPS};
-use crate::jobs::curves::LogSpec;
-use crate::{AnalyseSpec, AnyJob, BenchSpec, BuildTablesSpec, ExperimentSpec, GradeSpec, Output, PerftSpec};
-use crate::{ProbeSpec, Registry, ReplaySpec, StatsSpec, experiment};
+use crate::game_job::GameJob;
+use crate::jobs::{self, JobList, Offer, UserJob};
+use crate::prepared::Prepared;
+use crate::{Job, Output, Present, Registry};
 
-const OTHERS: &[Command] = &[
-    Command::of::<ExperimentSpec>("run"),
-    Command::of::<AnalyseSpec>("analyse"),
-    Command::of::<PerftSpec>("perft"),
-    Command::of::<ReplaySpec>("replay"),
-    Command::of::<StatsSpec>("stats"),
-    Command::of::<BuildTablesSpec>("endgames build"),
-    Command::of::<ProbeSpec>("endgames probe"),
-    Command::of::<GradeSpec>("endgames grade"),
-    Command::of::<BenchSpec>("bench"),
-    Command::of::<LogSpec>("log"),
-];
-
-/// A job, and the threads that it is to have.
-pub struct Call {
-    job: Box<dyn AnyJob>,
-    threads: Option<u16>,
+/// A job whose type is no longer known, and whose result is only to be shown.
+pub(crate) trait AnyJob: Send + Sync {
+    fn prepare_output(&self, games: &Registry, context: &Context) -> Result<Prepared<Output>>;
 }
 
-impl Call {
-    /// The job called `name`, from the keys of its spec and `threads`.
-    pub fn new(name: &str, mut keys: Map<String, Value>) -> Result<Self> {
-        let commands = || STEPS.iter().chain(OTHERS);
-        let unknown =
-            || text::unknown("command", name, &commands().map(|known| known.name).collect::<Vec<_>>());
-        let count = |threads: Value| {
-            let count = threads.as_u64().filter(|count| (1..=1024).contains(count)).map(|count| count as u16);
-            count.ok_or_else(|| Error::usage(format!("`threads` must be from 1 to 1024, not {threads}")))
-        };
-        let threads = keys.remove("threads").map(count).transpose()?;
-        Ok(Self {
-            job: commands().find(|known| known.name == name).ok_or_else(unknown)?.read(keys, &["threads"])?,
-            threads,
-        })
-    }
-
-    /// Does the job on a thread pool of its own.
-    pub fn run(&self, games: &Registry, context: &Context) -> Result<Output> {
-        parlour_jobs::with_threads(self.threads, || self.job.prepare_output(games, context)?.run(context))
+impl<J: Job<Result: Present>> AnyJob for J {
+    fn prepare_output(&self, games: &Registry, context: &Context) -> Result<Prepared<Output>> {
+        Ok(self.prepare(games, context)?.map(|result| result.output()))
     }
 }
 
-/// Does a [`Task`] that a job sent to a cluster, and returns the bytes that the job expects back.
-pub fn serve_task(mut task: Task, games: &Registry, context: &Context) -> Result<Vec<u8>> {
-    let mut context = context.clone();
-    (context.files, context.cluster) = (std::mem::take(&mut task.files).into(), None);
-    match task.kind.as_str() {
-        "exploit" => crate::jobs::exploit::exact::serve(&task, &context),
-        "sweep" => experiment::serve(&task, games, &context),
-        "open-hands" => {
-            parlour_odds::serve_open_hands(&Dominoes::from_spec(&task.game.parse()?)?, &task, &context)
+/// A kind of job, for those who have its name and not its type.
+#[derive(Clone, Copy, Debug)]
+pub struct Command {
+    /// See [`Job::NAME`].
+    pub name: &'static str,
+    /// Where users can ask for it.
+    pub offer: Offer,
+    /// The keys of its spec in their order, each with its empty value.
+    pub keys: fn() -> Map<String, Value>,
+    /// Adds its flags and its help to a command.
+    pub add_flags: fn(clap::Command) -> clap::Command,
+    pub(crate) tasks: &'static [&'static str],
+    pub(crate) serve: fn(&Task, &Registry, &Context) -> Result<Vec<u8>>,
+    pub(crate) read_flags: fn(&ArgMatches) -> Result<Box<dyn AnyJob>, clap::Error>,
+    read_keys: KeyReader,
+}
+
+type KeyReader = fn(&str, Map<String, Value>, &[&str]) -> Result<Box<dyn AnyJob>>;
+
+impl JobList for Vec<Command> {
+    fn offer<J: UserJob>(&mut self, offer: Offer) {
+        self.push(Command::of::<J>(offer));
+    }
+
+    fn compile_for_each_game<J: GameJob>(&mut self) {}
+}
+
+impl Command {
+    pub(crate) fn of<J: UserJob>(offer: Offer) -> Self {
+        Self {
+            name: J::NAME,
+            offer,
+            keys: || keys::of(&J::default()),
+            add_flags: J::augment_args,
+            tasks: J::TASKS,
+            serve: J::serve,
+            read_flags: |flags| Ok(Box::new(J::from_arg_matches(flags)?)),
+            read_keys: |what, keys, known| Ok(Box::new(keys::read::<J>(what, keys, known)?)),
         }
-        _ => games.game(&task.game)?.serve(&task, &context),
+    }
+
+    /// Those of the list of jobs.
+    pub(crate) fn listed() -> Vec<Self> {
+        let mut commands = Vec::new();
+        jobs::list(&mut commands);
+        commands
+    }
+
+    /// Those that can be steps of an experiment.
+    pub(crate) fn steps() -> impl Iterator<Item = Self> {
+        Self::listed().into_iter().filter(|command| command.offer == Offer::Step)
+    }
+
+    /// Whether its work can go to a cluster.
+    pub fn uses_cluster(&self) -> bool {
+        !self.tasks.is_empty()
+    }
+
+    /// The spec with these `keys`. `other_keys` may also be suggested for one that is unknown.
+    pub(crate) fn read(&self, keys: Map<String, Value>, other_keys: &[&str]) -> Result<Box<dyn AnyJob>> {
+        let own = (self.keys)();
+        let known: Vec<_> = own.keys().map(String::as_str).chain(other_keys.iter().copied()).collect();
+        (self.read_keys)(&format!("{} key", self.name), keys, &known)
     }
 }

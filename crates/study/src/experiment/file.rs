@@ -3,7 +3,7 @@
 use parlour_core::text::{self, quote};
 use serde_json::Value;
 
-use crate::job::{Command, STEPS};
+use crate::commands::Command;
 use crate::toml_file::{self, Content, Entry, Mistake, Node, normal};
 
 /// The version of experiment files and of `results.json`.
@@ -76,7 +76,7 @@ impl Experiment {
             return Err(Mistake::new(node.line, format!("an experiment has at most {MAX_STEPS} steps")));
         }
         if tables.is_empty() && mistakes.is_empty() {
-            let steps = text::list(STEPS.iter().map(|command| format!("[[{}]]", command.name)));
+            let steps = text::list(Command::steps().map(|command| format!("[[{}]]", command.name)));
             return Err(Mistake::new(1, format!("there is nothing to do; add one of {steps}")));
         }
         for (command, node) in tables {
@@ -161,8 +161,9 @@ impl Step {
 }
 
 fn step_command(name: &str, node: &Node) -> Result<Command, Mistake> {
-    STEPS.iter().copied().find(|command| command.name == name).ok_or_else(|| {
-        let choices: Vec<_> = TOP_KEYS.into_iter().chain(STEPS.iter().map(|command| command.name)).collect();
+    Command::steps().find(|command| command.name == name).ok_or_else(|| {
+        let choices: Vec<_> =
+            TOP_KEYS.into_iter().chain(Command::steps().map(|command| command.name)).collect();
         Mistake { line: node.line, error: text::unknown("key or step", name, &choices) }
     })
 }

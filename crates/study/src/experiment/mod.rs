@@ -15,7 +15,7 @@ use std::collections::BTreeSet;
 use std::path::{Path, PathBuf};
 
 use parlour_core::{Error, Result};
-use parlour_jobs::Context;
+use parlour_jobs::{Context, Task};
 use parlour_report::{Report, Section, Table};
 use parlour_storage::files;
 use serde_json::{Value, json};
@@ -24,7 +24,6 @@ use self::chapter::Chapter;
 use self::file::{Experiment, Step};
 use self::folder::{ExperimentFolder, Record, Results};
 use self::plan::Run;
-pub(crate) use self::remote::serve;
 use self::step::Runner;
 use crate::prepared::Prepared;
 use crate::toml_file::Mistake;
@@ -71,6 +70,12 @@ pub struct ExperimentResult {
 
 impl Job for ExperimentSpec {
     type Result = ExperimentResult;
+    const NAME: &str = "run";
+    const TASKS: &[&str] = &["sweep"];
+
+    fn serve(task: &Task, games: &Registry, context: &Context) -> Result<Vec<u8>> {
+        remote::serve(task, games, context)
+    }
 
     fn prepare(&self, games: &Registry, context: &Context) -> Result<Prepared<ExperimentResult>> {
         let (path, mut mistakes) = (&self.experiment, Vec::new());

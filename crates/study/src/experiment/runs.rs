@@ -14,7 +14,7 @@ use super::plan::Run;
 use crate::jobs::curves::METRICS;
 use crate::prepared::Prepared;
 use crate::toml_file::Mistake;
-use crate::{Output, Registry, TrainSpec};
+use crate::{Job, Output, Registry, TrainSpec};
 
 pub(super) const WEIGHTS: &str = "latest.safetensors";
 const CHECKPOINTS: &str = "checkpoints";
@@ -51,7 +51,7 @@ pub(super) fn check(
                 return Ok(Vec::new());
             }
             let (spec, context) = &trainings[id];
-            games.game(&spec.game)?.untrained(spec, &context.silent())
+            Ok(spec.prepare(games, &context.silent())?.stand_in.map(|make| make()).unwrap_or_default())
         };
         let checked = keys(step, run, out).and_then(|keys| {
             let job = step.command.read(keys.clone(), &STEP_KEYS)?;

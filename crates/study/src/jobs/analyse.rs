@@ -11,8 +11,9 @@ use parlour_report::{Cell, Section, Table};
 use serde_json::json;
 
 use super::exploit::tells_chances;
+use crate::game_job::GameJob;
 use crate::prepared::Prepared;
-use crate::{Output, Present};
+use crate::{Job, Output, Present, Registry};
 
 /// With fewer of the games fitting how the other seats have played, all the games count.
 const MIN_INFERRED: u64 = 100;
@@ -69,22 +70,19 @@ pub struct AnalyseResult {
     search: Option<&'static str>,
 }
 
-impl AnalyseSpec {
-    /// The games that are played on from each move, unless `games` is given.
-    #[doc(hidden)]
-    pub const GAMES: u64 = 10_000;
+impl Job for AnalyseSpec {
+    type Result = AnalyseResult;
+    const NAME: &str = "analyse";
 
-    /// The strongest agent that is quick enough to play them.
-    #[doc(hidden)]
-    pub fn playout_agent(game: &Dominoes) -> &'static str {
-        if player(game, "equilibrium", &Context::default()).is_ok() { "equilibrium" } else { "net:sims=0" }
+    fn prepare(&self, games: &Registry, context: &Context) -> Result<Prepared<Self::Result>> {
+        games.game(&self.game)?.prepare(self, context)
     }
+}
 
-    pub(crate) fn prepare_for<G: Roster>(
-        &self,
-        game: &G,
-        context: &Context,
-    ) -> Result<Prepared<AnalyseResult>> {
+impl GameJob for AnalyseSpec {
+    type Part = Prepared<AnalyseResult>;
+
+    fn prepare_for<G: Roster>(&self, game: &G, context: &Context) -> Result<Self::Part> {
         if self.hand.is_some() && self.position.is_some() {
             return Err(Error::usage("give either --hand or --position, not both"));
         }
@@ -145,6 +143,18 @@ impl AnalyseSpec {
                 _ => playing.with_turn(sees_all, of_turn),
             }
         }))
+    }
+}
+
+impl AnalyseSpec {
+    /// The games that are played on from each move, unless `games` is given.
+    #[doc(hidden)]
+    pub const GAMES: u64 = 10_000;
+
+    /// The strongest agent that is quick enough to play them.
+    #[doc(hidden)]
+    pub fn playout_agent(game: &Dominoes) -> &'static str {
+        if player(game, "equilibrium", &Context::default()).is_ok() { "equilibrium" } else { "net:sims=0" }
     }
 
     /// The odds of `seat` after it makes a move, when `playout` plays every seat.

@@ -15,8 +15,9 @@ use parlour_report::{Cell, Section, Table};
 use serde_json::{Value, json};
 
 use super::replay::finish;
+use crate::game_job::GameJob;
 use crate::prepared::Prepared;
-use crate::{Output, Present};
+use crate::{Job, Output, Present, Registry};
 
 /// The games that are held in memory at once.
 const GAMES_AT_ONCE: usize = 1024;
@@ -81,8 +82,20 @@ impl Work for Annotating<'_> {
     }
 }
 
-impl AnnotateSpec {
-    pub(crate) fn annotator<G: Roster>(&self, game: &G, context: &Context) -> Result<Annotator> {
+impl Job for AnnotateSpec {
+    type Result = AnnotateResult;
+    const NAME: &str = "annotate";
+
+    fn prepare(&self, games: &Registry, context: &Context) -> Result<Prepared<AnnotateResult>> {
+        self.prepare_with(|game| games.game(game)?.prepare(self, context), context)
+    }
+}
+
+/// Its games are those that its file names.
+impl GameJob for AnnotateSpec {
+    type Part = Annotator;
+
+    fn prepare_for<G: Roster>(&self, game: &G, context: &Context) -> Result<Annotator> {
         let player = player(game, self.agent.as_deref().unwrap_or(G::ANNOTATOR), context)
             .map_err(|error| error.about("agent"))?;
         let (game, seed, files) = (game.clone(), self.seed, Player::all_files(std::slice::from_ref(&player)));
@@ -92,6 +105,19 @@ impl AnnotateSpec {
             Ok(Box::new(review) as Judgements)
         };
         Ok(Annotator { review: Box::new(review), files })
+    }
+}
+
+impl AnnotateSpec {
+    /// What the job would find in `record`, as game `number` of its file.
+    pub fn review(
+        &self,
+        number: u64,
+        record: &Record,
+        games: &Registry,
+        context: &Context,
+    ) -> Result<Judgements> {
+        (games.game(&record.game)?.prepare(self, context)?.review)(number, record)
     }
 
     /// The chosen games with their numbers. A doubt about how one was read gets a warning.
@@ -108,7 +134,7 @@ impl AnnotateSpec {
     }
 
     /// `annotator` makes the annotator of the game that it is given the name of.
-    pub(crate) fn prepare_with(
+    fn prepare_with(
         &self,
         annotator: impl Fn(&str) -> Result<Annotator>,
         context: &Context,

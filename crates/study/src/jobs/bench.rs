@@ -12,7 +12,7 @@ use parlour_report::{Cell, Section, Table};
 use parlour_selfplay::{SelfPlay, Settings, Trainer};
 
 use crate::prepared::Prepared;
-use crate::{Output, Present};
+use crate::{Job, Output, Present, Registry};
 
 /// Measure rates per CPU second on one thread
 #[derive(Clone, Debug, Default, clap::Args, serde::Serialize, serde::Deserialize)]
@@ -34,8 +34,11 @@ pub struct BenchSpec {
 /// The name, the unit and the rate of each measure.
 pub struct BenchResult([(&'static str, &'static str, u64); 5]);
 
-impl BenchSpec {
-    pub(crate) fn check(&self, _context: &Context) -> Result<Prepared<BenchResult>> {
+impl Job for BenchSpec {
+    type Result = BenchResult;
+    const NAME: &str = "bench";
+
+    fn prepare(&self, _games: &Registry, _context: &Context) -> Result<Prepared<BenchResult>> {
         let (seconds, depth, seed) = (self.seconds.unwrap_or(2.0), self.depth.unwrap_or(12), self.seed);
         if !(0.0..=3600.0).contains(&seconds) || !(1..=14).contains(&depth) {
             return Err(Error::usage(format!(

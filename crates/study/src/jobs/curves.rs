@@ -12,7 +12,7 @@ use serde_json::json;
 
 use crate::pool::{self, grouped};
 use crate::prepared::Prepared;
-use crate::{Output, Present, Saved};
+use crate::{Job, Output, Present, Registry, Saved};
 
 pub(crate) const METRICS: &str = "metrics.csv";
 const MAX_METRICS: u64 = 64 << 20;
@@ -46,7 +46,7 @@ fn read_points(path: &Path, text: &str) -> Result<Vec<Point>> {
 }
 
 /// One measurement of a net that is trained outside parlour, to be added to its run's `metrics.csv`.
-#[derive(Clone, Debug, Default, Serialize, Deserialize)]
+#[derive(Clone, Debug, Default, clap::Args, Serialize, Deserialize)]
 #[serde(default, deny_unknown_fields)]
 pub(crate) struct LogSpec {
     out: PathBuf,
@@ -60,16 +60,22 @@ pub(crate) struct LogSpec {
     policy_loss: Option<f64>,
     opponent: String,
     score: f64,
+    #[arg(skip)]
     score_ci: [f64; 2],
     measured_games: u64,
 }
 
-impl LogSpec {
-    pub(crate) fn check(&self, _context: &Context) -> Result<Prepared<Saved<CurvesResult>>> {
+impl Job for LogSpec {
+    type Result = Saved<CurvesResult>;
+    const NAME: &str = "log";
+
+    fn prepare(&self, _games: &Registry, _context: &Context) -> Result<Prepared<Saved<CurvesResult>>> {
         let spec = self.clone();
         Ok(Prepared::new(Default::default(), move |_| spec.append()))
     }
+}
 
+impl LogSpec {
     fn append(&self) -> Result<Saved<CurvesResult>> {
         let (path, manifest) =
             (self.out.join(METRICS), Manifest::new("log of a run", json!({ "game": self.game })));
@@ -130,8 +136,11 @@ pub struct CurvesSpec {
 /// The measurements of some runs, each under its name without its seed.
 pub struct CurvesResult(Vec<(String, Vec<Point>)>);
 
-impl CurvesSpec {
-    pub(crate) fn check(&self, context: &Context) -> Result<Prepared<Saved<CurvesResult>>> {
+impl Job for CurvesSpec {
+    type Result = Saved<CurvesResult>;
+    const NAME: &str = "curves";
+
+    fn prepare(&self, _games: &Registry, context: &Context) -> Result<Prepared<Saved<CurvesResult>>> {
         let (paths, out): (Vec<_>, _) =
             (self.runs.iter().map(|run| run.join(METRICS)).collect(), self.out.clone());
         let read = |(run, path): (&PathBuf, &PathBuf)| {

@@ -12,7 +12,7 @@ use parlour_report::{Cell, Estimate, Section, Table};
 use serde_json::json;
 
 use crate::prepared::Prepared;
-use crate::{Output, Present};
+use crate::{Job, Output, Present, Registry};
 
 const MAX_POSITIONS: u64 = 1_000_000_000;
 
@@ -32,8 +32,11 @@ pub struct BuildTablesSpec {
 /// What the tables in a folder hold.
 pub struct TablesResult(Vec<Summary>, PathBuf);
 
-impl BuildTablesSpec {
-    pub(crate) fn check(&self, _context: &Context) -> Result<Prepared<TablesResult>> {
+impl Job for BuildTablesSpec {
+    type Result = TablesResult;
+    const NAME: &str = "endgames build";
+
+    fn prepare(&self, _games: &Registry, _context: &Context) -> Result<Prepared<TablesResult>> {
         let Self { pieces, out } = self.clone();
         Ok(Prepared::new(Default::default(), move |context| {
             Ok(TablesResult(Tables::build(&out, pieces, context)?.summaries(), out))
@@ -91,8 +94,11 @@ pub struct ProbeResult {
     position: Position,
 }
 
-impl ProbeSpec {
-    pub(crate) fn check(&self, context: &Context) -> Result<Prepared<ProbeResult>> {
+impl Job for ProbeSpec {
+    type Result = ProbeResult;
+    const NAME: &str = "endgames probe";
+
+    fn prepare(&self, _games: &Registry, context: &Context) -> Result<Prepared<ProbeResult>> {
         let position = *Draughts::English.read_position(Some(&self.fen), context)?.position();
         let (pieces, folder) = (position.piece_count(), self.tables.clone());
         if pieces > MAX_VERDICT_PIECES {
@@ -188,8 +194,11 @@ pub struct GradeResult {
     rows: Vec<[[u64; 2]; 4]>,
 }
 
-impl GradeSpec {
-    pub(crate) fn check(&self, context: &Context) -> Result<Prepared<GradeResult>> {
+impl Job for GradeSpec {
+    type Result = GradeResult;
+    const NAME: &str = "endgames grade";
+
+    fn prepare(&self, _games: &Registry, context: &Context) -> Result<Prepared<GradeResult>> {
         let (positions, endings, seed) =
             (self.positions.unwrap_or(10_000), self.endings.unwrap_or(100), self.seed);
         if positions == 0

@@ -3,13 +3,14 @@
 use parlour_agents::{Roster, player};
 use parlour_core::Result;
 use parlour_eval::{MatchResult, play_match_with};
-use parlour_jobs::Context;
+use parlour_jobs::{Context, Task};
 use parlour_report::Cell;
 
-use super::contest::{contest_spec, write_report};
+use super::contest::{adjudicator, contest_spec, write_report};
 use super::stats::{Numbers, sequential_test};
+use crate::game_job::GameJob;
 use crate::prepared::Prepared;
-use crate::{Output, Present, Saved};
+use crate::{Job, Output, Present, Registry, Saved};
 
 contest_spec! {
     /// Play one agent against another, in pairs with the sides swapped
@@ -34,12 +35,24 @@ contest_spec! {
     }
 }
 
-impl MatchSpec {
-    pub(crate) fn prepare_for<G: Roster>(
-        &self,
-        game: &G,
-        context: &Context,
-    ) -> Result<Prepared<Saved<MatchResult>>> {
+impl Job for MatchSpec {
+    type Result = Saved<MatchResult>;
+    const NAME: &str = "match";
+    const TASKS: &[&str] = &["match"];
+
+    fn prepare(&self, games: &Registry, context: &Context) -> Result<Prepared<Self::Result>> {
+        games.game(&self.game)?.prepare(self, context)
+    }
+
+    fn serve(task: &Task, games: &Registry, context: &Context) -> Result<Vec<u8>> {
+        games.game(&task.game)?.serve::<Self>(task, context)
+    }
+}
+
+impl GameJob for MatchSpec {
+    type Part = Prepared<Saved<MatchResult>>;
+
+    fn prepare_for<G: Roster>(&self, game: &G, context: &Context) -> Result<Self::Part> {
         let named = |name, key| player(game, name, context).map_err(|error| error.about(key));
         let players = [named(&self.a, "a")?, named(&self.b, "b")?];
         let mut shared = self.shared();
@@ -54,6 +67,11 @@ impl MatchSpec {
             let report = write_report("A match", section, &result.json(), &contest.conditions)?;
             Ok(Saved { result, report })
         }))
+    }
+
+    fn serve_for<G: Roster>(game: &G, task: &Task, context: &Context) -> Result<Vec<u8>> {
+        let player = |name: &str| player(game, name, context);
+        parlour_eval::serve(game, task, player, |folder| adjudicator(game, folder), context)
     }
 }
 

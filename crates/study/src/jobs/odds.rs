@@ -2,12 +2,14 @@
 
 use std::path::PathBuf;
 
-use parlour_core::{Error, Game, Result};
+use parlour_core::dominoes::Dominoes;
+use parlour_core::{Error, Result};
+use parlour_jobs::{Context, Task};
 use parlour_odds::{By, Findings, Query, Question};
 use parlour_report::Cell;
 
 use crate::prepared::Prepared;
-use crate::{Output, Present};
+use crate::{Job, Output, Present, Registry};
 
 const EXAMPLES: &str = "\
 Examples:
@@ -63,8 +65,38 @@ pub struct OddsSpec {
     pub seed: u64,
 }
 
+impl Job for OddsSpec {
+    type Result = Findings;
+    const NAME: &str = "odds";
+    const TASKS: &[&str] = &["odds", "open-hands"];
+
+    fn prepare(&self, games: &Registry, context: &Context) -> Result<Prepared<Findings>> {
+        let game = games.game(&self.game)?;
+        let query = game.query(&self.question()?, context)?;
+        // Minutes of solving are kept even when no folder is named, so that an interruption loses little.
+        let usual =
+            || format!("runs/odds-{}-seat-{}", game.to_string().replace([':', ',', '='], "-"), self.seat);
+        let out = self.out.clone().or_else(|| query.is_long().then(|| usual().into()));
+        Ok(Prepared::new(query.files(), move |context| {
+            let findings = query.answer(out.as_deref(), context)?;
+            out.inspect(|out| context.note(&format!("The tables and report.html are in {}", out.display())));
+            Ok(findings)
+        }))
+    }
+
+    fn serve(task: &Task, games: &Registry, context: &Context) -> Result<Vec<u8>> {
+        let game = games.game(&task.game)?;
+        match game.rules::<Dominoes>() {
+            Some(dominoes) if task.kind == "open-hands" => {
+                parlour_odds::serve_open_hands(dominoes, task, context)
+            }
+            _ => Query::serve(task, |question| game.query(question, context), context),
+        }
+    }
+}
+
 impl OddsSpec {
-    pub(crate) fn question(&self) -> Result<Question> {
+    fn question(&self) -> Result<Question> {
         if self.exact == self.games.is_some() {
             return Err(Error::usage(
                 "give either --exact, to go through every deal, or --games N, to sample",
@@ -76,18 +108,6 @@ impl OddsSpec {
         (question.games, question.seat, question.hand) = (games, seat, hand);
         (question.by, question.study, question.seed) = (by, study, seed);
         Ok(question)
-    }
-
-    pub(crate) fn prepare_for(&self, game: &impl Game, query: Query) -> Prepared<Findings> {
-        // Minutes of solving are kept even when no folder is named, so that an interruption loses little.
-        let usual =
-            || format!("runs/odds-{}-seat-{}", game.to_string().replace([':', ',', '='], "-"), self.seat);
-        let out = self.out.clone().or_else(|| query.is_long().then(|| usual().into()));
-        Prepared::new(query.files(), move |context| {
-            let findings = query.answer(out.as_deref(), context)?;
-            out.inspect(|out| context.note(&format!("The tables and report.html are in {}", out.display())));
-            Ok(findings)
-        })
     }
 }
 

@@ -6,8 +6,9 @@ use parlour_jobs::Context;
 use rayon::prelude::*;
 use serde_json::json;
 
+use crate::game_job::GameJob;
 use crate::prepared::Prepared;
-use crate::{Output, Present};
+use crate::{Job, Output, Present, Registry};
 
 const MAX_DEPTH: u32 = 100;
 /// Count the move sequences of a given length
@@ -38,12 +39,19 @@ pub struct PerftResult {
     pub nodes: u64,
 }
 
-impl PerftSpec {
-    pub(crate) fn prepare_for<G: Roster>(
-        &self,
-        game: &G,
-        context: &Context,
-    ) -> Result<Prepared<PerftResult>> {
+impl Job for PerftSpec {
+    type Result = PerftResult;
+    const NAME: &str = "perft";
+
+    fn prepare(&self, games: &Registry, context: &Context) -> Result<Prepared<Self::Result>> {
+        games.game(&self.game)?.prepare(self, context)
+    }
+}
+
+impl GameJob for PerftSpec {
+    type Part = Prepared<PerftResult>;
+
+    fn prepare_for<G: Roster>(&self, game: &G, context: &Context) -> Result<Self::Part> {
         let (game, depth) = (game.clone(), self.depth);
         if depth > MAX_DEPTH {
             return Err(Error::usage(format!("--depth must be from 0 to {MAX_DEPTH}, not {depth}")));

@@ -12,7 +12,7 @@ use parlour_report::{Axis, Categories, Cell, Section, Table};
 use serde_json::{Value, json};
 
 use crate::prepared::Prepared;
-use crate::{Output, Present};
+use crate::{Job, Output, Present, Registry};
 
 const LISTED_PROBLEMS: u64 = 10;
 const LISTED_UNLINKED: usize = 10;
@@ -52,15 +52,20 @@ struct Reading {
     used: u64,
 }
 
-impl RateSpec {
-    pub(crate) fn check(&self, _context: &Context) -> Result<Prepared<RateResult>> {
+impl Job for RateSpec {
+    type Result = RateResult;
+    const NAME: &str = "rate";
+
+    fn prepare(&self, _games: &Registry, _context: &Context) -> Result<Prepared<RateResult>> {
         if self.files.is_empty() {
             return Err(Error::usage("rate needs a file of games").about("files"));
         }
         let spec = self.clone();
         Ok(Prepared::new([self.files.clone(), Vec::new()], move |context| spec.rate(context)))
     }
+}
 
+impl RateSpec {
     fn rate(&self, context: &Context) -> Result<RateResult> {
         let mut reading = Reading::default();
         self.files.iter().try_for_each(|path| reading.add_file(path, context))?;

@@ -10,7 +10,7 @@ use parlour_records::{Entry, Problem, Reader, Writer};
 use serde_json::json;
 
 use crate::prepared::Prepared;
-use crate::{Output, Present};
+use crate::{Job, Output, Present, Registry};
 
 /// Past these, problems are counted and not listed, so that memory does not grow with the file.
 const LISTED_ERRORS: usize = 50_000;
@@ -55,8 +55,11 @@ pub struct ReplayResult {
     spec: ReplaySpec,
 }
 
-impl ReplaySpec {
-    pub(crate) fn check(&self, _context: &Context) -> Result<Prepared<ReplayResult>> {
+impl Job for ReplaySpec {
+    type Result = ReplayResult;
+    const NAME: &str = "replay";
+
+    fn prepare(&self, _games: &Registry, _context: &Context) -> Result<Prepared<ReplayResult>> {
         if self.to.is_some() && self.syntax_only {
             return Err(Error::usage("--to writes checked games, so it cannot go with --syntax-only"));
         }

@@ -10,7 +10,9 @@ use parlour_net::{Encoded, InputSet};
 use parlour_selfplay::{Exported, Guide, SelfPlay, Settings};
 use serde_json::{Map, Value};
 
+use crate::game_job::GameJob;
 use crate::prepared::Prepared;
+use crate::{Job, Registry};
 
 const MAX_GAMES: u64 = 100_000;
 
@@ -45,12 +47,19 @@ pub struct SamplesResult {
     pub features_per_move: usize,
 }
 
-impl SamplesSpec {
-    pub(crate) fn prepare_for<G: Roster>(
-        &self,
-        game: &G,
-        context: &Context,
-    ) -> Result<Prepared<SamplesResult>> {
+impl Job for SamplesSpec {
+    type Result = SamplesResult;
+    const NAME: &str = "samples";
+
+    fn prepare(&self, games: &Registry, context: &Context) -> Result<Prepared<Self::Result>> {
+        games.game(&self.game)?.prepare(self, context)
+    }
+}
+
+impl GameJob for SamplesSpec {
+    type Part = Prepared<SamplesResult>;
+
+    fn prepare_for<G: Roster>(&self, game: &G, context: &Context) -> Result<Self::Part> {
         let games = self.games;
         if !(1..=MAX_GAMES).contains(&games) {
             let most = thousands(MAX_GAMES);

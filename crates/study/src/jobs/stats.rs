@@ -7,7 +7,7 @@ use parlour_jobs::Context;
 use parlour_report::Section;
 
 use crate::prepared::Prepared;
-use crate::{Output, Present};
+use crate::{Job, Output, Present, Registry};
 
 /// Compute a match's statistics from its pair counts
 #[derive(Clone, Debug, Default, clap::Args, serde::Serialize, serde::Deserialize)]
@@ -78,8 +78,11 @@ pub struct StatsResult {
     pub sprt: Option<Sprt>,
 }
 
-impl StatsSpec {
-    pub(crate) fn check(&self, _context: &Context) -> Result<Prepared<StatsResult>> {
+impl Job for StatsSpec {
+    type Result = StatsResult;
+    const NAME: &str = "stats";
+
+    fn prepare(&self, _games: &Registry, _context: &Context) -> Result<Prepared<StatsResult>> {
         let counts = self.pairs.read("five counts of 0 or more, as in 34,54,63,64,75");
         let pairs = counts.and_then(Pairs::new).map_err(|error| error.at("pairs"))?;
         let sprt = sequential_test(self.sprt.as_ref(), self.sprt_model.as_deref())?;

@@ -6,8 +6,9 @@ use parlour_eval::{Anchor, Format, TournamentResult, play_tournament_with};
 use parlour_jobs::Context;
 
 use super::contest::{contest_spec, entrants, write_report};
+use crate::game_job::GameJob;
 use crate::prepared::Prepared;
-use crate::{Output, Present, Saved};
+use crate::{Job, Output, Present, Registry, Saved};
 
 /// So many columns of scores fit a terminal.
 const WIDEST_CROSS_TABLE: usize = 16;
@@ -32,12 +33,19 @@ contest_spec! {
     }
 }
 
-impl TournamentSpec {
-    pub(crate) fn prepare_for<G: Roster>(
-        &self,
-        game: &G,
-        context: &Context,
-    ) -> Result<Prepared<Saved<TournamentResult>>> {
+impl Job for TournamentSpec {
+    type Result = Saved<TournamentResult>;
+    const NAME: &str = "tournament";
+
+    fn prepare(&self, games: &Registry, context: &Context) -> Result<Prepared<Self::Result>> {
+        games.game(&self.game)?.prepare(self, context)
+    }
+}
+
+impl GameJob for TournamentSpec {
+    type Part = Prepared<Saved<TournamentResult>>;
+
+    fn prepare_for<G: Roster>(&self, game: &G, context: &Context) -> Result<Self::Part> {
         let (format, players) = self.field(game, context).map_err(|error| error.about("agents"))?;
         let (mut contest, files) = self.shared().check(game, &players, context)?;
         let names: Vec<_> = players.iter().map(Player::name).collect();
@@ -53,7 +61,9 @@ impl TournamentSpec {
             })
         }))
     }
+}
 
+impl TournamentSpec {
     fn field<G: Roster>(&self, game: &G, context: &Context) -> Result<(Format, Vec<Player<G>>)> {
         let groups = self.agents.iter().map(|typed| entrants(typed, context)).collect::<Result<Vec<_>>>()?;
         let format = if self.gauntlet {

@@ -4,7 +4,7 @@ use std::path::{Path, PathBuf};
 
 use parlour_agents::{Roster, player, read_net};
 use parlour_core::{Error, Player, Result};
-use parlour_jobs::Context;
+use parlour_jobs::{Context, Task};
 use parlour_records::Reader;
 use parlour_report::Cell;
 use parlour_selfplay::{
@@ -12,8 +12,9 @@ use parlour_selfplay::{
 };
 use serde_json::{Map, Value, json};
 
+use crate::game_job::GameJob;
 use crate::prepared::Prepared;
-use crate::{Output, Present, Saved, toml_file};
+use crate::{Job, Output, Present, Registry, Saved, toml_file};
 
 const MAX_CONFIG: u64 = 1 << 20;
 const MAX_SECONDS: f64 = 1e9;
@@ -54,28 +55,50 @@ pub struct TrainSpec {
     pub settings: Map<String, Value>,
 }
 
-impl TrainSpec {
-    pub(crate) fn prepare_for<G: Roster>(&self, game: &G, context: &Context) -> Result<Prepared<Saved<Run>>> {
+impl Job for TrainSpec {
+    type Result = Saved<Run>;
+    const NAME: &str = "train";
+    const TASKS: &[&str] = &["train"];
+
+    fn prepare(&self, games: &Registry, context: &Context) -> Result<Prepared<Self::Result>> {
+        games.game(&self.game)?.prepare(self, context)
+    }
+
+    fn serve(task: &Task, games: &Registry, context: &Context) -> Result<Vec<u8>> {
+        games.game(&task.game)?.serve::<Self>(task, context)
+    }
+}
+
+impl GameJob for TrainSpec {
+    type Part = Prepared<Saved<Run>>;
+
+    fn prepare_for<G: Roster>(&self, game: &G, context: &Context) -> Result<Self::Part> {
         let (game, plan) = (game.clone(), self.plan(game, context)?);
         let [mut files, mut local_files] = Player::all_files(&plan.opponents);
         files.extend(self.config.iter().chain(&self.from).cloned());
         local_files.extend(plan.oracle.as_ref().map(|_| plan.settings.tables.as_str().into()));
         let from = format!("--from {}", self.from.clone().unwrap_or_default().display());
-        Ok(Prepared::new([files, local_files], move |context| {
+        let (rules, settings) = (game.clone(), plan.settings.clone());
+        let untrained = move || {
+            let selfplay = SelfPlay::new(&rules, settings.clone(), 0);
+            Trainer::new(&selfplay, None).net(&selfplay).to_bytes()
+        };
+        let prepared = Prepared::new([files, local_files], move |context| {
             let named = |error: Error| if error.key() == Some(START) { error.at(from) } else { error };
             Ok(Saved {
                 result: train(&game, &plan, context).map_err(named)?,
                 report: Some(plan.folder.join("report.html")),
             })
-        }))
+        });
+        Ok(prepared.with_stand_in(untrained))
     }
 
-    /// A weights file for the game that has learnt nothing, with which later steps of an experiment can be checked.
-    pub(crate) fn untrained<G: Roster>(&self, game: &G, context: &Context) -> Result<Vec<u8>> {
-        let selfplay = SelfPlay::new(game, self.plan(game, context)?.settings, 0);
-        Ok(Trainer::new(&selfplay, None).net(&selfplay).to_bytes())
+    fn serve_for<G: Roster>(game: &G, task: &Task, context: &Context) -> Result<Vec<u8>> {
+        parlour_selfplay::serve(game, task, context)
     }
+}
 
+impl TrainSpec {
     fn length(&self) -> Result<Length> {
         match (self.seconds, self.games) {
             (Some(seconds), None) if seconds > 0.0 && seconds <= MAX_SECONDS => Ok(Length::Seconds(seconds)),

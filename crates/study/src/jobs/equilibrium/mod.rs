@@ -14,8 +14,8 @@ pub use result::EquilibriumResult;
 
 use super::exploit::exact::Hands;
 use super::exploit::two_handed;
-use crate::Saved;
 use crate::prepared::Prepared;
+use crate::{Job, Registry, Saved};
 
 const MAX_HAND: usize = 7;
 const MAX_SECONDS: f64 = 1e9;
@@ -64,9 +64,12 @@ pub struct EquilibriumSpec {
     pub seed: u64,
 }
 
-impl EquilibriumSpec {
-    pub(crate) fn check(&self, context: &Context) -> Result<Prepared<Saved<EquilibriumResult>>> {
-        let game = two_handed(&self.game)?;
+impl Job for EquilibriumSpec {
+    type Result = Saved<EquilibriumResult>;
+    const NAME: &str = "equilibrium";
+
+    fn prepare(&self, games: &Registry, context: &Context) -> Result<Prepared<Saved<EquilibriumResult>>> {
+        let game = two_handed(&self.game, games)?;
         let refusal = |key, reason: String| Err(Error::usage(reason).about(key));
         if game.hand_size() > MAX_HAND {
             return refusal(
@@ -102,7 +105,9 @@ impl EquilibriumSpec {
             run::run(&spec, &game, solver, &files, context)
         }))
     }
+}
 
+impl EquilibriumSpec {
     /// The hands whose responses give the bounds after so many iterations. Each sample is a fresh one.
     fn hands(&self, game: &Dominoes, iterations: u64, is_last: bool) -> Result<Hands> {
         let seed = parlour_core::random::mix(self.seed) ^ iterations;

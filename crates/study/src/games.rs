@@ -1,0 +1,68 @@
+//! The games that come with parlour, and how another joins them and gets every job.
+
+use std::sync::Arc;
+
+use parlour_agents::Roster;
+use parlour_core::dominoes::Dominoes;
+use parlour_core::draughts::Draughts;
+use parlour_core::{Result, Spec};
+use parlour_odds::Query;
+
+use crate::game_job::{GameJob, JobTable};
+use crate::jobs::{self, JobList, Offer, UserJob};
+use crate::registry::{NamedGame, QueryMaker, Registry};
+
+impl Default for Registry {
+    fn default() -> Self {
+        let mut games = Self::empty().with_options("draughts", Draughts::from_spec);
+        games.misnomers = &[("checkers", "draughts")];
+        games.with_odds("dominoes", Dominoes::from_spec, Query::of_hands)
+    }
+}
+
+impl Registry {
+    /// Adds a game that has no options, under the name that it displays.
+    #[must_use]
+    pub fn with<G: Roster>(self, game: G) -> Self {
+        self.with_options(&game.to_string(), move |spec| spec.allow(&[]).map(|()| game.clone()))
+    }
+
+    /// Adds the game called `name`, which `read` makes from the options that follow the name.
+    #[must_use]
+    pub fn with_options<G: Roster>(
+        self,
+        name: &str,
+        read: impl Fn(&Spec) -> Result<G> + Send + Sync + 'static,
+    ) -> Self {
+        self.with_odds(name, read, Query::of_games)
+    }
+
+    /// Adds a game that brings its own way to answer questions about odds.
+    fn with_odds<G: Roster>(
+        mut self,
+        name: &str,
+        read: impl Fn(&Spec) -> Result<G> + Send + Sync + 'static,
+        query: QueryMaker<G>,
+    ) -> Self {
+        let read = move |spec: &Spec| {
+            let mut compiler = Compiler { game: read(spec)?, table: JobTable::default() };
+            jobs::list(&mut compiler);
+            Ok(NamedGame::new(compiler.game, query, compiler.table))
+        };
+        self.insert(name, Arc::new(read));
+        self
+    }
+}
+
+struct Compiler<G> {
+    game: G,
+    table: JobTable,
+}
+
+impl<G: Roster> JobList for Compiler<G> {
+    fn offer<J: UserJob>(&mut self, _offer: Offer) {}
+
+    fn compile_for_each_game<J: GameJob>(&mut self) {
+        self.table.insert::<J>(&self.game);
+    }
+}
