@@ -49,7 +49,7 @@ pub(crate) fn material(turn: &Turn<'_, Draughts>, choice: draughts::Move) -> i32
 /// The heaviest tile; of equals, the one with the higher number, laid so as to cover the higher end.
 pub(crate) fn heaviest(_turn: &Turn<'_, Dominoes>, choice: dominoes::Move) -> i32 {
     match choice {
-        dominoes::Move::Pass | dominoes::Move::DRAW => 0,
+        dominoes::Move::Pass | dominoes::Move::Draw => 0,
         dominoes::Move::Lay { touching, open } => {
             dominoes::Tile::new(touching, open).weight() as i32 * 8 + i32::from(touching)
         }

@@ -75,7 +75,7 @@ pub(crate) const BRANCHES: usize = 7 * 7 + 1;
 pub(crate) fn branch(chosen: Move) -> usize {
     match chosen {
         Move::Lay { touching, open } => usize::from(touching * 7 + open),
-        Move::Pass => BRANCHES - 1,
+        Move::Pass | Move::Draw => BRANCHES - 1,
     }
 }
 

@@ -168,7 +168,7 @@ mod tests {
                     let sign = if playing.to_move() == side_of_a { 1 } else { -1 };
                     let merit = |choice: &&Move| match choice {
                         Move::Lay { open, .. } => sign * i32::from(*open),
-                        Move::Pass => 0,
+                        Move::Pass | Move::Draw => 0,
                     };
                     playing.play(*playing.legal().iter().max_by_key(merit).unwrap());
                 }

@@ -1,8 +1,10 @@
 //! A game as one seat tells it: its own hand, and the moves that everyone saw.
 
+use std::cmp::Reverse;
+
 use super::boneyard::Boneyard;
 use super::{Deals, Dominoes, Line, Move, Tile, TileSet, View, notation};
-use crate::{Error, MAX_SEATS, Result, Seat, Turn};
+use crate::{Error, Game, MAX_SEATS, Result, Seat, Turn, text};
 
 /// A hand and a history that can have happened.
 #[derive(Clone, Debug)]
@@ -15,15 +17,54 @@ pub struct Account {
     pub history: Vec<Move>,
 }
 
+/// Why a list of moves cannot have happened.
+struct Objection {
+    /// The moves that fit before the one that does not.
+    fitting: usize,
+    error: Error,
+}
+
 impl Account {
     /// Checks that `seat` can have been dealt `hand` and seen the written `moves`, or gives the reason why not.
     /// The seat's own draws name their tiles, as `draw:6-4` does, unless the next move lays the tile.
     pub fn new(game: &Dominoes, seat: Seat, hand: TileSet, moves: &str) -> Result<Self> {
-        if seat >= game.players() {
+        Self::dealt(game, seat, hand)?
+            .after(game, &notation::split(moves))
+            .map_err(|objection| objection.error)
+    }
+
+    /// The same, for whichever seat can have held `hand`: the one that is to move, or else the only one.
+    pub fn of_any_seat(game: &Dominoes, hand: TileSet, moves: &str) -> Result<Self> {
+        let (_, to_move) = Self::movers(game, moves);
+        let seats = (to_move..game.players()).chain(0..to_move);
+        let starts: Vec<_> = seats.filter_map(|seat| Self::dealt(game, seat, hand).ok()).collect();
+        let (words, mut accounts, mut objections) = (notation::split(moves), Vec::new(), Vec::new());
+        for start in starts {
+            match start.after(game, &words) {
+                Ok(account) if account.view.seat == to_move => return Ok(account),
+                Ok(account) => accounts.push(account),
+                Err(objection) => objections.push(objection),
+            }
+        }
+        if accounts.len() > 1 {
+            let seats = text::list(accounts.iter().map(|account| account.view.seat));
             return Err(Error::usage(format!(
-                "the seats of {game} are 0 to {}, not {seat}",
-                game.players() - 1
+                "the hand fits any of the seats {seats}; say which with --seat"
             )));
+        }
+        // The seat for which the most moves fit is the one that the teller meant.
+        match (accounts.pop(), objections.into_iter().min_by_key(|objection| Reverse(objection.fitting))) {
+            (Some(account), _) => Ok(account),
+            (None, Some(objection)) => Err(objection.error),
+            (None, None) => Self::dealt(game, to_move, hand),
+        }
+    }
+
+    /// The account before the lead.
+    fn dealt(game: &Dominoes, seat: Seat, hand: TileSet) -> Result<Self> {
+        if seat >= game.players() {
+            let last = game.players() - 1;
+            return Err(Error::usage(format!("the seats of {game} are 0 to {last}, not {seat}")));
         }
         if hand.len() != game.hand_size() {
             let (size, given) = (game.hand_size(), hand.len());
@@ -41,22 +82,47 @@ impl Account {
             let reason = "with lead=double, seat 0 is whoever holds the highest lead";
             return Err(Error::usage(format!("seat {seat} cannot hold {hand}: {reason}")));
         }
-        let mut account = Self { start, view: start, history: Vec::new() };
-        let words = notation::split(moves);
-        for (index, word) in words.iter().enumerate() {
-            account
-                .add(game, word, words.get(index + 1))
-                .map_err(|error| error.at(format_args!("move {}", index + 1)))?;
+        Ok(Self { start, view: start, history: Vec::new() })
+    }
+
+    /// This account with more moves. People often leave out passes, so an objection says if one would mend the list.
+    fn after(&self, game: &Dominoes, words: &[String]) -> Result<Self, Objection> {
+        self.extended(game, words).map_err(|Objection { fitting, error }| {
+            let error = error.at(format_args!("move {}", fitting + 1));
+            match self.missing_pass(game, words, fitting) {
+                Some(note) => Objection { fitting, error: Error::usage(format!("{error}; {note}")) },
+                None => Objection { fitting, error },
+            }
+        })
+    }
+
+    fn extended(&self, game: &Dominoes, words: &[String]) -> Result<Self, Objection> {
+        let mut account = self.clone();
+        for (fitting, word) in words.iter().enumerate() {
+            account.add(game, word, words.get(fitting + 1)).map_err(|error| Objection { fitting, error })?;
         }
         Ok(account)
     }
 
+    /// Names the fewest passes, at the latest place, with which the word at `faulty` would fit.
+    fn missing_pass(&self, game: &Dominoes, words: &[String], faulty: usize) -> Option<String> {
+        let trials =
+            (1..game.players()).flat_map(|count| (1..=faulty).rev().map(move |place| (count, place)));
+        for (count, place) in trials {
+            let mended = [&words[..place], &vec!["pass".into(); count], &words[place..=faulty]].concat();
+            if self.extended(game, &mended).is_ok() {
+                let passes = if count == 1 { "a pass is".into() } else { format!("{count} passes are") };
+                return Some(format!("it would fit if {passes} missing before move {}", place + 1));
+            }
+        }
+        None
+    }
+
     /// The seat that makes each of the written `moves`, and the seat that is to move after them.
-    #[doc(hidden)]
     pub fn movers(game: &Dominoes, moves: &str) -> (Vec<Seat>, Seat) {
         let (mut movers, mut mover) = (Vec::new(), 0);
         for word in &notation::split(moves) {
-            let is_draw = notation::split_draw(word).is_ok_and(|(word, _)| word.parse() == Ok(Move::DRAW));
+            let is_draw = notation::split_draw(word).is_ok_and(|(word, _)| word.parse() == Ok(Move::Draw));
             movers.push(mover);
             mover = (mover + usize::from(!is_draw)) % game.players();
         }
@@ -77,7 +143,9 @@ impl Account {
 
     fn add(&mut self, game: &Dominoes, written: &str, next: Option<&String>) -> Result<()> {
         let (mover, (written, named)) = (self.view.line.turn(), notation::split_draw(written)?);
-        let chosen = if mover == self.view.seat || self.view.line.is_over(game) {
+        let chosen = if self.view.line.is_blocked(game) {
+            game.read_move(written, &[])?
+        } else if mover == self.view.seat || self.view.line.is_over(game) {
             notation::read_move(written, &self.view.moves(game))?
         } else {
             self.unseen_move(game, written)?
@@ -85,7 +153,7 @@ impl Account {
         let tile: TileSet = chosen.tile().into_iter().collect();
         self.view.known[mover] -= tile;
         self.view.unseen -= tile;
-        if chosen == Move::DRAW && mover == self.view.seat {
+        if chosen == Move::Draw && mover == self.view.seat {
             self.take(named, next.and_then(|next| next.parse().ok()))?;
         } else if named.is_some() {
             let seat = self.view.seat;
@@ -136,7 +204,7 @@ impl Account {
         let Some(tile) = typed.tile() else {
             return Err(Error::usage(match (typed, line.boneyard(game)) {
                 _ if line.ends().is_none() => format!("the leader cannot {typed}"),
-                (Move::Pass, 0) | (Move::DRAW, 1..) => return Ok(typed),
+                (Move::Pass, 0) | (Move::Draw, 1..) => return Ok(typed),
                 (Move::Pass, _) => {
                     format!("seat {mover} must draw, and cannot pass until the boneyard is empty")
                 }

@@ -6,7 +6,7 @@ use super::{Dominoes, Lead, State, Tile, TileSet, View};
 use crate::bits::nth_one;
 use crate::random::{Rng, below};
 use crate::{MAX_SEATS, ones};
-use rand::RngExt;
+use rand::Rng as _;
 
 /// Every way in which the unseen tiles can lie, given what a seat knows. Each is equally likely before anyone's
 /// choices are taken as evidence. In the draw game a deal includes the order of the whole boneyard, drawn or not.
@@ -73,7 +73,7 @@ impl Deals {
     /// One of them, uniformly. There must be one, as there is for any view of a real state.
     #[inline]
     pub fn sample(&self, rng: &mut Rng) -> State {
-        self.deal(rng.random_range(0..self.allotments()), |choices| below(rng, choices))
+        self.deal(below_large(rng, self.allotments()), |choices| below(rng, choices))
     }
 
     /// For each seat, the chance that it holds each tile, by the tile's index.
@@ -99,6 +99,17 @@ impl Deals {
         }
         panic!("there are fewer deals than the index");
     }
+}
+
+/// A number in `0..bound`. A bound can be near 2^64, where [`below`] is biased, so a second word settles the doubtful
+/// cases (Canon's method). It is written out because a seed must give the same deals with every release of `rand`.
+#[inline]
+fn below_large(rng: &mut Rng, bound: u64) -> u64 {
+    let mut scaled_word = || u128::from(rng.next_u64()) * u128::from(bound);
+    let product = scaled_word();
+    let is_doubtful = product as u64 > bound.wrapping_neg();
+    let correction = if is_doubtful { scaled_word() >> 64 } else { 0 };
+    ((product + correction) >> 64) as u64
 }
 
 struct Case {
@@ -157,5 +168,19 @@ impl Case {
                 holdings[self.groups[group].seat][tile.index()] += allotments;
             }
         });
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::random::stream;
+
+    #[test]
+    fn a_seed_gives_the_indices_that_rand_0_10_gave() {
+        for (bound, known_sum) in [(1, 0), (116_280, 56_866_372), (3 << 62, 1_802_439_636_342_562_517)] {
+            let rng = &mut stream(1, 0, 0);
+            assert_eq!((0..1000).map(|_| below_large(rng, bound)).fold(0, u64::wrapping_add), known_sum);
+        }
     }
 }

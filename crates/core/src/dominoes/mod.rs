@@ -237,7 +237,10 @@ impl Game for Dominoes {
     }
 
     fn read_move(&self, written: &str, legal: &[Move]) -> Result<Move> {
-        notation::read_move(written, legal)
+        notation::read_move(written, legal).map_err(|error| match self.early_block_note() {
+            Some(note) if legal.is_empty() => Error::usage(format!("{error}; {note}")),
+            _ => error,
+        })
     }
 
     fn split_moves(&self, written: &str) -> Vec<String> {

@@ -43,7 +43,7 @@ impl Default for Dominoes {
 }
 
 impl Dominoes {
-    #[doc(hidden)]
+    /// The game that a name such as `dominoes:players=4` stands for.
     pub fn from_spec(spec: &Spec) -> Result<Self> {
         spec.allow(&["players", "hand", "lead", "block", "partners", "count", "draw", "score"])?;
         let players = spec.number("players", 2..=4)?.unwrap_or(2);
@@ -100,6 +100,16 @@ impl Dominoes {
         self.passes_to_block.into()
     }
 
+    /// What to tell someone whose game went on after two passes, if these rules end it there and most tables do not.
+    pub fn early_block_note(&self) -> Option<String> {
+        let usual = Self { passes_to_block: self.players, ..*self };
+        (usual != *self).then(|| {
+            format!(
+                "two passes in a row block this game, and with block=all ({usual}) every player must pass"
+            )
+        })
+    }
+
     /// Whether seats 0 and 2 play against 1 and 3.
     #[inline(always)]
     pub fn partners(&self) -> bool {
@@ -132,7 +142,6 @@ impl Dominoes {
 
     /// Refuses the draw game and play for points on behalf of `what`, which cannot serve them, and says what to use
     /// `instead`.
-    #[doc(hidden)]
     pub fn require_block_for_wins(&self, what: &str, instead: &str) -> Result<()> {
         let options = match (self.draws, self.for_points) {
             (false, false) => return Ok(()),

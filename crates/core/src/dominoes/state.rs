@@ -21,7 +21,6 @@ pub struct Line {
 
 impl Line {
     /// The table before the lead.
-    #[doc(hidden)]
     pub fn new(game: &Dominoes) -> Self {
         let counts =
             std::array::from_fn(|seat| if seat < game.players() { game.hand_size() as u8 } else { 0 });
@@ -110,16 +109,15 @@ impl Line {
             fitting[1].iter().for_each(|tile| found(Move::against(second, tile)));
         }
         if (fitting[0] | fitting[1]).is_empty() {
-            found(if self.boneyard(game) > 0 { Move::DRAW } else { Move::Pass });
+            found(if self.boneyard(game) > 0 { Move::Draw } else { Move::Pass });
         }
     }
 
-    /// Makes a move of the seat to move in the block game.
-    #[doc(hidden)]
+    /// Makes a move of the seat to move in the block game, in which nobody draws.
     #[inline(always)]
     pub fn play(&mut self, game: &Dominoes, chosen: Move) {
         match chosen {
-            Move::Pass => {
+            Move::Pass | Move::Draw => {
                 self.lacking[self.turn()] |= TileSet::fitting(self.ends);
                 self.passes += 1;
                 self.end_turn(game);
@@ -149,8 +147,8 @@ impl Line {
             None if boneyard.has_just_drawn => self.lacking[seat] = TileSet::EMPTY,
             None => {}
         }
-        boneyard.has_just_drawn = chosen == Move::DRAW;
-        if chosen == Move::DRAW {
+        boneyard.has_just_drawn = chosen == Move::Draw;
+        if chosen == Move::Draw {
             boneyard.note_draw(Draw::new(seat, self.ends));
             self.lacking[seat] |= TileSet::fitting(self.ends);
             self.counts[seat] += 1;
@@ -202,7 +200,6 @@ impl State {
     }
 
     /// Puts the tiles that are left to draw in a random order.
-    #[doc(hidden)]
     pub fn shuffle_boneyard(&mut self, rng: &mut Rng) {
         let mut tiles: Vec<_> = self.boneyard().collect();
         for place in self.boneyard.draws().len()..self.boneyard.size() {
@@ -276,7 +273,6 @@ pub struct View {
 
 impl View {
     /// The view of `seat` in the block game when it sees the `known` tiles in each hand, and nothing of those out of play.
-    #[doc(hidden)]
     #[inline(always)]
     pub fn new(seat: Seat, known: [TileSet; MAX_SEATS], line: Line) -> Self {
         let unseen = known.into_iter().fold(TileSet::ALL - line.laid(), |unseen, hand| unseen - hand);

@@ -2,6 +2,7 @@
 
 use std::cmp::{Ordering, Reverse};
 use std::fmt;
+use std::hash::{Hash, Hasher};
 use std::ops::{BitAnd, BitOr, BitOrAssign, Sub, SubAssign};
 
 use crate::ones;
@@ -240,8 +241,8 @@ impl fmt::Display for TileSet {
     }
 }
 
-/// A tile laid one way round, a pass, or in the draw game [`Move::DRAW`].
-#[derive(Clone, Copy, PartialEq, Eq, Hash)]
+/// A tile laid one way round, a pass or a draw.
+#[derive(Clone, Copy, PartialEq, Eq)]
 pub enum Move {
     /// A tile. For a lead, `touching` is its higher number.
     Lay {
@@ -252,12 +253,13 @@ pub enum Move {
     },
     /// "Can't go."
     Pass,
+    /// Taking the next tile of the boneyard, in the draw game.
+    Draw,
 }
 
 impl Move {
-    /// Taking the next tile of the boneyard. A new variant would break every `match` that was written for the block
-    /// game, so it is a `Lay` of numbers that no tile has: match it before `Lay`, or ask [`tile`](Self::tile).
-    pub const DRAW: Self = Self::Lay { touching: 7, open: 7 };
+    /// The same as [`Move::Draw`].
+    pub const DRAW: Self = Self::Draw;
 
     /// `tile` as the first of the line.
     #[inline(always)]
@@ -275,7 +277,7 @@ impl Move {
     #[inline(always)]
     pub fn tile(self) -> Option<Tile> {
         match self {
-            Self::Pass | Self::DRAW => None,
+            Self::Pass | Self::Draw => None,
             Self::Lay { touching, open } => Some(Tile::new(touching, open)),
         }
     }
@@ -283,8 +285,21 @@ impl Move {
     fn listing_key(self) -> Reverse<(Option<Tile>, u8)> {
         Reverse(match self {
             Self::Lay { touching, .. } => (self.tile(), touching),
+            Self::Draw => (None, 1),
             Self::Pass => (None, 0),
         })
+    }
+}
+
+/// Journals of matches hold hashes of whole games, so the numbers that stand for a move never change.
+impl Hash for Move {
+    #[inline]
+    fn hash<H: Hasher>(&self, hasher: &mut H) {
+        match *self {
+            Self::Lay { touching, open } => (0_isize, touching, open).hash(hasher),
+            Self::Draw => (0_isize, 7_u8, 7_u8).hash(hasher),
+            Self::Pass => 1_isize.hash(hasher),
+        }
     }
 }
 
@@ -303,7 +318,7 @@ impl PartialOrd for Move {
 impl fmt::Display for Move {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         match *self {
-            Self::DRAW => f.write_str("draw"),
+            Self::Draw => f.write_str("draw"),
             Self::Lay { touching, open } => write!(f, "{touching}-{open}"),
             Self::Pass => f.write_str("pass"),
         }

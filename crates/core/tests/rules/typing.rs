@@ -17,14 +17,90 @@ fn a_hand_reads_the_same_however_it_is_typed() {
         "64 30",
         "['6-4', '3-0']",
         "[[6,4],[3,0]]",
+        "<6:4> <3:0>",
+        "[(4.0, 6.0), (0.0, 3.0)]",
+        "((6, 4), (3, 0),)",
+        "{{6,4},{3,0}}",
+        "[[6. 4.]\n [3. 0.]]",
+        "array([[6, 4], [3, 0]])",
+        "[(np.int64(6), np.int64(4)), (np.int64(3), np.int64(0))]",
+        "[Domino(left=6, right=4), Domino(side1=3, side2=0)]",
+        "[Tile { a: 6, b: 4 }, Tile { a: 3, b: 0 }]",
+        "[<Domino 6|4>, <Domino 3|0>]",
+        r#"{"hand": [{"a":6,"b":4}, {"a":3,"b":0}]}"#,
+        "Hand: 6x4 3_0",
+        "“6—4”, “3−0”",
+        "[64, 30]",
+        "🁟🁸",
     ] {
         assert_eq!(typed.parse::<TileSet>().map(|hand| hand.to_string()), Ok("6-4,3-0".into()), "{typed}");
     }
-    for (typed, cause) in
-        [("6-4,4-6", "given twice"), ("7-1", "not a tile"), ("6-4,3", "not a tile"), ("pass", "not a tile")]
-    {
-        assert!(typed.parse::<TileSet>().unwrap_err().to_string().contains(cause), "{typed}");
+    assert!("6-4,4-6".parse::<TileSet>().unwrap_err().to_string().contains("given twice"));
+    for typed in [
+        "7-1",
+        "6-4,3",
+        "pass",
+        "6.0",
+        "(6.5)",
+        "[(6.5, 4)]",
+        "[[-1, -1]]",
+        "[6, 4, 3, 0]",
+        "(10, 1)",
+        "6-4 or 3-0",
+    ] {
+        assert!(typed.parse::<TileSet>().unwrap_err().to_string().contains("not a tile"), "{typed}");
     }
+}
+
+#[test]
+fn a_list_of_moves_keeps_its_passes_and_draws() {
+    let split = |written| Dominoes::default().split_moves(written).join(" ");
+    assert_eq!(split("['6-4', 'pass']"), "6-4 pass");
+    assert_eq!(split("<4:6> <pass> draw:(3.0, 0.0) draw [0|3]"), "4-6 pass draw:3-0 draw 0-3");
+}
+
+fn told(game: &str, hand: &str, moves: &str) -> Result<usize, String> {
+    let game = Dominoes::from_spec(&game.parse().unwrap()).unwrap();
+    let account = Account::of_any_seat(&game, hand.parse().unwrap(), moves);
+    account.map(|account| account.view.seat()).map_err(|error| error.to_string())
+}
+
+const HAND: &str = "6-4,5-2,5-0,4-3,4-0,3-2,0-0";
+
+#[test]
+fn the_moves_show_whose_hand_it_is() {
+    assert_eq!(told("dominoes", HAND, "0-0 0-2 2-5"), Ok(0));
+    assert_eq!(told("dominoes", HAND, "6-6 6-4"), Ok(1));
+    assert_eq!(told("dominoes:players=4", HAND, "6-6"), Ok(1));
+    assert_eq!(told("dominoes:players=4", HAND, "6-6 6-4 4-4"), Ok(1));
+    assert!(told("dominoes:players=4,block=all", HAND, "1-1 pass pass 1-6").unwrap_err().contains("--seat"));
+    assert!(told("dominoes", "6-4", "").unwrap_err().contains("dealt 7 tiles"));
+}
+
+#[test]
+fn a_pass_that_is_left_out_is_named() {
+    for (game, moves, missing) in [
+        ("dominoes", "0-0 0-2 2-5 5-0", "a pass is missing before move 4"),
+        ("dominoes", "1-1 1-6 6-4", "a pass is missing before move 2"),
+        ("dominoes", "0-0 0-5 5-1 0-4 4-3", "a pass is missing before move 2"),
+        ("dominoes:players=4", "0-0 0-1 1-2 2-5", "a pass is missing before move 4"),
+        ("dominoes:players=4,block=all", "0-0 0-2 2-5", "2 passes are missing"),
+    ] {
+        let message = told(game, HAND, moves).unwrap_err();
+        assert!(message.contains(missing), "{moves}: {message}");
+    }
+    assert!(!told("dominoes", HAND, "0-0 6-6").unwrap_err().contains("missing"));
+}
+
+#[test]
+fn play_after_two_passes_of_four_is_told_of_block_all() {
+    let (hand, moves) = ("6-6,6-5,6-4,6-3,5-5,4-4,3-3", "6-6 pass pass 6-1");
+    let message = told("dominoes:players=4", hand, moves).unwrap_err();
+    assert!(
+        message.contains("move 4: `6-1` comes after the end") && message.contains("block=all"),
+        "{message}"
+    );
+    assert_eq!(told("dominoes:players=4,block=all", hand, moves), Ok(0));
 }
 
 #[test]
@@ -100,7 +176,7 @@ proptest! {
     }
 
     #[test]
-    fn typed_moves_are_refused_or_legal(moves in r"[\[\]()0-7x|,: .é–-]{0,24}") {
+    fn typed_moves_are_refused_or_legal(moves in r"[\[\]()<>{}0-7xa=|,: .é🁟–-]{0,24}") {
         let hand = "6-6,6-2,5-4,4-1,3-3,3-0,2-0".parse().unwrap();
         if let Ok(account) = Account::new(&Dominoes::default(), 1, hand, &moves) {
             prop_assert_eq!(account.history.len(), Dominoes::default().split_moves(&moves).len());

@@ -119,7 +119,7 @@ impl DominoesRound {
             .turns()
             .nth(MOVES_TO_HOLD)
             .map(|place| &self.laid[place])
-            .filter(|earlier| earlier.wrong && laid.chosen != Move::DRAW);
+            .filter(|earlier| earlier.wrong && laid.chosen != Move::Draw);
         let ruling = |earlier: &Laid| {
             format!("{} did not match, but after three moves it holds good.", earlier.chosen)
         };
@@ -128,7 +128,7 @@ impl DominoesRound {
 
     /// The places of the moves that ended a turn, the latest first. A draw is only part of one.
     fn turns(&self) -> impl Iterator<Item = usize> {
-        (0..self.laid.len()).rev().filter(|&place| self.laid[place].chosen != Move::DRAW)
+        (0..self.laid.len()).rev().filter(|&place| self.laid[place].chosen != Move::Draw)
     }
 
     /// Refuses a move that is none of `open`, unless law 6 lets it be laid.
@@ -140,10 +140,10 @@ impl DominoesRound {
             );
         }
         let reason = match (typed.tile(), self.state.line().ends()) {
-            (None, _) if typed == Move::DRAW && self.state.line().boneyard(&self.game) == 0 => {
+            (None, _) if typed == Move::Draw && self.state.line().boneyard(&self.game) == 0 => {
                 "there is no tile to draw".into()
             }
-            (None, _) if open == [Move::DRAW] => "you may not pass while there are tiles to draw".into(),
+            (None, _) if open == [Move::Draw] => "you may not pass while there are tiles to draw".into(),
             (None, _) => format!("you can go, so you may not {typed}"),
             (_, None) => return Err(Law::LEAD.forbids(format_args!("this game is led with {choices}"))),
             _ if self.corrected => Law::WRONG_TILE.forbids("a right tile must now be played").to_string(),
@@ -273,7 +273,7 @@ impl Round for DominoesRound {
         let mut open =
             if visibility == Visibility::Seat(self.to_move()) { self.open_moves() } else { Vec::new() };
         open.sort();
-        let drawer = self.laid.last().filter(|last| last.chosen == Move::DRAW && sees(last.seat));
+        let drawer = self.laid.last().filter(|last| last.chosen == Move::Draw && sees(last.seat));
         let drawn = drawer.and_then(|last| self.game.view(&self.state, last.seat).drawn().last());
         let lay = |&known: &Move| {
             let (tile, end) = (known.tile()?.to_string(), layout.end_for(known, None));
@@ -289,7 +289,7 @@ impl Round for DominoesRound {
             drawn: drawn.map(|tile| tile.to_string()),
             legal: open.iter().filter_map(lay).collect(),
             must_pass: open == [Move::Pass],
-            must_draw: open == [Move::DRAW],
+            must_draw: open == [Move::Draw],
         })
     }
 
