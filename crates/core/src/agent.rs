@@ -102,6 +102,7 @@ pub struct Player<G: Game> {
     spec: String,
     time_control: Option<TimeControl>,
     search: Option<&'static str>,
+    stand_in: Option<String>,
     files: Vec<PathBuf>,
     local_files: Vec<PathBuf>,
     batching: Option<Arc<Batching>>,
@@ -129,6 +130,7 @@ impl<G: Game> Player<G> {
             spec: name.to_owned(),
             time_control: None,
             search: None,
+            stand_in: None,
             files: Vec::new(),
             local_files: Vec::new(),
             batching: None,
@@ -191,6 +193,17 @@ impl<G: Game> Player<G> {
     /// `alphabeta`, `tree` or `none` for a net.
     pub fn search(&self) -> Option<&'static str> {
         self.search
+    }
+
+    /// Notes that it plays with the `net` of this name, which was made for other rules. Its figures then say so.
+    #[must_use]
+    pub fn with_stand_in(self, net: &str) -> Self {
+        Self { stand_in: Some(net.to_owned()), ..self }
+    }
+
+    /// See [`with_stand_in`](Self::with_stand_in).
+    pub fn stand_in(&self) -> Option<&str> {
+        self.stand_in.as_deref()
     }
 
     /// The text that it was made from, with all its options.

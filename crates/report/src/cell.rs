@@ -5,11 +5,12 @@ use std::fmt;
 use parlour_core::text::thousands;
 use serde::{Deserialize, Serialize};
 
-use crate::estimate::Estimate;
 use crate::text::{printable, rounded};
+use crate::{Figure, Qualifications};
 
 /// What a table shows in one place. People see it rounded, and a CSV file gets every digit, with an
-/// interval in two further columns. Text converts with `into()`.
+/// interval in two further columns and any qualifications in a third.
+/// Text converts with `into()`.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Cell(pub(crate) Content);
 
@@ -17,8 +18,8 @@ pub struct Cell(pub(crate) Content);
 pub(crate) enum Content {
     Text(String),
     Count(u64),
-    Number(Estimate, usize),
-    Percent(Estimate, usize),
+    Number(Figure, usize),
+    Percent(Figure, usize),
 }
 
 impl Cell {
@@ -28,27 +29,39 @@ impl Cell {
     }
 
     /// A number shown to so many `decimals`. NaN is shown as a dash.
-    pub fn number(number: impl Into<Estimate>, decimals: usize) -> Self {
+    pub fn number(number: impl Into<Figure>, decimals: usize) -> Self {
         Self(Content::Number(number.into(), decimals))
     }
 
     /// A share from 0 to 1, shown as a percentage to one decimal, or to two if its interval is narrow.
-    pub fn percent(share: impl Into<Estimate>) -> Self {
+    pub fn percent(share: impl Into<Figure>) -> Self {
         let share = share.into();
-        let narrow = share.interval.is_some_and(|[low, high]| high - low < 0.005);
+        let narrow = share.estimate.interval.is_some_and(|[low, high]| high - low < 0.005);
         Self::percent_to(share, if narrow { 2 } else { 1 })
     }
 
     /// A share from 0 to 1, shown as a percentage to so many `decimals`.
-    pub fn percent_to(share: impl Into<Estimate>, decimals: usize) -> Self {
+    pub fn percent_to(share: impl Into<Figure>, decimals: usize) -> Self {
         Self(Content::Percent(share.into(), decimals))
     }
 
-    pub(crate) fn interval(&self) -> Option<[f64; 2]> {
+    /// The figure that it shows, unless it is a text or a count.
+    pub fn figure(&self) -> Option<&Figure> {
         match &self.0 {
-            Content::Number(estimate, _) | Content::Percent(estimate, _) => estimate.interval,
+            Content::Number(figure, _) | Content::Percent(figure, _) => Some(figure),
             Content::Text(_) | Content::Count(_) => None,
         }
+    }
+
+    /// Adds `qualifications` to its figure, if it shows one.
+    pub fn qualify(&mut self, qualifications: &Qualifications) {
+        if let Content::Number(figure, _) | Content::Percent(figure, _) = &mut self.0 {
+            figure.qualifications.merge(qualifications);
+        }
+    }
+
+    pub(crate) fn qualifications(&self) -> Qualifications {
+        self.figure().map(|figure| figure.qualifications.clone()).unwrap_or_default()
     }
 
     /// The value and the interval, as people see them. The second is empty if there is none.
@@ -56,8 +69,8 @@ impl Cell {
         let (estimate, decimals, factor, unit) = match &self.0 {
             Content::Text(text) => return (printable(text), String::new()),
             Content::Count(count) => return (thousands(*count), String::new()),
-            Content::Number(estimate, decimals) => (estimate, *decimals, 1.0, ""),
-            Content::Percent(estimate, decimals) => (estimate, *decimals, 100.0, "%"),
+            Content::Number(figure, decimals) => (figure.estimate, *decimals, 1.0, ""),
+            Content::Percent(figure, decimals) => (figure.estimate, *decimals, 100.0, "%"),
         };
         let show =
             |number: f64| rounded(number * factor, decimals) + if number.is_finite() { unit } else { "" };
@@ -74,6 +87,12 @@ impl From<String> for Cell {
     }
 }
 
+impl From<&String> for Cell {
+    fn from(text: &String) -> Self {
+        text.clone().into()
+    }
+}
+
 impl From<&str> for Cell {
     fn from(text: &str) -> Self {
         text.to_owned().into()
@@ -83,6 +102,7 @@ impl From<&str> for Cell {
 impl fmt::Display for Cell {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         let (value, interval) = self.shown();
-        if interval.is_empty() { f.pad(&value) } else { f.pad(&format!("{value} {interval}")) }
+        let numbers = if interval.is_empty() { value } else { format!("{value} {interval}") };
+        f.pad(&printable(&self.qualifications().after(&numbers)))
     }
 }

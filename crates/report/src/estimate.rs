@@ -23,6 +23,11 @@ pub struct Estimate {
 }
 
 impl Estimate {
+    /// A `value` whose interval runs from `low` to `high`.
+    pub fn new(value: f64, low: f64, high: f64) -> Self {
+        Self { value, interval: Some([low, high]) }
+    }
+
     /// The `share` of so many independent `trials` that succeeded, with Wilson's interval.
     pub fn share(share: f64, trials: f64) -> Self {
         let pull = NORMAL_95 * NORMAL_95 / trials;
@@ -32,13 +37,33 @@ impl Estimate {
     }
 
     /// The `mean` of so many independent `trials`, whose values have this `variance` about it, with Student's interval.
-    #[doc(hidden)]
     pub fn mean(mean: f64, variance: f64, trials: f64) -> Self {
         let reach = match trials >= 2.0 {
             true => student_95(trials as u64 - 1) * (variance.max(0.0) / (trials - 1.0)).sqrt(),
             false => f64::INFINITY,
         };
         (mean, [mean - reach, mean + reach]).into()
+    }
+
+    /// The ends of the interval, both of which are the value if there is none.
+    pub fn ends(self) -> [f64; 2] {
+        self.interval.unwrap_or([self.value; 2])
+    }
+
+    /// The first of its [`ends`](Self::ends).
+    pub fn low(self) -> f64 {
+        self.ends()[0]
+    }
+
+    /// The second of its [`ends`](Self::ends).
+    pub fn high(self) -> f64 {
+        self.ends()[1]
+    }
+
+    /// The same estimate in another unit, by a function that keeps the order of values.
+    #[must_use]
+    pub fn map(self, convert: impl Fn(f64) -> f64) -> Self {
+        Self { value: convert(self.value), interval: self.interval.map(|ends| ends.map(convert)) }
     }
 
     /// The value, and then the ends of the interval if there is one.

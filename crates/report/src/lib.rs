@@ -19,15 +19,21 @@
 
 mod cell;
 mod estimate;
+mod figure;
+pub mod older;
 mod page;
 mod plot;
+pub mod pool;
+mod qualification;
 mod section;
 mod table;
 mod text;
 
 pub use cell::Cell;
 pub use estimate::{Estimate, NORMAL_95, student_95};
+pub use figure::Figure;
 pub use page::Report;
 pub use plot::{Axis, Categories, HeatMap, Lines, Plot, Series};
+pub use qualification::{Qualification, Qualifications};
 pub use section::{Block, Section};
 pub use table::Table;

@@ -120,6 +120,7 @@ impl Page<'_> {
 
 fn figure_html(block: &Block) -> String {
     let Block::Figure(label, value) = block else { return String::new() };
+    let value = value.to_string();
     // What stands in brackets qualifies the figure, and is shown smaller.
     let (value, rest) = value.split_at(value.find(" [").or(value.find(" (")).unwrap_or(value.len()));
     let class = if value.chars().count() > 18 { " class=\"long\"" } else { "" };
@@ -128,6 +129,8 @@ fn figure_html(block: &Block) -> String {
 }
 
 fn table_html(table: &Table, link: &str) -> String {
+    let (table, footnote) = table.annotated();
+    let footnote = footnote.map(|text| format!("<small>{}</small>", escape(&text))).unwrap_or_default();
     let columns = 0..table.columns.len();
     let classes: Vec<_> =
         columns.clone().map(|c| if table.is_numeric(c) { " class=\"n\"" } else { "" }).collect();
@@ -159,7 +162,7 @@ fn table_html(table: &Table, link: &str) -> String {
     let wide = table.to_string().lines().any(|line| line.chars().count() > PHONE_CHARACTERS);
     let cards = if wide { " cards" } else { "" };
     format!(
-        "<details{open}><summary>{}{size} {link}</summary>\n<div class=\"wide{cards}\"><table>\n{html}</table></div></details>\n",
+        "<details{open}><summary>{}{size} {link}</summary>\n<div class=\"wide{cards}\"><table>\n{html}</table></div>{footnote}</details>\n",
         escape(&table.title)
     )
 }

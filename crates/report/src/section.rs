@@ -5,7 +5,7 @@ use std::fmt;
 use serde::{Deserialize, Serialize};
 
 use crate::text::printable;
-use crate::{Plot, Table};
+use crate::{Cell, Plot, Qualifications, Table};
 
 /// One part of a [`Section`].
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
@@ -14,7 +14,7 @@ pub enum Block {
     /// Plain text.
     Paragraph(String),
     /// A headline figure: what it measures, and its value.
-    Figure(String, String),
+    Figure(String, Cell),
     /// A table.
     Table(Table),
     /// A plot.
@@ -44,8 +44,8 @@ impl Section {
 
     /// Adds a headline figure. An experiment's summary repeats the first of each step.
     #[must_use]
-    pub fn figure(self, label: impl Into<String>, value: impl fmt::Display) -> Self {
-        self.with(Block::Figure(label.into(), value.to_string()))
+    pub fn figure(self, label: impl Into<String>, value: impl Into<Cell>) -> Self {
+        self.with(Block::Figure(label.into(), value.into()))
     }
 
     /// Adds a table.
@@ -58,6 +58,20 @@ impl Section {
     #[must_use]
     pub fn plot(self, plot: impl Into<Plot>) -> Self {
         self.with(Block::Plot(plot.into()))
+    }
+
+    /// Adds `qualifications` to every figure that it holds so far, in its headlines, tables and plots.
+    #[must_use]
+    pub fn qualified(mut self, qualifications: &Qualifications) -> Self {
+        for block in &mut self.blocks {
+            match block {
+                Block::Paragraph(_) => {}
+                Block::Figure(_, cell) => cell.qualify(qualifications),
+                Block::Table(table) => table.qualify(qualifications),
+                Block::Plot(plot) => plot.qualify(qualifications),
+            }
+        }
+        self
     }
 
     fn with(mut self, block: Block) -> Self {
@@ -83,7 +97,7 @@ impl fmt::Display for Section {
                     let mut table = Table::new("", ["", ""]);
                     for figure in figures {
                         if let Block::Figure(label, value) = figure {
-                            table.row([label.as_str().into(), value.as_str().into()]);
+                            table.row([label.as_str().into(), value.to_string().into()]);
                         }
                     }
                     // The empty header is the blank line above the figures.

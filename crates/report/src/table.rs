@@ -6,6 +6,7 @@ use serde::{Deserialize, Serialize};
 
 use crate::cell::{Cell, Content};
 use crate::text::printable;
+use crate::{Qualification, Qualifications};
 
 /// Rows under named columns. `Display` aligns it for a terminal, without its title.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
@@ -38,22 +39,59 @@ impl Table {
         String::from_utf8_lossy(&writer.into_inner().expect("memory takes any write")).into_owned()
     }
 
-    /// The heading and the values of a column, and then of its intervals' ends if it has any.
-    fn csv_columns(&self, column: usize) -> impl Iterator<Item = Vec<String>> {
-        let parts = if self.has_intervals(column) { 3 } else { 1 };
-        ["", " low", " high"].into_iter().enumerate().take(parts).map(move |(part, suffix)| {
-            let values = self.rows.iter().map(|row| match &row[column].0 {
-                Content::Number(number, _) | Content::Percent(number, _) => exact(number.numbers().nth(part)),
-                _ if part > 0 => String::new(),
-                Content::Text(text) => inert(text),
-                Content::Count(count) => count.to_string(),
-            });
-            [inert(&format!("{}{suffix}", self.columns[column]))].into_iter().chain(values).collect()
-        })
+    /// The heading and the values of a column, and then those of its intervals' ends and its qualifications, if any.
+    fn csv_columns(&self, column: usize) -> Vec<Vec<String>> {
+        let part = |suffix: &str, text: fn(&Cell) -> String| {
+            let heading = inert(&format!("{}{suffix}", self.columns[column]));
+            [heading].into_iter().chain(self.rows.iter().map(|row| text(&row[column]))).collect()
+        };
+        let mut parts = vec![part("", |cell| match &cell.0 {
+            Content::Text(text) => inert(text),
+            Content::Count(count) => count.to_string(),
+            Content::Number(figure, _) | Content::Percent(figure, _) => exact(Some(figure.estimate.value)),
+        })];
+        if self.has_intervals(column) {
+            parts.push(part(" low", |cell| exact(interval(cell).map(|[low, _]| low))));
+            parts.push(part(" high", |cell| exact(interval(cell).map(|[_, high]| high))));
+        }
+        if self.rows.iter().any(|row| !row[column].qualifications().is_empty()) {
+            parts.push(part(" qualifications", |cell| inert(&cell.qualifications().to_string())));
+        }
+        parts
+    }
+
+    /// Adds `qualifications` to each of its figures.
+    pub(crate) fn qualify(&mut self, qualifications: &Qualifications) {
+        self.rows.iter_mut().flatten().for_each(|cell| cell.qualify(qualifications));
+    }
+
+    /// The table as people see it, with a last column for what qualifies only some rows, and a line to go below it
+    /// for what qualifies them all.
+    pub(crate) fn annotated(&self) -> (Self, Option<String>) {
+        let of_row = |row: &Vec<Cell>| -> Qualifications {
+            row.iter()
+                .filter_map(Cell::figure)
+                .flat_map(|figure| figure.qualifications.iter().cloned())
+                .collect()
+        };
+        let notes: Vec<_> = self.rows.iter().map(of_row).collect();
+        let is_shared =
+            |one: &&Qualification| notes.iter().all(|note| note.iter().any(|other| other == *one));
+        let shared: Qualifications =
+            notes.iter().take(1).flat_map(Qualifications::iter).filter(is_shared).cloned().collect();
+        let mut table = self.clone();
+        if notes.iter().any(|note| *note != shared) {
+            table.columns.push("Note".into());
+            for (row, note) in table.rows.iter_mut().zip(&notes) {
+                let own = note.iter().filter(|one| shared.iter().all(|other| other != *one));
+                row.push(own.cloned().collect::<Qualifications>().to_string().into());
+            }
+        }
+        (table, (!shared.is_empty()).then(|| printable(&format!("In every row: {shared}."))))
     }
 
     pub(crate) fn has_intervals(&self, column: usize) -> bool {
-        self.rows.iter().any(|row| row[column].interval().is_some())
+        self.rows.iter().any(|row| interval(&row[column]).is_some())
     }
 
     pub(crate) fn is_numeric(&self, column: usize) -> bool {
@@ -80,12 +118,18 @@ impl Table {
 
 impl fmt::Display for Table {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let columns: Vec<_> = (0..self.columns.len()).map(|column| self.aligned(column)).collect();
-        (0..=self.rows.len()).try_for_each(|line| {
+        let (table, footnote) = self.annotated();
+        let columns: Vec<_> = (0..table.columns.len()).map(|column| table.aligned(column)).collect();
+        for line in 0..=table.rows.len() {
             let cells: Vec<_> = columns.iter().map(|column| column[line].as_str()).collect();
-            writeln!(f, "{}", cells.join("  ").trim_end())
-        })
+            writeln!(f, "{}", cells.join("  ").trim_end())?;
+        }
+        footnote.map_or(Ok(()), |footnote| writeln!(f, "{footnote}"))
     }
+}
+
+fn interval(cell: &Cell) -> Option<[f64; 2]> {
+    cell.figure()?.estimate.interval
 }
 
 fn widest<'a>(texts: impl IntoIterator<Item = &'a String>) -> usize {

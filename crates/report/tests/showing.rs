@@ -2,7 +2,10 @@
 
 use std::fs;
 
-use parlour_report::{Axis, Categories, Cell, HeatMap, Lines, Plot, Report, Section, Table};
+use parlour_report::{
+    Axis, Categories, Cell, Figure, HeatMap, Lines, Plot, Qualification, Qualifications, Report, Section,
+    Table,
+};
 use proptest::prelude::*;
 
 const MARKUP: &str = "<script>alert(1)</script>";
@@ -116,4 +119,47 @@ fn a_phone_gets_every_value_of_a_grid_at_full_size_and_wide_tables_as_cards() {
     assert_eq!(phone.lines().filter(|&line| line == "37").count(), 144);
     assert!(names.iter().all(|name| phone.contains(name)));
     assert!(page.contains("class=\"wide cards\"") && page.contains("data-column=\"Games\">12,000<"));
+}
+
+#[test]
+fn a_qualification_reaches_the_terminal_the_page_and_every_csv_and_svg() {
+    let bound = Figure::from((0.5, [0.48, 0.52])).with(Qualification::LowerBound);
+    let mut table = Table::new("Scores", ["Run", "Score"]);
+    table.row(["learnt".into(), Cell::percent(bound.clone())]);
+    table.row(["exact".into(), Cell::percent(0.513)]);
+    let expected = "Run                    Score  Note\n\
+                    learnt  50.0% [48.0%, 52.0%]  a lower bound\n\
+                    exact   51.3%\n";
+    assert_eq!(table.to_string(), expected);
+
+    let curve = [(1.0, bound.clone()), (2.0, 0.6.into())];
+    let section = Section::new("Responses")
+        .figure("Score", Cell::percent(bound.clone()))
+        .table(table)
+        .plot(Lines::new("Curve", Axis::number("x"), Axis::percent("Score")).series("", curve))
+        .plot(Categories::points("Points", Axis::percent("Score"), [("learnt", bound.clone())]))
+        .plot(HeatMap::new("Grid", &["a"], &["b"], |_, _| Some(0.5)).qualified(&bound.qualifications))
+        .qualified(&Qualification::Forfeits(3).into());
+    assert!(section.to_string().contains("50.0% [48.0%, 52.0%] (a lower bound; with 3 games forfeited)"));
+    assert!(section.to_string().contains("In every row: with 3 games forfeited."));
+    let folder = tempfile::tempdir().unwrap();
+    Report { title: "", seed: 1, settings: "", sections: &[section] }.write(folder.path()).unwrap();
+    for file in fs::read_dir(folder.path()).unwrap().flatten() {
+        let text = fs::read_to_string(file.path()).unwrap();
+        assert!(text.contains("a lower bound") && text.contains("forfeit"), "{:?}", file.file_name());
+    }
+}
+
+#[test]
+fn json_lists_each_qualification_of_an_object_once() {
+    let forfeits =
+        Qualifications::default().with(Qualification::Forfeits(1)).with(Qualification::RepeatedGames(0));
+    let mut object = serde_json::Map::new();
+    Figure::new((0.5, [0.4, 0.6]), &forfeits).insert_into(&mut object, "score");
+    Figure::new(-0.0, &forfeits).insert_into(&mut object, "elo");
+    let expected = serde_json::json!({
+        "score": 0.5, "score_ci": [0.4, 0.6], "elo": 0.0, "elo_ci": [0.0, 0.0],
+        "qualifications": [{ "kind": "forfeits", "games": 1, "text": "with 1 game forfeited" }],
+    });
+    assert_eq!(serde_json::Value::from(object), expected);
 }

@@ -3,7 +3,7 @@
 use std::ops::Deref;
 use std::path::PathBuf;
 
-use parlour_report::{Cell, Estimate, Section};
+use parlour_report::{Cell, Estimate, Figure, Section};
 use serde::{Deserialize, Serialize};
 use serde_json::Value;
 
@@ -31,10 +31,29 @@ pub struct Output {
 /// What the runs of a sweep are compared by.
 #[derive(Clone, Debug, Default, Serialize, Deserialize)]
 pub(crate) struct Figures {
-    /// What the main figure measures, and its value: a share from 0 to 1.
-    pub main: Option<(String, Estimate)>,
+    pub main: Option<Headline>,
     /// The run's other numbers, by their headings.
     pub columns: Vec<(String, Cell)>,
+}
+
+/// The main figure of a result: a share from 0 to 1.
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub(crate) struct Headline {
+    /// What it measures. Only figures of one measure are plotted together.
+    pub measure: String,
+    pub figure: Figure,
+    /// Whether a half means that the sides are even.
+    pub is_score: bool,
+}
+
+impl Headline {
+    pub fn share(measure: impl Into<String>, figure: impl Into<Figure>) -> Self {
+        Self { measure: measure.into(), figure: figure.into(), is_score: false }
+    }
+
+    pub fn score(measure: impl Into<String>, figure: impl Into<Figure>) -> Self {
+        Self { is_score: true, ..Self::share(measure, figure) }
+    }
 }
 
 impl Output {
@@ -55,8 +74,26 @@ impl Output {
         main: Option<(String, Estimate)>,
         columns: impl IntoIterator<Item = (&'a str, Cell)>,
     ) -> Self {
-        let columns = columns.into_iter().map(|(heading, cell)| (heading.into(), cell)).collect();
-        Self { figures: Figures { main, columns }, ..self }
+        let output = self.with_columns(columns);
+        match main {
+            Some((measure, figure)) if measure.starts_with("Score") => {
+                output.with_headline(Headline::score(measure, figure))
+            }
+            Some((measure, figure)) => output.with_headline(Headline::share(measure, figure)),
+            None => output,
+        }
+    }
+
+    /// Sets the figure that an experiment plots, averages over seeds and puts in its summary.
+    pub(crate) fn with_headline(mut self, headline: Headline) -> Self {
+        self.figures.main = Some(headline);
+        self
+    }
+
+    /// Sets the run's other numbers in an experiment's table. Runs that have none are not set side by side.
+    pub(crate) fn with_columns<'a>(mut self, columns: impl IntoIterator<Item = (&'a str, Cell)>) -> Self {
+        self.figures.columns = columns.into_iter().map(|(heading, cell)| (heading.into(), cell)).collect();
+        self
     }
 }
 

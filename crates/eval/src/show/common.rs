@@ -1,7 +1,7 @@
 //! What the results of matches and tournaments both show.
 
 use parlour_core::text::thousands;
-use parlour_report::{Block, Cell, Section, Table};
+use parlour_report::{Block, Cell, Qualification, Section, Table};
 use serde_json::{Map, Value, json};
 
 use crate::distinct::Distinct;
@@ -60,7 +60,7 @@ pub(super) fn with_faults<'a>(
     let warning = format!(" with {} game{} forfeited", thousands(count), if count == 1 { "" } else { "s" });
     section.title += &format!(",{warning}");
     if let Some(Block::Figure(_, headline)) = section.blocks.first_mut() {
-        *headline += &warning;
+        headline.qualify(&Qualification::Forfeits(count).into());
     }
     let mut table = Table::new("Faults", ["Game", "Agent", "Reason"]);
     for (game, agent, _, reason) in forfeits.take(FAULTS_SHOWN) {

@@ -38,7 +38,9 @@ fn a_result_with_forfeits_says_so_in_its_first_line() {
     let expected =
         format!("a against unreliable at dominoes, with {} games forfeited", result.json()["faults"]);
     assert_eq!(result.section().to_string().lines().next(), Some(&*expected));
-    assert!(matches!(&result.section().blocks[0], Block::Figure(_, score) if score.ends_with("forfeited")));
+    assert!(
+        matches!(&result.section().blocks[0], Block::Figure(_, score) if score.to_string().ends_with("forfeited)"))
+    );
     assert_eq!(play(named("b")).section().title, "a against b at dominoes");
     assert!(tournament(&[named("a"), unreliable()], 40).title.ends_with(" games forfeited"));
 }

@@ -8,7 +8,7 @@ use super::axis::Axis;
 use super::chart::{AXIS_HEIGHT, GRID, INK, Layout, MUTED, PALETTE, units};
 use super::labels::{LINE_HEIGHT, widest, wrap};
 use super::scale::{ENDS, Scale};
-use crate::{Cell, Estimate, Table};
+use crate::{Cell, Estimate, Figure, Table};
 
 /// One row for each name, from the top down, with whiskers for its interval and its value in the margin.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
@@ -16,7 +16,7 @@ pub struct Categories {
     pub(super) title: String,
     axis: Axis,
     bars: bool,
-    rows: Vec<(String, Estimate)>,
+    pub(super) rows: Vec<(String, Figure)>,
     references: Vec<(f64, String)>,
 }
 
@@ -25,7 +25,7 @@ impl Categories {
     pub fn points(
         title: impl Into<String>,
         axis: Axis,
-        rows: impl IntoIterator<Item = (impl Into<String>, impl Into<Estimate>)>,
+        rows: impl IntoIterator<Item = (impl Into<String>, impl Into<Figure>)>,
     ) -> Self {
         let rows = rows.into_iter().map(|(name, value)| (name.into(), value.into())).collect();
         Self { title: title.into(), axis, bars: false, rows, references: Vec::new() }
@@ -35,7 +35,7 @@ impl Categories {
     pub fn bars(
         title: impl Into<String>,
         axis: Axis,
-        rows: impl IntoIterator<Item = (impl Into<String>, impl Into<Estimate>)>,
+        rows: impl IntoIterator<Item = (impl Into<String>, impl Into<Figure>)>,
     ) -> Self {
         Self { bars: true, ..Self::points(title, axis, rows) }
     }
@@ -49,23 +49,33 @@ impl Categories {
 
     pub(super) fn table(&self) -> Table {
         let mut table = Table::new(&self.title, ["Name", &self.axis.label]);
-        self.rows.iter().for_each(|(name, value)| table.row([name.as_str().into(), Cell::number(*value, 0)]));
+        self.rows
+            .iter()
+            .for_each(|(name, value)| table.row([name.as_str().into(), Cell::number(value.clone(), 0)]));
         table
     }
 
     pub(super) fn svg(&self, width: f64) -> String {
         let marks = self.references.iter().map(|&(value, _)| value).chain(self.bars.then_some(0.0));
-        let numbers = self.rows.iter().flat_map(|row| row.1.numbers()).chain(marks);
+        let numbers = self.rows.iter().flat_map(|row| row.1.estimate.numbers()).chain(marks);
         let scale = Scale::fit(&self.axis, numbers, width - 230.0);
-        let names: Vec<_> = self.rows.iter().map(|(name, _)| wrap(name, width * 0.35, 4)).collect();
-        let values: Vec<_> = self.rows.iter().map(|(_, estimate)| scale.show(estimate.value)).collect();
+        let label = |(name, figure): &(String, Figure)| {
+            let mut lines = wrap(name, width * 0.35, 4);
+            if !figure.qualifications.is_empty() {
+                lines.extend(wrap(&format!("({})", figure.qualifications), width * 0.35, 6));
+            }
+            lines
+        };
+        let names: Vec<_> = self.rows.iter().map(label).collect();
+        let values: Vec<_> = self.rows.iter().map(|(_, figure)| scale.show(figure.estimate.value)).collect();
         let row_height = 11.0 + LINE_HEIGHT * names.iter().map(Vec::len).max().unwrap_or(1) as f64;
         let (left, right) = (widest(names.iter().flatten()) + 12.0, widest(&values).min(120.0) + 16.0);
         let (count, above) = (self.rows.len() as f64, if self.references.is_empty() { 4.0 } else { 20.0 });
         let layout = Layout { width, height: row_height * count, left, right, above, below: AXIS_HEIGHT };
 
         layout.svg(&self.title, [scale, Scale::between(count - 0.5, -0.5)], |chart| {
-            for (index, &(_, Estimate { value, interval })) in self.rows.iter().enumerate() {
+            for (index, (_, figure)) in self.rows.iter().enumerate() {
+                let Estimate { value, interval } = figure.estimate;
                 let (y, across) = (index as f64, ENDS.map(|x| (x, index as f64)));
                 chart.text(&names[index], chart.at(across[0], (-12.0, 0.0)), HPos::Right, INK)?;
                 chart.text(&values[index..=index], chart.at(across[1], (right, 0.0)), HPos::Right, INK)?;

@@ -7,7 +7,7 @@ use serde::{Deserialize, Serialize};
 use super::chart::{GRID, INK, Layout, MARGIN, PALETTE, units};
 use super::labels::{LINE_HEIGHT, text_width, widest, wrap};
 use super::scale::Scale;
-use crate::{Cell, Table};
+use crate::{Cell, Figure, Qualifications, Table};
 
 /// Room for the value 100.
 const MIN_CELL_WIDTH: f64 = 22.0;
@@ -20,6 +20,7 @@ pub struct HeatMap {
     rows: Vec<String>,
     columns: Vec<String>,
     shares: Vec<Vec<Option<f64>>>,
+    pub(super) qualifications: Qualifications,
 }
 
 impl HeatMap {
@@ -37,14 +38,23 @@ impl HeatMap {
             rows: rows.iter().map(|name| name.as_ref().to_owned()).collect(),
             columns: columns.iter().map(|name| name.as_ref().to_owned()).collect(),
             shares: (0..rows.len()).map(row).collect(),
+            qualifications: Qualifications::default(),
         }
+    }
+
+    /// Adds `qualifications` that hold of the whole grid. They are written below it.
+    #[must_use]
+    pub fn qualified(mut self, qualifications: &Qualifications) -> Self {
+        self.qualifications.merge(qualifications);
+        self
     }
 
     pub(super) fn table(&self) -> Table {
         let mut table =
             Table::new(&self.title, ["Name"].into_iter().chain(self.columns.iter().map(String::as_str)));
         for (name, shares) in self.rows.iter().zip(&self.shares) {
-            let cells = shares.iter().map(|share| Cell::percent(share.unwrap_or(f64::NAN)));
+            let figure = |share| Figure::new(share, &self.qualifications);
+            let cells = shares.iter().map(|share| Cell::percent(share.map_or(f64::NAN.into(), figure)));
             table.row([name.as_str().into()].into_iter().chain(cells));
         }
         table
@@ -68,7 +78,8 @@ impl HeatMap {
     }
 
     pub(super) fn svg(&self, width: f64) -> String {
-        let [rows, headings, key] = self.labels(width);
+        let [rows, headings, mut key] = self.labels(width);
+        key.extend(self.qualifications.iter().map(|qualification| format!("Note: {qualification}.")));
         let (across, down, left) = (headings.len() as f64, rows.len() as f64, margin(&rows, width));
         let cell_width = ((width - 2.0 * MARGIN - left) / across).clamp(MIN_CELL_WIDTH, 130.0);
         let width = width.max(2.0 * MARGIN + left + cell_width * across).round();

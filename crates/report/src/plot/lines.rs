@@ -1,5 +1,7 @@
 //! Curves with bands.
 
+use std::collections::BTreeMap;
+
 use plotters::coord::ranged1d::ValueFormatter;
 use plotters::element::DashedPathElement;
 use plotters::prelude::*;
@@ -10,7 +12,8 @@ use super::axis::Axis;
 use super::chart::{AXIS_HEIGHT, Chart, Drawn, INK, Layout, MARGIN, PALETTE, units};
 use super::labels::{LINE_HEIGHT, text_width, widest, wrap};
 use super::scale::{ENDS, Scale};
-use crate::{Cell, Estimate, Table};
+use crate::qualification::bracketed;
+use crate::{Cell, Estimate, Figure, Qualification, Table};
 
 const SWATCH_WIDTH: f64 = 32.0;
 /// A curve with more points than this has markers on only a few.
@@ -39,7 +42,7 @@ pub struct Series {
     /// Its name in the legend, which leaves it out if the name is empty.
     pub name: String,
     /// Its points, from left to right. Those with no finite value are not drawn.
-    pub points: Vec<(f64, Estimate)>,
+    pub points: Vec<(f64, Figure)>,
 }
 
 impl Lines {
@@ -53,7 +56,7 @@ impl Lines {
     pub fn series(
         mut self,
         name: impl Into<String>,
-        points: impl IntoIterator<Item = (f64, impl Into<Estimate>)>,
+        points: impl IntoIterator<Item = (f64, impl Into<Figure>)>,
     ) -> Self {
         let points = points.into_iter().map(|(x, y)| (x, y.into())).collect();
         self.series.push(Series { name: name.into(), points });
@@ -70,8 +73,8 @@ impl Lines {
     pub(super) fn table(&self) -> Table {
         let mut table = Table::new(&self.title, ["Series", &self.x.label, &self.y.label]);
         for series in &self.series {
-            for &(x, y) in &series.points {
-                table.row([series.name.as_str().into(), Cell::number(x, 0), Cell::number(y, 0)]);
+            for (x, y) in &series.points {
+                table.row([series.name.as_str().into(), Cell::number(*x, 0), Cell::number(y.clone(), 0)]);
             }
         }
         table
@@ -91,9 +94,9 @@ impl Lines {
 
         // The legend is in even columns.
         let room = width - 2.0 * MARGIN;
-        let named = self.series.iter().enumerate().filter(|(_, series)| !series.name.is_empty());
+        let named = self.series.iter().map(Series::legend).enumerate().filter(|(_, name)| !name.is_empty());
         let legend: Vec<_> =
-            named.map(|(index, series)| (index, wrap(&series.name, room - SWATCH_WIDTH, 3))).collect();
+            named.map(|(index, name)| (index, wrap(&name, room - SWATCH_WIDTH, 6))).collect();
         let column_width = (SWATCH_WIDTH + widest(legend.iter().flat_map(|entry| &entry.1)) + 20.0).min(room);
         let row_height =
             3.0 + LINE_HEIGHT * legend.iter().map(|entry| entry.1.len()).max().unwrap_or(0) as f64;
@@ -129,8 +132,27 @@ impl Lines {
 }
 
 impl Series {
+    /// Its name, with what qualifies its points.
+    fn legend(&self) -> String {
+        let mut counts = BTreeMap::new();
+        for (_, figure) in &self.points {
+            for words in figure.qualifications.iter().map(Qualification::brief) {
+                *counts.entry(words).or_insert(0) += 1;
+            }
+        }
+        let note = |(words, count): (String, usize)| match count < self.points.len() {
+            true => format!("{words} at {count} of {} points", self.points.len()),
+            false => words,
+        };
+        bracketed(&self.name, &counts.into_iter().map(note).collect::<Vec<_>>().join("; "))
+    }
+
     fn drawn_points(&self) -> Vec<(f64, Estimate)> {
-        let finite = self.points.iter().copied().filter(|(x, y)| x.is_finite() && y.value.is_finite());
+        let finite = self
+            .points
+            .iter()
+            .map(|(x, y)| (*x, y.estimate))
+            .filter(|(x, y)| x.is_finite() && y.value.is_finite());
         let count = finite.clone().count();
         let kept = |index: usize| index.is_multiple_of(count.div_ceil(MAX_POINTS)) || index + 1 == count;
         finite.enumerate().filter(|&(index, _)| kept(index)).map(|(_, point)| point).collect()

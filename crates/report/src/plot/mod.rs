@@ -14,7 +14,7 @@ pub use heat_map::HeatMap;
 pub use lines::{Lines, Series};
 use serde::{Deserialize, Serialize};
 
-use crate::Table;
+use crate::{Qualifications, Table};
 
 /// Any plot.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize, derive_more::From)]
@@ -44,6 +44,20 @@ impl Plot {
             Self::Lines(plot) => plot.title = title,
             Self::Categories(plot) => plot.title = title,
             Self::HeatMap(plot) => plot.title = title,
+        }
+    }
+
+    /// Adds `qualifications` to each of its figures.
+    pub(crate) fn qualify(&mut self, qualifications: &Qualifications) {
+        match self {
+            Self::Lines(plot) => {
+                let points = plot.series.iter_mut().flat_map(|series| &mut series.points);
+                points.for_each(|(_, figure)| figure.qualifications.merge(qualifications));
+            }
+            Self::Categories(plot) => {
+                plot.rows.iter_mut().for_each(|(_, figure)| figure.qualifications.merge(qualifications));
+            }
+            Self::HeatMap(plot) => plot.qualifications.merge(qualifications),
         }
     }
 

@@ -1,7 +1,7 @@
 //! What one step adds to the report.
 
 use parlour_core::text;
-use parlour_report::{Block, Section};
+use parlour_report::{Block, Cell, Section};
 
 use super::file::Step;
 use super::overlay::{Overlay, lowered, name};
@@ -29,7 +29,8 @@ impl Chapter {
             for (run, output) in runs.iter().zip(outputs) {
                 let label = if runs.len() == 1 { String::new() } else { format!(", {}", name(&run.labels)) };
                 let figure = first_figure(output).filter(|_| uses_own_figure);
-                headlines.extend(figure.map(|(measure, value)| (format!("{measure}{label}"), value.clone())));
+                headlines
+                    .extend(figure.map(|(measure, value)| (format!("{measure}{label}"), value.to_string())));
                 let is_named = step.title.is_some() || runs.len() > 1;
                 sections.extend(retitled(&output.sections, is_named.then(|| format!("{title}{label}"))));
             }
@@ -61,7 +62,7 @@ fn retitled(sections: &[Section], title: Option<String>) -> Vec<Section> {
     sections
 }
 
-fn first_figure(output: &Output) -> Option<(&String, &String)> {
+fn first_figure(output: &Output) -> Option<(&String, &Cell)> {
     let mut blocks = output.sections.iter().flat_map(|section| &section.blocks);
     blocks.find_map(
         |block| if let Block::Figure(measure, value) = block { Some((measure, value)) } else { None },

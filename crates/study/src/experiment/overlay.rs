@@ -1,12 +1,12 @@
 //! The runs of one step, set side by side.
 
 use parlour_core::text;
-use parlour_report::{Axis, Block, Categories, Cell, Estimate, Lines, Plot, Section, Table};
+use parlour_report::{Axis, Block, Categories, Cell, Figure, Lines, Plot, Section, Table, pool};
 use parlour_selfplay::EARLIER_SELF;
 
 use super::plan::{Label, Run};
 use crate::Output;
-use crate::pool::{self, grouped};
+use crate::pool::grouped;
 
 /// The runs that differ in nothing but their seed.
 struct Group<'a> {
@@ -46,12 +46,8 @@ impl<'a> Overlay<'a> {
     /// The name and the value of each group's main figure.
     pub fn headlines(&self) -> Vec<(String, String)> {
         let Some((measure, means)) = self.means() else { return Vec::new() };
-        let named = |(group, mean): (&Group<'_>, Estimate)| {
-            let mut columns = group.repeats.iter().flat_map(|output| &output.figures.columns);
-            let has_forfeits =
-                columns.any(|(heading, count)| heading == "Faults" && *count != Cell::count(0));
-            let value =
-                format!("{}{}", Cell::percent(mean), if has_forfeits { ", with forfeits" } else { "" });
+        let named = |(group, mean): (&Group<'_>, Figure)| {
+            let value = Cell::percent(mean).to_string();
             (text::list([&measure, &group.name()].into_iter().filter(|part| !part.is_empty())), value)
         };
         self.groups.iter().zip(means).map(named).collect()
@@ -73,10 +69,11 @@ impl<'a> Overlay<'a> {
     }
 
     /// The mean main figure of each group, if all of them measure the same thing.
-    fn means(&self) -> Option<(String, Vec<Estimate>)> {
-        let (measure, _) = self.outputs.first()?.figures.main.clone()?;
-        let figure =
-            |output: &&Output| output.figures.main.clone().filter(|own| own.0 == measure).map(|own| own.1);
+    fn means(&self) -> Option<(String, Vec<Figure>)> {
+        let measure = self.outputs.first()?.figures.main.clone()?.measure;
+        let figure = |output: &&Output| {
+            output.figures.main.clone().filter(|own| own.measure == measure).map(|own| own.figure)
+        };
         let mean = |group: &Group<'_>| {
             Some(pool::mean(&group.repeats.iter().map(figure).collect::<Option<Vec<_>>>()?, true))
         };
@@ -85,7 +82,7 @@ impl<'a> Overlay<'a> {
     }
 
     /// The main figure against the swept number that has the most values, or else by name.
-    fn comparison(&self, measure: &str, means: &[Estimate]) -> Plot {
+    fn comparison(&self, measure: &str, means: &[Figure]) -> Plot {
         let number =
             |group: &Group<'_>, key: &str| group.labels.iter().find(|l| l.key == key)?.value.as_f64();
         let spread = |label: &&'a Label| {
@@ -95,20 +92,21 @@ impl<'a> Overlay<'a> {
             xs.dedup();
             (xs.len() > 2).then_some((*label, xs))
         };
-        let even = measure.starts_with("Score").then_some((0.5, "even"));
+        let even =
+            self.outputs[0].figures.main.as_ref().is_some_and(|main| main.is_score).then_some((0.5, "even"));
         let Some((swept, xs)) =
             self.groups[0].labels.iter().filter_map(spread).max_by_key(|(_, xs)| xs.len())
         else {
-            let rows = self.groups.iter().map(Group::name).zip(means.iter().copied());
+            let rows = self.groups.iter().map(Group::name).zip(means.iter().cloned());
             let plot = Categories::points(self.title, Axis::percent(measure), rows);
             return even.into_iter().fold(plot, |plot, (at, label)| plot.reference(at, label)).into();
         };
         let least = xs.iter().find(|&&x| x > 0.0).filter(|_| xs[0] >= 0.0);
         let is_wide = least.is_some_and(|least| xs[xs.len() - 1] / least >= 16.0);
         let x_axis = if is_wide { Axis::log(swept.short_key()) } else { Axis::number(swept.short_key()) };
-        let points = self.groups.iter().zip(means).filter_map(|(group, &mean)| {
+        let points = self.groups.iter().zip(means).filter_map(|(group, mean)| {
             let others = group.labels.iter().copied().filter(|label| label.key != swept.key);
-            Some((name(others), (number(group, &swept.key)?, mean)))
+            Some((name(others), (number(group, &swept.key)?, mean.clone())))
         });
         let mut plot = Lines::new(self.title, x_axis, Axis::percent(measure));
         for (name, mut points) in grouped(points) {
@@ -160,8 +158,11 @@ impl<'a> Overlay<'a> {
         let columns = ["Run"].into_iter().chain(measure.as_deref()).chain(headings.iter().copied());
         let mut table = Table::new(format!("{}: each run", self.title), columns);
         for (run, Output { figures, .. }) in self.runs.iter().zip(self.outputs) {
-            let main =
-                figures.main.as_ref().filter(|_| measure.is_some()).map(|(_, main)| Cell::percent(*main));
+            let main = figures
+                .main
+                .as_ref()
+                .filter(|_| measure.is_some())
+                .map(|main| Cell::percent(main.figure.clone()));
             let cells = headings.iter().map(|heading| {
                 let found = figures.columns.iter().find(|(own, _)| own == heading);
                 found.map_or(Cell::percent(f64::NAN), |(_, cell)| cell.clone())

@@ -5,7 +5,8 @@ use std::path::{Path, PathBuf};
 
 use parlour_core::Spec;
 use parlour_jobs::Context;
-use parlour_report::{Cell, Estimate, Section};
+use parlour_report::older::OlderSection;
+use parlour_report::{Cell, Estimate};
 use parlour_selfplay::EARLIER_SELF;
 use parlour_storage::files;
 use serde_json::Value;
@@ -16,11 +17,14 @@ use crate::Output;
 /// The run's output, and whether the user's files that it names are as they were.
 pub(super) fn load(path: &Path, run: &Run, context: &Context) -> Option<(Output, bool)> {
     let bytes = files::read(path, 1 << 30).ok()?;
-    let (_version, inputs, json, sections): (String, u64, String, Vec<Section>) =
+    let (_version, inputs, json, sections): (String, u64, String, Vec<OlderSection>) =
         postcard::from_bytes(&bytes).ok()?;
     let json: Value = serde_json::from_str(&json).ok()?;
     let is_current = hash_of_files(run, context).is_none_or(|hash| hash == inputs);
-    Some((with_figures(Output::of(json.clone(), sections), &json), is_current))
+    Some((
+        with_figures(Output::of(json.clone(), sections.into_iter().map(Into::into).collect()), &json),
+        is_current,
+    ))
 }
 
 /// Rust may change this hash. A run that names files is then done again, which is the safe mistake.

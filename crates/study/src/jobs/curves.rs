@@ -4,13 +4,13 @@ use std::path::{Path, PathBuf};
 
 use parlour_core::{Error, Result, text};
 use parlour_jobs::{Context, Layout, Manifest, RunFolder};
-use parlour_report::{Axis, Cell, Estimate, Lines, Report, Section, Table};
+use parlour_report::{Axis, Cell, Figure, Lines, Report, Section, Table, pool};
 use parlour_selfplay::EARLIER_SELF;
 use parlour_storage::files;
 use serde::{Deserialize, Serialize};
 use serde_json::json;
 
-use crate::pool::{self, grouped};
+use crate::pool::grouped;
 use crate::prepared::Prepared;
 use crate::{Job, Output, Present, Registry, Saved};
 
@@ -35,7 +35,7 @@ struct Point {
 }
 
 impl Point {
-    fn score(&self) -> Estimate {
+    fn score(&self) -> Figure {
         (self.score, [self.score_low, self.score_high]).into()
     }
 }
@@ -182,7 +182,7 @@ fn family(run: &Path) -> String {
 }
 
 /// For each opponent and each name, the mean curve over that name's seeds, and their number.
-type Means<'a> = Vec<(&'a str, Vec<(&'a str, Vec<(f64, Estimate)>, usize)>)>;
+type Means<'a> = Vec<(&'a str, Vec<(&'a str, Vec<(f64, Figure)>, usize)>)>;
 
 impl CurvesResult {
     fn means(&self, place: fn(&Point) -> f64) -> Means<'_> {
@@ -223,18 +223,18 @@ impl Present for Saved<CurvesResult> {
         );
         let (by_games, mut rows) = (self.means(|point| point.games as f64), Vec::new());
         for (opponent, curves) in &by_games {
-            for (name, &(games, score), seeds) in
+            for (name, (games, score), seeds) in
                 curves.iter().filter_map(|(name, curve, seeds)| Some((name, curve.last()?, seeds)))
             {
                 table.row([
                     (*name).into(),
                     Cell::count(*seeds as u64),
                     (*opponent).into(),
-                    Cell::count(games as u64),
-                    Cell::percent(score),
+                    Cell::count(*games as u64),
+                    Cell::percent(score.clone()),
                 ]);
                 rows.push(json!({
-                    "run": name, "seeds": seeds, "opponent": opponent, "games": games as u64, "score": score.value, "score_ci": score.interval,
+                    "run": name, "seeds": seeds, "opponent": opponent, "games": *games as u64, "score": score.estimate.value, "score_ci": score.estimate.interval,
                 }));
             }
         }
