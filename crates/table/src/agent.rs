@@ -7,9 +7,10 @@ use parlour_agents::Roster;
 use parlour_core::dominoes::Dominoes;
 use parlour_core::draughts::Draughts;
 use parlour_core::random::Rng;
-use parlour_core::{Agent, AnyGame, Error, Game, Player, Playing, Result, Spec, Turn};
+use parlour_core::{Agent, Error, Game, Player, Playing, Result, Spec, Turn};
 use parlour_jobs::Context;
 
+use crate::game::TableGame;
 use crate::snapshot::{Evaluation, MoveValue};
 
 pub(crate) struct Level {
@@ -37,10 +38,10 @@ pub(crate) fn level(name: &str) -> Option<&'static Level> {
 }
 
 /// The agent that `name` stands for in `game`, if it is a level, or else `name` itself.
-pub(crate) fn agent_name(game: AnyGame, name: &str) -> &str {
+pub(crate) fn agent_name(game: TableGame, name: &str) -> &str {
     match (level(name), game) {
-        (Some(level), AnyGame::Draughts(_)) => level.draughts,
-        (Some(level), AnyGame::Dominoes(_)) => level.dominoes,
+        (Some(level), TableGame::Draughts(_)) => level.draughts,
+        (Some(level), TableGame::Dominoes(_)) => level.dominoes,
         (None, _) => name,
     }
 }
@@ -72,11 +73,11 @@ pub(crate) enum AnyAgent {
 
 impl AnyAgent {
     /// The agent that a level or an agent's name stands for.
-    pub fn new(game: AnyGame, name: &str, context: &Context) -> Result<Self> {
+    pub fn new(game: TableGame, name: &str, context: &Context) -> Result<Self> {
         let name = agent_name(game, name);
         match game {
-            AnyGame::Draughts(game) => AgentSource::new(&game, name, context).map(Self::Draughts),
-            AnyGame::Dominoes(game) => AgentSource::new(&game, name, context).map(Self::Dominoes),
+            TableGame::Draughts(game) => AgentSource::new(&game, name, context).map(Self::Draughts),
+            TableGame::Dominoes(game) => AgentSource::new(&game, name, context).map(Self::Dominoes),
         }
     }
 

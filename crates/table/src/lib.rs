@@ -16,6 +16,7 @@
 
 mod action;
 mod agent;
+mod game;
 mod law;
 mod round;
 mod server;

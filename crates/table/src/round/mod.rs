@@ -8,12 +8,14 @@ mod reasons;
 
 pub(crate) use interface::{Round, Visibility, announce};
 use parlour_core::dominoes::TileSet;
-use parlour_core::{AnyGame, Game, Result};
+use parlour_core::{Game, Result};
+
+use crate::game::TableGame;
 
 /// How a game stood before its first move.
 #[derive(Clone)]
 pub(crate) struct GameStart {
-    pub game: AnyGame,
+    pub game: TableGame,
     /// A FEN or a deal.
     pub position: String,
     /// The tiles that were exposed in the shuffle.
@@ -24,10 +26,10 @@ pub(crate) struct GameStart {
 impl GameStart {
     pub fn begin(&self) -> Result<Box<dyn Round>> {
         Ok(match self.game {
-            AnyGame::Draughts(game) => {
+            TableGame::Draughts(game) => {
                 Box::new(draughts::DraughtsRound::new(game, game.read_start(&self.position)?, self.laws))
             }
-            AnyGame::Dominoes(game) => {
+            TableGame::Dominoes(game) => {
                 let mut start = game.read_start(&self.position)?;
                 self.face_up.iter().for_each(|tile| start.show(tile));
                 Box::new(dominoes::DominoesRound::new(game, start, self.laws))

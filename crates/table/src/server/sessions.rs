@@ -8,7 +8,7 @@ use axum::http::StatusCode;
 use lru::LruCache;
 use parking_lot::Mutex;
 use parlour_core::random::mix;
-use parlour_core::{AnyGame, Error, Result};
+use parlour_core::{Error, Result};
 use parlour_records::{Format, Record};
 use serde::Deserialize;
 use serde_json::{Value, json};
@@ -18,6 +18,7 @@ use super::ids::new_id;
 use super::opponents::Opponents;
 
 use crate::agent::DEFAULT_LEVEL;
+use crate::game::TableGame;
 use crate::session::{Participant, Session, SessionConfig, game_named, saved_config, usual_target};
 
 /// Past this, the session that has been idle the longest is dropped.
@@ -130,9 +131,9 @@ impl Sessions {
 
 /// A name and a text, in the usual format of the record's game.
 pub(super) fn as_file(record: &Record) -> Result<Value> {
-    let (name, format) = match record.any_game()? {
-        AnyGame::Draughts(_) => ("draughts.pdn", Format::Pdn),
-        AnyGame::Dominoes(_) => ("dominoes.jsonl", Format::JsonLines),
+    let (name, format) = match record.game.parse::<TableGame>()? {
+        TableGame::Draughts(_) => ("draughts.pdn", Format::Pdn),
+        TableGame::Dominoes(_) => ("dominoes.jsonl", Format::JsonLines),
     };
     Ok(json!({ "name": name, "text": record.to_text(format)? }))
 }

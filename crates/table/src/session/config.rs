@@ -1,10 +1,11 @@
 //! What the players agree on before a series.
 
 use parlour_core::draughts::Draughts;
-use parlour_core::{AnyGame, Error, Game, Result, Spec, text, with_game};
+use parlour_core::{Error, Game, Result, Spec, text};
 use serde::{Deserialize, Serialize};
 
 use crate::agent;
+use crate::game::{TableGame, with_rules};
 
 const MAX_NAME_CHARS: usize = 40;
 const MAX_TARGET: u32 = 10_000;
@@ -25,7 +26,7 @@ pub(crate) struct Participant {
 
 #[derive(Clone)]
 pub(crate) struct SessionConfig {
-    pub game: AnyGame,
+    pub game: TableGame,
     /// In the order of their seats in the first game, unless a law seats them.
     pub players: Vec<Participant>,
     pub laws: bool,
@@ -38,24 +39,25 @@ pub(crate) struct SessionConfig {
 }
 
 /// The score that a series of `game` is played to, unless the players agree on another.
-pub(crate) fn usual_target(game: AnyGame) -> Option<u32> {
-    matches!(game, AnyGame::Dominoes(game) if game.for_points()).then_some(100)
+pub(crate) fn usual_target(game: TableGame) -> Option<u32> {
+    matches!(game, TableGame::Dominoes(game) if game.for_points()).then_some(100)
 }
 
 /// The game that `name` stands for. The laws bring the huff with them, unless the name chooses its rules.
-pub(crate) fn game_named(name: &str, laws: bool) -> Result<AnyGame> {
+pub(crate) fn game_named(name: &str, laws: bool) -> Result<TableGame> {
     let game = name.parse()?;
-    let huff = laws && matches!(game, AnyGame::Draughts(_)) && name.parse::<Spec>()?.text("rules").is_none();
-    Ok(if huff { AnyGame::Draughts(Draughts::Household) } else { game })
+    let huff =
+        laws && matches!(game, TableGame::Draughts(_)) && name.parse::<Spec>()?.text("rules").is_none();
+    Ok(if huff { TableGame::Draughts(Draughts::Household) } else { game })
 }
 
 impl SessionConfig {
     pub fn seats(&self) -> usize {
-        with_game!(self.game, game => game.seats())
+        with_rules!(self.game, game => game.seats())
     }
 
     pub fn is_dominoes(&self) -> bool {
-        matches!(self.game, AnyGame::Dominoes(_))
+        matches!(self.game, TableGame::Dominoes(_))
     }
 
     pub fn people(&self) -> Vec<usize> {

@@ -1,8 +1,9 @@
 //! A session as a screen may show it.
 
-use parlour_core::{Game, with_game};
+use parlour_core::Game;
 
 use super::state::Session;
+use crate::game::with_rules;
 use crate::round::{Visibility, announce};
 use crate::snapshot::{PlayerInfo, Ply, Snapshot};
 
@@ -31,7 +32,7 @@ impl Session {
             notices: current.notices.clone(),
             past_notices: current.past_notices,
             result: self.result(),
-            payoff_scale: with_game!(self.config.game, game => game.payoff_scale()),
+            payoff_scale: with_rules!(self.config.game, game => game.payoff_scale()),
             target: self.config.target,
             series_result: self.series_result(),
             can_undo: self.undo_point().is_some(),

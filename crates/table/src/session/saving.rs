@@ -1,6 +1,6 @@
 //! A session as a record, which any reader of records can open, and back again.
 
-use parlour_core::{Error, Result, Seat, with_game};
+use parlour_core::{Error, Result, Seat};
 use parlour_records::{Reader, Record};
 use serde::{Deserialize, Serialize};
 
@@ -8,6 +8,7 @@ use super::config::{Participant, SessionConfig, printable};
 use super::seating::Seating;
 use super::state::{AgentFactory, CurrentGame, Event, Session};
 use crate::action::Action;
+use crate::game::{TableGame, with_rules};
 use crate::round::GameStart;
 use crate::snapshot::Board;
 
@@ -127,12 +128,12 @@ impl Session {
     pub fn resume(config: SessionConfig, record: &Record, seed: u64, factory: AgentFactory) -> Result<Self> {
         let mut session = Self::new(config, seed, factory)?;
         let Some(saved) = read_saved(record)? else {
-            let plies = with_game!(session.config.game, game => record.play(&game)?.history().len());
+            let plies = with_rules!(session.config.game, game => record.play(&game)?.history().len());
             session.set_up(&record.start, &record.moves[..plies])?;
             left_out(record, plies).into_iter().for_each(|warning| session.announce(warning));
             return Ok(session);
         };
-        let (seats, game) = (session.config.seats(), record.any_game()?);
+        let (seats, game) = (session.config.seats(), record.game.parse::<TableGame>()?);
         let played = SessionConfig { game, ..session.config.clone() };
         let fits = saved.order.len() == seats
             && (0..seats).all(|player| saved.order.contains(&player))

@@ -1,11 +1,12 @@
 //! What happens before a game: the lot, the draw, the change of seats and the shuffle.
 
+use parlour_core::Game;
 use parlour_core::dominoes::{Dominoes, Lead, Tile, TileSet};
 use parlour_core::random::{Rng, below, mix, stream};
 use parlour_core::text::list;
-use parlour_core::{AnyGame, Game, with_game};
 
 use super::config::SessionConfig;
+use crate::game::{TableGame, with_rules};
 use crate::law::{Law, Notice};
 use crate::round::GameStart;
 
@@ -29,7 +30,7 @@ pub(super) fn seat(config: &SessionConfig, seed: u64, number: u64, before: &[usi
     let mut lots = stream(seed, number, Purpose::Lot as u64);
     let (mut order, mut notices) = (before.to_vec(), Vec::new());
     let game = match config.game {
-        AnyGame::Draughts(_) => {
+        TableGame::Draughts(_) => {
             let by_lot = number == 1 && config.laws;
             order.rotate_left(if by_lot { below(&mut lots, 2) } else { usize::from(number > 1) });
             let black = &config.players[order[0]].name;
@@ -39,9 +40,9 @@ pub(super) fn seat(config: &SessionConfig, seed: u64, number: u64, before: &[usi
             }));
             config.game
         }
-        AnyGame::Dominoes(game) => {
+        TableGame::Dominoes(game) => {
             notices = seat_dominoes(config, game, number, &mut order, &mut lots);
-            AnyGame::Dominoes(if number > 1 { game.with_lead(Lead::Draw) } else { game })
+            TableGame::Dominoes(if number > 1 { game.with_lead(Lead::Draw) } else { game })
         }
     };
     let (position, face_up) = shuffle(config, game, seed, number, &mut notices);
@@ -100,7 +101,7 @@ fn draw_tiles(count: usize, rng: &mut Rng) -> Vec<Tile> {
 /// The start of the game, and the tiles that are face up.
 fn shuffle(
     config: &SessionConfig,
-    game: AnyGame,
+    game: TableGame,
     seed: u64,
     number: u64,
     notices: &mut Vec<Notice>,
@@ -113,7 +114,7 @@ fn shuffle(
         notices.push(Law::SHUFFLE.says(format!("{who} added a seed to the shuffle.")));
     }
     let mut rng = stream(seed, number, Purpose::Deal as u64);
-    let start = with_game!(game, game => game.write_start(&game.start(&mut rng)));
+    let start = with_rules!(game, game => game.write_start(&game.start(&mut rng)));
     let face_up = draw_tiles(config.expose, &mut rng);
     if !face_up.is_empty() {
         notices

@@ -1,19 +1,20 @@
 //! A session's state, and the one way in which a game's events change it.
 
 use parlour_core::dominoes::TileSet;
-use parlour_core::{AnyGame, Error, Game, Outcome, Result, Seat, Verdict, with_game};
+use parlour_core::{Error, Game, Outcome, Result, Seat, Verdict};
 use serde::{Deserialize, Serialize};
 
 use super::config::SessionConfig;
 use super::seating::{self, Seating};
 use crate::action::Action;
 use crate::agent::{AnyAgent, HINT_LEVEL};
+use crate::game::{TableGame, with_rules};
 use crate::law::Notice;
 use crate::round::{GameStart, Round};
 use crate::snapshot::Evaluation;
 
 /// Turns a level or a name into an agent. Each front end decides which names it trusts.
-pub(crate) type AgentFactory<'a> = &'a dyn Fn(AnyGame, &str) -> Result<AnyAgent>;
+pub(crate) type AgentFactory<'a> = &'a dyn Fn(TableGame, &str) -> Result<AnyAgent>;
 
 /// The most moves and other acts in one game, far beyond any real one.
 const MAX_EVENTS: usize = 20_000;
@@ -127,7 +128,7 @@ impl Session {
             return self.current.round.outcome();
         };
         // Where two or more sides are left, none has beaten another.
-        let rest = if with_game!(self.config.game, game => game.sides()) == 2 {
+        let rest = if with_rules!(self.config.game, game => game.sides()) == 2 {
             Verdict::Win
         } else {
             Verdict::Draw
@@ -136,7 +137,7 @@ impl Session {
     }
 
     pub(super) fn side(&self, seat: Seat) -> usize {
-        with_game!(self.config.game, game => game.side(seat))
+        with_rules!(self.config.game, game => game.side(seat))
     }
 
     pub(super) fn seat_of(&self, player: usize) -> Seat {

@@ -3,11 +3,12 @@
 use std::path::{Path, PathBuf};
 
 use parlour_core::text::{list, quote, unknown};
-use parlour_core::{Error, Game, Result, Spec, with_game};
+use parlour_core::{Error, Game, Result, Spec};
 use parlour_jobs::Context;
 use parlour_records::{Reader, Record};
 
 use crate::agent::{self, AnyAgent, DEFAULT_LEVEL, LEVELS};
+use crate::game::{TableGame, with_rules};
 use crate::law::Law;
 use crate::session::{
     Participant, Session, SessionConfig, game_named, last_game, saved_config, usual_target,
@@ -81,7 +82,7 @@ impl PlayOptions {
 
     /// Whoever resumes a record from elsewhere plays the side to move.
     fn mover(&self, record: &Record) -> Result<Option<usize>> {
-        Ok(Some(with_game!(record.any_game()?, game => record.play(&game)?.to_move())))
+        Ok(Some(with_rules!(record.game.parse::<TableGame>()?, game => record.play(&game)?.to_move())))
     }
 
     /// A saved session's configuration with the agents asked for now. A file's word starts no program and opens no other file.
@@ -117,7 +118,7 @@ impl PlayOptions {
 
     fn config(&self, game: &str) -> Result<SessionConfig> {
         let game = game_named(game, self.laws && self.resume.is_none())?;
-        let (seats, mut players) = (with_game!(game, game => game.seats()), self.opponents()?);
+        let (seats, mut players) = (with_rules!(game, game => game.seats()), self.opponents()?);
         if players.len() >= seats {
             let others = list(players.iter().map(|other| other.agent.as_deref().unwrap_or("person")));
             return Err(Error::usage(format!("{game} has {seats} seats, too few for you and {others}")));

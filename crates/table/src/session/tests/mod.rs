@@ -5,17 +5,18 @@ mod draughts;
 mod drawing;
 mod series;
 
-use parlour_core::{AnyGame, Result};
+use parlour_core::Result;
 use parlour_jobs::Context;
 
 use super::config::{Participant, SessionConfig, game_named};
 use super::state::Session;
 use crate::action::Action;
 use crate::agent::AnyAgent;
+use crate::game::TableGame;
 use crate::snapshot::{Board, DominoesBoard, DraughtsBoard};
 
 /// Levels stand for a quick agent here.
-fn make_agent(game: AnyGame, name: &str) -> Result<AnyAgent> {
+fn make_agent(game: TableGame, name: &str) -> Result<AnyAgent> {
     AnyAgent::new(
         game,
         if crate::agent::level(name).is_some() { "mcts:sims=20" } else { name },
