@@ -1,5 +1,7 @@
 //! A game in progress, with the history that agents are told.
 
+use std::ops::ControlFlow;
+
 use crate::random::Rng;
 use crate::{Agent, Error, Game, Outcome, Result, Seat, Turn, text};
 
@@ -83,14 +85,39 @@ impl<G: Game> Playing<G> {
         chosen
     }
 
-    /// Asks `agent` for its move and plays it, unless it is illegal. Returns its place among the legal moves.
-    pub fn play_turn(&mut self, agent: &mut dyn Agent<G>, rng: &mut Rng) -> Result<usize> {
+    /// Asks `agent` for its move, and returns that move's place among the legal ones. An illegal move is an error.
+    pub fn ask_place(&self, agent: &mut dyn Agent<G>, rng: &mut Rng) -> Result<usize> {
         let chosen = self.ask(agent, rng)?;
         let illegal = || Error::failure(format!("the agent chose the illegal move {chosen}"));
-        let place = self.legal.iter().position(|&legal| legal == chosen).ok_or_else(illegal)?;
-        self.play(chosen);
+        self.legal.iter().position(|&legal| legal == chosen).ok_or_else(illegal)
+    }
+
+    /// Asks `agent` for its move and plays it, unless it is illegal. Returns its place among the legal moves.
+    pub fn play_turn(&mut self, agent: &mut dyn Agent<G>, rng: &mut Rng) -> Result<usize> {
+        let place = self.ask_place(agent, rng)?;
+        self.play(self.legal[place]);
         self.check_rules()?;
         Ok(place)
+    }
+
+    /// Plays the game to its outcome. `next` is shown each turn, forced ones too. It continues with a legal move, or
+    /// breaks to end the game before the rules do, as by a forfeit, a resignation or an adjudication.
+    #[inline]
+    pub fn play_out<T>(
+        &mut self,
+        mut next: impl FnMut(&Self) -> Result<ControlFlow<T, G::Move>>,
+    ) -> Result<ControlFlow<T, Outcome>> {
+        let ending = loop {
+            if let Some(outcome) = self.outcome {
+                break ControlFlow::Continue(outcome);
+            }
+            match next(self)? {
+                ControlFlow::Continue(chosen) => self.play(chosen),
+                ControlFlow::Break(why) => break ControlFlow::Break(why),
+            }
+        };
+        self.check_rules()?;
+        Ok(ending)
     }
 
     /// A [failure of the rules](Game::failure) is no agent's fault, so it is fatal.

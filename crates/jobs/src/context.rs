@@ -63,6 +63,8 @@ pub struct Context {
     pub callbacks: BTreeMap<String, Callback>,
     /// Nets in the calling program. The agent `searcher:net=NAME` searches with one.
     pub nets: BTreeMap<String, Arc<dyn BatchNet>>,
+    /// Whether the user vouches that an agent which does not repeat its moves is the one that did stored work.
+    pub resume: bool,
 }
 
 impl Context {
@@ -85,6 +87,12 @@ impl Context {
     #[must_use]
     pub fn silent(&self) -> Self {
         Self { watcher: None, ..self.clone() }
+    }
+
+    /// The same context for a job whose spec has the key `resume`.
+    #[must_use]
+    pub fn resuming(&self, resume: bool) -> Self {
+        Self { resume: self.resume || resume, ..self.clone() }
     }
 
     /// See [`Watcher::progress`].

@@ -8,6 +8,7 @@ mod journal;
 pub mod keys;
 mod manifest;
 mod map;
+pub mod stored;
 mod threads;
 mod work;
 

@@ -1,0 +1,313 @@
+//! A file of finished units, from which a job resumes.
+
+use std::collections::BTreeMap;
+use std::fs::File;
+use std::io::{self, BufReader, Read, Seek, SeekFrom, Write};
+use std::marker::PhantomData;
+use std::ops::{ControlFlow, Range};
+use std::path::PathBuf;
+use std::sync::{Mutex, MutexGuard, PoisonError};
+use std::time::{Duration, Instant};
+
+use parlour_core::{Error, Result};
+use parlour_storage::envelope::{Envelope, frame, read_frame};
+use parlour_storage::files::{self, PendingFile};
+use serde::de::DeserializeOwned;
+use serde::{Deserialize, Serialize};
+
+use super::folder::RunFolder;
+use super::likeness::spread;
+use super::manifest::{FIRST_RELEASE, RELEASE};
+use super::older;
+use crate::{Context, Stop, Task, Work, encode, map};
+
+const ENVELOPE: Envelope = Envelope { name: "journal", version: 2 };
+/// A killed process loses nothing that was written. This bounds what a power cut loses.
+const SYNC_EVERY: Duration = Duration::from_secs(10);
+
+/// What each frame begins with.
+#[derive(Serialize, Deserialize)]
+enum Entry {
+    /// The first: the identity of the folder's manifest, and the journal's name.
+    Header { identity: String, name: String },
+    /// The release that did the units that follow.
+    Release(String),
+    /// The results of these units follow, in the same frame.
+    Units(Range<u64>),
+}
+
+/// The results, each a `T`, of the numbered units that a job has done in its [`RunFolder`].
+pub struct Journal<T> {
+    file: File,
+    path: PathBuf,
+    /// By the number of a frame's first unit: the number after its last, and its place in the file.
+    frames: BTreeMap<u64, (u64, u64)>,
+    release: Option<String>,
+    /// Whether this release may add to it, if the job has found that out in its own way.
+    verdict: Option<Result<()>>,
+    refusal: fn(String) -> Error,
+    synced: Instant,
+    unit: PhantomData<T>,
+}
+
+impl<T: Serialize + DeserializeOwned> Journal<T> {
+    /// Opens or starts the journal called `name`. What follows a frame that is not whole will be done again.
+    pub fn open(folder: &RunFolder, name: &str) -> Result<Self> {
+        let path = folder.path().join(name);
+        let beginning = beginning(folder, name)?;
+        if !path.exists() {
+            files::write(&path, &beginning)?;
+        }
+        let file = File::options().read(true).write(true).open(&path);
+        let file = file.map_err(|cause| Error::file("open", &path, cause))?;
+        let mut found = vec![0; beginning.len()];
+        if (&file).read_exact(&mut found).is_err() || found != beginning {
+            return Err(Error::file(
+                "resume from",
+                &path,
+                "it is damaged, or of another run; choose another folder",
+            ));
+        }
+        let mut journal = Self {
+            file,
+            path,
+            frames: BTreeMap::new(),
+            release: None,
+            verdict: None,
+            refusal: folder.refusal,
+            synced: Instant::now(),
+            unit: PhantomData,
+        };
+        journal.index(beginning.len() as u64).map_err(|cause| Error::file("read", &journal.path, cause))?;
+        Ok(journal)
+    }
+
+    /// Rewrites the journal called `name` in the present version, if release 0.1.0 wrote it. `convert` makes the next
+    /// units from each of its frames, given the number of the first.
+    pub fn upgrade<Old: DeserializeOwned>(
+        folder: &RunFolder,
+        name: &str,
+        mut convert: impl FnMut(u64, Old) -> Vec<T>,
+    ) -> Result<()> {
+        let path = folder.path().join(name);
+        let frames = older::journal_frames(&path).filter(|_| folder.manifest.release == FIRST_RELEASE);
+        let Some(frames) = frames else { return Ok(()) };
+        let mut file = PendingFile::create(&path)?;
+        let mut write =
+            |bytes: Vec<u8>| file.write_all(&bytes).map_err(|cause| Error::file("write", &path, cause));
+        write(beginning(folder, name)?)?;
+        write(frame(&encode(&Entry::Release(FIRST_RELEASE.into()))?)?)?;
+        let mut first = 0;
+        for bytes in frames.skip(1) {
+            let old = postcard::from_bytes(&bytes).map_err(|cause| Error::file("read", &path, cause))?;
+            let units = convert(first, old);
+            write(frame_of(first, &units)?)?;
+            first += units.len() as u64;
+        }
+        file.commit()
+    }
+
+    /// How many units it holds from the first on, with no gap.
+    pub fn done(&self) -> u64 {
+        self.frames
+            .iter()
+            .fold(0, |done, (&first, &(end, _))| if first <= done { done.max(end) } else { done })
+    }
+
+    /// The result of one unit, if it holds that.
+    pub fn get(&self, number: u64) -> Result<Option<T>> {
+        let Some((&first, &(_, offset))) = self.frames.range(..=number).next_back() else { return Ok(None) };
+        Ok(self.read(offset)?.into_iter().nth((number - first) as usize))
+    }
+
+    /// The release that did its last units, if that is not this one. A result must say so.
+    pub fn earlier_release(&self) -> Option<&str> {
+        self.release.as_deref().filter(|&release| release != RELEASE && !self.frames.is_empty())
+    }
+
+    /// Says whether [`resume`] may add to it. Otherwise that does a spread of an earlier release's units again, and
+    /// goes on only if each gives the same bytes.
+    pub fn set_verdict(&mut self, verdict: Result<()>) {
+        self.verdict = Some(verdict);
+    }
+
+    /// The error for adding to the work of an earlier release, where `cause` says what has changed since.
+    pub fn not_extended(&self, cause: &str) -> Error {
+        let folder = self.path.parent().unwrap_or(&self.path).display();
+        let release = self.release.as_deref().unwrap_or(RELEASE);
+        (self.refusal)(format!(
+            "{folder} holds work of parlour {release}, and {cause}; what it holds still opens, but to do more, choose \
+             another folder"
+        ))
+    }
+
+    fn index(&mut self, mut offset: u64) -> io::Result<()> {
+        let mut reader = BufReader::new(&self.file);
+        while let Some(bytes) = read_frame(&mut reader)? {
+            match postcard::from_bytes(&bytes) {
+                Ok(Entry::Release(release)) => self.release = Some(release),
+                Ok(Entry::Units(units)) if units.is_empty() => {}
+                Ok(Entry::Units(units)) => drop(self.frames.insert(units.start, (units.end, offset))),
+                _ => break,
+            }
+            offset = reader.stream_position()?;
+        }
+        self.file.set_len(offset)
+    }
+
+    fn read(&self, offset: u64) -> Result<Vec<T>> {
+        let mut file = &self.file;
+        let bytes = file.seek(SeekFrom::Start(offset)).and_then(|_| read_frame(file));
+        let bytes = bytes.map_err(|cause| Error::file("read", &self.path, cause))?.unwrap_or_default();
+        let (_, units): (Entry, _) =
+            postcard::from_bytes(&bytes).map_err(|_| Error::file("read", &self.path, "it is damaged"))?;
+        Ok(units)
+    }
+
+    fn append(&mut self, first: u64, units: &[T]) -> Result<()> {
+        if self.release.as_deref() != Some(RELEASE) {
+            self.write(&frame(&encode(&Entry::Release(RELEASE.into()))?)?)?;
+            self.release = Some(RELEASE.into());
+        }
+        let offset = self.write(&frame_of(first, units)?)?;
+        self.frames.insert(first, (first + units.len() as u64, offset));
+        Ok(())
+    }
+
+    /// Returns where the bytes begin.
+    fn write(&mut self, bytes: &[u8]) -> Result<u64> {
+        let unwritable = |cause| Error::file("write", &self.path, cause);
+        let offset = self.file.seek(SeekFrom::End(0)).map_err(unwritable)?;
+        self.file.write_all(bytes).map_err(unwritable)?;
+        if self.synced.elapsed() > SYNC_EVERY {
+            self.file.sync_data().map_err(unwritable)?;
+            self.synced = Instant::now();
+        }
+        Ok(offset)
+    }
+
+    fn check_extension(&self, work: &impl Work<Output = Vec<T>>, context: &Context) -> Result<()> {
+        if let Some(verdict) = &self.verdict {
+            return verdict.clone();
+        } else if self.earlier_release().is_none() {
+            return Ok(());
+        }
+        let (mut worker, stop) = (work.worker(), Stop { context, has_enough: false.into() });
+        for number in spread(self.done(), 4) {
+            let again = worker(number..number + 1, &stop)?.pop();
+            if encode(&again)? != encode(&self.get(number)?)? {
+                return Err(self.not_extended("this release gives other results"));
+            }
+        }
+        Ok(())
+    }
+}
+
+fn beginning(folder: &RunFolder, name: &str) -> Result<Vec<u8>> {
+    ENVELOPE.seal(&encode(&Entry::Header { identity: folder.manifest.identity(), name: name.to_owned() })?)
+}
+
+fn frame_of<T: Serialize>(first: u64, units: &[T]) -> Result<Vec<u8>> {
+    frame(&encode(&(Entry::Units(first..first + units.len() as u64), units))?)
+}
+
+/// Gives `take` the results of the first `total` units of `work` in order, until it breaks: first those that the
+/// journal holds, and then new ones, which it keeps. The work must give one result for each unit.
+///
+/// Workers that [take turns](Work::workers_a_thread) finish far ahead of each other. If such work fails, the units
+/// that are finished beyond the gap are kept too, and are the last that `take` gets.
+pub fn resume<T: Send + Serialize + DeserializeOwned>(
+    mut journal: Option<&mut Journal<T>>,
+    work: &impl Work<Output = Vec<T>>,
+    total: u64,
+    context: &Context,
+    mut take: impl FnMut(u64, T) -> Result<ControlFlow<()>>,
+) -> Result<()> {
+    let (mut done, mut ahead) = (0, BTreeMap::new());
+    if let Some(journal) = &journal {
+        for (&first, &(end, offset)) in journal.frames.range(..total) {
+            context.check_stop()?;
+            for (number, unit) in (first..end.min(total)).zip(journal.read(offset)?) {
+                if number > done {
+                    ahead.insert(number, unit);
+                } else if number == done {
+                    done += 1;
+                    if take(number, unit)?.is_break() {
+                        return Ok(());
+                    }
+                }
+            }
+        }
+        if done < total {
+            journal.check_extension(work, context)?;
+        }
+    }
+    let mut keep = |first: u64, units: Vec<T>| {
+        if let Some(journal) = &mut journal {
+            journal.append(first, &units)?;
+        }
+        for (number, unit) in (first..).zip(units) {
+            if take(number, unit)?.is_break() {
+                return Ok(ControlFlow::Break(()));
+            }
+        }
+        Ok(ControlFlow::Continue(()))
+    };
+    let remainder = Remainder { work, ahead: Mutex::new(ahead) };
+    let ended = map(&remainder, done..total, context, |units, results| keep(units.start, results));
+    if ended.is_err() {
+        for (number, unit) in std::mem::take(&mut *remainder.ahead()) {
+            // There is nothing left to stop.
+            let _ = keep(number, vec![unit])?;
+        }
+    }
+    ended
+}
+
+/// Work of which some units are already finished.
+struct Remainder<'a, W, T> {
+    work: &'a W,
+    ahead: Mutex<BTreeMap<u64, T>>,
+}
+
+impl<W, T> Remainder<'_, W, T> {
+    fn ahead(&self) -> MutexGuard<'_, BTreeMap<u64, T>> {
+        self.ahead.lock().unwrap_or_else(PoisonError::into_inner)
+    }
+}
+
+impl<W: Work<Output = Vec<T>>, T: Send + Serialize + DeserializeOwned> Work for Remainder<'_, W, T> {
+    type Output = Vec<T>;
+    const MAX_BATCH: u64 = W::MAX_BATCH;
+    const ONE_WAVE: bool = W::ONE_WAVE;
+
+    fn worker(&self) -> impl FnMut(Range<u64>, &Stop<'_>) -> Result<Vec<T>> {
+        let mut worker = self.work.worker();
+        move |units, stop| {
+            if self.ahead().range(units.clone()).next().is_none() {
+                return worker(units, stop);
+            }
+            let mut results = Vec::new();
+            for number in units {
+                let finished = self.ahead().remove(&number);
+                match finished {
+                    Some(unit) => results.push(unit),
+                    None => results.extend(worker(number..number + 1, stop)?),
+                }
+            }
+            Ok(results)
+        }
+    }
+
+    fn workers_a_thread(&self) -> usize {
+        self.work.workers_a_thread()
+    }
+
+    fn salvage(&self, units: Range<u64>, results: Vec<T>) {
+        self.ahead().extend(units.zip(results));
+    }
+
+    fn task(&self, context: &Context) -> Result<Option<Task>> {
+        self.work.task(context)
+    }
+}

@@ -1,0 +1,4 @@
+//! The parallel map, and the run folder.
+
+mod map;
+mod stored;
