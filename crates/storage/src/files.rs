@@ -11,6 +11,7 @@ use tempfile::NamedTempFile;
 use crate::decoding;
 
 const UNFINISHED_PREFIX: &str = ".unfinished-";
+const LOCK: &str = ".lock";
 
 /// The bytes of a file, refused if there are more than `limit`.
 pub fn read(path: &Path, limit: u64) -> Result<Vec<u8>> {
@@ -132,9 +133,14 @@ impl FolderLock {
     pub fn acquire(folder: &Path) -> Result<Self> {
         let unusable = |cause| Error::file("use the folder", folder, cause);
         fs::create_dir_all(folder).map_err(unusable)?;
-        let file = File::options().write(true).create(true).truncate(false).open(folder.join(".lock"));
+        let file = File::options().write(true).create(true).truncate(false).open(folder.join(LOCK));
         let file = file.map_err(unusable)?;
-        file.try_lock().map_err(|error| match error {
+        // `is_held` takes the lock for an instant, which must not turn a run away.
+        let try_again = |_| {
+            std::thread::sleep(std::time::Duration::from_millis(100));
+            file.try_lock()
+        };
+        file.try_lock().or_else(try_again).map_err(|error| match error {
             TryLockError::WouldBlock => {
                 Error::failure(format!("{} is in use by another parlour process", folder.display()))
             }
@@ -147,6 +153,15 @@ impl FolderLock {
             }
         }
         Ok(Self { _held: file })
+    }
+
+    /// Whether a process holds the lock of `folder` now.
+    pub fn is_held(folder: &Path) -> bool {
+        let path = folder.join(LOCK);
+        // Opening a pipe would wait for its writer.
+        let is_plain = fs::symlink_metadata(&path).is_ok_and(|facts| facts.is_file());
+        let is_locked = |file: File| matches!(file.try_lock_shared(), Err(TryLockError::WouldBlock));
+        is_plain && File::open(&path).is_ok_and(is_locked)
     }
 }
 

@@ -58,7 +58,7 @@ onPage(
     );
     const card = page.locator("#curves .card", { hasText: "runs/first" }).first();
     assert.match(await card.locator(".key").innerText(), /^runs\/first [\d.]+% \[.*\] at 256 games$/);
-    await card.locator("svg").hover({ position: { x: 45, y: 100 } });
+    await card.locator("div").hover({ position: { x: 45, y: 100 } });
     assert.match(await card.locator(".key").innerText(), /at 0 games$/);
     await analyse(page, "B:W27:B14");
     const judges = await page.locator("#judge option").allTextContents();

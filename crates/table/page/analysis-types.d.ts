@@ -92,8 +92,8 @@ export interface Measurement {
 
 export interface Run {
   name: string;
-  /** Seconds since its metrics last changed. */
-  age: number;
+  /** Whether it is training now. */
+  active: boolean;
   playable: boolean;
   game: string | null;
   problem: string | null;

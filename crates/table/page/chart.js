@@ -16,8 +16,10 @@ import { svg } from "./dom.js";
  * @property {(y: number) => string} [format]
  */
 
-const MARGIN = { left: 44, right: 14, top: 10, bottom: 36 };
-const compact = new Intl.NumberFormat("en", { notation: "compact", maximumSignificantDigits: 3 });
+const MARGIN = { top: 10, bottom: 36 };
+/** No letter or digit of a label is wider, on average. */
+const LETTER_PX = 8;
+const compact = new Intl.NumberFormat("en", { notation: "compact", maximumSignificantDigits: 6 });
 
 /** Round numbers between two ends. @param {number} low @param {number} high @param {number} most */
 function ticks(low, high, most) {
@@ -35,26 +37,30 @@ function padded(points) {
   return [low - margin, high + margin];
 }
 
+/** The room that the longest of these labels needs. @param {string[]} labels */
+const widest = (labels) => LETTER_PX * Math.max(0, ...labels.map(({ length }) => length));
+
 /** The picture, and the functions that place a value in it. @param {Chart} chart */
 export function drawChart({ label, width, height, series, across, right, range, format = compact.format }) {
   const all = series.flatMap(({ points }) => points);
   const end = right ?? all.reduce((most, point) => Math.max(most, point.x), 1);
   const [low, high] = range ?? padded(all);
   const floor = height - MARGIN.bottom;
-  const x = (/** @type {number} */ value) =>
-    MARGIN.left + (value / end) * (width - MARGIN.left - MARGIN.right);
+  const up = ticks(low, high, 4);
+  const along = ticks(0, end, Math.max(2, width / 90)).filter(Number.isInteger);
+  const left = 10 + widest(up.map(format));
+  const span = width - left - Math.max(6, widest(along.map(compact.format)) / 2);
+  const x = (/** @type {number} */ value) => left + (value / end) * span;
   const y = (/** @type {number} */ value) => floor - ((value - low) / (high - low)) * (floor - MARGIN.top);
   const trace = (/** @type {Point[]} */ points) =>
     points.map((point) => `${x(point.x)},${y(point.y)}`).join(" ");
-  const levels = ticks(low, high, 4).flatMap((value) => [
+  const levels = up.flatMap((value) => [
     svg("path", { class: "rule", d: `M${x(0)} ${y(value)}H${x(end)}` }),
-    svg("text", { x: MARGIN.left - 6, y: y(value) + 4, "text-anchor": "end" }, format(value)),
+    svg("text", { x: left - 6, y: y(value) + 4, "text-anchor": "end" }, format(value)),
   ]);
-  const stations = ticks(0, end, Math.max(2, width / 80))
-    .filter(Number.isInteger)
-    .map((value) =>
-      svg("text", { x: x(value), y: floor + 16, "text-anchor": "middle" }, compact.format(value)),
-    );
+  const stations = along.map((value) =>
+    svg("text", { x: x(value), y: floor + 16, "text-anchor": "middle" }, compact.format(value)),
+  );
   const curves = series.map(({ points, colour }) => {
     const upper = points.map((point) => ({ x: point.x, y: point.high ?? point.y }));
     const lower = points.map((point) => ({ x: point.x, y: point.low ?? point.y })).reverse();
@@ -70,7 +76,7 @@ export function drawChart({ label, width, height, series, across, right, range, 
   const caption = svg("text", { x: x(end / 2), y: height - 4, "text-anchor": "middle" }, across);
   const attributes = { class: "chart", viewBox: `0 0 ${width} ${height}`, role: "img", "aria-label": label };
   const picture = svg("svg", attributes, ...levels, ...stations, caption, ...curves);
-  /** The value on the x axis under a pointer. @param {PointerEvent} event */
+  /** The value on the x axis under a pointer. @param {{clientX: number}} pointer */
   const valueAt = ({ clientX }) =>
     ((clientX - picture.getBoundingClientRect().left - x(0)) / (x(end) - x(0))) * end;
   return { picture, x, y, valueAt };

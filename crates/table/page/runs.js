@@ -1,30 +1,27 @@
 // The Runs view: the curves of the training runs under the server's folder, as they grow.
 
 import { ask, sentence } from "./api.js";
-import { drawChart } from "./chart.js";
-import { button, fill, find, html, part, percent, svg } from "./dom.js";
+import { CurveCard } from "./curve-card.js";
+import { button, fill, find, html, part, percent } from "./dom.js";
 import { recall, remember } from "./memory.js";
 import { openSetup } from "./setup.js";
 
-/** @import { Point } from "./chart.js" */
 /** @import { Measurement, Run } from "./analysis-types.js" */
-/**
- * @typedef {object} Measure
- * @property {string} title
- * @property {(row: Measurement) => Omit<Point, "x"> | null} read
- * @property {(value: number) => string} show
- * @property {Partial<import("./chart.js").Chart>} [axis]
- */
+/** @import { Measure } from "./curve-card.js" */
 
-const POLL_MS = 2000;
-/** A run whose metrics changed within so many seconds is shown as active. */
-const ACTIVE = 60;
+const POLL_MS = 500;
 const COLOURS = 6;
 const axis = find("runs-axis", HTMLSelectElement);
 /** A run keeps its colour and its tick as other runs come and go. @type {Map<string, {colour: number, shown: boolean}>} */
 const looks = new Map(recall("runs", []));
 /** @type {Run[]} */
 let runs = [];
+/** Rows and cards outlast each poll, so that neither a press nor the value under the pointer is lost. */
+const kept = {
+  rows: /** @type {Map<string, RunRow>} */ (new Map()),
+  cards: /** @type {Map<string, CurveCard>} */ (new Map()),
+  headings: /** @type {Map<string, HTMLElement>} */ (new Map()),
+};
 let drawn = "";
 let polling = false;
 
@@ -42,31 +39,49 @@ function lookOf(run) {
   return look;
 }
 
-/** @param {Run} run */
-function runItem(run) {
-  const [look, last] = [lookOf(run), run.rows.at(-1)];
-  const box = html("input", { type: "checkbox", checked: look.shown, "data-key": `show ${run.name}` });
-  box.addEventListener("change", () => {
-    look.shown = box.checked;
-    remember("runs", [...looks]);
-    drawCharts();
-  });
-  const size = last
-    ? `${last.games.toLocaleString("en")} games in ${Math.round(last.seconds)} s`
-    : "Not measured yet";
-  return html(
-    "li",
-    {},
-    html("label", { class: `colour-${look.colour}` }, box, html("b", {}, run.name)),
-    html(
-      "span",
-      {},
-      run.game && `${run.game} · `,
-      run.problem ? sentence(run.problem) : size,
-      run.age < ACTIVE && html("mark", {}, "active"),
-    ),
-    run.playable && button("Play it", () => openSetup(`run:${run.name}`), { "data-key": `play ${run.name}` }),
-  );
+/** @template T @param {Map<string, T>} known @param {string} key @param {() => T} make */
+function keep(known, key, make) {
+  const found = known.get(key) ?? make();
+  known.set(key, found);
+  return found;
+}
+
+/** Leaves `parent` alone if it has these children already. @param {HTMLElement} parent @param {HTMLElement[]} children */
+function arrange(parent, children) {
+  const isSame = children.every((child, at) => parent.children[at] === child);
+  if (!isSame || children.length !== parent.children.length) fill(parent, ...children);
+}
+
+/** A run's line in the list. */
+class RunRow {
+  #facts = html("span");
+  #play;
+
+  /** @param {Run} run */
+  constructor(run) {
+    const look = lookOf(run);
+    const box = html("input", { type: "checkbox", checked: look.shown, "data-key": `show ${run.name}` });
+    box.addEventListener("change", () => {
+      look.shown = box.checked;
+      remember("runs", [...looks]);
+      drawCharts();
+    });
+    const label = html("label", { class: `colour-${look.colour}` }, box, html("b", {}, run.name));
+    this.#play = button("Play it", () => openSetup(`run:${run.name}`), { "data-key": `play ${run.name}` });
+    this.element = html("li", {}, label, this.#facts, this.#play);
+  }
+
+  /** @param {Run} run */
+  show({ game, problem, active, playable, rows }) {
+    const last = rows.at(-1);
+    const size = last
+      ? `measured after ${last.games.toLocaleString("en")} games in ${Math.round(last.seconds)} s`
+      : "not measured yet";
+    const state = problem ? sentence(problem) : size;
+    fill(this.#facts, game && `${game} · `, state, active && html("mark", {}, "active"));
+    this.#play.hidden = !playable;
+    return this.element;
+  }
 }
 
 /** @param {Run[]} group @returns {Measure[]} */
@@ -89,68 +104,40 @@ function measuresOf(group) {
   return [...scores, loss("Value loss", "value_loss"), loss("Policy loss", "policy_loss")];
 }
 
-/** A chart with a key, which gives the values under the pointer, or else the latest. @param {Run[]} group @param {Measure} measure */
-function chartCard(group, { title, read, show, axis: scale }) {
-  const along = axis.value === "seconds" ? "seconds" : "games";
-  const all = group.map((run) => {
+/** The curve of each run that has one. @param {Run[]} group @param {Measure} measure @param {"games" | "seconds"} along */
+function curvesOf(group, { read }, along) {
+  const curves = group.map((run) => {
     const points = run.rows.flatMap((row) => {
       const point = read(row);
       return point ? [{ ...point, x: row[along] }] : [];
     });
     return { name: run.name, colour: lookOf(run).colour, points };
   });
-  const series = all.filter(({ points }) => points.length);
-  if (!series.length) return [];
-  const [heading, key] = [html("h3", {}, title), html("ul", { class: "key" })];
-  const draw = () => {
-    const size = { width: heading.clientWidth || 320, height: 210 };
-    const { picture, x, y, valueAt } = drawChart({ label: title, series, across: along, ...size, ...scale });
-    const marks = picture.appendChild(svg("g"));
-    const point = (/** @type {number} */ at) => {
-      const nearest = series.map(({ name, colour, points }) => ({
-        ...points.reduce((best, one) => (Math.abs(one.x - at) <= Math.abs(best.x - at) ? one : best)),
-        name,
-        class: `colour-${colour}`,
-      }));
-      const lines = nearest.map((one) => {
-        const interval = one.low != null && one.high != null ? ` [${show(one.low)}, ${show(one.high)}]` : "";
-        const place = `at ${Math.round(one.x).toLocaleString("en")} ${along}`;
-        return html(
-          "li",
-          { class: one.class },
-          html("b", {}, one.name),
-          ` ${show(one.y)}${interval} ${place}`,
-        );
-      });
-      fill(key, ...lines);
-      fill(
-        marks,
-        ...nearest.map((one) => svg("circle", { class: one.class, cx: x(one.x), cy: y(one.y), r: 4 })),
-      );
-    };
-    picture.onpointerdown = picture.onpointermove = (event) => point(valueAt(event));
-    picture.onpointerleave = ({ pointerType }) => pointerType === "mouse" && point(Number.MAX_SAFE_INTEGER);
-    point(Number.MAX_SAFE_INTEGER);
-    heading.after(picture);
-  };
-  return [{ element: html("section", { class: "card" }, heading, key), draw }];
+  return curves.filter(({ points }) => points.length);
 }
 
 /** Scores and losses of different games have nothing to do with each other, so each game has its own charts. */
 function drawCharts() {
+  const along = axis.value === "seconds" ? "seconds" : "games";
   const shown = runs.filter((run) => lookOf(run).shown);
-  const groups = [...new Set(shown.map(({ game }) => game))].map((game) => {
+  const elements = [];
+  const charts = [];
+  for (const game of new Set(shown.map(({ game }) => game))) {
     const group = shown.filter((run) => run.game === game);
-    return { game, cards: measuresOf(group).flatMap((measure) => chartCard(group, measure)) };
-  });
-  const sections = groups.flatMap(({ game, cards }) =>
-    cards.length
-      ? [html("h2", {}, game ?? "Runs that name no game"), ...cards.map(({ element }) => element)]
-      : [],
-  );
-  fill(part("curves"), ...sections);
+    const title = game ?? "Runs that name no game";
+    const drawable = measuresOf(group)
+      .map((measure) => ({ measure, curves: curvesOf(group, measure, along) }))
+      .filter(({ curves }) => curves.length);
+    if (drawable.length) elements.push(keep(kept.headings, title, () => html("h2", {}, title)));
+    for (const { measure, curves } of drawable) {
+      const card = keep(kept.cards, `${title} ${measure.title}`, () => new CurveCard(measure));
+      elements.push(card.element);
+      charts.push({ card, curves });
+    }
+  }
+  arrange(part("curves"), elements);
   // A chart is drawn at the width that its card has got.
-  for (const { draw } of groups.flatMap(({ cards }) => cards)) draw();
+  for (const { card, curves } of charts) card.draw(curves, along);
 }
 
 export async function refreshRuns() {
@@ -163,13 +150,13 @@ export async function refreshRuns() {
     fill(part("runs-problem"), sentence(problem));
   }
   polling = false;
-  // Drawing again for nothing would take away the values under the pointer.
-  const state = JSON.stringify([innerWidth, runs.map((run) => ({ ...run, age: run.age < ACTIVE }))]);
+  const state = JSON.stringify([innerWidth, runs]);
   if (state === drawn || part("runs").hidden) return;
   drawn = state;
   part("runs-empty").hidden = runs.length > 0;
   part("runs-found").hidden = runs.length === 0;
-  fill(part("run-list"), ...runs.map(runItem));
+  const rows = runs.map((run) => keep(kept.rows, run.name, () => new RunRow(run)).show(run));
+  arrange(part("run-list"), rows);
   drawCharts();
 }
 

@@ -25,6 +25,9 @@ pub(super) fn read(text: &str) -> Result<Vec<Measurement>> {
         .map_err(|cause| Error::failure(format!("metrics.csv is not as training writes it: {cause}")))?;
     // A measurement has a row for each opponent, and is kept or dropped whole. The latest is always kept.
     let measurements: Vec<_> = rows.chunk_by(|a, b| a.games == b.games).collect();
-    let kept = measurements.iter().rev().step_by(measurements.len().div_ceil(MAX_POINTS).max(1)).rev();
-    Ok(kept.flat_map(|rows| rows.iter().cloned()).collect())
+    // Counting from the first, by a power of two, keeps the curve still as it grows.
+    let step = measurements.len().div_ceil(MAX_POINTS - 1).next_power_of_two();
+    let is_kept = |place: usize| place.is_multiple_of(step) || place + 1 == measurements.len();
+    let kept = measurements.iter().enumerate().filter(|(place, _)| is_kept(*place));
+    Ok(kept.flat_map(|(_, rows)| rows.iter().cloned()).collect())
 }

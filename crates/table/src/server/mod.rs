@@ -15,6 +15,7 @@ mod play;
 mod repeats;
 mod reviews;
 mod routes;
+mod runs;
 mod saved;
 mod search;
 mod sessions;
@@ -66,6 +67,7 @@ impl Server {
         let opponents = Arc::new(opponents);
         let turns = Arc::new(turns::Turns::new(searches));
         let routes = play::routes(opponents.clone(), turns.clone(), seed)
+            .merge(runs::routes(opponents.clone()))
             .merge(routes::routes(opponents, turns))
             .fallback(page::serve)
             .method_not_allowed_fallback(page::serve);

@@ -1,4 +1,4 @@
-//! The routes of the Analyse, Odds and Runs views.
+//! The routes of the Analyse and Odds views.
 
 use std::sync::Arc;
 
@@ -22,7 +22,6 @@ use super::opponents::Opponents;
 use super::reviews::{Progress, ReviewQuery, Reviews};
 use super::search::{self, SearchQuery};
 use super::turns::Turns;
-use super::workspace::Run;
 use crate::snapshot::Evaluation;
 
 /// The files that stay open have room for two of the largest, and for this many of the smallest.
@@ -41,7 +40,6 @@ pub(super) fn routes(opponents: Arc<Opponents>, turns: Arc<Turns>) -> Router {
     let desk =
         Desk { opponents, turns, files: Mutex::new(LruCache::unbounded()), reviews: Reviews::default() };
     Router::new()
-        .route("/api/runs", get(runs))
         .route("/api/files", post(upload))
         .route("/api/files/{id}/search", post(find_games))
         .route("/api/files/{id}/{number}", get(open_game))
@@ -57,10 +55,6 @@ impl Desk {
         let found = self.files.lock().get(id).cloned();
         found.ok_or_else(|| Refusal::new(StatusCode::NOT_FOUND, "this file is no longer open on the server"))
     }
-}
-
-async fn runs(State(desk): Shared) -> Json<Vec<Run>> {
-    Json(desk.opponents.workspace.runs())
 }
 
 async fn upload(

@@ -5,7 +5,6 @@
 use std::collections::{BTreeMap, VecDeque};
 use std::fs::{self, Metadata};
 use std::path::{Path, PathBuf};
-
 use std::time::SystemTime;
 
 use parking_lot::Mutex;
@@ -14,50 +13,25 @@ use parlour_core::{Error, Result};
 use parlour_net::Net;
 use parlour_records::{Format, Reader, Record};
 use parlour_storage::files;
-use serde::Serialize;
-use serde_json::Value;
 
-use super::metrics::{self, Measurement};
 use crate::session::last_game;
 
-const METRICS: &str = "metrics.csv";
-const MANIFEST: &str = "manifest.json";
-const NET: &str = "latest.safetensors";
+pub(super) const METRICS: &str = "metrics.csv";
+pub(super) const NET: &str = "latest.safetensors";
 const SAVED: &str = "saved-games";
 const MAX_DEPTH: usize = 5;
 const MAX_FOLDERS: usize = 5_000;
 const MAX_RUNS: usize = 100;
 const MAX_SAVED: usize = 10_000;
-const MAX_FILE_BYTES: u64 = 64 << 20;
-
-#[derive(Clone, Serialize)]
-pub(super) struct Run {
-    name: String,
-    /// The seconds since its metrics changed.
-    age: u64,
-    playable: bool,
-    /// The game that it trains for.
-    game: Option<String>,
-    problem: Option<String>,
-    rows: Vec<Measurement>,
-}
-
-/// A run's files as they were when its metrics had this time and size, and it had a net or none.
-struct Reading {
-    stamp: (SystemTime, u64, bool),
-    rows: Result<Vec<Measurement>>,
-    game: Option<String>,
-}
+pub(super) const MAX_FILE_BYTES: u64 = 64 << 20;
 
 pub(super) struct Workspace {
-    root: PathBuf,
-    /// The page asks every few seconds, and most runs have not changed.
-    readings: Mutex<BTreeMap<PathBuf, Reading>>,
+    pub root: PathBuf,
     saving: Mutex<()>,
 }
 
 /// The facts of a plain file: not a link, a pipe or a device.
-fn plain_file(path: &Path) -> Option<Metadata> {
+pub(super) fn plain_file(path: &Path) -> Option<Metadata> {
     fs::symlink_metadata(path).ok().filter(Metadata::is_file)
 }
 
@@ -66,23 +40,16 @@ pub(super) fn trained_for(path: &Path) -> Option<String> {
     Some(Net::from_bytes(&files::read(path, MAX_FILE_BYTES).ok()?).ok()?.origin.game)
 }
 
-/// The game that a run's manifest names. The oldest runs have no manifest.
-fn manifest_game(folder: &Path) -> Option<String> {
-    let path = Some(folder.join(MANIFEST)).filter(|path| plain_file(path).is_some())?;
-    let manifest: Value = serde_json::from_slice(&files::read(&path, MAX_FILE_BYTES).ok()?).ok()?;
-    manifest["settings"]["game"].as_str().map(String::from)
-}
-
 impl Workspace {
     pub fn open(path: &Path) -> Result<Self> {
         let root = path.canonicalize().and_then(|root| fs::read_dir(&root).map(|_| root));
         let root =
             root.map_err(|cause| Error::usage(format!("cannot use the folder {}: {cause}", path.display())))?;
-        Ok(Self { root, readings: Mutex::default(), saving: Mutex::default() })
+        Ok(Self { root, saving: Mutex::default() })
     }
 
     /// The folders that hold metrics, by name.
-    fn run_folders(&self) -> BTreeMap<String, PathBuf> {
+    pub fn run_folders(&self) -> BTreeMap<String, PathBuf> {
         let (mut found, mut queue) = (BTreeMap::new(), VecDeque::from([(self.root.clone(), 0)]));
         let mut room = MAX_FOLDERS;
         while let Some((folder, depth)) = queue.pop_front().filter(|_| found.len() < MAX_RUNS) {
@@ -103,37 +70,6 @@ impl Workspace {
             }
         }
         found
-    }
-
-    pub fn runs(&self) -> Vec<Run> {
-        let folders = self.run_folders();
-        let mut readings = self.readings.lock();
-        let mut earlier = std::mem::take(&mut *readings);
-        let run = |(name, folder): (String, PathBuf)| {
-            let path = folder.join(METRICS);
-            let facts = plain_file(&path)?;
-            let playable = plain_file(&folder.join(NET)).is_some();
-            let stamp = (facts.modified().ok()?, facts.len(), playable);
-            let reading =
-                earlier.remove(&path).filter(|known| known.stamp == stamp).unwrap_or_else(|| Reading {
-                    stamp,
-                    rows: files::read_text(&path, MAX_FILE_BYTES).and_then(|text| metrics::read(&text)),
-                    game: manifest_game(&folder)
-                        .or_else(|| playable.then(|| trained_for(&folder.join(NET)))?),
-                });
-            let (rows, game) = (reading.rows.clone(), reading.game.clone());
-            readings.insert(path, reading);
-            let (age, problem) = (stamp.0.elapsed().map_or(0, |age| age.as_secs()), rows.as_ref().err());
-            Some(Run {
-                name,
-                age,
-                playable,
-                game,
-                problem: problem.map(Error::to_string),
-                rows: rows.unwrap_or_default(),
-            })
-        };
-        folders.into_iter().filter_map(run).collect()
     }
 
     /// The file of each run that has a net, by the run's name.

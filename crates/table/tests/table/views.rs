@@ -1,5 +1,6 @@
 //! The requests of the Runs and Odds views.
 
+use parlour_storage::files::FolderLock;
 use serde_json::{Value, json};
 
 use crate::client::{Client, METRICS};
@@ -18,6 +19,18 @@ fn runs_are_read_as_they_grow_and_a_damaged_one_spoils_no_other() {
     client.write("runs/a/metrics.csv", &format!("{METRICS}{more}"));
     let rows = client.ask("GET /api/runs", "")[0]["rows"].as_array().unwrap().clone();
     assert!(rows.len() <= 400 && rows.last().unwrap()["games"] == 1999);
+}
+
+#[test]
+fn a_run_is_active_just_as_long_as_its_trainer_holds_its_folder() {
+    let client = Client::start();
+    client.write("run/metrics.csv", METRICS);
+    let is_active = || client.ask("GET /api/runs", "")[0]["active"].take();
+    assert_eq!(is_active(), false);
+    let lock = FolderLock::acquire(&client.folder.path().join("run")).unwrap();
+    assert_eq!(is_active(), true);
+    drop(lock);
+    assert_eq!(is_active(), false);
 }
 
 #[test]
