@@ -20,9 +20,9 @@ lint:
     cargo fmt --all --check
     cargo clippy --workspace --all-targets -- --deny warnings
 
-# Check that the public Rust items of a release still compile; needs `cargo install cargo-semver-checks`
-semver release="0dcf262":
-    tests/semver.sh {{release}}
+# Write the types of Python's commands, after .ci/python has installed the package
+stubs:
+    target/venv/bin/python crates/python/tests/test_stubs.py
 
 # Do all that CI does
 ci:

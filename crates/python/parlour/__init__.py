@@ -9,62 +9,18 @@ from __future__ import annotations
 
 from typing import TYPE_CHECKING
 
-from parlour import _native
-from parlour._commands import (
-    analyse,
-    annotate,
-    bench,
-    curves,
-    endgames,
-    equilibrium,
-    exploit,
-    log,
-    match,
-    odds,
-    perft,
-    rate,
-    replay,
-    run,
-    stats,
-    tournament,
-    train,
-)
+from parlour import _commands, _native
+from parlour._commands import *  # noqa: F403
 from parlour._host import Agent
+from parlour._log import log
 from parlour._nets import Net, Searcher, encode, planes, searcher
 from parlour._samples import Samples, evaluate, samples
 
 if TYPE_CHECKING:
     from parlour._env import Env
 
-__all__ = [
-    "Agent",
-    "Net",
-    "Samples",
-    "Searcher",
-    "analyse",
-    "annotate",
-    "bench",
-    "curves",
-    "encode",
-    "endgames",
-    "env",
-    "equilibrium",
-    "evaluate",
-    "exploit",
-    "log",
-    "match",
-    "odds",
-    "perft",
-    "planes",
-    "rate",
-    "replay",
-    "run",
-    "samples",
-    "searcher",
-    "stats",
-    "tournament",
-    "train",
-]
+__all__ = ["Agent", "Net", "Samples", "Searcher", "encode", "env", "evaluate", "log", "planes", "samples", "searcher"]
+__all__ += _commands.__all__
 __version__ = _native.VERSION
 
 

@@ -3,7 +3,8 @@
 use parlour_core::dominoes::{self, Dominoes, TileSet};
 use parlour_core::draughts::{self, Colour, Draughts, Square};
 use parlour_core::text::list;
-use parlour_core::{AnyGame, Error, Game, Playing, Result, Seat, random, with_game};
+use parlour_core::{Error, Game, Playing, Result, Seat, random};
+use parlour_study::Registry;
 use pyo3::prelude::*;
 
 use crate::exception;
@@ -82,46 +83,65 @@ trait AnyEpisode: Send + Sync {
     fn record(&self) -> (String, String, Vec<String>);
 }
 
-impl<G: Observe> AnyEpisode for (G, Playing<G>) {
+struct InProgress<G: Game> {
+    game: G,
+    playing: Playing<G>,
+}
+
+fn begin<G: Observe>(game: &G, seed: u64, start: Option<&str>) -> Result<Box<dyn AnyEpisode>> {
+    let start = match start {
+        Some(written) => game.read_start(written)?,
+        None => game.start(&mut random::stream(seed, 0, 0)),
+    };
+    Ok(Box::new(InProgress { game: game.clone(), playing: Playing::new(game, start) }))
+}
+
+impl<G: Observe> AnyEpisode for InProgress<G> {
     fn seats(&self) -> usize {
-        self.0.seats()
+        self.game.seats()
     }
 
     fn to_move(&self) -> Seat {
-        self.1.to_move()
+        self.playing.to_move()
     }
 
     fn legal(&self) -> Vec<String> {
-        self.1.legal().iter().map(ToString::to_string).collect()
+        self.playing.legal().iter().map(ToString::to_string).collect()
     }
 
     fn play(&mut self, written: &str) -> Result<()> {
         // A person's shorthand for another move must not pass for it here.
-        let chosen = self.1.legal().iter().find(|legal| legal.to_string() == written).copied();
+        let chosen = self.playing.legal().iter().find(|legal| legal.to_string() == written).copied();
         let refusal = || {
-            Error::usage(format!("{written} is not legal here; the legal moves are {}", list(self.1.legal())))
+            Error::usage(format!(
+                "{written} is not legal here; the legal moves are {}",
+                list(self.playing.legal())
+            ))
         };
-        self.1.play(chosen.ok_or_else(refusal)?);
+        self.playing.play(chosen.ok_or_else(refusal)?);
         Ok(())
     }
 
     fn values(&self) -> Option<Vec<f64>> {
-        self.1
-            .outcome()
-            .map(|_| (0..self.0.seats()).map(|seat| self.0.payoff(self.1.state(), seat)).collect())
+        self.playing.outcome().map(|_| {
+            (0..self.game.seats()).map(|seat| self.game.payoff(self.playing.state(), seat)).collect()
+        })
     }
 
     fn observe(&self, seat: Seat) -> Vec<u8> {
-        self.0.observe(&self.0.view(self.1.state(), seat % self.0.seats()), seat % self.0.seats())
+        self.game.observe(
+            &self.game.view(self.playing.state(), seat % self.game.seats()),
+            seat % self.game.seats(),
+        )
     }
 
     fn draw(&self) -> String {
-        self.0.draw(self.1.state())
+        self.game.draw(self.playing.state())
     }
 
     fn record(&self) -> (String, String, Vec<String>) {
-        let moves = self.1.history().iter().map(ToString::to_string).collect();
-        (self.0.to_string(), self.0.write_start(self.1.start()), moves)
+        let moves = self.playing.history().iter().map(ToString::to_string).collect();
+        (self.game.to_string(), self.game.write_start(self.playing.start()), moves)
     }
 }
 
@@ -133,11 +153,13 @@ impl Episode {
     /// `game` after `moves`, from a written `start` or else from one drawn with `seed`.
     #[new]
     fn new(game: &str, seed: u64, start: Option<&str>, moves: Vec<String>) -> PyResult<Self> {
-        let mut episode = Self(with_game!(game.parse::<AnyGame>().map_err(exception)?, game => {
-            let start = start.map(|written| game.read_start(written)).transpose().map_err(exception)?;
-            let start = start.unwrap_or_else(|| game.start(&mut random::stream(seed, 0, 0)));
-            Box::new((game, Playing::new(&game, start)))
-        }));
+        let named = Registry::default().game(game).map_err(exception)?;
+        let begun = match (named.rules::<Draughts>(), named.rules::<Dominoes>()) {
+            (Some(game), _) => begin(game, seed, start),
+            (_, Some(game)) => begin(game, seed, start),
+            _ => Err(Error::usage(format!("{named} has no PettingZoo environment"))),
+        };
+        let mut episode = Self(begun.map_err(exception)?);
         moves.iter().try_for_each(|written| episode.play(written))?;
         Ok(episode)
     }

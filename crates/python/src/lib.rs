@@ -4,6 +4,7 @@ mod calls;
 mod episode;
 mod host;
 mod samples;
+mod signatures;
 
 use parlour_core::{Error, ErrorKind};
 use pyo3::exceptions::{PyKeyboardInterrupt, PyRuntimeError, PyValueError};
@@ -17,6 +18,8 @@ mod _native {
     use crate::episode::Episode;
     #[pymodule_export]
     use crate::samples::{encode, evaluate, self_play};
+    #[pymodule_export]
+    use crate::signatures::commands;
 
     #[pymodule_export]
     const VERSION: &str = env!("CARGO_PKG_VERSION");

@@ -74,11 +74,6 @@ impl Command {
         Self::listed().into_iter().filter(|command| command.offer == Offer::Step)
     }
 
-    /// Whether its work can go to a cluster.
-    pub fn uses_cluster(&self) -> bool {
-        !self.tasks.is_empty()
-    }
-
     /// The spec with these `keys`. `other_keys` may also be suggested for one that is unknown.
     pub(crate) fn read(&self, keys: Map<String, Value>, other_keys: &[&str]) -> Result<Box<dyn AnyJob>> {
         let own = (self.keys)();
