@@ -4,7 +4,7 @@ use std::borrow::Cow;
 use std::fmt;
 
 use parlour_core::random::{Rng, mix};
-use parlour_core::{Encode, Game, Inputs, Outcome, Result, Seat, ones};
+use parlour_core::{Encode, Encoding, Game, Inputs, Outcome, Result, Seat, ones};
 
 const COLUMNS: u8 = 7;
 const ROWS: u8 = 6;
@@ -89,11 +89,11 @@ impl Game for ConnectFour {
         move |_| board.clone()
     }
 
-    /// Every game starts from the empty board, so there is nothing to write or read.
     fn transposition_key(&self, board: &Board) -> Option<u64> {
         Some(mix(mix(board.discs[0]) ^ board.discs[1]))
     }
 
+    /// Every game starts from the empty board, so there is nothing to write or read.
     fn write_start(&self, _board: &Board) -> String {
         String::new()
     }
@@ -104,21 +104,23 @@ impl Game for ConnectFour {
 }
 
 impl Encode for ConnectFour {
-    /// The mover's discs, and then the other seat's.
-    const INPUTS: usize = 2 * BITS;
-    /// Where the disc lands, and then whether it would make four there for either seat.
-    const MOVE_FEATURES: usize = BITS + 4;
-    const FEATURES_PER_MOVE: usize = 2;
+    fn encoding(&self) -> Encoding {
+        Encoding {
+            // The mover's discs, and then the other seat's.
+            inputs: 2 * BITS,
+            // Where the disc lands, and then whether it would make four there for either seat.
+            move_features: BITS + 4,
+            features_per_move: 2,
+        }
+    }
 
-    fn encode(&self, board: &Board, moves: &[u8], features: &mut Vec<u16>) -> Inputs {
+    fn encode(&self, board: &Board, moves: &[u8], inputs: &mut Inputs<'_>, features: &mut Vec<u16>) {
         let [own, other] = [board.discs[board.turn], board.discs[1 - board.turn]];
         for bit in moves.iter().filter_map(|&column| board.landing(column)) {
             let [wins, blocks] = [own, other].map(|discs| u16::from(has_four(discs | 1 << bit)));
             features.extend([u16::from(bit), BITS as u16 + 2 * wins + blocks]);
         }
-        let mut inputs = Inputs::default();
         ones(own).for_each(|bit| inputs.set(bit as usize));
         ones(other).for_each(|bit| inputs.set(BITS + bit as usize));
-        inputs
     }
 }

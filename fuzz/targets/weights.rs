@@ -8,7 +8,7 @@ use parlour_net::{Inference, Net, QuantisedNet, Shape};
 /// Two small nets, with the checksum's key misspelt so that changed weights get past it.
 fn write_seeds() {
     let tiny = Shape { inputs: 2, hidden: 2, head: 1, move_features: 2 };
-    for (name, shape) in [("tiny", tiny), ("draughts", Shape::of::<Draughts>(1, 1))] {
+    for (name, shape) in [("tiny", tiny), ("draughts", Shape::of(&Draughts::English, 1, 1))] {
         let mut bytes = Net::random(&Draughts::English, shape, &mut random::stream(0, 0, 0)).to_bytes();
         let key = bytes.windows(5).position(|word| word == b"crc32").unwrap();
         bytes[key] = b'x';

@@ -9,7 +9,9 @@ use std::fs;
 
 use game::{Board, ConnectFour};
 use parlour_core::random::Rng;
-use parlour_core::{Encode, Game, Inputs, Outcome, Result, Seat, check_rules};
+use parlour_core::{
+    Answers, Batch, Encode, Encoding, Error, Game, Inputs, Outcome, Result, Seat, check_rules,
+};
 use parlour_jobs::Context;
 use parlour_study::{ExperimentSpec, Job, Present, Registry};
 
@@ -75,6 +77,9 @@ impl Game for Faulty {
         false
     }
 
+    fn failure(&self) -> Option<Error> {
+        (self.0 == "raised").then(|| Error::failure("a rule raised an exception"))
+    }
     fn start(&self, _: &mut Rng) -> Board {
         Board::default()
     }
@@ -106,24 +111,29 @@ impl Game for Faulty {
 }
 
 impl Encode for Faulty {
-    const INPUTS: usize = ConnectFour::INPUTS;
-    const MOVE_FEATURES: usize = ConnectFour::MOVE_FEATURES;
-    const FEATURES_PER_MOVE: usize = 2;
+    fn encoding(&self) -> Encoding {
+        let inputs = if self.0 == "from 1 to 16384" { 20_000 } else { 600 };
+        Encoding { inputs, ..ConnectFour.encoding() }
+    }
 
-    fn encode(&self, board: &Board, moves: &[u8], features: &mut Vec<u16>) -> Inputs {
-        let inputs = ConnectFour.encode(board, moves, features);
-        features[0] += if self.0 == "MOVE_FEATURES" { 100 } else { 0 };
-        inputs
+    fn encode(&self, board: &Board, moves: &[u8], inputs: &mut Inputs<'_>, features: &mut Vec<u16>) {
+        ConnectFour.encode(board, moves, inputs, features);
+        inputs.set(if self.0 == "past `inputs`" { 640 } else { 599 });
+        features[0] += if self.0 == "move_features" { 100 } else { 0 };
     }
 }
 
 #[test]
 fn the_check_of_rules_passes_sound_games_and_names_a_broken_promise() {
     check_rules(&ConnectFour, 100).unwrap();
+    check_rules(&Faulty("none, with 600 inputs"), 5).unwrap();
+    assert!(check_rules(&Faulty("from 1 to 16384"), 5).unwrap_err().to_string().contains("from 1 to 16384"));
     for name in ["draughts", "draughts:rules=household", "dominoes", "dominoes:players=4,lead=double"] {
         parlour_core::with_game!(name.parse().unwrap(), game => check_rules(&game, 20)).unwrap();
     }
-    for fault in ["no seat", "no legal move", "twice", "`sampler`", "MOVE_FEATURES"] {
+    for fault in
+        ["no seat", "no legal move", "twice", "`sampler`", "move_features", "past `inputs`", "raised"]
+    {
         let message = check_rules(&Faulty(fault), 5).unwrap_err().to_string();
         assert!(message.contains(fault) && message.contains("after the moves"), "{message}");
     }
@@ -134,9 +144,9 @@ fn the_check_of_rules_passes_sound_games_and_names_a_broken_promise() {
 struct Blank(std::sync::Mutex<Vec<usize>>);
 
 impl parlour_core::BatchNet for Blank {
-    fn evaluate(&self, batch: &parlour_core::Batch) -> Result<(Vec<f32>, Vec<f32>)> {
-        self.0.lock().unwrap().push(batch.turns);
-        Ok((vec![0.0; batch.turns], vec![0.0; batch.turns * batch.moves]))
+    fn evaluate(&self, batch: Batch) -> Result<Answers> {
+        self.0.lock().unwrap().push(batch.inputs.nrows());
+        Ok(Answers { values: vec![0.0; batch.inputs.nrows()].into(), logits: batch.legal.map(|_| 0.0) })
     }
 }
 

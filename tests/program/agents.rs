@@ -3,7 +3,7 @@
 use crate::common::{json, refusal};
 use parlour_agents::player;
 use parlour_core::dominoes::Dominoes;
-use parlour_core::{Encode, Game, Playing, random};
+use parlour_core::{Encoded, Game, Playing, random};
 use parlour_jobs::Context;
 use serde_json::Value;
 
@@ -193,7 +193,7 @@ fn nothing_that_a_seat_thinks_depends_on_hidden_tiles() {
             playing.with_turn(agent.sees_all(), |turn| {
                 (
                     agent.analyse(turn, &mut random::stream(1, 0, 0)).unwrap(),
-                    game.encode(turn.view, turn.legal, &mut Vec::new()),
+                    Encoded::new(turn.game, turn.view, turn.legal),
                 )
             })
         });

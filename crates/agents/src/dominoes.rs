@@ -12,11 +12,25 @@ use crate::simple::{Preference, doubles_first, heaviest};
 use crate::{Known, Roster, names, options};
 
 impl Roster for Dominoes {
-    const OWN_AGENTS: &[&str] = &["greedy", "pimc", "open", "doubles", "equilibrium"];
-    const OPPONENTS: &[&str] = &["random", "greedy"];
-    const ANNOTATOR: &str = "net:sims=20000";
-    const CLOCK_HORIZON: u32 = 3;
-    const REPEATS: bool = false;
+    fn own_agents(&self) -> &[&str] {
+        &["greedy", "pimc", "open", "doubles", "equilibrium"]
+    }
+
+    fn opponents(&self) -> &[&str] {
+        &["random", "greedy"]
+    }
+
+    fn annotator(&self) -> &str {
+        "net:sims=20000"
+    }
+
+    fn clock_horizon(&self) -> u32 {
+        3
+    }
+
+    fn can_repeat(&self) -> bool {
+        false
+    }
 
     fn own_player(&self, name: &str, spec: &Spec, context: &Context) -> Result<Option<Player<Self>>> {
         if let solver @ ("open" | "pimc") = spec.name() {
@@ -31,7 +45,7 @@ impl Roster for Dominoes {
             "open" => spec.allow(&[]).map(|()| Player::new(name, Open::default))?,
             "pimc" => {
                 spec.allow(&["samples", "ms", "tc"])?;
-                let budget = options::budget::<Self>(spec, "samples", 1..=options::MAX_SIMS)?
+                let budget = options::budget(self, spec, "samples", 1..=options::MAX_SIMS)?
                     .unwrap_or(Budget::Count(100));
                 let stop = context.stop.clone();
                 Player::new(name, move || Pimc::new(budget).stopped_by(stop.clone()))

@@ -23,14 +23,28 @@ const MAX_THREADS: usize = 256;
 const ALPHABETA_OPTIONS: [&str; 6] = ["depth", "nodes", "threads", "tables", "selective", "transpositions"];
 
 impl Roster for Draughts {
-    const OWN_AGENTS: &[&str] = &["greedy", "alphabeta"];
-    const OPPONENTS: &[&str] = &["greedy", "alphabeta:depth=4"];
-    const ANNOTATOR: &str = "net:nodes=200000";
-    const ANALYSER: &str = "net:nodes=1000000";
-    const DEPTH_SEARCH: Option<DepthSearch<Self>> = Some(|net, depth, nodes| match nodes {
-        0 => Box::new(AlphaBeta::coarse(NetValue::new(net), depth)),
-        _ => Box::new(AlphaBeta::for_nodes(NetValue::new(net), nodes).valuing_only_the_best()),
-    });
+    fn own_agents(&self) -> &[&str] {
+        &["greedy", "alphabeta"]
+    }
+
+    fn opponents(&self) -> &[&str] {
+        &["greedy", "alphabeta:depth=4"]
+    }
+
+    fn annotator(&self) -> &str {
+        "net:nodes=200000"
+    }
+
+    fn analyser(&self) -> &str {
+        "net:nodes=1000000"
+    }
+
+    fn depth_search(&self) -> Option<DepthSearch<Self>> {
+        Some(|net, depth, nodes| match nodes {
+            0 => Box::new(AlphaBeta::coarse(NetValue::new(net), depth)),
+            _ => Box::new(AlphaBeta::for_nodes(NetValue::new(net), nodes).valuing_only_the_best()),
+        })
+    }
 
     fn own_player(&self, name: &str, spec: &Spec, context: &Context) -> Result<Option<Player<Self>>> {
         Ok(Some(match spec.name() {
@@ -108,8 +122,10 @@ fn alphabeta_player<E: Evaluator + 'static>(
     evaluator: impl Fn() -> E + Send + Sync + 'static,
     context: &Context,
 ) -> Result<Player<Draughts>> {
-    let (budget, nodes) =
-        (options::budget::<Draughts>(spec, "depth", 1..=MAX_DEPTH)?, spec.number("nodes", 1..=1 << 40)?);
+    let (budget, nodes) = (
+        options::budget(&Draughts::English, spec, "depth", 1..=MAX_DEPTH)?,
+        spec.number("nodes", 1..=1 << 40)?,
+    );
     if budget.is_some() && nodes.is_some() {
         return Err(Error::usage(format!(
             "give {} only one of `nodes`, `depth`, `ms` and `tc`",

@@ -20,7 +20,7 @@ pub fn player<G: Roster>(game: &G, name: &str, context: &Context) -> Result<Play
     }
     let mut spec: Spec = name.parse()?;
     let given_name = spec.take("name").map(check_name).transpose()?;
-    let player = make(game, name, &spec, context)?.with_time_control(options::time_control::<G>(&spec)?);
+    let player = make(game, name, &spec, context)?.with_time_control(options::time_control(game, &spec)?);
     Ok(player.renamed(given_name.as_deref().unwrap_or(name)))
 }
 
@@ -44,21 +44,21 @@ fn make<G: Roster>(game: &G, name: &str, spec: &Spec, context: &Context) -> Resu
         "mcts" => {
             spec.allow(&[&["sims", "ms", "tc", "neglect"][..], &options::TUNING].concat())?;
             let budget =
-                options::budget::<G>(spec, "sims", 1..=options::MAX_SIMS)?.unwrap_or(Budget::Count(1000));
+                options::budget(game, spec, "sims", 1..=options::MAX_SIMS)?.unwrap_or(Budget::Count(1000));
             let (tuning, stop) =
                 (options::tuning(game, spec, Tuning::PLAYOUTS, context)?, context.stop.clone());
             Player::new(name, move || Searcher::new(Playouts, tuning, budget).stopped_by(stop.clone()))
         }
         "net" => return NetOptions::read(game, spec, &[], context).map(|net| net.player(name)),
         "searcher" => return searcher::player(game, name, spec, context),
-        "engine" => return engine::engine(name, spec, context),
-        other => return Err(text::unknown("agent", other, &[&SHARED_AGENTS, G::OWN_AGENTS].concat())),
+        "engine" => return engine::engine(game, name, spec, context),
+        other => return Err(text::unknown("agent", other, &[&SHARED_AGENTS, game.own_agents()].concat())),
     };
     if spec.switch("neglect")? == Some(false) { game.without_neglect(player, context) } else { Ok(player) }
 }
 
 /// The error for an agent of another game.
 pub(crate) fn does_not_play<G: Roster>(game: &G, agent: &str) -> Error {
-    let choices = text::list(SHARED_AGENTS.iter().chain(G::OWN_AGENTS));
+    let choices = text::list(SHARED_AGENTS.iter().chain(game.own_agents()));
     Error::usage(format!("`{agent}` does not play {game}. The choices are {choices}"))
 }

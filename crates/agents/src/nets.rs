@@ -38,8 +38,8 @@ impl NetOptions {
     /// Reads the options of `net`, among which may also be the game's `own_keys`.
     pub fn read<G: Roster>(game: &G, spec: &Spec, own_keys: &[&str], context: &Context) -> Result<Self> {
         spec.allow(&[&["path", "sims", "ms", "tc"], own_keys, &options::TUNING].concat())?;
-        let budget =
-            options::budget::<G>(spec, "sims", 0..=options::MAX_SIMS)?.unwrap_or(Budget::Count(DEFAULT_SIMS));
+        let budget = options::budget(game, spec, "sims", 0..=options::MAX_SIMS)?
+            .unwrap_or(Budget::Count(DEFAULT_SIMS));
         let tuning = options::tuning(game, spec, Tuning::NET, context)?;
         let path = spec.text("path").map(PathBuf::from);
         let net = path.as_ref().map_or_else(|| game.built_in_net(), |path| read_net(game, path, context))?;

@@ -26,12 +26,13 @@ pub(crate) const TUNING: [&str; 11] = [
 ];
 
 /// The budget given as a time, or as a count under `key`.
-pub(crate) fn budget<G: Roster>(
+pub(crate) fn budget(
+    game: &impl Roster,
     spec: &Spec,
     key: &str,
     counts: RangeInclusive<u32>,
 ) -> Result<Option<Budget>> {
-    match (spec.number(key, counts)?, time::<G>(spec, MAX_MS)?) {
+    match (spec.number(key, counts)?, time(game, spec, MAX_MS)?) {
         (Some(_), Some(_)) => {
             let timed = if spec.text("tc").is_some() { "tc" } else { "ms" };
             Err(Error::usage(format!("give {} either `{key}` or `{timed}`, not both", spec.name())))
@@ -41,8 +42,8 @@ pub(crate) fn budget<G: Roster>(
 }
 
 /// The time for a move: `ms`, or the first move's share of `tc`, which stands wherever no clock runs.
-pub(crate) fn time<G: Roster>(spec: &Spec, max_ms: u64) -> Result<Option<Duration>> {
-    match (spec.number("ms", 1..=max_ms)?, time_control::<G>(spec)?) {
+pub(crate) fn time(game: &impl Roster, spec: &Spec, max_ms: u64) -> Result<Option<Duration>> {
+    match (spec.number("ms", 1..=max_ms)?, time_control(game, spec)?) {
         (Some(_), Some(_)) => {
             Err(Error::usage(format!("give {} either `ms` or `tc`, not both", spec.name())))
         }
@@ -52,8 +53,8 @@ pub(crate) fn time<G: Roster>(spec: &Spec, max_ms: u64) -> Result<Option<Duratio
     }
 }
 
-pub(crate) fn time_control<G: Roster>(spec: &Spec) -> Result<Option<TimeControl>> {
-    spec.text("tc").map(|typed| TimeControl::parse(typed, G::CLOCK_HORIZON)).transpose()
+pub(crate) fn time_control(game: &impl Roster, spec: &Spec) -> Result<Option<TimeControl>> {
+    spec.text("tc").map(|typed| TimeControl::parse(typed, game.clock_horizon())).transpose()
 }
 
 /// `tuning` with the changes that `spec` makes. A change that can have no effect in `game` gets a warning.
@@ -71,7 +72,7 @@ pub(crate) fn tuning<G: Roster>(
         game.has_hidden_information(),
         infers,
         is_open && !has_net,
-        G::REPEATS,
+        game.can_repeat(),
         is_open,
         is_open,
         infers,

@@ -47,25 +47,39 @@ impl<G: Game> Known<G> {
 /// agents `random`, `mcts`, `net:path=FILE` and `engine`.
 pub trait Roster: Encode {
     /// The names of the agents that [`own_player`](Self::own_player) adds.
-    const OWN_AGENTS: &[&str] = &[];
+    fn own_agents(&self) -> &[&str] {
+        &[]
+    }
 
     /// The agents that a training run is measured against, unless its settings name others.
-    const OPPONENTS: &[&str] = &["random", "mcts:sims=32"];
+    fn opponents(&self) -> &[&str] {
+        &["random", "mcts:sims=32"]
+    }
 
     /// The agent that finds the mistakes in recorded games, unless another is named.
-    const ANNOTATOR: &str = "mcts:sims=10000";
+    fn annotator(&self) -> &str {
+        "mcts:sims=10000"
+    }
 
     /// The agent that `analyse` asks, unless another is named. It has no budget in time, so that a seed repeats it.
-    const ANALYSER: &str = "net";
+    fn analyser(&self) -> &str {
+        "net"
+    }
 
     /// Under a clock, a seat shares what time it has left among so many moves.
-    const CLOCK_HORIZON: u32 = 16;
+    fn clock_horizon(&self) -> u32 {
+        16
+    }
 
     /// Whether a position can stand twice.
-    const REPEATS: bool = true;
+    fn can_repeat(&self) -> bool {
+        true
+    }
 
     /// The game's own search for the teacher `alphabeta`, if it has one.
-    const DEPTH_SEARCH: Option<DepthSearch<Self>> = None;
+    fn depth_search(&self) -> Option<DepthSearch<Self>> {
+        None
+    }
 
     /// The player that `name` stands for, if the game has its own of that name. `spec` is the name, parsed.
     fn own_player(&self, _name: &str, _spec: &Spec, _context: &Context) -> Result<Option<Player<Self>>> {

@@ -33,9 +33,11 @@ impl NetValue {
 }
 
 #[multiversion(targets("x86_64+avx2+bmi1+bmi2+popcnt+lzcnt"))]
-fn encode(position: &Position, moves: &[Move], features: &mut Vec<u16>) -> Inputs {
+fn encode(position: &Position, moves: &[Move], features: &mut Vec<u16>) -> [u64; 3] {
+    let mut words = [0; 3];
     features.clear();
-    Draughts::English.encode(&State::new(*position), moves, features)
+    Draughts::English.encode(&State::new(*position), moves, &mut Inputs::cleared(&mut words), features);
+    words
 }
 
 impl Evaluator for NetValue {
@@ -47,6 +49,7 @@ impl Evaluator for NetValue {
     #[inline(always)]
     fn logits(&mut self, position: &Position, moves: &[Move], logits: &mut Vec<f32>) {
         let (inputs, seat) = (encode(position, moves, &mut self.features), position.turn() as usize);
-        self.inference.move_logits(seat, &inputs, &self.features, Draughts::FEATURES_PER_MOVE, logits);
+        let per_move = Draughts::English.encoding().features_per_move;
+        self.inference.move_logits(seat, &inputs, &self.features, per_move, logits);
     }
 }

@@ -3,7 +3,7 @@
 use std::collections::HashSet;
 
 use crate::random::{Rng, below, stream};
-use crate::{Encode, Error, Inputs, MAX_SEATS, Outcome, Playing, Result, Seat, text};
+use crate::{Encode, Encoding, Error, InputSet, Inputs, MAX_SEATS, Outcome, Playing, Result, Seat, text};
 
 /// A game that is still going after so many random plies is taken never to end.
 const MAX_PLIES: usize = 100_000;
@@ -13,10 +13,13 @@ const MAX_PLIES: usize = 100_000;
 pub fn check_rules<G: Encode>(game: &G, games: u64) -> Result<()> {
     let (seats, sides) = (game.seats(), game.sides());
     demand(seats <= MAX_SEATS && (1..=seats).contains(&sides), "there are too many seats or sides")?;
+    game.encoding().check()?;
     (0..games).try_for_each(|number| {
         let rng = &mut stream(0, number, 0);
         let mut playing = Playing::new(game, game.start(rng));
-        play_checked(game, &mut playing, rng).map_err(|error| {
+        let checked = play_checked(game, &mut playing, rng);
+        // A game that has failed breaks its promises for that reason alone.
+        game.failure().map_or(checked, Err).map_err(|error| {
             let (start, moves) = (game.write_start(playing.start()), playing.history().iter().take(200));
             error.at(format_args!("{game}, from `{start}` after the moves [{}]", text::list(moves)))
         })
@@ -72,20 +75,20 @@ fn check_turn<G: Encode>(game: &G, playing: &Playing<G>, rng: &mut Rng) -> Resul
     demand(legal.iter().all(reads_back), "a written move is not read as the same move")?;
 
     let encoded = |state: &G::State| {
-        let mut features = Vec::new();
-        (game.encode(&game.view(state, seat), legal, &mut features), features)
+        // With room to spare, so that an input past the last is reported.
+        let (mut words, mut features) = (vec![0; 2 * Encoding::MAX_INPUTS / 64], Vec::new());
+        game.encode(&game.view(state, seat), legal, &mut Inputs::cleared(&mut words), &mut features);
+        (words, features)
     };
     let (inputs, features) = encoded(playing.state());
+    let encoding = game.encoding();
+    demand(InputSet(&inputs).iter().all(|input| input < encoding.inputs), "an input is past `inputs`")?;
     demand(
-        G::INPUTS <= Inputs::MAX && inputs.iter().all(|input| input < G::INPUTS),
-        "an input is past `INPUTS`",
+        features.len() == legal.len() * encoding.features_per_move,
+        "a move has not `features_per_move` features",
     )?;
-    demand(
-        features.len() == legal.len() * G::FEATURES_PER_MOVE,
-        "a move has not `FEATURES_PER_MOVE` features",
-    )?;
-    let is_known = |&feature: &u16| usize::from(feature) < G::MOVE_FEATURES;
-    demand(features.iter().all(is_known), "a feature is past `MOVE_FEATURES`")?;
+    let is_known = |&feature: &u16| usize::from(feature) < encoding.move_features;
+    demand(features.iter().all(is_known), "a feature is past `move_features`")?;
 
     let sampled = game.sampler(&game.view(playing.state(), seat))(rng);
     demand(

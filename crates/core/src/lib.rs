@@ -29,11 +29,11 @@ pub mod text;
 
 pub use agent::{Agent, Analysis, Batching, Budget, MoveInfo, Opinion, Player};
 pub use any_game::AnyGame;
-pub use batch::{Batch, BatchNet};
+pub use batch::{Answers, Batch, BatchNet};
 pub use bits::ones;
 pub use check::check_rules;
 pub use clock::{Clock, TimeControl};
-pub use encode::{Encode, Inputs};
+pub use encode::{Encode, Encoded, Encoding, InputSet, Inputs};
 pub use error::{Error, ErrorKind, Result};
 pub use game::{Game, Turn};
 pub use outcome::{MAX_SEATS, Outcome, Seat, Verdict};

@@ -5,12 +5,11 @@ use std::collections::HashMap;
 use std::sync::{Arc, OnceLock};
 
 use parlour_core::random::{self, Rng, mix};
-use parlour_core::{Batch, BatchNet, Encode, Error, Playing, Result, Seat};
+use parlour_core::{Answers, Batch, BatchNet, Encode, Encoded, Encoding, Error, Playing, Result, Seat};
 use parlour_mcts::Evaluator;
 use thread_local::ThreadLocal;
 
 use crate::evaluator::{decayed, encode};
-use crate::{Encoded, InputSet};
 
 /// Gathers the turns that are put to one net. After the net's first failure it is not called again.
 pub struct Batcher {
@@ -22,12 +21,9 @@ pub struct Batcher {
 /// One thread's waiting turns, and the answers to its last batch.
 #[derive(Default)]
 struct Queue {
-    turns: Encoded,
-    move_counts: Vec<usize>,
+    turns: Vec<Encoded>,
     batches: u64,
-    batch: Batch,
-    values: Vec<f32>,
-    logits: Vec<f32>,
+    answers: Answers,
 }
 
 impl Batcher {
@@ -42,13 +38,12 @@ impl Batcher {
         for _ in 0..4 {
             let mut playing = Playing::new(game, game.start(rng));
             while playing.outcome().is_none() && playing.history().len() < 8 {
-                queue.turns.push(game, &game.view(playing.state(), playing.to_move()), playing.legal());
-                queue.move_counts.push(playing.legal().len());
+                queue.turns.push(playing.with_turn(false, |turn| Encoded::new(game, turn.view, turn.legal)));
                 playing.play(playing.legal()[random::below(rng, playing.legal().len())]);
             }
         }
-        queue.answer::<G>(&*self.net)?;
-        let answers = queue.values.iter().chain(&queue.logits);
+        queue.answer(&*self.net, game.encoding())?;
+        let answers = queue.answers.values.iter().chain(&queue.answers.logits);
         Ok(format!(
             "{:016x}",
             answers.fold(0, |sum, answer| mix(sum ^ (answer * 100.0).round() as i64 as u64))
@@ -56,74 +51,60 @@ impl Batcher {
     }
 
     /// Appends the logits of `turn` to `logits`, and returns its value. Both are 0 once the net has failed.
-    fn ask<G: Encode>(&self, turn: &Encoded, logits: &mut Vec<f32>) -> f32 {
-        let (queue, moves) = (self.queues.get_or_default(), turn.features.len() / G::FEATURES_PER_MOVE);
+    fn ask(&self, encoding: Encoding, turn: &Encoded, logits: &mut Vec<f32>) -> f32 {
+        let (queue, moves) = (self.queues.get_or_default(), turn.features.len() / encoding.features_per_move);
         let (batch, row) = {
             let mut queue = queue.borrow_mut();
-            queue.turns.inputs.extend_from_slice(&turn.inputs);
-            queue.turns.features.extend_from_slice(&turn.features);
-            queue.move_counts.push(moves);
-            (queue.batches, queue.move_counts.len() - 1)
+            queue.turns.push(turn.clone());
+            (queue.batches, queue.turns.len() - 1)
         };
         // The first to resume sends the batch, and all the others read their rows before it can send the next.
         parlour_jobs::pause();
         let queue = &mut *queue.borrow_mut();
         if queue.batches == batch {
             if self.failure.get().is_none()
-                && let Err(error) = parlour_jobs::on_thread_stack(|| queue.answer::<G>(&*self.net))
+                && let Err(error) = parlour_jobs::on_thread_stack(|| queue.answer(&*self.net, encoding))
             {
                 self.failure
                     .set(if error.is_forfeit() { Error::fatal(error.to_string()) } else { error })
                     .ok();
             }
             queue.turns.clear();
-            queue.move_counts.clear();
             queue.batches += 1;
         }
         if self.failure.get().is_some() {
             logits.extend(std::iter::repeat_n(0.0, moves));
             return 0.0;
         }
-        logits.extend_from_slice(&queue.logits[row * queue.batch.moves..][..moves]);
-        queue.values[row].clamp(-1.0, 1.0)
+        logits.extend(queue.answers.logits.row(row).iter().take(moves).map(|logit| logit.max(-1e30)));
+        queue.answers.values[row].clamp(-1.0, 1.0)
     }
 }
 
 impl Queue {
-    fn answer<G: Encode>(&mut self, net: &dyn BatchNet) -> Result<()> {
-        let (turns, moves) = (self.move_counts.len(), self.move_counts.iter().copied().max().unwrap_or(1));
-        let (batch, mut features) = (&mut self.batch, &self.turns.features[..]);
-        (batch.turns, batch.moves, batch.features_per_move) = (turns, moves, G::FEATURES_PER_MOVE);
-        batch.inputs.clear();
-        batch.inputs.resize(turns * G::INPUTS, 0);
-        for (row, words) in
-            batch.inputs.chunks_mut(G::INPUTS).zip(self.turns.inputs.chunks(G::INPUTS.div_ceil(64)))
-        {
-            InputSet(words).iter().for_each(|input| row[input] = 1);
-        }
-        batch.features.clear();
-        batch.features.resize(turns * moves * G::FEATURES_PER_MOVE, 0);
-        for (row, count) in batch.features.chunks_mut(moves * G::FEATURES_PER_MOVE).zip(&self.move_counts) {
-            let own = features.split_off(..count * G::FEATURES_PER_MOVE).unwrap_or_default();
-            row[..own.len()].copy_from_slice(own);
-        }
-        (self.values, self.logits) = net.evaluate(batch)?;
-        let (values, logits) = (self.values.len(), self.logits.len());
-        if (values, logits) != (turns, turns * moves) {
+    fn answer(&mut self, net: &dyn BatchNet, encoding: Encoding) -> Result<()> {
+        let batch = Batch::new(encoding, self.turns.iter().map(Encoded::parts));
+        let legal = batch.legal.clone();
+        self.answers = net.evaluate(batch)?;
+        let Answers { values, logits } = &self.answers;
+        if (values.len(), logits.dim()) != (legal.nrows(), legal.dim()) {
             return Err(Error::failure(format!(
-                "the net returned {values} values and {logits} logits for {turns} turns of {moves} moves"
+                "the net returned {} values and logits of shape {:?} for turns and moves of shape {:?}",
+                values.len(),
+                logits.dim(),
+                legal.dim()
             )));
         }
-        let legal = self.logits.chunks(moves).zip(&self.move_counts).flat_map(|(row, &count)| &row[..count]);
-        match self
-            .values
-            .iter()
-            .map(|value| ("value", value))
-            .chain(legal.map(|logit| ("logit", logit)))
-            .find(|(_, number)| !number.is_finite())
-        {
-            Some((what, number)) => Err(Error::failure(format!(
-                "the net returned {number} as a {what}; each must be a finite number"
+        if let Some(value) = values.iter().find(|value| !value.is_finite()) {
+            return Err(Error::failure(format!(
+                "the net returned {value} as a value; each must be from -1 to 1"
+            )));
+        }
+        let is_faulty =
+            |&(&logit, &is_legal): &(&f32, &bool)| is_legal && (logit.is_nan() || logit == f32::INFINITY);
+        match logits.iter().zip(&legal).find(is_faulty) {
+            Some((logit, _)) => Err(Error::failure(format!(
+                "the net returned {logit} as a logit; each must be finite or -inf"
             ))),
             None => Ok(()),
         }
@@ -150,7 +131,7 @@ impl<G: Encode> BatchedEvaluator<G> {
     }
 
     /// The value of the turn last encoded, and the place of its logits.
-    fn look_up(&mut self) -> (f32, usize) {
+    fn look_up(&mut self, game: &G) -> (f32, usize) {
         let features = self
             .turn
             .features
@@ -171,7 +152,7 @@ impl<G: Encode> BatchedEvaluator<G> {
         let &mut (value, first) = self
             .known
             .entry(key)
-            .or_insert_with(|| (self.batcher.ask::<G>(&self.turn, &mut self.logits), first));
+            .or_insert_with(|| (self.batcher.ask(game.encoding(), &self.turn, &mut self.logits), first));
         (value, first as usize)
     }
 }
@@ -182,12 +163,12 @@ impl<G: Encode> Evaluator<G> for BatchedEvaluator<G> {
     fn value(&mut self, game: &G, state: &G::State, _rng: &mut Rng) -> f32 {
         game.legal_moves(state, &mut self.moves);
         encode(game, &game.view(state, game.to_move(state)), &self.moves, &mut self.turn);
-        decayed(self.look_up().0, game.quiet_plies(state))
+        decayed(self.look_up(game).0, game.quiet_plies(state))
     }
 
     fn logits(&mut self, game: &G, _seat: Seat, view: &G::View, moves: &[G::Move], logits: &mut Vec<f32>) {
         encode(game, view, moves, &mut self.turn);
-        let (_, first) = self.look_up();
+        let (_, first) = self.look_up(game);
         logits.extend_from_slice(&self.logits[first..][..moves.len()]);
     }
 

@@ -4,11 +4,11 @@ use std::sync::Arc;
 
 use multiversion::multiversion;
 use parlour_core::random::Rng;
-use parlour_core::{Budget, Encode, Player};
+use parlour_core::{Budget, Encode, Encoded, Player};
 use parlour_mcts::{Evaluator, Searcher, Tuning};
 
 use crate::net::tanh;
-use crate::{Encoded, Inference, Net, QuantisedNet};
+use crate::{Inference, Net, QuantisedNet};
 
 /// A lead shrinks by this share with every ply that makes no progress, so that a winning side presses on.
 const STALL_DECAY: f32 = 0.005;
@@ -41,8 +41,7 @@ impl Net {
 
 #[multiversion(targets("x86_64+avx2+bmi1+bmi2+popcnt+lzcnt"))]
 pub(crate) fn encode<G: Encode>(game: &G, view: &G::View, moves: &[G::Move], turn: &mut Encoded) {
-    turn.clear();
-    turn.push(game, view, moves);
+    turn.replace(game, view, moves);
 }
 
 impl<G: Encode> Evaluator<G> for NetEvaluator {
@@ -63,7 +62,7 @@ impl<G: Encode> Evaluator<G> for NetEvaluator {
             seat,
             &self.turn.inputs,
             &self.turn.features,
-            G::FEATURES_PER_MOVE,
+            game.encoding().features_per_move,
             logits,
         );
     }

@@ -3,7 +3,7 @@
 use std::collections::HashMap;
 
 use half::f16;
-use parlour_core::{Error, Inputs, Result, text};
+use parlour_core::{Error, Result, text};
 use safetensors::tensor::TensorView;
 use safetensors::{Dtype, SafeTensors};
 use serde::{Deserialize, Serialize};
@@ -56,7 +56,7 @@ impl Net {
     pub fn to_bytes(&self) -> Vec<u8> {
         let bytes = little_endian(&self.weights);
         let format = match self.phases.count() {
-            1 if self.layers() == 1 && self.shape.inputs <= Inputs::MAX => 1,
+            1 if self.layers() == 1 && self.shape.inputs <= 512 => 1,
             1 => 2,
             _ => 3,
         };

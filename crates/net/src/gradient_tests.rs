@@ -63,7 +63,7 @@ fn plain_loss(net: &Net, batch: &[Sample<'_>]) -> f64 {
 
 fn noisy_net<G: Encode>(game: &G, hidden: usize, head: usize, layers: usize) -> Net {
     let rng = &mut random::stream(3, 0, 0);
-    let mut net = Net::random(game, Shape::of::<G>(hidden, head), rng).deepened(layers);
+    let mut net = Net::random(game, Shape::of(game, hidden, head), rng).deepened(layers);
     net.weights.iter_mut().for_each(|weight| *weight += 0.3 * (random::unit(rng) - 0.5));
     // One unit of each layer sits at the ceiling, where it has no gradient.
     net.tensor_mut(Tensor::HiddenBias)[0] = 8.0;
@@ -117,8 +117,14 @@ fn integer_inference_is_close_to_the_formulas() {
         let mut inference = Inference::new(QuantisedNet::new(&net));
         for sample in (0..samples.len()).map(|index| samples.get(index)) {
             let ((value, logits), mut found) = (plain_outputs(&net, &sample), Vec::new());
-            assert!((f64::from(inference.value_logit(0, &sample.inputs)) - value).abs() < 0.005);
-            inference.move_logits(0, &sample.inputs, sample.features, G::FEATURES_PER_MOVE, &mut found);
+            assert!((f64::from(inference.value_logit(0, sample.inputs.0)) - value).abs() < 0.005);
+            inference.move_logits(
+                0,
+                sample.inputs.0,
+                sample.features,
+                game.encoding().features_per_move,
+                &mut found,
+            );
             assert_eq!(found.len(), logits.len());
             let are_close = found.iter().zip(&logits).all(|(&a, b)| (f64::from(a) - b).abs() < 0.02);
             assert!(are_close, "{found:?} instead of {logits:?}");

@@ -4,10 +4,9 @@
 use std::sync::Arc;
 
 use multiversion::multiversion;
-use parlour_core::{MAX_SEATS, ones};
+use parlour_core::{InputSet, MAX_SEATS, ones};
 
 use crate::aligned::{Aligned, zeros};
-use crate::encoded::InputSet;
 use crate::net::{CEILING, LEAK};
 use crate::quantised::{DenseLayer, GROUP, MAX_UNIT, ONE, QuantisedNet, QuantisedPhase, to_integer};
 use crate::simd::{InstructionSet, Kernel, Simd, Wide};
@@ -43,8 +42,8 @@ impl Inference {
 
     /// The value for `inputs` before `tanh`. `seat` only chooses which earlier inputs to start from.
     #[inline]
-    pub fn value_logit(&mut self, seat: usize, inputs: &impl AsRef<[u64]>) -> f32 {
-        self.answer(&mut Query { seat, inputs: inputs.as_ref(), features: &[], per_move: 1, logits: None })
+    pub fn value_logit(&mut self, seat: usize, inputs: &[u64]) -> f32 {
+        self.answer(&mut Query { seat, inputs, features: &[], per_move: 1, logits: None })
     }
 
     /// Appends a logit to `logits` for every `per_move` of `features`.
@@ -52,12 +51,12 @@ impl Inference {
     pub fn move_logits(
         &mut self,
         seat: usize,
-        inputs: &impl AsRef<[u64]>,
+        inputs: &[u64],
         features: &[u16],
         per_move: usize,
         logits: &mut Vec<f32>,
     ) {
-        self.answer(&mut Query { seat, inputs: inputs.as_ref(), features, per_move, logits: Some(logits) });
+        self.answer(&mut Query { seat, inputs, features, per_move, logits: Some(logits) });
     }
 
     #[inline]

@@ -1,12 +1,13 @@
 use parlour_core::draughts::{Draughts, Position};
-use parlour_core::{Inputs, random};
+use parlour_core::random;
 
 use super::*;
 use crate::net::Tensor;
 use crate::{Net, Shape};
 
 /// The outputs by sums of 64 bits, from scratch.
-fn exact_outputs(net: &QuantisedPhase, inputs: &Inputs, features: &[u16]) -> (f32, f32) {
+fn exact_outputs(net: &QuantisedPhase, inputs: &[u64], features: &[u16]) -> (f32, f32) {
+    let inputs = InputSet(inputs);
     let column =
         |unit: usize| inputs.iter().map(move |input| i64::from(net.hidden[input * net.width + unit]));
     let unit = |unit| (column(unit).sum::<i64>() + i64::from(net.hidden_bias[unit])).clamp(0, 4096);
@@ -30,17 +31,17 @@ fn every_instruction_set_gives_the_exact_sums_whatever_the_size_of_the_weights()
     let rng = &mut random::stream(1, 0, 0);
     for (hidden, layers) in [(40, 1), (128, 1), (200, 1), (512, 1), (1000, 1), (36, 3), (128, 2)] {
         for (mean, spread) in [(0.0, 0.1), (0.0, 4.0), (-1.5, 1.0), (1.2, 0.0), (0.0, 60.0), (30.0, 1.0)] {
-            let mut net =
-                Net::random(&Draughts::English, Shape::of::<Draughts>(hidden, 1), rng).deepened(layers);
+            let mut net = Net::random(&Draughts::English, Shape::of(&Draughts::English, hidden, 1), rng)
+                .deepened(layers);
             net.weights.iter_mut().for_each(|weight| *weight = mean + spread * (random::unit(rng) - 0.5));
             let net = QuantisedNet::new(&net);
             for instructions in InstructionSet::available() {
                 let mut inference = Inference::new(net.clone());
                 inference.phases[0].instructions = instructions;
-                let mut inputs = Inputs::default();
+                let mut inputs = [0; 3];
                 // The inputs that are on grow to 70, and then dwindle.
                 for flipped in (0..140).map(|step| step % 70 * 37 % 170) {
-                    inputs.0[flipped / 64] ^= 1 << (flipped % 64);
+                    inputs[flipped / 64] ^= 1 << (flipped % 64);
                     let (features, mut logits) = (&[3, 161], Vec::new());
                     inference.move_logits(0, &inputs, features, 2, &mut logits);
                     let found = (inference.value_logit(0, &inputs), logits[0]);
@@ -57,7 +58,7 @@ fn every_instruction_set_gives_the_exact_sums_whatever_the_size_of_the_weights()
 
 #[test]
 fn hidden_weights_of_1_2_put_every_unit_at_its_ceiling() {
-    let shape = Shape::of::<Draughts>(32, 1);
+    let shape = Shape::of(&Draughts::English, 32, 1);
     let mut net = Net::random(&Draughts::English, shape, &mut random::stream(0, 0, 0));
     net.tensor_mut(Tensor::Hidden).fill(1.2);
     net.tensor_mut(Tensor::Head).fill(1.0 / 128.0);
@@ -67,7 +68,8 @@ fn hidden_weights_of_1_2_put_every_unit_at_its_ceiling() {
 
 #[test]
 fn a_deepened_net_gives_the_same_value() {
-    let net = Net::random(&Draughts::English, Shape::of::<Draughts>(40, 8), &mut random::stream(0, 0, 0));
+    let net =
+        Net::random(&Draughts::English, Shape::of(&Draughts::English, 40, 8), &mut random::stream(0, 0, 0));
     let value = |net: Net| Inference::new(QuantisedNet::new(&net)).value_logit(0, &Position::START.inputs());
     assert_eq!(value(net.clone().deepened(3)), value(net));
 }

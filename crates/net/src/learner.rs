@@ -246,8 +246,8 @@ mod tests {
         let samples = samples(&WideGame, 200);
         let step = Step { rate: 0.1, weight_decay: 0.0, policy_weight: 1.0, averaging: 0.0 };
         let input = samples.get(0).inputs.iter().next().unwrap();
-        let phases = Phases::parse(&[input.to_string()], <WideGame as parlour_core::Encode>::INPUTS).unwrap();
-        let net = Net::random(&WideGame, Shape::of::<WideGame>(32, 4), &mut random::stream(0, 0, 0));
+        let phases = Phases::parse(&[input.to_string()], 700).unwrap();
+        let net = Net::random(&WideGame, Shape::of(&WideGame, 32, 4), &mut random::stream(0, 0, 0));
         let mut learner = Learner::new(net.clone().with_phases(phases.clone()));
         let all = (0..200).map(|at| samples.get(at));
         let (first, second): (Vec<_>, Vec<_>) = all.partition(|sample| phases.of(sample.inputs.0) == 0);
@@ -266,7 +266,7 @@ mod tests {
         let samples = samples(&WideGame, 300);
         let step = Step { rate: 0.1, weight_decay: 0.01, policy_weight: 1.0, averaging: 0.1 };
         let train = || {
-            let net = Net::random(&WideGame, Shape::of::<WideGame>(96, 6), &mut random::stream(0, 0, 0));
+            let net = Net::random(&WideGame, Shape::of(&WideGame, 96, 6), &mut random::stream(0, 0, 0));
             let mut learner = Learner::new(net.deepened(2));
             let losses: Vec<_> =
                 (0..30).map(|first| learner.learn(270, |at| samples.get(first + at), step)).collect();

@@ -6,7 +6,6 @@
 mod aligned;
 mod backprop;
 mod batched;
-mod encoded;
 mod evaluator;
 mod file;
 mod gradient;
@@ -26,14 +25,13 @@ pub use net::{Net, Origin, Shape};
 #[doc(hidden)]
 pub use {
     batched::{BatchedEvaluator, Batcher},
-    encoded::{Encoded, InputSet},
     evaluator::NetEvaluator,
     file::LARGEST_FILE,
     inference::Inference,
     learner::{Learner, PhaseLearner, Step},
     phases::Phases,
     quantised::QuantisedNet,
-    samples::{Sample, Samples, SamplesFormat1},
+    samples::{Sample, SampleArrays, Samples, SamplesFormat1},
 };
 
 #[cfg(test)]

@@ -3,7 +3,7 @@
 use std::ops::Range;
 
 use parlour_core::random::{self, Rng};
-use parlour_core::{Encode, Error, Game, Result};
+use parlour_core::{Encode, Encoding, Error, Game, Result};
 use serde::{Deserialize, Serialize};
 
 use crate::Phases;
@@ -29,22 +29,17 @@ pub struct Shape {
 }
 
 impl Shape {
-    /// The most inputs.
-    pub const MAX_INPUTS: usize = 16_384;
     /// The most hidden layers.
     pub const MAX_LAYERS: usize = 8;
     /// The widest hidden layer.
     pub const MAX_HIDDEN: usize = 1024;
     /// The widest value head.
     pub const MAX_HEAD: usize = 128;
-    /// Another name for [`Shape::MAX_HIDDEN`].
-    pub const MOST_HIDDEN: usize = Self::MAX_HIDDEN;
-    /// Another name for [`Shape::MAX_HEAD`].
-    pub const MOST_HEAD: usize = Self::MAX_HEAD;
 
-    /// The shape of a net for the game `G`.
-    pub fn of<G: Encode>(hidden: usize, head: usize) -> Self {
-        Self { inputs: G::INPUTS, hidden, head, move_features: G::MOVE_FEATURES }
+    /// The shape of a net for `game`.
+    pub fn of(game: &impl Encode, hidden: usize, head: usize) -> Self {
+        let Encoding { inputs, move_features, .. } = game.encoding();
+        Self { inputs, hidden, head, move_features }
     }
 
     /// The tensors of a net with so many hidden layers, in the order of its weights.
@@ -87,11 +82,11 @@ impl Shape {
     #[doc(hidden)]
     pub fn check(&self, layers: usize) -> Result<()> {
         for (name, size, limit) in [
-            ("inputs", self.inputs, Self::MAX_INPUTS),
+            ("inputs", self.inputs, Encoding::MAX_INPUTS),
             ("hidden units", self.hidden, Self::MAX_HIDDEN),
             ("hidden layers", layers, Self::MAX_LAYERS),
             ("head units", self.head, Self::MAX_HEAD),
-            ("move features", self.move_features, u16::MAX.into()),
+            ("move features", self.move_features, Encoding::MAX_MOVE_FEATURES),
         ] {
             if !(1..=limit).contains(&size) {
                 return Err(Error::failure(format!("a net can have from 1 to {limit} {name}, not {size}")));
@@ -258,21 +253,28 @@ impl Net {
         self.shape
     }
 
-    /// Refuses a net that cannot play `game`. One that was trained under other options of the same game can.
+    /// Refuses a net that cannot play `game`. One that was trained under other options of the same game can, as long as
+    /// its inputs mean the same.
     pub fn check_game<G: Encode>(&self, game: &G) -> Result<()> {
         let (name, trained) = (game.to_string(), parlour_core::text::quote(&self.origin.game));
         if self.origin.game.split(':').next() != name.split(':').next() {
             return Err(Error::failure(format!("the net is for {trained}, not for `{name}`")));
         }
         let Shape { inputs, move_features, .. } = self.shape;
-        if (inputs, move_features) != (G::INPUTS, G::MOVE_FEATURES) {
+        let encoding = game.encoding();
+        encoding.check()?;
+        if (inputs, move_features) != (encoding.inputs, encoding.move_features) {
             return Err(Error::failure(format!(
                 "the net has {inputs} inputs and {move_features} move features, but {name} has {} and {}",
-                G::INPUTS,
-                G::MOVE_FEATURES
+                encoding.inputs, encoding.move_features
             )));
         }
-        Ok(())
+        match game.misreading(&self.origin.game) {
+            Some(cause) => {
+                Err(Error::failure(format!("the net is for {trained}, and cannot play `{name}`: {cause}")))
+            }
+            None => Ok(()),
+        }
     }
 }
 

@@ -1,6 +1,6 @@
 //! Phases: a net can have a whole set of weights for each part of a game, which costs a search no time.
 
-use parlour_core::{Error, Result, text};
+use parlour_core::{Error, InputSet, Result, text};
 use serde::{Deserialize, Serialize};
 
 /// For each phase after the first, the inputs that select it. A turn belongs to the last phase that has one of its
@@ -40,7 +40,7 @@ impl Phases {
     /// The lists that [`parse`](Self::parse) reads.
     pub fn lists(&self) -> Vec<String> {
         let write = |set: &Vec<u64>| {
-            let inputs: Vec<_> = crate::InputSet(set).iter().collect();
+            let inputs: Vec<_> = InputSet(set).iter().collect();
             let ranges = inputs.chunk_by(|a, b| a + 1 == *b).map(|run| match run {
                 [first, .., last] => format!("{first}-{last}"),
                 _ => run[0].to_string(),

@@ -1,10 +1,9 @@
 //! What a net learns from.
 
 use bytemuck::Pod;
-use parlour_core::Encode;
+use ndarray::{Array1, Array2};
+use parlour_core::{Batch, Encode, Encoded, Encoding, InputSet, Inputs};
 use serde::{Deserialize, Deserializer, Serialize, Serializer};
-
-use crate::encoded::{Encoded, InputSet};
 
 /// One turn, with the answers that the net should give.
 #[derive(Clone, Copy, Debug)]
@@ -17,6 +16,17 @@ pub struct Sample<'a> {
     pub policy: &'a [f32],
     /// The target value, from -1 to 1.
     pub value: f32,
+}
+
+/// Samples as arrays, for a trainer outside parlour.
+#[derive(Clone, Debug)]
+pub struct SampleArrays {
+    /// What the seats saw.
+    pub turns: Batch,
+    /// By turn and move: the target chance, which is 0 for the padding.
+    pub policy: Array2<f32>,
+    /// By turn: the target value.
+    pub values: Array1<f32>,
 }
 
 /// Samples under one game's encoding, packed together.
@@ -41,11 +51,18 @@ impl Samples {
         policy: &[f32],
         value: f32,
     ) {
-        self.turns.push(game, view, moves);
+        let (encoding, first) = (game.encoding(), self.turns.inputs.len());
+        self.turns.inputs.resize(first + encoding.words(), 0);
+        game.encode(
+            view,
+            moves,
+            &mut Inputs::cleared(&mut self.turns.inputs[first..]),
+            &mut self.turns.features,
+        );
         self.policy.extend(policy);
         self.move_ends.push(self.policy.len() as u32);
         self.values.push(value);
-        (self.words, self.features_per_move) = (G::INPUTS.div_ceil(64), G::FEATURES_PER_MOVE);
+        (self.words, self.features_per_move) = (encoding.words(), encoding.features_per_move);
     }
 
     /// All of `parts` in order, in no more memory than they need.
@@ -65,6 +82,15 @@ impl Samples {
             (join(&parts, |part| &part.turns.inputs), join(&parts, |part| &part.turns.features));
         let (turns, policy) = (Encoded { inputs, features }, join(&parts, |part| &part.policy));
         Self { turns, move_ends, policy, values, words, features_per_move }
+    }
+
+    /// The samples unpacked. They must be those of a game with this `encoding`.
+    pub fn to_arrays(&self, encoding: Encoding) -> SampleArrays {
+        let samples = (0..self.len()).map(|index| self.get(index));
+        let turns = Batch::new(encoding, samples.map(|sample| (sample.inputs, sample.features)));
+        let target = |(turn, choice)| self.get(turn).policy.get(choice).copied().unwrap_or(0.0);
+        let policy = Array2::from_shape_fn(turns.legal.dim(), target);
+        SampleArrays { turns, policy, values: self.values.clone().into() }
     }
 
     /// Changes the target value of sample `index`.

@@ -3,7 +3,7 @@
 use std::borrow::Cow;
 
 use parlour_core::random::{self, Rng};
-use parlour_core::{Encode, Game, Inputs, Outcome, Playing, Result, Seat};
+use parlour_core::{Encode, Encoding, Game, Inputs, Outcome, Playing, Result, Seat};
 
 use crate::Samples;
 
@@ -64,18 +64,15 @@ impl Game for WideGame {
 }
 
 impl Encode for WideGame {
-    const INPUTS: usize = 700;
-    const MOVE_FEATURES: usize = 4;
-
-    fn encode(&self, view: &Self::State, moves: &[usize], features: &mut Vec<u16>) -> Inputs {
-        features.extend(moves.iter().map(|&taken| taken as u16));
-        let mut inputs = Inputs::default();
-        inputs.set(511 * view.1);
-        inputs
+    fn encoding(&self) -> Encoding {
+        Encoding { inputs: 700, move_features: 4, features_per_move: 1 }
     }
 
-    fn extra_inputs(&self, view: &Self::State) -> impl Iterator<Item = usize> {
-        [512 + 6 * view.0, 699].into_iter()
+    fn encode(&self, view: &Self::State, moves: &[usize], inputs: &mut Inputs<'_>, features: &mut Vec<u16>) {
+        features.extend(moves.iter().map(|&taken| taken as u16));
+        for input in [511 * view.1, 512 + 6 * view.0, 699] {
+            inputs.set(input);
+        }
     }
 }
 
@@ -98,7 +95,12 @@ pub fn samples<G: Encode>(game: &G, count: usize) -> Samples {
 }
 
 #[test]
-fn samples_hold_the_extra_inputs_when_joined_and_stored() {
+fn the_check_of_rules_takes_a_game_of_700_inputs() {
+    parlour_core::check_rules(&WideGame, 5).unwrap();
+}
+
+#[test]
+fn samples_hold_all_their_inputs_when_joined_and_stored() {
     let parts = [samples(&WideGame, 2), Samples::default(), samples(&WideGame, 3)];
     let joined = Samples::joined(parts.iter());
     assert_eq!(Vec::from_iter(joined.get(2).inputs.iter()), [0, 692, 699]);

@@ -9,6 +9,9 @@ import re
 from collections.abc import Callable
 from typing import TYPE_CHECKING, Any, TypeAlias
 
+import numpy as np
+from numpy.typing import NDArray
+
 from parlour._nets import Encoded, Net, Searcher, answer
 
 if TYPE_CHECKING:
@@ -29,7 +32,6 @@ class Host:
     def __init__(self, client: Client | None = None) -> None:
         self.agents: dict[str, Chooser] = {}
         self.nets: dict[str, Net] = {}
-        self._has_clipped = False
         self.cluster: Cluster | None = None
         if client is not None:
             from parlour import _cluster
@@ -70,13 +72,9 @@ class Host:
         return name
 
     def evaluate(
-        self, name: str, inputs: bytearray, features: bytearray, shape: tuple[int, int, int]
-    ) -> tuple[bytes, bytes]:
-        values, logits = answer(self.nets[name], name, Encoded.of(inputs, features, shape))
-        if not self._has_clipped and abs(values).max() > 1.001:
-            self._has_clipped = True
-            self.warn(f"the net {name} returned values beyond -1 to 1, which are clipped")
-        return values.tobytes(), logits.tobytes()
+        self, name: str, inputs: NDArray[np.uint8], features: NDArray[np.uint16]
+    ) -> tuple[NDArray[np.float32], NDArray[np.float32]]:
+        return answer(self.nets[name], name, Encoded(inputs, features))
 
     def choose(self, name: str, request: str) -> str:
         move: object = self.agents[name](json.loads(request))

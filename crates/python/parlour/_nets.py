@@ -24,12 +24,6 @@ class Encoded(NamedTuple):
     inputs: NDArray[np.uint8]
     features: NDArray[np.uint16]
 
-    @classmethod
-    def of(cls, inputs: bytearray, features: bytearray, shape: tuple[int, int, int]) -> Encoded:
-        return cls(
-            np.frombuffer(inputs, np.uint8).reshape(shape[0], -1), np.frombuffer(features, np.uint16).reshape(shape)
-        )
-
 
 @dataclass(frozen=True)
 class Searcher:
@@ -52,25 +46,41 @@ def searcher(net: Net, *, sims: int = 800, name: str | None = None, **options: o
 
 
 def answer(net: Net, name: str, turns: Encoded) -> tuple[NDArray[np.float32], NDArray[np.float32]]:
-    """What `net` returns, if that has the right shapes."""
+    """What `net` returns, as values [turns] and logits [turns, moves]."""
     wanted = turns.features.shape[:1], turns.features.shape[:2]
     returned: Any = net(*turns)
     try:
-        values, logits = (np.asarray(part, np.float32) for part in returned)
+        values, logits = (_floats(part) for part in returned)
     except (TypeError, ValueError, RuntimeError) as error:
         raise TypeError(f"the net {name} must return two arrays, the values and the logits: {error}") from error
-    if (values.shape, logits.shape) != wanted:
+    if not (_fits(values, wanted[0]) and _fits(logits, wanted[1])):
+        is_swapped = _fits(logits, wanted[0]) and _fits(values, wanted[1])
         raise ValueError(
             f"the net {name} returned values of shape {values.shape} and logits of shape {logits.shape}, "
-            f"instead of {wanted[0]} and {wanted[1]}"
+            f"instead of {wanted[0]} and {wanted[1]}{'; return the values first' if is_swapped else ''}"
         )
-    return values, logits
+    return values.reshape(wanted[0]), logits.reshape(wanted[1])
+
+
+def _floats(numbers: Any) -> NDArray[np.float32]:
+    # NumPy refuses a PyTorch tensor that has a gradient, is on a GPU or holds bfloat16.
+    if hasattr(numbers, "detach"):
+        numbers = numbers.detach().cpu().float().numpy()
+    elif isinstance(numbers, list | tuple) and any(hasattr(part, "detach") for part in numbers):
+        numbers = [_floats(part) for part in numbers]
+    # The lowest float64, a common mask, becomes -inf.
+    with np.errstate(over="ignore"):
+        return np.asarray(numbers, np.float32)
+
+
+def _fits(array: NDArray[np.float32], shape: tuple[int, ...]) -> bool:
+    """Axes of length 1 do not count: a linear layer leaves one, and `squeeze()` drops that of a batch of one."""
+    return array.squeeze().shape == tuple(length for length in shape if length != 1)
 
 
 def encode(request: Mapping[str, Any]) -> Encoded:
     """A request of the engine protocol as a batch of one turn, with its moves in the order of `request["legal"]`."""
-    arrays, shape = _native.encode(json.dumps(dict(request)))
-    return Encoded.of(*arrays, shape)
+    return Encoded(*_native.encode(json.dumps(dict(request))))
 
 
 def planes(inputs: ArrayLike) -> NDArray[Any]:

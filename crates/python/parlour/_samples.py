@@ -2,9 +2,10 @@
 
 from __future__ import annotations
 
-from collections.abc import Mapping
+from collections.abc import Iterator, Mapping
+from dataclasses import dataclass
 from os import PathLike
-from typing import Any, NamedTuple
+from typing import Any
 
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
@@ -14,7 +15,10 @@ from parlour._host import Host
 from parlour._nets import Net
 
 
-class _Targets(NamedTuple):
+@dataclass(eq=False)
+class Samples:
+    """One row for each turn that had a choice. Its legal moves are padded to the most that any turn has."""
+
     inputs: NDArray[np.uint8]
     """[turns, inputs]: 1 where the net's input is on."""
     features: NDArray[np.uint16]
@@ -25,14 +29,6 @@ class _Targets(NamedTuple):
     """[turns, moves]: the target chance of each move."""
     value: NDArray[np.float32]
     """[turns]: the target value for the seat to move, from -1 to 1."""
-
-
-class Samples(_Targets):
-    """One row for each turn that had a choice. Its legal moves are padded to the most that any turn has.
-
-    It unpacks as the five arrays that a net learns from. The other five are attributes only.
-    """
-
     game: NDArray[np.int32]
     """[turns]: the number of the game, from 0."""
     ply: NDArray[np.int32]
@@ -43,6 +39,10 @@ class Samples(_Targets):
     """[turns]: 1, 0 or -1, as that seat won, drew or lost. A game that stalled goes to the side that was ahead."""
     payoff: NDArray[np.float32]
     """[turns]: with `score=points`, the points that the seat won or gave away. Otherwise the same as `result`."""
+
+    def __iter__(self) -> Iterator[NDArray[Any]]:
+        """The five arrays that a net learns from."""
+        return iter((self.inputs, self.features, self.legal, self.policy, self.value))
 
 
 def samples(
@@ -66,26 +66,12 @@ def samples(
     guide = {"function": host.add_net(net)} if callable(net) else {"net": net}
     spec = {"game": game, "games": games, "settings": dict(settings or {}), "seed": seed, "batch": batch, **guide}
     try:
-        _native.self_play(host.encode(spec), threads, host, lambda flat: kept.append(_padded(flat)))
+        _native.self_play(host.encode(spec), threads, host, lambda **arrays: kept.append(Samples(**arrays)))
     except BaseException as error:
         for finished in kept:
             vars(error)["samples"] = finished
         raise
     return kept[0]
-
-
-def _padded(flat: Mapping[str, Any]) -> Samples:
-    counts, per_move = np.frombuffer(flat["move_counts"], np.uint32), flat["features_per_move"]
-    legal = np.arange(counts.max(initial=0)) < counts[:, None]
-    features = np.zeros((*legal.shape, per_move), np.uint16)
-    features[legal] = np.frombuffer(flat["features"], np.uint16).reshape(-1, per_move)
-    policy = np.zeros(legal.shape, np.float32)
-    policy[legal] = np.frombuffer(flat["policy"], np.float32)
-    inputs = np.frombuffer(flat["inputs"], np.uint8).reshape(-1, flat["input_count"])
-    found = Samples(inputs.copy(), features, legal, policy, np.frombuffer(flat["value"], np.float32).copy())
-    found.game, found.ply, found.seat, found.result = np.frombuffer(flat["sources"], np.int32).reshape(-1, 4).T.copy()
-    found.payoff = np.frombuffer(flat["payoff"], np.float32).copy()
-    return found
 
 
 def evaluate(
@@ -98,7 +84,5 @@ def evaluate(
     inputs, features = np.asarray(inputs, np.bool_), np.asarray(features, np.uint16)
     if (inputs.ndim, features.ndim) != (2, 3):
         raise ValueError("`inputs` must be [turns, inputs], and `features` [turns, moves, features of a move]")
-    turns, moves, per_move = features.shape
-    answers = _native.evaluate(net, inputs.tobytes(), features.tobytes(), (turns, moves, per_move))
-    logits = np.frombuffer(answers, np.float32).reshape(turns, 1 + moves)
-    return np.tanh(logits[:, 0]), logits[:, 1:].copy()
+    values, logits = _native.evaluate(net, inputs, features)
+    return np.tanh(values), logits

@@ -5,11 +5,12 @@ use std::sync::mpsc::{RecvTimeoutError, channel};
 use std::sync::{Arc, Mutex, PoisonError};
 use std::time::Duration;
 
-use parlour_core::{Batch, BatchNet, Error, Result};
+use numpy::{IntoPyArray, PyReadonlyArray1, PyReadonlyArray2};
+use parlour_core::{Answers, Batch, BatchNet, Error, Result};
 use parlour_jobs::{Cluster, Context, Task, Watcher};
 use pyo3::exceptions::PyRuntimeError;
 use pyo3::prelude::*;
-use pyo3::types::{PyByteArray, PyBytes};
+use pyo3::types::PyBytes;
 use serde_json::{Map, Value};
 
 use crate::exception;
@@ -83,27 +84,15 @@ impl Cluster for Host {
 struct Function(Arc<Host>, String);
 
 impl BatchNet for Function {
-    fn evaluate(&self, batch: &Batch) -> Result<(Vec<f32>, Vec<f32>)> {
+    fn evaluate(&self, batch: Batch) -> Result<Answers> {
         self.0.link.ask(|py| {
-            let (inputs, features) = arrays(py, batch);
-            let shape = (batch.turns, batch.moves, batch.features_per_move);
-            let answer =
-                self.0.object.bind(py).call_method1("evaluate", (&self.1, inputs, features, shape))?;
-            let (values, logits): (Bound<'_, PyBytes>, Bound<'_, PyBytes>) = answer.extract()?;
-            Ok((
-                bytemuck::pod_collect_to_vec(values.as_bytes()),
-                bytemuck::pod_collect_to_vec(logits.as_bytes()),
-            ))
+            let arguments = (&self.1, batch.inputs.into_pyarray(py), batch.features.into_pyarray(py));
+            let answer = self.0.object.bind(py).call_method1("evaluate", arguments)?;
+            let (values, logits): (PyReadonlyArray1<'_, f32>, PyReadonlyArray2<'_, f32>) =
+                answer.extract()?;
+            Ok(Answers { values: values.as_array().to_owned(), logits: logits.as_array().to_owned() })
         })
     }
-}
-
-/// A batch's inputs and features, as memory that NumPy can take and write to.
-pub(crate) fn arrays<'py>(
-    py: Python<'py>,
-    batch: &Batch,
-) -> (Bound<'py, PyByteArray>, Bound<'py, PyByteArray>) {
-    (PyByteArray::new(py, &batch.inputs), PyByteArray::new(py, bytemuck::cast_slice(&batch.features)))
 }
 
 fn context(host: &Bound<'_, PyAny>, link: &Link) -> PyResult<Context> {

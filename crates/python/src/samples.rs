@@ -1,14 +1,16 @@
-//! Samples of self-play, and a net's answers to them, as flat arrays.
+//! Samples of self-play, and a net's answers to them, as NumPy arrays.
 
 use std::path::PathBuf;
 
-use bytemuck::cast_slice;
-use parlour_core::Error;
-use parlour_net::{Inference, LARGEST_FILE, Net, QuantisedNet, Shape};
+use numpy::ndarray::{Array1, Array2};
+use numpy::{IntoPyArray, PyArray1, PyArray2, PyArray3, PyReadonlyArray2, PyReadonlyArray3};
+use parlour_core::{Error, Inputs};
+use parlour_net::{Inference, LARGEST_FILE, Net, QuantisedNet, SampleArrays, Shape};
+use parlour_selfplay::Source;
 use parlour_storage::files;
-use parlour_study::{Job, Registry, SamplesResult, SamplesSpec};
+use parlour_study::{Job, Registry, SamplesSpec};
 use pyo3::prelude::*;
-use pyo3::types::PyByteArray;
+use pyo3::types::PyDict;
 
 use crate::{exception, host, object};
 
@@ -25,99 +27,73 @@ pub(crate) fn self_play(
     let (sender, finished) = std::sync::mpsc::channel();
     let ended = host::run(host, move |context| {
         let result = parlour_jobs::with_threads(threads, || spec.run(&Registry::default(), context))?;
-        sender.send(flatten(&result)).ok();
+        sender.send((result.played.samples, result.played.sources)).ok();
         result.played.failure.map_or(Ok(()), Err)
     });
-    finished.try_iter().try_for_each(|flat| keep.call1((flat,)).map(drop)).and(ended)
-}
-
-/// The samples end to end, each array as bytes in this machine's order, which NumPy takes as they are.
-#[derive(Default, IntoPyObject)]
-struct Flat {
-    inputs: Vec<u8>,
-    move_counts: Vec<u8>,
-    features: Vec<u8>,
-    policy: Vec<u8>,
-    value: Vec<u8>,
-    payoff: Vec<u8>,
-    /// The game, ply, seat and result of each sample.
-    sources: Vec<u8>,
-    input_count: usize,
-    features_per_move: usize,
-}
-
-fn flatten(result: &SamplesResult) -> Flat {
-    let mut flat =
-        Flat { input_count: result.inputs, features_per_move: result.features_per_move, ..Flat::default() };
-    flat.inputs.resize(result.played.samples.len() * result.inputs, 0);
-    for (index, (inputs, source)) in
-        flat.inputs.chunks_mut(result.inputs).zip(&result.played.sources).enumerate()
-    {
-        let sample = result.played.samples.get(index);
-        sample.inputs.iter().for_each(|input| inputs[input] = 1);
-        flat.move_counts.extend((sample.policy.len() as u32).to_ne_bytes());
-        flat.features.extend_from_slice(cast_slice(sample.features));
-        flat.policy.extend_from_slice(cast_slice(sample.policy));
-        flat.value.extend(sample.value.to_ne_bytes());
-        flat.payoff.extend(source.payoff.to_ne_bytes());
-        flat.sources.extend_from_slice(cast_slice(&[
-            source.game as i32,
-            source.ply as i32,
-            source.seat.into(),
-            source.result.into(),
-        ]));
+    if let Ok((samples, sources)) = finished.try_recv() {
+        keep.call((), Some(&fields(host.py(), samples, &sources)?))?;
     }
-    flat
+    ended
 }
 
-type Encoded<'py> = ((Bound<'py, PyByteArray>, Bound<'py, PyByteArray>), (usize, usize, usize));
+/// The fields of `parlour.Samples`, by name. NumPy takes over the arrays' memory.
+fn fields<'py>(py: Python<'py>, samples: SampleArrays, sources: &[Source]) -> PyResult<Bound<'py, PyDict>> {
+    let column = |field: fn(&Source) -> i32| PyArray1::from_iter(py, sources.iter().map(field));
+    let fields = PyDict::new(py);
+    fields.set_item("inputs", samples.turns.inputs.into_pyarray(py))?;
+    fields.set_item("features", samples.turns.features.into_pyarray(py))?;
+    fields.set_item("legal", samples.turns.legal.into_pyarray(py))?;
+    fields.set_item("policy", samples.policy.into_pyarray(py))?;
+    fields.set_item("value", samples.values.into_pyarray(py))?;
+    fields.set_item("game", column(|source| source.game as i32))?;
+    fields.set_item("ply", column(|source| source.ply as i32))?;
+    fields.set_item("seat", column(|source| source.seat.into()))?;
+    fields.set_item("result", column(|source| source.result.into()))?;
+    fields.set_item("payoff", PyArray1::from_iter(py, sources.iter().map(|source| source.payoff)))?;
+    Ok(fields)
+}
 
-/// The inputs and the features of a request, and the shape of the features.
+type InputsAndFeatures<'py> = (Bound<'py, PyArray2<u8>>, Bound<'py, PyArray3<u16>>);
+type ValuesAndLogits<'py> = (Bound<'py, PyArray1<f32>>, Bound<'py, PyArray2<f32>>);
+
+/// A request of the engine protocol as a batch of one turn.
 #[pyfunction]
-pub(crate) fn encode<'py>(py: Python<'py>, request: &str) -> PyResult<Encoded<'py>> {
+pub(crate) fn encode<'py>(py: Python<'py>, request: &str) -> PyResult<InputsAndFeatures<'py>> {
     let batch = Registry::default().encode(&object(request)?).map_err(exception)?;
-    Ok((host::arrays(py, &batch), (batch.turns, batch.moves, batch.features_per_move)))
+    Ok((batch.inputs.into_pyarray(py), batch.features.into_pyarray(py)))
 }
 
-/// For each turn, the value's logit and then its moves' logits, by the kernel that plays. `shape` is that of
-/// the array of features.
+/// The values before `tanh`, and the moves' logits, by the kernel that plays.
 #[pyfunction]
-pub(crate) fn evaluate(
-    py: Python<'_>,
+pub(crate) fn evaluate<'py>(
+    py: Python<'py>,
     net: PathBuf,
-    inputs: &[u8],
-    features: &[u8],
-    shape: (usize, usize, usize),
-) -> PyResult<Vec<u8>> {
-    let read = files::read(&net, LARGEST_FILE)
-        .and_then(|bytes| Net::from_bytes(&bytes).map_err(|error| error.at(net.display())));
-    let (net, (turns, moves, per_move)) = (read.map_err(exception)?, shape);
-    let features: Vec<_> = features.as_chunks().0.iter().map(|&raw| u16::from_ne_bytes(raw)).collect();
+    inputs: PyReadonlyArray2<'py, bool>,
+    features: PyReadonlyArray3<'py, u16>,
+) -> PyResult<ValuesAndLogits<'py>> {
+    let bytes = files::read(&net, LARGEST_FILE).map_err(exception)?;
+    let net = Net::from_bytes(&bytes).map_err(|error| exception(error.at(net.display())))?;
+    let (inputs, features) = (inputs.as_array(), features.as_array());
+    let (turns, moves, per_move) = features.dim();
     let Shape { inputs: input_count, move_features, .. } = net.shape();
     let are_known = features.iter().all(|&feature| usize::from(feature) < move_features);
-    if inputs.len() != turns * input_count
-        || features.len() != turns * moves * per_move
-        || per_move == 0
-        || !are_known
-    {
-        let game = &net.origin.game;
-        let needs = format!(
-            "the net is for {game}: a turn has {input_count} inputs, and features below {move_features}"
-        );
-        return Err(exception(Error::usage(needs)));
+    if inputs.dim() != (turns, input_count) || per_move == 0 || !are_known {
+        return Err(exception(Error::usage(format!(
+            "the net is for {}: a turn has {input_count} inputs, and features below {move_features}",
+            net.origin.game
+        ))));
     }
     let mut inference = Inference::new(QuantisedNet::new(&net));
-    let (mut answers, mut logits) = (Vec::new(), Vec::new());
-    for (turn, row) in inputs.chunks(input_count).enumerate() {
+    let mut words = vec![0; input_count.div_ceil(64)];
+    let (mut values, mut logits) = (Vec::new(), Vec::new());
+    for (row, features) in inputs.outer_iter().zip(features.outer_iter()) {
         py.check_signals()?;
-        let mut inputs = vec![0_u64; input_count.div_ceil(64)];
-        (0..input_count)
-            .filter(|&input| row[input] != 0)
-            .for_each(|input| inputs[input / 64] |= 1 << (input % 64));
-        answers.extend(inference.value_logit(0, &inputs).to_ne_bytes());
-        let features = &features[turn * moves * per_move..][..moves * per_move];
-        inference.move_logits(0, &inputs, features, per_move, &mut logits);
-        answers.extend(logits.drain(..).flat_map(f32::to_ne_bytes));
+        let mut on = Inputs::cleared(&mut words);
+        (0..input_count).filter(|&input| row[input]).for_each(|input| on.set(input));
+        values.push(inference.value_logit(0, &words));
+        let features: Vec<_> = features.iter().copied().collect();
+        inference.move_logits(0, &words, &features, per_move, &mut logits);
     }
-    Ok(answers)
+    let logits = Array2::from_shape_vec((turns, moves), logits).expect("each move has one logit");
+    Ok((Array1::from(values).into_pyarray(py), logits.into_pyarray(py)))
 }

@@ -17,7 +17,8 @@ const REPEATS: usize = 3;
 fn run<G: Roster>(game: &G, games: u64) -> Result<()> {
     let (folder, context) = (tempfile::tempdir().expect("a temporary folder"), Context::default());
     let mut plan = Plan::new(game, folder.path(), Length::Games(games));
-    plan.opponents = G::OPPONENTS.iter().map(|name| player(game, name, &context)).collect::<Result<_>>()?;
+    plan.opponents =
+        game.opponents().iter().map(|name| player(game, name, &context)).collect::<Result<_>>()?;
     plan.situations = game.situations();
     train(game, &plan, &context).map(drop)
 }

@@ -81,10 +81,10 @@ impl<G: Encode> SelfPlay<G> {
     where
         G: Roster,
     {
-        settings.check_teacher(game, G::DEPTH_SEARCH.is_some())?;
+        settings.check_teacher(game, game.depth_search().is_some())?;
         let oracle = (!settings.tables.is_empty()).then(|| game.oracle(settings.tables.as_ref()));
         let oracle = oracle.transpose().map_err(|error| error.about("settings.tables"))?;
-        Ok(Self { oracle, depth_search: G::DEPTH_SEARCH, ..Self::new(game, settings, seed) })
+        Ok(Self { oracle, depth_search: game.depth_search(), ..Self::new(game, settings, seed) })
     }
 
     /// The searches that `evaluator` guides. The teacher `alphabeta` needs the `net` itself.

@@ -6,7 +6,7 @@ use std::sync::{Arc, Mutex, PoisonError};
 use parlour_core::{BatchNet, Encode, Error, Game, Result};
 use parlour_jobs::{Context, Stop, Work};
 use parlour_mcts::Evaluator;
-use parlour_net::{BatchedEvaluator, Batcher, Net, NetEvaluator, QuantisedNet, Samples};
+use parlour_net::{BatchedEvaluator, Batcher, Net, NetEvaluator, QuantisedNet, SampleArrays, Samples};
 
 use crate::episode::Source;
 use crate::{SelfPlay, Teacher};
@@ -23,7 +23,7 @@ pub enum Guide {
 #[non_exhaustive]
 pub struct Exported {
     /// In the order of the games.
-    pub samples: Samples,
+    pub samples: SampleArrays,
     /// One for each sample.
     pub sources: Vec<Source>,
     /// What ended the work before all the games were played.
@@ -106,7 +106,7 @@ impl<G: Encode> SelfPlay<G> {
         parts.extend(export.salvaged.into_inner().unwrap_or_else(PoisonError::into_inner));
         let samples = Samples::joined(parts.iter().map(|(samples, _)| samples));
         Exported {
-            samples,
+            samples: samples.to_arrays(self.game.encoding()),
             sources: parts.into_iter().flat_map(|(_, sources)| sources).collect(),
             failure: played.err(),
         }

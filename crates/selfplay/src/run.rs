@@ -87,7 +87,7 @@ impl<G: Encode> Plan<G> {
     /// Refuses what can be known to be wrong before any work.
     pub fn check(&self, game: &G) -> Result<()> {
         self.settings.check()?;
-        self.settings.check_net::<G>()?;
+        self.settings.check_net(game)?;
         self.settings.check_teacher(game, self.depth_search.is_some())?;
         let Some(net) = &self.start else { return Ok(()) };
         net.check_game(game)?;
@@ -97,7 +97,7 @@ impl<G: Encode> Plan<G> {
                 "the net to start from needs hidden = {hidden} and head = {head}"
             ))
             .about("from"));
-        } else if net.phases().count() > 1 && *net.phases() != self.settings.phases::<G>()? {
+        } else if net.phases().count() > 1 && *net.phases() != self.settings.phases(game)? {
             let phases = serde_json::json!(net.phases().lists());
             return Err(Error::usage(format!("the net to start from needs phases = {phases}")).about("from"));
         } else if net.layers() > self.settings.layers {

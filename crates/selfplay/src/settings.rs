@@ -238,12 +238,13 @@ impl Settings {
             .map_err(|error| error.about("settings.teacher"))
     }
 
-    /// Refuses a net for the game `G` that could not be made, or not be read again.
-    pub(crate) fn check_net<G: Encode>(&self) -> Result<()> {
+    /// Refuses a net for `game` that could not be made, or not be read again.
+    pub(crate) fn check_net(&self, game: &impl Encode) -> Result<()> {
         const HEADER_BYTES: u64 = 1 << 16;
-        let shape = Shape::of::<G>(self.hidden, self.head);
+        let shape = Shape::of(game, self.hidden, self.head);
+        game.encoding().check()?;
         shape.check(self.layers)?;
-        if 4 * (shape.weights(self.layers) * self.phases::<G>()?.count()) as u64 + HEADER_BYTES > LARGEST_FILE
+        if 4 * (shape.weights(self.layers) * self.phases(game)?.count()) as u64 + HEADER_BYTES > LARGEST_FILE
         {
             let limit = LARGEST_FILE >> 20;
             return Err(Error::usage(format!(
@@ -253,8 +254,8 @@ impl Settings {
         Ok(())
     }
 
-    pub(crate) fn phases<G: Encode>(&self) -> Result<Phases> {
-        Phases::parse(&self.phases, G::INPUTS).map_err(|error| error.about("settings.phases"))
+    pub(crate) fn phases(&self, game: &impl Encode) -> Result<Phases> {
+        Phases::parse(&self.phases, game.encoding().inputs).map_err(|error| error.about("settings.phases"))
     }
 
     /// The settings that a weights file records. Those that its tensors show, and the later ones that have no effect,

@@ -42,11 +42,11 @@ pub struct Trainer {
 impl Trainer {
     /// Starts from `net`, or from random weights. Faulty `phases`, which a run refuses, count as none.
     pub fn new<G: Encode>(selfplay: &SelfPlay<G>, net: Option<Net>) -> Self {
-        let shape = Shape::of::<G>(selfplay.settings.hidden, selfplay.settings.head);
+        let shape = Shape::of(&selfplay.game, selfplay.settings.hidden, selfplay.settings.head);
         let net = net.unwrap_or_else(|| {
             Net::random(&selfplay.game, shape, &mut random::stream(selfplay.seed, u64::MAX, 0))
         });
-        let phases = selfplay.settings.phases::<G>().unwrap_or_default();
+        let phases = selfplay.settings.phases(&selfplay.game).unwrap_or_default();
         let learner = Learner::new(net.deepened(selfplay.settings.layers).with_phases(phases));
         Self { learner, buffer: Buffer::default(), totals: Totals::default(), ahead: None }
     }

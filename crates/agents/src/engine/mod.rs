@@ -28,10 +28,10 @@ const TOLERATED_OVERRUN: Duration = Duration::from_millis(50);
 
 /// The player `engine:ms=N,cmd=PROGRAM ARG…`. An agent of it starts its process when it first moves, and ends it
 /// when it is dropped.
-pub(crate) fn engine<G: Roster>(name: &str, spec: &Spec, context: &Context) -> Result<Player<G>> {
+pub(crate) fn engine<G: Roster>(game: &G, name: &str, spec: &Spec, context: &Context) -> Result<Player<G>> {
     static AGENTS: AtomicU64 = AtomicU64::new(0);
     spec.allow(&["ms", "tc", "timeout", "startup", "log", "cmd"])?;
-    let ms = whole_ms(options::time::<G>(spec, MAX_MS)?.unwrap_or(DEFAULT_TIME));
+    let ms = whole_ms(options::time(game, spec, MAX_MS)?.unwrap_or(DEFAULT_TIME));
     if spec.text("tc").is_some() && spec.text("timeout").is_some() {
         return Err(Error::usage("give engine either `tc` or `timeout`, not both: the clock is its limit"));
     }

@@ -4,7 +4,7 @@
 //! part in the game. One lesson then serves for every renaming of it.
 
 use super::{Dominoes, Move, Tile, TileSet, View};
-use crate::{Encode, Inputs, MAX_SEATS};
+use crate::{Encode, Encoding, Inputs, MAX_SEATS};
 
 const HELD: usize = 0;
 const LAID: usize = HELD + 28;
@@ -58,7 +58,7 @@ fn renamed(tile: Tile, ranks: &[u8; 7]) -> usize {
 
 /// A bit for each of the `tiles`, once renamed.
 #[inline(always)]
-fn all_renamed(tiles: TileSet, ranks: &[u8; 7]) -> u32 {
+fn all_renamed(tiles: TileSet, ranks: &[u8; 7]) -> u64 {
     let mut bits = 0;
     for tile in tiles.iter() {
         bits |= 1 << renamed(tile, ranks);
@@ -66,16 +66,8 @@ fn all_renamed(tiles: TileSet, ranks: &[u8; 7]) -> u32 {
     bits
 }
 
-/// Turns on the inputs from `first` on whose `bits` are set. One by one, each would wait for the last to be stored.
-#[inline(always)]
-fn set_bits(inputs: &mut Inputs, first: usize, bits: u32) {
-    let placed = u128::from(bits) << (first % 64);
-    inputs.0[first / 64] |= placed as u64;
-    inputs.0[first / 64 + 1] |= (placed >> 64) as u64;
-}
-
 /// What the draws so far tell a seat of the game for two.
-fn set_draw_inputs(game: &Dominoes, view: &View, ranks: &[u8; 7], inputs: &mut Inputs) {
+fn set_draw_inputs(game: &Dominoes, view: &View, ranks: &[u8; 7], inputs: &mut Inputs<'_>) {
     inputs.set(BONEYARD + view.line.boneyard(game).min(15));
     for (places, seat) in [view.seat, 1 - view.seat].into_iter().enumerate() {
         if let Some(beyond) = view.line.count(seat).checked_sub(9) {
@@ -95,6 +87,11 @@ fn set_draw_inputs(game: &Dominoes, view: &View, ranks: &[u8; 7], inputs: &mut I
 }
 
 impl Dominoes {
+    #[inline(always)]
+    fn has_draw_inputs(&self) -> bool {
+        self.draws() && self.players() == 2
+    }
+
     /// The seat `places` after the viewer's.
     #[inline(always)]
     fn seat_after(&self, view: &View, places: usize) -> usize {
@@ -133,22 +130,30 @@ impl Dominoes {
 }
 
 impl Encode for Dominoes {
-    const INPUTS: usize = PASSES + MAX_SEATS;
-    const MOVE_FEATURES: usize = EFFECT + 8;
-    const FEATURES_PER_MOVE: usize = 5;
+    #[inline(always)]
+    fn encoding(&self) -> Encoding {
+        Encoding { inputs: PASSES + MAX_SEATS, move_features: EFFECT + 8, features_per_move: 5 }
+    }
+
+    fn misreading(&self, trained: &str) -> Option<String> {
+        let trained = Self::from_spec(&trained.parse().ok()?).ok()?;
+        let is_misread = trained.has_draw_inputs() && self.players() > 2
+            || self.has_draw_inputs() && trained.players() > 2;
+        is_misread
+            .then(|| "the draw game for two gives the third and fourth seats' inputs other meanings".into())
+    }
 
     #[inline(always)]
-    fn encode(&self, view: &View, moves: &[Move], features: &mut Vec<u16>) -> Inputs {
+    fn encode(&self, view: &View, moves: &[Move], inputs: &mut Inputs<'_>, features: &mut Vec<u16>) {
         let (line, hand, ranks) = (&view.line, view.hand(), suit_ranks(view));
         for &chosen in moves {
             let [a, b, c, d, e] = self.move_features(view, &ranks, chosen);
             features.extend_from_slice(&[a as u16, b as u16, c as u16, d as u16, e as u16]);
         }
-        let mut inputs = Inputs::default();
-        set_bits(&mut inputs, HELD, all_renamed(hand, &ranks));
+        inputs.set_bits(HELD, all_renamed(hand, &ranks));
         for places in 0..self.players() {
             let seat = self.seat_after(view, places);
-            set_bits(&mut inputs, LAID + places * 28, all_renamed(line.laid_by(seat), &ranks));
+            inputs.set_bits(LAID + places * 28, all_renamed(line.laid_by(seat), &ranks));
             inputs.set(COUNTS + places * 9 + line.count(seat).min(8));
         }
         let mut suits = [0; 8];
@@ -166,7 +171,7 @@ impl Encode for Dominoes {
         let mut ranked = [0; 7];
         ranks.into_iter().zip(suits).for_each(|(rank, bits)| ranked[usize::from(rank)] = bits);
         for (rank, bits) in ranked.into_iter().enumerate() {
-            set_bits(&mut inputs, SUITS + rank * SUIT_INPUTS, bits);
+            inputs.set_bits(SUITS + rank * SUIT_INPUTS, bits.into());
         }
         let next = self.seat_after(view, 1);
         let possible = view.unseen - line.lacking(next);
@@ -175,10 +180,9 @@ impl Encode for Dominoes {
         inputs.set(PIP_LEAD + ((24 + expected_pips).saturating_sub(hand.pips() as usize) / 2).min(23));
         inputs.set(ENDS + line.ends().map_or(0, |[a, b]| 1 + usize::from(a == b)));
         inputs.set(PASSES + line.passes().min(MAX_SEATS - 1));
-        if self.draws() && self.players() == 2 {
+        if self.has_draw_inputs() {
             inputs.set(OTHER_PIPS + (expected_pips / 5).min(17));
-            set_draw_inputs(self, view, &ranks, &mut inputs);
+            set_draw_inputs(self, view, &ranks, inputs);
         }
-        inputs
     }
 }

@@ -2,7 +2,7 @@
 
 use super::square::{SHIFTS, Square, shift};
 use super::{Colour, Draughts, Move, MoveKind, Position, State};
-use crate::{Encode, Inputs, Seat};
+use crate::{Encode, Encoding, Inputs, Seat};
 
 const PIECE_COUNT: usize = 0;
 const LEAD: usize = PIECE_COUNT + 12;
@@ -33,9 +33,9 @@ enum Nature {
 }
 
 impl Position {
-    /// The inputs of a net for this position, when no answer is due.
+    /// The bits of a net's inputs for this position, when no answer is due.
     #[inline(always)]
-    pub fn inputs(&self) -> Inputs {
+    pub fn inputs(&self) -> [u64; 3] {
         let [men, kings, other_men, other_kings] = self.from_mover();
         let (own, other) = (self.mine.count_ones() as usize, self.theirs.count_ones() as usize);
         let passed = self.passed();
@@ -49,7 +49,7 @@ impl Position {
             | u64::from(self.can_capture()) << CAN_CAPTURE
             | u64::from(passed.can_capture()) << THREATENED;
         let word = |men: u32, kings: u32| u64::from(men) | u64::from(kings) << 32;
-        Inputs([word(men, kings), word(other_men, other_kings), summary, 0, 0, 0, 0, 0])
+        [word(men, kings), word(other_men, other_kings), summary]
     }
 
     /// The number of steps after which the piece that moved cannot be leaped.
@@ -69,21 +69,25 @@ impl Position {
 }
 
 impl Encode for Draughts {
-    const INPUTS: usize = 128 + COMPELLED + 1;
-    const MOVE_FEATURES: usize = NATURE as usize + Nature::Stand as usize + 1;
-    const FEATURES_PER_MOVE: usize = 2;
+    #[inline(always)]
+    fn encoding(&self) -> Encoding {
+        let move_features = NATURE as usize + Nature::Stand as usize + 1;
+        Encoding { inputs: 128 + COMPELLED + 1, move_features, features_per_move: 2 }
+    }
 
     #[inline(always)]
-    fn encode(&self, state: &State, moves: &[Move], features: &mut Vec<u16>) -> Inputs {
+    fn encode(&self, state: &State, moves: &[Move], inputs: &mut Inputs<'_>, features: &mut Vec<u16>) {
         let position = state.position();
         for &chosen in moves {
             features
                 .extend([geometry(position.turn(), chosen), NATURE + nature(*self, state, chosen) as u16]);
         }
-        let mut inputs = position.inputs();
-        inputs.0[2] |=
+        let [own, other, summary] = position.inputs();
+        let huff =
             u64::from(state.offence().is_some()) << ANSWERING | u64::from(state.is_compelled()) << COMPELLED;
-        inputs
+        inputs.set_bits(0, own);
+        inputs.set_bits(64, other);
+        inputs.set_bits(128, summary | huff);
     }
 
     fn quiet_plies(&self, state: &State) -> usize {

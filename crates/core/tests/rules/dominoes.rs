@@ -1,7 +1,7 @@
 use std::collections::HashSet;
 
 use parlour_core::dominoes::{Account, Deals, Dominoes, Lead, TileSet};
-use parlour_core::{AnyGame, Encode, Game, Inputs, Verdict, random};
+use parlour_core::{AnyGame, Game, Verdict, random};
 
 use crate::{after, in_random_games, listed};
 
@@ -136,15 +136,7 @@ fn a_history_that_cannot_be_gets_its_reason() {
 
 #[test]
 fn the_encoding_stays_within_its_sizes() {
-    assert!(std::hint::black_box(Dominoes::INPUTS) <= Inputs::MAX);
     for game in every_kind() {
-        in_random_games(&game, 25, |playing, _| {
-            let mut features = Vec::new();
-            let inputs =
-                game.encode(&game.view(playing.state(), playing.to_move()), playing.legal(), &mut features);
-            assert!(inputs.iter().all(|input| input < Dominoes::INPUTS));
-            assert!(features.iter().all(|&feature| usize::from(feature) < Dominoes::MOVE_FEATURES));
-            assert_eq!(features.len(), playing.legal().len() * Dominoes::FEATURES_PER_MOVE);
-        });
+        parlour_core::check_rules(&game, 5).unwrap();
     }
 }

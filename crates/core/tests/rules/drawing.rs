@@ -3,7 +3,7 @@
 use std::collections::{HashMap, HashSet};
 
 use parlour_core::dominoes::{Account, Deals, Dominoes, Lead, Move, State, Tile, TileSet};
-use parlour_core::{Encode, Game, Playing, Seat, check_rules, random, text};
+use parlour_core::{Encoded, Game, Playing, Seat, check_rules, random, text};
 
 use crate::dominoes::game;
 use crate::{after, in_random_games, listed};
@@ -114,7 +114,7 @@ fn a_sampled_deal_replays_the_game_and_shows_the_seat_nothing_else() {
             } else if playing.to_move() == seat {
                 let told = |playing: &Playing<Dominoes>| {
                     playing.with_turn(false, |turn| {
-                        (turn.request(), game.encode(turn.view, turn.legal, &mut Vec::new()))
+                        (turn.request(), Encoded::new(turn.game, turn.view, turn.legal))
                     })
                 };
                 assert_eq!(told(&replayed), told(playing));

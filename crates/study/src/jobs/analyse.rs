@@ -91,7 +91,7 @@ impl GameJob for AnalyseSpec {
             return Err(Error::usage("--games is for dominoes with --hand").about("games"));
         }
         let quick = dominoes.map(|game| Self::playout_agent(&game));
-        let player = player(game, self.agent.as_deref().or(quick).unwrap_or(G::ANALYSER), context)?;
+        let player = player(game, self.agent.as_deref().or(quick).unwrap_or(game.analyser()), context)?;
         let playout = quick.map(|quick| {
             if tells_chances(game, &player) && !player.agent().sees_all() { player.name() } else { quick }
                 .to_owned()

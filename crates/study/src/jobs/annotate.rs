@@ -96,7 +96,7 @@ impl GameJob for AnnotateSpec {
     type Part = Annotator;
 
     fn prepare_for<G: Roster>(&self, game: &G, context: &Context) -> Result<Annotator> {
-        let player = player(game, self.agent.as_deref().unwrap_or(G::ANNOTATOR), context)
+        let player = player(game, self.agent.as_deref().unwrap_or(game.annotator()), context)
             .map_err(|error| error.about("agent"))?;
         let (game, seed, files) = (game.clone(), self.seed, Player::all_files(std::slice::from_ref(&player)));
         let review = move |number, record: &Record| {

@@ -4,9 +4,8 @@ use std::path::PathBuf;
 
 use parlour_agents::{MAX_BATCH, Roster, host_net, read_net};
 use parlour_core::text::thousands;
-use parlour_core::{Batch, Error, Result};
+use parlour_core::{Batch, Encoded, Error, Result};
 use parlour_jobs::Context;
-use parlour_net::{Encoded, InputSet};
 use parlour_selfplay::{Exported, Guide, SelfPlay, Settings};
 use serde_json::{Map, Value};
 
@@ -36,15 +35,11 @@ pub struct SamplesSpec {
     pub seed: u64,
 }
 
-/// Samples, with the sizes of their game's encoding.
+/// The samples of the games that finished.
 #[non_exhaustive]
 pub struct SamplesResult {
     /// One for each turn that had a choice.
     pub played: Exported,
-    /// The game's inputs.
-    pub inputs: usize,
-    /// The features that describe each move.
-    pub features_per_move: usize,
 }
 
 impl Job for SamplesSpec {
@@ -80,7 +75,7 @@ impl GameJob for SamplesSpec {
         let selfplay = SelfPlay::for_game(game, settings, self.seed)?;
         Ok(Prepared::new([Vec::from_iter(self.net.clone()), Vec::new()], move |context| {
             let played = selfplay.export(&guide, games, context)?;
-            Ok(SamplesResult { played, inputs: G::INPUTS, features_per_move: G::FEATURES_PER_MOVE })
+            Ok(SamplesResult { played })
         }))
     }
 }
@@ -98,11 +93,5 @@ pub(crate) fn encode<G: Roster>(game: &G, request: &Map<String, Value>) -> Resul
     let legal = game.moves(&game.sampler(&view)(&mut parlour_core::random::stream(0, 0, 0)));
     let moves =
         listed("legal")?.iter().map(|written| game.read_move(written, &legal)).collect::<Result<Vec<_>>>()?;
-    let (mut turn, mut batch) = (Encoded::default(), Batch::default());
-    turn.push(game, &view, &moves);
-    batch.inputs.resize(G::INPUTS, 0);
-    InputSet(&turn.inputs).iter().for_each(|input| batch.inputs[input] = 1);
-    (batch.turns, batch.moves, batch.features_per_move, batch.features) =
-        (1, moves.len(), G::FEATURES_PER_MOVE, turn.features);
-    Ok(batch)
+    Ok(Batch::new(game.encoding(), std::iter::once(Encoded::new(game, &view, &moves).parts())))
 }

@@ -116,7 +116,7 @@ impl TrainSpec {
     fn plan<G: Roster>(&self, game: &G, context: &Context) -> Result<Plan<G>> {
         let mut plan = Plan::new(game, &self.out, self.length()?);
         plan.tensorboard = self.tensorboard;
-        plan.settings.opponents = G::OPPONENTS.iter().map(|&name| name.into()).collect();
+        plan.settings.opponents = game.opponents().iter().map(|&name| name.into()).collect();
         if let Some(path) = &self.from {
             start_from(path, game, &mut plan, context).map_err(|error| error.about("from"))?;
         }

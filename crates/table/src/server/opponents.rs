@@ -73,12 +73,9 @@ impl Opponents {
 
     /// As [`resolve`](Self::resolve), and with no `id` the agent of `parlour annotate`.
     pub fn judge(&self, game: AnyGame, id: Option<&str>, context: &Context) -> Result<(String, Context)> {
-        fn annotator<G: Roster>(_: &G) -> &'static str {
-            G::ANNOTATOR
-        }
         match id {
             Some(id) => self.resolve(game, id, context),
-            None => Ok((with_game!(game, game => annotator(&game)).into(), context.clone())),
+            None => Ok((with_game!(game, game => game.annotator().to_owned()), context.clone())),
         }
     }
 
