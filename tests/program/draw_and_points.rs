@@ -79,11 +79,14 @@ fn a_match_counts_the_points_of_its_recorded_games_and_resumes_with_them() {
     assert_eq!(play(&["60", "--out", path(&out)])["points_ci"], whole["points_ci"]);
 
     let Ok(AnyGame::Dominoes(game)) = name.parse() else { panic!("{name}") };
-    let points = parlour_records::Reader::open(&file).unwrap().records().map(|record| {
-        let record = record.unwrap();
-        let seat = record.agents.iter().position(|agent| agent != "random").unwrap();
-        game.payoff(record.play(&game).unwrap().state(), seat)
-    });
+    let points = parlour_records::Reader::from_file(&file, parlour_study::Registry::default())
+        .unwrap()
+        .records()
+        .map(|record| {
+            let record = record.unwrap();
+            let seat = record.agents.iter().position(|agent| agent != "random").unwrap();
+            game.payoff(record.play(&game).unwrap().state(), seat)
+        });
     assert!((points.sum::<f64>() / 60.0 - number(&whole["points"])).abs() < 1e-9, "{whole}");
     assert!(
         json(&["match", "dominoes:draw=yes", "greedy", "random", "--games", "4"]).get("points").is_none()

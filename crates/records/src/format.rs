@@ -2,7 +2,9 @@
 
 use std::path::Path;
 
-use parlour_core::{AnyGame, Error, Result};
+use parlour_core::{Error, Result};
+
+use crate::record::draughts_named;
 
 /// A way to write records.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -18,7 +20,7 @@ impl Format {
     /// The format that a file's name asks for, if it can hold `game`. Nothing is created.
     pub fn for_file(path: &Path, game: &str) -> Result<Self> {
         let format = Self::required(path)?;
-        if format == Self::Pdn && !matches!(game.parse(), Ok(AnyGame::Draughts(_))) {
+        if format == Self::Pdn && draughts_named(game).is_none() {
             return Err(not_draughts(game).at(path.display()));
         }
         Ok(format)

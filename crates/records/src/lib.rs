@@ -2,10 +2,10 @@
 //!
 //! ```
 //! use parlour_core::draughts::Draughts;
-//! use parlour_records::{Format, Reader};
+//! use parlour_records::{Format, Reader, Unchecked};
 //!
-//! let pdn = b"1. 11-15 22-18 2. 15-22 {forced} *";
-//! let record = Reader::from_bytes(pdn)?.records().next().expect("one game")?;
+//! let pdn = "1. 11-15 22-18 2. 15-22 {forced} *";
+//! let record = Reader::new(pdn.as_bytes(), Unchecked)?.records().next().expect("one game")?;
 //! assert_eq!(record.moves, ["11-15", "22-18", "15x22"]);
 //! assert_eq!(record.play(&Draughts::English)?.legal().len(), 2);
 //! assert!(record.to_text(Format::JsonLines)?.starts_with(r#"{"version":1,"game":"draughts""#));
@@ -21,12 +21,15 @@ mod pdn;
 mod problem;
 mod reader;
 mod record;
+mod rules;
 mod source;
 mod writer;
 
 pub use format::Format;
-pub use openings::{Opening, OpeningList, openings_from_bytes, read_openings};
+pub use openings::{Opening, OpeningList};
+pub use pdn::{Item, answer_as_comment, join_items, parse_variation, split_answer};
 pub use problem::Problem;
 pub use reader::{Entry, Reader};
 pub use record::{Note, NoteKind, Record};
+pub use rules::{Games, RecordRules, Unchecked};
 pub use writer::Writer;

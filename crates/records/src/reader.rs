@@ -6,11 +6,12 @@ use std::path::Path;
 use std::sync::Arc;
 use std::sync::atomic::{AtomicU64, Ordering};
 
-use parlour_core::{AnyGame, Error, Game, Result};
+use parlour_core::{AnyGame, Error, Result, with_game};
 
-use crate::check::{check, sound_part};
+use crate::check::Inspector;
 use crate::problem::Diagnostics;
-use crate::record::{Draft, kind_of};
+use crate::record::Draft;
+use crate::rules::{Games, RecordRules};
 use crate::source::Source;
 use crate::{Format, Problem, Record, json_lines, pdn};
 
@@ -27,36 +28,42 @@ pub struct Entry {
     pub record: Result<Record, Problem>,
     /// What had to be forgiven.
     pub warnings: Vec<Problem>,
-    /// Whether the result is `2-0` or `0-2`, which programs write both ways round, and the board does not settle it.
-    /// A warning says so too.
+    /// Whether the result may mean either side's win, as `2-0` may, and the board does not settle it. A warning says so too.
     pub result_in_doubt: bool,
-    /// As much of a faulty game as could be parsed.
-    unchecked: Option<Box<Record>>,
+    before_fault: Option<Box<Record>>,
 }
 
 impl Entry {
     /// A faulty game up to its fault, with no result. There is none if not even its start could be read.
     pub fn before_fault(&self) -> Option<Record> {
-        sound_part(Record::clone(self.unchecked.as_ref()?))
+        self.before_fault.as_deref().cloned()
     }
 }
 
-enum Games<'a> {
+enum Text<'a> {
     Pdn(Box<pdn::Parser<'a>>),
     JsonLines(Box<Source<'a>>),
+}
+
+struct BuiltIn;
+
+impl Games for BuiltIn {
+    fn record_rules(&self, name: &str) -> Result<RecordRules> {
+        Ok(with_game!(name.parse::<AnyGame>()?, game => RecordRules::of(&game)))
+    }
 }
 
 /// The games of a PDN or JSON Lines file, gzipped or not. The contents tell which it is.
 ///
 /// A faulty game does not end the iteration. A damaged file ends it with a faulty game that says so.
 pub struct Reader<'a> {
-    games: Games<'a>,
+    text: Text<'a>,
+    inspector: Inspector<'a>,
     count: u64,
     /// A problem on a 10×10 board may use no square above 32, and then only its neighbours betray it.
     large_board: bool,
     strict: bool,
     syntax_only: bool,
-    other_game: Option<String>,
     bytes_read: Arc<AtomicU64>,
 }
 
@@ -69,39 +76,50 @@ impl<R: Read> Read for Counted<R> {
 }
 
 impl<'a> Reader<'a> {
-    /// Opens the file at `path`.
-    pub fn open(path: &Path) -> Result<Self> {
-        let reader = File::open(path).and_then(|file| Self::new(file, Format::named(path)));
+    /// Reads the contents of a file, or a stream such as standard input, whose records are of `games`.
+    pub fn new(input: impl Read + Send + 'a, games: impl Games + 'a) -> Result<Self> {
+        let reader = Self::begin(input, None, Inspector::new(games));
+        reader.map_err(|cause| Error::failure(format!("cannot read the games: {cause}")))
+    }
+
+    /// Opens the file at `path`, whose records are of `games`.
+    pub fn from_file(path: &Path, games: impl Games + 'a) -> Result<Self> {
+        let reader =
+            File::open(path).and_then(|file| Self::begin(file, Format::named(path), Inspector::new(games)));
         reader.map_err(|cause| Error::file("read", path, cause))
     }
 
-    /// Reads the contents of a file.
+    /// [`from_file`](Self::from_file) for the built-in games.
+    pub fn open(path: &Path) -> Result<Self> {
+        Self::from_file(path, BuiltIn)
+    }
+
+    /// [`new`](Self::new) for the built-in games.
     pub fn from_bytes(bytes: &'a [u8]) -> Result<Self> {
-        Self::from_stream(bytes)
+        Self::new(bytes, BuiltIn)
     }
 
-    /// Reads a stream, such as standard input.
-    pub fn from_stream(input: impl Read + Send + 'a) -> Result<Self> {
-        Self::new(input, None).map_err(|cause| Error::failure(format!("cannot read the games: {cause}")))
-    }
-
-    fn new(input: impl Read + Send + 'a, named: Option<Format>) -> io::Result<Self> {
+    fn begin(
+        input: impl Read + Send + 'a,
+        named: Option<Format>,
+        inspector: Inspector<'a>,
+    ) -> io::Result<Self> {
         let bytes_read = Arc::default();
         let mut source = Source::new(Counted(input, Arc::clone(&bytes_read)))?;
         let head = source.ahead(HEAD);
         // A damaged first line hides the format, and then the name is the better guide.
         let is_json = json_lines::starts_in(head) || named == Some(Format::JsonLines) && head.contains(&b'{');
-        let games = match is_json {
-            true => Games::JsonLines(source.into()),
-            false => Games::Pdn(pdn::Parser::new(source).into()),
+        let text = match is_json {
+            true => Text::JsonLines(source.into()),
+            false => Text::Pdn(pdn::Parser::new(source).into()),
         };
         Ok(Self {
-            games,
+            text,
+            inspector,
             count: 0,
             large_board: false,
             strict: false,
             syntax_only: false,
-            other_game: None,
             bytes_read,
         })
     }
@@ -118,13 +136,6 @@ impl<'a> Reader<'a> {
         Self { syntax_only: true, ..self }
     }
 
-    /// Also reads records of `game`, which may be another crate's. [`Record::play`] checks the moves of those.
-    #[must_use]
-    pub fn allowing(self, game: &impl Game) -> Self {
-        let name = game.to_string();
-        Self { other_game: name.parse::<AnyGame>().is_err().then(|| kind_of(&name).into()), ..self }
-    }
-
     /// How far into the file it has read, before any unpacking.
     pub fn bytes_read(&self) -> u64 {
         self.bytes_read.load(Ordering::Relaxed)
@@ -136,12 +147,12 @@ impl<'a> Reader<'a> {
     }
 
     fn next_draft(&mut self) -> Option<(Draft, Diagnostics)> {
-        match &mut self.games {
-            Games::JsonLines(source) => json_lines::read(source, self.count == 0),
-            Games::Pdn(parser) => {
+        match &mut self.text {
+            Text::JsonLines(source) => json_lines::read(source, self.count == 0),
+            Text::Pdn(parser) => {
                 let mut parsed = parser.next_game()?;
-                let (mut diagnostics, mut meaning) =
-                    (std::mem::take(&mut parsed.diagnostics), Diagnostics::default());
+                let mut diagnostics = std::mem::take(&mut parsed.diagnostics);
+                let mut meaning = Diagnostics::default();
                 let draft = pdn::import(parsed, self.syntax_only, &mut meaning);
                 if !self.syntax_only {
                     diagnostics.absorb(meaning);
@@ -157,10 +168,15 @@ impl Iterator for Reader<'_> {
 
     fn next(&mut self) -> Option<Entry> {
         let (mut draft, mut diagnostics) = self.next_draft()?;
-        let is_other = self.other_game.as_deref() == Some(kind_of(&draft.record.game));
-        if diagnostics.error.is_none() && !self.syntax_only && !is_other {
+        if diagnostics.error.is_none() && !self.syntax_only {
             draft.follows_large_board = self.large_board;
-            check(&mut draft, &mut diagnostics);
+            if let Err((line, message)) = self.inspector.check(&mut draft, &mut diagnostics) {
+                diagnostics.fail(line, message);
+            }
+            if draft.record.agents.iter().any(|name| name.contains(char::REPLACEMENT_CHARACTER)) {
+                diagnostics
+                    .warn(draft.line, "a player's name is garbled; is the file in more than one encoding?");
+            }
             self.large_board = draft.large_board;
         }
         self.count += 1;
@@ -170,11 +186,11 @@ impl Iterator for Reader<'_> {
         if self.strict {
             error = error.into_iter().chain(warnings.drain(..)).min_by_key(|problem| problem.line);
         }
-        let Draft { line, record, result_in_doubt, .. } = draft;
-        let (record, unchecked) = match error {
-            Some(problem) => (Err(problem), Some(record.into())),
+        let Draft { line, record, doubt, .. } = draft;
+        let (record, before_fault) = match error {
+            Some(problem) => (Err(problem), self.inspector.sound_part(record).map(Box::new)),
             None => (Ok(record), None),
         };
-        Some(Entry { line, record, warnings, result_in_doubt, unchecked })
+        Some(Entry { line, record, warnings, result_in_doubt: doubt.is_some(), before_fault })
     }
 }

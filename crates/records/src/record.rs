@@ -1,6 +1,7 @@
 //! One game, whatever the game and the file's format.
 
-use parlour_core::{AnyGame, Error, Game, Outcome, Playing, Result, Verdict};
+use parlour_core::draughts::Draughts;
+use parlour_core::{AnyGame, Error, Game, Outcome, Playing, Result, Spec, Verdict};
 use serde::{Deserialize, Serialize};
 
 /// A game as text. A [`Reader`](crate::Reader) gives it checked, with its moves as the game writes them.
@@ -71,6 +72,11 @@ impl Record {
         self.game.parse()
     }
 
+    /// Its rules, if it is a game of draughts.
+    pub fn draughts(&self) -> Option<Draughts> {
+        draughts_named(&self.game)?.ok()
+    }
+
     /// Its result as an outcome.
     pub fn outcome(&self) -> Option<Outcome> {
         let result = self.result.as_ref().filter(|result| !result.is_empty())?;
@@ -97,7 +103,6 @@ impl Record {
     }
 
     /// As [`play`](Record::play), but where the players went on past a draw by rule, a new part begins from the position.
-    #[doc(hidden)]
     pub fn play_in_parts<G: Game>(&self, game: &G) -> Result<Vec<Playing<G>>> {
         let mut parts = vec![self.play(game)?];
         let mut plies = parts[0].history().len();
@@ -110,6 +115,17 @@ impl Record {
             parts.push(part);
         }
         Ok(parts)
+    }
+
+    /// Refuses names and verdicts that are not one for each seat.
+    pub(crate) fn check_seats(&self, seats: usize) -> Result<(), String> {
+        let agents = Some(self.agents.len()).filter(|&count| count > 0);
+        for (key, count) in [("agents", agents), ("result", self.result.as_ref().map(Vec::len))] {
+            if let Some(count) = count.filter(|&count| count != seats) {
+                return Err(format!("`{key}` has {count} entries, and {} has {seats} seats", self.game));
+            }
+        }
+        Ok(())
     }
 
     fn plies_before_setup(&self) -> usize {
@@ -135,12 +151,27 @@ impl Record {
 }
 
 /// A game's name without its options.
-pub(crate) fn kind_of(name: &str) -> &str {
+fn kind_of(name: &str) -> &str {
     name.split(':').next().unwrap_or_default()
+}
+
+/// The rules that a name asks for, or the fault in its options, if it is a name of draughts.
+pub(crate) fn draughts_named(name: &str) -> Option<Result<Draughts>> {
+    let is_draughts = kind_of(name).trim().eq_ignore_ascii_case("draughts");
+    is_draughts.then(|| name.parse().and_then(|spec: Spec| Draughts::from_spec(&spec)))
 }
 
 pub(crate) fn verdicts<G: Game>(game: &G, outcome: Outcome) -> Vec<Verdict> {
     (0..game.seats()).map(|seat| outcome.verdict(seat)).collect()
+}
+
+/// Why a written result may mean either side's win.
+#[derive(Clone, Copy)]
+pub(crate) enum Doubt {
+    /// `2-0` and `0-2` come from international draughts, and programs differ on whose points stand first.
+    TwoPoints,
+    /// White makes the first move, so the first number may be White's or Black's.
+    WhiteFirst,
 }
 
 /// A record whose moves are still as they were written, with the line of each part.
@@ -153,10 +184,12 @@ pub(crate) struct Draft {
     pub result_line: Option<u64>,
     pub move_lines: Vec<u64>,
     pub note_lines: Vec<u64>,
-    /// Whether the result is `2-0` or `0-2`, and the board has not shown whose win that is.
-    pub result_in_doubt: bool,
-    /// Whether it is PDN with no `GameType`, and so may be of another variant.
+    /// Until the board shows whose win the result is.
+    pub doubt: Option<Doubt>,
+    /// Whether it is PDN that declares no variant, and so may be of another.
     pub untyped: bool,
+    /// Whether it is PDN with no FEN, whose first move is from White's squares.
+    pub white_opens: bool,
     /// Whether the check found it to be on a 10×10 board.
     pub large_board: bool,
     /// The same, for the game before it.

@@ -37,17 +37,22 @@ pub(crate) struct Source<'a> {
 impl<'a> Source<'a> {
     pub fn new(input: impl Read + Send + 'a) -> io::Result<Self> {
         let (mut head, mut input) = peek_head(Box::new(input))?;
-        if head.starts_with(&GZIP_MAGIC) {
+        if head == GZIP_MAGIC {
             (head, input) = peek_head(Box::new(MultiGzDecoder::new(input)))?;
         }
-        Ok(Self { decoder: Decoder::new(&head), ..Self::plain(input) })
+        if matches!(head[..], [0, 1..=255] | [1..=255, 0]) {
+            return Err(io::Error::other(
+                "it is not text, or is UTF-16 with no byte order mark; save it as UTF-8",
+            ));
+        }
+        Ok(Self::plain(input))
     }
 
-    /// A source of text that is neither gzipped nor in UTF-16.
+    /// A source of text that is not gzipped.
     pub fn plain(input: impl Read + Send + 'a) -> Self {
         Self {
             input: Box::new(input),
-            decoder: Decoder::new(&[]),
+            decoder: Decoder::default(),
             window: Vec::new(),
             at: 0,
             dropped: 0,
@@ -170,7 +175,7 @@ impl<'a> Source<'a> {
         (self.at, self.dropped) = (self.at - passed, self.game_start);
         let mut chunk = Vec::new();
         let read = self.input.by_ref().take(CHUNK).read_to_end(&mut chunk);
-        self.ended = !matches!(read, Ok(1..));
+        self.ended = read.is_err() || (chunk.len() as u64) < CHUNK;
         self.failure = read.err().map(|cause| format!("the file is damaged or cut short: {cause}"));
         self.window.extend(self.decoder.decode(&chunk, self.ended).as_bytes());
     }
@@ -178,6 +183,6 @@ impl<'a> Source<'a> {
 
 fn peek_head(mut input: Input<'_>) -> io::Result<(Vec<u8>, Input<'_>)> {
     let mut head = Vec::new();
-    input.by_ref().take(3).read_to_end(&mut head)?;
+    input.by_ref().take(2).read_to_end(&mut head)?;
     Ok((head.clone(), Box::new(Cursor::new(head).chain(input))))
 }

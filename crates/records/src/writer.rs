@@ -5,20 +5,18 @@ use std::path::{Path, PathBuf};
 
 use flate2::Compression;
 use flate2::write::GzEncoder;
-use parlour_core::{AnyGame, Error, Result};
+use parlour_core::{Error, Result};
 use parlour_storage::files::PendingFile;
 
 use crate::format::{Format, not_draughts};
-use crate::{Reader, Record, check, json_lines, limits, pdn};
+use crate::{Reader, Record, Unchecked, check, json_lines, limits, pdn};
 
 impl Record {
     /// The game as it stands in a file, to which the next can be appended.
     pub fn to_text(&self, format: Format) -> Result<String> {
-        let text = match (format, self.any_game()) {
-            (Format::Pdn, Ok(AnyGame::Draughts(rules))) => {
-                pdn::export(&check::renumbered(rules, self), rules)
-            }
-            (Format::Pdn, _) => return Err(not_draughts(&self.game)),
+        let text = match (format, self.draughts()) {
+            (Format::Pdn, Some(rules)) => pdn::export(&check::renumbered(rules, self), rules),
+            (Format::Pdn, None) => return Err(not_draughts(&self.game)),
             (Format::JsonLines, _) => {
                 json_lines::write(self).map_err(|cause| Error::failure(cause.to_string()))?
             }
@@ -28,7 +26,7 @@ impl Record {
         }
         // PDN adds tags, escapes and move numbers, which can take a large game past a reader's limit.
         if format == Format::Pdn && (text.len() > limits::TEXT_BYTES || self.tags.len() > limits::TAGS / 2) {
-            let mut games = Reader::from_bytes(text.as_bytes())?.syntax_only();
+            let mut games = Reader::new(text.as_bytes(), Unchecked)?.syntax_only();
             if let Some(problem) = games.find_map(|entry| entry.record.err()) {
                 return Err(Error::failure(format!("as PDN, {}", problem.message)));
             }
@@ -42,7 +40,7 @@ enum Sink {
     Gzip(Box<GzEncoder<PendingFile>>),
 }
 
-/// A file of records. Until [`finish`](Writer::finish), any file of the same name is left as it was.
+/// A file of records. Until it is finished, any file of the same name is left as it was.
 pub struct Writer {
     sink: Sink,
     format: Format,
@@ -74,12 +72,8 @@ impl Writer {
         file.write_all(text.as_bytes()).map_err(|cause| Error::file("write", &self.path, cause))
     }
 
-    /// Gives the file its name. An older file of that name is kept beside it, under a numbered name.
-    pub fn finish(self) -> Result<()> {
-        self.finish_keeping_old().map(drop)
-    }
-
-    /// Does as [`finish`](Writer::finish), and returns the numbered name if there was an older file.
+    /// Gives the file its name. An older file of that name is kept beside it, under a numbered name, which
+    /// is returned.
     pub fn finish_keeping_old(self) -> Result<Option<PathBuf>> {
         self.into_file()?.commit_keeping_old()
     }

@@ -5,7 +5,7 @@ use std::path::Path;
 use parlour_core::{Encode, Error, Game, Outcome, Result};
 use parlour_jobs::Context;
 use parlour_net::{Net, Samples};
-use parlour_records::{Entry, Reader};
+use parlour_records::{Entry, Reader, Unchecked};
 
 use crate::{SelfPlay, Trainer};
 
@@ -78,9 +78,11 @@ pub(crate) fn imitate_records<G: Encode>(
 ) -> Result<Net> {
     let (mut used, mut skipped, mut in_doubt, mut warnings) = (0, 0, 0, 0);
     let warn = |message: &str| context.warn(&format!("{}: {message}", path.display()));
-    let reader =
-        context.files.get(path).map_or_else(|| Reader::open(path), |bytes| Reader::from_bytes(bytes))?;
-    let examples = reader.allowing(&selfplay.game).filter_map(|entry| {
+    let reader = match context.files.get(path) {
+        Some(bytes) => Reader::new(&bytes[..], Unchecked)?,
+        None => Reader::from_file(path, Unchecked)?,
+    };
+    let examples = reader.filter_map(|entry| {
         let listed = entry.warnings.iter().take(LISTED_WARNINGS.saturating_sub(warnings));
         listed.for_each(|warning| warn(&warning.to_string()));
         warnings += entry.warnings.len();
@@ -95,8 +97,8 @@ pub(crate) fn imitate_records<G: Encode>(
         warn(&format!("{} more warnings; `parlour replay` lists more", warnings - LISTED_WARNINGS));
     }
     if in_doubt > 0 {
-        let reading = "`2-0` was learnt as a win for Black, and `0-2` for White";
-        warn(&format!("results in doubt: {in_doubt}; {reading}; write `1-0` or `0-1` to be sure"));
+        let reading = "`parlour replay` says how each was read";
+        warn(&format!("results in doubt: {in_doubt}; {reading}"));
     }
     if skipped > 0 {
         let causes = "being faulty, without a result, or with a setup among the moves";

@@ -8,6 +8,7 @@ use parlour_agents::Roster;
 use parlour_core::{Error, Result, Spec, text};
 use parlour_jobs::{Context, Task};
 use parlour_odds::{Query, Question};
+use parlour_records::{Games, RecordRules};
 
 use crate::game_job::{GameJob, JobTable};
 
@@ -62,6 +63,12 @@ impl Registry {
     }
 }
 
+impl Games for Registry {
+    fn record_rules(&self, name: &str) -> Result<RecordRules> {
+        Ok(self.game(name)?.entry.record_rules())
+    }
+}
+
 /// A game of the [`Registry`] with its options, whose type is no longer known. It displays its full name.
 #[derive(Clone)]
 pub struct NamedGame {
@@ -110,6 +117,7 @@ struct Entry<G> {
 trait AnyEntry: Send + Sync {
     fn name(&self) -> String;
     fn rules(&self) -> &dyn Any;
+    fn record_rules(&self) -> RecordRules;
     fn query(&self, question: &Question, context: &Context) -> Result<Query>;
 }
 
@@ -120,6 +128,10 @@ impl<G: Roster> AnyEntry for Entry<G> {
 
     fn rules(&self) -> &dyn Any {
         &self.game
+    }
+
+    fn record_rules(&self) -> RecordRules {
+        RecordRules::of(&self.game)
     }
 
     fn query(&self, question: &Question, context: &Context) -> Result<Query> {

@@ -17,7 +17,7 @@ use std::sync::LazyLock;
 use serde_json::{Map, Value};
 
 pub use moves::{Move, MoveKind};
-pub use notation::WrittenMove;
+pub use notation::{WrittenMove, joined_leaps};
 pub use position::{Colour, Piece, Position};
 pub use square::Square;
 pub use state::{QUIET_LIMIT, State};
@@ -35,7 +35,7 @@ pub enum Draughts {
 }
 
 impl Draughts {
-    #[doc(hidden)]
+    /// The rules that the options of a name such as `draughts:rules=household` ask for.
     pub fn from_spec(spec: &Spec) -> Result<Self> {
         spec.allow(&["rules"])?;
         let rules = spec.choice("rules", &[("english", Self::English), ("household", Self::Household)])?;

@@ -97,7 +97,19 @@ fn is_unsigned_form(digits: &str, known: Move) -> bool {
     }
 }
 
-/// Splits at spaces and commas, drops move numbers such as `12.`, and keeps `huff 14` together.
+/// The whole capture, if the written move `next` leaps on from where `capture` landed. No reply can start there.
+pub fn joined_leaps(capture: &str, next: &str) -> Option<String> {
+    let (start, rest) = next.split_once(['-', 'x'])?;
+    let before = capture.strip_suffix(start)?.strip_suffix(['-', 'x'])?;
+    // A step changes the number by at most 5.
+    let is_leap = |other: &str| match (read_square(other), read_square(start)) {
+        (Ok(other), Ok(start)) => other.number().abs_diff(start.number()) > 5,
+        _ => other.contains(['-', 'x']),
+    };
+    (is_leap(before) && is_leap(rest)).then(|| format!("{capture}x{rest}").replace('-', "x"))
+}
+
+/// Splits at spaces and commas, drops move numbers such as `12.`, and keeps `huff 14` and `9x18 18x27` together.
 pub(super) fn split_moves(written: &str) -> Vec<String> {
     let mut moves: Vec<String> = Vec::new();
     for word in written.split(|c: char| c.is_whitespace() || c == ',' || c == ';') {
@@ -107,10 +119,17 @@ pub(super) fn split_moves(written: &str) -> Vec<String> {
             }
             _ => word,
         };
-        match moves.last_mut() {
+        let whole = |last: &String| match last.eq_ignore_ascii_case("huff") {
+            true => Some(format!("huff-{word}")),
+            false => joined_leaps(last, word),
+        };
+        match moves.last().and_then(whole) {
             _ if word.is_empty() => {}
-            Some(last) if last.eq_ignore_ascii_case("huff") => *last = format!("huff-{word}"),
-            _ => moves.push(word.to_owned()),
+            Some(whole) => {
+                moves.pop();
+                moves.push(whole);
+            }
+            None => moves.push(word.to_owned()),
         }
     }
     moves

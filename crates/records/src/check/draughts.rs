@@ -11,7 +11,7 @@ use super::moves::{candidates, illegal};
 use super::{variants, variations};
 use crate::pdn::USUAL_START;
 use crate::problem::{Diagnostics, Fault};
-use crate::record::{Draft, verdicts};
+use crate::record::{Doubt, Draft, verdicts};
 use crate::{NoteKind, limits};
 
 /// One way to read the moves so far.
@@ -140,22 +140,24 @@ fn check_result(played: Option<Outcome>, draft: &mut Draft, diagnostics: &mut Di
     let winner =
         |outcome: Outcome| if outcome.verdict(0) == Verdict::Win { Colour::Black } else { Colour::White };
     let played = played.filter(|&played| played != Outcome::DRAW && draft.record.fault.is_none());
-    match (played, draft.record.outcome()) {
-        (Some(played), Some(_)) if draft.result_in_doubt => {
-            (draft.record.result, draft.result_in_doubt) =
-                (Some(verdicts(&Draughts::English, played)), false);
+    let Some(claimed) = draft.record.outcome() else { return };
+    match (played, draft.doubt) {
+        (Some(played), Some(_)) => {
+            draft.record.result = Some(verdicts(&Draughts::English, played));
+            draft.doubt = None;
         }
-        (Some(played), Some(claimed)) if claimed != played => {
-            diagnostics.warn(
-                line,
-                format!("{} has won on the board, but the result says otherwise", winner(played)),
-            );
+        (Some(played), None) if claimed != played => {
+            let winner = winner(played);
+            diagnostics.warn(line, format!("{winner} has won on the board, but the result says otherwise"));
         }
-        (None, Some(claimed)) if draft.result_in_doubt => {
-            let (written, clear) =
-                if winner(claimed) == Colour::Black { ("2-0", "1-0") } else { ("0-2", "0-1") };
-            let reading = format!("it is read as `{clear}`, a win for {}", winner(claimed));
-            diagnostics.warn(line, format!("the result `{written}` is in doubt, as some programs give White's points first; {reading}"));
+        (None, Some(doubt)) => {
+            let cause = match (doubt, winner(claimed)) {
+                (Doubt::WhiteFirst, _) => "is in doubt, as White moves first",
+                (_, Colour::Black) => "`2-0` is in doubt, as some programs give White's points first",
+                (_, Colour::White) => "`0-2` is in doubt, as some programs give White's points first",
+            };
+            diagnostics
+                .warn(line, format!("the result {cause}; it is read as a win for {}", winner(claimed)));
         }
         _ => {}
     }

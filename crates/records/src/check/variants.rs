@@ -17,7 +17,8 @@ fn is_algebraic(written: &str) -> bool {
 pub(super) fn refuse_algebraic(draft: &Draft) -> Result<(), Fault> {
     if draft.untyped && draft.record.moves.first().is_some_and(|first| is_algebraic(first)) {
         let variant = "a variant with algebraic squares, such as Russian, Brazilian or Czech draughts";
-        return Err((draft.move_line(0), format!("this looks like {variant}; {ONLY_ENGLISH}")));
+        let remedy = "if it is English draughts, say so with the tag `[GameType \"21\"]`";
+        return Err((draft.move_line(0), format!("this looks like {variant}; {remedy}")));
     }
     Ok(())
 }
@@ -37,11 +38,14 @@ pub(super) fn explain(draft: &mut Draft, index: Option<usize>, fault: Fault) -> 
     draft.large_board = matches!(opening[..], [31..=35, 26..=30])
         || (has_fen || index == Some(0)) && signs > 1
         || has_fen && draft.follows_large_board && (index.is_some() || signs > 0);
-    let variant = match opening[..] {
-        _ if draft.large_board => "international draughts, or another variant on a 10×10 board",
-        _ if has_fen && signs == 1 => return (line, format!("{cause}; is the game on a 10×10 board?")),
-        [21..=24, 17..=20] => "a variant in which White moves first, such as Italian draughts",
-        _ => return (line, cause),
+    let message = if draft.large_board {
+        format!("this looks like international draughts, or another variant on a 10×10 board; {ONLY_ENGLISH}")
+    } else if has_fen && signs == 1 {
+        format!("{cause}; is the game on a 10×10 board?")
+    } else if draft.white_opens {
+        format!("{cause}; White moves first, so is it another variant, such as Italian draughts?")
+    } else {
+        cause
     };
-    (line, format!("this looks like {variant}; {ONLY_ENGLISH}"))
+    (line, message)
 }

@@ -11,7 +11,7 @@ use parlour_storage::files;
 
 use crate::reader::Reader;
 use crate::source::Source;
-use crate::{json_lines, limits, pdn};
+use crate::{Unchecked, json_lines, limits, pdn};
 
 const ADVICE: &str = "give a FEN or a list of moves on each line, or PDN";
 
@@ -33,16 +33,6 @@ pub struct OpeningList<G: Game> {
     /// The first warnings, each with its place, and then a count of any others. Show them to the user.
     pub warnings: Vec<String>,
     warning_count: usize,
-}
-
-/// The openings of [`OpeningList::read`], without its warnings.
-pub fn read_openings<G: Game>(game: &G, path: &Path) -> Result<Vec<Opening<G>>> {
-    OpeningList::read(game, path).map(|list| list.openings)
-}
-
-/// The openings of [`OpeningList::from_bytes`], without its warnings.
-pub fn openings_from_bytes<G: Game>(game: &G, bytes: &[u8]) -> Result<Vec<Opening<G>>> {
-    OpeningList::from_bytes(game, bytes).map(|list| list.openings)
 }
 
 impl<G: Game> OpeningList<G> {
@@ -75,7 +65,7 @@ impl<G: Game> OpeningList<G> {
     }
 
     fn add_games(&mut self, game: &G, text: &str) -> Result<()> {
-        for (index, entry) in Reader::from_bytes(text.as_bytes())?.allowing(game).enumerate() {
+        for (index, entry) in Reader::new(text.as_bytes(), Unchecked)?.enumerate() {
             let record = entry.record.map_err(|problem| Error::usage(problem.to_string()))?;
             entry.warnings.iter().for_each(|warning| self.warn(warning.to_string()));
             let added = match record.has_setup() {
@@ -145,7 +135,7 @@ impl<G: Game> OpeningList<G> {
 
 fn unpack(bytes: &[u8]) -> Result<String> {
     let mut source =
-        Source::new(bytes).map_err(|cause| Error::failure(format!("cannot unpack it: {cause}")))?;
+        Source::new(bytes).map_err(|cause| Error::failure(format!("cannot read it: {cause}")))?;
     let too_large =
         || Error::usage(format!("the list is {}", limits::exceeded("bytes", limits::OPENINGS_BYTES)));
     let mut text = String::new();

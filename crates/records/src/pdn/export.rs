@@ -4,13 +4,14 @@ use std::fmt::Write;
 
 use parlour_core::draughts::Draughts;
 
-use super::answers::{as_comment, split_answer};
-use super::game_type::{self, ENGLISH};
+use super::answers::{answer_as_comment, split_answer};
 use super::import::USUAL_START;
 use super::lexer::WORD;
+use super::notation;
 use super::parser::parse_variation;
 use super::results::{RESULTS, verdicts_of};
 use super::token::{Item, on_one_line};
+use super::variant::ENGLISH;
 use crate::{Note, NoteKind, Record};
 
 const WIDTH: usize = 79;
@@ -36,7 +37,7 @@ pub(crate) fn export(record: &Record, rules: Draughts) -> String {
     };
     add_notes(&mut out, 0, false);
     for (index, ply) in record.moves.iter().enumerate() {
-        let answer = as_comment(ply);
+        let answer = answer_as_comment(ply);
         match &answer {
             Some(answer) => out.add_item(&Item::Comment(answer.clone())),
             None if written % 2 == 0 => out.add(&format!("{}. {ply}", written / 2 + 1)),
@@ -61,7 +62,7 @@ fn header(record: &Record, rules: Draughts, result: &str) -> String {
     if !keeps("Result", |value| verdicts_of(value).is_none()) {
         own.push(("Result", result.into()));
     }
-    if !keeps("GameType", game_type::is_usual) {
+    if !keeps("GameType", notation::is_usual) {
         own.push(("GameType", ENGLISH.into()));
     }
     own.extend((rules == Draughts::Household).then(|| ("Rules", "household".into())));

@@ -5,7 +5,7 @@ use std::ops::Range;
 use parlour_core::text::{DASHES, quote};
 
 use super::results::{RESULTS, standard_result};
-use super::token::{Item, Lexeme, Token, without_braces};
+use super::token::{Item, Lexeme, Token, is_evaluation, without_braces};
 use crate::limits;
 use crate::source::Source;
 
@@ -204,6 +204,9 @@ impl<'a> Lexer<'a> {
         while count <= limits::SQUARES {
             let sign_at = self.source.run(end, WORD, is_space);
             let Some((sign, length)) = self.sign(sign_at) else { break };
+            if count > 1 && self.starts_evaluation(sign_at) {
+                break;
+            }
             let square_at = self.source.run(sign_at + length, WORD, is_space);
             let whole = text.len();
             text.push(sign);
@@ -235,6 +238,14 @@ impl<'a> Lexer<'a> {
             self.warning = Some(format!("{} should be `{text}`", quote(&self.source.text(0..end))));
         }
         Some(self.pass(end, Token::Item(Item::Move(text))))
+    }
+
+    /// Whether the dash after a move is that of `-+`, `-/+` or `-1.5`.
+    fn starts_evaluation(&mut self, at: usize) -> bool {
+        self.source.peek(at) == Some(b'-') && {
+            let end = self.source.run(at, WORD, |byte| !is_space(byte) && !b"{()".contains(&byte));
+            is_evaluation(&self.source.text(at..end))
+        }
     }
 
     fn sign(&mut self, at: usize) -> Option<(char, usize)> {

@@ -3,20 +3,23 @@
 mod answers;
 mod enclosed;
 mod export;
-mod game_type;
 mod import;
 mod lexer;
 mod normalise;
+mod notation;
 mod numbering;
 mod parsed;
 mod parser;
 mod prose;
 mod results;
 mod token;
+mod variant;
 
-pub(crate) use answers::{is_answer, split_answer};
+pub(crate) use answers::is_answer;
+pub use answers::{answer_as_comment, split_answer};
 pub(crate) use export::{export, first_ply};
 pub(crate) use import::{USUAL_START, import};
-pub(crate) use parser::{Parser, parse_variation};
+pub(crate) use parser::Parser;
+pub use parser::parse_variation;
 pub(crate) use results::standard_result;
-pub(crate) use token::{Item, join_items};
+pub use token::{Item, join_items};

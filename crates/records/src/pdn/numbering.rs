@@ -1,7 +1,7 @@
 //! Move numbers. The grammar ignores them, but they show where a game goes on and whether a move is missing.
 
 use super::token::Item;
-use crate::problem::Diagnostics;
+use crate::problem::Fault;
 
 /// How far a line of play has come, by its moves and its last number.
 #[derive(Clone, Copy, Default)]
@@ -39,8 +39,8 @@ impl Numbering {
     }
 }
 
-/// Warns of the first number of the main line that does not fit the moves before it.
-pub(super) fn check_numbers(items: &[(Item, u64)], diagnostics: &mut Diagnostics) {
+/// The first number of the main line that does not fit the moves before it.
+pub(super) fn misfit(items: &[(Item, u64)]) -> Option<Fault> {
     let (mut numbering, mut depth) = (Numbering::default(), 0);
     // After a FEN the numbers start anywhere, and the first may have just one move.
     let mut free = 0_u8;
@@ -55,8 +55,10 @@ pub(super) fn check_numbers(items: &[(Item, u64)], diagnostics: &mut Diagnostics
                     free == 1 && numbering.lacking() == Some(1) && number.saturating_sub(1) == due;
                 if number != due && free < 2 && !is_after_one {
                     let causes = "a move may be missing or extra, or two games may be joined";
-                    return diagnostics
-                        .warn(*line, format!("the move number is {number} where {due} is due; {causes}"));
+                    return Some((
+                        *line,
+                        format!("the move number is {number} where {due} is due; {causes}"),
+                    ));
                 }
                 free = free.saturating_sub(1);
             }
@@ -64,4 +66,5 @@ pub(super) fn check_numbers(items: &[(Item, u64)], diagnostics: &mut Diagnostics
         }
         numbering.count(item);
     }
+    None
 }

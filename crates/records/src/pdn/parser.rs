@@ -8,7 +8,7 @@ use parlour_core::text::{DASHES, quote};
 use super::lexer::Lexer;
 use super::parsed::{Parsed, Tag};
 use super::prose::{self, Prose};
-use super::token::{Item, Lexeme, Token, without_braces};
+use super::token::{Item, Lexeme, Token, is_evaluation, without_braces};
 use crate::source::Source;
 
 /// The annotation that PDN 3.0 gives to an only move, which books mark with a star.
@@ -99,6 +99,11 @@ impl<'a> Parser<'a> {
                 game.doubts
                     .warn(line, "the move numbers start again at 1, so a new game is taken to start here");
                 break self.lexer.source.rewind(lexeme.before);
+            } else if let Some(verdict) = self.verdict(game, &lexeme) {
+                game.diagnostics
+                    .warn(line, format!("{} has no braces, and is read as a comment", quote(&verdict)));
+                game.add_comment(verdict, line);
+                continue;
             } else if !game.open.is_empty() && self.read_bracketed_prose(game, &lexeme) {
                 continue;
             }
@@ -141,6 +146,25 @@ impl<'a> Parser<'a> {
             && game.open.is_empty()
             && game.numbering.due() > Some(1)
             && self.lexer.peek().token.is_move()
+    }
+
+    /// The text of `lexeme`, if it is a verdict on the moves before it: an evaluation such as `+=`, or the one word or
+    /// result with which a variation ends.
+    fn verdict(&mut self, game: &Parsed, lexeme: &Lexeme) -> Option<String> {
+        let text = match &lexeme.token {
+            Token::Word(word) => word.as_str(),
+            Token::Terminator(result) if *result != "*" => result,
+            _ => return None,
+        };
+        let is_verdict = match game.open.last() {
+            None => is_evaluation(text),
+            Some(bracket) => {
+                let mut inside = game.items.iter().skip(bracket.items);
+                inside.any(|(item, _)| item.as_move().is_some())
+                    && (is_evaluation(text) || self.lexer.peek().token == Token::Item(Item::Close))
+            }
+        };
+        is_verdict.then(|| without_braces(text))
     }
 
     /// Turns the innermost bracket into a comment, if `lexeme` shows that it is no variation.
@@ -300,7 +324,7 @@ impl<'a> Parser<'a> {
 }
 
 /// The items of a variation, with its brackets, if `text` is the inside of one by the grammar.
-pub(crate) fn parse_variation(text: &str) -> Option<Vec<Item>> {
+pub fn parse_variation(text: &str) -> Option<Vec<Item>> {
     let bracketed = format!("({text}\n)");
     let mut parser = Parser::new(Source::plain(bracketed.as_bytes()));
     let game = parser.next_game()?;

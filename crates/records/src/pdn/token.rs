@@ -2,14 +2,18 @@
 
 use std::fmt;
 
+use parlour_core::text::DASHES;
+
 use crate::source::Checkpoint;
 
 /// A part of a game's body.
 #[derive(Clone, Debug, PartialEq, Eq)]
-pub(crate) enum Item {
+pub enum Item {
     /// `12.`, or `12...` before the second move of a pair.
     Number {
+        /// The number of the pair.
         number: u32,
+        /// Whether it has three dots.
         second: bool,
     },
     /// Squares joined by `-` or `x`, with no spaces or leading zeros.
@@ -18,13 +22,25 @@ pub(crate) enum Item {
     Ellipsis,
     /// `!?`, `(!?)` or `$12`.
     Mark(String),
+    /// The text between braces.
     Comment(String),
+    /// A FEN from which the line goes on.
     Setup(String),
+    /// The bracket that starts a variation.
     Open,
+    /// The bracket that ends one.
     Close,
 }
 
 impl Item {
+    pub(super) fn as_move(&self) -> Option<&str> {
+        if let Self::Move(written) = self { Some(written) } else { None }
+    }
+
+    pub(super) fn changes_position(&self) -> bool {
+        matches!(self, Self::Move(_) | Self::Setup(_))
+    }
+
     /// Whether it is written with no space before it.
     pub(super) fn is_attached(&self) -> bool {
         matches!(self, Self::Close) || matches!(self, Self::Mark(mark) if !mark.starts_with('$'))
@@ -46,7 +62,7 @@ impl fmt::Display for Item {
 }
 
 /// The text of the items up to the bracket that closes a variation.
-pub(crate) fn join_items(items: impl Iterator<Item = Item>) -> String {
+pub fn join_items(items: impl Iterator<Item = Item>) -> String {
     let (mut text, mut depth) = (String::new(), 1);
     for item in items {
         depth += i32::from(item == Item::Open) - i32::from(item == Item::Close);
@@ -59,6 +75,20 @@ pub(crate) fn join_items(items: impl Iterator<Item = Item>) -> String {
         text += &item.to_string();
     }
     text
+}
+
+/// Whether a word is an evaluation, such as `=`, `+-`, `+/=`, `±` or `-0.35`.
+pub(super) fn is_evaluation(word: &str) -> bool {
+    let number = word.trim_start_matches(|c| DASHES.contains(&c) || "+=/~∞±∓⩲⩱".contains(c));
+    match number {
+        "" => !word.trim_matches(DASHES).is_empty(),
+        _ => {
+            let is_digits = |text: &str| text.parse::<u32>().is_ok();
+            let is_decimal =
+                number.split_once('.').is_some_and(|(whole, rest)| is_digits(whole) && is_digits(rest));
+            is_decimal && number.len() < word.len()
+        }
+    }
 }
 
 /// A comment has no way to escape a brace.

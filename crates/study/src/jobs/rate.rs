@@ -7,10 +7,11 @@ use parlour_core::text::{list, quote, thousands};
 use parlour_core::{Error, Result};
 use parlour_eval::{Rated, Scoresheet};
 use parlour_jobs::Context;
-use parlour_records::{Reader, Record};
+use parlour_records::Record;
 use parlour_report::{Axis, Categories, Cell, Section, Table};
 use serde_json::{Value, json};
 
+use super::replay::read_games;
 use crate::prepared::Prepared;
 use crate::{Job, Output, Present, Registry};
 
@@ -56,19 +57,19 @@ impl Job for RateSpec {
     type Result = RateResult;
     const NAME: &str = "rate";
 
-    fn prepare(&self, _games: &Registry, _context: &Context) -> Result<Prepared<RateResult>> {
+    fn prepare(&self, games: &Registry, _context: &Context) -> Result<Prepared<RateResult>> {
         if self.files.is_empty() {
             return Err(Error::usage("rate needs a file of games").about("files"));
         }
-        let spec = self.clone();
-        Ok(Prepared::new([self.files.clone(), Vec::new()], move |context| spec.rate(context)))
+        let (spec, games) = (self.clone(), games.clone());
+        Ok(Prepared::new([self.files.clone(), Vec::new()], move |context| spec.rate(&games, context)))
     }
 }
 
 impl RateSpec {
-    fn rate(&self, context: &Context) -> Result<RateResult> {
+    fn rate(&self, games: &Registry, context: &Context) -> Result<RateResult> {
         let mut reading = Reading::default();
-        self.files.iter().try_for_each(|path| reading.add_file(path, context))?;
+        self.files.iter().try_for_each(|path| reading.add_file(path, games, context))?;
         let Reading { sheet, game, skipped, problems, used } = reading;
         if problems > LISTED_PROBLEMS {
             context.warn(&format!(
@@ -87,10 +88,8 @@ impl RateSpec {
 }
 
 impl Reading {
-    fn add_file(&mut self, path: &Path, context: &Context) -> Result<()> {
-        let reader =
-            if path == Path::new("-") { Reader::from_stream(std::io::stdin()) } else { Reader::open(path) };
-        for entry in reader? {
+    fn add_file(&mut self, path: &Path, games: &Registry, context: &Context) -> Result<()> {
+        for entry in read_games(path, games)? {
             context.check_stop()?;
             for problem in entry.warnings.iter().chain(entry.record.as_ref().err()) {
                 self.problems += 1;

@@ -59,12 +59,14 @@ impl Job for ReplaySpec {
     type Result = ReplayResult;
     const NAME: &str = "replay";
 
-    fn prepare(&self, _games: &Registry, _context: &Context) -> Result<Prepared<ReplayResult>> {
+    fn prepare(&self, games: &Registry, _context: &Context) -> Result<Prepared<ReplayResult>> {
         if self.to.is_some() && self.syntax_only {
             return Err(Error::usage("--to writes checked games, so it cannot go with --syntax-only"));
         }
-        let spec = self.clone();
-        Ok(Prepared::new([vec![self.file.clone()], Vec::new()], move |context| replay(&spec, context)))
+        let (spec, games) = (self.clone(), games.clone());
+        Ok(Prepared::new([vec![self.file.clone()], Vec::new()], move |context| {
+            replay(&spec, &games, context)
+        }))
     }
 }
 
@@ -75,8 +77,8 @@ pub(super) fn finish(writer: Writer, path: &Path, context: &Context) -> Result<(
     Ok(())
 }
 
-fn replay(spec: &ReplaySpec, context: &Context) -> Result<ReplayResult> {
-    let mut reader = open(spec)?;
+fn replay(spec: &ReplaySpec, games: &Registry, context: &Context) -> Result<ReplayResult> {
+    let mut reader = open(spec, games)?;
     let mut writer = spec.to.as_deref().map(Writer::create).transpose()?;
     let size = spec.file.metadata().map_or(0, |file| file.len());
     let mut result = ReplayResult { spec: spec.clone(), ..ReplayResult::default() };
@@ -115,9 +117,16 @@ impl Present for ReplayResult {
     }
 }
 
-fn open(spec: &ReplaySpec) -> Result<Reader<'static>> {
-    let from_input = spec.file == Path::new("-");
-    let reader = if from_input { Reader::from_stream(std::io::stdin()) } else { Reader::open(&spec.file) }?;
+/// The games of the file at `path`, or of standard input if that is `-`.
+pub(super) fn read_games<'a>(path: &Path, games: &'a Registry) -> Result<Reader<'a>> {
+    match path == Path::new("-") {
+        true => Reader::new(std::io::stdin(), games),
+        false => Reader::from_file(path, games),
+    }
+}
+
+fn open<'a>(spec: &ReplaySpec, games: &'a Registry) -> Result<Reader<'a>> {
+    let reader = read_games(&spec.file, games)?;
     let reader = if spec.strict { reader.strict() } else { reader };
     Ok(if spec.syntax_only { reader.syntax_only() } else { reader })
 }

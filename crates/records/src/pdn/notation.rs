@@ -1,29 +1,10 @@
-//! The `GameType` tag: the variant, and attributes that say how its squares are named.
+//! How a game of English draughts names its squares and sides, by its `GameType` tag or else by its first move.
 
 use parlour_core::text::quote;
 
 use super::parsed::Tag;
+use super::variant::ENGLISH;
 use crate::problem::Diagnostics;
-
-pub(super) const ENGLISH: &str = "21";
-
-const VARIANTS: [(&str, &str); 15] = [
-    ("0", "chess"),
-    ("20", "international draughts (10×10)"),
-    ("22", "Italian draughts"),
-    ("23", "American pool checkers"),
-    ("24", "Spanish draughts"),
-    ("25", "Russian draughts"),
-    ("26", "Brazilian draughts"),
-    ("27", "Canadian draughts (12×12)"),
-    ("28", "Portuguese draughts"),
-    ("29", "Czech draughts"),
-    ("30", "Turkish draughts"),
-    ("31", "Thai draughts"),
-    ("40", "Frisian draughts (10×10)"),
-    ("41", "Spantsiretti draughts (10×8)"),
-    ("50", "Othello"),
-];
 
 /// A corner of the board, as the player who starts sees it.
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -43,41 +24,14 @@ pub(super) struct Notation {
     pub white_starts: bool,
 }
 
-/// Whether a tag with this value leaves numbered squares and the sides as they usually are.
+/// Whether a `GameType` with this value is English draughts, with numbered squares and the sides as they usually are.
 pub(super) fn is_usual(value: &str) -> bool {
+    let tag = Tag { name: String::new(), value: value.into(), line: 0 };
     let mut diagnostics = Diagnostics::default();
-    let notation = read(&Tag { name: String::new(), value: value.into(), line: 0 }, &mut diagnostics);
-    diagnostics.error.is_none() && notation.is_none_or(|notation| notation == Notation::USUAL)
-}
-
-/// The notation of a game that the tag declares to be English. Another variant is an error.
-pub(super) fn read(tag: &Tag, diagnostics: &mut Diagnostics) -> Option<Notation> {
-    let value = tag.value.to_ascii_uppercase();
-    let fields: Vec<_> = value.split(',').map(str::trim).collect();
-    let shown = quote(&tag.value);
-    match fields[..] {
-        ["" | "?", ..] => return None,
-        [ENGLISH] => {}
-        [ENGLISH, _, width, height, ..] if [width, height] != ["8", "8"] => {
-            diagnostics
-                .fail(tag.line, format!("GameType {shown} is not on the 8×8 board of English draughts"));
-        }
-        [ENGLISH, ..] => match Notation::from_attributes(&fields[1..]) {
-            Some(notation) => return Some(notation),
-            None => {
-                let example = "`21,B,8,8,N1,0`, which is used instead";
-                diagnostics
-                    .warn(tag.line, format!("the attributes of GameType {shown} are not like {example}"));
-            }
-        },
-        _ => {
-            let name = VARIANTS.iter().find(|(known, _)| *known == fields[0]);
-            let name = name.map_or("an unknown variant", |(_, name)| name);
-            let number = quote(tag.value.split(',').next().unwrap_or_default().trim());
-            diagnostics.fail(tag.line, format!("GameType {number} is {name}, not English draughts (21)"));
-        }
-    }
-    Some(Notation::USUAL)
+    let notation = Notation::of_tag(&tag, &mut diagnostics);
+    matches!(value.split(',').next().map(str::trim), Some("" | "?" | ENGLISH))
+        && diagnostics.error.is_none()
+        && notation.is_none_or(|notation| notation == Notation::USUAL)
 }
 
 impl Notation {
@@ -88,6 +42,43 @@ impl Notation {
         mirrored: false,
         white_starts: false,
     };
+
+    /// `W,8,8,A0,0` or `N2`. Sites that play many variants give them all the board of Russian draughts.
+    pub const FIRST_AT_FOOT: Self = Self {
+        square_1: Corner { top: true, right: false },
+        square_a1: Corner { top: false, right: false },
+        mirrored: false,
+        white_starts: true,
+    };
+
+    /// The notation that the attributes of a `GameType` tag give, if it has any.
+    pub fn of_tag(tag: &Tag, diagnostics: &mut Diagnostics) -> Option<Self> {
+        let value = tag.value.to_ascii_uppercase();
+        let attributes: Vec<_> = value.split(',').map(str::trim).skip(1).collect();
+        let (shown, notation) = (quote(&tag.value), Self::from_attributes(&attributes));
+        match attributes[..] {
+            [_, width, height, ..] if [width, height] != ["8", "8"] => {
+                diagnostics
+                    .fail(tag.line, format!("GameType {shown} is not on the 8×8 board of English draughts"));
+            }
+            [_, ..] if notation.is_none() => {
+                let example = "`21,B,8,8,N1,0`, which is used instead";
+                diagnostics
+                    .warn(tag.line, format!("the attributes of GameType {shown} are not like {example}"));
+            }
+            _ => {}
+        }
+        notation
+    }
+
+    /// This notation, with the board turned or mirrored if need be, so that `first` can open a game from the usual start.
+    pub fn fitted_to(self, first: &str) -> Option<Self> {
+        let from = first.split(['-', 'x']).next()?;
+        let turned = Self { white_starts: self.white_starts, ..Self::FIRST_AT_FOOT };
+        let in_mirror = |board: Self| Self { mirrored: true, ..board };
+        let boards = [self, turned, in_mirror(self), in_mirror(turned)];
+        boards.into_iter().find(|board| matches!(board.square(from), Some(9..=12)))
+    }
 
     fn from_attributes(attributes: &[&str]) -> Option<Self> {
         let [colour @ ("B" | "W"), _, _, naming, ref invert @ ..] = *attributes else { return None };
@@ -148,6 +139,8 @@ impl Notation {
                     + &pieces.join(","),
             )
         };
-        Some(fen.trim_end_matches('.').split(':').map(field).collect::<Option<Vec<_>>>()?.join(":"))
+        // Counts of moves may follow, as in `:H0:F1`.
+        let fields = fen.trim_end_matches('.').split(':').filter(|field| !field.starts_with(['H', 'F']));
+        Some(fields.map(field).collect::<Option<Vec<_>>>()?.join(":"))
     }
 }

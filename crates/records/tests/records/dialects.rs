@@ -3,19 +3,7 @@
 use parlour_core::Verdict::{Draw, Loss, Win};
 use parlour_records::{Format, NoteKind, Record};
 
-use crate::common::{entries, error, grammar_errors, record};
-
-/// The moves of each game, with `|` between games.
-fn moves(text: &str) -> String {
-    let games = entries(text)
-        .into_iter()
-        .map(|entry| entry.record.map_or_else(|e| e.message, |game| game.moves.join(" ")));
-    games.collect::<Vec<_>>().join(" | ")
-}
-
-fn warnings(text: &str) -> String {
-    entries(text).into_iter().flat_map(|entry| entry.warnings).map(|warning| warning.message + "\n").collect()
-}
+use crate::common::{entries, error, grammar_errors, moves, record, warnings};
 
 fn comments(game: &Record) -> Vec<&str> {
     game.notes.iter().filter(|note| note.kind == NoteKind::Comment).map(|note| note.text.as_str()).collect()

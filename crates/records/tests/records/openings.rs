@@ -1,18 +1,17 @@
 //! Lists of openings as people write them.
 
-mod common;
-
-use common::saved_forms;
+use parlour_core::Game;
 use parlour_core::draughts::Draughts;
 use parlour_core::text::list;
-use parlour_core::{AnyGame, Game, with_game};
-use parlour_records::{OpeningList, openings_from_bytes};
+use parlour_records::OpeningList;
+
+use crate::common::{dominoes, saved_forms};
 
 const START: &str = "B:W21,22,23,24,25,26,27,28,29,30,31,32:B1,2,3,4,5,6,7,8,9,10,11,12";
 
 fn read(text: impl AsRef<[u8]>) -> Result<Vec<String>, String> {
-    let openings =
-        openings_from_bytes(&Draughts::English, text.as_ref()).map_err(|error| error.to_string())?;
+    let read = OpeningList::from_bytes(&Draughts::English, text.as_ref());
+    let openings = read.map_err(|error| error.to_string())?.openings;
     let start = |state| Draughts::English.write_start(state).replace(START, "");
     Ok(openings.iter().map(|opening| format!("{}/{}", start(&opening.start), list(&opening.moves))).collect())
 }
@@ -75,11 +74,11 @@ fn a_bad_opening_is_refused_with_its_line() {
 
 #[test]
 fn an_opening_of_dominoes_is_a_deal() {
-    with_game!("dominoes:hand=2".parse::<AnyGame>().unwrap(), game => {
-        let openings = openings_from_bytes(&game, b"Deals\n6-6,6:1/[6,2],0-0\n").unwrap();
-        assert_eq!(game.write_start(&openings[0].start), game.write_start(&game.read_start("6-6,6-1/6-2,0-0").unwrap()));
-        assert!(openings_from_bytes(&game, b"[Event \"a\"] 9-13 *").is_err());
-    });
+    let game = dominoes("dominoes:hand=2");
+    let list = OpeningList::from_bytes(&game, b"Deals\n6-6,6:1/[6,2],0-0\n").unwrap();
+    let deal = game.read_start("6-6,6-1/6-2,0-0").unwrap();
+    assert_eq!(game.write_start(&list.openings[0].start), game.write_start(&deal));
+    assert!(OpeningList::from_bytes(&game, b"[Event \"a\"] 9-13 *").is_err());
 }
 
 #[test]

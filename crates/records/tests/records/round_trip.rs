@@ -1,16 +1,15 @@
 //! Written and read again, every game is the same.
 
-mod common;
-
 use std::path::Path;
 
-use common::{entries, grammar_errors, record, saved_forms};
 use parlour_core::draughts::{Draughts, State};
 use parlour_core::random::{below, stream};
-use parlour_core::{AnyGame, Game, Playing, with_game};
-use parlour_records::{Format, Note, NoteKind, Reader, Record, Writer};
+use parlour_core::{Game, Playing};
+use parlour_records::{Format, Note, NoteKind, Reader, Record, Unchecked, Writer};
 use proptest::prelude::*;
 use proptest::test_runner::RngSeed;
+
+use crate::common::{TestGames, dominoes, entries, grammar_errors, record, saved_forms};
 
 const ANNOTATED: &str = r#"[Event "a \"b\" C:\\"] [Site ""] [Black "x"] [White "y"] [Annotator "z"]
 {first} 1. 11-15! $2 {two
@@ -32,7 +31,7 @@ fn random_game<G: Game>(game: &G, start: G::State, seed: u64) -> Record {
 #[track_caller]
 fn assert_survives(record: &Record, format: Format) {
     let text = record.to_text(format).unwrap().repeat(2);
-    let read: Vec<_> = Reader::from_bytes(text.as_bytes()).unwrap().strict().records().collect();
+    let read: Vec<_> = Reader::new(text.as_bytes(), TestGames).unwrap().strict().records().collect();
     assert_eq!(read, [Ok(record.clone()), Ok(record.clone())], "{text}");
 }
 
@@ -50,8 +49,8 @@ proptest! {
 
     #[test]
     fn random_dominoes_survives_json_lines(seed: u64, players in 2..=4, lead in "draw|double") {
-        let any: AnyGame = format!("dominoes:players={players},hand=5,lead={lead}").parse().unwrap();
-        let record = with_game!(any, game => random_game(&game, game.start(&mut stream(seed, 0, 0)), seed));
+        let game = dominoes(&format!("dominoes:players={players},hand=5,lead={lead}"));
+        let record = random_game(&game, game.start(&mut stream(seed, 0, 0)), seed);
         assert_survives(&record, Format::JsonLines);
         prop_assert!(record.to_text(Format::Pdn).is_err());
     }
@@ -129,7 +128,7 @@ fn an_older_file_is_kept_and_any_game_can_be_written_as_json_lines() {
     writer.write(&game).unwrap();
     let kept = writer.finish_keeping_old().unwrap().unwrap();
     assert!(kept.ends_with("games.1.jsonl") && std::fs::read(kept).unwrap() == b"older");
-    assert_eq!(Reader::open(&path).unwrap().syntax_only().records().collect::<Vec<_>>(), [Ok(game)]);
+    assert_eq!(Reader::from_file(&path, Unchecked).unwrap().records().collect::<Vec<_>>(), [Ok(game)]);
 }
 
 #[test]
@@ -137,7 +136,8 @@ fn a_second_tag_in_another_letter_case_cannot_change_the_written_game() {
     let tags = r#"{"GameType":"21","GAMETYPE":"20","Result":"adjourned","RESULT":"1-0"}"#;
     let line =
         format!(r#"{{"version":1,"game":"draughts","start":"B:W21:B9","moves":["9-13"],"tags":{tags}}}"#);
-    let first = |text: &str| Reader::from_bytes(text.as_bytes()).unwrap().records().next().unwrap().unwrap();
+    let first =
+        |text: &str| Reader::new(text.as_bytes(), TestGames).unwrap().records().next().unwrap().unwrap();
     let read = first(&first(&line).to_text(Format::Pdn).unwrap());
     assert_eq!((read.moves, read.result), (vec!["9-13".to_owned()], None));
 }

@@ -1,11 +1,10 @@
 //! Games that are too large, and files that are damaged.
 
-mod common;
-
 use std::io::{Read, repeat};
 
-use common::{entries, error, gzip, record};
 use parlour_records::{Format, Reader, Record};
+
+use crate::common::{TestGames, entries, error, gzip, record};
 
 #[test]
 fn a_game_past_a_limit_is_refused_and_the_next_is_read() {
@@ -35,7 +34,7 @@ fn a_game_without_end_stops_the_reading() {
     for (head, filler) in
         [("", b' '), ("9-13 {", b'a'), ("%", b'a'), ("9-13 ", b'('), ("", b'*'), ("", 0), (jsonl, b'a')]
     {
-        let mut reader = Reader::from_stream(head.as_bytes().chain(repeat(filler))).unwrap();
+        let mut reader = Reader::new(head.as_bytes().chain(repeat(filler)), TestGames).unwrap();
         let message = reader.next().unwrap().record.unwrap_err().message;
         assert!(message.contains("4,194,304 bytes"), "{head}: {message}");
         assert!(reader.next().is_none());

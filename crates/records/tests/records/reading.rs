@@ -1,14 +1,10 @@
 //! PDN as people and programs write it.
 
-#[path = "../common/mod.rs"]
-mod common;
-mod damage;
-mod dialects;
-
-use common::{entries, error, grammar_errors, record, saved_forms};
 use parlour_core::Verdict::{Draw, Loss, Win};
 use parlour_core::draughts::Draughts;
 use parlour_records::{NoteKind, Reader};
+
+use crate::common::{TestGames, entries, error, grammar_errors, record, saved_forms};
 
 const GAME: &str =
     "[Event \"Café\"]\n[Black \"Zoë\"]\n[White \"B\"]\n1. 11-15 22-18 {déjà\nvu} 2.\n15x22 25x18 1-0\n";
@@ -147,7 +143,7 @@ fn a_man_on_its_crowning_row_is_crowned_with_a_warning_and_refused_under_strict(
     let text = "[FEN \"B:W2:B9\"] *";
     assert_eq!(record(text).start, "B:WK2:B9");
     assert_eq!(entries(text)[0].warnings.len(), 1);
-    assert!(Reader::from_bytes(text.as_bytes()).unwrap().strict().records().all(|game| game.is_err()));
+    assert!(Reader::new(text.as_bytes(), TestGames).unwrap().strict().records().all(|game| game.is_err()));
 }
 
 #[test]
@@ -158,7 +154,7 @@ fn another_variant_is_named_and_a_slip_of_the_pen_is_not_taken_for_one() {
         ("32-28 19-23 *", "10×10"),
         ("[FEN \"W:W46,47:B1\"] *", "10×10"),
         ("c3-d4 *", "algebraic"),
-        ("21-17 12-15 *", "Italian"),
+        ("21-18 12-15 *", "Italian"),
         ("11-15 22-48 *", "the legal moves are"),
         ("[FEN \"B:W33:B1\"] *", "`33` is not a square"),
     ] {

@@ -1,0 +1,10 @@
+//! Reading and writing games and openings.
+
+mod common;
+mod damage;
+mod dialects;
+mod limits;
+mod openings;
+mod reading;
+mod round_trip;
+mod sites;
