@@ -20,6 +20,7 @@
 mod cell;
 mod estimate;
 mod figure;
+pub mod metrics;
 pub mod older;
 mod page;
 mod plot;

@@ -70,6 +70,23 @@ impl fmt::Display for Qualification {
     }
 }
 
+/// Reads what `Display` wrote. Any other words become [`Other`](Qualification::Other).
+impl From<&str> for Qualification {
+    fn from(words: &str) -> Self {
+        let between =
+            |start: &str, end: &str| words.strip_prefix(start)?.strip_suffix(end).map(str::to_owned);
+        let games = |end: &str| between("with ", end)?.split_once(" game")?.0.replace(',', "").parse().ok();
+        (words == "a lower bound")
+            .then_some(Self::LowerBound)
+            .or_else(|| games(" forfeited").map(Self::Forfeits))
+            .or_else(|| games(" repeated").map(Self::RepeatedGames))
+            .or_else(|| between("with the stand-in net ", "").map(Self::StandInNet))
+            .or_else(|| between("", " sees every hand").map(Self::AllHandsSeen))
+            .or_else(|| between("made by parlour ", "").map(Self::EarlierRelease))
+            .unwrap_or_else(|| Self::Other(words.into()))
+    }
+}
+
 /// A set of qualifications. `Display` joins them with semicolons.
 #[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Qualifications(BTreeSet<Qualification>);
