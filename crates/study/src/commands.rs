@@ -8,7 +8,7 @@ use serde_json::{Map, Value};
 use crate::game_job::GameJob;
 use crate::jobs::{self, JobList, Offer, UserJob};
 use crate::prepared::Prepared;
-use crate::{Job, Output, Present, Registry};
+use crate::{Job, Output, Present, Registry, StepRole};
 
 /// A job whose type is no longer known, and whose result is only to be shown.
 pub(crate) trait AnyJob: Send + Sync {
@@ -32,6 +32,8 @@ pub struct Command {
     pub keys: fn() -> Map<String, Value>,
     /// Adds its flags and its help to a command.
     pub add_flags: fn(clap::Command) -> clap::Command,
+    /// See [`Job::STEP`].
+    pub role: StepRole,
     pub(crate) tasks: &'static [&'static str],
     pub(crate) serve: fn(&Task, &Registry, &Context) -> Result<Vec<u8>>,
     pub(crate) read_flags: fn(&ArgMatches) -> Result<Box<dyn AnyJob>, clap::Error>,
@@ -55,6 +57,7 @@ impl Command {
             offer,
             keys: || keys::of(&J::default()),
             add_flags: J::augment_args,
+            role: J::STEP,
             tasks: J::TASKS,
             serve: J::serve,
             read_flags: |flags| Ok(Box::new(J::from_arg_matches(flags)?)),

@@ -21,6 +21,9 @@ pub trait Job: Send + Sync + 'static {
     /// The kinds of [`Task`] that it sends to a cluster.
     const TASKS: &'static [&'static str] = &[];
 
+    /// What an experiment must know of it, if it is a step.
+    const STEP: StepRole = StepRole::PLAIN;
+
     /// Checks the spec, and changes nothing.
     fn prepare(&self, games: &Registry, context: &Context) -> Result<Prepared<Self::Result>>;
 
@@ -33,4 +36,25 @@ pub trait Job: Send + Sync + 'static {
     fn serve(task: &Task, _games: &Registry, _context: &Context) -> Result<Vec<u8>> {
         Err(unknown_task(task))
     }
+}
+
+/// How a job takes part in an experiment. The keys `out`, `record` and `seed` mean the same in every step.
+#[derive(Clone, Copy, Debug)]
+pub struct StepRole {
+    /// The file in its folder, such as a net, that later steps name as `@ID`.
+    pub player_file: Option<&'static str>,
+    /// The keys whose whole value may be `@ID`.
+    pub reference_keys: &'static [&'static str],
+    /// The files that it reads in the folders of those runs, as `@ID/FILE`.
+    pub reads: &'static [&'static str],
+    /// The keys that name a file for it to write. Runs that name the same one get one each.
+    pub output_keys: &'static [&'static str],
+    /// Whether a cluster does better with a whole run for each worker than with the parts of one.
+    pub travels_whole: bool,
+}
+
+impl StepRole {
+    /// That of a job which has none of these.
+    pub const PLAIN: Self =
+        Self { player_file: None, reference_keys: &[], reads: &[], output_keys: &[], travels_whole: false };
 }

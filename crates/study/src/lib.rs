@@ -30,7 +30,7 @@ mod toml_file;
 pub use calls::{Call, MAX_THREADS, serve_task};
 pub use commands::Command;
 pub use experiment::{ExperimentResult, ExperimentSpec};
-pub use job::Job;
+pub use job::{Job, StepRole};
 pub use jobs::*;
 pub use output::{Output, Present, Saved};
 pub use parlour_eval::Judgement;

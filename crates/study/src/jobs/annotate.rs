@@ -17,7 +17,7 @@ use serde_json::{Value, json};
 use super::replay::finish;
 use crate::game_job::GameJob;
 use crate::prepared::Prepared;
-use crate::{Job, Output, Present, Registry};
+use crate::{Job, Output, Present, Registry, StepRole};
 
 /// The games that are held in memory at once.
 const GAMES_AT_ONCE: usize = 1024;
@@ -85,6 +85,7 @@ impl Work for Annotating<'_> {
 impl Job for AnnotateSpec {
     type Result = AnnotateResult;
     const NAME: &str = "annotate";
+    const STEP: StepRole = StepRole { output_keys: &["to"], ..StepRole::PLAIN };
 
     fn prepare(&self, games: &Registry, context: &Context) -> Result<Prepared<AnnotateResult>> {
         self.prepare_with(|game| games.game(game)?.prepare(self, context), context)

@@ -14,7 +14,7 @@ use serde_json::{Map, Value, json};
 
 use crate::game_job::GameJob;
 use crate::prepared::Prepared;
-use crate::{Job, Output, Present, Registry, Saved, toml_file};
+use crate::{Job, Output, Present, Registry, Saved, StepRole, toml_file};
 
 const MAX_CONFIG: u64 = 1 << 20;
 const MAX_SECONDS: f64 = 1e9;
@@ -58,6 +58,12 @@ pub struct TrainSpec {
 impl Job for TrainSpec {
     type Result = Saved<Run>;
     const NAME: &str = "train";
+    const STEP: StepRole = StepRole {
+        player_file: Some("latest.safetensors"),
+        reference_keys: &["from"],
+        travels_whole: true,
+        ..StepRole::PLAIN
+    };
     const TASKS: &[&str] = &["train"];
 
     fn prepare(&self, games: &Registry, context: &Context) -> Result<Prepared<Self::Result>> {

@@ -15,7 +15,7 @@ pub use result::EquilibriumResult;
 use super::exploit::exact::Hands;
 use super::exploit::two_handed;
 use crate::prepared::Prepared;
-use crate::{Job, Registry, Saved};
+use crate::{Job, Registry, Saved, StepRole};
 
 const MAX_HAND: usize = 7;
 const MAX_SECONDS: f64 = 1e9;
@@ -67,6 +67,11 @@ pub struct EquilibriumSpec {
 impl Job for EquilibriumSpec {
     type Result = Saved<EquilibriumResult>;
     const NAME: &str = "equilibrium";
+    const STEP: StepRole = StepRole {
+        player_file: Some(parlour_equilibrium::Strategy::FILE),
+        reference_keys: &["from"],
+        ..StepRole::PLAIN
+    };
 
     fn prepare(&self, games: &Registry, context: &Context) -> Result<Prepared<Saved<EquilibriumResult>>> {
         let game = two_handed(&self.game, games)?;
