@@ -191,11 +191,11 @@ fn searches_play_under_a_clock() {
         json(&[&["match", "draughts", "net:tc=5+0.1", "mcts:tc=5+0.1", "--games", "2"][..], &files].concat());
     assert_eq!(result["faults"], 0);
     let record = fs::read_to_string(record).unwrap();
-    assert!(record.contains(r#"[TimeControl "5+0.1"]"#) && record.contains("s}"), "{record}");
+    assert!(record.contains("[TimeControl \"?\"]\n[Clock \"5+0.1\"]") && record.contains("s}"), "{record}");
     for (agent, cause) in [
         ("net:tc=1,ms=5", "either `ms` or `tc`"),
         ("alphabeta:tc=1,depth=5", "either `depth` or `tc`"),
-        ("mcts:tc=40/60", "BASE+INC"),
+        ("mcts:tc=40/", "BASE+INC"),
         ("random:tc=1", "`tc`"),
         ("random:name=", "`name`"),
     ] {

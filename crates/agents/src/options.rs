@@ -47,14 +47,14 @@ pub(crate) fn time(game: &impl Roster, spec: &Spec, max_ms: u64) -> Result<Optio
         (Some(_), Some(_)) => {
             Err(Error::usage(format!("give {} either `ms` or `tc`, not both", spec.name())))
         }
-        (ms, control) => {
-            Ok(ms.map(Duration::from_millis).or(control.map(|control| control.share(control.base))))
-        }
+        (ms, control) => Ok(ms
+            .map(Duration::from_millis)
+            .or(control.map(|control| control.share(control.first_time(), 0)))),
     }
 }
 
 pub(crate) fn time_control(game: &impl Roster, spec: &Spec) -> Result<Option<TimeControl>> {
-    spec.text("tc").map(|typed| TimeControl::parse(typed, game.clock_horizon())).transpose()
+    spec.text("tc").map_or(Ok(None), |typed| TimeControl::parse(typed, game.clock_horizon()))
 }
 
 /// `tuning` with the changes that `spec` makes. A change that can have no effect in `game` gets a warning.

@@ -160,12 +160,11 @@ impl<G: Game> Contest<G> {
             record(PlayedGame {
                 number: earlier + side_of_a as u64 + 1,
                 playing: &playing,
-                players: seated.clone().map(Player::name).collect(),
+                players: seated.collect(),
                 outcome: played.outcome,
                 fault: played.details.fault.as_ref().map(|(_, reason)| (playing.to_move(), reason.as_str())),
                 adjudicated: played.details.adjudicated,
                 comments: &played.details.comments,
-                time_controls: seated.map(Player::time_control).collect(),
             })?;
         }
         Ok(())

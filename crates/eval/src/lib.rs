@@ -4,7 +4,7 @@
 //! use parlour_core::draughts::{Draughts, Move};
 //! use parlour_core::{Agent, Player, Result, Turn, random::Rng};
 //! use parlour_jobs::Context;
-//! use parlour_eval::{Conditions, play_match};
+//! use parlour_eval::{Conditions, Extras, play_match};
 //!
 //! struct First;
 //! impl Agent<Draughts> for First {
@@ -14,9 +14,9 @@
 //! }
 //!
 //! let first = Player::new("first", || First);
-//! let conditions = Conditions::new(20, 1);
-//! let result = play_match(&Draughts::English, [&first, &first], &conditions, &Context::default())?;
-//! assert_eq!(result.score().value, 0.5);
+//! let (conditions, context) = (Conditions::new(20, 1), Context::default());
+//! let result = play_match(&Draughts::English, [&first, &first], &conditions, Extras::default(), &context)?;
+//! assert_eq!(result.score().estimate.value, 0.5);
 //! # Ok::<(), parlour_core::Error>(())
 //! ```
 
@@ -29,11 +29,13 @@ mod folder;
 mod luck;
 mod matches;
 mod mistakes;
+mod names;
 mod openings;
 mod pair;
 mod pool;
 mod recording;
 mod referee;
+mod repeats;
 mod schedule;
 mod scoresheet;
 mod show;
@@ -41,24 +43,15 @@ mod stats;
 mod tally;
 mod tournament;
 
+pub use adjudicator::Adjudicator;
 pub use conditions::Conditions;
-pub use matches::{MatchResult, play_match, record_match};
-pub use mistakes::Mistake;
+pub use contest::{Extras, serve};
+pub use matches::{MatchResult, play_match};
+pub use mistakes::{Judgement, Mistake, Review};
+pub use names::{check_names, plain_name};
 pub use openings::{Opening, Openings};
 pub use recording::PlayedGame;
-pub use stats::{Adjusted, Decision, Estimate, Pairs, Sprt, SprtModel};
+pub use scoresheet::{Rated, Scoresheet, Standings};
+pub use show::search_note;
+pub use stats::{Adjusted, Anchor, Decision, Pairs, Sprt, SprtModel, elo_of_score};
 pub use tournament::{Format, TournamentResult, play_tournament};
-
-// For parlour's own crates, and free to change.
-#[doc(hidden)]
-pub use {
-    adjudicator::Adjudicator,
-    contest::{Extras, serve},
-    matches::play_match_with,
-    mistakes::{Judgement, Review},
-    scoresheet::{Rated, Scoresheet},
-    show::search_note,
-    stats::Anchor,
-    stats::elo_of_score,
-    tournament::play_tournament_with,
-};

@@ -5,14 +5,15 @@ use std::ops::ControlFlow;
 use parlour_core::text::thousands;
 use parlour_core::{Error, ErrorKind, Game, Player, Result};
 use parlour_jobs::Context;
-use parlour_report::Cell;
+use parlour_report::{Cell, Figure, Qualification, Qualifications};
 
 use crate::contest::{Contest, Extras};
 use crate::distinct::Distinct;
 use crate::pair::Pair;
+use crate::repeats::Repeats;
 use crate::stats::Adjustment;
 use crate::tally::Tally;
-use crate::{Adjusted, Conditions, Decision, Estimate, Openings, Pairs, PlayedGame, Sprt};
+use crate::{Adjusted, Conditions, Decision, Openings, Pairs, Sprt};
 
 /// The ratio's path is thinned to between this many points and twice as many.
 const PATH_POINTS: usize = 250;
@@ -26,8 +27,8 @@ pub struct MatchResult {
     pub(crate) searches: [Option<&'static str>; 2],
     pub(crate) seed: u64,
     pub(crate) openings: Openings,
-    /// Whether every pair had a new deal, so that a repeated game is mere chance.
-    pub(crate) dealt: bool,
+    /// Those that come from who played, and not from how the games went.
+    of_players: Qualifications,
     pub(crate) tally: Tally,
     pub(crate) distinct: Distinct,
     adjustment: Option<Adjustment>,
@@ -37,7 +38,7 @@ pub struct MatchResult {
 }
 
 impl MatchResult {
-    /// The number of games played.
+    /// The number of games that count.
     pub fn games(&self) -> u64 {
         self.tally.games()
     }
@@ -49,7 +50,7 @@ impl MatchResult {
 
     /// The games that either agent forfeited.
     pub fn forfeits(&self) -> u64 {
-        self.tally.faults.iter().sum()
+        self.tally.forfeits()
     }
 
     /// The pairs, by A's points in them.
@@ -58,13 +59,29 @@ impl MatchResult {
     }
 
     /// A's score: 1 for a win and ½ for a draw, a game.
-    pub fn score(&self) -> Estimate {
-        self.pairs().score()
+    pub fn score(&self) -> Figure {
+        Figure::new(self.pairs().score(), &self.qualifications())
+    }
+
+    /// A's lead in Elo points.
+    pub fn elo(&self) -> Figure {
+        Figure::new(self.pairs().elo(), &self.qualifications())
     }
 
     /// In a game for points, the mean that A wins a game, less what it gives away.
-    pub fn points(&self) -> Option<Estimate> {
-        self.tally.points.estimate()
+    pub fn points(&self) -> Option<Figure> {
+        self.tally.points().map(|points| Figure::new(points, &self.qualifications()))
+    }
+
+    /// What holds of all its figures.
+    pub fn qualifications(&self) -> Qualifications {
+        let mut qualifications = self.tally.qualifications();
+        qualifications.merge(&self.of_players);
+        // A test stops when luck has helped it, so the score leans its way by more than the interval allows for.
+        if self.sprt.is_some_and(|test| Decision::at(self.pairs().llr(test)) != Decision::Continue) {
+            qualifications.add(Qualification::Other("leans toward the test's decision".into()));
+        }
+        qualifications
     }
 
     /// The score with some of the luck taken out, if that was asked for and the game has hidden states.
@@ -93,40 +110,14 @@ impl MatchResult {
     }
 }
 
-/// Plays A against B. Each opening or deal is played once with A on each side, and B on all the others.
+/// Plays A against B. Each opening or deal is played once with A on each side, and B on all the others. The match ends
+/// early if its test decides, or if the openings come round again and the agents repeat their games.
 pub fn play_match<G: Game>(
     game: &G,
     players: [&Player<G>; 2],
     conditions: &Conditions,
-    context: &Context,
-) -> Result<MatchResult> {
-    play_match_with(game, players, conditions, context, Extras::default())
-}
-
-/// As [`play_match`], and gives `record` each game in order, those of an earlier run too.
-pub fn record_match<G: Game>(
-    game: &G,
-    players: [&Player<G>; 2],
-    conditions: &Conditions,
-    context: &Context,
-    mut record: impl FnMut(PlayedGame<'_, G>) -> Result<()>,
-) -> Result<MatchResult> {
-    play_match_with(
-        game,
-        players,
-        conditions,
-        context,
-        Extras { adjudicator: None, record: Some(&mut record) },
-    )
-}
-
-/// As [`play_match`], with extras.
-pub fn play_match_with<G: Game>(
-    game: &G,
-    players: [&Player<G>; 2],
-    conditions: &Conditions,
-    context: &Context,
     mut extras: Extras<'_, G>,
+    context: &Context,
 ) -> Result<MatchResult> {
     let total = conditions.rotations(game.sides(), context)?;
     let contest = Contest::new(game, players.map(Player::clone).to_vec(), vec![[0, 1]], conditions, &extras)?;
@@ -137,20 +128,23 @@ pub fn play_match_with<G: Game>(
         searches: players.map(Player::search),
         seed: conditions.seed,
         openings: contest.schedule.openings.clone(),
-        dealt: game.has_hidden_information() && contest.schedule.openings == Openings::Start,
-        tally: Tally::new(game.sides()),
+        of_players: Qualifications::of_players(game, players),
+        tally: Tally::new(game),
         distinct: Distinct::default(),
         adjustment: (contest.schedule.adjusted_pairs > 0).then(Adjustment::default),
         sprt: conditions.sprt,
         path: vec![(0, 0.0)],
     };
+    let mut repeats = Repeats::new(game, players, &result.openings);
     let ended = contest.run(total, conditions, context, |contest, place, pair| {
-        extras
-            .record
-            .iter_mut()
-            .try_for_each(|record| contest.replay(place, pair, result.games(), *record))?;
-        Ok(result.add(pair))
+        repeats.admit(&contest.schedule.openings, place, pair, |place, pair| {
+            if let Some(record) = &mut extras.record {
+                contest.replay(place, pair, result.games(), *record)?;
+            }
+            Ok(result.add(pair))
+        })
     });
+    result.tally.repeated = repeats.left_out();
     match ended {
         Err(error) if error.kind() == ErrorKind::Interrupted && result.games() > 0 => {
             let (games, score) = (thousands(result.games()), Cell::percent(result.score()));

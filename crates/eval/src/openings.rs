@@ -1,18 +1,20 @@
 //! Where the games of a match begin.
 
+use std::hash::{Hash, Hasher};
+
 use parlour_core::random::{Rng, below, mix, stream};
 use parlour_core::{Error, Game, Player, Playing, Result};
 use serde::{Deserialize, Serialize};
 
 use crate::luck::opening_chances;
-use crate::pair::Purpose;
+use crate::pair::{Fingerprint, Purpose};
 
 /// Random moves go on until they are one of this many times as many lines as have been used, so that about one
 /// opening in a hundred is a repeat.
 const SPARE_LINES: f64 = 40.0;
 
 /// One opening, in the game's own notation.
-#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[derive(Clone, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
 pub struct Opening {
     /// The position or the deal, if not the game's own start.
     pub start: Option<String>,
@@ -28,9 +30,9 @@ pub enum Openings {
     Start,
     /// A few random moves. Draughts goes through the three-move deck first, and then adds random moves to it.
     Varied,
-    /// The three-move deck of draughts, shuffled, over and over.
+    /// The three-move deck of draughts, shuffled. It comes round again for as long as the games differ.
     ThreeMove,
-    /// These, in order, over and over.
+    /// These, in order. They come round again for as long as the games differ.
     Listed(Vec<Opening>),
 }
 
@@ -53,18 +55,12 @@ impl Openings {
         }
     }
 
-    /// The start, if a deal or a player who moves by lot will vary every pairing's games. A search may draw
-    /// random numbers and still play nearly the same game each time, so only declared chances count.
+    /// The start, if a deal or a player who moves by lot will vary every pairing's games.
     pub(crate) fn suited_to<G: Game>(game: &G, players: &[Player<G>], pairings: &[[usize; 2]]) -> Self {
-        let start = |index| game.start(&mut stream(0, index, Purpose::Deal as u64));
-        let dealt = (1..32).any(|index| game.write_start(&start(index)) != game.write_start(&start(0)));
-        if dealt {
+        if is_dealt(game) {
             return Self::Start;
         }
-        let playing = Playing::new(game, start(0));
-        let spread = |chances: Vec<f64>| chances.iter().all(|&chance| chance <= 0.5);
-        let by_lot = |player| opening_chances(&playing, player).is_some_and(spread);
-        let by_lot: Vec<_> = players.iter().map(by_lot).collect();
+        let by_lot: Vec<_> = players.iter().map(|player| moves_by_lot(game, player)).collect();
         if pairings.iter().all(|&[a, b]| by_lot[a] || by_lot[b]) { Self::Start } else { Self::Varied }
     }
 
@@ -94,6 +90,24 @@ impl Openings {
         }
     }
 
+    /// The pairs after which they come round again, unless each pair draws its own deal or opening.
+    pub(crate) fn cycle<G: Game>(&self, game: &G) -> Option<u64> {
+        match self {
+            Self::Start => (!is_dealt(game)).then_some(1),
+            Self::Varied => None,
+            Self::ThreeMove => game.ballot().map(|(deck, _)| deck.len() as u64),
+            Self::Listed(list) => Some(list.len() as u64),
+        }
+    }
+
+    /// A number that two places in the [cycle](Self::cycle) share only if they hold the same opening.
+    pub(crate) fn identity(&self, place: u64) -> u64 {
+        let Self::Listed(list) = self else { return place };
+        let mut fingerprint = Fingerprint::default();
+        list[place as usize].hash(&mut fingerprint);
+        fingerprint.finish()
+    }
+
     /// The word for them in JSON.
     pub(crate) fn name(&self) -> &'static str {
         match self {
@@ -103,6 +117,23 @@ impl Openings {
             Self::Listed(_) => "listed",
         }
     }
+}
+
+/// Enough of the game's own starts to show whether they differ.
+fn some_starts<G: Game>(game: &G) -> impl Iterator<Item = G::State> {
+    (0..32).map(|index| game.start(&mut stream(0, index, Purpose::Deal as u64)))
+}
+
+fn is_dealt<G: Game>(game: &G) -> bool {
+    let mut starts = some_starts(game).map(|start| game.write_start(&start));
+    starts.next().is_some_and(|first| starts.any(|other| other != first))
+}
+
+/// Whether `player` declares that no first move of its has more than an even chance. A search may draw random numbers
+/// and still play nearly the same game each time, so only declared chances count.
+pub(crate) fn moves_by_lot<G: Game>(game: &G, player: &Player<G>) -> bool {
+    let is_spread = |chances: Vec<f64>| chances.iter().all(|&chance| chance <= 0.5);
+    some_starts(game).all(|start| opening_chances(&Playing::new(game, start), player).is_some_and(is_spread))
 }
 
 /// Shuffled, so that a short match does not see only the first few openings of the deck.

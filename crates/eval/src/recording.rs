@@ -2,7 +2,7 @@
 
 use std::time::Duration;
 
-use parlour_core::{Game, MoveInfo, Outcome, Playing, Result, Seat, TimeControl};
+use parlour_core::{Game, MoveInfo, Outcome, Player, Playing, Result, Seat};
 
 /// A finished game of a match or a tournament, for a record.
 #[non_exhaustive]
@@ -11,8 +11,8 @@ pub struct PlayedGame<'a, G: Game> {
     pub number: u64,
     /// Its start and its moves, those of the opening included.
     pub playing: &'a Playing<G>,
-    /// The name of each seat's player.
-    pub players: Vec<&'a str>,
+    /// Each seat's player.
+    pub players: Vec<&'a Player<G>>,
     /// How it ended: by the rules, by a fault or by adjudication.
     pub outcome: Outcome,
     /// The seat that forfeited, and why.
@@ -21,9 +21,6 @@ pub struct PlayedGame<'a, G: Game> {
     pub adjudicated: bool,
     /// What engines and timed agents said of their moves, each with the number of moves before the comment.
     pub comments: &'a [(usize, String)],
-    /// Each seat's clock.
-    #[doc(hidden)]
-    pub time_controls: Vec<Option<TimeControl>>,
 }
 
 /// Takes each game in order, those of an earlier run too.

@@ -4,19 +4,31 @@ use std::collections::{BTreeMap, HashMap};
 
 use parlour_core::text::thousands;
 use parlour_core::{Error, Result, Verdict};
+use parlour_jobs::Context;
+use parlour_report::{Estimate, Figure, Qualification, Qualifications};
 
-use crate::{Anchor, Estimate, Pairs, stats};
+use crate::{Anchor, Pairs, stats};
 
-/// The time to rate grows as the cube of this.
+/// The time to rate grows as the cube of this, and the memory as its square.
 const MAX_PLAYERS: usize = 3000;
 
 /// The results of games between two named players each.
 #[derive(Default)]
 pub struct Scoresheet {
-    players: Vec<Rated>,
+    names: Vec<String>,
     places: HashMap<String, usize>,
+    /// What holds of a player's rating whatever its games were, by its name.
+    qualifications: HashMap<String, Qualifications>,
     /// By who was A, who was B, and the sides of the game. B plays all the sides but one.
-    results: BTreeMap<([usize; 2], usize), Pairs>,
+    meetings: BTreeMap<([usize; 2], usize), Meeting>,
+}
+
+struct Meeting {
+    games: Pairs,
+    /// Games that both lost say nothing of who is stronger, so they stand apart.
+    lost_for_both: u64,
+    /// Of A and of B.
+    faults: [u64; 2],
 }
 
 /// A player of recorded games.
@@ -26,13 +38,31 @@ pub struct Rated {
     /// Its name in the records.
     pub name: String,
     /// Its rating.
-    pub elo: Estimate,
+    pub elo: Figure,
     /// Its games.
     pub games: u64,
     /// Its points, for each side that it played.
     pub points: f64,
     /// The games that it forfeited.
     pub faults: u64,
+}
+
+/// What a [`Scoresheet`] shows.
+#[derive(Clone, Debug)]
+#[non_exhaustive]
+pub struct Standings {
+    /// The players, best first.
+    pub ratings: Vec<Rated>,
+    /// The names of those whom no chain of games links to them.
+    pub unlinked: Vec<String>,
+    /// The games among the rated players.
+    pub games: u64,
+    /// Those of them that were lost for both.
+    pub lost_for_both: u64,
+    /// Those of them that were forfeited.
+    pub forfeits: u64,
+    /// A sentence on the anchors, if there are any.
+    pub anchors: Option<String>,
 }
 
 impl Scoresheet {
@@ -49,81 +79,143 @@ impl Scoresheet {
             (1, others) => others + 1,
             _ => return false,
         };
-        let half_points =
-            of_a.iter().map(|&verdict| Verdict::Loss as usize - verdict as usize).max().unwrap_or(0);
         let both = [a, b].map(|name| self.place_of(name));
-        let score = half_points as f64 / 2.0;
-        for (place, points) in both.into_iter().zip([score, (1.0 - score) / (sides - 1) as f64]) {
-            let player = &mut self.players[place];
-            (player.games, player.points) = (player.games + 1, player.points + points);
-            player.faults += u64::from(forfeited_by == Some(&player.name));
+        let new = || Meeting { games: Pairs::unpaired(sides), lost_for_both: 0, faults: [0; 2] };
+        let meeting = self.meetings.entry((both, sides)).or_insert_with(new);
+        if let Some(role) = [*a, *b].iter().position(|&name| Some(name) == forfeited_by) {
+            meeting.faults[role] += 1;
         }
-        let results = self.results.entry((both, sides)).or_insert_with(|| Pairs::unpaired(sides));
-        results.add(half_points);
+        let best = |verdicts: &[Verdict]| verdicts.iter().map(|&verdict| Pairs::half_points(verdict)).max();
+        match (best(of_a).unwrap_or(0), best(of_b).unwrap_or(0)) {
+            (0, 0) => meeting.lost_for_both += 1,
+            (own, other) if own == other => meeting.games.add(1),
+            (own, _) => meeting.games.add(own),
+        }
         if sides > 2 {
-            results.add_tie(seats.iter().filter(|&&(_, verdict)| verdict == Verdict::Draw).count());
+            meeting.games.add_tie(seats.iter().filter(|&&(_, verdict)| verdict == Verdict::Draw).count());
         }
         true
     }
 
+    /// Notes something that a reader must know of the rating of the player called `name`.
+    pub fn qualify(&mut self, name: &str, qualification: Qualification) {
+        self.qualifications.entry(name.to_owned()).or_default().add(qualification);
+    }
+
     fn place_of(&mut self, name: &str) -> usize {
         *self.places.entry(name.to_owned()).or_insert_with(|| {
-            let elo = Estimate { value: 0.0, low: 0.0, high: 0.0 };
-            self.players.push(Rated { name: name.to_owned(), elo, games: 0, points: 0.0, faults: 0 });
-            self.players.len() - 1
+            self.names.push(name.to_owned());
+            self.names.len() - 1
         })
     }
 
-    /// Rates the largest group of players that games link, or else the anchor's. Returns them, best first, and the
-    /// players outside the group. `anchor` is as [`Anchor::find`] reads it.
-    pub fn rate(self, anchor: Option<&str>) -> Result<[Vec<Rated>; 2]> {
-        let names: Vec<_> = self.players.iter().map(|player| player.name.as_str()).collect();
-        let anchor = anchor.map(|typed| Anchor::find(typed, &names)).transpose()?;
-        let groups = self.groups();
-        let largest = groups.iter().rev().max_by_key(|group| group.len());
-        let anchored = anchor.and_then(|anchor| groups.iter().find(|group| group.contains(&anchor.agent)));
-        let group = anchored.or(largest).map_or(&[][..], Vec::as_slice);
-        if group.len() > MAX_PLAYERS {
-            let [players, limit] = [group.len(), MAX_PLAYERS].map(|count| thousands(count as u64));
-            return Err(Error::failure(format!(
-                "the games link {players} players, and the limit is {limit}"
-            )));
+    /// Rates the players that games link to the `anchors`, which are as [`Anchor::find_all`] reads them, or else the
+    /// largest group that games link.
+    pub fn rate(&self, anchors: &[String], context: &Context) -> Result<Standings> {
+        let anchors = Anchor::find_all(anchors, &self.names.iter().map(String::as_str).collect::<Vec<_>>())?;
+        let mut ratings = vec![None; self.names.len()];
+        if self.decided().next().is_none() {
+            ratings.fill(Some(Estimate::new(0.0, f64::NEG_INFINITY, f64::INFINITY)));
+            anchors.iter().for_each(|anchor| ratings[anchor.agent] = Some(anchor.elo.into()));
+        } else {
+            let group = self.group(&anchors)?;
+            let within = |player: usize| group.binary_search(&player).ok();
+            let results =
+                self.decided().filter_map(|([a, b], games)| Some(([within(a)?, within(b)?], games)));
+            let renumber = |anchor: &Anchor| Some(Anchor { agent: within(anchor.agent)?, ..*anchor });
+            let anchors: Vec<_> = anchors.iter().filter_map(renumber).collect();
+            let found = stats::ratings(group.len(), &results.collect::<Vec<_>>(), &anchors, context)?;
+            group.iter().zip(found).for_each(|(&player, rating)| ratings[player] = Some(rating));
         }
-        let within = |player: usize| group.binary_search(&player).ok();
-        let results =
-            self.results.iter().filter_map(|(&([a, b], _), games)| Some(([within(a)?, within(b)?], games)));
-        let anchor = anchor.and_then(|anchor| Some(Anchor { agent: within(anchor.agent)?, ..anchor }));
-        let ratings = stats::ratings(group.len(), &results.collect::<Vec<_>>(), anchor);
-        let [mut rated, mut unlinked] = [Vec::new(), Vec::new()];
-        for (place, player) in self.players.into_iter().enumerate() {
-            match within(place) {
-                Some(place) => rated.push(Rated { elo: ratings[place], ..player }),
-                None => unlinked.push(player),
-            }
-        }
-        rated.sort_by(|a, b| b.elo.value.total_cmp(&a.elo.value));
-        Ok([rated, unlinked])
+        Ok(self.standings(&ratings, &anchors))
     }
 
-    /// The players that games link, directly or through others, each group in order.
-    fn groups(&self) -> Vec<Vec<usize>> {
-        let mut opponents = vec![Vec::new(); self.players.len()];
-        for &([a, b], _) in self.results.keys() {
+    /// The games that bear on the ratings.
+    fn decided(&self) -> impl Iterator<Item = ([usize; 2], &Pairs)> {
+        let all = self.meetings.iter().map(|(&(both, _), meeting)| (both, &meeting.games));
+        all.filter(|(_, games)| games.total() > 0)
+    }
+
+    /// The players who are to be rated, in order.
+    fn group(&self, anchors: &[Anchor]) -> Result<Vec<usize>> {
+        let mut opponents = vec![Vec::new(); self.names.len()];
+        for ([a, b], _) in self.decided() {
             opponents[a].push(b);
             opponents[b].push(a);
         }
-        let (mut groups, mut seen) = (Vec::new(), vec![false; self.players.len()]);
-        for first in 0..self.players.len() {
-            let (mut group, mut waiting) = (Vec::new(), vec![first]);
+        let mut seen = vec![false; self.names.len()];
+        let mut linked_to = |mut waiting: Vec<usize>| {
+            let mut group = Vec::new();
             while let Some(player) = waiting.pop() {
                 if !std::mem::replace(&mut seen[player], true) {
                     group.push(player);
                     waiting.extend(&opponents[player]);
                 }
             }
-            group.sort_unstable();
-            groups.extend((!group.is_empty()).then_some(group));
+            group
+        };
+        let mut group = if anchors.is_empty() {
+            let groups = (0..self.names.len()).map(|first| linked_to(vec![first]));
+            groups.min_by_key(|group| std::cmp::Reverse(group.len())).unwrap_or_default()
+        } else {
+            linked_to(anchors.iter().map(|anchor| anchor.agent).collect())
+        };
+        if group.len() > MAX_PLAYERS {
+            let [players, limit] = [group.len(), MAX_PLAYERS].map(|count| thousands(count as u64));
+            return Err(Error::failure(format!(
+                "the games link {players} players, and the limit is {limit}"
+            )));
         }
-        groups
+        group.sort_unstable();
+        Ok(group)
+    }
+
+    /// Adds up the games among the players who have `ratings`.
+    fn standings(&self, ratings: &[Option<Estimate>], anchors: &[Anchor]) -> Standings {
+        let mut standings = Standings {
+            ratings: Vec::new(),
+            unlinked: Vec::new(),
+            games: 0,
+            lost_for_both: 0,
+            forfeits: 0,
+            anchors: Anchor::describe(anchors, &self.names),
+        };
+        let mut appearances = vec![Vec::new(); self.names.len()];
+        for (&([a, b], _), meeting) in &self.meetings {
+            if ratings[a].is_some() && ratings[b].is_some() {
+                standings.games += meeting.played();
+                standings.lost_for_both += meeting.lost_for_both;
+                standings.forfeits += meeting.forfeits();
+                appearances[a].push((0, meeting));
+                appearances[b].push((1, meeting));
+            }
+        }
+        for ((name, rating), meetings) in self.names.iter().zip(ratings).zip(appearances) {
+            let Some(rating) = *rating else {
+                standings.unlinked.push(name.clone());
+                continue;
+            };
+            let forfeits = meetings.iter().map(|(_, meeting)| meeting.forfeits()).sum();
+            let qualifications = self.qualifications.get(name).cloned().unwrap_or_default();
+            standings.ratings.push(Rated {
+                name: name.clone(),
+                elo: Figure::new(rating, &qualifications).with(Qualification::Forfeits(forfeits)),
+                games: meetings.iter().map(|(_, meeting)| meeting.played()).sum(),
+                points: meetings.iter().map(|&(role, meeting)| meeting.games.points()[role]).sum(),
+                faults: meetings.iter().map(|&(role, meeting)| meeting.faults[role]).sum(),
+            });
+        }
+        standings.ratings.sort_by(|a, b| b.elo.estimate.value.total_cmp(&a.elo.estimate.value));
+        standings
+    }
+}
+
+impl Meeting {
+    fn played(&self) -> u64 {
+        self.games.total() + self.lost_for_both
+    }
+
+    fn forfeits(&self) -> u64 {
+        self.faults.iter().sum()
     }
 }

@@ -1,6 +1,7 @@
 //! The running totals of two agents' games.
 
-use parlour_core::Verdict;
+use parlour_core::{Game, Verdict};
+use parlour_report::{Estimate, Qualification, Qualifications};
 
 use crate::Pairs;
 use crate::pair::{Pair, Thinking};
@@ -25,25 +26,29 @@ pub(crate) struct Tally {
     /// A's wins, draws and losses.
     pub verdicts: [u64; 3],
     /// A's points a game in each pair, if the game is for points.
-    pub points: Mean,
+    points: Mean,
+    payoff_scale: Option<f32>,
     /// Of A and of B.
     pub faults: [u64; 2],
     pub reasons: Vec<Fault>,
     pub adjudicated: u64,
+    /// The games that were played but are in no total, since they were repeats.
+    pub repeated: u64,
     pub thinking: [Thinking; 2],
 }
 
 impl Tally {
-    pub(crate) fn new(sides: usize) -> Self {
-        let (pairs, thinking) = (Pairs::empty(sides), Default::default());
+    pub(crate) fn new(game: &impl Game) -> Self {
         Self {
-            pairs,
+            pairs: Pairs::empty(game.sides()),
             verdicts: [0; 3],
             points: Mean::default(),
+            payoff_scale: game.payoff_scale(),
             faults: [0; 2],
             reasons: Vec::new(),
             adjudicated: 0,
-            thinking,
+            repeated: 0,
+            thinking: Default::default(),
         }
     }
 
@@ -54,7 +59,7 @@ impl Tally {
         for (seat_of_a, played) in pair.games.iter().enumerate() {
             let verdict = played.outcome.verdict(seat_of_a);
             self.verdicts[verdict as usize] += 1;
-            half_points += Verdict::Loss as usize - verdict as usize;
+            half_points += Pairs::half_points(verdict);
             let tied = (0..pair.games.len()).filter(|&seat| played.outcome.verdict(seat) == Verdict::Draw);
             self.pairs.add_tie(tied.count());
             self.adjudicated += u64::from(played.details.adjudicated);
@@ -75,6 +80,22 @@ impl Tally {
 
     pub(crate) fn games(&self) -> u64 {
         self.verdicts.iter().sum()
+    }
+
+    pub(crate) fn forfeits(&self) -> u64 {
+        self.faults.iter().sum()
+    }
+
+    /// In a game for points, the mean that A wins a game.
+    pub(crate) fn points(&self) -> Option<Estimate> {
+        self.payoff_scale.map(|scale| self.points.estimate(scale.into()))
+    }
+
+    /// What its games oblige any figure from them to say.
+    pub(crate) fn qualifications(&self) -> Qualifications {
+        [Qualification::Forfeits(self.forfeits()), Qualification::RepeatedGames(self.repeated)]
+            .into_iter()
+            .collect()
     }
 
     /// The variance of one game's score, as unpaired play would have it.

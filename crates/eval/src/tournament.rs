@@ -1,18 +1,27 @@
 //! Several agents against each other.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
+use std::hash::{Hash, Hasher};
 use std::ops::ControlFlow;
 
 use parlour_core::random::mix;
 use parlour_core::{Error, Game, Player, Result};
 use parlour_jobs::Context;
+use parlour_report::{Estimate, Figure, Qualifications};
 
 use crate::contest::{Contest, Extras};
 use crate::distinct::Distinct;
+use crate::pair::Fingerprint;
+use crate::pool::Stage;
+use crate::repeats::Repeats;
+use crate::schedule::Place;
+use crate::stats::SharedLuck;
 use crate::tally::Tally;
-use crate::{Anchor, Conditions, Estimate, Openings, pool, stats};
+use crate::{Anchor, Conditions, Openings, check_names, pool, stats};
 
 const MAX_AGENTS: usize = 200;
+/// A win in a pairing is sure if its 95% interval leaves out an even score.
+pub(crate) const SURE: f64 = 0.975;
 
 /// Who plays whom.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -56,11 +65,15 @@ pub struct TournamentResult {
     pub(crate) players: Vec<String>,
     pub(crate) sees_all: Vec<bool>,
     pub(crate) seed: u64,
-    pub(crate) openings: Openings,
+    /// Where the games began, with their number. A pool that grew may have several.
+    pub(crate) openings: Vec<(Openings, u64)>,
+    /// Of each player, those that come from who it is and not from how its games went.
+    of_players: Vec<Qualifications>,
     /// By who was A and who was B.
     pub(crate) tallies: BTreeMap<[usize; 2], Tally>,
     pub(crate) distinct: Distinct,
-    pub(crate) anchor: Option<Anchor>,
+    shared_luck: SharedLuck,
+    pub(crate) anchors: Vec<Anchor>,
     ratings: Vec<Estimate>,
 }
 
@@ -69,30 +82,23 @@ pub(crate) struct Cycle {
     pub agents: [usize; 3],
     /// The likelihood of superiority of its least certain step.
     pub weakest: f64,
+    /// Whether chance cannot explain it, though so many trios were looked at.
+    pub is_sure: bool,
 }
 
-/// Plays `conditions.games` between each two agents that meet. A test in `conditions` is refused. If the folder
-/// holds a tournament among some of the players, only the other pairings are played.
+/// Plays `conditions.games` between each two agents that meet, or fewer where they only repeat their games. A test in
+/// `conditions` is refused. If the folder holds a tournament among some of the players, only the other pairings are
+/// played.
 pub fn play_tournament<G: Game>(
     game: &G,
     players: &[Player<G>],
     format: Format,
     conditions: &Conditions,
-    context: &Context,
-) -> Result<TournamentResult> {
-    play_tournament_with(game, players, format, conditions, context, Extras::default())
-}
-
-/// As [`play_tournament`], with extras.
-pub fn play_tournament_with<G: Game>(
-    game: &G,
-    players: &[Player<G>],
-    format: Format,
-    conditions: &Conditions,
-    context: &Context,
     mut extras: Extras<'_, G>,
+    context: &Context,
 ) -> Result<TournamentResult> {
     format.check(players.len())?;
+    check_names(players)?;
     if conditions.sprt.is_some() {
         return Err(Error::usage("a sequential test is for a match, not a tournament"));
     }
@@ -100,57 +106,134 @@ pub fn play_tournament_with<G: Game>(
     let turns = if game.sides() > 2 { 2 } else { 1 };
     let rotations = conditions.rotations(turns * game.sides(), context)?;
     let specs: Vec<_> = players.iter().map(Player::spec).collect();
-    let (mut tallies, mut distinct) = (BTreeMap::new(), Distinct::default());
-    let (mut openings, mut games) = (Openings::Start, 0);
+    let mut result = TournamentResult::new(game, players, conditions.seed);
     for stage in pool::stages(&specs, format.meetings(players.len()).collect(), turns, conditions) {
         let entrants = stage.agents.iter().map(|&agent| players[agent].clone()).collect();
         let contest = Contest::new(game, entrants, stage.pairings.clone(), &stage.conditions, &extras)?;
-        if openings == Openings::Start {
-            openings = contest.schedule.openings.clone();
-        }
-        let total = rotations * stage.pairings.len() as u64;
-        contest.run(total, &stage.conditions, context, |contest, place, pair| {
-            extras.record.iter_mut().try_for_each(|record| contest.replay(place, pair, games, *record))?;
-            games += pair.games.len() as u64;
-            let both = stage.pairings[place.pairing].map(|entrant| stage.agents[entrant]);
-            tallies.entry(both).or_insert_with(|| Tally::new(game.sides())).add(pair);
-            // The same moves between other agents are news, not a repeat.
-            pair.games.iter().for_each(|played| distinct.add(mix(played.fingerprint ^ place.seed)));
-            Ok(ControlFlow::Continue(()))
-        })?;
+        result.play_stage(contest, &stage, rotations, &mut extras, context)?;
     }
-    let result = TournamentResult {
-        game: game.to_string(),
-        players: players.iter().map(|player| player.name().to_owned()).collect(),
-        sees_all: players
-            .iter()
-            .map(|player| game.has_hidden_information() && player.agent().sees_all())
-            .collect(),
-        seed: conditions.seed,
-        openings,
-        tallies,
-        distinct,
-        anchor: None,
-        ratings: Vec::new(),
-    };
-    Ok(result.anchored(None))
+    result.anchored(Vec::new(), context)
+}
+
+/// A hash of where a pair begins. Pairings that begin alike in different `round`s of a list are not compared.
+fn start_of<G: Game>(contest: &Contest<G>, place: Place, round: u64) -> Result<u64> {
+    let playing = contest.schedule.begin(&contest.game, place)?;
+    let mut start = Fingerprint::default();
+    (contest.game.write_start(playing.start()), playing.history(), round).hash(&mut start);
+    Ok(start.finish())
 }
 
 impl TournamentResult {
-    /// The same result, with ratings on the scale that `anchor` fixes, or else with a mean of 0.
-    #[doc(hidden)]
-    #[must_use]
-    pub fn anchored(self, anchor: Option<Anchor>) -> Self {
+    fn new<G: Game>(game: &G, players: &[Player<G>], seed: u64) -> Self {
+        let sees_all = |player: &Player<G>| game.has_hidden_information() && player.agent().sees_all();
+        Self {
+            game: game.to_string(),
+            players: players.iter().map(|player| player.name().to_owned()).collect(),
+            sees_all: players.iter().map(sees_all).collect(),
+            seed,
+            openings: Vec::new(),
+            of_players: players.iter().map(|player| Qualifications::of_players(game, [player])).collect(),
+            tallies: BTreeMap::new(),
+            distinct: Distinct::default(),
+            shared_luck: SharedLuck::default(),
+            anchors: Vec::new(),
+            ratings: Vec::new(),
+        }
+    }
+
+    /// Adds so many `rotations` of each pairing of one stage.
+    fn play_stage<G: Game>(
+        &mut self,
+        contest: Contest<G>,
+        stage: &Stage,
+        rotations: u64,
+        extras: &mut Extras<'_, G>,
+        context: &Context,
+    ) -> Result<()> {
+        let openings = contest.schedule.openings.clone();
+        let judge = |both: &[usize; 2]| {
+            Repeats::new(&contest.game, both.map(|entrant| &contest.players[entrant]), &openings)
+        };
+        let mut repeats: Vec<_> = stage.pairings.iter().map(judge).collect();
+        let meetings: Vec<_> =
+            stage.pairings.iter().map(|both| both.map(|entrant| stage.agents[entrant])).collect();
+        let mut tallies = vec![Tally::new(&contest.game); meetings.len()];
+        let cycle = openings.cycle(&contest.game).unwrap_or(u64::MAX);
+        let earlier_games = self.games();
+        let mut games = 0;
+        let mut ended = BTreeSet::new();
+        contest.run(
+            rotations * meetings.len() as u64,
+            &stage.conditions,
+            context,
+            |contest, place, pair| {
+                let flow = repeats[place.pairing].admit(&openings, place, pair, |place, pair| {
+                    if let Some(record) = &mut extras.record {
+                        contest.replay(place, pair, earlier_games + games, *record)?;
+                    }
+                    games += pair.games.len() as u64;
+                    let (both, score) = (meetings[place.pairing], tallies[place.pairing].add(pair));
+                    if SharedLuck::measures(place.index) {
+                        self.shared_luck.add(both, start_of(contest, place, place.index / cycle)?, score);
+                    }
+                    // The same moves between other agents are news, not a repeat.
+                    let agents = mix(mix(both[0] as u64) ^ both[1] as u64);
+                    pair.games.iter().for_each(|played| self.distinct.add(mix(played.fingerprint ^ agents)));
+                    Ok(ControlFlow::Continue(()))
+                })?;
+                ended.extend(flow.is_break().then_some(place.pairing));
+                Ok(if ended.len() == meetings.len() {
+                    ControlFlow::Break(())
+                } else {
+                    ControlFlow::Continue(())
+                })
+            },
+        )?;
+        for (tally, repeats) in tallies.iter_mut().zip(&repeats) {
+            tally.repeated = repeats.left_out();
+        }
+        self.tallies.extend(meetings.into_iter().zip(tallies));
+        match self.openings.iter_mut().find(|(known, _)| *known == openings) {
+            Some((_, count)) => *count += games,
+            None => self.openings.push((openings, games)),
+        }
+        Ok(())
+    }
+
+    /// The same result, with ratings on the scale that the `anchors` fix, or else with a mean of 0.
+    pub fn anchored(self, anchors: Vec<Anchor>, context: &Context) -> Result<Self> {
         let results: Vec<_> = self.tallies.iter().map(|(&both, tally)| (both, &tally.pairs)).collect();
-        Self { ratings: stats::ratings(self.players.len(), &results, anchor), anchor, ..self }
+        let widen = |(agent, rating): (usize, Estimate)| {
+            let stretch = self.shared_luck.widening(agent).sqrt() - 1.0;
+            rating.map(|end| end + stretch * (end - rating.value))
+        };
+        let ratings = stats::ratings(self.players.len(), &results, &anchors, context)?;
+        let ratings = ratings.into_iter().enumerate().map(widen).collect();
+        Ok(Self { ratings, anchors, ..self })
     }
 
-    /// The Elo ratings, in the order of the players. Their mean is 0, unless the job had an anchor.
-    pub fn ratings(&self) -> &[Estimate] {
-        &self.ratings
+    /// The Elo ratings, in the order of the players. Their mean is 0, unless there are anchors.
+    pub fn ratings(&self) -> Vec<Figure> {
+        let figure = |(agent, &rating): (usize, &Estimate)| {
+            let of_games: Vec<_> = self.appearances(agent).map(|(_, tally)| tally.qualifications()).collect();
+            Figure::new(rating, &Qualifications::pooled(of_games.iter().chain([&self.of_players[agent]])))
+        };
+        self.ratings.iter().enumerate().map(figure).collect()
     }
 
-    /// The number of games played.
+    /// What holds of the result as a whole.
+    pub fn qualifications(&self) -> Qualifications {
+        let of_games: Vec<_> = self.tallies.values().map(Tally::qualifications).collect();
+        Qualifications::pooled(of_games.iter().chain(&self.of_players))
+    }
+
+    /// What holds of the figures of one pairing.
+    pub(crate) fn qualifications_of(&self, [a, b]: [usize; 2]) -> Qualifications {
+        let of_games = self.tallies[&[a, b]].qualifications();
+        Qualifications::pooled([&of_games, &self.of_players[a], &self.of_players[b]])
+    }
+
+    /// The number of games that count.
     pub fn games(&self) -> u64 {
         self.tallies.values().map(Tally::games).sum()
     }
@@ -190,8 +273,12 @@ impl TournamentResult {
         let steps: Vec<Vec<_>> = (0..agents).map(|a| (0..agents).map(|b| beats(a, b)).collect()).collect();
         let trios =
             (0..agents).flat_map(|a| (a..agents).flat_map(move |b| (a..agents).map(move |c| [a, b, c])));
+        // Among equal agents, some trio has three steps as sure as this in 1 tournament of 40 at most.
+        let possible = (agents * (agents - 1) * (agents - 2) / 3) as f64;
+        let sure = f64::max(SURE, 1.0 - libm::cbrt((1.0 - SURE) / possible));
         let cycle = |[a, b, c]: [usize; 3]| {
-            Some(Cycle { agents: [a, b, c], weakest: steps[a][b]?.min(steps[b][c]?).min(steps[c][a]?) })
+            let weakest = steps[a][b]?.min(steps[b][c]?).min(steps[c][a]?);
+            Some(Cycle { agents: [a, b, c], weakest, is_sure: weakest >= sure })
         };
         let mut cycles: Vec<_> = trios.filter_map(cycle).collect();
         cycles.sort_by(|a, b| b.weakest.total_cmp(&a.weakest));

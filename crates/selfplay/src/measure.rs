@@ -1,7 +1,7 @@
 //! Measuring a net while it trains.
 
 use parlour_core::{Budget, Encode, Player, Result, random};
-use parlour_eval::{Conditions, Openings, play_match};
+use parlour_eval::{Conditions, Extras, Openings, play_match};
 use parlour_jobs::Context;
 use parlour_net::Net;
 use parlour_report::{Cell, Estimate, Table};
@@ -67,16 +67,16 @@ pub(crate) fn measure<G: Encode>(
     conditions.openings = (!game.has_hidden_information()).then_some(Openings::Varied);
     let quiet = context.silent();
     let against = |opponent: &Player<G>| {
-        let result = play_match(game, [&player, opponent], &conditions, &quiet)?;
-        let (opponent, score) = (opponent.name().to_owned(), result.score());
+        let result = play_match(game, [&player, opponent], &conditions, Extras::default(), &quiet)?;
+        let (opponent, score) = (opponent.name().to_owned(), result.score().estimate);
         Ok(Measurement {
             totals,
             opponent,
             games: result.games(),
             score: score.value,
-            score_ci: [score.low, score.high],
+            score_ci: score.ends(),
             // One pair has no finite interval, which a checkpoint could not hold.
-            points: result.points().filter(|points| points.high.is_finite()).map(Into::into),
+            points: result.points().map(|points| points.estimate).filter(|points| points.high().is_finite()),
         })
     };
     opponents.iter().chain(&earlier).filter(|_| conditions.games > 0).map(against).collect()

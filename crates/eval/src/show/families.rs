@@ -2,25 +2,23 @@
 
 use std::collections::BTreeMap;
 
-use parlour_report::{Axis, Lines};
-
-use crate::Estimate;
+use parlour_report::{Axis, Figure, Lines};
 
 const SMALLEST_FAMILY: usize = 3;
 /// Numbers that span more than this factor go on a logarithmic axis.
 const WIDEST_LINEAR: f64 = 30.0;
 
 /// The numbers and ratings of each family, by its name with N for the number.
-type Families = BTreeMap<String, Vec<(f64, Estimate)>>;
+type Families = BTreeMap<String, Vec<(f64, Figure)>>;
 
 /// One plot for each word that stands before such a number, with a curve for each family.
-pub(super) fn curves(names: &[String], ratings: &[Estimate]) -> Vec<Lines> {
+pub(super) fn curves(names: &[String], ratings: &[Figure]) -> Vec<Lines> {
     let mut plots: BTreeMap<&str, Families> = BTreeMap::new();
-    for (name, &rating) in names.iter().zip(ratings) {
+    for (name, rating) in names.iter().zip(ratings) {
         for (before, number, after) in numbers(name) {
             let word = before.trim_end_matches(['=', '-']).rsplit(|c: char| !c.is_alphabetic()).next();
             let families = plots.entry(word.filter(|word| !word.is_empty()).unwrap_or("N")).or_default();
-            families.entry(format!("{before}N{after}")).or_default().push((number, rating));
+            families.entry(format!("{before}N{after}")).or_default().push((number, rating.clone()));
         }
     }
     let plot = |(word, mut families): (&str, Families)| {

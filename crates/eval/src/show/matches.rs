@@ -1,14 +1,11 @@
 //! A match's result.
 
 use parlour_core::text::thousands;
-use parlour_report::{Axis, Categories, Cell, Lines, Section, Table};
-use serde_json::{Value, json};
+use parlour_report::{Axis, Categories, Cell, Figure, Lines, Section, Table};
+use serde_json::{Map, Value, json};
 
-use super::common::{
-    forfeit_json, forfeits, insert_estimate, object, search_note, variety, with_adjudicated, with_faults,
-    with_open_hands,
-};
-use crate::{MatchResult, Sprt};
+use super::common::{forfeits, object, search_note, variety, with_adjudicated, with_faults, with_repeats};
+use crate::{Adjusted, MatchResult, Sprt};
 
 impl MatchResult {
     /// The object of `parlour match --json`. It holds no times, so a seed always gives the same bytes.
@@ -19,12 +16,12 @@ impl MatchResult {
             "games": self.games(), "wins": wins, "draws": draws, "losses": losses,
             "distinct": self.distinct.count().min(self.games()),
         }));
-        keys.extend(self.pairs().json(self.sprt));
-        self.points().inspect(|&points| insert_estimate(&mut keys, "points", points));
+        keys.extend(self.pairs().json(self.sprt, &self.qualifications()));
+        self.points().inspect(|points| points.insert_into(&mut keys, "points"));
         let adjusted = self.adjusted().map(|adjusted| {
-            let mut keys = object(json!({}));
-            insert_estimate(&mut keys, "score", adjusted.score);
-            insert_estimate(&mut keys, "elo", self.pairs().elo_of(adjusted.score));
+            let (mut keys, [score, elo]) = (Map::new(), self.adjusted_figures(adjusted));
+            score.insert_into(&mut keys, "score");
+            elo.insert_into(&mut keys, "elo");
             keys.insert("unpaired_games".into(), json!(adjusted.unpaired_games));
             keys.insert("games_saved".into(), json!(adjusted.unpaired_games.map(|games| self.saved(games))));
             keys
@@ -34,9 +31,9 @@ impl MatchResult {
             "sees_all": self.sees_all,
             "searches": self.searches,
             "adjudicated": self.tally.adjudicated,
-            "faults": self.tally.faults.iter().sum::<u64>(),
+            "faults": self.forfeits(),
             "faults_by_agent": self.tally.faults,
-            "fault_reasons": forfeits(&self.tally, self.names()).map(forfeit_json).collect::<Value>(),
+            "fault_reasons": forfeits(&self.tally, self.names()).collect::<Vec<_>>(),
         })));
         keys.into()
     }
@@ -51,13 +48,14 @@ impl MatchResult {
         }
         section = self
             .pairs()
-            .figures(section, self.sprt)
+            .figures(section, self.sprt, &self.qualifications())
             .figure("Wins, draws, losses", format!("{wins} / {draws} / {losses}"))
-            .figure("Games", variety(self.games(), &self.distinct, &self.openings));
+            .figure("Games", variety(self.games(), &self.distinct, &[(self.openings.clone(), self.games())]));
         if let Some(adjusted) = self.adjusted() {
+            let [score, elo] = self.adjusted_figures(adjusted);
             section = section
-                .figure("Score adjusted for luck", Cell::percent(adjusted.score))
-                .figure("Elo adjusted for luck", Cell::number(self.pairs().elo_of(adjusted.score), 1));
+                .figure("Score adjusted for luck", Cell::percent(score))
+                .figure("Elo adjusted for luck", Cell::number(elo, 1));
             if let Some(unpaired) = adjusted.unpaired_games {
                 let saved = u64::try_from(self.saved(unpaired)).map_or("none".into(), thousands);
                 let unpaired = thousands(unpaired);
@@ -68,21 +66,14 @@ impl MatchResult {
         if sides > 2 {
             section = section.paragraph(format!("{a} plays alone, so an even score is about 1/{sides}."));
         }
-        // An agent against itself plays each game twice if it is deterministic, and that is no surprise.
-        if !self.dealt && self.distinct.count() * if a == b { sides as u64 } else { 1 } < self.games() * 3 / 4
-        {
-            section = section.paragraph(
-                "Many games were repeats, so the intervals hold for these openings alone. Use more openings.",
-            );
-        }
+        section = with_repeats(section, self.tally.repeated);
         let searches =
             [a, b].into_iter().zip(self.searches).filter_map(|(name, search)| search_note(name, search));
         if let Some(notes) = searches.reduce(|first, second| format!("{first} {second}")) {
             section = section.paragraph(notes);
         }
         section = with_adjudicated(section, self.tally.adjudicated);
-        section = with_open_hands(section, &self.players, &self.sees_all);
-        section = with_faults(section, self.tally.faults.iter().sum(), forfeits(&self.tally, self.names()));
+        section = with_faults(section, self.forfeits(), forfeits(&self.tally, self.names()));
         section = section.plot(self.spread());
         self.sprt.into_iter().fold(section, |section, test| section.plot(self.ratio_path(test)))
     }
@@ -98,6 +89,12 @@ impl MatchResult {
 
     fn names(&self) -> [&str; 2] {
         self.players.each_ref().map(String::as_str)
+    }
+
+    /// The score and the Elo lead.
+    fn adjusted_figures(&self, adjusted: Adjusted) -> [Figure; 2] {
+        let estimates = [adjusted.score, self.pairs().elo_of(adjusted.score)];
+        estimates.map(|estimate| Figure::new(estimate, &self.qualifications()))
     }
 
     fn saved(&self, unpaired_games: u64) -> i64 {

@@ -1,33 +1,36 @@
 //! The figures that pair counts give.
 
 use parlour_core::text::list;
-use parlour_report::{Cell, Section};
+use parlour_report::{Cell, Figure, Qualifications, Section};
 use serde_json::{Map, Value, json};
 
-use super::common::{insert_estimate, object};
+use super::common::object;
 use crate::{Decision, Pairs, Sprt, SprtModel};
 
 impl Pairs {
     /// The keys of `parlour stats --json`.
-    pub fn json(&self, test: Option<Sprt>) -> Map<String, Value> {
+    pub fn json(&self, test: Option<Sprt>, qualifications: &Qualifications) -> Map<String, Value> {
         let mut keys = object(json!({ "pairs": self.counts() }));
-        insert_estimate(&mut keys, "score", self.score());
-        insert_estimate(&mut keys, "elo", self.elo());
+        Figure::new(self.score(), qualifications).insert_into(&mut keys, "score");
+        Figure::new(self.elo(), qualifications).insert_into(&mut keys, "elo");
         let llr = test.map(|test| self.llr(test));
         let decision = llr.map(|llr| Decision::at(llr).name());
-        keys.extend(object(json!({ "los": self.los(), "llr": llr, "decision": decision, "sprt_model": test.map(Sprt::model) })));
+        let model = test.map(Sprt::model);
+        keys.extend(object(
+            json!({ "los": self.los(), "llr": llr, "decision": decision, "sprt_model": model }),
+        ));
         keys
     }
 
     /// Adds the same figures to `section`, the score first.
-    pub fn figures(&self, section: Section, test: Option<Sprt>) -> Section {
+    pub fn figures(&self, section: Section, test: Option<Sprt>, qualifications: &Qualifications) -> Section {
         let counted = match self.sides() {
             2 => "Pairs worth 0, ½, 1, 1½, 2".to_owned(),
             sides => format!("Rotations worth 0, ½, … {sides}"),
         };
         let section = section
-            .figure("Score", Cell::percent(self.score()))
-            .figure("Elo", Cell::number(self.elo(), 1))
+            .figure("Score", Cell::percent(Figure::new(self.score(), qualifications)))
+            .figure("Elo", Cell::number(Figure::new(self.elo(), qualifications), 1))
             .figure("Likelihood of superiority", sureness(self.los()))
             .figure(counted, list(self.counts()));
         let Some(test) = test else { return section };

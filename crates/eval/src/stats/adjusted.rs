@@ -1,6 +1,7 @@
 //! A score less a control variate: luck, whose mean is exactly zero.
 
-use super::estimate::Estimate;
+use parlour_report::Estimate;
+
 use super::interval::unseen_factor;
 use super::mean::Mean;
 use super::pairs::Pairs;
@@ -55,8 +56,8 @@ impl Adjustment {
         let score = plain.map(|end| (self.adjusted.value() + scale * (end - plain.value)).clamp(0.0, 1.0));
         let seen = unseen_factor(self.pairs);
         let (low, high) =
-            (score.low.min(score.value * seen), score.high.max(1.0 - (1.0 - score.value) * seen));
-        let score = Estimate { low, high, ..score };
+            (score.low().min(score.value * seen), score.high().max(1.0 - (1.0 - score.value) * seen));
+        let score = Estimate::new(score.value, low, high);
         Adjusted { score, unpaired_games: Some((self.pairs * game_variance / variance).round() as u64) }
     }
 }
@@ -74,8 +75,8 @@ mod tests {
         }
         let pairs = Pairs::new([20, 0, 0, 0, 180]).unwrap();
         let (plain, adjusted) = (pairs.score(), adjustment.apply(&pairs, 0.1).score);
-        assert!(adjusted.high - adjusted.low < (plain.high - plain.low) / 2.0);
+        assert!(adjusted.high() - adjusted.low() < (plain.high() - plain.low()) / 2.0);
         let sweep = Pairs::new([0, 0, 0, 0, 200]).unwrap().score();
-        assert!(adjusted.low <= adjusted.value * sweep.low + 1e-9, "{adjusted:?}");
+        assert!(adjusted.low() <= adjusted.value * sweep.low() + 1e-9, "{adjusted:?}");
     }
 }

@@ -1,6 +1,8 @@
 //! The mean of independent numbers, such as the points of pairs.
 
-use super::estimate::Estimate;
+use parlour_report::Estimate;
+
+use super::interval::unseen_factor;
 
 #[derive(Clone, Copy, Debug, Default)]
 pub(crate) struct Mean {
@@ -26,9 +28,10 @@ impl Mean {
         self.squares / self.count
     }
 
-    /// The mean with Student's interval, if there is a number.
-    pub(crate) fn estimate(&self) -> Option<Estimate> {
-        let [low, high] = parlour_report::Estimate::mean(self.mean, self.variance(), self.count).interval?;
-        (self.count > 0.0).then_some(Estimate { value: self.mean, low, high })
+    /// The mean with Student's interval, which always leaves room for an unseen number that is `scale` away.
+    pub(crate) fn estimate(&self, scale: f64) -> Estimate {
+        let [low, high] = Estimate::mean(self.mean, self.variance(), self.count).ends();
+        let unseen = scale * (1.0 - unseen_factor(self.count));
+        Estimate::new(self.mean, low.min(self.mean - unseen), high.max(self.mean + unseen))
     }
 }

@@ -2,10 +2,10 @@
 
 use std::cmp::Ordering;
 
-use parlour_core::{Error, Result};
-use parlour_report::NORMAL_95;
+use parlour_core::{Error, Result, Verdict};
+use parlour_report::{Estimate, NORMAL_95};
 
-use super::estimate::{ELO_PER_LOGIT, Estimate, elo_of_score};
+use super::elo::{ELO_PER_LOGIT, elo_of_score};
 use super::interval::{Group, bound, evidence};
 use super::likelihood::{Likelihood, scores};
 use super::sprt::{Sprt, SprtModel};
@@ -48,6 +48,10 @@ impl Pairs {
         Self { sides, ..Self::empty(1) }
     }
 
+    pub(crate) fn half_points(verdict: Verdict) -> usize {
+        Verdict::Loss as usize - verdict as usize
+    }
+
     pub(crate) fn add(&mut self, half_points: usize) {
         self.counts[half_points] += 1;
     }
@@ -83,7 +87,7 @@ impl Pairs {
         let value = self.mean();
         let low = bound(value, 0.0, |score| evidence(self.groups(score)));
         let high = bound(value, 1.0, |score| evidence(self.groups(score).map(Group::mirrored)));
-        Estimate { value, low, high }
+        Estimate::new(value, low, high)
     }
 
     /// A's lead in Elo points.
@@ -132,6 +136,14 @@ impl Pairs {
         half_points as f64 / (self.total().max(1) * 2 * self.size() as u64) as f64
     }
 
+    /// All A's points, and B's for each side that it played.
+    pub(crate) fn points(&self) -> [f64; 2] {
+        let games = (self.total() * self.size() as u64) as f64;
+        let of_a = self.mean() * games;
+        let given_out = games + self.surplus as f64 / 2.0;
+        [of_a, (given_out - of_a) / (self.sides - 1) as f64]
+    }
+
     /// The variance of a pair's score.
     pub(crate) fn variance(&self) -> f64 {
         let mean = self.mean();
@@ -164,7 +176,7 @@ mod tests {
             let mut pairs = Pairs::empty(sides);
             pairs.counts[2 * sides] = size;
             while pairs.mean() > 0.0 {
-                let figures = |pairs: &Pairs| [pairs.elo().low, pairs.elo().high, pairs.los()];
+                let figures = |pairs: &Pairs| [pairs.elo().low(), pairs.elo().high(), pairs.los()];
                 let before = figures(&pairs);
                 let step = weighted(
                     &mut rng,

@@ -2,6 +2,28 @@
 
 use parlour_core::random::{Rng, below};
 use parlour_core::{Agent, Game, Player, Result, Turn};
+use parlour_eval::{Conditions, Extras, Format, MatchResult, PlayedGame, TournamentResult};
+use parlour_eval::{play_match, play_tournament};
+use parlour_jobs::Context;
+
+pub fn match_of<G: Game>(game: &G, players: [&Player<G>; 2], conditions: &Conditions) -> Result<MatchResult> {
+    play_match(game, players, conditions, Extras::default(), &Context::default())
+}
+
+pub fn recorded_match<G: Game>(
+    game: &G,
+    players: [&Player<G>; 2],
+    conditions: &Conditions,
+    mut record: impl FnMut(PlayedGame<'_, G>) -> Result<()>,
+) -> Result<MatchResult> {
+    let extras = Extras { record: Some(&mut record), ..Extras::default() };
+    play_match(game, players, conditions, extras, &Context::default())
+}
+
+pub fn round_robin<G: Game>(game: &G, players: &[Player<G>], conditions: &Conditions) -> TournamentResult {
+    play_tournament(game, players, Format::RoundRobin, conditions, Extras::default(), &Context::default())
+        .unwrap()
+}
 
 struct Rule<F>(F);
 
@@ -56,10 +78,7 @@ pub fn named<G: Game>(name: &str) -> Player<G> {
 }
 
 pub fn dominoes(options: &str) -> parlour_core::dominoes::Dominoes {
-    match format!("dominoes:{options}").parse().unwrap() {
-        parlour_core::AnyGame::Dominoes(game) => game,
-        other => panic!("{other}"),
-    }
+    parlour_core::dominoes::Dominoes::from_spec(&format!("dominoes:{options}").parse().unwrap()).unwrap()
 }
 
 pub fn on_threads<T: Send>(threads: usize, job: impl FnOnce() -> T + Send) -> T {

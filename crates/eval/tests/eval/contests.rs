@@ -4,16 +4,21 @@ use std::collections::HashSet;
 use std::sync::Arc;
 use std::sync::atomic::{AtomicUsize, Ordering};
 
-use crate::common::{dominoes, named, on_threads, player};
+use crate::common::{dominoes, match_of, named, on_threads, player, recorded_match};
 use parlour_core::dominoes::Dominoes;
 use parlour_core::draughts::Draughts;
 use parlour_core::{Error, Game, Result};
-use parlour_eval::{Conditions, Format, Openings, Sprt, play_match, play_tournament, record_match};
+use parlour_eval::{Conditions, Extras, Format, Openings, PlayedGame, Sprt, play_match, play_tournament};
 use parlour_jobs::{Cluster, Context, Task};
 use serde_json::{Value, json};
 
 fn json_of<G: Game>(game: &G, [a, b]: [&str; 2], conditions: &Conditions) -> Value {
-    play_match(game, [&named(a), &named(b)], conditions, &Context::default()).unwrap().json()
+    match_of(game, [&named(a), &named(b)], conditions).unwrap().json()
+}
+
+/// The names of the seats' players, run together.
+fn names<G: Game>(played: &PlayedGame<'_, G>) -> String {
+    played.players.iter().map(|player| player.name()).collect()
 }
 
 #[test]
@@ -25,16 +30,10 @@ fn a_takes_each_side_once_on_every_deal() {
         ("players=4,partners=no", vec!["abbb", "babb", "bbab", "bbba"]),
     ] {
         let (game, mut games) = (dominoes(options), Vec::new());
-        record_match(
-            &game,
-            [&named("a"), &named("b")],
-            &Conditions::new(12, 0),
-            &Context::default(),
-            |played| {
-                games.push((game.write_start(played.playing.start()), played.players.concat()));
-                Ok(())
-            },
-        )
+        recorded_match(&game, [&named("a"), &named("b")], &Conditions::new(12, 0), |played| {
+            games.push((game.write_start(played.playing.start()), names(&played)));
+            Ok(())
+        })
         .unwrap();
         assert_eq!(games.iter().map(|game| &game.0).collect::<HashSet<_>>().len(), 12 / rotation.len());
         for pair in games.chunks(rotation.len()) {
@@ -65,22 +64,12 @@ fn deterministic_agents_get_varied_openings_and_random_ones_the_start() {
 }
 
 #[test]
-fn repeated_games_are_counted_once_and_pointed_out() {
-    let mut conditions = Conditions::new(40, 0);
-    conditions.openings = Some(Openings::Start);
-    let players = [&named("first"), &named("last")];
-    let result = play_match(&Draughts::English, players, &conditions, &Context::default()).unwrap();
-    assert_eq!(result.json()["distinct"], 2);
-    assert!(result.section().to_string().contains("repeats"));
-}
-
-#[test]
 fn the_deck_gives_each_opening_once_to_each_colour_under_both_rules() {
     for game in [Draughts::English, Draughts::Household] {
         let (mut conditions, mut seen) = (Conditions::new(312, 5), HashSet::new());
         conditions.openings = Some(Openings::ThreeMove);
-        record_match(&game, [&named("a"), &named("b")], &conditions, &Context::default(), |played| {
-            seen.insert((played.playing.history()[..3].to_vec(), played.players.concat()));
+        recorded_match(&game, [&named("a"), &named("b")], &conditions, |played| {
+            seen.insert((played.playing.history()[..3].to_vec(), names(&played)));
             Ok(())
         })
         .unwrap();
@@ -91,16 +80,10 @@ fn the_deck_gives_each_opening_once_to_each_colour_under_both_rules() {
 #[test]
 fn varied_household_openings_neglect_no_capture() {
     let resign = player("resign", |_, _| Err(Error::failure("resigns")));
-    record_match(
-        &Draughts::Household,
-        [&resign, &resign],
-        &Conditions::new(2000, 0),
-        &Context::default(),
-        |played| {
-            let moves: Vec<_> = played.playing.history().iter().map(ToString::to_string).collect();
-            Draughts::English.play_written(&mut Default::default(), &moves.join(" ")).map(drop)
-        },
-    )
+    recorded_match(&Draughts::Household, [&resign, &resign], &Conditions::new(2000, 0), |played| {
+        let moves: Vec<_> = played.playing.history().iter().map(ToString::to_string).collect();
+        Draughts::English.play_written(&mut Default::default(), &moves.join(" ")).map(drop)
+    })
     .unwrap();
 }
 
@@ -121,7 +104,7 @@ fn a_test_stops_at_the_same_game_on_any_number_of_threads() {
 fn an_agent_that_fails_loses_that_game_from_any_seat() {
     let broken = player("broken", |_, _| Err(Error::failure("out of order")));
     let (game, conditions) = (dominoes("players=3"), Conditions::new(6, 0));
-    let result = play_match(&game, [&named("a"), &broken], &conditions, &Context::default()).unwrap().json();
+    let result = match_of(&game, [&named("a"), &broken], &conditions).unwrap().json();
     assert_eq!((&result["wins"], &result["faults_by_agent"]), (&json!(6), &json!([0, 6])));
     assert_eq!(
         result["fault_reasons"][5],
@@ -158,9 +141,13 @@ fn a_cluster_gives_the_same_results_as_threads() {
     let mut conditions = Conditions::new(502, 9);
     (conditions.adjust, conditions.distribute) = (true, true);
     let both = |context: &Context| {
-        let tournament = play_tournament(&game, &players, Format::RoundRobin, &conditions, context).unwrap();
+        let tournament =
+            play_tournament(&game, &players, Format::RoundRobin, &conditions, Extras::default(), context)
+                .unwrap();
         [
-            play_match(&game, [&players[0], &players[2]], &conditions, context).unwrap().json(),
+            play_match(&game, [&players[0], &players[2]], &conditions, Extras::default(), context)
+                .unwrap()
+                .json(),
             tournament.json(),
         ]
     };
@@ -178,6 +165,7 @@ fn a_gauntlet_plays_only_its_runner() {
         &players,
         Format::Gauntlet(1),
         &Conditions::new(20, 0),
+        Extras::default(),
         &Context::default(),
     );
     let pairings = result.unwrap().json()["pairings"].clone();

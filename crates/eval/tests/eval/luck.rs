@@ -1,15 +1,14 @@
 //! The adjusted score, against truths that are known exactly.
 
-use crate::common::{dominoes, named};
+use crate::common::{dominoes, match_of, named};
 use parlour_core::Game;
 use parlour_core::dominoes::{Dominoes, State, Tile, TileSet};
-use parlour_eval::{Conditions, MatchResult, Opening, Openings, play_match};
-use parlour_jobs::Context;
+use parlour_eval::{Conditions, MatchResult, Opening, Openings};
 
 fn adjusted_match(game: &Dominoes, names: [&str; 2], pairs: u64, seed: u64) -> MatchResult {
     let mut conditions = Conditions::new(pairs * game.sides() as u64, seed);
     conditions.adjust = true;
-    play_match(game, [&named(names[0]), &named(names[1])], &conditions, &Context::default()).unwrap()
+    match_of(game, [&named(names[0]), &named(names[1])], &conditions).unwrap()
 }
 
 /// What `seat` scores by playing the last legal move against random play.
@@ -46,7 +45,7 @@ fn covers_the_truth(random: &str, sizes: &[(u64, u32)]) {
             scores.iter().map(|s| of(s.value - truth)).sum::<f64>() / f64::from(trials)
         };
         let (bias, error) = (mean(&|miss| miss), (mean(&|miss| miss * miss) / f64::from(trials)).sqrt());
-        let covered = scores.iter().filter(|score| (score.low..=score.high).contains(&truth)).count();
+        let covered = scores.iter().filter(|score| (score.low()..=score.high()).contains(&truth)).count();
         let share = covered as f64 / f64::from(trials);
         println!(
             "{random}, {pairs} pairs: truth {truth:.5}, bias {bias:.5} ± {error:.5}, covered {share:.3}"
@@ -75,8 +74,8 @@ fn the_adjusted_score_is_unbiased_in_short_and_long_matches() {
 fn adjusting_narrows_the_interval_and_moves_the_score_no_more_than_luck_would() {
     for options in ["hand=7", "lead=double", "players=3,hand=5", "players=4,partners=yes"] {
         let result = adjusted_match(&dominoes(options), ["last", "random"], 1500, 3);
-        let (plain, adjusted) = (result.score(), result.adjusted().unwrap().score);
-        let [wide, narrow] = [plain, adjusted].map(|score| (score.high - score.low) / 3.92);
+        let (plain, adjusted) = (result.score().estimate, result.adjusted().unwrap().score);
+        let [wide, narrow] = [plain, adjusted].map(|score| (score.high() - score.low()) / 3.92);
         assert!(narrow < 0.99 * wide, "{options}: {narrow} and {wide}");
         assert!(
             (plain.value - adjusted.value).abs() < 4.0 * (wide * wide - narrow * narrow).sqrt(),
@@ -92,6 +91,6 @@ fn chosen_deals_are_not_adjusted() {
     let deal = Opening { start: Some("6-6,6-1/6-2,0-0".into()), moves: String::new() };
     conditions.openings = Some(Openings::Listed(vec![deal]));
     let players = [&named("first"), &named("random")];
-    let result = play_match(&dominoes("hand=2"), players, &conditions, &Context::default()).unwrap();
+    let result = match_of(&dominoes("hand=2"), players, &conditions).unwrap();
     assert_eq!(result.adjusted(), None);
 }

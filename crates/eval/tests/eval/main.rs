@@ -4,6 +4,8 @@ mod common;
 mod contests;
 mod luck;
 mod other_games;
+mod rating;
+mod repeats;
 mod resuming;
 mod statistics;
 mod summaries;

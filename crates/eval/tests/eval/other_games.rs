@@ -3,11 +3,10 @@
 use std::borrow::Cow;
 use std::fmt;
 
-use crate::common::{named, player};
+use crate::common::{match_of, named, player, round_robin};
 use parlour_core::random::Rng;
 use parlour_core::{Game, Outcome, Result, Seat};
-use parlour_eval::{Conditions, Format, Openings, play_match, play_tournament};
-use parlour_jobs::Context;
+use parlour_eval::Conditions;
 use serde_json::json;
 
 /// Rock, paper and scissors as 0, 1 and 2. The seats throw in turn, so many times each, and the last throws count.
@@ -69,11 +68,9 @@ impl Game for Throws {
 #[test]
 fn a_cycle_is_noted_and_leaves_the_ratings_level() {
     let players = [0, 1, 2].map(|throw| player(&format!("always:throw={throw}"), move |_, _| Ok(throw)));
-    let mut conditions = Conditions::new(40, 0);
-    conditions.openings = Some(Openings::Start);
-    let result =
-        play_tournament(&Throws(1), &players, Format::RoundRobin, &conditions, &Context::default()).unwrap();
-    assert!(result.ratings().iter().all(|rating| rating.value.abs() < 1e-6));
+    let conditions = Conditions::new(40, 0);
+    let result = round_robin(&Throws(10), &players, &conditions);
+    assert!(result.ratings().iter().all(|rating| rating.estimate.value.abs() < 1e-6));
     assert_eq!(
         result.json()["cycles"][0]["agents"],
         json!(["always:throw=0", "always:throw=2", "always:throw=1"])
@@ -85,7 +82,7 @@ fn a_cycle_is_noted_and_leaves_the_ratings_level() {
 #[test]
 fn its_openings_are_varied_by_random_moves() {
     let players = [&named("first"), &named("last")];
-    let result = play_match(&Throws(10), players, &Conditions::new(400, 0), &Context::default()).unwrap();
+    let result = match_of(&Throws(10), players, &Conditions::new(400, 0)).unwrap();
     assert!(result.json()["distinct"].as_u64().unwrap() >= 390);
     assert_eq!(result.verdicts(), [400, 0, 0]);
 }

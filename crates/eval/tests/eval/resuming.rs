@@ -5,10 +5,9 @@ use std::path::Path;
 use std::sync::Arc;
 use std::sync::atomic::{AtomicU64, Ordering};
 
-use crate::common::{dominoes, named, player};
+use crate::common::{dominoes, match_of, named, player, recorded_match};
 use parlour_core::{Error, ErrorKind, Result};
-use parlour_eval::{Conditions, play_match, record_match};
-use parlour_jobs::Context;
+use parlour_eval::Conditions;
 use serde_json::Value;
 
 fn conditions(games: u64, seed: u64, folder: Option<&Path>) -> Conditions {
@@ -26,11 +25,10 @@ fn attempt(conditions: &Conditions, most_moves: u64) -> (Result<(Value, String)>
         false => Err(Error::interrupted("interrupted")),
     });
     let mut record = String::new();
-    let result =
-        record_match(&dominoes(""), [&a, &named("random")], conditions, &Context::default(), |played| {
-            record += &format!("{} {:?}\n", played.number, played.playing.history());
-            Ok(())
-        });
+    let result = recorded_match(&dominoes(""), [&a, &named("random")], conditions, |played| {
+        record += &format!("{} {:?}\n", played.number, played.playing.history());
+        Ok(())
+    });
     (result.map(|result| (result.json(), record)), asked.load(Ordering::Relaxed))
 }
 
@@ -76,7 +74,7 @@ fn a_changed_weights_file_is_another_player() {
     let net = named("first").with_files(vec![weights.clone()]);
     let with = |contents| {
         fs::write(&weights, contents).unwrap();
-        play_match(&dominoes(""), [&net, &named("last")], &kept, &Context::default())
+        match_of(&dominoes(""), [&net, &named("last")], &kept)
     };
     with("early").unwrap();
     assert!(with("later").unwrap_err().to_string().contains("weights changed"));

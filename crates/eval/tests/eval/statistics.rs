@@ -54,7 +54,7 @@ fn coverages(truths: &[[f64; 5]], size: u64) -> Vec<f64> {
     let coverage = |&truth: &[f64; 5]| {
         let covers = |&(counts, _): &([u64; 5], f64)| {
             let score = *scores.entry(counts).or_insert_with(|| pairs(counts).score());
-            (score.low..=score.high).contains(&mean(truth))
+            (score.low()..=score.high()).contains(&mean(truth))
         };
         results(truth, size).into_iter().filter(covers).map(|(_, chance)| chance).sum()
     };
@@ -88,7 +88,7 @@ fn figures_agree_with_fastchess_and_fishtest() {
     for (counts, [elo0, elo1], value, [low, high], ratio) in rows {
         let (elo, slack) = (pairs(counts).elo(), (high - low) / 100.0);
         assert!((elo.value - value).abs() < 0.01, "{elo:?}");
-        assert!((elo.low - low).abs() < slack && (elo.high - high).abs() < slack, "{elo:?}");
+        assert!((elo.low() - low).abs() < slack && (elo.high() - high).abs() < slack, "{elo:?}");
         assert!((llr(counts, elo0, elo1) - ratio).abs() < 0.01);
     }
 }
@@ -100,7 +100,7 @@ fn a_score_of_nothing_or_everything_has_a_finite_ratio_and_an_interval_with_widt
     assert_eq!(pairs([1, 0, 0, 0, 0]).elo().value, f64::NEG_INFINITY);
     // Clopper and Pearson's bound for 10 successes in 10.
     let score = pairs([0, 0, 0, 0, 10]).score();
-    assert!((score.low - 0.6915).abs() < 0.001 && score.high == 1.0, "{score:?}");
+    assert!((score.low() - 0.6915).abs() < 0.001 && score.high() == 1.0, "{score:?}");
 }
 
 #[test]
@@ -135,7 +135,7 @@ fn a_worse_result_never_has_a_higher_bound_or_likelihood_of_superiority() {
     let mut figures = |counts| {
         *known.entry(counts).or_insert_with(|| {
             let score = pairs(counts).score();
-            [score.low, score.high, pairs(counts).los()]
+            [score.low(), score.high(), pairs(counts).los()]
         })
     };
     let nearly_alike =
@@ -194,8 +194,8 @@ fn an_ordinary_interval_is_hardly_wider_than_the_normal_one() {
         let (score, size) = (pairs(counts).score(), counts.iter().sum::<u64>() as f64);
         let square = |(step, count): (u32, u64)| count as f64 * (f64::from(step) / 4.0 - score.value).powi(2);
         let normal = 2.0 * 1.96 * (0..).zip(counts).map(square).sum::<f64>().sqrt() / size;
-        println!("{counts:?}: {:.3} times as wide", (score.high - score.low) / normal);
-        assert!(score.high - score.low < most * normal);
+        println!("{counts:?}: {:.3} times as wide", (score.high() - score.low()) / normal);
+        assert!(score.high() - score.low() < most * normal);
     }
 }
 
@@ -262,10 +262,10 @@ proptest! {
         let mut mirrored = counts;
         mirrored.reverse();
         let (ours, theirs) = (pairs(counts).score(), pairs(mirrored).score());
-        prop_assert!(0.0 <= ours.low && ours.low <= ours.value && ours.value <= ours.high && ours.high <= 1.0);
-        prop_assert!(ours.low < ours.high && (ours.low + theirs.high - 1.0).abs() < 1e-6);
+        prop_assert!(0.0 <= ours.low() && ours.low() <= ours.value && ours.value <= ours.high() && ours.high() <= 1.0);
+        prop_assert!(ours.low() < ours.high() && (ours.low() + theirs.high() - 1.0).abs() < 1e-6);
         prop_assert!((pairs(counts).los() + pairs(mirrored).los() - 1.0).abs() < 1e-4);
-        prop_assert_eq!(pairs(counts).los() > 0.975, ours.low > 0.5);
+        prop_assert_eq!(pairs(counts).los() > 0.975, ours.low() > 0.5);
         let ratio = llr(counts, -3.0, 8.0);
         prop_assert!((ratio + llr(mirrored, -8.0, 3.0)).abs() < 1e-3 * (1.0 + ratio.abs()));
         for [elo0, elo1] in [[-3.0, 8.0], [-100.0, 200.0]] {

@@ -3,11 +3,10 @@
 use parlour_core::dominoes::{Dominoes, Move};
 use parlour_core::random::Rng;
 use parlour_core::{Agent, Error, Player, Result, Turn};
-use parlour_eval::{Conditions, Format, play_match, play_tournament};
-use parlour_jobs::Context;
+use parlour_eval::Conditions;
 use parlour_report::{Block, Section};
 
-use crate::common::{dominoes, named, player};
+use crate::common::{dominoes, match_of, named, player, round_robin};
 
 /// Plays the first legal move, and gives up when it has just two.
 fn unreliable() -> Player<Dominoes> {
@@ -19,9 +18,7 @@ fn unreliable() -> Player<Dominoes> {
 
 fn tournament(players: &[Player<Dominoes>], games: u64) -> Section {
     let conditions = Conditions::new(games, 1);
-    play_tournament(&dominoes(""), players, Format::RoundRobin, &conditions, &Context::default())
-        .unwrap()
-        .section()
+    round_robin(&dominoes(""), players, &conditions).section()
 }
 
 fn headline(section: &Section) -> &str {
@@ -31,9 +28,7 @@ fn headline(section: &Section) -> &str {
 
 #[test]
 fn a_result_with_forfeits_says_so_in_its_first_line() {
-    let play = |b| {
-        play_match(&dominoes(""), [&named("a"), &b], &Conditions::new(40, 1), &Context::default()).unwrap()
-    };
+    let play = |b| match_of(&dominoes(""), [&named("a"), &b], &Conditions::new(40, 1)).unwrap();
     let result = play(unreliable());
     let expected =
         format!("a against unreliable at dominoes, with {} games forfeited", result.json()["faults"]);
@@ -66,5 +61,7 @@ fn a_tournament_says_that_its_first_agent_sees_every_hand() {
         }
     }
     let section = tournament(&[unreliable(), Player::new("open", || Seeing)], 100);
-    assert_eq!(headline(&section), "Elo of the first, open (which sees every hand)");
+    let Block::Figure(label, elo) = &section.blocks[0] else { panic!("{section}") };
+    assert_eq!(label, "Elo of the first, open");
+    assert!(elo.to_string().ends_with("open sees every hand)"), "{elo}");
 }

@@ -2,13 +2,14 @@
 
 use parlour_agents::{Roster, player};
 use parlour_core::Result;
-use parlour_eval::{MatchResult, play_match_with};
+use parlour_eval::{MatchResult, check_names, play_match};
 use parlour_jobs::{Context, Task};
 use parlour_report::Cell;
 
 use super::contest::{adjudicator, contest_spec, write_report};
 use super::stats::{Numbers, sequential_test};
 use crate::game_job::GameJob;
+use crate::output::Headline;
 use crate::prepared::Prepared;
 use crate::{Job, Output, Present, Registry, Saved};
 
@@ -55,13 +56,17 @@ impl GameJob for MatchSpec {
     fn prepare_for<G: Roster>(&self, game: &G, context: &Context) -> Result<Self::Part> {
         let named = |name, key| player(game, name, context).map_err(|error| error.about(key));
         let players = [named(&self.a, "a")?, named(&self.b, "b")?];
+        // A match knows its agents by their places, but a record only by their names.
+        if self.record.is_some() {
+            check_names(&players).map_err(|error| error.about("b"))?;
+        }
         let mut shared = self.shared();
         shared.conditions.sprt = sequential_test(self.sprt.as_ref(), self.sprt_model.as_deref())?;
         shared.conditions.adjust = !self.plain;
         let (mut contest, files) = shared.check(game, &players, context)?;
         Ok(Prepared::new(files, move |context| {
             let result = contest.play(context, |game, conditions, extras| {
-                play_match_with(game, players.each_ref(), conditions, context, extras)
+                play_match(game, players.each_ref(), conditions, extras, context)
             })?;
             let section = result.section().table(result.times());
             let report = write_report("A match", section, &result.json(), &contest.conditions)?;
@@ -85,11 +90,13 @@ impl Present for Saved<MatchResult> {
             ("Losses", losses),
             ("Faults", self.forfeits()),
         ];
-        let columns = [("Elo", Cell::number(self.pairs().elo(), 1))]
+        let columns = [("Elo", Cell::number(self.elo(), 1))]
             .into_iter()
             .chain(counts.map(|(name, count)| (name, Cell::count(count))))
             .chain(self.points().map(|points| ("Points", Cell::number(points, 2))));
         let output = Output::of(self.json(), vec![self.section()]);
-        self.pointing_to_report(output.compared_by(Some(("Score".into(), self.score().into())), columns))
+        self.pointing_to_report(
+            output.with_headline(Headline::score("Score", self.score())).with_columns(columns),
+        )
     }
 }

@@ -4,7 +4,7 @@ use parlour_core::text::{quote, thousands};
 use parlour_core::{Error, Result};
 use parlour_eval::{Pairs, Sprt};
 use parlour_jobs::Context;
-use parlour_report::Section;
+use parlour_report::{Qualifications, Section};
 
 use crate::prepared::Prepared;
 use crate::{Job, Output, Present, Registry};
@@ -93,6 +93,10 @@ impl Job for StatsSpec {
 impl Present for StatsResult {
     fn output(&self) -> Output {
         let section = Section::new(format!("Pairs: {}", thousands(self.pairs.total())));
-        Output::of(self.pairs.json(self.sprt).into(), vec![self.pairs.figures(section, self.sprt)])
+        let none = Qualifications::default();
+        Output::of(
+            self.pairs.json(self.sprt, &none).into(),
+            vec![self.pairs.figures(section, self.sprt, &none)],
+        )
     }
 }

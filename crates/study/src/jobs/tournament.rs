@@ -2,7 +2,7 @@
 
 use parlour_agents::{Roster, player};
 use parlour_core::{Player, Result};
-use parlour_eval::{Anchor, Format, TournamentResult, play_tournament_with};
+use parlour_eval::{Anchor, Format, TournamentResult, check_names, play_tournament};
 use parlour_jobs::Context;
 
 use super::contest::{contest_spec, entrants, write_report};
@@ -27,9 +27,10 @@ contest_spec! {
         #[arg(long)]
         #[serde(default)]
         pub gauntlet: bool,
-        /// Fix this agent's rating at ELO, or at 0 [default: the mean rating is 0]
+        /// Fix this agent's rating at ELO, or at 0; give it once for each such agent [default: the mean rating is 0]
         #[arg(long, value_name = "NAME[=ELO]")]
-        pub anchor: Option<String>,
+        #[serde(default, with = "one_or_several")]
+        pub anchor: Vec<String>,
     }
 }
 
@@ -49,12 +50,12 @@ impl GameJob for TournamentSpec {
         let (format, players) = self.field(game, context).map_err(|error| error.about("agents"))?;
         let (mut contest, files) = self.shared().check(game, &players, context)?;
         let names: Vec<_> = players.iter().map(Player::name).collect();
-        let anchor = self.anchor.as_deref().map(|typed| Anchor::find(typed, &names)).transpose()?;
+        let anchors = Anchor::find_all(&self.anchor, &names)?;
         Ok(Prepared::new(files, move |context| {
             let result = contest.play(context, |game, conditions, extras| {
-                play_tournament_with(game, &players, format, conditions, context, extras)
+                play_tournament(game, &players, format, conditions, extras, context)
             })?;
-            let result = if anchor.is_some() { result.anchored(anchor) } else { result };
+            let result = if anchors.is_empty() { result } else { result.anchored(anchors, context)? };
             Ok(Saved {
                 report: write_report("A tournament", result.section(), &result.json(), &contest.conditions)?,
                 result,
@@ -73,7 +74,9 @@ impl TournamentSpec {
         };
         let names = groups.concat();
         format.check(names.len())?;
-        Ok((format, names.iter().map(|name| player(game, name, context)).collect::<Result<_>>()?))
+        let players = names.iter().map(|name| player(game, name, context)).collect::<Result<Vec<_>>>()?;
+        check_names(&players)?;
+        Ok((format, players))
     }
 }
 
@@ -84,5 +87,33 @@ impl Present for Saved<TournamentResult> {
             output.text += &format!("\n{}", self.cross_table());
         }
         self.pointing_to_report(output)
+    }
+}
+
+/// A key that takes one string, or a list of them.
+pub(super) mod one_or_several {
+    use serde::{Deserialize, Deserializer, Serialize, Serializer};
+
+    #[derive(Deserialize)]
+    #[serde(untagged, expecting = "expected a string or a list of strings")]
+    enum Given {
+        One(String),
+        Several(Vec<String>),
+    }
+
+    pub fn deserialize<'de, D: Deserializer<'de>>(deserializer: D) -> Result<Vec<String>, D::Error> {
+        Ok(match Option::deserialize(deserializer)? {
+            None => Vec::new(),
+            Some(Given::One(one)) => vec![one],
+            Some(Given::Several(several)) => several,
+        })
+    }
+
+    /// In the shortest form, by which the stored runs of an experiment are known.
+    pub fn serialize<S: Serializer>(strings: &[String], serializer: S) -> Result<S::Ok, S::Error> {
+        match strings {
+            [] | [_] => strings.first().serialize(serializer),
+            several => several.serialize(serializer),
+        }
     }
 }
