@@ -28,12 +28,23 @@ pub struct Conditions {
     pub folder: Option<PathBuf>,
     /// Whether games may go to the context's cluster, whose workers must know the players by name.
     pub distribute: bool,
+    /// Whether all the pairings get the same openings and deals.
+    pub(crate) gauntlet: bool,
 }
 
 impl Conditions {
     /// So many games on this machine, with no test, no adjustment and no folder.
     pub fn new(games: u64, seed: u64) -> Self {
-        Self { games, seed, openings: None, sprt: None, adjust: false, folder: None, distribute: false }
+        Self {
+            games,
+            seed,
+            openings: None,
+            sprt: None,
+            adjust: false,
+            folder: None,
+            distribute: false,
+            gauntlet: false,
+        }
     }
 
     /// Refuses a number of games that is out of range, and a folder that holds other work.

@@ -1,18 +1,22 @@
 //! A numbered sequence of pairs, each a pure function of its number, wherever it is played.
 
-use std::collections::BTreeMap;
 use std::ops::{ControlFlow, Range};
-use std::path::{Path, PathBuf};
-use std::sync::{Mutex, MutexGuard, PoisonError};
+use std::path::PathBuf;
+use std::time::{Duration, Instant};
 
 use parlour_core::{Error, ErrorKind, Game, Player, Result};
+use parlour_jobs::stored::{Journal, resume};
 use parlour_jobs::{Context, Stop, Task, Work};
 
+use crate::audit::{Audit, Provenance};
 use crate::pair::Pair;
 use crate::recording::{PlayedGame, Recorder};
 use crate::referee::Referee;
 use crate::schedule::{Place, Schedule};
 use crate::{Adjudicator, Conditions, Openings, folder, luck};
+
+/// Quick agents finish a million pairs a second.
+const PROGRESS_EVERY: Duration = Duration::from_millis(10);
 
 /// What a match or a tournament can be given besides its [`Conditions`], which are the same for any game.
 pub struct Extras<'a, G: Game> {
@@ -35,8 +39,8 @@ pub(crate) struct Contest<G: Game> {
     adjudicator: Option<Adjudicator<G>>,
     /// Whether its pairs may go to a cluster.
     distribute: bool,
-    /// Pairs that finished ahead of one that failed, by their numbers. They are not played again.
-    ahead: Mutex<BTreeMap<u64, Pair>>,
+    /// Luck is measured in so many pairs of each pairing.
+    adjusted_pairs: u64,
 }
 
 impl<G: Game> Work for Contest<G> {
@@ -44,28 +48,17 @@ impl<G: Game> Work for Contest<G> {
     const MAX_BATCH: u64 = 512;
 
     fn worker(&self) -> impl FnMut(Range<u64>, &Stop<'_>) -> Result<Vec<Pair>> {
-        let mut referee = Referee::new(&self.game, &self.players, &self.schedule, self.adjudicator.as_ref());
-        move |numbers, stop| {
-            let mut kept: BTreeMap<_, _> =
-                self.ahead().range(numbers.clone()).map(|(&at, pair)| (at, pair.clone())).collect();
-            numbers
-                .map(|number| kept.remove(&number).map_or_else(|| referee.play(number, stop), Ok))
-                .collect()
-        }
+        let mut referee = self.referee();
+        move |numbers, stop| numbers.map(|number| referee.play(number, stop)).collect()
     }
 
     fn workers_a_thread(&self) -> usize {
         Player::games_at_once(&self.players)
     }
 
-    fn salvage(&self, numbers: Range<u64>, pairs: Vec<Pair>) {
-        self.ahead().extend(numbers.zip(pairs));
-    }
-
     fn task(&self, context: &Context) -> Result<Option<Task>> {
         let files = self.players.iter().flat_map(Player::files);
-        let payload = (&self.schedule, self.tables());
-        let task = || parlour_jobs::task(("match", &self.schedule.game), &payload, files, context);
+        let task = || parlour_jobs::task(("match", &self.schedule.game), &self.schedule, files, context);
         self.distribute.then(task).transpose()
     }
 }
@@ -78,21 +71,10 @@ pub fn serve<G: Game>(
     adjudicator: impl Fn(PathBuf) -> Result<Adjudicator<G>>,
     context: &Context,
 ) -> Result<Vec<u8>> {
-    let (schedule, tables): (Schedule, Option<PathBuf>) = parlour_jobs::decode(&task.payload)?;
-    let adjudicator = tables.map(adjudicator).transpose()?;
-    let players = schedule.players.iter().map(|name| player(name)).collect::<Result<_>>()?;
-    parlour_jobs::serve(
-        &Contest {
-            game: game.clone(),
-            players,
-            schedule,
-            adjudicator,
-            distribute: false,
-            ahead: Mutex::default(),
-        },
-        task,
-        context,
-    )
+    let schedule: Schedule = parlour_jobs::decode(&task.payload)?;
+    let adjudicator = schedule.adjudicate.clone().map(adjudicator).transpose()?;
+    let players = schedule.agents.iter().map(|name| player(name)).collect::<Result<_>>()?;
+    parlour_jobs::serve(&Contest::of(game, players, schedule, adjudicator), task, context)
 }
 
 impl<G: Game> Contest<G> {
@@ -109,37 +91,41 @@ impl<G: Game> Contest<G> {
         let openings = conditions.openings.clone();
         let openings = openings.unwrap_or_else(|| Openings::suited_to(game, &players, &pairings));
         openings.check(game)?;
-        let adjusted_pairs = match conditions.adjust && game.has_hidden_information() {
-            // Luck has a known mean only over the game's own deals.
-            true if openings == Openings::Start => luck::pairs_worth_measuring(game, &players),
-            _ => 0,
-        };
+        // Luck has a known mean only over the game's own deals.
+        let adjusts = conditions.adjust && game.has_hidden_information() && openings == Openings::Start;
+        let adjudicator = extras.adjudicator.clone();
         let schedule = Schedule {
             game: game.to_string(),
-            players: players.iter().map(|player| player.spec().to_owned()).collect(),
+            agents: players.iter().map(|player| player.spec().to_owned()).collect(),
             pairings,
             seed: conditions.seed,
-            adjusted_pairs,
             openings,
-            keep_moves: extras.record.is_some(),
+            gauntlet: conditions.gauntlet,
+            plain: !adjusts,
+            adjudicate: adjudicator.as_ref().map(|tables| tables.folder.clone()),
+            keep_moves: extras.record.is_some() || conditions.folder.is_some(),
         };
-        let adjudicator = extras.adjudicator.clone();
-        Ok(Self {
-            game: game.clone(),
-            players,
-            schedule,
-            adjudicator,
-            distribute: conditions.distribute,
-            ahead: Mutex::default(),
-        })
+        Ok(Self { distribute: conditions.distribute, ..Self::of(game, players, schedule, adjudicator) })
     }
 
-    fn ahead(&self) -> MutexGuard<'_, BTreeMap<u64, Pair>> {
-        self.ahead.lock().unwrap_or_else(PoisonError::into_inner)
+    fn of(
+        game: &G,
+        players: Vec<Player<G>>,
+        schedule: Schedule,
+        adjudicator: Option<Adjudicator<G>>,
+    ) -> Self {
+        let adjusted_pairs = if schedule.plain { 0 } else { luck::pairs_worth_measuring(game, &players) };
+        Self { game: game.clone(), players, schedule, adjudicator, distribute: false, adjusted_pairs }
     }
 
-    fn tables(&self) -> Option<&Path> {
-        self.adjudicator.as_ref().map(|adjudicator| adjudicator.folder.as_path())
+    fn referee(&self) -> Referee<'_, G> {
+        Referee::new(
+            &self.game,
+            &self.players,
+            &self.schedule,
+            self.adjudicator.as_ref(),
+            self.adjusted_pairs,
+        )
     }
 
     /// Gives `record` the games of a pair, which follow `earlier` games.
@@ -154,7 +140,11 @@ impl<G: Game> Contest<G> {
         let opening = schedule.begin(game, place)?;
         for (side_of_a, played) in pair.games.iter().enumerate() {
             let mut playing = opening.clone();
-            played.choices.iter().for_each(|&choice| playing.play(playing.legal()[choice as usize]));
+            let unkept = || Error::usage("the folder holds games whose moves were not kept for a record");
+            for &choice in played.choices.as_ref().ok_or_else(unkept)? {
+                let unfit = || Error::failure(format!("a stored game does not follow the rules of {game}"));
+                playing.play(*playing.legal().get(choice as usize).ok_or_else(unfit)?);
+            }
             let entrant = |seat| schedule.pairings[place.pairing][usize::from(game.side(seat) != side_of_a)];
             let seated = (0..game.seats()).map(|seat| &self.players[entrant(seat)]);
             record(PlayedGame {
@@ -172,54 +162,38 @@ impl<G: Game> Contest<G> {
 
     /// Gives `take` the first `total` pairs in order, until it breaks: first those that the folder holds.
     pub(crate) fn run(
-        mut self,
+        &self,
         total: u64,
         conditions: &Conditions,
+        provenance: &mut Provenance,
         context: &Context,
         mut take: impl FnMut(&Self, Place, &Pair) -> Result<ControlFlow<()>>,
     ) -> Result<()> {
-        let tables = self.tables().map(Path::to_owned);
-        let open = |path| {
-            folder::open(&self.game, path, &self.players, tables.as_deref(), &mut self.schedule, context)
-        };
+        let Self { game, players, schedule, .. } = self;
+        let sides = game.sides() as u64;
+        let open = |path| folder::open(game, path, players, schedule, context);
         let (folder, mut journal) = conditions.folder.as_deref().map(open).transpose()?.unzip();
-        let (sides, mut done, mut kept) = (self.game.sides() as u64, 0, 0);
-        let mut take_all = |pairs: &[Pair]| {
-            for pair in pairs {
-                let flow = take(&self, self.schedule.place(done), pair)?;
-                done += 1;
-                if done == total || flow.is_break() {
-                    context.progress("games", sides * total, sides * total);
-                    return Ok(ControlFlow::Break(()));
-                }
-            }
-            context.progress("games", sides * done, sides * total);
-            context.check_stop().map(ControlFlow::Continue)
-        };
-
-        while let Some(pairs) = journal.as_mut().map(|kept| kept.read::<Vec<_>>()).transpose()?.flatten() {
-            kept += pairs.len() as u64;
-            if take_all(&pairs)?.is_break() {
-                return Ok(());
-            }
+        if let (Some(folder), Some(journal)) = (&folder, &mut journal) {
+            let audit =
+                Audit { players, schedule, referee: || self.referee(), folder, total, sides, context };
+            audit.check(journal, provenance)?;
         }
-        if kept > 0 {
-            context.note(&format!("resuming after game {} of {}", kept * sides, total * sides));
-        }
-        self.ahead().extend(folder.iter().flat_map(folder::read_ahead));
-        let played = parlour_jobs::map(&self, kept..total, context, |_, pairs| {
-            journal.iter_mut().try_for_each(|journal| journal.append(&pairs))?;
-            take_all(&pairs)
+        let stored = journal.as_ref().map_or(0, Journal::done);
+        let mut shown = Instant::now();
+        let played = resume(journal.as_mut(), self, total, context, |number, pair| {
+            let (flow, done) = (take(self, schedule.place(number), &pair)?, number + 1);
+            if done == total || flow.is_break() {
+                context.progress("games", sides * total, sides * total);
+            } else if done == stored {
+                context.note(&format!("resuming after game {} of {}", sides * done, sides * total));
+            } else if shown.elapsed() > PROGRESS_EVERY {
+                context.progress("games", sides * done, sides * total);
+                shown = Instant::now();
+            }
+            Ok(flow)
         });
-        if played.is_err() {
-            let ahead = self.ahead().split_off(&done);
-            folder.iter().try_for_each(|folder| folder::write_ahead(folder, &ahead))?;
-            // A record gets them too.
-            ahead
-                .iter()
-                .try_for_each(|(&number, pair)| take(&self, self.schedule.place(number), pair).map(drop))?;
-        }
-        played.map_err(|error| match (error.kind(), &conditions.folder) {
+        journal.iter().for_each(|journal| provenance.add(journal));
+        played.map_err(|error| match (error.kind(), &folder) {
             (ErrorKind::Interrupted, Some(_)) => Error::interrupted("interrupted; the same command resumes"),
             _ => error,
         })

@@ -21,6 +21,7 @@
 //! ```
 
 mod adjudicator;
+mod audit;
 mod clocks;
 mod conditions;
 mod contest;
@@ -30,6 +31,7 @@ mod luck;
 mod matches;
 mod mistakes;
 mod names;
+mod older;
 mod openings;
 mod pair;
 mod pool;

@@ -7,6 +7,7 @@ use parlour_core::{Error, ErrorKind, Game, Player, Result};
 use parlour_jobs::Context;
 use parlour_report::{Cell, Figure, Qualification, Qualifications};
 
+use crate::audit::Provenance;
 use crate::contest::{Contest, Extras};
 use crate::distinct::Distinct;
 use crate::pair::Pair;
@@ -131,12 +132,13 @@ pub fn play_match<G: Game>(
         of_players: Qualifications::of_players(game, players),
         tally: Tally::new(game),
         distinct: Distinct::default(),
-        adjustment: (contest.schedule.adjusted_pairs > 0).then(Adjustment::default),
+        adjustment: (!contest.schedule.plain).then(Adjustment::default),
         sprt: conditions.sprt,
         path: vec![(0, 0.0)],
     };
     let mut repeats = Repeats::new(game, players, &result.openings);
-    let ended = contest.run(total, conditions, context, |contest, place, pair| {
+    let mut provenance = Provenance::default();
+    let ended = contest.run(total, conditions, &mut provenance, context, |contest, place, pair| {
         repeats.admit(&contest.schedule.openings, place, pair, |place, pair| {
             if let Some(record) = &mut extras.record {
                 contest.replay(place, pair, result.games(), *record)?;
@@ -144,6 +146,7 @@ pub fn play_match<G: Game>(
             Ok(result.add(pair))
         })
     });
+    result.of_players.merge(&provenance.qualifications());
     result.tally.repeated = repeats.left_out();
     match ended {
         Err(error) if error.kind() == ErrorKind::Interrupted && result.games() > 0 => {

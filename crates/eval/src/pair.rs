@@ -25,19 +25,25 @@ pub(crate) struct Pair {
     pub luck: Luck,
 }
 
+impl Pair {
+    /// Of all its games.
+    pub(crate) fn fingerprint(&self) -> u64 {
+        self.games.iter().fold(0, |whole, played| mix(whole ^ played.fingerprint))
+    }
+}
+
 #[derive(Clone, Debug, Serialize, Deserialize)]
 pub(crate) struct Played {
     pub outcome: Outcome,
     /// Of the start and the moves.
     pub fingerprint: u64,
     pub details: Details,
-    /// Each move's place among the legal moves, after the opening. Empty unless the plan keeps moves.
-    pub choices: Vec<u32>,
+    /// Each move's place among the legal moves, after the opening, if the schedule keeps moves.
+    pub choices: Option<Vec<u32>>,
 }
 
 /// What a game's moves do not tell.
 #[derive(Clone, Debug, Default, Serialize, Deserialize)]
-#[serde(from = "StoredDetails", into = "StoredDetails")]
 pub(crate) struct Details {
     /// Who forfeited, 0 for A and 1 for B, and why.
     pub fault: Option<(usize, String)>,
@@ -47,40 +53,6 @@ pub(crate) struct Details {
     pub comments: Vec<(usize, String)>,
     /// What A won or gave away, in a game for points.
     pub points: Option<f64>,
-}
-
-/// The variant is the version. The first two have the bytes of version 1's optional fault.
-#[derive(Serialize, Deserialize)]
-enum StoredDetails {
-    V1NoFault,
-    V1Fault(usize, String),
-    V2(Option<(usize, String)>, bool, Vec<(usize, String)>),
-    V3(Option<(usize, String)>, bool, Vec<(usize, String)>, f64),
-}
-
-impl From<Details> for StoredDetails {
-    fn from(Details { fault, adjudicated, comments, points }: Details) -> Self {
-        match points {
-            Some(points) => Self::V3(fault, adjudicated, comments, points),
-            None if adjudicated || !comments.is_empty() => Self::V2(fault, adjudicated, comments),
-            None => fault.map_or(Self::V1NoFault, |(role, reason)| Self::V1Fault(role, reason)),
-        }
-    }
-}
-
-impl From<StoredDetails> for Details {
-    fn from(stored: StoredDetails) -> Self {
-        match stored {
-            StoredDetails::V1NoFault => Self::default(),
-            StoredDetails::V1Fault(role, reason) => Self { fault: Some((role, reason)), ..Self::default() },
-            StoredDetails::V2(fault, adjudicated, comments) => {
-                Self { fault, adjudicated, comments, points: None }
-            }
-            StoredDetails::V3(fault, adjudicated, comments, points) => {
-                Self { fault, adjudicated, comments, points: Some(points) }
-            }
-        }
-    }
 }
 
 /// Time spent on moves that were not forced.

@@ -7,8 +7,8 @@ use std::collections::BTreeSet;
 
 use parlour_core::random::mix;
 
-use crate::schedule::Schedule;
-use crate::{Conditions, folder};
+use crate::Conditions;
+use crate::folder::{self, Lineup};
 
 /// Some of a tournament's pairings.
 pub(crate) struct Stage {
@@ -31,11 +31,15 @@ pub(crate) fn stages(
     for number in 0.. {
         let mut conditions = conditions.clone();
         if number > 0 {
-            // With deals in common, the results of two stages would not be independent.
-            conditions.seed = mix(conditions.seed ^ mix(number));
             conditions.folder = conditions.folder.map(|folder| folder.join(format!("added-{number}")));
         }
-        let kept = conditions.folder.as_deref().and_then(folder::schedule_in);
+        let kept = conditions.folder.as_deref().and_then(folder::lineup_in);
+        // Stored games stay as they were dealt, whatever the format is now.
+        conditions.gauntlet = kept.as_ref().map_or(conditions.gauntlet, |kept| kept.gauntlet);
+        if number > 0 && !conditions.gauntlet {
+            // With deals in common, the results of two stages would not be independent.
+            conditions.seed = mix(conditions.seed ^ mix(number));
+        }
         match kept.map(|kept| (claim(&kept, specs, &mut unmet, turns), kept.pairings)) {
             Some((Some(agents), pairings)) => stages.push(Stage { agents, pairings, conditions }),
             // An addition that is no longer wanted stays as it is. The folder itself refuses another first stage.
@@ -53,20 +57,23 @@ pub(crate) fn stages(
     stages
 }
 
-/// If all of a kept schedule's players are entered and all its meetings are `unmet`, takes the meetings from there
+/// If all of a kept lineup's players are entered and all its meetings are `unmet`, takes the meetings from there
 /// and returns the players' places.
 fn claim(
-    kept: &Schedule,
+    kept: &Lineup,
     specs: &[&str],
     unmet: &mut BTreeSet<[usize; 2]>,
     turns: usize,
 ) -> Option<Vec<usize>> {
     let mut agents = Vec::new();
-    for spec in &kept.players {
+    for spec in &kept.agents {
         agents.push((0..specs.len()).find(|place| specs[*place] == spec && !agents.contains(place))?);
     }
-    let meeting = |&[a, b]: &[usize; 2]| [agents[a].min(agents[b]), agents[a].max(agents[b])];
-    let met: BTreeSet<_> = kept.pairings.iter().map(meeting).collect();
+    let meeting = |&[a, b]: &[usize; 2]| {
+        let (a, b) = (*agents.get(a)?, *agents.get(b)?);
+        Some([a.min(b), a.max(b)])
+    };
+    let met: BTreeSet<_> = kept.pairings.iter().map(meeting).collect::<Option<_>>()?;
     (met.is_subset(unmet) && kept.pairings.len() == turns * met.len()).then(|| {
         unmet.retain(|meeting| !met.contains(meeting));
         agents

@@ -9,6 +9,7 @@ use parlour_core::{Error, Game, Player, Result};
 use parlour_jobs::Context;
 use parlour_report::{Estimate, Figure, Qualifications};
 
+use crate::audit::Provenance;
 use crate::contest::{Contest, Extras};
 use crate::distinct::Distinct;
 use crate::pair::Fingerprint;
@@ -29,7 +30,7 @@ pub(crate) const SURE: f64 = 0.975;
 pub enum Format {
     /// Every agent plays every other.
     RoundRobin,
-    /// So many agents at the head of the list each play all of the rest.
+    /// So many agents at the head of the list each play all of the rest, all from the same openings and deals.
     Gauntlet(usize),
 }
 
@@ -107,11 +108,14 @@ pub fn play_tournament<G: Game>(
     let rotations = conditions.rotations(turns * game.sides(), context)?;
     let specs: Vec<_> = players.iter().map(Player::spec).collect();
     let mut result = TournamentResult::new(game, players, conditions.seed);
-    for stage in pool::stages(&specs, format.meetings(players.len()).collect(), turns, conditions) {
+    let conditions = Conditions { gauntlet: format != Format::RoundRobin, ..conditions.clone() };
+    let mut provenance = Provenance::default();
+    for stage in pool::stages(&specs, format.meetings(players.len()).collect(), turns, &conditions) {
         let entrants = stage.agents.iter().map(|&agent| players[agent].clone()).collect();
         let contest = Contest::new(game, entrants, stage.pairings.clone(), &stage.conditions, &extras)?;
-        result.play_stage(contest, &stage, rotations, &mut extras, context)?;
+        result.play_stage(contest, &stage, rotations, &mut extras, &mut provenance, context)?;
     }
+    result.of_players.iter_mut().for_each(|of_player| of_player.merge(&provenance.qualifications()));
     result.anchored(Vec::new(), context)
 }
 
@@ -148,6 +152,7 @@ impl TournamentResult {
         stage: &Stage,
         rotations: u64,
         extras: &mut Extras<'_, G>,
+        provenance: &mut Provenance,
         context: &Context,
     ) -> Result<()> {
         let openings = contest.schedule.openings.clone();
@@ -165,6 +170,7 @@ impl TournamentResult {
         contest.run(
             rotations * meetings.len() as u64,
             &stage.conditions,
+            provenance,
             context,
             |contest, place, pair| {
                 let flow = repeats[place.pairing].admit(&openings, place, pair, |place, pair| {

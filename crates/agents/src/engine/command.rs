@@ -31,7 +31,12 @@ pub(super) fn files(argument: &str) -> Vec<PathBuf> {
     // The second is for `python3 -m bot`.
     let names = [argument.into(), format!("{}.py", argument.replace('.', "/"))].map(PathBuf::from);
     if let Some(file) = names.into_iter().find(|path| path.is_file()) {
-        return vec![file];
+        // Any other log is known by the engine's writing to it, but one for errors is written too seldom for that.
+        return if file.extension().is_some_and(|extension| extension == "log") {
+            Vec::new()
+        } else {
+            vec![file]
+        };
     }
     let spaced = argument.replace(['=', ';', '&', '|', '(', ')', '<'], " ").replace('>', " > ");
     let words = split(&spaced).unwrap_or_default();

@@ -133,10 +133,13 @@ impl<G: Game> Agent<G> for Engine {
         };
         let mut request = turn.request();
         request.insert("ms".into(), clock.as_ref().map_or(settings.ms, |clock| whole_ms(clock.share)).into());
-        if let Some(Clock { left, increment, .. }) = &clock {
+        if let Some(Clock { left, increment, moves_to_go, .. }) = &clock {
             let left_ms: Vec<_> = left.iter().map(|left| left.map(|left| left.as_millis())).collect();
-            request
-                .insert("clock".into(), json!({ "left_ms": left_ms, "increment_ms": increment.as_millis() }));
+            let mut told = json!({ "left_ms": left_ms, "increment_ms": increment.as_millis() });
+            if let Some(moves) = moves_to_go {
+                told["moves_to_go"] = json!(moves);
+            }
+            request.insert("clock".into(), told);
         }
         let limit = clock.as_ref().and_then(|clock| clock.left[turn.seat]).unwrap_or(settings.timeout);
         let (timeout, asked) = (if is_new { limit + settings.startup } else { limit }, Instant::now());

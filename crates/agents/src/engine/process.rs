@@ -9,7 +9,7 @@ use std::sync::mpsc::{self, Receiver, RecvTimeoutError, Sender};
 use std::thread;
 use std::time::{Duration, Instant};
 
-use parlour_core::{Error, Result};
+use parlour_core::{Clock, Error, Result};
 use process_wrap::std::{ChildWrapper, CommandWrap};
 
 const MAX_LINE: usize = 1 << 20;
@@ -66,13 +66,14 @@ impl Process {
                 Ok(reply) => return reply,
                 Err(RecvTimeoutError::Timeout) if !ended && !overdue => continue,
                 Err(RecvTimeoutError::Timeout) if !ended => {
-                    format!("lost on time: no answer in {} ms", timeout.as_millis())
+                    format!("{}: no answer in {} ms", Clock::LOST_ON_TIME, timeout.as_millis())
                 }
-                Err(_) => {
-                    self.status(GRACE).map_or("closed its output".into(), |status| format!("died ({status})"))
-                }
+                Err(_) => match self.status(GRACE) {
+                    Some(status) => format!("the engine died ({status})"),
+                    None => "the engine closed its output".into(),
+                },
             };
-            return Err(Error::failure(format!("the engine {what}{}", self.end())));
+            return Err(Error::failure(format!("{what}{}", self.end())));
         }
         Err(Error::interrupted("interrupted"))
     }

@@ -7,5 +7,6 @@ mod other_games;
 mod rating;
 mod repeats;
 mod resuming;
+mod same_agent;
 mod statistics;
 mod summaries;

@@ -39,7 +39,7 @@ fn an_interrupted_match_ends_with_the_result_and_the_record_of_a_whole_one() {
     let (whole, moves) = attempt(&conditions(600, 1, None), u64::MAX);
     assert_eq!(attempt(&kept, moves / 2).0.unwrap_err().kind(), ErrorKind::Interrupted);
     assert_eq!(attempt(&kept, u64::MAX).0, whole);
-    assert_eq!(attempt(&kept, 0), (whole, 0));
+    assert_eq!(attempt(&kept, moves / 50).0, whole);
 }
 
 #[test]
@@ -84,7 +84,8 @@ fn a_changed_weights_file_is_another_player() {
 fn a_journal_of_version_1_still_opens() {
     let folder = tempfile::tempdir().unwrap();
     fs::copy("tests/games.journal", folder.path().join("games.journal")).unwrap();
-    let (result, moves) = attempt(&conditions(10, 1, Some(folder.path())), 0);
-    let afresh = attempt(&conditions(10, 1, None), u64::MAX).0.unwrap();
-    assert_eq!((result.unwrap().1, moves), (afresh.1, 0));
+    let (result, record) = attempt(&conditions(10, 1, Some(folder.path())), u64::MAX).0.unwrap();
+    let (_, afresh) = attempt(&conditions(10, 1, None), u64::MAX).0.unwrap();
+    assert_eq!(record, afresh);
+    assert_eq!(result["qualifications"][0]["release"], "0.1.0");
 }

@@ -4,6 +4,8 @@ use std::fmt;
 
 use serde_json::Value;
 
+const MAX_SHOWN: usize = 400;
+
 /// How a job differs from the one that made stored work. It is written as what follows "the work was".
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub enum Change {
@@ -33,6 +35,11 @@ impl Change {
             Value::String(text) => text.clone(),
             other => other.to_string(),
         };
+        // The pairings of a large tournament would fill the screen.
+        let shown = |value: &Value| match shown(value) {
+            long if long.chars().count() > MAX_SHOWN => format!("{long:.MAX_SHOWN$}…"),
+            short => short,
+        };
         Self::Setting { key: key.to_owned(), old: shown(old), new: shown(new) }
     }
 
@@ -54,7 +61,7 @@ impl fmt::Display for Change {
             Self::Unvouched(name) => {
                 write!(
                     f,
-                    "made by the agent {name}, which cannot be known because it does not repeat its moves"
+                    "made by the agent {name}, which does not repeat the stored moves, as a timed or random one cannot"
                 )
             }
         }

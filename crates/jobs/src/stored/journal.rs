@@ -36,12 +36,19 @@ enum Entry {
     Units(Range<u64>),
 }
 
+struct Frame {
+    /// The number after that of its last unit.
+    end: u64,
+    /// Its place in the file.
+    offset: u64,
+}
+
 /// The results, each a `T`, of the numbered units that a job has done in its [`RunFolder`].
 pub struct Journal<T> {
     file: File,
     path: PathBuf,
-    /// By the number of a frame's first unit: the number after its last, and its place in the file.
-    frames: BTreeMap<u64, (u64, u64)>,
+    /// By the number of their first unit.
+    frames: BTreeMap<u64, Frame>,
     release: Option<String>,
     /// Whether this release may add to it, if the job has found that out in its own way.
     verdict: Option<Result<()>>,
@@ -109,15 +116,28 @@ impl<T: Serialize + DeserializeOwned> Journal<T> {
 
     /// How many units it holds from the first on, with no gap.
     pub fn done(&self) -> u64 {
-        self.frames
-            .iter()
-            .fold(0, |done, (&first, &(end, _))| if first <= done { done.max(end) } else { done })
+        let follows = |done: u64, (&first, frame): (&u64, &Frame)| {
+            if first <= done { done.max(frame.end) } else { done }
+        };
+        self.frames.iter().fold(0, follows)
+    }
+
+    /// The numbers of all the units that it holds, in order.
+    pub fn numbers(&self) -> impl Iterator<Item = u64> {
+        let mut next = 0;
+        // A unit that finished ahead is written again with those around it.
+        self.frames.iter().flat_map(move |(&first, frame)| {
+            let first = first.max(next);
+            next = next.max(frame.end);
+            first..frame.end
+        })
     }
 
     /// The result of one unit, if it holds that.
     pub fn get(&self, number: u64) -> Result<Option<T>> {
-        let Some((&first, &(_, offset))) = self.frames.range(..=number).next_back() else { return Ok(None) };
-        Ok(self.read(offset)?.into_iter().nth((number - first) as usize))
+        let holder = self.frames.range(..=number).rfind(|(_, frame)| frame.end > number);
+        let Some((&first, frame)) = holder else { return Ok(None) };
+        Ok(self.read(frame.offset)?.into_iter().nth((number - first) as usize))
     }
 
     /// The release that did its last units, if that is not this one. A result must say so.
@@ -146,8 +166,9 @@ impl<T: Serialize + DeserializeOwned> Journal<T> {
         while let Some(bytes) = read_frame(&mut reader)? {
             match postcard::from_bytes(&bytes) {
                 Ok(Entry::Release(release)) => self.release = Some(release),
-                Ok(Entry::Units(units)) if units.is_empty() => {}
-                Ok(Entry::Units(units)) => drop(self.frames.insert(units.start, (units.end, offset))),
+                Ok(Entry::Units(units)) => {
+                    self.frames.insert(units.start, Frame { end: units.end, offset });
+                }
                 _ => break,
             }
             offset = reader.stream_position()?;
@@ -170,7 +191,7 @@ impl<T: Serialize + DeserializeOwned> Journal<T> {
             self.release = Some(RELEASE.into());
         }
         let offset = self.write(&frame_of(first, units)?)?;
-        self.frames.insert(first, (first + units.len() as u64, offset));
+        self.frames.insert(first, Frame { end: first + units.len() as u64, offset });
         Ok(())
     }
 
@@ -225,7 +246,7 @@ pub fn resume<T: Send + Serialize + DeserializeOwned>(
 ) -> Result<()> {
     let (mut done, mut ahead) = (0, BTreeMap::new());
     if let Some(journal) = &journal {
-        for (&first, &(end, offset)) in journal.frames.range(..total) {
+        for (&first, &Frame { end, offset }) in journal.frames.range(..total) {
             context.check_stop()?;
             for (number, unit) in (first..end.min(total)).zip(journal.read(offset)?) {
                 if number > done {

@@ -41,6 +41,9 @@ pub struct Manifest {
     inherited: Vec<String>,
     #[serde(skip)]
     stores_games: bool,
+    /// Why the spec could not be serialised. It would then bind nothing.
+    #[serde(skip)]
+    fault: Option<Error>,
 }
 
 #[derive(Clone, Serialize, Deserialize)]
@@ -61,7 +64,9 @@ impl Manifest {
     pub fn of(job: &str, spec: &impl Serialize, free: &[&str]) -> Self {
         let mut settings = Map::new();
         flatten("", keys::of(spec), free, &mut settings);
-        Self { format: FORMAT, release: RELEASE.into(), job: job.into(), settings, ..Self::default() }
+        let fault = serde_json::to_value(spec).err();
+        let fault = fault.map(|cause| Error::usage(format!("the {job} cannot be stored: {cause}")));
+        Self { format: FORMAT, release: RELEASE.into(), job: job.into(), settings, fault, ..Self::default() }
     }
 
     /// Adds the fingerprints of the job's files, and its agents.
@@ -113,6 +118,7 @@ impl Manifest {
 
     /// The first way in which this job differs from the `stored` one. Outside agents are made to play.
     pub fn change_from(&self, stored: &Self, context: &Context) -> Result<Option<Change>> {
+        self.fault.clone().map_or(Ok(()), Err)?;
         let is_older = stored.format < FORMAT;
         let settings = self.former_settings.as_ref().filter(|_| is_older).unwrap_or(&self.settings);
         let mut keys = stored.settings.keys().chain(settings.keys());
@@ -185,6 +191,7 @@ impl Manifest {
 
     /// Writes it as JSON, for work that is about to begin. First its outside agents play their trial games.
     pub fn write(&mut self, path: &Path, context: &Context) -> Result<()> {
+        self.fault.clone().map_or(Ok(()), Err)?;
         for (agent, known) in self.sources.agents.iter().zip(&mut self.agents) {
             if !self.stores_games && agent.is_outside(context) {
                 known.trials = agent.play_all(context)?;

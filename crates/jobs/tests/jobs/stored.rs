@@ -197,3 +197,47 @@ fn a_checkpoint_and_its_product_must_be_whole_and_of_one_run() {
     fs::remove_file(ours.path().join(Checkpoint::FILE)).unwrap();
     assert!(refusal(restore()).contains("holds net but no checkpoint.bin"));
 }
+
+/// Workers that take turns, of which the one with unit 0 is slow, and fails if it is told to.
+struct Straggler {
+    fails: bool,
+    done: AtomicU64,
+}
+
+impl Work for Straggler {
+    type Output = Vec<u64>;
+    const MAX_BATCH: u64 = 1;
+
+    fn worker(&self) -> impl FnMut(Range<u64>, &Stop<'_>) -> Result<Vec<u64>> {
+        |units, _| {
+            if units.start == 0 && self.fails {
+                (0..100).for_each(|_| parlour_jobs::pause());
+                return Err(Error::fatal("the net failed"));
+            }
+            self.done.fetch_add(1, Ordering::Relaxed);
+            Ok(units.collect())
+        }
+    }
+
+    fn workers_a_thread(&self) -> usize {
+        16
+    }
+}
+
+#[test]
+fn units_that_finish_ahead_of_a_failure_are_not_done_again() {
+    let scratch = tempdir().unwrap();
+    let folder = open(scratch.path(), json!({})).unwrap();
+    let attempt = |fails| {
+        let (work, mut units) = (Straggler { fails, done: AtomicU64::new(0) }, Vec::new());
+        let mut journal = Journal::open(&folder, "units").unwrap();
+        let ended = resume(Some(&mut journal), &work, 8, &Context::default(), |_, unit| {
+            units.push(unit);
+            Ok(ControlFlow::Continue(()))
+        });
+        (ended.is_ok(), units, work.done.into_inner())
+    };
+    assert_eq!(attempt(true), (false, (1..8).collect(), 7));
+    assert_eq!(attempt(false), (true, (0..8).collect(), 1));
+    assert_eq!(attempt(false), (true, (0..8).collect(), 0));
+}

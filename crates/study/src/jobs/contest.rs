@@ -6,6 +6,7 @@ use parlour_agents::Roster;
 use parlour_core::{Error, Game, Player, Result, Spec, text};
 use parlour_eval::{Adjudicator, Conditions, Extras, Opening, Openings};
 use parlour_jobs::Context;
+use parlour_jobs::stored::Sources;
 use parlour_records::OpeningList;
 use parlour_report::{Report, Section};
 use parlour_storage::files::{self, FolderLock};
@@ -16,104 +17,63 @@ use super::recording::{self, play_recorded};
 const GROUP: &str = "checkpoints";
 const DEFAULT_GROUP_SIZE: usize = 8;
 
-/// Declares the spec of a match or a tournament: its own fields, and then those that both have. A flattened struct
-/// would do for clap, but serde could then neither refuse an unknown key nor name a faulty one.
-macro_rules! contest_spec {
-    ($(#[$about:meta])* pub struct $name:ident { $($own:tt)* }) => {
-        $(#[$about])*
-        #[derive(Clone, Debug, Default, clap::Args, serde::Serialize, serde::Deserialize)]
-        #[serde(deny_unknown_fields)]
-        #[non_exhaustive]
-        pub struct $name {
-            /// The game, such as draughts or dominoes:players=4
-            pub game: String,
-            $($own)*
-            /// A file of FENs, move lists or PDN, or three-move, start or varied [default: varied, unless there is a
-            /// deal or an agent moves at random]
-            #[arg(long, value_name = "FILE|three-move")]
-            pub openings: Option<String>,
-            /// Write the games to a .pdn or .jsonl file, with .gz after it to compress them
-            #[arg(long, value_name = "FILE")]
-            pub record: Option<std::path::PathBuf>,
-            /// End a game as soon as it reaches the endgame tables in this folder
-            #[arg(long, value_name = "DIR")]
-            pub adjudicate: Option<std::path::PathBuf>,
-            /// Keep the games and a report with plots in this folder; the same command resumes from them
-            #[arg(long, value_name = "DIR")]
-            pub out: Option<std::path::PathBuf>,
-            /// The seed of the deals, the openings and the agents
-            #[arg(long, value_name = "N", default_value_t = 0)]
-            #[serde(default)]
-            pub seed: u64,
-        }
-
-        impl $name {
-            fn shared(&self) -> $crate::jobs::contest::Shared<'_> {
-                let mut conditions = parlour_eval::Conditions::new(self.games, self.seed);
-                conditions.folder = self.out.clone();
-                $crate::jobs::contest::Shared {
-                    conditions,
-                    openings: self.openings.as_deref(),
-                    record: self.record.clone(),
-                    adjudicate: self.adjudicate.clone(),
-                }
-            }
-        }
-    };
-}
-pub(super) use contest_spec;
-
-/// What the specs of a match and of a tournament both say, not yet checked.
+/// What the specs of a match and of a tournament both say, not yet checked. Each has these keys as its own fields,
+/// since serde cannot name a faulty key of a flattened struct.
 pub(super) struct Shared<'a> {
-    pub conditions: Conditions,
+    pub games: u64,
+    pub seed: u64,
     pub openings: Option<&'a str>,
-    pub record: Option<PathBuf>,
-    pub adjudicate: Option<PathBuf>,
+    pub record: Option<&'a Path>,
+    pub adjudicate: Option<&'a Path>,
+    pub out: Option<&'a Path>,
+    pub resume: bool,
 }
 
 /// A match or a tournament that is ready to be played.
 pub(super) struct Contest<G: Game> {
     game: G,
     pub conditions: Conditions,
+    pub sources: Sources,
     record: Option<PathBuf>,
     adjudicator: Option<Adjudicator<G>>,
+    resume: bool,
 }
 
 impl Shared<'_> {
-    /// Also returns the files and the local files that the games depend on.
-    pub fn check<G: Roster>(
-        self,
-        game: &G,
-        players: &[Player<G>],
-        context: &Context,
-    ) -> Result<(Contest<G>, [Vec<PathBuf>; 2])> {
-        let Self { mut conditions, openings, record, adjudicate } = self;
-        let [mut files, mut local_files] = Player::all_files(players);
-        if let Some(typed) = openings {
-            let found =
-                find_openings(game, typed, context).and_then(|found| found.check(game).map(|()| found));
-            let found = conditions.openings.insert(found.map_err(|error| error.about("openings"))?);
-            files.extend(matches!(found, Openings::Listed(_)).then(|| typed.into()));
-        }
+    pub fn check<G: Roster>(self, game: &G, players: &[Player<G>], context: &Context) -> Result<Contest<G>> {
+        let mut conditions = Conditions::new(self.games, self.seed);
+        conditions.folder = self.out.map(Path::to_owned);
         conditions.distribute = !players.iter().any(|player| context.is_host_agent(player.spec()));
+        let mut sources = Sources::of(game, players).and_local_files(self.adjudicate);
+        if let Some(typed) = self.openings {
+            let found = find_openings(game, typed, context).map_err(|error| error.about("openings"))?;
+            found.check(game).map_err(|error| error.about("openings"))?;
+            sources.files.extend(matches!(found, Openings::Listed(_)).then(|| typed.into()));
+            conditions.openings = Some(found);
+        }
         conditions.check()?;
-        recording::check(record.as_deref(), game)?;
-        local_files.extend(adjudicate.clone());
-        let adjudicator = adjudicate.map(|folder| adjudicator(game, folder)).transpose()?;
-        Ok((Contest { game: game.clone(), conditions, record, adjudicator }, [files, local_files]))
+        recording::check(self.record, game)?;
+        Ok(Contest {
+            game: game.clone(),
+            conditions,
+            sources,
+            record: self.record.map(Path::to_owned),
+            adjudicator: self.adjudicate.map(|folder| adjudicator(game, folder.to_owned())).transpose()?,
+            resume: self.resume,
+        })
     }
 }
 
 impl<G: Game> Contest<G> {
-    /// Calls `play` with what records and adjudicates its games.
+    /// Calls `play` with what records and adjudicates its games, and with a context that knows of `--resume`.
     pub fn play<R>(
-        &mut self,
+        &self,
         context: &Context,
-        play: impl FnOnce(&G, &Conditions, Extras<'_, G>) -> Result<R>,
+        play: impl FnOnce(&G, &Conditions, Extras<'_, G>, &Context) -> Result<R>,
     ) -> Result<R> {
-        let Self { game, conditions, record, adjudicator } = self;
-        let play = |extras: Extras<'_, G>| play(game, conditions, extras);
-        play_recorded(game, (record.as_deref(), conditions.seed), adjudicator.take(), context, play)
+        let Self { game, conditions, record, adjudicator, resume, .. } = self;
+        let play = |extras: Extras<'_, G>| play(game, conditions, extras, &context.resuming(*resume));
+        play_recorded(game, (record.as_deref(), conditions.seed), adjudicator.clone(), context, play)
     }
 }
 

@@ -1,39 +1,65 @@
 //! A match.
 
+use std::path::PathBuf;
+
 use parlour_agents::{Roster, player};
 use parlour_core::Result;
 use parlour_eval::{MatchResult, check_names, play_match};
 use parlour_jobs::{Context, Task};
 use parlour_report::Cell;
 
-use super::contest::{adjudicator, contest_spec, write_report};
+use super::contest::{Shared, adjudicator, write_report};
 use super::stats::{Numbers, sequential_test};
 use crate::game_job::GameJob;
 use crate::output::Headline;
 use crate::prepared::Prepared;
 use crate::{Job, Output, Present, Registry, Saved};
 
-contest_spec! {
-    /// Play one agent against another, in pairs with the sides swapped
-    pub struct MatchSpec {
-        /// The agent from whose point of view the results are given
-        pub a: String,
-        /// Its opponent, which takes every other side
-        pub b: String,
-        /// The number of games, rounded up to whole pairs; with --sprt, the maximum
-        #[arg(long, value_name = "N")]
-        pub games: u64,
-        /// Stop as soon as a sequential test decides whether A is ELO0 or ELO1 stronger
-        #[arg(long, value_name = "ELO0,ELO1", allow_hyphen_values = true)]
-        pub sprt: Option<Numbers>,
-        /// The unit of --sprt's bounds; fastchess's default is normalised [default: logistic]
-        #[arg(long, value_name = "logistic|normalised")]
-        pub sprt_model: Option<String>,
-        /// Do not compute the score adjusted for luck in dominoes
-        #[arg(long)]
-        #[serde(default)]
-        pub plain: bool,
-    }
+/// Play one agent against another, in pairs with the sides swapped
+#[derive(Clone, Debug, Default, clap::Args, serde::Serialize, serde::Deserialize)]
+#[serde(deny_unknown_fields)]
+#[non_exhaustive]
+pub struct MatchSpec {
+    /// The game, such as draughts or dominoes:players=4
+    pub game: String,
+    /// The agent from whose point of view the results are given
+    pub a: String,
+    /// Its opponent, which takes every other side
+    pub b: String,
+    /// The number of games, rounded up to whole pairs; with --sprt, the maximum
+    #[arg(long, value_name = "N")]
+    pub games: u64,
+    /// Stop as soon as a sequential test decides whether A is ELO0 or ELO1 stronger
+    #[arg(long, value_name = "ELO0,ELO1", allow_hyphen_values = true)]
+    pub sprt: Option<Numbers>,
+    /// The unit of --sprt's bounds; fastchess's default is normalised [default: logistic]
+    #[arg(long, value_name = "logistic|normalised")]
+    pub sprt_model: Option<String>,
+    /// Do not compute the score adjusted for luck in dominoes
+    #[arg(long)]
+    #[serde(default)]
+    pub plain: bool,
+    /// A file of FENs, move lists or PDN, or three-move, start or varied [default: varied, unless there is a
+    /// deal or an agent moves at random]
+    #[arg(long, value_name = "FILE|three-move")]
+    pub openings: Option<String>,
+    /// Write the games to a .pdn or .jsonl file, with .gz after it to compress them
+    #[arg(long, value_name = "FILE")]
+    pub record: Option<PathBuf>,
+    /// End a game as soon as it reaches the endgame tables in this folder
+    #[arg(long, value_name = "DIR")]
+    pub adjudicate: Option<PathBuf>,
+    /// Keep the games and a report with plots in this folder; the same command resumes from them
+    #[arg(long, value_name = "DIR")]
+    pub out: Option<PathBuf>,
+    /// The seed of the deals, the openings and the agents
+    #[arg(long, value_name = "N", default_value_t = 0)]
+    #[serde(default)]
+    pub seed: u64,
+    /// Vouch that an agent which does not repeat its moves is the one that played the games in --out
+    #[arg(long)]
+    #[serde(default)]
+    pub resume: bool,
 }
 
 impl Job for MatchSpec {
@@ -60,12 +86,21 @@ impl GameJob for MatchSpec {
         if self.record.is_some() {
             check_names(&players).map_err(|error| error.about("b"))?;
         }
-        let mut shared = self.shared();
-        shared.conditions.sprt = sequential_test(self.sprt.as_ref(), self.sprt_model.as_deref())?;
-        shared.conditions.adjust = !self.plain;
-        let (mut contest, files) = shared.check(game, &players, context)?;
-        Ok(Prepared::new(files, move |context| {
-            let result = contest.play(context, |game, conditions, extras| {
+        let sprt = sequential_test(self.sprt.as_ref(), self.sprt_model.as_deref())?;
+        let shared = Shared {
+            games: self.games,
+            seed: self.seed,
+            openings: self.openings.as_deref(),
+            record: self.record.as_deref(),
+            adjudicate: self.adjudicate.as_deref(),
+            out: self.out.as_deref(),
+            resume: self.resume,
+        };
+        let mut contest = shared.check(game, &players, context)?;
+        contest.conditions.sprt = sprt;
+        contest.conditions.adjust = !self.plain;
+        Ok(Prepared::reading(contest.sources.clone(), move |context| {
+            let result = contest.play(context, |game, conditions, extras, context| {
                 play_match(game, players.each_ref(), conditions, extras, context)
             })?;
             let section = result.section().table(result.times());

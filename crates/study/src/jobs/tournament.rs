@@ -1,11 +1,13 @@
 //! A tournament.
 
+use std::path::PathBuf;
+
 use parlour_agents::{Roster, player};
 use parlour_core::{Player, Result};
 use parlour_eval::{Anchor, Format, TournamentResult, check_names, play_tournament};
 use parlour_jobs::Context;
 
-use super::contest::{contest_spec, entrants, write_report};
+use super::contest::{Shared, entrants, write_report};
 use crate::game_job::GameJob;
 use crate::prepared::Prepared;
 use crate::{Job, Output, Present, Registry, Saved};
@@ -13,25 +15,49 @@ use crate::{Job, Output, Present, Registry, Saved};
 /// So many columns of scores fit a terminal.
 const WIDEST_CROSS_TABLE: usize = 16;
 
-contest_spec! {
-    /// Play several agents against each other, and rate them
-    pub struct TournamentSpec {
-        /// The agents. With more of them and the same --out, only the new pairings are played.
-        /// checkpoints:path=DIR,most=8,sims=N enters a training run's checkpoints as nets
-        #[arg(required = true, value_name = "AGENT")]
-        pub agents: Vec<String>,
-        /// The number of games between every two agents, rounded up to whole pairs
-        #[arg(long, value_name = "N")]
-        pub games: u64,
-        /// Play only the first agent, or group of checkpoints, against each of the rest
-        #[arg(long)]
-        #[serde(default)]
-        pub gauntlet: bool,
-        /// Fix this agent's rating at ELO, or at 0; give it once for each such agent [default: the mean rating is 0]
-        #[arg(long, value_name = "NAME[=ELO]")]
-        #[serde(default, with = "one_or_several")]
-        pub anchor: Vec<String>,
-    }
+/// Play several agents against each other, and rate them
+#[derive(Clone, Debug, Default, clap::Args, serde::Serialize, serde::Deserialize)]
+#[serde(deny_unknown_fields)]
+#[non_exhaustive]
+pub struct TournamentSpec {
+    /// The game, such as draughts or dominoes:players=4
+    pub game: String,
+    /// The agents. With more of them and the same --out, only the new pairings are played.
+    /// checkpoints:path=DIR,most=8,sims=N enters a training run's checkpoints as nets
+    #[arg(required = true, value_name = "AGENT")]
+    pub agents: Vec<String>,
+    /// The number of games between every two agents, rounded up to whole pairs
+    #[arg(long, value_name = "N")]
+    pub games: u64,
+    /// Play only the first agent, or group of checkpoints, against each of the rest
+    #[arg(long)]
+    #[serde(default)]
+    pub gauntlet: bool,
+    /// Fix this agent's rating at ELO, or at 0; give it once for each such agent [default: the mean rating is 0]
+    #[arg(long, value_name = "NAME[=ELO]")]
+    #[serde(default, with = "one_or_several")]
+    pub anchor: Vec<String>,
+    /// A file of FENs, move lists or PDN, or three-move, start or varied [default: varied, unless there is a
+    /// deal or an agent moves at random]
+    #[arg(long, value_name = "FILE|three-move")]
+    pub openings: Option<String>,
+    /// Write the games to a .pdn or .jsonl file, with .gz after it to compress them
+    #[arg(long, value_name = "FILE")]
+    pub record: Option<PathBuf>,
+    /// End a game as soon as it reaches the endgame tables in this folder
+    #[arg(long, value_name = "DIR")]
+    pub adjudicate: Option<PathBuf>,
+    /// Keep the games and a report with plots in this folder; the same command resumes from them
+    #[arg(long, value_name = "DIR")]
+    pub out: Option<PathBuf>,
+    /// The seed of the deals, the openings and the agents
+    #[arg(long, value_name = "N", default_value_t = 0)]
+    #[serde(default)]
+    pub seed: u64,
+    /// Vouch that an agent which does not repeat its moves is the one that played the games in --out
+    #[arg(long)]
+    #[serde(default)]
+    pub resume: bool,
 }
 
 impl Job for TournamentSpec {
@@ -48,11 +74,20 @@ impl GameJob for TournamentSpec {
 
     fn prepare_for<G: Roster>(&self, game: &G, context: &Context) -> Result<Self::Part> {
         let (format, players) = self.field(game, context).map_err(|error| error.about("agents"))?;
-        let (mut contest, files) = self.shared().check(game, &players, context)?;
+        let shared = Shared {
+            games: self.games,
+            seed: self.seed,
+            openings: self.openings.as_deref(),
+            record: self.record.as_deref(),
+            adjudicate: self.adjudicate.as_deref(),
+            out: self.out.as_deref(),
+            resume: self.resume,
+        };
+        let contest = shared.check(game, &players, context)?;
         let names: Vec<_> = players.iter().map(Player::name).collect();
         let anchors = Anchor::find_all(&self.anchor, &names)?;
-        Ok(Prepared::new(files, move |context| {
-            let result = contest.play(context, |game, conditions, extras| {
+        Ok(Prepared::reading(contest.sources.clone(), move |context| {
+            let result = contest.play(context, |game, conditions, extras, context| {
                 play_tournament(game, &players, format, conditions, extras, context)
             })?;
             let result = if anchors.is_empty() { result } else { result.anchored(anchors, context)? };
