@@ -13,7 +13,7 @@ use parlour_core::{
     Answers, Batch, Encode, Encoding, Error, Game, Inputs, Outcome, Result, Seat, check_rules,
 };
 use parlour_jobs::Context;
-use parlour_study::{ExperimentSpec, Job, Present, Registry};
+use parlour_study::{AnnotateSpec, ExperimentSpec, Job, MatchSpec, Present, RateSpec, Registry, ReplaySpec};
 
 impl parlour::Roster for ConnectFour {}
 
@@ -57,6 +57,39 @@ fn a_third_game_gets_every_generic_job_from_an_experiment_file() {
         "{runs}"
     );
     assert!(fs::read_to_string(result.report.unwrap()).unwrap().contains("Means over 2 seeds"));
+}
+
+#[test]
+fn the_records_of_a_third_game_are_replayed_rated_and_annotated() {
+    let folder = tempfile::tempdir().unwrap();
+    let [file, marked] = ["games.jsonl", "marked.jsonl"].map(|name| folder.path().join(name));
+    let (games, context) = (Registry::default().with(ConnectFour), Context::default());
+    let mut contest = MatchSpec::default();
+    contest.game = "connect-four".into();
+    contest.a = "mcts:sims=100".into();
+    contest.b = "random".into();
+    contest.games = 6;
+    contest.record = Some(file.clone());
+    contest.run(&games, &context).unwrap();
+
+    let mut rate = RateSpec::default();
+    rate.files = vec![file.clone()];
+    assert_eq!(rate.run(&games, &context).unwrap().output().json["ratings"][0]["agent"], "mcts:sims=100");
+
+    let mut annotate = AnnotateSpec::default();
+    annotate.file = file.clone();
+    annotate.agent = Some("mcts:sims=200".into());
+    annotate.to = Some(marked.clone());
+    annotate.run(&games, &context).unwrap();
+    assert!(fs::read_to_string(&marked).unwrap().contains("Better is"));
+
+    let mut replay = ReplaySpec::default();
+    replay.file = marked.clone();
+    assert_eq!(replay.run(&games, &context).unwrap().legal, 6);
+    assert_eq!(replay.run(&Registry::default(), &context).unwrap().legal, 0);
+    fs::write(&marked, fs::read_to_string(&file).unwrap().replacen("\"moves\":[", "\"moves\":[\"8\",", 1))
+        .unwrap();
+    assert!(replay.run(&games, &context).unwrap().errors[0].message.contains("`8` is not legal"));
 }
 
 /// Connect Four with one promise broken.

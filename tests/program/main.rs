@@ -1,6 +1,7 @@
 //! The tests that run the built program. They are one program, because each takes long to link.
 
 mod agents;
+mod annotate;
 mod common;
 mod compatibility;
 mod draw_and_points;

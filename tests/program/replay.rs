@@ -179,37 +179,6 @@ fn the_losing_move_of_a_trap_is_marked_and_the_winning_sacrifice_is_not() {
 }
 
 #[test]
-fn an_annotated_file_is_strict_pdn_and_keeps_its_comments() {
-    let folder = tempfile::tempdir().unwrap();
-    let [source, marked] = ["source.pdn", "marked.pdn"].map(|name| folder.path().join(name));
-    fs::write(&source, "[FEN \"B:W19,26,32:B10,11,1\"] 1. 11-15 {mine} 19-16 * 1. 11-15 24-20 2. 15-19 {careless} 23x16 3. 12x19 22-18 4. 19-23 26x19 *").unwrap();
-    assert!(mistakes(path(&source), "2", &["--to", path(&marked)]).contains(&(7, "19-23".into())));
-    let written = fs::read_to_string(&marked).unwrap();
-    assert!(
-        written.contains("{careless}") && written.contains("19-23?") && written.contains("Better is"),
-        "{written}"
-    );
-    assert_eq!(json(&["replay", path(&marked), "--strict"])["plies"], 8);
-    assert!(refusal(&["annotate", path(&source), "--game", "3"], 2).contains("no game 3"));
-    assert!(refusal(&["annotate", path(&source), "--agent", "random"], 2).contains("no values"));
-}
-
-#[test]
-fn a_move_of_dominoes_is_judged_by_what_its_seat_knew() {
-    let folder = tempfile::tempdir().unwrap();
-    let file = folder.path().join("games.jsonl");
-    let games = ["6-1,3-2,4-2", "6-1,5-0,4-3"].map(|other| {
-        format!(r#"{{"version":1,"game":"dominoes:hand=3","start":"6-6,6-5,0-0/{other}","moves":["0-0"]}}"#)
-    });
-    let [first, second] = games.map(|game| {
-        fs::write(&file, game).unwrap();
-        json(&["annotate", path(&file), "--agent", "net:sims=500"])["games"].take()
-    });
-    assert!(first == second && first[0]["mistakes"][0]["move"] == "0-0", "{first}");
-    assert!(refusal(&["annotate", path(&file), "--agent", "open"], 2).contains("sees every hand"));
-}
-
-#[test]
 fn analyse_asks_the_alpha_beta_search_unless_told_otherwise() {
     let call = ["analyse", "draughts", "--position", "W:W32,28,23,19:B20,11,9,5"];
     let analysis = json(&call);

@@ -63,6 +63,13 @@ impl Sources {
         sources
     }
 
+    /// The same, and all of `others`.
+    #[must_use]
+    pub fn and(mut self, others: Self) -> Self {
+        self.agents.extend(others.agents);
+        self.and_files(others.files).and_local_files(others.local_files)
+    }
+
     /// The same, and some more files.
     #[must_use]
     pub fn and_files(mut self, files: impl IntoIterator<Item = impl Into<PathBuf>>) -> Self {

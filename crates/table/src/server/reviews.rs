@@ -83,7 +83,7 @@ impl Reviews {
                     opponents.judge(record.any_game()?, key.2.as_deref(), &opponents.context)?;
                 let mut spec = AnnotateSpec::default();
                 spec.agent = Some(agent);
-                let rest = spec.review(number as u64, record, &Registry::default(), &context)?;
+                let rest = spec.review(record, &Registry::default(), &context)?;
                 let review = Arc::new(Mutex::new(Review { done: Vec::new(), rest: Ok(Some(rest)) }));
                 self.0.lock().get_or_insert(key, || review).clone()
             }

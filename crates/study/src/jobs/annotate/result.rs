@@ -1,0 +1,75 @@
+//! What `annotate` found.
+
+use parlour_core::text::thousands;
+use parlour_eval::Mistake;
+use parlour_jobs::keys;
+use parlour_records::Problem;
+use parlour_report::{Cell, Qualifications, Section, Table};
+use serde_json::{Value, json};
+
+use crate::{Output, Present};
+
+const PLIES_SHOWN: usize = 8;
+
+/// The mistakes that were found in a file.
+#[derive(Default)]
+#[non_exhaustive]
+pub struct AnnotateResult {
+    /// Each game that was judged, in the order of the file.
+    pub games: Vec<JudgedGame>,
+    /// The games that could not be read, and were left out.
+    pub errors: Vec<Problem>,
+    /// What a reader must know of the agent that judged.
+    pub qualifications: Qualifications,
+}
+
+/// One game's mistakes.
+#[non_exhaustive]
+pub struct JudgedGame {
+    /// Its number in the file, from 1.
+    pub number: u64,
+    /// In the order of the moves.
+    pub mistakes: Vec<Mistake>,
+}
+
+impl AnnotateResult {
+    fn table(&self) -> Table {
+        let headings = ["Game", "Ply", "Seat", "Move", "Loss", "Value after", "Better"];
+        let mut table = Table::new("Values run from -1, the worst, to +1, the best", headings);
+        for game in &self.games {
+            for mistake in &game.mistakes {
+                let line = &mistake.line[..mistake.line.len().min(PLIES_SHOWN)];
+                table.row([
+                    Cell::count(game.number),
+                    Cell::count(mistake.ply as u64),
+                    Cell::count(mistake.seat as u64),
+                    format!("{}{}", mistake.played, mistake.mark()).into(),
+                    Cell::number(f64::from(mistake.loss), 2),
+                    Cell::number(f64::from(mistake.value), 2),
+                    line.join(" ").into(),
+                ]);
+            }
+        }
+        table
+    }
+}
+
+impl Present for AnnotateResult {
+    fn output(&self) -> Output {
+        let marked = self.games.iter().filter(|game| !game.mistakes.is_empty()).count() as u64;
+        let found = format!("{} of {}", thousands(marked), thousands(self.games.len() as u64));
+        let mut section =
+            Section::new("Mistakes").figure("Games with a mistake", self.qualifications.after(&found));
+        if marked > 0 {
+            section = section.table(self.table());
+        }
+        for problem in &self.errors {
+            section = section.paragraph(format!("Left out: {problem}"));
+        }
+        let game_json = |game: &JudgedGame| json!({ "game": game.number, "mistakes": game.mistakes.iter().map(keys::of).collect::<Value>() });
+        let games: Value = self.games.iter().map(game_json).collect();
+        let mut json = keys::of(&json!({ "games": games, "errors": self.errors }));
+        self.qualifications.insert_into(&mut json);
+        Output { failed: !self.errors.is_empty(), ..Output::of(json.into(), vec![section]) }
+    }
+}
