@@ -1,6 +1,6 @@
 //! Drives the built program as a user does.
 
-use std::path::{Path, PathBuf};
+use std::path::Path;
 use std::process::{Command, Output};
 
 use serde_json::Value;
@@ -43,11 +43,14 @@ pub fn path(path: &Path) -> &str {
     path.to_str().unwrap()
 }
 
-/// A file of the shared material beside the checkout, or `None` with a word that the test is skipped.
-pub fn shared(name: &str) -> Option<PathBuf> {
-    let path = Path::new(env!("CARGO_MANIFEST_DIR")).join("../shared").join(name);
-    if !path.exists() {
-        eprintln!("skipped: ../shared/{name} is not there");
-    }
-    path.exists().then_some(path)
+/// The result of a call that finds a faulty game.
+pub fn failing(args: &[&str]) -> Value {
+    let output = run(&[args, &["--json"]].concat());
+    assert_eq!(output.status.code(), Some(1), "{args:?}");
+    serde_json::from_slice(&output.stdout).unwrap()
+}
+
+/// The games, legal games and plies of a result of `replay`.
+pub fn counts(result: &Value) -> [u64; 3] {
+    ["games", "legal", "plies"].map(|key| result[key].as_u64().unwrap())
 }

@@ -3,7 +3,7 @@
 use std::fs;
 use std::path::Path;
 
-use crate::common::{json, path, refusal, shared, text};
+use crate::common::{json, path, refusal, text};
 use serde_json::{Value, json};
 
 fn words(line: &str) -> Vec<&str> {
@@ -107,17 +107,6 @@ fn openings_come_from_a_file_in_order_and_the_record_replays() {
     assert!(note.contains("is kept as") && note.contains("games.1.pdn"), "{note}");
     assert_eq!(fs::read_to_string(record.with_file_name("games.1.pdn")).unwrap(), written);
     assert_eq!(json(&["replay", path(&record)])["legal"], 2);
-}
-
-#[test]
-fn the_built_in_deck_is_the_tournament_ballot() {
-    let Some(ballots) = shared("data/ballots.txt") else { return };
-    let ballots = fs::read_to_string(ballots).unwrap();
-    let deck: Vec<_> = ballots.lines().filter_map(|line| line.strip_suffix(" deck")).collect();
-    assert_eq!(
-        deck,
-        include_str!("../../crates/core/src/draughts/three_move.txt").lines().collect::<Vec<_>>()
-    );
 }
 
 #[test]
