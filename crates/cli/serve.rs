@@ -16,7 +16,7 @@ pub(crate) struct Args {
     /// The port on 127.0.0.1; 0 takes any free one
     #[arg(long, value_name = "N", default_value_t = 8642)]
     port: u16,
-    /// The folder whose training runs are shown, and in which games are saved
+    /// The folder whose training runs are shown, and in which games are kept and saved
     #[arg(long, value_name = "DIR", default_value = ".")]
     dir: PathBuf,
     /// An agent to offer besides the levels and the runs. Repeat it for more

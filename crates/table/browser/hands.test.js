@@ -1,21 +1,18 @@
-// Real hands: double clicks, fingers, the keyboard, and a phone's small screen.
+// Real hands: fingers, the keyboard, and a phone's small screen.
 
 import assert from "node:assert/strict";
-import { readdirSync } from "node:fs";
-import { join } from "node:path";
-import { setTimeout as sleep } from "node:timers/promises";
 import {
-  APART_MS,
   analyse,
   assertFits,
-  centre,
   change,
   click,
+  FINGER,
   history,
   named,
+  PEOPLE,
   PHONE,
   press,
-  settle,
+  SIDEWAYS,
   setUp,
   square,
   suite,
@@ -23,14 +20,12 @@ import {
   type,
 } from "./harness.js";
 
-/** @import { Locator, Page } from "playwright-core" */
+/** @import { Page } from "playwright-core" */
 
-const { parlour, onPage } = await suite();
-const PEOPLE = [{ name: "Ann" }, { name: "Bob" }];
+const { onPage } = await suite();
 const DEAL = { game: "dominoes:hand=5", start: "6-6,6-4,5-4,3-3,2-0/6-5,6-2,4-3,4-1,0-0", players: PEOPLE };
 const HOUSEHOLD = { game: "draughts:rules=household", players: PEOPLE };
 const TOUCH = { viewport: PHONE, hasTouch: true };
-let saves = 0;
 
 /** @param {Page} page */
 const curtain = (page) => page.getByRole("button", { name: "Show the hand of" });
@@ -40,81 +35,36 @@ const look = (page) => change(page, () => click(curtain(page)));
 const focused = (page) =>
   page.evaluate(() => document.activeElement?.ariaLabel ?? document.activeElement?.textContent);
 
-/**
- * Clicks twice at one place, and returns the game as it then stands. The page is told that the clicks are `ms`
- * apart, however busy the machine is.
- * @param {Locator} control @param {number} ms @param {"mouse" | "touch"} by
- */
-async function twice(control, ms, by = "mouse") {
-  const page = control.page();
-  await sleep(APART_MS);
-  const { x, y } = await centre(control);
-  const once = () => (by === "mouse" ? page.mouse.click(x, y) : page.touchscreen.tap(x, y));
-  await page.evaluate((gap) => {
-    addEventListener(
-      "pointerup",
-      ({ timeStamp }) => {
-        const stamp = Object.getOwnPropertyDescriptor(Event.prototype, "timeStamp") ?? {};
-        Object.defineProperty(Event.prototype, "timeStamp", {
-          get() {
-            return this.type === "pointerdown" ? timeStamp + gap : stamp.get?.call(this);
-          },
-        });
-        const undo = () => Object.defineProperty(Event.prototype, "timeStamp", stamp);
-        addEventListener("pointerup", undo, { once: true, capture: true });
-      },
-      { once: true },
-    );
-  }, ms);
-  await once();
-  await sleep(ms);
-  await once();
-  await sleep(150);
-  return (await settle(page)).snapshot;
-}
-
-for (const [ms, by] of /** @type {const} */ ([
-  [100, "mouse"],
-  [300, "mouse"],
-  [200, "touch"],
-])) {
+for (const [held, viewport] of Object.entries({
+  upright: PHONE,
+  sideways: SIDEWAYS,
+  "sideways and wide": { width: 844, height: 390 },
+})) {
   onPage(
-    `a second press of the ${by} after ${ms} ms never acts on what the first brought`,
-    by === "touch" ? TOUCH : {},
+    `under the laws the board stays still on a phone held ${held}`,
+    { viewport, ...FINGER },
     async (page) => {
-      await setUp(page, { ...DEAL, laws: true });
-      assert.equal(history(await twice(curtain(page), ms, by)), "");
-      const warned = await twice(named(page, "Hint"), ms, by);
-      assert.deepEqual([warned.warned, warned.result], [true, null]);
-      const laid = await twice(tile(page, "5-4"), ms, by);
-      assert.deepEqual([history(laid), laid.curtain], ["5-4", true]);
-      await twice(named(page, "Save"), ms, by);
-      const saved = (await page.innerText("#saved-as")).match(/dominoes-(\d+)/)?.[1];
-      assert.deepEqual(
-        [saved, readdirSync(join(parlour.folder, "saved-games")).length],
-        [String(++saves), saves],
-      );
-
-      await setUp(page, { ...HOUSEHOLD, start: "B:W14,23,32:B9,1" });
-      for (const number of [9, 18]) await click(square(page, number));
-      assert.equal(history(await twice(named(page, "Stop here"), ms, by)), "9x18");
-      await change(page, () => press(page, "Undo"));
-      await click(square(page, 9));
-      // The second press would huff the man that the first has put down.
-      assert.equal(history(await twice(square(page, 13), ms, by)), "9-13");
+      await setUp(page, { ...HOUSEHOLD, laws: true, start: "B:W21-32:B1-12" });
+      const board = page.locator("#stage .board");
+      const place = await board.boundingBox();
+      assert.ok(place && place.y >= 0 && place.y + place.height <= viewport.height);
+      for (const number of [11, 15, 22, 18, 9, 13]) {
+        await change(page, () =>
+          FINGER.hasTouch ? square(page, number).tap() : click(square(page, number)),
+        );
+        assert.deepEqual(await board.boundingBox(), place, `after ${number}`);
+      }
+      for (const shown of [page.getByText("Ann neglected a capture"), named(page, "Huff 15")]) {
+        const box = await shown.boundingBox();
+        assert.ok(box && box.y >= 0 && box.y + box.height <= viewport.height);
+      }
+      const size = await square(page, 32)
+        .locator("small")
+        .evaluate((number) => getComputedStyle(number).fontSize);
+      assert.ok(Number.parseFloat(size) >= 11, size);
     },
   );
 }
-
-onPage("a second Enter is ignored, unless a click comes between", {}, async (page) => {
-  // Events that are made together have the same time, however busy the machine is.
-  const acted = await page.evaluate(() => {
-    const enter = () => new KeyboardEvent("keydown", { key: "Enter", cancelable: true });
-    const events = [enter(), enter(), new PointerEvent("pointerdown"), enter()];
-    return events.map((event) => document.body.dispatchEvent(event));
-  });
-  assert.deepEqual(acted, [true, false, true, true]);
-});
 
 onPage("a finger plays both games, and sees each ruling with the board", TOUCH, async (page) => {
   const inView = async (/** @type {string} */ text, /** @type {string} */ board) => {
@@ -134,7 +84,6 @@ onPage("a finger plays both games, and sees each ruling with the board", TOUCH, 
   await change(page, () => curtain(page).tap());
   await change(page, () => named(page, "Hint").tap());
   await inView("To ask again loses", "#stage .cloth");
-  await sleep(APART_MS);
   assert.equal(history(await change(page, () => tile(page, "6-6").tap())), "6-6");
 });
 
@@ -159,7 +108,6 @@ onPage("a dragged tile lies where it was put, and the challenger is named", {}, 
   const players = [...PEOPLE, { name: "Cy" }];
   await setUp(page, { game: "dominoes:players=3,hand=2", start, players, laws: true, moves: ["6-5"] });
   await look(page);
-  await sleep(APART_MS);
   const { board } = await change(page, () =>
     tile(page, "6-4").dragTo(page.locator("#stage [data-end=right]")),
   );
@@ -173,15 +121,13 @@ onPage("a dragged tile lies where it was put, and the challenger is named", {}, 
 });
 
 onPage("the keyboard's focus goes where play continues", {}, async (page) => {
-  const enter = async () => {
-    await sleep(300);
-    await page.keyboard.press("Enter");
-  };
+  const enter = () => page.keyboard.press("Enter");
+  const tabAndEnter = () => page.keyboard.press("Tab").then(enter);
   await setUp(page, { ...HOUSEHOLD, start: "B:W14:B9", moves: ["9-13"] });
   await named(page, "Huff 13").focus();
   await change(page, enter);
-  assert.equal(await focused(page), "Next game");
-  await change(page, enter);
+  assert.equal(await focused(page), "Between games");
+  await change(page, tabAndEnter);
   assert.match((await focused(page)) ?? "", /^\d+, /);
   await press(page, "New game");
   await change(page, () => named(page, "Sit down").press("Enter"));
@@ -189,10 +135,13 @@ onPage("the keyboard's focus goes where play continues", {}, async (page) => {
 
   const held = () => page.evaluate(() => document.activeElement?.getAttribute("data-tile"));
   await setUp(page, { ...DEAL, laws: true, moves: ["6-6"] });
-  await change(page, enter);
+  await change(page, tabAndEnter);
+  assert.equal(await focused(page), "Your hand");
+  await page.keyboard.press("ArrowRight");
   assert.equal(await held(), "6-5");
   await tile(page, "4-1").focus();
   await enter();
+  await page.keyboard.press("Tab");
   assert.equal(await focused(page), "Against the 6");
   await page.keyboard.press("Escape");
   assert.equal(await held(), "4-1");
@@ -213,7 +162,8 @@ onPage("long names fit, and odd input gets a clear message", { viewport: PHONE }
   await page.fill("#typed", "   ");
   await page.keyboard.press("Enter");
   assert.match(await page.innerText("#refusal"), /Type a move first/);
-  await change(page, () => press(page, "Resign"));
+  await press(page, "Resign");
+  await change(page, () => press(page, "Give up"));
   await page.locator("#seeds input").last().fill("-5");
   await press(page, "Next game");
   assert.match(await page.innerText("#refusal"), /must be a whole number from 0/);

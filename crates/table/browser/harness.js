@@ -9,22 +9,23 @@ import { tmpdir } from "node:os";
 import { delimiter, join, resolve } from "node:path";
 import { createInterface } from "node:readline";
 import { after, test } from "node:test";
-import { setTimeout as sleep } from "node:timers/promises";
 import { promisify } from "node:util";
 import { chromium, firefox } from "playwright-core";
 
 /** @import { BrowserContextOptions, Locator, Page } from "playwright-core" */
 /** @import { Snapshot } from "../page/types.js" */
 
-export const DESKTOP = { width: 1200, height: 780 };
+export const DESKTOP = { width: 1280, height: 800 };
 export const PHONE = { width: 390, height: 664 };
+export const SIDEWAYS = { width: 740, height: 360 };
+export const PEOPLE = [{ name: "Ann" }, { name: "Bob" }];
 const PROGRAM = resolve(process.env.PARLOUR ?? "../../target/release/parlour");
 const OFFLINE = ["--disable-gpu", "--disable-quic", "--disable-background-networking", "--disable-sync"];
 
 const FIREFOX = process.env.BROWSER === "firefox";
 
-/** Longer than the page takes two presses at one place for a double click. */
-export const APART_MS = 450;
+/** Over BiDi, Playwright cannot tap, so Firefox gets the mouse. */
+export const FINGER = { hasTouch: !FIREFOX };
 
 /** @param {string} variable @param {string[]} names */
 function findProgram(variable, names) {
@@ -68,21 +69,15 @@ export async function start() {
     folder,
     /** Runs another command of the program in the server's folder. @param {string} command */
     run: (command) => promisify(execFile)(PROGRAM, command.split(" "), { cwd: folder }),
-    /** A new tab, the errors that it reports, and the questions that it asks. @param {BrowserContextOptions} options */
-    async open(options) {
+    /**
+     * A new tab at a new game, and the errors that it reports. One that `returns` goes where the page takes it.
+     * @param {BrowserContextOptions & {returns?: boolean}} options
+     */
+    async open({ returns, ...options }) {
       const page = await browser.newPage({ reducedMotion: "reduce", viewport: DESKTOP, ...options });
-      const tab = {
-        page,
-        errors: /** @type {string[]} */ ([]),
-        questions: /** @type {string[]} */ ([]),
-        agrees: true,
-      };
+      const tab = { page, errors: /** @type {string[]} */ ([]) };
       page.on("console", (message) => message.type() === "error" && tab.errors.push(message.text()));
       page.on("pageerror", (error) => tab.errors.push(error.message));
-      page.on("dialog", (dialog) => {
-        tab.questions.push(dialog.message());
-        return tab.agrees ? dialog.accept() : dialog.dismiss();
-      });
       if (process.env.LIVE_PAGE) {
         const file = (/** @type {string} */ address) =>
           join("page", new URL(address).pathname.slice(1) || "index.html");
@@ -91,13 +86,19 @@ export async function start() {
           (route) => route.fulfill({ path: file(route.request().url()) }),
         );
       }
+      if (!returns) {
+        const body = JSON.stringify({ game: "draughts", players: [{}, { agent: "strong" }] });
+        await fetch(`${url}api/tables`, { method: "POST", body });
+      }
       await page.goto(url);
       await settle(page);
       return tab;
     },
-    async restart() {
-      server.kill();
+    /** @param {() => Promise<unknown>} [meanwhile] What happens while no server runs. */
+    async restart(meanwhile) {
+      server.kill("SIGKILL");
       await once(server, "exit");
+      await meanwhile?.();
       ({ server } = await serve(folder, port));
     },
     async stop() {
@@ -151,22 +152,19 @@ export async function centre(control) {
   });
 }
 
-let lastClick = { x: 0, y: 0, time: 0 };
-
-/** A single click, which waits where it would otherwise be half of a double one. @param {Locator} control */
+/** A deliberate click, for which the mouse comes from elsewhere. @param {Locator} control */
 export async function click(control) {
   const { x, y } = await centre(control);
-  if (Math.hypot(x - lastClick.x, y - lastClick.y) < 30)
-    await sleep(Math.max(0, lastClick.time + APART_MS - Date.now()));
+  await control.page().mouse.move(0, 0);
   await control.page().mouse.click(x, y);
-  lastClick = { x, y, time: Date.now() };
 }
 
-/** Waits until the page shows a table, later than `after`, at which no agent is to move. @param {Page} page */
+/** Waits until the page shows a table, later than `after`, at which nothing is being worked out. @param {Page} page */
 export async function settle(page, after = "") {
   const waiting = await page.waitForFunction((earlier) => {
     const version = document.getElementById("play")?.dataset.version;
-    return version !== earlier && !document.getElementById("status")?.textContent?.endsWith("…") && version;
+    const isThinking = document.getElementById("status")?.textContent?.endsWith("…");
+    return version !== earlier && !isThinking && !document.getElementById("hint")?.ariaBusy && version;
   }, after);
   const version = String(await waiting.jsonValue());
   /** @type {Snapshot} */

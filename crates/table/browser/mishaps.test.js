@@ -1,6 +1,8 @@
-// Nothing is lost to a failed request, a restarted server, a reload or a hasty new game.
+// Nothing is lost to a failed request, a restarted server, a closed tab or a hasty new game.
 
 import assert from "node:assert/strict";
+import { readdirSync } from "node:fs";
+import { join } from "node:path";
 import {
   analyse,
   change,
@@ -8,10 +10,13 @@ import {
   history,
   move,
   newGame,
+  PEOPLE,
   press,
   settle,
+  setUp,
   square,
   suite,
+  tile,
   type,
 } from "./harness.js";
 
@@ -59,21 +64,71 @@ for (const lost of /** @type {const} */ (["request", "answer"])) {
   );
 }
 
-onPage("after a restart draughts is restored, and dominoes points to the saved games", {}, async (page) => {
-  await newGame(page, "Draughts", { "who-1": "" });
-  await type(page, "11-15");
-  await parlour.restart();
-  assert.equal(history(await change(page, () => square(page, 22).dragTo(square(page, 18)))), "11-15");
-  assert.equal(await square(page, 22).getAttribute("aria-label"), "22, white man");
-  await page.locator("#loss", { hasText: "restored" }).waitFor();
+/** @param {import("playwright-core").Page} page */
+async function resignAndGoOn(page) {
+  await press(page, "Resign");
+  await change(page, () => press(page, "Give up"));
+  return change(page, () => press(page, "Next game"));
+}
 
-  const led = await move(page, await newGame(page, "Dominoes", { "who-1": "easy" }), 0);
+onPage("a move, Save or Download is done once when it is the first act after a restart", {}, async (page) => {
+  await newGame(page, "Draughts", { "who-1": "" });
+  await resignAndGoOn(page);
+  await parlour.restart();
+  const moved = await change(page, () => square(page, 11).dragTo(square(page, 15)));
+  assert.deepEqual([moved.number, moved.players[1]?.score, history(moved)], [2, 1, "11-15"]);
+
+  await parlour.restart(async () => {
+    await press(page, "Save");
+    await page.getByText("The server does not answer").waitFor();
+  });
+  await page.getByText("Saved as draughts-1").waitFor();
+  assert.deepEqual(readdirSync(join(parlour.folder, "saved-games")), ["draughts-1.jsonl"]);
+
+  await parlour.restart();
+  // Playwright does not hear of a download in Firefox, so the file is taken as the page offers it.
+  const offered = page.evaluate(
+    () =>
+      new Promise((resolve) => {
+        const link = URL.createObjectURL;
+        URL.createObjectURL = (file) => {
+          if (file instanceof Blob) resolve(file.text());
+          return link(file);
+        };
+      }),
+  );
+  await press(page, "Download");
+  assert.match(String(await offered), /1\. 11-15/);
+  assert.deepEqual(await page.locator(".problem:visible").allTextContents(), []);
+});
+
+onPage("a resumed series of dominoes outlasts a restart, a reload and its tab", {}, async (page) => {
+  await newGame(page, "Dominoes", { draw: "yes", score: "points", "who-1": "easy" });
+  await resignAndGoOn(page);
   await press(page, "Save");
   await page.getByText("Saved as").waitFor();
+  await press(page, "New game");
+  await page.getByText("Resume a game").click();
+  const resumed = await change(page, () => click(page.locator("#saved button").first()));
+  await parlour.restart();
+  const played = await move(page, resumed, 0);
+  assert.ok(played.number === 2 && played.moves.length > resumed.moves.length);
   await parlour.restart();
   await page.reload();
-  await press(page, "Saved games");
-  assert.deepEqual((await change(page, () => click(page.locator("#saved button")))).board, led.board);
+  assert.deepEqual((await settle(page)).snapshot, played);
+
+  await page.goto("about:blank");
+  await parlour.restart();
+  const { page: other } = await parlour.open({ returns: true });
+  assert.deepEqual((await settle(other)).snapshot, played);
+  await other.close();
+});
+
+onPage("a hand that was taken up can be played after a restart", {}, async (page) => {
+  await setUp(page, { game: "dominoes:hand=2", start: "6-6,5-4/6-5,2-1", players: PEOPLE });
+  await change(page, () => press(page, "Show the hand of Ann"));
+  await parlour.restart();
+  assert.equal(history(await change(page, () => click(tile(page, "6-6")))), "6-6");
 });
 
 onPage("an analysis outlasts a reload and a restart, with the reader's warnings", {}, async (page) => {
@@ -89,19 +144,12 @@ onPage("an analysis outlasts a reload and a restart, with the reader's warnings"
   await page.locator("#study-moves", { hasText: "9-13" }).waitFor();
 });
 
-onPage("an unsaved game is left only after a question", {}, async (page, tab) => {
-  await newGame(page, "Draughts", { "who-1": "" });
-  assert.deepEqual(tab.questions, []);
+onPage("a game that is left for a new one can be taken up again", {}, async (page) => {
+  await setUp(page, { game: "draughts", players: [{ name: "Cy" }, { name: "Di" }] });
   await type(page, "11-15");
-  tab.agrees = false;
+  await newGame(page, "Dominoes", {});
   await press(page, "New game");
-  await press(page, "Sit down");
-  await press(page, "Cancel");
-  await analyse(page, "B:W27:B14");
-  await press(page, "Play on");
-  await page.click("#to-play");
-  assert.deepEqual([tab.questions.length, history((await settle(page)).snapshot)], [2, "11-15"]);
-  await press(page, "Save");
-  await page.getByText("Saved as").waitFor();
-  assert.deepEqual([history(await newGame(page, "Draughts", {})), tab.questions.length], ["", 2]);
+  await page.getByText("Resume a game").click();
+  const resumed = await change(page, () => click(page.locator("#kept button", { hasText: "Cy 0 – Di 0" })));
+  assert.equal(history(resumed), "11-15");
 });

@@ -2,20 +2,20 @@
 
 import assert from "node:assert/strict";
 import { test } from "node:test";
-import { setTimeout as sleep } from "node:timers/promises";
 import { layArm } from "../page/tiles.js";
 import {
-  APART_MS,
   analyse,
   change,
   click,
   history,
   move,
   newGame,
+  PEOPLE,
   PHONE,
   playOn,
   press,
   settle,
+  setUp,
   square,
   suite,
   tile,
@@ -105,14 +105,13 @@ onPage("an agent's capture is shown leap by leap", { reducedMotion: "no-preferen
 onPage("under the laws a touched piece must move, and nothing is drawn over the board", {}, async (page) => {
   await newGame(page, "Draughts", { "who-1": "" }, true);
   await press(page, "I adjust");
-  await square(page, 12).click();
+  await click(square(page, 12));
   await page.getByText("adjusted the piece on 12").waitFor();
   await change(page, () => square(page, 9).click());
   await square(page, 11).click();
   await page.getByText("Law V, touch and move: the piece on 9").waitFor();
   assert.equal(await page.locator("#stage :is(.target, .last, .hint)").count(), 0);
   const crossed = await change(page, async () => {
-    await sleep(APART_MS);
     await square(page, 9).hover();
     await page.mouse.down();
     await square(page, 13).hover();
@@ -133,7 +132,7 @@ onPage(
     await press(page, "Save");
     await page.getByText("Saved as dominoes-1").waitFor();
     await press(page, "New game");
-    await page.getByText("Resume a saved game").click();
+    await page.getByText("Resume a game").click();
     const saved = page.locator("#saved button");
     assert.match(
       await saved.innerText(),
@@ -165,6 +164,74 @@ onPage("at a shared screen a hand waits for its owner, and a wrong tile is chall
   await change(page, () => press(page, "Challenge"));
   assert.match((await page.textContent("#notices")) ?? "", /Law 6.*taken back/);
   assert.equal((await move(page, await look(), 0)).moves.length, 2);
+});
+
+onPage("a move made while a hint is worked out shows at once", {}, async (page) => {
+  await newGame(page, "Draughts", { "who-1": "" });
+  // The hint never comes.
+  await page.route("**/think", () => {});
+  await press(page, "Hint");
+  await page.waitForSelector("#hint[aria-busy]");
+  assert.equal(history(await type(page, "11-15")), "11-15");
+  assert.equal(await square(page, 15).getAttribute("aria-label"), "15, black man");
+});
+
+onPage(
+  "a click on a later landing square of a household capture asks whether to leap on",
+  {},
+  async (page) => {
+    const setup = { game: "draughts:rules=household", players: PEOPLE, start: "B:W6,14,23,32:B2,4" };
+    for (const [last, played] of /** @type {const} */ ([
+      [() => press(page, "Stop here"), "2x9x18"],
+      [() => click(square(page, 27)), "2x9x18x27"],
+    ])) {
+      await setUp(page, setup);
+      for (const number of [2, 18]) await click(square(page, number));
+      assert.equal(await page.textContent("#stage .offers"), "Leap on, or Stop here");
+      assert.equal(history(await change(page, last)), played);
+    }
+  },
+);
+
+onPage("giving up for points names its cost first, and the score shows its sum", {}, async (page) => {
+  const start = "6-6,5-5,3-2/0-0,1-1,4-4";
+  const setup = { game: "dominoes:hand=3,score=points", start, players: [{}, { agent: "easy" }], laws: true };
+  for (const [control, yes] of /** @type {const} */ ([
+    ["Resign", "Give up"],
+    ["Hint", "Ask, and lose"],
+  ])) {
+    await setUp(page, setup);
+    if (control === "Hint") await change(page, () => press(page, "Hint"));
+    await press(page, control);
+    assert.match(await page.innerText("#question"), /the pips in your hand: 12 \+ 10 \+ 5 = 27/);
+    await change(page, () => press(page, yes));
+    assert.match(await page.innerText("#status"), /You 12 \+ 10 \+ 5 = 27\. Points scored: 27/);
+    assert.match(await page.locator("#players li").last().innerText(), /0 \+ 27 =\s*27/);
+  }
+});
+
+onPage("Undo is off once the hands are turned up", {}, async (page) => {
+  const setup = { game: "dominoes:hand=2", start: "6-6,5-4/6-5,2-1", players: PEOPLE, moves: ["6-6", "6-5"] };
+  await setUp(page, setup);
+  await change(page, () => press(page, "Show the hand of Ann"));
+  assert.ok(await page.isEnabled("#undo"));
+  await change(page, () => click(tile(page, "5-4")));
+  assert.ok(await page.isDisabled("#undo"));
+});
+
+onPage("the setup names the partners and takes any target", {}, async (page) => {
+  await press(page, "New game");
+  await page.getByLabel("Dominoes", { exact: true }).check();
+  await page.selectOption("#setup [name=players]", "4");
+  await page.selectOption("#setup [name=score]", "points");
+  const labels = await page.locator("#seats label > span").allTextContents();
+  assert.deepEqual([labels[0], labels[3]], ["Player 1, partner of 3", "Player 4, partner of 2"]);
+  await page.fill("[name=target]", "0");
+  await press(page, "Sit down");
+  assert.match(await page.innerText("#setup-problem"), /wins the series must be a whole number from 1/);
+  await page.fill("[name=target]", "61");
+  const { target, players } = await change(page, () => press(page, "Sit down"));
+  assert.deepEqual([target, players.map(({ side }) => side)], [61, [0, 1, 0, 1]]);
 });
 
 onPage("hint and undo work, and a reload comes back to the same table", {}, async (page) => {

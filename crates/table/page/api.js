@@ -33,8 +33,7 @@ export async function ask(path, body, signal) {
     body === undefined ? {} : { method: "POST", body: body instanceof Blob ? body : JSON.stringify(body) };
   const request = Symbol();
   // If only the answer was lost, the server knows the request by its key and does not act twice.
-  const newKey = () => (body && !signal ? { "Idempotency-Key": crypto.randomUUID() } : undefined);
-  let headers = newKey();
+  const headers = body ? { "Idempotency-Key": crypto.randomUUID() } : undefined;
   try {
     for (let wait = 250; ; wait = Math.min(2 * wait, MAX_WAIT_MS)) {
       try {
@@ -42,9 +41,7 @@ export async function ask(path, body, signal) {
       } catch (problem) {
         const status = problem instanceof Refusal ? problem.status : 0;
         if (signal?.aborted || (status && status < 500 && status !== 408)) throw problem;
-        // A busy server has done nothing, and would repeat its refusal to the same key.
-        if (status === 503) headers = newKey();
-        const cause = status ? sentence(problem) : "The server does not answer. Is parlour serve running?";
+        const cause = status ? sentence(problem) : "The server does not answer. Has it been stopped?";
         fill(part("offline"), `${cause} Trying again…`);
         failing.add(request);
       }

@@ -1,11 +1,11 @@
 // Keeps the keyboard's focus where play continues, when the control that had it goes away.
+// What cannot be undone never takes it: the group does, from which Tab leads to the first of its controls.
 
 /** What a person must answer before anything else. */
-const URGENT = ["#stage .offers .primary", "#next"];
+const URGENT = ["#stage .offers:has(.primary)", "#between"];
 /** Otherwise, in order of preference. Only those of the view that is shown can match. */
 const USUAL = [
-  ".hand button:not(.idle)",
-  ".hand button",
+  "#stage .hand:has(button)",
   '#stage .square[tabindex="0"]',
   "#new-game",
   "#forward",

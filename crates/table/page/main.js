@@ -5,7 +5,7 @@ import { find, part } from "./dom.js";
 import { keepFocus } from "./focus.js";
 import { enterOdds, startOdds } from "./odds.js";
 import { openTable, startPlay } from "./play.js";
-import { ignoreDoublePresses } from "./presses.js";
+import { watchPresses } from "./presses.js";
 import { refreshRuns, startRuns } from "./runs.js";
 import { startSetup } from "./setup.js";
 
@@ -28,7 +28,7 @@ const dark = find("dark-squares", HTMLInputElement);
 dark.checked = localStorage.getItem("squares") === "dark";
 dark.addEventListener("change", () => localStorage.setItem("squares", dark.checked ? "dark" : "white"));
 
-ignoreDoublePresses();
+watchPresses();
 keepFocus();
 startSetup();
 

@@ -2,6 +2,7 @@
 
 import { button, classes, fill, follow, html, paced, pause } from "./dom.js";
 import { focusFirst } from "./focus.js";
+import { holdsBack } from "./presses.js";
 import { drawLine, rack, tilePicture, undealt } from "./tiles.js";
 
 /** @import { Action, DominoesBoard, End, Hand, Snapshot } from "./types.js" */
@@ -14,9 +15,10 @@ const DRAW_MS = 300;
 export class DominoesPlay {
   #others = html("div", { class: "racks" });
   #cloth = html("div", { class: "cloth" });
-  #hand = html("div", { class: "hand", role: "group", "aria-label": "Your hand" });
-  #offers = html("div", { class: "offers" });
-  element = html("div", { class: "dominoes" }, this.#others, this.#cloth, this.#hand, this.#offers);
+  #hand = html("div", { class: "hand", role: "group", "aria-label": "Your hand", tabindex: -1 });
+  #offers = html("div", { class: "offers", role: "group", "aria-label": "Choices", tabindex: -1 });
+  #tiles = html("div", { class: "dominoes" }, this.#others, this.#cloth, this.#hand);
+  element = html("div", { class: "table" }, this.#tiles, this.#offers);
   /** @type {{snapshot: Snapshot, board: DominoesBoard} | null} */
   #shown = null;
   /** A tile that waits for its end to be chosen. @type {string | null} */
@@ -34,7 +36,10 @@ export class DominoesPlay {
     }).observe(this.#cloth);
     this.#hand.addEventListener("keydown", ({ key, target }) => {
       if (!(target instanceof Element)) return;
-      const next = { ArrowLeft: target.previousElementSibling, ArrowRight: target.nextElementSibling }[key];
+      const isOnTile = target !== this.#hand;
+      const left = isOnTile ? target.previousElementSibling : target.lastElementChild;
+      const right = isOnTile ? target.nextElementSibling : target.firstElementChild;
+      const next = { ArrowLeft: left, ArrowRight: right }[key];
       if (next instanceof HTMLElement) next.focus();
     });
   }
@@ -42,15 +47,22 @@ export class DominoesPlay {
   /** @param {Snapshot} snapshot @param {DominoesBoard} board */
   show(snapshot, board) {
     this.#shown = { snapshot, board };
-    this.cancel();
+    this.#reset();
   }
 
   /** Puts down the tile in the hand. */
   cancel() {
-    const [held, focused] = [this.#held, this.element.contains(document.activeElement)];
-    [this.#held, this.#showing, this.#challenging] = [null, false, false];
-    this.#draw();
+    const held = this.#held;
+    const focused = this.element.contains(document.activeElement);
+    this.#reset();
     if (held && focused) focusFirst([`.hand [data-tile="${held}"]`]);
+  }
+
+  #reset() {
+    this.#held = null;
+    this.#showing = false;
+    this.#challenging = false;
+    this.#draw();
   }
 
   /** @param {string} tile */
@@ -59,15 +71,29 @@ export class DominoesPlay {
     const { snapshot, board } = this.#shown;
     const ways = board.legal.filter((lay) => lay.tile === tile);
     const mayBeWrong = snapshot.laws && !ways.length && board.line.length > 0;
-    if (this.#showing) {
+    if (holdsBack(tile)) {
+      if (ways.length && !this.#showing) this.#lift(tile);
+    } else if (this.#showing) {
       this.#act({ do: "show", tile });
     } else if (ways.length > 1 || mayBeWrong) {
-      this.#held = this.#held === tile ? null : tile;
-      this.#draw();
-      if (this.#held) focusFirst();
+      this.#lift(tile);
     } else {
       this.#lay(tile, ways[0]?.end ?? "right");
     }
+  }
+
+  /** @param {string} tile */
+  #lift(tile) {
+    this.#held = tile;
+    this.#draw();
+    focusFirst();
+  }
+
+  /** The ends at which a tile may be laid. Under the laws that is either, even if it is wrong. @param {string} tile @returns {End[]} */
+  #endsFor(tile) {
+    if (this.#shown?.snapshot.laws && this.#shown.board.line.length) return ["left", "right"];
+    const ways = this.#shown?.board.legal.filter((lay) => lay.tile === tile) ?? [];
+    return ways.map(({ end }) => end).sort();
   }
 
   /** @param {string} tile @param {End} end */
@@ -105,11 +131,12 @@ export class DominoesPlay {
   #drawLine() {
     if (!this.#shown) return;
     this.#width = this.#cloth.clientWidth;
-    const [line, held] = [drawLine(this.#shown.board, this.#width), this.#held];
-    for (const place of held ? line.querySelectorAll(".end") : []) {
-      const end = place.getAttribute("data-end") === "left" ? "left" : "right";
-      place.classList.add("open");
-      place.addEventListener("click", () => held && this.#lay(held, end));
+    const line = drawLine(this.#shown.board, this.#width);
+    const held = this.#held;
+    for (const end of held ? this.#endsFor(held) : []) {
+      const place = line.querySelector(`[data-end=${end}]`);
+      place?.classList.add("open");
+      place?.addEventListener("click", () => held && !holdsBack(end) && this.#lay(held, end));
     }
     fill(this.#cloth, line);
   }
@@ -162,12 +189,15 @@ export class DominoesPlay {
   #offered(snapshot, board) {
     const held = this.#held;
     if (held) {
-      const at = (/** @type {End} */ end, /** @type {number | undefined} */ number) =>
-        button(`Against the ${number}`, () => this.#lay(held, end), { class: "primary" });
+      const at = (/** @type {End} */ end) => {
+        const number = end === "left" ? board.line[0]?.[0] : board.line.at(-1)?.[1];
+        const label = number === undefined ? "As the lead" : `Against the ${number}`;
+        return button(label, () => this.#lay(held, end), { class: "primary" });
+      };
       return [
         html("span", {}, `Lay ${held}`),
-        at("left", board.line[0]?.[0]),
-        at("right", board.line.at(-1)?.[1]),
+        ...this.#endsFor(held).map(at),
+        button("Not yet", () => this.cancel()),
       ];
     }
     if (this.#challenging) {
@@ -186,18 +216,23 @@ export class DominoesPlay {
       this.#showing = !this.#showing;
       this.#draw();
     };
-    const look = `Show the hand of ${snapshot.players[snapshot.turn ?? -1]?.name}`;
+    const mover = snapshot.players[snapshot.turn ?? -1]?.name;
     const people = snapshot.players.every((player) => player.person);
     const inPlay = snapshot.laws && snapshot.turn !== null && snapshot.viewer !== null;
-    return [
-      snapshot.curtain && button(look, () => this.#act({ do: "look" }), { class: "primary" }),
+    const buttons = [
+      snapshot.curtain &&
+        button(`Show the hand of ${mover}`, () => this.#act({ do: "look" }), { class: "primary" }),
       board.must_pass &&
         button("Can't go", () => this.#act({ do: "move", move: "pass" }), { class: "primary" }),
       board.must_draw && button("Draw until a tile fits", () => this.#drawTiles(), { class: "primary" }),
       inPlay &&
         button("Expose a tile", toggle, { "aria-pressed": String(this.#showing), "data-key": "expose" }),
       // Where an agent sits, it challenges first.
-      snapshot.laws && people && board.line.length > 1 && button("Challenge", challenge),
+      snapshot.laws && people && board.line.length > 1 && button("Challenge", challenge, { class: "apart" }),
     ];
+    const caption = snapshot.curtain
+      ? `Pass the screen to ${mover}.`
+      : this.#showing && "Pick the tile to show.";
+    return buttons.some(Boolean) ? [html("span", {}, caption), ...buttons] : [];
   }
 }

@@ -2,8 +2,9 @@
 
 import { BoardView } from "./board.js";
 import { button, fill, html } from "./dom.js";
+import { holdsBack } from "./presses.js";
 
-/** @import { Action, DraughtsBoard, Snapshot } from "./types.js" */
+/** @import { Action, DraughtsBoard, Snapshot, Step } from "./types.js" */
 /**
  * @typedef {object} Situation
  * @property {number | null} mover The seat whose pieces may be picked up.
@@ -21,8 +22,8 @@ export class DraughtsPlay {
     cross: (square) => this.#cross(square),
     drop: (square) => this.#land(square, true),
   });
-  #offers = html("div", { class: "offers" });
-  element = html("div", {}, this.#view.element, this.#offers);
+  #offers = html("div", { class: "offers", role: "group", "aria-label": "Choices", tabindex: -1 });
+  element = html("div", { class: "table" }, this.#view.element, this.#offers);
   /** @type {Situation & {board: DraughtsBoard} | null} */
   #shown = null;
   /** The squares of the move being made. @type {number[]} */
@@ -56,15 +57,19 @@ export class DraughtsPlay {
 
   /** @param {DraughtsBoard} board @param {Situation} situation @param {number[]} path Of a move that is being made. */
   showPosition(board, situation, path = []) {
-    [this.#shown, this.#path, this.#seen] = [{ board, ...situation }, path, ""];
+    this.#shown = { board, ...situation };
+    this.#path = path;
+    this.#seen = "";
     this.#draw();
   }
 
-  /** Puts down a piece that no law keeps in the hand. */
+  /** Puts down a piece that no law keeps in the hand. Says whether one was held. */
   cancel() {
+    const wasHeld = this.#path.length > 0;
     this.#path = this.#shown?.board.bound ?? [];
     this.#adjusting = false;
     this.#draw();
+    return wasHeld;
   }
 
   turnRound() {
@@ -78,19 +83,17 @@ export class DraughtsPlay {
     return this.#path.length ? legal.filter(({ path }) => begins(path, this.#path)) : [];
   }
 
-  /** @param {number} square */
+  /** Says whether a piece is now in the hand. @param {number} square */
   #pick(square) {
-    if (!this.#shown || this.#shown.mover === null) return false;
+    if (!this.#shown || this.#shown.mover === null || this.#shown.board.answers.length) return false;
     const { board, mover, laws } = this.#shown;
-    if (board.answers.length) {
-      const huff = board.answers.find((answer) => answer.square === square);
-      if (huff) this.#act({ do: "move", move: huff.text });
-      return false;
-    }
-    if (square === this.#path.at(-1)) return true;
-    const colour = mover === 0 ? "b" : "w";
-    if (this.#path.length > 1 || board.squares.charAt(square - 1).toLowerCase() !== colour) {
-      this.#land(square, false);
+    // Under the laws neither a touch nor a move can be undone.
+    const onlyLifts = laws && holdsBack(`square ${square}`);
+    const isOwn = board.squares.charAt(square - 1).toLowerCase() === (mover === 0 ? "b" : "w");
+    const isHeld = square === this.#path.at(-1);
+    if (isHeld && (!laws || board.bound.length)) return true;
+    if (this.#path.length > 1 || !isOwn) {
+      if (!onlyLifts) this.#land(square, false);
       return false;
     }
     if (this.#adjusting) {
@@ -99,7 +102,7 @@ export class DraughtsPlay {
       this.#act({ do: "touch", square });
       return false;
     }
-    if (laws) this.#act({ do: "touch", square });
+    if (laws && !onlyLifts) this.#act({ do: "touch", square });
     if (board.bound.length) return false;
     this.#path = [square];
     this.#draw();
@@ -115,27 +118,38 @@ export class DraughtsPlay {
     return Boolean(landing);
   }
 
+  /** The path so far, continued to `square`. Squares on the way may be left out where only one way leads there. @param {number} square */
+  #pathTo(square) {
+    const direct = [...this.#path, square];
+    const paths = this.#open().map(({ path }) => path);
+    if (paths.some((path) => begins(path, direct))) return direct;
+    const ending = paths.filter((path) => path.at(-1) === square);
+    const ways = ending.length
+      ? ending
+      : paths.map((path) => path.slice(0, path.indexOf(square, this.#path.length) + 1));
+    const [way, ...others] = ways.filter((path) => path.length > this.#path.length);
+    return way && others.every((other) => String(other) === String(way)) ? way : direct;
+  }
+
   /** @param {number} square @param {boolean} dragged */
   #land(square, dragged) {
     if (!this.#path.length) return;
-    const path = [...this.#path, square];
-    const onward = this.#open().filter((step) => begins(step.path, path));
-    const [step, ...others] = onward.length ? onward : this.#open().filter((to) => to.path.at(-1) === square);
-    if (step && !others.length && step.path.at(-1) === square) {
-      const shownAlready = this.#path.length > 1 || (dragged && onward.length > 0);
-      this.#finish(step, shownAlready);
-    } else if (onward.length) {
-      this.#path = path;
-      this.#draw();
-      if (this.#shown?.laws) this.#act({ do: "drag", path });
-    } else {
+    const path = this.#pathTo(square);
+    const [step, ...others] = this.#open().filter((open) => begins(open.path, path));
+    if (!step) {
       // The server knows why it is no move.
       this.#act({ do: "move", move: path.join(path.length > 2 ? "x" : "-") });
       this.cancel();
+    } else if (!others.length && step.path.length === path.length) {
+      this.#finish(step, this.#path.length > 1 || (dragged && path.length === 2));
+    } else {
+      this.#path = path;
+      this.#draw();
+      if (this.#shown?.laws) this.#act({ do: "drag", path });
     }
   }
 
-  /** @param {import("./types.js").Step} step @param {boolean} shownAlready */
+  /** @param {Step} step @param {boolean} shownAlready */
   #finish(step, shownAlready) {
     if (shownAlready) {
       this.#seen = step.text;
@@ -178,13 +192,17 @@ export class DraughtsPlay {
     }
     const short = this.#open().find((step) => step.path.length === this.#path.length);
     if (short && !this.#seen) {
-      return [html("span", {}, "Leap on, or"), button("Stop here", () => this.#finish(short, true))];
+      return [html("span", {}, "Leap on, or "), button("Stop here", () => this.#finish(short, true))];
     }
     if (!laws || !board.legal.length || board.bound.length) return [];
     const toggle = () => {
       this.#adjusting = !this.#adjusting;
       this.#draw();
     };
-    return [button("I adjust", toggle, { "aria-pressed": String(this.#adjusting), "data-key": "adjust" })];
+    const adjust = button("I adjust", toggle, {
+      "aria-pressed": String(this.#adjusting),
+      "data-key": "adjust",
+    });
+    return [html("span", {}, this.#adjusting && "Pick the piece to set straight."), adjust];
   }
 }

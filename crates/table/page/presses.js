@@ -1,59 +1,96 @@
-// The second half of a double click, a double tap or a doubled Enter never acts, since the first half may have
-// put something else in its place: another player's hand, or a button that loses the game.
+// People press twice, and the second press lands on whatever the first one brought. So nothing that cannot be
+// undone is put within reach of the last press. Time plays no part in this.
 
-const CLICK_MS = 400;
-const KEY_MS = 250;
-/** How far, in pixels, the second press may be from the first. */
-const SLACK = { mouse: 10, finger: 20 };
-/** Controls that are meant to be pressed again, and a piece that is in the hand already. */
-const REPEATABLE =
-  ".repeatable, .square.held, select, textarea, input:is([type=text], [type=number], [type=search])";
+/** How far, in pixels, a second press may stray from the first. */
+const REACH = 44;
+/** A phone gives a tap to any button that is close to it, so buttons keep further off. */
+const CLEARANCE = REACH + 20;
+/** The rows whose buttons cannot be undone, apart from any switch. */
+const ROWS = "#play .offers, #between";
 
-/** @param {Event} event */
-function swallow(event) {
-  event.preventDefault();
-  event.stopImmediatePropagation();
+/** Where the pointer was last let go, and the words on the button there. @type {{x: number, y: number, label: string | null} | null} */
+let last = null;
+/** What pressed last, unless the mouse has left that place or another key has followed. @type {"pointer" | "key" | null} */
+let presser = null;
+/** Whether the present press may be the last one over again. */
+let isEcho = false;
+/** What the press before this one was held back from, and this one. @type {{before: string | null, now: string | null}} */
+let heldBack = { before: null, now: null };
+
+/** @param {PointerEvent} event */
+const isNear = ({ clientX, clientY }) =>
+  last !== null && Math.hypot(clientX - last.x, clientY - last.y) <= REACH;
+
+/** Whether a second press could land in this box. @param {DOMRect} box @param {number} lowered How far it has been moved down. */
+function isInReach({ left, right, top, bottom, width }, lowered = 0) {
+  if (!last || !width) return false;
+  const y = last.y + lowered;
+  return (
+    last.x > left - CLEARANCE && last.x < right + CLEARANCE && y > top - CLEARANCE && y < bottom + CLEARANCE
+  );
 }
 
-/** @param {Event} event @param {Event} before */
-function isDeliberate({ target }, before) {
-  const control = target instanceof Element ? target.closest(REPEATABLE) : null;
-  return before.target instanceof Node && Boolean(control?.contains(before.target));
+/**
+ * Pieces and tiles cannot step aside as buttons do. So a press on one, where the last press was, may do only what
+ * can be undone. Pressing the same `thing` once more does the rest.
+ * @param {string} thing
+ */
+export function holdsBack(thing) {
+  const holds = isEcho && heldBack.before !== thing;
+  if (holds) heldBack.now = thing;
+  return holds;
 }
 
-export function ignoreDoublePresses() {
-  /** @type {PointerEvent | undefined} */
-  let release;
-  /** @type {KeyboardEvent | undefined} */
-  let key;
-  let doubled = false;
+/** Moves a dialog to an edge of the window, if its buttons would be under the last press. @param {HTMLDialogElement} dialog */
+export function placeClear(dialog) {
+  const isClear = () =>
+    [...dialog.querySelectorAll("button")].every((one) => !isInReach(one.getBoundingClientRect()));
+  for (const place of ["middle", "bottom", "top"]) {
+    dialog.dataset.place = place;
+    if (isClear()) return;
+  }
+}
+
+/** The layout leaves room around each row. This is for a press in the row itself, or in a dialog above it. */
+function lowerRows() {
+  for (const row of document.querySelectorAll(ROWS)) {
+    if (!(row instanceof HTMLElement)) continue;
+    const lowered = Number.parseFloat(row.style.paddingTop) || 0;
+    const buttons = [...row.querySelectorAll("button:not([aria-pressed])")];
+    const boxes = buttons
+      .filter((one) => one.textContent !== last?.label)
+      .map((one) => one.getBoundingClientRect());
+    const top = Math.min(...boxes.map((box) => box.top)) - lowered;
+    const mustMove = boxes.some((box) => isInReach(box, lowered));
+    row.style.paddingTop = last && mustMove ? `${Math.ceil(last.y + CLEARANCE - top)}px` : "";
+  }
+}
+
+/** @param {boolean} echo */
+function beginPress(echo) {
+  isEcho = echo;
+  heldBack = { before: heldBack.now, now: null };
+}
+
+export function watchPresses() {
   /** @type {<Type extends keyof WindowEventMap>(type: Type, listener: (event: WindowEventMap[Type]) => void) => void} */
   const first = (type, listener) => addEventListener(type, listener, true);
-  first("pointerup", (event) => {
-    release = event;
+  first("pointerdown", (event) => beginPress(presser === "pointer" && isNear(event)));
+  first("pointerup", ({ clientX, clientY, target }) => {
+    const button = target instanceof Element ? target.closest("button") : null;
+    last = { x: clientX, y: clientY, label: button?.textContent ?? null };
+    presser = "pointer";
   });
-  first("pointerdown", (event) => {
-    // A click between two presses of a key makes the second a new one.
-    key = undefined;
-    const slack = event.pointerType === "mouse" ? SLACK.mouse : SLACK.finger;
-    doubled =
-      release !== undefined &&
-      event.timeStamp - release.timeStamp < CLICK_MS &&
-      Math.hypot(event.screenX - release.screenX, event.screenY - release.screenY) <= slack &&
-      !isDeliberate(event, release);
-    if (doubled) swallow(event);
-  });
-  first("mousedown", (event) => doubled && swallow(event));
-  // A click that a key or a script makes has no count.
-  first("click", (event) => doubled && event.detail > 0 && swallow(event));
-  // Text that arrives between two presses, even without keys, makes the second a new one.
-  first("input", ({ target }) => {
-    if (target instanceof HTMLInputElement && target.type === "text") key = undefined;
+  first("pointermove", (event) => {
+    if (presser === "pointer" && !isNear(event)) presser = null;
   });
   first("keydown", (event) => {
     const presses = event.key === "Enter" || event.key === " ";
-    const soon = key?.key === event.key && (event.repeat || event.timeStamp - key.timeStamp < KEY_MS);
-    if (presses && key && soon && !isDeliberate(event, key)) swallow(event);
-    key = event;
+    // A key that is held down is one press, however often it repeats.
+    if (event.repeat) heldBack.now = null;
+    beginPress(presses && presser === "key");
+    presser = presses ? "key" : null;
   });
+  const changes = { childList: true, subtree: true, attributeFilter: ["hidden", "open"] };
+  new MutationObserver(lowerRows).observe(document.body, changes);
 }

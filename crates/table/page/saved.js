@@ -1,4 +1,4 @@
-// The list of saved games, in the dialog for a new game.
+// The lists of games to resume, in the dialog for a new game.
 
 import { button, fill, html, score } from "./dom.js";
 
@@ -6,10 +6,11 @@ import { button, fill, html, score } from "./dom.js";
 
 const DATE = new Intl.DateTimeFormat("en-GB", { dateStyle: "medium", timeStyle: "short" });
 
-/** @param {SavedGame} saved @param {() => void} resume */
-export function savedGameButton({ name, time, standing }, resume) {
+/** @param {SavedGame} saved @param {boolean} isNamed @param {() => void} resume */
+export function savedGameButton({ name, time, standing }, isNamed, resume) {
   const aside = (/** @type {string} */ text) => html("span", { class: "aside" }, text);
-  const file = aside(`${name} · ${DATE.format(1000 * time)}`);
+  const kind = standing?.game.startsWith("dominoes") ? "Dominoes" : "Draughts";
+  const file = aside(`${isNamed ? name : kind} · ${DATE.format(1000 * time)}`);
   if (!standing) return fill(button("", resume), file);
   const { players, number, plies, result } = standing;
   const title = players.map((player) => `${player.name} ${score(player.score)}`).join(" – ");

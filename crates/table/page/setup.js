@@ -3,7 +3,7 @@
 import { ask, sentence } from "./api.js";
 import { fieldProblem, fill, find, html, onClick, part, seedField } from "./dom.js";
 import { focusFirst } from "./focus.js";
-import { openTable } from "./play.js";
+import { openTable, presentTable } from "./play.js";
 import { savedGameButton } from "./saved.js";
 
 /** @import { Options, SavedGame, Setup, Start } from "./types.js" */
@@ -35,12 +35,21 @@ const field = (name) => String(new FormData(form).get(name) ?? "");
 const isDominoes = () => field("game") === "dominoes";
 const taken = () => seats.slice(0, isDominoes() ? Number(field("players")) : 2);
 
+/** Under the laws, colours and partners go by lot. @param {number} index @param {boolean} laws */
+function seatLabel(index, laws) {
+  if (!isDominoes() && !laws) return index ? "White" : "Black";
+  const hasPartner = !laws && taken().length === 4 && field("partners") === "yes";
+  return `Player ${index + 1}${hasPartner ? `, partner of ${((index + 2) % 4) + 1}` : ""}`;
+}
+
 /** Shows only the fields that the choices so far call for. */
 function adapt() {
   const laws = field("laws") === "on";
   form.dataset.game = field("game");
   form.dataset.laws = String(laws);
   part("partners-box").hidden = field("players") !== "4";
+  const forPoints = isDominoes() && field("score") === "points";
+  form.querySelector("[name=target]")?.setAttribute("placeholder", forPoints ? "100" : "None");
   seats.forEach((seat, index) => {
     for (const option of seat.who.options) {
       option.hidden = option.disabled = ![undefined, field("game")].includes(option.dataset.game);
@@ -49,7 +58,7 @@ function adapt() {
     seat.row.hidden = !taken().includes(seat);
     seat.name.hidden = seat.who.value !== "";
     seat.shuffle.hidden = !(laws && isDominoes() && seat.who.value === "");
-    fill(seat.label, isDominoes() || laws ? `Player ${index + 1}` : index ? "White" : "Black");
+    fill(seat.label, seatLabel(index, laws));
   });
 }
 
@@ -60,7 +69,8 @@ function chosen() {
     ...(who.value ? { agent: who.value } : name.value.trim() ? { name: name.value } : {}),
     ...(shuffle.value && !shuffle.hidden ? { shuffle: Number(shuffle.value) } : {}),
   }));
-  if (!isDominoes()) return { game: `draughts:rules=${laws ? "household" : field("rules")}`, players, laws };
+  const series = { players, laws, target: Number(field("target")) || undefined };
+  if (!isDominoes()) return { game: `draughts:rules=${laws ? "household" : field("rules")}`, ...series };
   const options = [
     "players",
     "hand",
@@ -73,8 +83,7 @@ function chosen() {
   const game = `dominoes:${options.map((name) => `${name}=${field(name)}`).join(",")}`;
   return {
     game,
-    players,
-    laws,
+    ...series,
     consent: laws && field("consent") === "on",
     expose: laws ? Number(field("expose")) : 0,
   };
@@ -91,19 +100,32 @@ let beginning = false;
 async function begin(start) {
   if (beginning) return;
   beginning = true;
-  if (await openTable(start).catch(complain)) {
+  try {
+    await openTable(start);
     dialog.close();
     focusFirst();
+  } catch (problem) {
+    complain(problem);
   }
   beginning = false;
+}
+
+/** @param {SavedGame[]} kept @param {SavedGame[]} saved */
+function listGames(kept, saved) {
+  const others = kept.filter(({ name }) => name !== presentTable());
+  const recent = others.map((game) => savedGameButton(game, false, () => begin({ kept: game.name })));
+  fill(part("kept"), recent.length > 0 && html("h3", {}, "Played lately"), ...recent);
+  const files = saved.map((game) => savedGameButton(game, true, () => begin({ saved: game.name })));
+  const none = html("p", { class: "aside" }, "No game is saved yet.");
+  fill(part("saved"), html("h3", {}, "Saved"), ...files, !files.length && none);
 }
 
 /** @param {string} [opponent] Who is to sit in the second seat. */
 export async function openSetup(opponent) {
   fill(part("setup-problem"));
   try {
-    /** @type {[Options, SavedGame[]]} */
-    const [{ opponents }, saved] = await Promise.all([ask("options"), ask("saved")]);
+    /** @type {[Options, SavedGame[], SavedGame[]]} */
+    const [{ opponents }, kept, saved] = await Promise.all([ask("options"), ask("tables"), ask("saved")]);
     seats.forEach(({ who }, seat) => {
       const before = who.options.length ? who.value : seat ? "strong" : "";
       const agents = opponents.map(({ id, label, game }) =>
@@ -114,17 +136,12 @@ export async function openSetup(opponent) {
     });
     const trainedFor = opponents.find(({ id }) => id === opponent)?.game?.split(":")[0];
     for (const radio of form.querySelectorAll("input")) radio.checked ||= radio.value === trainedFor;
-    const resumable = saved.map((game) => savedGameButton(game, () => begin({ saved: game.name })));
-    fill(
-      part("saved"),
-      ...resumable,
-      !saved.length && html("p", { class: "aside" }, "No game is saved yet."),
-    );
+    listGames(kept, saved);
   } catch (problem) {
     complain(problem);
   }
   adapt();
-  dialog.showModal();
+  if (!dialog.open) dialog.showModal();
   dialog.scrollTop = 0;
 }
 
@@ -139,10 +156,5 @@ export function startSetup() {
   });
   onClick("new-game", () => openSetup());
   part("saved-box").addEventListener("toggle", () => part("saved-box").scrollIntoView());
-  onClick("to-saved", async () => {
-    await openSetup();
-    Object.assign(part("saved-box"), { open: true }).scrollIntoView();
-    focusFirst(["#saved button"]);
-  });
   onClick("setup-cancel", () => dialog.close());
 }

@@ -50,6 +50,13 @@ export function tilePicture(tile) {
   return svg("svg", attributes, drawTile(tile?.split("-").map(Number) ?? [], UPRIGHT));
 }
 
+/** A move in words. Where a tile fits both ends, only the end tells two moves apart. @param {import("./types.js").Board} board @param {string} move */
+export function endName(board, move) {
+  const [touching, open] = move.split("-");
+  if (board.kind !== "dominoes" || !board.line.length || open === undefined) return move;
+  return `${[touching, open].sort().reverse().join("-")} against the ${touching}`;
+}
+
 /** Small tiles, face down where they are hidden. @param {{count: number, tiles: (string | null)[]}} hand */
 export function rack({ count, tiles }) {
   return html(

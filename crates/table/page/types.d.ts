@@ -63,7 +63,11 @@ export interface PlayerInfo {
   seat: number;
   side: number;
   role: string;
+  /** What qualifies an agent's play, such as seeing every hand. */
+  note: string;
   score: number;
+  /** The part of `score` that the present game has brought. */
+  gain: number;
 }
 
 export interface Notice {
@@ -80,6 +84,8 @@ export interface MoveValue {
 export interface Evaluation {
   best: string;
   moves: MoveValue[];
+  /** Sentences on the order of the moves, and on how far their values can be trusted. */
+  remarks: string[];
 }
 
 export interface Snapshot {
@@ -106,6 +112,9 @@ export interface Snapshot {
   can_undo: boolean;
   can_download: boolean;
   warned: boolean;
+  /** What the viewer would lose by resigning. */
+  cost: string | null;
+  hint_due: boolean;
   hint: Evaluation | null;
   reason: Evaluation | null;
   no_reason: string | null;
@@ -126,8 +135,8 @@ export interface Reply {
   id: string;
   scene: Snapshot;
   refusal: string | null;
-  /** The game as a record, unless that would show hidden tiles. */
-  record: string | null;
+  /** Why the game would not outlast the server. */
+  unkept: string | null;
 }
 
 export interface Setup {
@@ -141,8 +150,8 @@ export interface Setup {
   moves?: string[];
 }
 
-/** A new game, a saved one by its name, or a record's text. */
-export type Start = Setup | { saved: string } | { record: string };
+/** A new game, a saved one by its name, or one that the server keeps by its id. */
+export type Start = Setup | { saved: string } | { kept: string };
 
 export interface SavedGame {
   name: string;
@@ -159,5 +168,4 @@ export interface SavedGame {
 
 export interface Options {
   opponents: { id: string; label: string; game: string | null }[];
-  saved: string[];
 }

@@ -9,9 +9,10 @@ use parlour_core::draughts::Draughts;
 use parlour_core::random::Rng;
 use parlour_core::{Agent, Error, Game, Player, Playing, Result, Spec, Turn};
 use parlour_jobs::Context;
+use parlour_report::Qualifications;
 
+use crate::evaluation::Evaluation;
 use crate::game::TableGame;
-use crate::snapshot::{Evaluation, MoveValue};
 
 pub(crate) struct Level {
     pub name: &'static str,
@@ -81,6 +82,13 @@ impl AnyAgent {
         }
     }
 
+    pub fn qualifications(&self) -> &Qualifications {
+        match self {
+            Self::Draughts(source) => &source.qualifications,
+            Self::Dominoes(source) => &source.qualifications,
+        }
+    }
+
     pub fn evaluate(&self, query: &AnyQuery, detail: Detail, rng: &mut Rng) -> Result<Evaluation> {
         match (self, query) {
             (Self::Draughts(source), AnyQuery::Draughts(query)) => source.evaluate(query, detail, rng),
@@ -95,6 +103,7 @@ type SharedAgent<G> = Arc<Mutex<Box<dyn Agent<G>>>>;
 #[derive(Clone)]
 pub(crate) struct AgentSource<G: Game> {
     player: Player<G>,
+    qualifications: Qualifications,
     /// Only an engine, which is slow to start, is kept between moves: an idle session then holds no search tree.
     engine: Option<SharedAgent<G>>,
 }
@@ -103,7 +112,8 @@ impl<G: Roster> AgentSource<G> {
     fn new(game: &G, name: &str, context: &Context) -> Result<Self> {
         let player = parlour_agents::player(game, name, context)?;
         let engine = (name.parse::<Spec>()?.name() == "engine").then(|| Arc::new(Mutex::new(player.agent())));
-        Ok(Self { player, engine })
+        let qualifications = Qualifications::of_players(game, [&player]);
+        Ok(Self { player, qualifications, engine })
     }
 
     fn evaluate(&self, query: &Query<G>, detail: Detail, rng: &mut Rng) -> Result<Evaluation> {
@@ -112,20 +122,15 @@ impl<G: Roster> AgentSource<G> {
         query.playing.with_turn(agent.sees_all(), |turn| {
             let turn = Turn { legal: &query.legal, ..*turn };
             if detail == Detail::Choice {
-                return Ok(Evaluation { best: agent.choose(&turn, rng)?.to_string(), moves: Vec::new() });
+                return agent.choose(&turn, rng).map(Evaluation::bare);
             }
-            let mut analysis = agent.analyse(&turn, rng)?;
-            let rank = |opinion: &parlour_core::Opinion<G::Move>| {
-                (opinion.choice == analysis.best, opinion.value.unwrap_or(-2.0), opinion.visits)
-            };
-            analysis.moves.sort_by(|a, b| rank(b).partial_cmp(&rank(a)).unwrap_or(std::cmp::Ordering::Equal));
-            let moves = analysis.moves.iter().map(|opinion| MoveValue {
-                text: opinion.choice.to_string(),
-                value: opinion.value,
-                visits: opinion.visits,
-                line: None,
-            });
-            Ok(Evaluation { best: analysis.best.to_string(), moves: moves.collect() })
+            let mut evaluation = Evaluation::of(&agent.analyse(&turn, rng)?);
+            if !self.qualifications.is_empty() {
+                evaluation
+                    .remarks
+                    .push(self.qualifications.after("The values are the agent's estimates") + ".");
+            }
+            Ok(evaluation)
         })
     }
 }

@@ -3,7 +3,7 @@
 use std::fmt::{self, Display};
 
 use parlour_core::Error;
-use serde::Serialize;
+use serde::{Deserialize, Serialize};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) struct Law(&'static str);
@@ -28,7 +28,7 @@ impl Law {
 
     /// A ruling under this law.
     pub fn says(self, text: impl Into<String>) -> Notice {
-        Notice { law: Some(self.0), text: text.into() }
+        Notice { law: Some(self.0.into()), text: text.into() }
     }
 
     /// The refusal of what this law does not allow.
@@ -43,9 +43,9 @@ pub(crate) fn laws_only(what: &str) -> Error {
 }
 
 /// Something that the table tells everyone.
-#[derive(Clone, Debug, PartialEq, Eq, Serialize)]
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub(crate) struct Notice {
-    pub law: Option<&'static str>,
+    pub law: Option<String>,
     pub text: String,
 }
 

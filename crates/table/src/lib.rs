@@ -11,11 +11,9 @@
 //! # Ok::<(), parlour_core::Error>(())
 //! ```
 
-// For parlour's own crates, and free to change.
-#![doc(hidden)]
-
 mod action;
 mod agent;
+mod evaluation;
 mod game;
 mod law;
 mod round;

@@ -40,9 +40,13 @@ pub(crate) struct Snapshot {
     pub can_download: bool,
     /// Whether asking for a hint once more loses the game.
     pub warned: bool,
-    pub hint: Option<Evaluation>,
+    /// What the viewer would lose by resigning, as a sentence.
+    pub cost: Option<String>,
+    /// Whether a hint has been asked for, and is still to be worked out.
+    pub hint_due: bool,
+    pub hint: Option<crate::evaluation::Evaluation>,
     /// Why an agent made its last move.
-    pub reason: Option<Evaluation>,
+    pub reason: Option<crate::evaluation::Evaluation>,
     /// Why that move has no `reason`.
     pub no_reason: Option<String>,
 }
@@ -54,7 +58,11 @@ pub(crate) struct PlayerInfo {
     pub seat: Seat,
     pub side: usize,
     pub role: String,
+    /// What qualifies an agent's play, such as seeing every hand. Empty if nothing does.
+    pub note: String,
     pub score: f64,
+    /// The part of `score` that the present game has brought.
+    pub gain: f64,
 }
 
 #[derive(Debug, Serialize)]

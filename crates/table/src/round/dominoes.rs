@@ -7,6 +7,7 @@ use parlour_records::Record;
 
 use super::interface::{Round, Visibility};
 use super::line::{Laid, Layout};
+use super::points::Tally;
 use crate::action::{Action, End};
 use crate::agent::{AnyQuery, Query};
 use crate::law::{Law, Notice, laws_only};
@@ -151,9 +152,14 @@ impl DominoesRound {
             (Some(tile), _) if open.iter().any(|known| known.tile() == Some(tile)) => {
                 format!("{tile} matches only the other end")
             }
+            (Some(tile), Some([a, b])) if a == b => format!("{tile} does not match the {a} at either end"),
             (Some(tile), Some([a, b])) => format!("{tile} matches neither the {a} nor the {b}"),
         };
-        Err(Error::usage(format!("{reason}; the legal moves are {choices}")))
+        Err(Error::usage(match open {
+            [Move::Pass] => format!("{reason}; you can't go, and must pass"),
+            [Move::Draw] => format!("{reason}; you must draw"),
+            _ => format!("{reason}; you can play {choices}"),
+        }))
     }
 
     /// The place of the earliest wrong tile that does not hold good yet.
@@ -186,6 +192,10 @@ impl DominoesRound {
         Ok(vec![Law::WRONG_TILE.says(ruling)])
     }
 
+    fn tally(&self) -> Option<Tally<'_>> {
+        self.game.for_points().then_some(Tally { game: &self.game, state: &self.state })
+    }
+
     /// The game up to its first wrong tile.
     fn lawful(&self) -> Playing<Dominoes> {
         let mut playing = Playing::new(&self.game, self.start);
@@ -203,29 +213,28 @@ impl Round for DominoesRound {
         self.game.outcome(&self.state)
     }
 
-    /// A side that gives up gives away all the pips in its hands.
     fn points(&self, seat: Seat, forfeit: Option<Seat>) -> Option<f64> {
-        let game = &self.game;
-        game.for_points().then(|| match forfeit.map(|loser| game.side(loser)) {
-            None => game.payoff(&self.state, seat).max(0.0),
-            Some(side) if side == game.side(seat) => 0.0,
-            Some(side) => {
-                let losers = (0..game.players()).filter(|&other| game.side(other) == side);
-                let pips: u32 = losers.map(|loser| self.state.hand(loser).pips()).sum();
-                pips.div_ceil(game.sides() as u32 - 1).into()
-            }
-        })
+        self.tally().map(|tally| tally.points(seat, forfeit))
+    }
+
+    fn explain_points(&self, names: &[String], forfeit: Option<Seat>) -> Option<String> {
+        self.tally().map(|tally| tally.explain(names, forfeit))
+    }
+
+    fn cost_of_giving_up(&self, seat: Seat) -> Option<String> {
+        self.tally().map(|tally| tally.cost_of_giving_up(seat))
     }
 
     fn ending(&self, names: &[String]) -> String {
-        let count = |(seat, name)| format!("{name} {}", self.state.hand(seat).pips());
-        let counts = list(names.iter().enumerate().map(count));
-        let won = (0..names.len()).filter_map(|seat| self.points(seat, None)).reduce(f64::max);
-        let scored = won.map_or(String::new(), |points| format!(" Points scored: {points}."));
         if let Some(seat) = self.state.line().gone_out(&self.game) {
-            let pips = if won.is_some() { format!(" Pips left: {counts}.") } else { String::new() };
-            return format!("{} went out.{pips}{scored}", names[seat]);
+            return format!("{} went out.", names[seat]);
         }
+        let count = |(seat, name)| format!("{name} {}", self.state.hand(seat).pips());
+        // In a game for points, the counts come with the sum.
+        let counts = match self.game.for_points() {
+            true => String::new(),
+            false => format!(" Pips left: {}.", list(names.iter().enumerate().map(count))),
+        };
         let rule = match (self.game.partners(), self.game.team_count()) {
             (true, true) => "The side with the fewest pips in sum wins",
             (true, false) => "The side of the player with the fewest pips wins",
@@ -235,14 +244,16 @@ impl Round for DominoesRound {
             self.outcome().is_some_and(|end| (0..names.len()).any(|seat| end.verdict(seat) == Verdict::Draw));
         let passes = self.game.passes_to_block();
         let tie = if tied { ", and a tie for the fewest is a draw" } else { "" };
-        format!("The game was blocked by {passes} passes in a row. Pips left: {counts}. {rule}{tie}.{scored}")
+        format!("The game was blocked by {passes} passes in a row.{counts} {rule}{tie}.")
     }
 
     fn act(&mut self, seat: Seat, name: &str, action: &Action) -> Result<Vec<Notice>> {
         match action {
             Action::Move { text, end } => self.lay(seat, name, text, Placement::Prefer(*end)),
             Action::Place { tile, end } => self.lay(seat, name, tile, Placement::Require(*end)),
-            Action::Show { .. } | Action::Challenge if !self.laws => Err(laws_only("that")),
+            Action::Show { .. } | Action::Challenge if !self.laws => {
+                Err(laws_only("showing or challenging a tile"))
+            }
             Action::Show { tile } => {
                 let tile = self.held(seat, tile.parse()?)?;
                 self.expose(tile);

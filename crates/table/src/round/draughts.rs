@@ -90,7 +90,8 @@ impl DraughtsRound {
         };
         self.movers.push(self.to_move());
         self.playing.play(chosen);
-        (self.bound, self.adjusting) = (Vec::new(), None);
+        self.bound.clear();
+        self.adjusting = None;
         Vec::from_iter(ruling.map(|text| if self.laws { Law::HUFF.says(text) } else { Notice::plain(text) }))
     }
 
@@ -149,7 +150,9 @@ impl Round for DraughtsRound {
                 format!("{} is pinned.", state.position().turn())
             }
             None if state.repeats() >= 2 => "The position stood for the third time.".into(),
-            None => format!("No capture was made and no man moved in {} plies.", state.quiet_plies()),
+            None => {
+                format!("No capture was made and no man moved in {} moves each.", state.quiet_plies() / 2)
+            }
         }
     }
 

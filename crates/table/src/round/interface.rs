@@ -26,6 +26,16 @@ pub(crate) trait Round: Send {
         None
     }
 
+    /// The sum behind those points, in sentences. `names` is by seat.
+    fn explain_points(&self, _names: &[String], _forfeit: Option<Seat>) -> Option<String> {
+        None
+    }
+
+    /// In a game for points, what `seat` would lose by giving it up, as a sentence.
+    fn cost_of_giving_up(&self, _seat: Seat) -> Option<String> {
+        None
+    }
+
     /// Why the moves have ended the game, in sentences. `names` is by seat.
     fn ending(&self, names: &[String]) -> String;
 

@@ -4,6 +4,7 @@ mod dominoes;
 mod draughts;
 mod interface;
 mod line;
+mod points;
 mod reasons;
 
 pub(crate) use interface::{Round, Visibility, announce};

@@ -15,7 +15,6 @@ use tokio::time::timeout_at;
 
 use super::connections::{Connection, TIMEOUT};
 use super::http::{Refusal, Reply};
-use super::repeats::{self, RecentAnswers};
 
 const MAX_BODY_BYTES: usize = 256 << 10;
 /// Where files of games are sent to be analysed.
@@ -34,7 +33,6 @@ pub(super) fn around(routes: Router, context: &Context) -> Router {
     // A request meets the last layer first.
     routes
         .layer(DefaultBodyLimit::disable())
-        .layer(from_fn_with_state(Arc::new(RecentAnswers::default()), repeats::answer_once))
         .layer(from_fn_with_state(context.clone(), on_its_own_thread))
         .layer(map_request(read_body))
         .layer(from_fn(admit))

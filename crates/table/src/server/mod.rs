@@ -4,21 +4,23 @@ mod analysis;
 mod collection;
 mod connections;
 mod frames;
+mod game_folder;
 mod guards;
 mod http;
 mod ids;
+mod kept;
 mod metrics;
 mod odds;
 mod opponents;
 mod page;
 mod play;
-mod repeats;
 mod reviews;
 mod routes;
 mod runs;
 mod saved;
 mod search;
 mod sessions;
+mod standing;
 mod turns;
 mod workspace;
 
@@ -37,7 +39,7 @@ use tokio::runtime::{Builder, Runtime};
 pub struct ServeOptions {
     /// The port on 127.0.0.1, or 0 for any free one.
     pub port: u16,
-    /// The folder whose training runs are shown, and in which games are saved.
+    /// The folder whose training runs are shown, and in which games are kept.
     pub folder: PathBuf,
     /// The agents to offer besides the levels and the runs.
     pub agents: Vec<String>,

@@ -4,13 +4,14 @@ use std::path::PathBuf;
 use std::sync::Arc;
 
 use parlour_agents::Roster;
-use parlour_core::text::{quote, unknown};
-use parlour_core::{AnyGame, Result, with_game};
+use parlour_core::text::unknown;
+use parlour_core::{Error, Result};
 use parlour_jobs::Context;
 use serde::Serialize;
 
 use super::workspace::{Workspace, trained_for};
 use crate::agent::{AnyAgent, LEVELS, agent_name};
+use crate::game::{TableGame, with_rules};
 
 const OTHER_GAMES: [&str; 4] =
     ["draughts:rules=household", "dominoes", "dominoes:players=3", "dominoes:players=4"];
@@ -66,21 +67,31 @@ impl Opponents {
             .collect()
     }
 
-    pub fn agent(&self, game: AnyGame, id: &str) -> Result<AnyAgent> {
+    pub fn agent(&self, game: TableGame, id: &str) -> Result<AnyAgent> {
         let (name, context) = self.resolve(game, id, &self.context)?;
-        AnyAgent::new(game, &name, &context).map_err(|error| error.at(quote(id)))
+        // The agent's own refusal speaks of options and files, which nobody at the page has typed.
+        AnyAgent::new(game, &name, &context).map_err(|_| {
+            let why = match id.strip_prefix(RUN_PREFIX) {
+                Some(run) => format!("the run {run} has no net that can play by these rules"),
+                None if id == EQUILIBRIUM => {
+                    "the equilibrium plays only for two, for wins and without drawing".into()
+                }
+                None => format!("{id} cannot play by these rules"),
+            };
+            Error::usage(format!("{why}; choose another opponent, or other rules"))
+        })
     }
 
     /// As [`resolve`](Self::resolve), and with no `id` the agent of `parlour annotate`.
-    pub fn judge(&self, game: AnyGame, id: Option<&str>, context: &Context) -> Result<(String, Context)> {
+    pub fn judge(&self, game: TableGame, id: Option<&str>, context: &Context) -> Result<(String, Context)> {
         match id {
             Some(id) => self.resolve(game, id, context),
-            None => Ok((with_game!(game, game => game.annotator().to_owned()), context.clone())),
+            None => Ok((with_rules!(game, game => game.annotator().to_owned()), context.clone())),
         }
     }
 
     /// The name of the agent that is offered as `id`, and `context` with any file that it needs.
-    pub fn resolve(&self, game: AnyGame, id: &str, context: &Context) -> Result<(String, Context)> {
+    pub fn resolve(&self, game: TableGame, id: &str, context: &Context) -> Result<(String, Context)> {
         if LEVELS.iter().any(|level| level.name == id)
             || id == EQUILIBRIUM
             || self.own.iter().any(|name| name == id)

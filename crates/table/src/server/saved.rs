@@ -1,56 +1,69 @@
-//! The list of saved games, with what a person needs to tell them apart.
+//! The games that people have saved. The server never changes or deletes one.
 
 use std::path::Path;
-use std::time::{SystemTime, UNIX_EPOCH};
 
-use parlour_core::Result;
-use parlour_jobs::Context;
-use parlour_records::Reader;
+use parking_lot::Mutex;
+use parlour_core::text::quote;
+use parlour_core::{Error, Result};
+use parlour_records::{Format, Reader, Record};
 use parlour_storage::files;
-use serde::Serialize;
+use parlour_study::Registry;
 
-use super::workspace::Workspace;
-use crate::agent::AnyAgent;
-use crate::session::{Session, last_game, saved_config};
-use crate::snapshot::PlayerInfo;
+use super::game_folder::{GameFile, GameFolder, MAX_LISTED};
+use super::standing::{Standing, Summary};
+use crate::session::{LastGame, last_game};
 
+const FOLDER: &str = "saved-games";
 /// Older and larger files are listed by name and time alone.
 const MAX_DESCRIBED: usize = 200;
 const MAX_DESCRIBED_BYTES: u64 = 256 << 10;
 
-#[derive(Serialize)]
-pub(super) struct Summary {
-    name: String,
-    /// In seconds since 1970.
-    time: u64,
-    standing: Option<Standing>,
+pub(super) struct SavedGames {
+    folder: GameFolder,
+    /// Two games must not be given one name.
+    saving: Mutex<()>,
 }
 
-#[derive(Serialize)]
-struct Standing {
-    game: String,
-    number: u64,
-    plies: usize,
-    players: Vec<PlayerInfo>,
-    result: Option<String>,
-}
+impl SavedGames {
+    pub fn new(root: &Path) -> Self {
+        Self { folder: GameFolder::new(root, FOLDER, ".jsonl"), saving: Mutex::default() }
+    }
 
-pub(super) fn summaries(workspace: &Workspace) -> Vec<Summary> {
-    let seconds = |time: SystemTime| time.duration_since(UNIX_EPOCH).map_or(0, |since| since.as_secs());
-    let files = workspace.saved_files().into_iter().enumerate();
-    let summaries = files.map(|(place, (time, name, path))| {
-        let standing = (place < MAX_DESCRIBED).then(|| standing(&path).ok()?).flatten();
-        Summary { name, time: seconds(time), standing }
-    });
-    summaries.collect()
-}
+    pub fn list(&self) -> Vec<Summary> {
+        let summary = |(place, file): (usize, GameFile)| {
+            let is_described = place < MAX_DESCRIBED && file.bytes <= MAX_DESCRIBED_BYTES;
+            let game = is_described.then(|| self.read(&file.name).ok()).flatten();
+            Summary::new(file, game.and_then(|game| Standing::of(&game.record)))
+        };
+        self.folder.files().into_iter().enumerate().map(summary).collect()
+    }
 
-fn standing(path: &Path) -> Result<Option<Standing>> {
-    let (record, _) = last_game(Reader::from_bytes(&files::read(path, MAX_DESCRIBED_BYTES)?)?)?;
-    let Some(config) = saved_config(&record)? else { return Ok(None) };
-    // No agent will move, so the one that the file names is not made.
-    let idle = |game, _: &str| AnyAgent::new(game, "random", &Context::default());
-    let shown = Session::resume(config, &record, 0, &idle)?.snapshot();
-    let (game, players, result) = (shown.game, shown.players, shown.result);
-    Ok(Some(Standing { game, number: shown.number, plies: shown.moves.len(), players, result }))
+    pub fn read(&self, name: &str) -> Result<LastGame> {
+        let missing = || Error::usage(format!("no game is saved as {}", quote(name)));
+        let bytes = self.folder.read(name)?.ok_or_else(missing)?;
+        let damaged = |_| Error::failure(format!("{} is damaged; Analyse shows where", quote(name)));
+        Reader::new(&bytes[..], Registry::default()).and_then(last_game).map_err(damaged)
+    }
+
+    /// Returns the name of its file. A game that is saved again as it stood gets no second one.
+    pub fn save(&self, record: &Record) -> Result<String> {
+        let text = record.to_text(Format::JsonLines)?;
+        let _alone = self.saving.lock();
+        let holds_it = |file: &GameFile| {
+            file.bytes == text.len() as u64
+                && self.folder.read(&file.name).is_ok_and(|bytes| bytes.as_deref() == Some(text.as_bytes()))
+        };
+        if let Some(file) = self.folder.files().into_iter().find(holds_it) {
+            return Ok(file.name);
+        }
+        let game = record.game.split(':').next().unwrap_or_default();
+        for number in 1..=MAX_LISTED / 2 {
+            let name = format!("{game}-{number}");
+            let path = self.folder.path(&name)?;
+            if path.symlink_metadata().is_err() {
+                return files::write(&path, &text).map(|()| name);
+            }
+        }
+        Err(Error::failure(format!("{FOLDER} is full; delete some of its games")))
+    }
 }

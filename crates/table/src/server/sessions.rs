@@ -1,5 +1,6 @@
-//! The open sessions, by their ids.
+//! The sessions, by their ids. Each is written to disk before a change is answered, and read again when it is needed.
 
+use std::collections::VecDeque;
 use std::num::NonZeroUsize;
 use std::sync::Arc;
 use std::sync::atomic::{AtomicU64, Ordering};
@@ -9,25 +10,37 @@ use lru::LruCache;
 use parking_lot::Mutex;
 use parlour_core::random::mix;
 use parlour_core::{Error, Result};
-use parlour_records::{Format, Record};
+use parlour_records::Record;
 use serde::Deserialize;
-use serde_json::{Value, json};
 
 use super::http::{Refusal, Reply};
 use super::ids::new_id;
+use super::kept::{KeptFiles, KeptSeries};
 use super::opponents::Opponents;
-
+use crate::action::Action;
 use crate::agent::DEFAULT_LEVEL;
-use crate::game::TableGame;
-use crate::session::{Participant, Session, SessionConfig, game_named, saved_config, usual_target};
+use crate::session::{LastGame, Participant, Session, SessionConfig, game_named, saved_config, usual_target};
 
-/// Past this, the session that has been idle the longest is dropped.
-const MAX_SESSIONS: NonZeroUsize = NonZeroUsize::new(256).unwrap();
+const MAX_IN_MEMORY: NonZeroUsize = NonZeroUsize::new(256).unwrap();
+/// A page sends one action at a time, so this allows for as many tabs.
+const REQUESTS_REMEMBERED: usize = 8;
 
 pub(super) struct Sessions {
-    open: Mutex<LruCache<String, Arc<Mutex<Session>>>>,
+    opponents: Arc<Opponents>,
+    pub files: KeptFiles,
+    in_memory: Mutex<LruCache<String, Arc<Mutex<Table>>>>,
     seed: u64,
     opened: AtomicU64,
+}
+
+/// A session on the server.
+pub(super) struct Table {
+    pub session: Session,
+    /// Why its last change could not be written.
+    pub write_error: Option<Error>,
+    requests: VecDeque<String>,
+    /// Its file, as this server last saw it.
+    file: Vec<u8>,
 }
 
 #[derive(Deserialize)]
@@ -48,43 +61,39 @@ pub(super) struct Setup {
     moves: Vec<String>,
 }
 
-#[derive(Deserialize)]
-#[serde(rename_all = "lowercase")]
-pub(super) enum ResumeRequest {
-    /// The name of a saved game.
-    Saved(String),
-    /// The text of a record.
-    Record(String),
+impl Table {
+    /// Does `action`, unless the request with this `key` has done it already and only its answer was lost.
+    pub fn act_once(&mut self, key: Option<&str>, player: Option<usize>, action: &Action) -> Result<()> {
+        if self.requests.iter().any(|done| Some(done.as_str()) == key) {
+            return Ok(());
+        }
+        self.session.act(player, action)?;
+        if let Some(key) = key {
+            self.requests.push_front(key.into());
+            self.requests.truncate(REQUESTS_REMEMBERED);
+        }
+        Ok(())
+    }
 }
 
 impl Sessions {
-    pub fn new(seed: u64) -> Self {
-        Self { open: Mutex::new(LruCache::new(MAX_SESSIONS)), seed, opened: AtomicU64::new(0) }
-    }
-
-    fn next_seed(&self) -> u64 {
-        mix(self.seed) ^ self.opened.fetch_add(1, Ordering::Relaxed)
-    }
-
-    fn add(&self, session: Session) -> String {
-        let id = new_id();
-        self.open.lock().put(id.clone(), Arc::new(Mutex::new(session)));
-        id
-    }
-
-    pub fn find(&self, id: &str) -> Reply<Arc<Mutex<Session>>> {
-        let found = self.open.lock().get(id).cloned();
-        found.ok_or_else(|| Refusal::new(StatusCode::NOT_FOUND, "this game is no longer open on the server"))
+    pub fn new(opponents: Arc<Opponents>, seed: u64) -> Self {
+        Self {
+            files: KeptFiles::new(&opponents.workspace.root),
+            opponents,
+            in_memory: Mutex::new(LruCache::new(MAX_IN_MEMORY)),
+            seed,
+            opened: AtomicU64::new(0),
+        }
     }
 
     /// Starts a session, and returns its id.
-    pub fn open(&self, setup: Setup, opponents: &Opponents) -> Result<String> {
+    pub fn open(&self, setup: Setup) -> Result<String> {
         let Setup { game, players, laws, consent, expose, target, start, moves } = setup;
         let game = game_named(&game, laws)?;
-        let config =
-            SessionConfig { game, players, laws, consent, expose, target: target.or(usual_target(game)) };
-        let factory = |game, id: &str| opponents.agent(game, id);
-        let mut session = Session::new(config, self.next_seed(), &factory)?;
+        let target = target.or(usual_target(game));
+        let config = SessionConfig { game, players, laws, consent, expose, target };
+        let mut session = Session::new(config, self.next_seed(), &|game, id| self.opponents.agent(game, id))?;
         match start {
             Some(start) => session.set_up(&start, &moves)?,
             None if !moves.is_empty() => return Err(Error::usage("`moves` needs a `start`")),
@@ -93,47 +102,95 @@ impl Sessions {
         Ok(self.add(session))
     }
 
-    pub fn resume(
-        &self,
-        record: &Record,
-        mut warnings: Vec<String>,
-        opponents: &Opponents,
-    ) -> Result<String> {
-        let offered = opponents.offered();
-        let foreign = || Error::usage("this record was not saved during play; open it under Analyse");
-        let mut config = saved_config(record)?.ok_or_else(foreign)?;
-        for player in &mut config.players {
-            if player.agent.as_ref().is_some_and(|id| !offered.iter().any(|opponent| opponent.id == *id)) {
-                warnings.push(format!(
-                    "{} is not offered now, so the level {DEFAULT_LEVEL} plays instead.",
-                    player.name
-                ));
-                *player = Participant { agent: Some(DEFAULT_LEVEL.into()), ..Participant::default() };
-            }
-        }
-        let factory = |game, id: &str| opponents.agent(game, id);
-        let mut session = Session::resume(config, record, self.next_seed(), &factory)?;
-        warnings.into_iter().for_each(|warning| session.announce(warning));
+    /// Starts a session from a saved game, and returns its id.
+    pub fn resume(&self, game: LastGame) -> Result<String> {
+        let (mut session, changes) = self.session_of(&game.record, self.next_seed())?;
+        game.warnings.into_iter().chain(changes).for_each(|warning| session.announce(warning));
         Ok(self.add(session))
     }
 
-    /// A file's name and text. An unfinished game of dominoes can only be saved on the server.
-    pub fn download(&self, id: &str) -> Reply<Value> {
-        let session = self.find(id)?;
-        let session = session.lock();
-        if !session.snapshot().can_download {
-            let message = "the record shows every hand, so the game must be over";
-            return Err(Refusal::new(StatusCode::CONFLICT, message));
+    /// Does `work` on a table, and keeps any change.
+    pub fn with<T>(&self, id: &str, work: impl FnOnce(&mut Table) -> T) -> Reply<T> {
+        let table = self.find(id)?;
+        let mut table = table.lock();
+        // A second server in the same folder may have played on.
+        if let Ok(Some(file)) = self.files.read(id)
+            && file != table.file
+            && let Ok(later) = self.load(file)
+        {
+            *table = later;
         }
-        Ok(as_file(&session.record()?)?)
+        let version = table.session.version();
+        let result = work(&mut table);
+        if table.session.version() != version {
+            table.write_error = self.write(id, &mut table).err();
+        }
+        Ok(result)
+    }
+
+    fn next_seed(&self) -> u64 {
+        mix(self.seed) ^ self.opened.fetch_add(1, Ordering::Relaxed)
+    }
+
+    fn add(&self, session: Session) -> String {
+        let id = new_id();
+        let mut table = Table { session, write_error: None, requests: VecDeque::new(), file: Vec::new() };
+        self.files.make_room();
+        table.write_error = self.write(&id, &mut table).err();
+        self.in_memory.lock().put(id.clone(), Arc::new(Mutex::new(table)));
+        id
+    }
+
+    fn find(&self, id: &str) -> Reply<Arc<Mutex<Table>>> {
+        let load = || {
+            let missing = "this server does not have that game; it keeps games in the folder that it serves";
+            let file = self.files.read(id)?.ok_or_else(|| Refusal::new(StatusCode::NOT_FOUND, missing))?;
+            let table = self.load(file).map_err(|error| error.at("the game's file cannot be used"))?;
+            Ok(Arc::new(Mutex::new(table)))
+        };
+        self.in_memory.lock().try_get_or_insert(id.to_owned(), load).cloned()
+    }
+
+    fn write(&self, id: &str, table: &mut Table) -> Result<()> {
+        let kept = KeptSeries { session: table.session.kept()?, requests: table.requests.clone() };
+        let file = kept.to_bytes()?;
+        self.files.write(id, &file)?;
+        table.file = file;
+        Ok(())
+    }
+
+    fn load(&self, file: Vec<u8>) -> Result<Table> {
+        let KeptSeries { session: kept, requests } = KeptSeries::from_bytes(&file)?;
+        let (mut session, changes) = self.session_of(&kept.record()?, kept.seed)?;
+        session.restore(kept);
+        changes.into_iter().for_each(|change| session.announce(change));
+        Ok(Table { session, write_error: None, requests, file })
+    }
+
+    /// The session of a record, and a sentence on each opponent that had to be replaced.
+    fn session_of(&self, record: &Record, seed: u64) -> Result<(Session, Vec<String>)> {
+        let foreign = || Error::usage("this record was not saved during play; open it under Analyse");
+        let mut config = saved_config(record)?.ok_or_else(foreign)?;
+        let offered = self.opponents.offered();
+        let mut changes = Vec::new();
+        for player in &mut config.players {
+            if player.agent.as_ref().is_some_and(|id| !offered.iter().any(|opponent| opponent.id == *id)) {
+                let name = &player.name;
+                changes
+                    .push(format!("{name} is not offered now, so the level {DEFAULT_LEVEL} plays instead."));
+                *player = Participant { agent: Some(DEFAULT_LEVEL.into()), ..Participant::default() };
+            }
+        }
+        let session = Session::resume(config, record, seed, &|game, id| self.opponents.agent(game, id))?;
+        Ok((session, changes))
     }
 }
 
 /// A name and a text, in the usual format of the record's game.
-pub(super) fn as_file(record: &Record) -> Result<Value> {
-    let (name, format) = match record.game.parse::<TableGame>()? {
-        TableGame::Draughts(_) => ("draughts.pdn", Format::Pdn),
-        TableGame::Dominoes(_) => ("dominoes.jsonl", Format::JsonLines),
+pub(super) fn as_file(record: &Record) -> Result<serde_json::Value> {
+    let (name, format) = match record.draughts() {
+        Some(_) => ("draughts.pdn", parlour_records::Format::Pdn),
+        None => ("dominoes.jsonl", parlour_records::Format::JsonLines),
     };
-    Ok(json!({ "name": name, "text": record.to_text(format)? }))
+    Ok(serde_json::json!({ "name": name, "text": record.to_text(format)? }))
 }

@@ -1,33 +1,24 @@
-//! The server's folder: its training runs and its saved games.
+//! The server's folder and the training runs in it.
 //!
 //! A name in a request is only ever compared with the names found here, and no link is followed.
 
 use std::collections::{BTreeMap, VecDeque};
 use std::fs::{self, Metadata};
 use std::path::{Path, PathBuf};
-use std::time::SystemTime;
 
-use parking_lot::Mutex;
-use parlour_core::text::quote;
 use parlour_core::{Error, Result};
 use parlour_net::Net;
-use parlour_records::{Format, Reader, Record};
 use parlour_storage::files;
-
-use crate::session::last_game;
 
 pub(super) const METRICS: &str = "metrics.csv";
 pub(super) const NET: &str = "latest.safetensors";
-const SAVED: &str = "saved-games";
 const MAX_DEPTH: usize = 5;
 const MAX_FOLDERS: usize = 5_000;
 const MAX_RUNS: usize = 100;
-const MAX_SAVED: usize = 10_000;
 pub(super) const MAX_FILE_BYTES: u64 = 64 << 20;
 
 pub(super) struct Workspace {
     pub root: PathBuf,
-    saving: Mutex<()>,
 }
 
 /// The facts of a plain file: not a link, a pipe or a device.
@@ -45,12 +36,13 @@ impl Workspace {
         let root = path.canonicalize().and_then(|root| fs::read_dir(&root).map(|_| root));
         let root =
             root.map_err(|cause| Error::usage(format!("cannot use the folder {}: {cause}", path.display())))?;
-        Ok(Self { root, saving: Mutex::default() })
+        Ok(Self { root })
     }
 
     /// The folders that hold metrics, by name.
     pub fn run_folders(&self) -> BTreeMap<String, PathBuf> {
-        let (mut found, mut queue) = (BTreeMap::new(), VecDeque::from([(self.root.clone(), 0)]));
+        let mut found = BTreeMap::new();
+        let mut queue = VecDeque::from([(self.root.clone(), 0)]);
         let mut room = MAX_FOLDERS;
         while let Some((folder, depth)) = queue.pop_front().filter(|_| found.len() < MAX_RUNS) {
             if plain_file(&folder.join(METRICS)).is_some() {
@@ -80,52 +72,5 @@ impl Workspace {
 
     pub fn net(&self, run: &str) -> Option<Result<Vec<u8>>> {
         self.nets().get(run).map(|path| files::read(path, MAX_FILE_BYTES))
-    }
-
-    fn saved_folder(&self) -> Result<PathBuf> {
-        let folder = self.root.join(SAVED);
-        match fs::symlink_metadata(&folder) {
-            Ok(facts) if !facts.is_dir() => {
-                Err(Error::failure(format!("{SAVED} is a file or a link, not a folder")))
-            }
-            _ => Ok(folder),
-        }
-    }
-
-    /// The times, names and paths of the saved games, the newest first.
-    pub fn saved_files(&self) -> Vec<(SystemTime, String, PathBuf)> {
-        let entries = self.saved_folder().ok().and_then(|folder| fs::read_dir(folder).ok());
-        let game = |entry: fs::DirEntry| {
-            let name = entry.file_name().to_str()?.strip_suffix(".jsonl")?.to_owned();
-            Some((plain_file(&entry.path())?.modified().ok()?, name, entry.path()))
-        };
-        let mut games: Vec<_> =
-            entries.into_iter().flatten().flatten().filter_map(game).take(MAX_SAVED).collect();
-        games.sort();
-        games.reverse();
-        games
-    }
-
-    pub fn saved_games(&self) -> Vec<String> {
-        self.saved_files().into_iter().map(|(_, name, _)| name).collect()
-    }
-
-    /// A saved game, and the reader's warnings about it.
-    pub fn saved_game(&self, name: &str) -> Result<(Record, Vec<String>)> {
-        let found = self.saved_files().into_iter().find(|(_, known, _)| known == name);
-        let (.., path) = found.ok_or_else(|| Error::usage(format!("no game is saved as {}", quote(name))))?;
-        last_game(Reader::from_bytes(&files::read(&path, MAX_FILE_BYTES)?)?).map_err(|error| error.at(name))
-    }
-
-    /// Writes a new file, and returns its name.
-    pub fn save_game(&self, record: &Record) -> Result<String> {
-        let (_alone, folder) = (self.saving.lock(), self.saved_folder()?);
-        let game = record.game.split(':').next().unwrap_or_default();
-        let path = |name: &str| folder.join(format!("{name}.jsonl"));
-        let mut names = (1..=MAX_SAVED / 2).map(|number| format!("{game}-{number}"));
-        let name = names.find(|name| fs::symlink_metadata(path(name)).is_err());
-        let name =
-            name.ok_or_else(|| Error::failure(format!("{SAVED} is full; delete some of its games")))?;
-        files::write(&path(&name), record.to_text(Format::JsonLines)?).map(|()| name)
     }
 }

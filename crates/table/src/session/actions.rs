@@ -3,7 +3,6 @@
 use parlour_core::dominoes::Move;
 use parlour_core::{Error, Result, Seat};
 
-use super::search::Search;
 use super::seating;
 use super::state::{Advice, CurrentGame, Event, Session, game_over};
 use crate::action::Action;
@@ -11,10 +10,10 @@ use crate::law::Law;
 
 impl Session {
     /// Does what a person asks. With no `player`, that is the one whom the screen is for.
-    /// A hint is not worked out here, but handed back, so that the session is free meanwhile.
-    pub fn act(&mut self, player: Option<usize>, action: &Action) -> Result<Option<Search>> {
-        let mut search = None;
-        let (notices, plies) = (self.current.notices.len(), self.current.round.moves().len());
+    /// A hint only becomes [due](Self::due_search), so that the session is free while it is worked out.
+    pub fn act(&mut self, player: Option<usize>, action: &Action) -> Result<()> {
+        let notices = self.current.notices.all.len();
+        let plies = self.current.round.moves().len();
         match action {
             Action::Look => self.current.looked = true,
             Action::Next => self.next_game()?,
@@ -23,7 +22,7 @@ impl Session {
             Action::Shuffle { seed } => self.add_shuffle(player, *seed)?,
             Action::Challenge => self.perform(self.challenger(player)?, action)?,
             _ if self.outcome().is_some() => return Err(game_over()),
-            Action::Hint => search = self.ask_advice(self.actor(player)?)?,
+            Action::Hint => self.ask_advice(self.actor(player)?)?,
             Action::Resign => self.resign(self.actor(player)?),
             _ => {
                 self.perform(self.actor(player)?, action)?;
@@ -31,12 +30,12 @@ impl Session {
             }
         }
         // A ruling stays current through the agents' replies, until a person does something more.
-        let acted = self.current.notices.len() > notices || self.current.round.moves().len() > plies;
+        let acted = self.current.notices.all.len() > notices || self.current.round.moves().len() > plies;
         if acted && *action != Action::Next {
-            self.current.past_notices = notices;
+            self.current.notices.past = notices;
         }
         self.version += 1;
-        Ok(search)
+        Ok(())
     }
 
     /// A person gets up from the table. Under law 9 that loses an unfinished game.
@@ -86,36 +85,41 @@ impl Session {
         let name = self.name_at(seat).to_owned();
         let lawful = self.config.laws && self.config.is_dominoes();
         let ruling = lawful.then(|| Law::ABANDONING.says(format!("{name} left the game, and lost it.")));
-        self.current.notices.extend(ruling);
+        self.current.notices.all.extend(ruling);
         self.forfeit(seat, if lawful { "abandoned the game" } else { "resigned" });
     }
 
     /// The number of events before a person's latest move that was not a forced pass or draw.
-    pub(super) fn undo_point(&self) -> Option<usize> {
-        let is_forced = |text: &str| text.parse().is_ok_and(|typed: Move| typed.tile().is_none());
-        let chosen = |Event(seat, action): &Event| {
-            self.is_person(*seat)
-                && !matches!(action, Action::Move { text, .. } | Action::Place { tile: text, .. } if is_forced(text))
+    pub(super) fn undo_point(&self) -> Result<usize> {
+        match (self.config.laws, self.config.is_dominoes()) {
+            (true, true) => return Err(Law::NO_RECALL.forbids("a tile once laid stays")),
+            (true, false) => return Err(Law::TOUCH.forbids("a move once made stands")),
+            (false, true) if self.is_settled() => {
+                return Err(Error::usage("the hands have been turned up, so no tile can be taken back"));
+            }
+            (false, _) if self.current.forfeit.is_some() => return Err(game_over()),
+            (false, _) => {}
+        }
+        let is_forced = |action: &Action| match action {
+            Action::Move { text, .. } | Action::Place { tile: text, .. } => {
+                matches!(text.parse(), Ok(Move::Pass | Move::Draw))
+            }
+            _ => false,
         };
-        self.current
-            .events
-            .iter()
-            .rposition(chosen)
-            .filter(|_| !self.config.laws && self.current.forfeit.is_none())
+        let is_chosen = |Event(seat, action): &Event| self.is_person(*seat) && !is_forced(action);
+        let point = self.current.events.iter().rposition(is_chosen);
+        point.ok_or_else(|| Error::usage("there is no move of yours to take back"))
     }
 
     fn undo(&mut self) -> Result<()> {
-        let point = self.undo_point().ok_or_else(|| match (self.config.laws, self.config.is_dominoes()) {
-            (true, true) => Law::NO_RECALL.forbids("a tile once laid stays"),
-            (true, false) => Law::TOUCH.forbids("a move once made stands"),
-            (false, _) => Error::usage("there is no move of yours to take back"),
-        })?;
+        let point = self.undo_point()?;
         let events = std::mem::take(&mut self.current.events);
-        self.current.notices.truncate(self.current.opening_notices);
+        self.current.notices.all.truncate(self.current.notices.opening);
         self.current.round = self.current.start.begin()?;
         events[..point].iter().try_for_each(|Event(seat, action)| self.perform(*seat, action))?;
-        self.current.past_notices = self.current.notices.len();
-        (self.current.looked, self.current.advice) = (false, Advice::default());
+        self.current.notices.all_are_past();
+        self.current.looked = false;
+        self.current.advice = Advice::default();
         Ok(())
     }
 
@@ -129,7 +133,7 @@ impl Session {
         }
         if std::mem::replace(&mut self.current.consent, given) != given {
             let not = if given { "" } else { "not " };
-            self.current.notices.push(Law::ADVICE.says(format!("Advice is {not}allowed in this game.")));
+            self.current.notices.all.push(Law::ADVICE.says(format!("Advice is {not}allowed in this game.")));
         }
         self.current.advice.warned = false;
         Ok(())
@@ -150,13 +154,14 @@ impl Session {
     fn next_game(&mut self) -> Result<()> {
         if self.outcome().is_none() {
             return Err(Error::usage("this game is not over; finish or resign it first"));
-        } else if !self.series_winners().is_empty() {
+        } else if self.series_result().is_some() {
             return Err(Error::usage("the series is over; start a new one"));
         }
         let seating = seating::seat(&self.config, self.seed, self.number + 1, &self.current.order);
         let next = CurrentGame::new(seating, self.config.consent)?;
         self.banked = (0..self.config.seats()).map(|player| self.score(player)).collect();
-        (self.current, self.number) = (next, self.number + 1);
+        self.current = next;
+        self.number += 1;
         Ok(())
     }
 }

@@ -4,7 +4,7 @@ use parlour_core::Game;
 
 use super::state::Session;
 use crate::game::with_rules;
-use crate::round::{Visibility, announce};
+use crate::round::Visibility;
 use crate::snapshot::{PlayerInfo, Ply, Snapshot};
 
 impl Session {
@@ -29,15 +29,17 @@ impl Session {
             curtain: viewer.is_none() && mover.is_some_and(|seat| self.is_person(seat)),
             board: current.round.board(visibility),
             moves: current.round.moves().into_iter().map(ply).collect(),
-            notices: current.notices.clone(),
-            past_notices: current.past_notices,
+            notices: current.notices.all.clone(),
+            past_notices: current.notices.past,
             result: self.result(),
             payoff_scale: with_rules!(self.config.game, game => game.payoff_scale()),
             target: self.config.target,
             series_result: self.series_result(),
-            can_undo: self.undo_point().is_some(),
+            can_undo: self.undo_point().is_ok(),
             can_download: self.is_settled() || !self.config.is_dominoes(),
             warned: current.advice.warned && mover.is_some(),
+            cost: mover.and(viewer).map(|player| self.cost_of_giving_up(self.seat_of(player))),
+            hint_due: current.advice.hint_due && mover.is_some(),
             hint: current.advice.hint.clone().filter(|_| mover.is_some()),
             reason: current.advice.reason.clone().and_then(Result::ok),
             no_reason: current.advice.reason.clone().and_then(Result::err),
@@ -51,22 +53,16 @@ impl Session {
             (false, _) => "White",
             (true, _) => ["leader", "second", "third", "fourth"][seat],
         };
-        let (name, person) = (self.name_at(seat).to_owned(), self.is_person(seat));
-        PlayerInfo { name, person, seat, side: self.side(seat), role: role.into(), score: self.score(player) }
-    }
-
-    fn series_result(&self) -> Option<String> {
-        let winners = self.series_winners();
-        let names: Vec<_> = winners.iter().map(|&player| self.config.players[player].name.as_str()).collect();
-        let (score, target) = (self.score(*winners.first()?), self.config.target?);
-        Some(format!("{} won the series to {target}, with {score}.", names.join(" and ")))
-    }
-
-    pub fn result(&self) -> Option<String> {
-        let outcome = self.outcome()?;
-        let names: Vec<_> = (0..self.config.seats()).map(|seat| self.name_at(seat).to_owned()).collect();
-        let why =
-            self.current.forfeit.clone().map_or_else(|| self.current.round.ending(&names), |(_, why)| why);
-        Some(announce(outcome, &names, &why))
+        let note = self.agents[player].as_ref().map(|agent| agent.qualifications().to_string());
+        PlayerInfo {
+            name: self.name_at(seat).to_owned(),
+            person: self.is_person(seat),
+            seat,
+            side: self.side(seat),
+            role: role.into(),
+            note: note.unwrap_or_default(),
+            score: self.score(player),
+            gain: self.gain(player),
+        }
     }
 }

@@ -3,7 +3,9 @@
 mod actions;
 mod config;
 mod display;
+mod keeping;
 mod saving;
+mod score;
 mod search;
 mod seating;
 mod state;
@@ -11,6 +13,6 @@ mod state;
 mod tests;
 
 pub(crate) use config::{Participant, SessionConfig, game_named, usual_target};
-pub(crate) use saving::{last_game, left_out, saved_config};
-pub(crate) use search::Search;
+pub(crate) use keeping::KeptSession;
+pub(crate) use saving::{LastGame, last_game, left_out, saved_config};
 pub(crate) use state::Session;

@@ -6,7 +6,7 @@ use serde::{Deserialize, Serialize};
 
 use super::config::{Participant, SessionConfig, printable};
 use super::seating::Seating;
-use super::state::{AgentFactory, CurrentGame, Event, Session};
+use super::state::{AgentFactory, CurrentGame, Event, Forfeit, Session};
 use crate::action::Action;
 use crate::game::{TableGame, with_rules};
 use crate::round::GameStart;
@@ -14,7 +14,7 @@ use crate::snapshot::Board;
 
 /// The tag that holds what the moves do not tell.
 const TAG: &str = "Table";
-/// Version 2 adds `target`. A series that has none is written in version 1.
+/// Version 1 differs only in that it has no `target`.
 const VERSION: u64 = 2;
 const MAX_REASON_CHARS: usize = 300;
 
@@ -44,18 +44,19 @@ struct Saved {
 }
 
 fn damaged(cause: impl std::fmt::Display) -> Error {
-    Error::failure(format!("the record's {TAG} tag is damaged: {cause}"))
+    Error::failure(format!("the saved game is damaged: {cause}"))
 }
 
 fn read_saved(record: &Record) -> Result<Option<Saved>> {
     let Some(tag) = record.tag(TAG) else { return Ok(None) };
-    let value: serde_json::Value = serde_json::from_str(tag).map_err(damaged)?;
+    let unreadable = |_| damaged(format_args!("its {TAG} tag cannot be read"));
+    let value: serde_json::Value = serde_json::from_str(tag).map_err(unreadable)?;
     match value["version"].as_u64() {
-        Some(1..=VERSION) => serde_json::from_value(value).map(Some).map_err(damaged),
-        Some(other) => {
-            Err(Error::failure(format!("the {TAG} tag is of version {other}, not 1 to {VERSION}")))
-        }
-        None => Err(damaged("it has no version")),
+        Some(1..=VERSION) => serde_json::from_value(value).map(Some).map_err(unreadable),
+        Some(other) => Err(Error::failure(format!(
+            "the game was saved in version {other}, and this release reads up to {VERSION}"
+        ))),
+        None => Err(damaged(format_args!("its {TAG} tag has no version"))),
     }
 }
 
@@ -66,27 +67,34 @@ pub(crate) fn saved_config(record: &Record) -> Result<Option<SessionConfig>> {
     Ok(Some(SessionConfig { game: series.parse().map_err(damaged)?, players, laws, consent, expose, target }))
 }
 
-/// The last game of a file, which is the one to resume, and the reader's warnings about it.
-pub(crate) fn last_game(reader: Reader<'_>) -> Result<(Record, Vec<String>)> {
+/// The game of a file that is the one to resume.
+pub(crate) struct LastGame {
+    pub record: Record,
+    /// The reader's warnings about it.
+    pub warnings: Vec<String>,
+}
+
+pub(crate) fn last_game(reader: Reader<'_>) -> Result<LastGame> {
     let entry = reader.last().ok_or_else(|| Error::failure("it holds no game"))?;
     let record = entry.record.map_err(|problem| Error::failure(problem.to_string()))?;
-    Ok((record, entry.warnings.iter().map(ToString::to_string).collect()))
+    Ok(LastGame { record, warnings: entry.warnings.iter().map(ToString::to_string).collect() })
 }
 
 /// A warning, if the rules play only the first `plies` moves of `record`.
 pub(crate) fn left_out(record: &Record, plies: usize) -> Option<String> {
     let count = record.moves.len() - plies;
     (count > 0)
-        .then(|| format!("The last {count} plies follow a draw by rule or a new setup, and are left out."))
+        .then(|| format!("The last {count} moves follow a draw by rule or a new setup, and are left out."))
 }
 
 impl Session {
     pub fn record(&self) -> Result<Record> {
-        let (current, mut record) = (&self.current, self.current.round.record());
+        let current = &self.current;
+        let mut record = current.round.record();
         let (plies, events) = self.events_beyond_moves(&record);
         let SessionConfig { game, players, laws, consent, expose, target } = self.config.clone();
         let saved = Saved {
-            version: if target.is_some() { VERSION } else { 1 },
+            version: VERSION,
             series: game.to_string(),
             players,
             laws,
@@ -100,14 +108,15 @@ impl Session {
             consent_now: current.consent,
             plies,
             events,
-            forfeit: current.forfeit.as_ref().map(|&(seat, _)| seat),
+            forfeit: current.forfeiter(),
         };
         let seats = 0..self.config.seats();
         record.agents = seats.clone().map(|seat| self.name_at(seat).to_owned()).collect();
         if let Some(outcome) = self.outcome().filter(|_| record.result.is_none()) {
             record.result = Some(seats.map(|seat| outcome.verdict(seat)).collect());
             let wrong_tile = || "A wrong tile was laid after these moves.".into();
-            record.fault = Some(current.forfeit.clone().map_or_else(wrong_tile, |(_, why)| why));
+            record.fault =
+                Some(current.forfeit.as_ref().map_or_else(wrong_tile, |forfeit| forfeit.why.clone()));
         }
         record.tags.push(("Round".into(), self.number.to_string()));
         record.tags.push((TAG.into(), serde_json::to_string(&saved).map_err(damaged)?));
@@ -143,27 +152,32 @@ impl Session {
             && saved.plies <= record.moves.len()
             && saved.events.iter().map(|event| event.0).chain(saved.forfeit).all(|seat| seat < seats);
         if !fits {
-            return Err(damaged(format_args!("it does not fit this game of {game}")));
+            return Err(damaged(format_args!("its {TAG} tag does not fit its game")));
         }
         let face_up = saved.face_up.parse().map_err(damaged)?;
         let start = GameStart { game, position: record.start.clone(), face_up, laws: session.config.laws };
         session.current =
             CurrentGame::new(Seating { order: saved.order, start, notices: Vec::new() }, saved.consent_now)?;
-        (session.banked, session.number) = (saved.banked, saved.number);
+        session.banked = saved.banked;
+        session.number = saved.number;
         session.play_all(&record.moves[..saved.plies])?;
         for Event(seat, action) in &saved.events {
             session.perform(*seat, action).map_err(damaged)?;
         }
         if session.current.round.record().moves != record.moves {
-            return Err(damaged("it does not agree with the moves; remove it to resume from them alone"));
+            return Err(damaged(format_args!(
+                "its {TAG} tag does not agree with its moves; without the tag, the moves alone are read"
+            )));
         }
         if let Some(seat) = saved.forfeit {
             match &record.fault {
-                Some(why) => session.current.forfeit = Some((seat, printable(why, MAX_REASON_CHARS))),
+                Some(why) => {
+                    session.current.forfeit = Some(Forfeit { seat, why: printable(why, MAX_REASON_CHARS) })
+                }
                 None => session.forfeit(seat, "forfeited the game"),
             }
         }
-        session.current.past_notices = session.current.notices.len();
+        session.current.notices.all_are_past();
         Ok(session)
     }
 }

@@ -7,8 +7,8 @@ use super::seating::Purpose;
 use super::state::Session;
 use crate::action::Action;
 use crate::agent::{AnyAgent, AnyQuery, Detail};
+use crate::evaluation::Evaluation;
 use crate::law::Law;
-use crate::snapshot::Evaluation;
 
 /// A search that has yet to be made. It holds its own copy of the game.
 pub(crate) struct Search {
@@ -33,15 +33,24 @@ impl Search {
 }
 
 impl Session {
-    /// The move that an agent owes, if it is an agent's turn.
-    pub fn agent_search(&self) -> Result<Option<Search>> {
-        let mover = self.current.round.to_move();
-        let agent = self.agents[self.current.order[mover]].as_ref();
-        let Some(agent) = agent.filter(|_| self.outcome().is_none()) else { return Ok(None) };
-
-        let choice = matches!(self.current.round.query()?, AnyQuery::Draughts(q) if q.legal.len() > 1);
-        let detail = if choice && !self.config.laws { Detail::Reasons } else { Detail::Choice };
-        self.search(agent, detail, self.version).map(Some)
+    /// The search for the move of an agent whose turn it is, or for a hint that was asked for.
+    pub fn due_search(&self) -> Result<Option<Search>> {
+        if self.outcome().is_some() {
+            return Ok(None);
+        }
+        let round = &self.current.round;
+        let agent = match &self.agents[self.current.order[round.to_move()]] {
+            Some(agent) => agent.clone(),
+            None if self.current.advice.hint_due => self.hint_agent.clone()?,
+            None => return Ok(None),
+        };
+        let query = round.query()?;
+        let may_explain = !self.config.laws && matches!(&query, AnyQuery::Draughts(q) if q.legal.len() > 1);
+        let detail =
+            if may_explain || self.current.advice.hint_due { Detail::Reasons } else { Detail::Choice };
+        let ply = round.moves().len() as u64;
+        let rng = stream(self.seed, mix(self.number) ^ ply, Purpose::Search as u64);
+        Ok(Some(Search { agent, query, detail, rng, version: self.version }))
     }
 
     /// Plays the agent's move or shows the hint, unless the session has changed in the meantime.
@@ -52,6 +61,7 @@ impl Session {
         }
         self.version += 1;
         if self.is_person(mover) {
+            self.current.advice.hint_due = false;
             self.current.advice.hint = Some(evaluation?);
             return Ok(());
         }
@@ -80,7 +90,7 @@ impl Session {
         })
     }
 
-    pub(super) fn ask_advice(&mut self, seat: Seat) -> Result<Option<Search>> {
+    pub(super) fn ask_advice(&mut self, seat: Seat) -> Result<()> {
         if self.config.laws && !self.config.is_dominoes() {
             return Err(Law::NO_POINTING.forbids("no hints are given in play"));
         }
@@ -92,19 +102,16 @@ impl Session {
             } else {
                 "The adversary has not consented to advice. To ask again loses the game.".into()
             };
-            self.current.notices.push(Law::ADVICE.says(ruling));
-            return Ok(None);
+            self.current.notices.all.push(Law::ADVICE.says(ruling));
+            return Ok(());
         }
         if seat != self.current.round.to_move() {
             return Err(Error::usage("it is not your turn"));
         }
-        // Asking is itself a change of the session.
-        self.search(&self.hint_agent.clone()?, Detail::Reasons, self.version + 1).map(Some)
-    }
-
-    fn search(&self, agent: &AnyAgent, detail: Detail, version: u64) -> Result<Search> {
-        let ply = self.current.round.moves().len() as u64;
-        let rng = stream(self.seed, mix(self.number) ^ ply, Purpose::Search as u64);
-        Ok(Search { agent: agent.clone(), query: self.current.round.query()?, detail, rng, version })
+        // A hint that cannot be given is refused now, so that none is ever left due.
+        self.hint_agent.clone()?;
+        self.current.round.query()?;
+        self.current.advice.hint_due = self.current.advice.hint.is_none();
+        Ok(())
     }
 }

@@ -1,17 +1,17 @@
 //! A session's state, and the one way in which a game's events change it.
 
 use parlour_core::dominoes::TileSet;
-use parlour_core::{Error, Game, Outcome, Result, Seat, Verdict};
+use parlour_core::{Error, Game, Result, Seat};
 use serde::{Deserialize, Serialize};
 
 use super::config::SessionConfig;
 use super::seating::{self, Seating};
 use crate::action::Action;
 use crate::agent::{AnyAgent, HINT_LEVEL};
+use crate::evaluation::Evaluation;
 use crate::game::{TableGame, with_rules};
 use crate::law::Notice;
 use crate::round::{GameStart, Round};
-use crate::snapshot::Evaluation;
 
 /// Turns a level or a name into an agent. Each front end decides which names it trusts.
 pub(crate) type AgentFactory<'a> = &'a dyn Fn(TableGame, &str) -> Result<AnyAgent>;
@@ -43,21 +43,41 @@ pub(super) struct CurrentGame {
     pub start: GameStart,
     pub round: Box<dyn Round>,
     pub events: Vec<Event>,
-    pub notices: Vec<Notice>,
-    /// How many notices came before the first event, and how many before the present turn.
-    pub opening_notices: usize,
-    pub past_notices: usize,
-    /// The seat that lost without the last move being made, and why.
-    pub forfeit: Option<(Seat, String)>,
+    pub notices: Notices,
+    pub forfeit: Option<Forfeit>,
     pub consent: bool,
+    /// Whether the person to move has taken up their hand, at a shared screen.
     pub looked: bool,
     pub advice: Advice,
 }
 
+/// A loss without the last move being made.
+pub(super) struct Forfeit {
+    pub seat: Seat,
+    pub why: String,
+}
+
+/// All that the table has said in a game.
+#[derive(Clone, Serialize, Deserialize)]
+pub(super) struct Notices {
+    pub all: Vec<Notice>,
+    /// How many came before the first event.
+    pub opening: usize,
+    /// How many came before the present turn.
+    pub past: usize,
+}
+
+impl Notices {
+    pub fn all_are_past(&mut self) {
+        self.past = self.all.len();
+    }
+}
+
 /// What was said about the present turn.
-#[derive(Default)]
+#[derive(Clone, Default, Serialize, Deserialize)]
 pub(super) struct Advice {
     pub warned: bool,
+    pub hint_due: bool,
     pub hint: Option<Evaluation>,
     /// The values behind an agent's last move, or why there are none.
     pub reason: Option<Result<Evaluation, String>>,
@@ -67,17 +87,19 @@ impl CurrentGame {
     pub fn new(Seating { order, start, notices }: Seating, consent: bool) -> Result<Self> {
         Ok(Self {
             round: start.begin()?,
-            opening_notices: notices.len(),
-            past_notices: 0,
+            notices: Notices { opening: notices.len(), past: 0, all: notices },
             order,
             start,
-            notices,
             consent,
             events: Vec::new(),
             forfeit: None,
             looked: false,
             advice: Advice::default(),
         })
+    }
+
+    pub fn forfeiter(&self) -> Option<Seat> {
+        self.forfeit.as_ref().map(|forfeit| forfeit.seat)
     }
 }
 
@@ -91,7 +113,8 @@ impl Session {
             .iter()
             .map(|player| player.agent.as_ref().map(|name| make_agent(config.game, name)));
         let agents = agents.map(Option::transpose).collect::<Result<_>>()?;
-        let (hint_agent, banked) = (make_agent(config.game, HINT_LEVEL), vec![0.0; seats.len()]);
+        let hint_agent = make_agent(config.game, HINT_LEVEL);
+        let banked = vec![0.0; seats.len()];
         Ok(Self { config, seed, agents, hint_agent, banked, number: 1, version: 0, current })
     }
 
@@ -106,7 +129,7 @@ impl Session {
 
     /// Adds a notice from outside the game, such as a warning about its file.
     pub fn announce(&mut self, text: String) {
-        self.current.notices.push(Notice::plain(text));
+        self.current.notices.all.push(Notice::plain(text));
     }
 
     pub(super) fn play_all(&mut self, moves: &[String]) -> Result<()> {
@@ -114,7 +137,7 @@ impl Session {
             let played = self.perform(self.current.round.to_move(), &Action::play(text));
             played.map_err(|error| error.at(format_args!("move {}", index + 1)))
         })?;
-        self.current.past_notices = self.current.notices.len();
+        self.current.notices.all_are_past();
         Ok(())
     }
 
@@ -123,17 +146,9 @@ impl Session {
         self.current.forfeit.is_some() || self.outcome().is_some() && self.current.round.offender().is_none()
     }
 
-    pub fn outcome(&self) -> Option<Outcome> {
-        let Some((loser, _)) = self.current.forfeit else {
-            return self.current.round.outcome();
-        };
-        // Where two or more sides are left, none has beaten another.
-        let rest = if with_rules!(self.config.game, game => game.sides()) == 2 {
-            Verdict::Win
-        } else {
-            Verdict::Draw
-        };
-        Some(Outcome::from_fn(|seat| if self.side(seat) == self.side(loser) { Verdict::Loss } else { rest }))
+    /// It grows with every change.
+    pub fn version(&self) -> u64 {
+        self.version
     }
 
     pub(super) fn side(&self, seat: Seat) -> usize {
@@ -141,7 +156,7 @@ impl Session {
     }
 
     pub(super) fn seat_of(&self, player: usize) -> Seat {
-        self.current.order.iter().position(|&player_info| player_info == player).unwrap_or(0)
+        self.current.order.iter().position(|&seated| seated == player).unwrap_or(0)
     }
 
     pub(super) fn name_at(&self, seat: Seat) -> &str {
@@ -150,23 +165,6 @@ impl Session {
 
     pub(super) fn is_person(&self, seat: Seat) -> bool {
         self.agents[self.current.order[seat]].is_none()
-    }
-
-    pub(super) fn score(&self, player: usize) -> f64 {
-        let (seat, forfeit) = (self.seat_of(player), self.current.forfeit.as_ref().map(|&(loser, _)| loser));
-        let won = |outcome: Outcome| {
-            self.current.round.points(seat, forfeit).unwrap_or(outcome.verdict(seat).score())
-        };
-        self.banked[player] + self.outcome().map_or(0.0, won)
-    }
-
-    /// The players who have won the series: none until a game has ended with the target reached.
-    pub(super) fn series_winners(&self) -> Vec<usize> {
-        let players = 0..self.config.seats();
-        let best = players.clone().map(|player| self.score(player)).fold(0.0, f64::max);
-        let is_over =
-            self.outcome().is_some() && self.config.target.is_some_and(|target| best >= target.into());
-        players.filter(|&player| is_over && self.score(player) == best).collect()
     }
 
     /// The person whom the screen is for. Of several, that is the one to move, once they have taken up their hand.
@@ -181,7 +179,7 @@ impl Session {
 
     /// `how` follows the loser's name in a sentence.
     pub(super) fn forfeit(&mut self, seat: Seat, how: &str) {
-        self.current.forfeit = Some((seat, format!("{} {how}.", self.name_at(seat))));
+        self.current.forfeit = Some(Forfeit { seat, why: format!("{} {how}.", self.name_at(seat)) });
     }
 
     pub(super) fn perform(&mut self, seat: Seat, action: &Action) -> Result<()> {
@@ -196,7 +194,7 @@ impl Session {
         let (name, mover) = (self.name_at(seat).to_owned(), self.current.round.to_move());
         let notices = self.current.round.act(seat, &name, action)?;
         let current = &mut self.current;
-        current.notices.extend(notices);
+        current.notices.all.extend(notices);
         current.events.push(Event(seat, action.clone()));
         current.looked &= current.round.to_move() == mover;
         current.advice = Advice::default();

@@ -1,23 +1,21 @@
 //! The dialogue: lines in, moves, rulings and boards out.
 
-use std::collections::VecDeque;
-use std::io::{self, BufRead, BufReader, Read, Write};
+use std::io::{self, BufRead, Write};
 use std::path::PathBuf;
 
 use parlour_core::text::list;
 use parlour_core::{Error, Result};
 use parlour_jobs::Context;
-use parlour_storage::decoding::decode;
 
 use super::command::{self, Command};
 use super::draw::{self, Terminal};
+use super::input::Input;
 use super::options::PlayOptions;
 use super::recorder::{Recorder, check_new, write_records};
 use crate::action::Action;
 use crate::session::Session;
 use crate::snapshot::Snapshot;
 
-const MAX_LINE_BYTES: u64 = 4096;
 /// Clears the screen and what has scrolled off it.
 const CLEAR: &str = "\x1b[2J\x1b[3J\x1b[H";
 
@@ -34,9 +32,7 @@ struct Printed {
 pub(super) struct Dialogue<R, W> {
     terminal: Terminal,
     session: Session,
-    input: BufReader<R>,
-    /// Lines that end in a carriage return alone arrive several at a time.
-    unread: VecDeque<String>,
+    input: Input<R>,
     output: W,
     /// Whether the reader of the output has gone.
     output_closed: bool,
@@ -65,8 +61,7 @@ impl<R: BufRead, W: Write> Dialogue<R, W> {
         let mut dialogue = Self {
             terminal,
             session,
-            input: BufReader::new(input),
-            unread: VecDeque::new(),
+            input: Input::new(input),
             output,
             output_closed: false,
             last_game: games.map(|games| snapshot.number.saturating_add(games.saturating_sub(1))),
@@ -89,7 +84,7 @@ impl<R: BufRead, W: Write> Dialogue<R, W> {
             {
                 return Ok(());
             }
-            if let Some(search) = self.session.agent_search()? {
+            if let Some(search) = self.session.due_search()? {
                 self.session.apply(search.run())?;
                 continue;
             }
@@ -140,6 +135,7 @@ impl<R: BufRead, W: Write> Dialogue<R, W> {
 
     fn execute(&mut self, command: Command, player: Option<usize>, snapshot: &Snapshot) -> Result<()> {
         match command {
+            Command::Act(Action::Resign) if player.is_none() && !self.agrees_to_resign(snapshot)? => Ok(()),
             Command::Act(action) => self.act(player, &action),
             Command::Moves if snapshot.turn.is_none() => Err(Error::usage("the game is over")),
             Command::Moves => self.say(&format!("Legal moves: {}", list(snapshot.board.legal()))),
@@ -170,16 +166,28 @@ impl<R: BufRead, W: Write> Dialogue<R, W> {
         let finished = (*action == Action::Next && self.recorder.is_some())
             .then(|| self.session.record())
             .transpose()?;
-        let search = self.session.act(player, action)?;
+        self.session.act(player, action)?;
         if let Some(recorder) = &mut self.recorder {
             recorder.finished.extend(finished);
         }
-        let Some(search) = search else { return Ok(()) };
-        self.session.apply(search.run())?;
+        if *action != Action::Hint {
+            return Ok(());
+        }
+        if let Some(search) = self.session.due_search()? {
+            self.session.apply(search.run())?;
+        }
         let Snapshot { hint, payoff_scale, .. } = self.session.snapshot();
         hint.iter().try_for_each(|hint| {
             self.say(&format!("Hint: {}\n{}", hint.best, draw::opinions(hint, payoff_scale)))
         })
+    }
+
+    /// At a screen, the points that are at stake are shown first.
+    fn agrees_to_resign(&mut self, snapshot: &Snapshot) -> Result<bool> {
+        let asks = self.terminal.interactive && snapshot.payoff_scale.is_some();
+        let Some(cost) = snapshot.cost.as_ref().filter(|_| asks) else { return Ok(true) };
+        let answer = self.read(&format!("{cost} Resign? (yes or no) "))?;
+        Ok(answer.is_some_and(|answer| answer.starts_with(['y', 'Y'])))
     }
 
     /// Has the next person take up their hand. Returns false if there is a line to obey first, or none.
@@ -199,7 +207,7 @@ impl<R: BufRead, W: Write> Dialogue<R, W> {
                 return Ok(false);
             }
         }
-        self.session.act(None, &Action::Look).map(|_| true)
+        self.session.act(None, &Action::Look).map(|()| true)
     }
 
     /// Prints the moves and the rulings that are new.
@@ -211,6 +219,9 @@ impl<R: BufRead, W: Write> Dialogue<R, W> {
             let title =
                 self.terminal.paint("1", &format!("Game {}: {}, {manner}.", snapshot.number, snapshot.game));
             self.say(&if first { format!("{title} Type a move, or `help`.") } else { format!("\n{title}") })?;
+            for player in snapshot.players.iter().filter(|player| first && !player.note.is_empty()) {
+                self.say(&format!("{} ({})", player.name, player.note))?;
+            }
         }
         for ply in snapshot.moves.iter().skip(self.printed.moves) {
             self.say(&format!("{}: {}", snapshot.players[ply.player].name, ply.text))?;
@@ -218,7 +229,8 @@ impl<R: BufRead, W: Write> Dialogue<R, W> {
         for notice in snapshot.notices.iter().skip(self.printed.notices) {
             self.say(&self.terminal.paint("33", &notice.to_string()))?;
         }
-        (self.printed.moves, self.printed.notices) = (snapshot.moves.len(), snapshot.notices.len());
+        self.printed.moves = snapshot.moves.len();
+        self.printed.notices = snapshot.notices.len();
         Ok(())
     }
 
@@ -262,22 +274,10 @@ impl<R: BufRead, W: Write> Dialogue<R, W> {
         if self.terminal.interactive {
             self.write(prompt)?;
         }
-        if let Some(line) = self.unread.pop_front() {
-            return Ok(Some(line));
-        }
         // Ctrl-C ends the program at once, so the record is written before each wait.
-        if !self.input.buffer().contains(&b'\n') {
+        if !self.input.has_line() {
             self.keep_record()?;
         }
-        let mut bytes = Vec::new();
-        let read = self.input.by_ref().take(MAX_LINE_BYTES).read_until(b'\n', &mut bytes);
-        let length = read.map_err(|cause| Error::failure(format!("cannot read the input: {cause}")))?;
-        if length as u64 == MAX_LINE_BYTES {
-            return Err(Error::failure(format!("a line of the input is over {MAX_LINE_BYTES} bytes")));
-        }
-        // Without its zero bytes and its byte order mark, a line of UTF-16 is as plain as any other.
-        bytes.retain(|byte| !matches!(byte, 0 | 0xfe | 0xff));
-        self.unread = decode(&bytes).lines().map(|line| line.trim().to_owned()).collect();
-        Ok(self.unread.pop_front())
+        self.input.line()
     }
 }

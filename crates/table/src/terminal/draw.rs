@@ -2,7 +2,8 @@
 
 use parlour_core::text::list;
 
-use crate::snapshot::{Board, DominoesBoard, DraughtsBoard, Evaluation, Hand, Snapshot};
+use crate::evaluation::Evaluation;
+use crate::snapshot::{Board, DominoesBoard, DraughtsBoard, Hand, PlayerInfo, Snapshot};
 
 /// The tiles in one row of the line.
 const ROW: usize = 12;
@@ -137,7 +138,11 @@ impl Terminal {
 }
 
 pub(super) fn score(snapshot: &Snapshot) -> String {
-    let scores = list(snapshot.players.iter().map(|player| format!("{} {}", player.name, player.score)));
+    let standing = |PlayerInfo { name, score, gain, .. }: &PlayerInfo| match score - gain {
+        before if before > 0.0 && *gain > 0.0 => format!("{name} {before} + {gain} = {score}"),
+        _ => format!("{name} {score}"),
+    };
+    let scores = list(snapshot.players.iter().map(standing));
     match (&snapshot.series_result, snapshot.target) {
         (Some(result), _) => format!("Score: {scores}\n{result}"),
         (None, Some(target)) => format!("Score: {scores} (first to {target})"),
@@ -155,7 +160,9 @@ pub(super) fn opinions(evaluation: &Evaluation, payoff_scale: Option<f32>) -> St
             opinion.value.map_or("-".into(), |value| format!("{value:+.2}").replace("-0.00", "+0.00"));
         format!("\n  {:<14}{value:>6}{:>9}", opinion.text, opinion.visits)
     });
+    let remarks = evaluation.remarks.iter().map(|remark| format!("\n{remark}"));
     format!("  {:<14}{:>6}{:>9}", "move", "value", "visits")
         + &rows.collect::<String>()
         + &format!("\n{meaning}. Visits are the search's effort.")
+        + &remarks.collect::<String>()
 }

@@ -3,6 +3,7 @@
 mod command;
 mod dialogue;
 mod draw;
+mod input;
 mod options;
 mod recorder;
 

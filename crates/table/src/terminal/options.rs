@@ -6,12 +6,13 @@ use parlour_core::text::{list, quote, unknown};
 use parlour_core::{Error, Game, Result, Spec};
 use parlour_jobs::Context;
 use parlour_records::{Reader, Record};
+use parlour_study::Registry;
 
 use crate::agent::{self, AnyAgent, DEFAULT_LEVEL, LEVELS};
 use crate::game::{TableGame, with_rules};
 use crate::law::Law;
 use crate::session::{
-    Participant, Session, SessionConfig, game_named, last_game, saved_config, usual_target,
+    LastGame, Participant, Session, SessionConfig, game_named, last_game, saved_config, usual_target,
 };
 
 /// Who plays what in the terminal, and under which rules.
@@ -65,7 +66,8 @@ impl PlayOptions {
 
     fn resumed(&self, path: &Path, context: &Context) -> Result<Session> {
         let in_file = |error: Error| error.at(path.display());
-        let (record, warnings) = last_game(Reader::open(path)?).map_err(in_file)?;
+        let LastGame { record, warnings } =
+            last_game(Reader::from_file(path, Registry::default())?).map_err(in_file)?;
         warnings.iter().for_each(|warning| context.warn(&format!("{}: {warning}", path.display())));
         let kind = |name: &str| game_named(name, false).map(|game| std::mem::discriminant(&game));
         if let Some(game) = self.game.as_deref()

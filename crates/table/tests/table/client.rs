@@ -3,6 +3,7 @@
 use std::fs;
 use std::io::{Read, Write};
 use std::net::{Ipv4Addr, TcpStream};
+use std::sync::Arc;
 use std::thread;
 
 use parlour_core::random::{below, stream};
@@ -16,7 +17,7 @@ pub const METRICS: &str = "games,sims,seconds,value_loss,policy_loss,opponent,sc
 
 pub struct Client {
     pub port: u16,
-    pub folder: TempDir,
+    pub folder: Arc<TempDir>,
 }
 
 impl Client {
@@ -25,7 +26,16 @@ impl Client {
     }
 
     pub fn with(agents: &[&str], context: &Context) -> Self {
-        let (folder, agents) = (TempDir::new().unwrap(), agents.iter().map(|&name| name.into()).collect());
+        Self::serving(Arc::new(TempDir::new().unwrap()), agents, context)
+    }
+
+    /// A new server in the same folder, which knows only what is on the disk.
+    pub fn restarted(&self) -> Self {
+        Self::serving(self.folder.clone(), &["greedy"], &Context::default())
+    }
+
+    fn serving(folder: Arc<TempDir>, agents: &[&str], context: &Context) -> Self {
+        let agents = agents.iter().map(|&name| name.into()).collect();
         let options = ServeOptions { port: 0, folder: folder.path().into(), agents, searches: 2, seed: 0 };
         let server = Server::bind(options, context).unwrap();
         let port = server.port();

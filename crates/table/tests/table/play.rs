@@ -1,11 +1,12 @@
 //! Playing through the server.
 
+use std::fs;
 use std::sync::{Arc, Mutex, mpsc};
 use std::thread;
 
-use parlour_core::with_game;
 use parlour_jobs::Context;
 use parlour_records::Reader;
+use parlour_study::Registry;
 use serde_json::{Map, Value, json};
 
 use crate::client::Client;
@@ -30,10 +31,9 @@ fn twenty_games_at_once_finish_correctly_among_malformed_and_oversized_requests(
         };
         let snapshot = client.play_out(&session, index as u64, disturb).pop().unwrap();
         let text = client.ask(&format!("GET {session}/record"), "")["text"].take();
-        let record =
-            Reader::from_bytes(text.as_str().unwrap().as_bytes()).unwrap().records().next().unwrap().unwrap();
-        let outcome =
-            with_game!(record.any_game().unwrap(), game => record.play(&game).unwrap().outcome()).unwrap();
+        let reader = Reader::new(text.as_str().unwrap().as_bytes(), Registry::default()).unwrap();
+        let record = reader.strict().records().next().unwrap().unwrap();
+        let outcome = record.outcome().unwrap();
         assert_eq!(snapshot["moves"].as_array().unwrap().len(), record.moves.len());
         for player in snapshot["players"].as_array().unwrap() {
             assert_eq!(player["score"], outcome.verdict(player["seat"].as_u64().unwrap() as usize).score());
@@ -42,12 +42,117 @@ fn twenty_games_at_once_finish_correctly_among_malformed_and_oversized_requests(
     thread::scope(|scope| (0..20).for_each(|index| drop(scope.spawn(move || play(index)))));
 }
 
+/// Makes the first legal move of whoever has the screen, and returns the reply.
+fn make_a_move(client: &Client, session: &str) -> Value {
+    let mut board = client.ask(&format!("GET {session}"), "")["scene"]["board"].take();
+    let reply = client
+        .ask(&format!("POST {session}"), json!({ "do": "move", "move": board["legal"][0]["text"].take() }));
+    assert_eq!(reply["refusal"], Value::Null);
+    reply
+}
+
+fn kept_file(client: &Client, session: &str) -> std::path::PathBuf {
+    let id = session.rsplit('/').next().unwrap();
+    client.folder.path().join(format!(".parlour/games/{id}.series"))
+}
+
 #[test]
-fn a_request_that_is_sent_again_is_carried_out_once() {
+fn a_series_goes_on_after_a_restart_exactly_where_it_stood() {
+    for game in ["draughts", "dominoes", "dominoes:draw=yes,score=points"] {
+        let client = Client::start();
+        let session = client.session(game, json!([{}, {}]));
+        for action in ["look", "resign", "next", "look"] {
+            client.ask(&format!("POST {session}"), json!({ "do": action }));
+        }
+        let before = make_a_move(&client, &session);
+        assert_eq!(before["scene"]["number"], 2);
+
+        let client = client.restarted();
+        assert_eq!(client.ask("GET /api/latest", "")["id"], before["id"]);
+        assert_eq!(client.ask("GET /api/tables", "")[0]["name"], before["id"]);
+        assert_eq!(client.ask(&format!("GET {session}"), ""), before, "{game}");
+        let undone = client.restarted().ask(&format!("POST {session}"), json!({ "do": "undo" }));
+        assert_eq!(undone["scene"]["moves"], json!([]));
+        // The server that was running all the while sees what the other has done.
+        assert_eq!(client.ask(&format!("GET {session}"), ""), undone);
+    }
+}
+
+#[test]
+fn a_request_that_is_sent_again_is_carried_out_once_even_after_a_restart() {
     let client = Client::start();
-    let save = format!("POST {}/save", client.session("draughts", json!([{}, {}])));
-    let answers = ["a", "a", "b"].map(|key| client.send(&save, &format!("Idempotency-Key: {key}\r\n"), "").1);
-    assert_eq!(answers, [1, 1, 2].map(|number| format!(r#"{{"name":"draughts-{number}"}}"#)));
+    let session = client.session("draughts", json!([{}, {}]));
+    (0..3).for_each(|_| drop(make_a_move(&client, &session)));
+    let undo = |client: &Client, key: &str| {
+        let header = format!("Idempotency-Key: {key}\r\n");
+        let (_, reply) = client.send(&format!("POST {session}"), &header, r#"{"do": "undo"}"#);
+        serde_json::from_str::<Value>(&reply).unwrap()["scene"]["moves"].as_array().unwrap().len()
+    };
+    let moves_left =
+        [undo(&client, "a"), undo(&client, "a"), undo(&client.restarted(), "a"), undo(&client, "b")];
+    assert_eq!(moves_left, [2, 2, 2, 1]);
+
+    let save = |client: &Client| client.ask(&format!("POST {session}/save"), "{}")["name"].take();
+    assert_eq!([save(&client), save(&client), save(&client.restarted())], ["draughts-1"; 3]);
+    make_a_move(&client, &session);
+    assert_eq!(save(&client), "draughts-2");
+}
+
+#[test]
+fn a_series_kept_in_version_1_opens_and_a_damaged_one_is_named() {
+    let client = Client::start();
+    let sample = include_bytes!("../samples/kept-v1.series");
+    let path = kept_file(&client, "sample");
+    fs::create_dir_all(path.parent().unwrap()).unwrap();
+    fs::write(&path, &sample[..sample.len() - 1]).unwrap();
+    let (status, refusal) = client.send("GET /api/tables/sample", "", "");
+    assert!(status == 422 && refusal.contains("damaged"), "{refusal}");
+
+    fs::write(&path, sample).unwrap();
+    let scene = client.ask("GET /api/tables/sample", "")["scene"].take();
+    assert_eq!((&scene["number"], &scene["players"][1]["score"]), (&json!(2), &json!(27.0)));
+    assert_eq!(client.send("GET /api/tables/..%2Fgames%2Fsample", "", "").0, 404);
+}
+
+#[test]
+fn the_kept_series_are_bounded_and_those_that_never_began_go_first() {
+    let client = Client::start();
+    let played = client.session("draughts", json!([{}, {}]));
+    make_a_move(&client, &played);
+    let idle = fs::read(kept_file(&client, &client.session("draughts", json!([{}, {}])))).unwrap();
+    (0..205).for_each(|copy| fs::write(kept_file(&client, &copy.to_string()), &idle).unwrap());
+    let newest = kept_file(&client, &client.session("dominoes", json!([{}, {}])));
+    assert_eq!(fs::read_dir(newest.parent().unwrap()).unwrap().count(), 200);
+    assert!(newest.exists() && kept_file(&client, &played).exists());
+}
+
+#[test]
+fn play_goes_on_and_says_so_where_a_game_cannot_be_kept() {
+    let client = Client::start();
+    client.write(".parlour", "");
+    let reply = make_a_move(&client, &client.session("draughts", json!([{}, {}])));
+    assert!(reply["unkept"].as_str().unwrap().contains("not a folder"));
+}
+
+#[test]
+fn refusals_are_in_a_players_words() {
+    let client = Client::start();
+    let sample = include_str!("../samples/table-v1.jsonl");
+    client.write("saved-games/cut.jsonl", &sample[..200]);
+    client.write("saved-games/odd.jsonl", &sample.replace("banked", "bank"));
+    let setup = json!({ "game": "dominoes:draw=yes", "players": [{}, { "agent": "equilibrium" }] });
+    for (target, body, expected) in [
+        (
+            "POST /api/tables",
+            setup,
+            "the equilibrium plays only for two, for wins and without drawing; choose",
+        ),
+        ("POST /api/resume", json!({ "saved": "cut" }), "`cut` is damaged; Analyse shows where"),
+        ("POST /api/resume", json!({ "saved": "odd" }), "damaged: its Table tag cannot be read"),
+    ] {
+        let (_, refusal) = client.send(target, "", &body.to_string());
+        assert!(refusal.contains(expected), "{refusal}");
+    }
 }
 
 #[test]
@@ -89,9 +194,7 @@ fn an_unfinished_game_is_saved_in_the_folder_and_taken_up_again() {
     let session = client.session("dominoes", json!([{}, { "agent": "greedy" }]));
     let lead = client.ask(&format!("GET {session}"), "")["scene"]["board"]["legal"][0]["text"].take();
     let before = client.ask(&format!("POST {session}"), json!({ "do": "move", "move": lead }));
-    for name in ["dominoes-1", "dominoes-2"] {
-        assert_eq!(client.ask(&format!("POST {session}/save"), "{}"), json!({ "name": name }));
-    }
+    assert_eq!(client.ask(&format!("POST {session}/save"), "{}"), json!({ "name": "dominoes-1" }));
     let listed = client.ask("GET /api/saved", "")[0]["standing"].take();
     assert_eq!((&listed["players"][1]["name"], &listed["plies"]), (&json!("greedy"), &json!(1)));
     let after = client.ask("POST /api/resume", json!({ "saved": "dominoes-1" }));

@@ -231,6 +231,33 @@ fn a_friendly_table_refuses_with_the_reason_and_gives_no_penalty() {
 }
 
 #[test]
+fn a_refusal_names_equal_ends_once_and_says_what_can_be_done() {
+    let mut session = set("dominoes:hand=2", "Ann Bob", false, "6-6,5-5/1-0,2-1");
+    session.plays("6-6");
+    let refusal = session.refuses(1, Action::play("1-0"));
+    assert_eq!(refusal, "1-0 does not match the 6 at either end; you can't go, and must pass");
+}
+
+#[test]
+fn no_tile_is_taken_back_once_the_hands_are_turned_up() {
+    for players in ["Ann Bob", "Ann greedy"] {
+        let mut session = set("dominoes:hand=2", players, false, "6-6,5-4/6-5,2-1");
+        session.plays("6-6");
+        session.perform(1, &Action::play("6-5")).unwrap();
+        assert!(session.snapshot().can_undo);
+        session.plays("5-4");
+        assert!(session.seen().contains("2-1") && !session.snapshot().can_undo);
+        assert_has(session.refuses(0, Action::Undo), "turned up");
+    }
+}
+
+#[test]
+fn an_opponent_that_sees_every_hand_is_marked() {
+    let players = set(GAME, "Ann open", false, DEAL).snapshot().players;
+    assert_eq!([&players[0].note, &players[1].note], ["", "open sees every hand"]);
+}
+
+#[test]
 fn at_a_shared_screen_a_hand_is_shown_only_on_its_turn() {
     let mut session = set(GAME, "Ann Bob", false, DEAL);
     let shown =

@@ -43,7 +43,7 @@ fn a_screen_is_sent_no_tile_of_another_hand_or_of_the_boneyard() {
             let hidden = TileSet::ALL - state.hand(session.seat_of(0)) - state.line().laid();
             let is_sent = |tile: &Tile| seen.contains(&tile.to_string());
             assert_eq!(hidden.iter().find(is_sent), None, "{seen}");
-            match session.agent_search().unwrap() {
+            match session.due_search().unwrap() {
                 Some(search) => session.apply(search.run()).unwrap(),
                 None => session.plays(session.snapshot().board.legal()[0]),
             }
@@ -65,10 +65,64 @@ fn draws_do_not_help_a_wrong_tile_to_hold_and_go_back_face_up() {
 }
 
 #[test]
-fn giving_up_gives_away_the_pips_in_the_hand() {
-    let mut session = table(false);
-    session.does(0, Action::Resign);
-    assert_eq!(session.scores(), [0.0, 27.0]);
+fn giving_up_names_its_cost_first_and_its_sum_after() {
+    for (options, players, deal, cost, sum, scores) in [
+        (
+            "hand=3",
+            "Ann Bob",
+            "6-6,5-5,3-2/0-0,1-1,4-4",
+            "The other side scores the pips in your hand: 12 + 10 + 5 = 27.",
+            "Ann resigned. Pips left: Ann 12 + 10 + 5 = 27. Points scored: 27.",
+            &[0.0, 27.0][..],
+        ),
+        (
+            "hand=2,players=3",
+            "Ann Bob Cy",
+            "6-6,3-2/0-0,1-1/4-4,5-5",
+            "The others share the pips in your hand, 12 + 5 = 17, and score 9 each.",
+            "Points scored: 17 ÷ 2, rounded up to 9 each.",
+            &[0.0, 9.0, 9.0],
+        ),
+        (
+            "hand=2,players=4",
+            "Ann Bob Cy Di",
+            "6-6,3-2/0-0,1-1/4-4,5-5/1-0,2-0",
+            "The other side scores the pips in your hand, 12 + 5 = 17, and those in your partner's.",
+            "Pips left: Ann 12 + 5 = 17, Cy 10 + 8 = 18. Points scored: 17 + 18 = 35.",
+            &[0.0, 35.0, 0.0, 35.0],
+        ),
+    ] {
+        for giving_up in [&[Action::Resign][..], &[Action::Hint, Action::Hint]] {
+            let mut session = set(&format!("dominoes:score=points,{options}"), players, true, deal);
+            assert_eq!(session.snapshot().cost, None, "nobody has taken up a hand");
+            session.does(0, Action::Look);
+            assert_eq!(session.snapshot().cost.unwrap(), cost);
+            giving_up.iter().for_each(|action| session.does(0, action.clone()));
+            assert_has(session.result().unwrap(), sum.trim_start_matches("Ann resigned."));
+            assert_eq!(session.scores(), scores);
+        }
+    }
+}
+
+#[test]
+fn a_game_that_is_played_out_shows_its_sum() {
+    for (players, deal, moves, sum) in [
+        (
+            "A B",
+            "6-6,5-5/1-0,2-1",
+            "6-6 pass pass",
+            "Pips left: A 10, B 3 + 1 = 4. Points scored: 10 − 4 = 6.",
+        ),
+        ("A B", "6-6,2-2/1-0,2-1", "6-6 pass pass", "Points scored: none, in a draw."),
+        ("A B C", "6-6,6-5/1-0,2-1/4-4,0-0", "6-6 pass pass", "Points scored: 11 + 8 − 4 = 15."),
+        ("A B C", "6-6,5-4/6-5,2-1/4-4,6-0", "6-6 6-5 6-0 5-4", "Points scored: 3 + 8 = 11."),
+        ("A B C D", "6-6,0-0/1-0,2-1/5-5,4-4/1-1,2-0", "6-6 pass pass", "none, since 4 + 4 − 18 is below 0."),
+    ] {
+        let game = format!("dominoes:hand=2,score=points,players={}", players.split(' ').count());
+        let mut session = set(&game, players, false, deal);
+        session.plays(moves);
+        assert_has(session.result().unwrap(), sum);
+    }
 }
 
 #[test]
@@ -81,6 +135,8 @@ fn a_series_adds_up_the_winners_points_and_ends_at_its_target() {
             |hand: &crate::snapshot::Hand| f64::from(hand.tiles.join(",").parse::<TileSet>().unwrap().pips());
         total += (pips(&session.tiles().hands[0]) - pips(&session.tiles().hands[1])).abs();
         assert_eq!(session.scores().iter().sum::<f64>(), total);
+        let gain = session.snapshot().players.iter().map(|player| player.gain).fold(0.0, f64::max);
+        assert!(gain == 0.0 || session.result().unwrap().ends_with(&format!(" {gain}.")));
         if session.scores().iter().any(|&score| score >= 100.0) {
             break;
         }

@@ -55,8 +55,9 @@ fn set(game: &str, players: &str, laws: bool, start: &str) -> Session {
 impl Session {
     #[track_caller]
     fn does(&mut self, player: usize, action: Action) {
-        if let Some(search) = self.act(Some(player), &action).unwrap() {
-            self.apply(search.run()).unwrap();
+        self.act(Some(player), &action).unwrap();
+        if action == Action::Hint {
+            self.let_agents_move();
         }
     }
 
@@ -64,7 +65,7 @@ impl Session {
     #[track_caller]
     fn refuses(&mut self, player: usize, action: Action) -> String {
         let before = self.seen();
-        let refusal = self.act(Some(player), &action).err().expect("a refusal");
+        let refusal = self.act(Some(player), &action).expect_err("a refusal");
         assert_eq!(self.seen(), before);
         refusal.to_string()
     }
@@ -76,7 +77,7 @@ impl Session {
     }
 
     fn let_agents_move(&mut self) {
-        while let Some(search) = self.agent_search().unwrap() {
+        while let Some(search) = self.due_search().unwrap() {
             self.apply(search.run()).unwrap();
         }
     }

@@ -1,17 +1,66 @@
 use parlour_core::dominoes::Tile;
 use parlour_core::random::{Rng, below, stream};
 use parlour_records::{Format, Reader, Record};
+use parlour_study::Registry;
 
 use super::*;
 use crate::action::End;
+use crate::session::KeptSession;
 use crate::session::saving::saved_config;
 
 pub(super) fn read(text: &str) -> Record {
-    Reader::from_bytes(text.as_bytes()).unwrap().records().next().unwrap().unwrap()
+    Reader::new(text.as_bytes(), Registry::default()).unwrap().records().next().unwrap().unwrap()
 }
 
 pub(super) fn resume(record: &Record) -> Result<Session> {
     Session::resume(saved_config(record)?.unwrap(), record, 0, &make_agent)
+}
+
+/// The session as a server has it after a restart.
+fn restarted(session: &Session) -> Session {
+    let written = serde_json::to_string(&session.kept().unwrap()).unwrap();
+    let kept: KeptSession = serde_json::from_str(&written).unwrap();
+    let record = kept.record().unwrap();
+    let config = saved_config(&record).unwrap().unwrap();
+    let mut session = Session::resume(config, &record, kept.seed, &make_agent).unwrap();
+    session.restore(kept);
+    session
+}
+
+#[test]
+fn a_restart_changes_neither_the_coming_deals_nor_a_warning() {
+    let mut session = dealt(config("dominoes", "Ann Bob", true), 7);
+    session.does(0, Action::Hint);
+    let mut restored = restarted(&session);
+    for session in [&mut session, &mut restored] {
+        session.does(0, Action::Hint);
+        session.does(0, Action::Next);
+    }
+    assert_eq!(restored.current.start.position, session.current.start.position);
+}
+
+#[test]
+fn a_series_goes_on_while_two_sides_tie_at_its_target() {
+    let mut session =
+        dealt(SessionConfig { target: Some(1), ..config("dominoes:players=3", "A B C", false) }, 0);
+    for _ in 0..2 {
+        session.does(0, Action::Resign);
+        session.does(0, Action::Next);
+    }
+    session.does(1, Action::Resign);
+    assert_eq!(session.scores(), [0.5, 1.0, 1.5]);
+    assert_eq!(session.snapshot().series_result.unwrap(), "C won the series to 1, with 1.5.");
+}
+
+#[test]
+fn a_move_made_while_a_hint_is_worked_out_drops_the_hint() {
+    let mut session = dealt(config("draughts", "Ann Bob", false), 0);
+    session.act(None, &Action::Hint).unwrap();
+    let search = session.due_search().unwrap().unwrap();
+    session.plays("11-15");
+    session.apply(search.run()).unwrap();
+    let snapshot = session.snapshot();
+    assert!(snapshot.hint.is_none() && !snapshot.hint_due && snapshot.moves.len() == 1);
 }
 
 #[test]
@@ -41,7 +90,7 @@ fn undo_takes_back_the_agents_reply_and_a_result_too() {
 fn a_move_thought_out_for_an_earlier_position_is_dropped() {
     let mut session = dealt(config("draughts", "Ann random", false), 0);
     session.plays("11-15");
-    let search = session.agent_search().unwrap().unwrap();
+    let search = session.due_search().unwrap().unwrap();
     session.does(0, Action::Undo);
     session.plays("9-13");
     session.apply(search.run()).unwrap();
@@ -85,9 +134,7 @@ fn whatever_people_do_the_table_can_be_saved_and_taken_up_as_it_stood() {
         for step in 1..=150 {
             let (player, action) =
                 (session.snapshot().turn.filter(|_| below(rng, 8) > 0), any_action(&session, rng));
-            if let Ok(Some(hint)) = session.act(player.or(Some(0)), &action) {
-                session.apply(hint.run()).unwrap();
-            }
+            session.act(player.or(Some(0)), &action).ok();
             session.let_agents_move();
             assert!(!session.snapshot().result.unwrap_or_default().contains("failed"), "seed {seed}");
             if step % 30 == 0 {
@@ -101,6 +148,9 @@ fn whatever_people_do_the_table_can_be_saved_and_taken_up_as_it_stood() {
                     format!("{board:?} {:?} {}", session.snapshot().players, session.history())
                 };
                 assert_eq!(standing(&resumed), standing(&session), "seed {seed}");
+                let restored = restarted(&session);
+                assert_eq!(restored.seen(), session.seen(), "seed {seed}");
+                session = restored;
             }
         }
     }
