@@ -4,7 +4,7 @@ set -euo pipefail
 cd "$(dirname "$0")"
 seconds=${1:-600}
 targets=("${@:2}")
-[ ${#targets[@]} -gt 0 ] || targets=(pdn record fen name weights)
+[ ${#targets[@]} -gt 0 ] || targets=(pdn record fen name weights envelope)
 
 # The coverage flags of cargo-fuzz, which stable Rust accepts. The readers have no unsafe code to sanitize.
 flags=-Cpasses=sancov-module
@@ -22,7 +22,7 @@ fuzz() {
         awk '{ printf "%s", $0 > ("corpus/seed-" NR) }' "../../seeds/$1.txt"
     fi
     local TIMEFORMAT="$1: %R s, of which %U s on the CPU" status=0
-    time ./fuzzer corpus -max_total_time="$seconds" -max_len=4096 -timeout=20 -print_final_stats=1 2>log || status=$?
+    time ./fuzzer corpus -max_total_time="$seconds" -max_len=8192 -timeout=20 -print_final_stats=1 2>log || status=$?
     echo "$1: $(awk '/number_of_executed_units/ { print $2 }' log) inputs, exit status $status"
     return "$status"
 }

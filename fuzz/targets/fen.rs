@@ -2,7 +2,8 @@
 #![no_main]
 
 use parlour_core::draughts::{Draughts, Position};
-use parlour_core::{AnyGame, Game, random, with_game};
+use parlour_core::{Game, random};
+use parlour_fuzz::dominoes;
 
 fn read<G: Game>(game: &G, start: &str, moves: &str) {
     let Ok(mut state) = game.read_start(start) else { return };
@@ -20,5 +21,6 @@ libfuzzer_sys::fuzz_target!(|text: &str| {
     }
     read(&Draughts::English, start, moves);
     read(&Draughts::Household, start, moves);
-    with_game!("dominoes:hand=2".parse::<AnyGame>().unwrap(), game => read(&game, start, moves));
+    read(&dominoes("dominoes:hand=2").unwrap(), start, moves);
+    read(&dominoes("dominoes:hand=9,players=3,draw=yes").unwrap(), start, moves);
 });

@@ -138,7 +138,9 @@ fn explain(place: &str, error: &serde_json::Error) -> String {
     let cause: String = cause.chars().take(MAX_CHARS).filter(|letter| !letter.is_control()).collect();
     format!(
         "{place}: {}, at column {}",
-        cause.replace("expected u64", "expected a whole number"),
+        cause
+            .replace("expected u64", "expected a whole number")
+            .replace("expected usize", "expected a whole number"),
         error.column()
     )
 }

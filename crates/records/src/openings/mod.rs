@@ -91,13 +91,16 @@ impl<G: Game> OpeningList<G> {
             let text = words::without_comment(whole, &mut warnings);
             // A rule or a Markdown fence.
             if text.contains(char::is_alphanumeric) && !text.starts_with("```") {
+                // A mistyped deal need not hold anything like a move, but it has no words.
+                let may_be_title = words::is_title(text)
+                    && (!game.has_hidden_information() || text.contains(char::is_alphabetic));
                 match line::read(game, text, due) {
                     Ok(read) => {
                         self.add(&read.playing).map_err(place)?;
                         warnings.extend(read.warnings);
                         due = read.due;
                     }
-                    Err(_) if self.openings.is_empty() && words::is_title(text) => {
+                    Err(_) if self.openings.is_empty() && may_be_title => {
                         let has_digits = text.contains(|c: char| c.is_ascii_digit());
                         warnings.extend(
                             has_digits

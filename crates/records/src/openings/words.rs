@@ -62,7 +62,8 @@ pub(super) fn count_squares(text: &str) -> usize {
     text.split(|c: char| !c.is_ascii_digit()).filter(|digits| is_square(digits) || is_pair(digits)).count()
 }
 
-/// The place of a FEN. It ends at the first space in its last part that is not next to one of its signs.
+/// The place of a FEN. It ends at the first space in its last part that is not next to one of its signs, and that does
+/// not stand for a comma, as a spreadsheet's tab does.
 pub(super) fn find_fen(line: &str) -> Option<Range<usize>> {
     let is_colour = |c: char| "BWRbwr".contains(c);
     let (start, _) = line.match_indices(|c| is_colour(c) || c == '?').find(|&(at, _)| {
@@ -73,7 +74,10 @@ pub(super) fn find_fen(line: &str) -> Option<Range<usize>> {
     let fen = &line[start..];
     let last_part = fen.match_indices(':').nth(1).map_or(fen.len(), |(at, _)| at);
     let ends = |&(at, sign): &(usize, &str)| {
-        let within = fen[..at].trim_end().ends_with(|c| is_colour(c) || ",:Kk".contains(c))
+        let next = fen[at..].split_whitespace().next().unwrap_or_default().trim_end_matches(QUOTES);
+        let stands_for_comma = !fen[..at].contains(',') && is_square(next.trim_start_matches(['K', 'k']));
+        let within = stands_for_comma
+            || fen[..at].trim_end().ends_with(|c| is_colour(c) || ",:Kk".contains(c))
             || fen[at..].trim_start().starts_with(',');
         at > last_part && !(sign.trim().is_empty() && within)
     };

@@ -43,6 +43,7 @@ fn a_fen_may_stand_alone_or_before_moves() {
         "Endings\nW:W21,22:B1,K2.\nw:w21, 22:b1, k2 22-18 1-5\n\"W:W21-22:B1,K2\" a name\nB:BK2,1:W21,22 2-6";
     let white = "W:W21,22:B1,K2/";
     assert_eq!(read(text).unwrap(), [white, &format!("{white}22-18, 1-5"), white, "B:W21,22:B1,K2/2-6"]);
+    assert_eq!(read("W:W21\t22:B1\tK2\nW:W21 22:BK2 1 22-18").unwrap(), [white, &format!("{white}22-18")]);
 }
 
 #[test]
@@ -78,6 +79,7 @@ fn an_opening_of_dominoes_is_a_deal() {
     let list = OpeningList::from_bytes(&game, b"Deals\n6-6,6:1/[6,2],0-0\n").unwrap();
     let deal = game.read_start("6-6,6-1/6-2,0-0").unwrap();
     assert_eq!(game.write_start(&list.openings[0].start), game.write_start(&deal));
+    assert!(OpeningList::from_bytes(&game, b"66,61/62,07\n6-6,6-1/6-2,0-0").is_err());
     assert!(OpeningList::from_bytes(&game, b"[Event \"a\"] 9-13 *").is_err());
 }
 

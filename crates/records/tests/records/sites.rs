@@ -114,7 +114,8 @@ fn white_may_move_first_and_then_the_result_is_in_doubt() {
 #[test]
 fn a_game_that_goes_on_past_two_passes_names_the_option_that_allows_it() {
     let text = r#"{"version":1,"game":"dominoes:players=4,hand=2","start":"6-6,0-0/1-1,2-2/3-3,4-4/6-5,5-5","moves":["6-6","pass","pass","6-5"]}"#;
-    assert!(error(text).message.contains("after the end of the game"));
+    let message = error(text).message;
+    assert!(message.contains("after the end of the game") && message.contains("block=all"), "{message}");
     assert_eq!(moves(&text.replace("hand=2", "hand=2,block=all")), "6-6 pass pass 6-5");
 }
 
