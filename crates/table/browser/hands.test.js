@@ -66,7 +66,7 @@ for (const [held, viewport] of Object.entries({
   );
 }
 
-onPage("a finger plays both games, and sees each ruling with the board", TOUCH, async (page) => {
+onPage("a finger plays both games, and sees each ruling where it pressed", TOUCH, async (page) => {
   const inView = async (/** @type {string} */ text, /** @type {string} */ board) => {
     for (const shown of [page.locator("#notices li", { hasText: text }), page.locator(board)]) {
       const box = await shown.boundingBox();
@@ -83,7 +83,7 @@ onPage("a finger plays both games, and sees each ruling with the board", TOUCH, 
   await setUp(page, { ...DEAL, laws: true });
   await change(page, () => curtain(page).tap());
   await change(page, () => named(page, "Hint").tap());
-  await inView("To ask again loses", "#stage .cloth");
+  await inView("To ask again loses", "#hint");
   assert.equal(history(await change(page, () => tile(page, "6-6").tap())), "6-6");
 });
 

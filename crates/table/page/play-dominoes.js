@@ -11,6 +11,8 @@ import { drawLine, rack, tilePicture, undealt } from "./tiles.js";
 const NEAR = 1.5;
 /** Long enough to see each tile that is drawn. */
 const DRAW_MS = 300;
+/** There the cloth is low, so the line runs further before it bends. */
+const SIDEWAYS = matchMedia("(orientation: landscape) and (max-height: 500px)");
 
 export class DominoesPlay {
   #others = html("div", { class: "racks" });
@@ -131,7 +133,7 @@ export class DominoesPlay {
   #drawLine() {
     if (!this.#shown) return;
     this.#width = this.#cloth.clientWidth;
-    const line = drawLine(this.#shown.board, this.#width);
+    const line = drawLine(this.#shown.board, this.#width * (SIDEWAYS.matches ? 1.6 : 1));
     const held = this.#held;
     for (const end of held ? this.#endsFor(held) : []) {
       const place = line.querySelector(`[data-end=${end}]`);

@@ -21,13 +21,12 @@ let heldBack = { before: null, now: null };
 const isNear = ({ clientX, clientY }) =>
   last !== null && Math.hypot(clientX - last.x, clientY - last.y) <= REACH;
 
-/** Whether a second press could land in this box. @param {DOMRect} box @param {number} lowered How far it has been moved down. */
-function isInReach({ left, right, top, bottom, width }, lowered = 0) {
+/** Whether a second press could land on this button. @param {Element} button */
+function isInReach(button) {
+  const { left, right, top, bottom, width } = button.getBoundingClientRect();
   if (!last || !width) return false;
-  const y = last.y + lowered;
-  return (
-    last.x > left - CLEARANCE && last.x < right + CLEARANCE && y > top - CLEARANCE && y < bottom + CLEARANCE
-  );
+  const { x, y } = last;
+  return x > left - CLEARANCE && x < right + CLEARANCE && y > top - CLEARANCE && y < bottom + CLEARANCE;
 }
 
 /**
@@ -41,28 +40,28 @@ export function holdsBack(thing) {
   return holds;
 }
 
-/** Moves a dialog to an edge of the window, if its buttons would be under the last press. @param {HTMLDialogElement} dialog */
-export function placeClear(dialog) {
-  const isClear = () =>
-    [...dialog.querySelectorAll("button")].every((one) => !isInReach(one.getBoundingClientRect()));
-  for (const place of ["middle", "bottom", "top"]) {
-    dialog.dataset.place = place;
-    if (isClear()) return;
-  }
+/**
+ * Puts `group` in the first of the `places` of the style sheet at which its buttons are out of reach, if there is one.
+ * @param {HTMLElement} group @param {string[]} places
+ */
+export function placeClear(group, places) {
+  const buttons = [...group.querySelectorAll("button:not([aria-pressed])")];
+  const others = buttons.filter((button) => button.textContent !== last?.label);
+  return places.some((place) => {
+    group.dataset.place = place;
+    return !others.some(isInReach);
+  });
 }
 
-/** The layout leaves room around each row. This is for a press in the row itself, or in a dialog above it. */
-function lowerRows() {
+/** The usual place is clear of the board and the hand. The others are for a press in the row, or in a dialog above it. */
+function placeRows() {
   for (const row of document.querySelectorAll(ROWS)) {
     if (!(row instanceof HTMLElement)) continue;
-    const lowered = Number.parseFloat(row.style.paddingTop) || 0;
-    const buttons = [...row.querySelectorAll("button:not([aria-pressed])")];
-    const boxes = buttons
-      .filter((one) => one.textContent !== last?.label)
-      .map((one) => one.getBoundingClientRect());
-    const top = Math.min(...boxes.map((box) => box.top)) - lowered;
-    const mustMove = boxes.some((box) => isInReach(box, lowered));
-    row.style.paddingTop = last && mustMove ? `${Math.ceil(last.y + CLEARANCE - top)}px` : "";
+    row.style.paddingTop = "";
+    if (placeClear(row, ["usual", "raised", "left", "right"]) || !last) continue;
+    row.dataset.place = "usual";
+    const top = row.querySelector("button")?.getBoundingClientRect().top ?? 0;
+    row.style.paddingTop = `${Math.ceil(last.y + CLEARANCE - top)}px`;
   }
 }
 
@@ -92,5 +91,5 @@ export function watchPresses() {
     presser = presses ? "key" : null;
   });
   const changes = { childList: true, subtree: true, attributeFilter: ["hidden", "open"] };
-  new MutationObserver(lowerRows).observe(document.body, changes);
+  new MutationObserver(placeRows).observe(document.body, changes);
 }

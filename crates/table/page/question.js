@@ -13,7 +13,7 @@ export function askFirst({ title, cost, yes }, action) {
   fill(part("question-yes"), yes);
   onYes = action;
   dialog.showModal();
-  placeClear(dialog);
+  placeClear(dialog, ["middle", "bottom", "top"]);
 }
 
 export const dropQuestion = () => dialog.close();
