@@ -1,9 +1,12 @@
 //! The agents, through `analyse`, `match` and `exploit`.
 
+use std::sync::{Arc, Mutex};
+
 use crate::common::{json, refusal};
 use parlour_agents::player;
 use parlour_core::dominoes::Dominoes;
-use parlour_core::{Encoded, Game, Playing, random};
+use parlour_core::draughts::Draughts;
+use parlour_core::{Answers, Batch, BatchNet, Encoded, Game, Playing, random};
 use parlour_jobs::Context;
 use serde_json::Value;
 
@@ -232,20 +235,6 @@ fn a_seeded_search_plays_the_same_games_on_any_threads() {
 }
 
 #[test]
-fn trust_in_the_opponent_counts_in_the_tree() {
-    let values = ["0", "1"].map(|trust| {
-        analyse(
-                "dominoes:hand=3",
-                &format!("net:sims=20000,trust={trust}"),
-                "6-6,6-2,6-1/6-5,5-2,1-0",
-                "",
-            )["moves"]
-                .clone()
-    });
-    assert_ne!(values[0], values[1]);
-}
-
-#[test]
 fn each_step_of_the_ladder_is_stronger() {
     assert!(score("draughts", "greedy", "random", "400") > 0.5);
     assert!(score("draughts", "mcts:sims=100", "greedy", "20") > 0.8);
@@ -338,9 +327,116 @@ fn a_search_of_any_length_ends_when_its_context_is_stopped() {
         "mcts:ms=3600000",
         "alphabeta:depth=60",
     ] {
-        stops(parlour_core::draughts::Draughts::English, name);
+        stops(Draughts::English, name);
     }
     for name in ["net:ms=3600000", "pimc:ms=3600000"] {
         stops(parlour_core::dominoes::Dominoes::default(), name);
     }
+}
+
+#[test]
+fn a_net_is_refused_where_its_inputs_mean_something_else_but_can_be_taught() {
+    for (net, game) in
+        [("2x7-draw", "players=4"), ("2x7-draw-points", "players=3,draw=yes"), ("4x7", "draw=yes")]
+    {
+        let (file, game) =
+            (format!("crates/agents/nets/dominoes-{net}.safetensors"), format!("dominoes:{game}"));
+        let message = refusal(&["match", &game, &format!("net:path={file}"), "greedy", "--games", "2"], 1);
+        assert!(message.contains("cannot play") && message.contains("other meanings"), "{message}");
+        let out = tempfile::tempdir().unwrap();
+        json(&["train", &game, "--from", &file, "--games", "1", "--out", crate::common::path(out.path())]);
+    }
+}
+
+#[test]
+fn a_net_that_learnt_other_rules_is_named_in_the_result() {
+    let stand_in = |game: &str, agent: &str| {
+        let result = json(&["match", game, agent, "random", "--games", "6"]);
+        let qualifications = result["qualifications"].as_array().cloned().unwrap_or_default();
+        qualifications.iter().find_map(|qualification| qualification["net"].as_str().map(str::to_owned))
+    };
+    assert_eq!(stand_in("dominoes:players=3,draw=yes", "net:sims=0").unwrap(), "dominoes:players=3");
+    let english = "net:depth=1,path=crates/agents/nets/draughts-english.safetensors";
+    assert_eq!(stand_in("draughts:rules=household", english).unwrap(), "draughts");
+    assert_eq!(stand_in("dominoes:players=3", "net:sims=0"), None);
+}
+
+/// A net that values every turn at 0, and whose function gives a logit from a move's place and the number of moves.
+struct ByPlace(fn(usize, usize) -> f32);
+
+impl BatchNet for ByPlace {
+    fn evaluate(&self, batch: Batch) -> parlour_core::Result<Answers> {
+        let mut logits = batch.legal.map(|_| f32::NAN);
+        for (mut row, legal) in logits.outer_iter_mut().zip(batch.legal.outer_iter()) {
+            let moves = legal.iter().filter(|&&is_legal| is_legal).count();
+            (0..moves).for_each(|place| row[place] = self.0(place, moves));
+        }
+        Ok(Answers { values: vec![0.0; logits.nrows()].into(), logits })
+    }
+}
+
+#[derive(Default)]
+struct Warnings(Mutex<String>);
+
+impl parlour_jobs::Watcher for Warnings {
+    fn progress(&self, _job: &str, _done: u64, _total: u64) {}
+    fn note(&self, _line: &str) {}
+    fn warn(&self, line: &str) {
+        self.0.lock().unwrap().push_str(line);
+    }
+}
+
+/// The place of the searcher's first move at draughts for each of 20 seeds, its stated chances, and its warnings.
+fn first_moves(net: ByPlace, sims: u32) -> parlour_core::Result<(Vec<usize>, Option<Vec<f64>>, String)> {
+    let (game, warnings, mut context) =
+        (Draughts::English, Arc::new(Warnings::default()), Context::default());
+    context.nets.insert("mine".into(), Arc::new(net));
+    context.watcher = Some(warnings.clone());
+    let searcher = player(&game, &format!("searcher:net=mine,sims={sims}"), &context)?;
+    let playing = Playing::new(&game, Default::default());
+    let places =
+        (0..20).map(|seed| playing.ask_place(&mut *searcher.agent(), &mut random::stream(seed, 0, 0)));
+    let places = places.collect::<Result<_, _>>()?;
+    let chances = playing.with_turn(false, |turn| searcher.agent().chances(turn));
+    Ok((places, chances, warnings.0.lock().unwrap().clone()))
+}
+
+#[test]
+fn a_net_that_returns_probabilities_is_told_so() {
+    let shares = ByPlace(|place, moves| (1 + place) as f32 * 2.0 / (moves * (moves + 1)) as f32);
+    let message = first_moves(shares, 30).unwrap_err().to_string();
+    assert!(
+        message.contains("the net mine returned probabilities") && message.contains("softmax"),
+        "{message}"
+    );
+    let (.., warnings) = first_moves(ByPlace(|place, _| 0.001 * place as f32), 30).unwrap();
+    assert!(warnings.contains("if they are probabilities"), "{warnings}");
+    for sound in [ByPlace(|_, _| 1.0), ByPlace(|place, _| -0.1 * place as f32)] {
+        assert_eq!(first_moves(sound, 30).unwrap().2, "");
+    }
+}
+
+#[test]
+fn a_net_may_rule_out_legal_moves_or_all_of_them() {
+    for sims in [0, 20] {
+        let only_second = ByPlace(|place, _| if place == 1 { 0.0 } else { f32::NEG_INFINITY });
+        assert_eq!(first_moves(only_second, sims).unwrap().0, [1; 20]);
+        first_moves(ByPlace(|_, _| f32::NEG_INFINITY), sims).unwrap();
+    }
+    assert!(first_moves(ByPlace(|_, _| f32::NAN), 0).unwrap_err().to_string().contains("NaN as a logit"));
+}
+
+#[test]
+fn with_no_search_equal_moves_are_played_with_the_chances_that_are_stated() {
+    let (places, chances, _) = first_moves(ByPlace(|place, _| if place < 2 { 3.0 } else { 2.0 }), 0).unwrap();
+    assert_eq!(chances.unwrap(), [0.5, 0.5, 0.0, 0.0, 0.0, 0.0, 0.0]);
+    assert_eq!(std::collections::BTreeSet::from_iter(places), [0, 1].into());
+}
+
+#[test]
+fn an_analysis_of_hidden_hands_gives_every_move_enough_simulations() {
+    let analysis = analyse("dominoes:hand=3", "net:sims=1200", "6-6,6-2,1-0/6-5,5-2,3-0", "");
+    assert!(
+        analysis["moves"].as_array().unwrap().iter().all(|opinion| opinion["visits"].as_u64() >= Some(99))
+    );
 }

@@ -171,7 +171,7 @@ fn conflicts_and_damage_are_refused_and_change_nothing() {
     fs::write(&run.config, "sims = 6").unwrap();
     refused("draughts", &[], "sims 4, not 6");
     fs::write(&run.config, "").unwrap();
-    for (name, cause) in [("latest.safetensors", "checksum"), ("checkpoint.bin", "is damaged")] {
+    for (name, cause) in [("latest.safetensors", "is damaged"), ("checkpoint.bin", "is damaged")] {
         let (file, mut bytes) = (run.out.join(name), fs::read(run.out.join(name)).unwrap());
         let middle = bytes.len() / 8 * 4;
         bytes[middle] ^= 1;
@@ -213,6 +213,7 @@ fn a_mistake_in_the_settings_is_reported_with_its_line_before_any_work() {
         ("My settings\nhidden =\u{a0}'32'", "line 2: the setting `hidden` must be a whole number"),
         ("\nSims: 64", "line 2: `Sims: 64` is not `name = value`"),
         ("sims = 8\nSims = 9", "line 2: `Sims` was already given on line 1"),
+        ("opponents = ['greedy', 'random:name=greedy']", "two opponents are called `greedy`"),
         ("opponents = ['greedie']", "did you mean `greedy`?"),
     ] {
         let run = Run::new(settings);
@@ -297,11 +298,12 @@ fn a_net_with_phases_learns_from_a_deep_teacher_alike_on_any_threads() {
 
 #[test]
 fn a_run_stored_in_each_format_opens_and_resumes() {
-    for sample in ["tests/samples/run-1", "tests/samples/run-2", "tests/samples/run-3"] {
+    for sample in ["tests/samples/run-1", "tests/samples/run-2", "tests/samples/run-3", "tests/samples/run-4"]
+    {
         let (run, sample) = (Run::new(""), Path::new(env!("CARGO_MANIFEST_DIR")).join(sample));
         fs::create_dir(&run.out).unwrap();
-        for name in ["checkpoint.bin", "latest.safetensors"] {
-            fs::copy(sample.join(name), run.out.join(name)).unwrap();
+        for (file, bytes) in contents(&sample) {
+            fs::write(run.out.join(file.file_name().unwrap()), bytes).unwrap();
         }
         assert_eq!(json(&run.call("draughts", &["--games", "4"]))["games"], 4);
         assert!(fs::read(run.weights()).unwrap() == fs::read(sample.join("latest.safetensors")).unwrap());
@@ -358,4 +360,44 @@ fn taking_a_folder_spares_a_record_that_is_being_written_in_it() {
     let record = parlour_storage::files::PendingFile::create(&run.out.join("eval.pdn")).unwrap();
     json(&run.call("draughts", &["--games", "16"]));
     record.commit().unwrap();
+}
+
+#[test]
+fn a_curve_does_not_go_on_against_an_opponent_that_has_changed() {
+    let [run, rival] = [(); 2].map(|()| Run::new(SMALL));
+    json(&rival.call("dominoes", &["--games", "16"]));
+    let against = |name: &str| {
+        let opponent = format!("net:sims=0,name={name},path={}", path(&rival.weights()));
+        fs::write(&run.config, format!("{SMALL}opponents = ['{opponent}']")).unwrap();
+    };
+    against("rival");
+    json(&run.call("dominoes", &["--games", "16"]));
+    json(&run.call("dominoes", &["--games", "32"]));
+    json(&rival.call("dominoes", &["--games", "32"]));
+    let message = refusal(&run.call("dominoes", &["--games", "32"]), 1);
+    assert!(message.contains("the curve against `rival`") && message.contains("changed"), "{message}");
+    against("later");
+    assert_eq!(json(&run.call("dominoes", &["--games", "48"]))["scores"][0]["opponent"], "later");
+}
+
+#[test]
+fn a_measurement_keeps_what_qualifies_it() {
+    let (run, game) = (Run::new(&format!("{SMALL}opponents = ['net:sims=0']")), "dominoes:hand=3");
+    let result = json(&run.call(game, &["--games", "16"]));
+    assert!(result["scores"][0]["qualifications"].to_string().contains("stand_in_net"), "{result}");
+    fs::write(&run.config, "measure_sims = 2").unwrap();
+    json(&run.call(game, &["--games", "32"]));
+    for row in fs::read_to_string(run.out.join("metrics.csv")).unwrap().lines().skip(1) {
+        assert_eq!(row.contains("at 0 simulations"), !row.starts_with("32,"), "{row}");
+        assert_eq!(row.contains("stand-in"), row.contains("net:sims=0"), "{row}");
+    }
+}
+
+#[test]
+fn settings_that_name_tree_reuse_still_open() {
+    let run = Run::new(&format!("{SMALL}tree_reuse = false"));
+    let output = crate::common::run(&run.call("dominoes", &["--games", "1"]));
+    assert!(
+        output.status.success() && String::from_utf8_lossy(&output.stderr).contains("`tree_reuse` is gone")
+    );
 }

@@ -7,7 +7,6 @@ use parlour_net::Net;
 use parlour_openhand::{Open, Pimc};
 use serde_json::{Map, Value};
 
-use crate::nets::NetOptions;
 use crate::simple::{Preference, doubles_first, heaviest};
 use crate::{Known, Roster, names, options};
 
@@ -49,12 +48,6 @@ impl Roster for Dominoes {
                     .unwrap_or(Budget::Count(100));
                 let stop = context.stop.clone();
                 Player::new(name, move || Pimc::new(budget).stopped_by(stop.clone()))
-            }
-            "net" => {
-                if spec.switch("exact")?.is_some() {
-                    context.warn("`exact` has no effect: net searches the end of a game as it does the rest");
-                }
-                NetOptions::read(self, spec, &["exact"], context)?.player(name)
             }
             "equilibrium" => crate::equilibrium::player(self, name, spec, context)?,
             "alphabeta" => return Err(names::does_not_play(self, "alphabeta")),

@@ -153,7 +153,7 @@ fn alphabeta_player<E: Evaluator + 'static>(
 fn net_player(game: &Draughts, name: &str, spec: &Spec, context: &Context) -> Result<Player<Draughts>> {
     let options =
         NetOptions::read(game, spec, &[&["search"][..], &ALPHABETA_OPTIONS[..5]].concat(), context)?;
-    let (files, has) = (options.files.clone(), |key: &str| spec.text(key).is_some());
+    let has = |key: &str| spec.text(key).is_some();
     let is_alphabeta = spec.choice("search", &[("tree", false), ("alphabeta", true)])?;
     let is_shared = |key: &str| key == "transpositions";
     let implies_alphabeta = |key: &str| has(key) && !(is_shared(key) && has("sims"));
@@ -168,19 +168,18 @@ fn net_player(game: &Draughts, name: &str, spec: &Spec, context: &Context) -> Re
             "`{key}` is no option of net with search={search}, which the other options choose"
         )));
     }
-    let player = if is_alphabeta {
-        alphabeta_player(name, spec, move || NetValue::new(options.net.clone()), context)?
-            .with_search("alphabeta")
-    } else {
-        if *game == Draughts::Household && options.learnt == Draughts::English.to_string() {
-            context.warn(&format!(
-                "{name} learnt English rules, and will neglect captures. Give it `ms` or `depth` in place of `sims`, \
-                 or teach it the huff with `parlour train {game} --from`"
-            ));
-        }
-        options.player(name)
-    };
-    Ok(player.with_files(files))
+    if is_alphabeta {
+        let net = options.net.clone();
+        let player = alphabeta_player(name, spec, move || NetValue::new(net.clone()), context)?;
+        return Ok(options.described(player, search));
+    }
+    if *game == Draughts::Household && options.other_game == Some(Draughts::English.to_string()) {
+        context.warn(&format!(
+            "{name} learnt English rules, and will neglect captures. Give it `ms` or `depth` in place of `sims`, \
+             or teach it the huff with `parlour train {game} --from`"
+        ));
+    }
+    Ok(options.player(name))
 }
 
 #[cfg(test)]

@@ -9,6 +9,7 @@
 //! # Ok::<(), parlour_core::Error>(())
 //! ```
 
+mod batched;
 mod callback;
 mod dominoes;
 mod draughts;
@@ -19,17 +20,12 @@ mod names;
 mod nets;
 mod options;
 mod roster;
+mod scrutiny;
 mod searcher;
 mod simple;
 
+pub use batched::{BatchedEvaluator, Batcher, MAX_BATCH};
+pub use equilibrium::read_strategy;
 pub use names::player;
-pub use roster::Roster;
-
-// For parlour's own crates, and free to change.
-#[doc(hidden)]
-pub use {
-    equilibrium::read_strategy,
-    nets::read_net,
-    roster::{DepthSearch, Known, Oracle, Situations},
-    searcher::{MAX_BATCH, host_net},
-};
+pub use nets::{read_net, read_weights};
+pub use roster::{DepthSearch, Known, Oracle, Roster, Situations};

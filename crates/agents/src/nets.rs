@@ -13,23 +13,28 @@ use crate::{Roster, options};
 
 pub(crate) const DEFAULT_SIMS: u32 = 800;
 
-/// The weights in the file at `path`, if they fit `game`.
-pub fn read_net<G: Encode>(game: &G, path: &Path, context: &Context) -> Result<Net> {
+/// The contents of the weights file at `path`.
+pub fn read_weights(path: &Path, context: &Context) -> Result<Vec<u8>> {
     if path.is_dir() && !context.files.contains_key(path) {
         let (folder, file) = (path.display(), path.join("latest.safetensors"));
         return Err(Error::usage(format!("{folder} is a folder; a run's weights are {}", file.display())));
     }
-    let bytes = context.read(path, LARGEST_FILE)?;
-    let net = Net::from_bytes(&bytes).and_then(|net| net.check_game(game).map(|()| net));
+    context.read(path, LARGEST_FILE)
+}
+
+/// The net in the file at `path`, if it can play `game`.
+pub fn read_net<G: Encode>(game: &G, path: &Path, context: &Context) -> Result<Net> {
+    let net =
+        Net::from_bytes(&read_weights(path, context)?).and_then(|net| net.check_game(game).map(|()| net));
     net.map_err(|error| error.at(path.display()))
 }
 
 pub(crate) struct NetOptions {
     pub net: Arc<QuantisedNet>,
     budget: Budget,
-    pub files: Vec<PathBuf>,
-    /// The game that the net learnt.
-    pub learnt: String,
+    files: Vec<PathBuf>,
+    /// The game that the net learnt, if that is not the one that it plays.
+    pub other_game: Option<String>,
     tuning: Tuning,
     stop: Arc<AtomicBool>,
 }
@@ -47,21 +52,27 @@ impl NetOptions {
             net: QuantisedNet::new(&net),
             budget,
             files: path.into_iter().collect(),
-            learnt: net.origin.game,
+            other_game: Some(net.origin.game).filter(|learnt| *learnt != game.to_string()),
             tuning,
             stop: context.stop.clone(),
         })
     }
 
     /// The player that uses the tree search.
-    pub fn player<G: Encode>(self, name: &str) -> Player<G> {
-        let Self { net, budget, files, tuning, stop, .. } = self;
+    pub fn player<G: Encode>(&self, name: &str) -> Player<G> {
+        let Self { budget, tuning, .. } = *self;
+        let (net, stop) = (self.net.clone(), self.stop.clone());
         let agent =
             move || Searcher::new(NetEvaluator::new(net.clone()), tuning, budget).stopped_by(stop.clone());
-        Player::new(name, agent).with_files(files).with_search(if budget == Budget::Count(0) {
-            "none"
-        } else {
-            "tree"
-        })
+        self.described(Player::new(name, agent), if budget == Budget::Count(0) { "none" } else { "tree" })
+    }
+
+    /// `player`, with what results must say of its net and its `search`.
+    pub fn described<G: Encode>(&self, player: Player<G>, search: &'static str) -> Player<G> {
+        let player = player.with_files(self.files.clone()).with_search(search);
+        match &self.other_game {
+            Some(learnt) => player.with_stand_in(learnt),
+            None => player,
+        }
     }
 }

@@ -11,10 +11,8 @@ use crate::Roster;
 
 pub(crate) const MAX_SIMS: u32 = 1_000_000_000;
 const MAX_MS: u64 = 3_600_000;
-pub(crate) const TUNING: [&str; 11] = [
+pub(crate) const TUNING: [&str; 9] = [
     "exploration",
-    "spread",
-    "trust",
     "proofs",
     "repetitions",
     "tree_reuse",
@@ -65,29 +63,22 @@ pub(crate) fn tuning<G: Roster>(
     context: &Context,
 ) -> Result<Tuning> {
     let (is_open, has_net) = (parlour_mcts::is_open(game), tuning == Tuning::NET);
-    let (infers, is_graph) = (game.has_hidden_information() && has_net, is_open && has_net);
+    let applies = |key: &str| match key {
+        "proofs" => is_open && !has_net,
+        "repetitions" => game.can_repeat(),
+        "tree_reuse" | "reuse" => is_open,
+        "beliefs" => game.has_hidden_information() && has_net,
+        "minimax" | "extensions" | "transpositions" => is_open && has_net,
+        _ => true,
+    };
     let searches = spec.text("sims") != Some("0");
-    for (key, applies) in TUNING.iter().zip([
-        true,
-        game.has_hidden_information(),
-        infers,
-        is_open && !has_net,
-        game.can_repeat(),
-        is_open,
-        is_open,
-        infers,
-        is_graph,
-        is_graph,
-        is_graph,
-    ]) {
-        if spec.text(key).is_some() && !(applies && searches) {
+    for key in TUNING {
+        if spec.text(key).is_some() && !(applies(key) && searches) {
             let search = if searches { "" } else { " with no simulations" };
             context.warn(&format!("`{key}` has no effect on {}{search} in {game}", spec.name()));
         }
     }
     tuning.exploration = spec.number("exploration", 0.0..=100.0)?.unwrap_or(tuning.exploration);
-    tuning.spread = spec.number("spread", 0.0..=1.0)?.unwrap_or(tuning.spread);
-    tuning.trust = spec.number("trust", 0.0..=1.0)?.unwrap_or(tuning.trust);
     tuning.proofs = spec.switch("proofs")?.unwrap_or(tuning.proofs);
     tuning.repetitions = spec.switch("repetitions")?.unwrap_or(tuning.repetitions);
     tuning.reuse = spec.switch("tree_reuse")?.or(spec.switch("reuse")?).unwrap_or(tuning.reuse);

@@ -1,8 +1,5 @@
 //! Alpha-beta search for draughts, judged by a classical evaluation or by a net.
 
-// For parlour's own crates, and free to change.
-#![doc(hidden)]
-
 mod agent;
 mod classical;
 mod evaluator;

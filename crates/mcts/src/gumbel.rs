@@ -4,7 +4,7 @@
 use parlour_core::Game;
 use parlour_core::random::{self, Rng};
 
-use crate::tree::Edge;
+use crate::arena::Edge;
 use crate::{Evaluator, Tree, softmax};
 
 /// The settings of a Gumbel root.

@@ -1,8 +1,9 @@
 //! The tree search of parlour, for any game and any evaluator.
 //!
-//! When two sides see everything, the tree holds both sides' choices. Otherwise it holds those of the searching
-//! seat alone: each simulation draws a state that fits its view, and the other seats answer from the evaluator's
-//! policy on their own views. So the search never sees a hidden tile, nor credits anyone with seeing its own.
+//! A simulation gathers a path down to a leaf, has the leaf evaluated, and applies its value on the way back. The game
+//! and the evaluator decide the kind of tree. When two sides see everything it holds the choices of both, and with a
+//! net it is a graph. Otherwise it holds those of the searching seat alone, and each simulation draws a state that fits
+//! that seat's view.
 //!
 //! ```
 //! use parlour_core::draughts::{Draughts, State};
@@ -15,23 +16,27 @@
 //! # Ok::<(), parlour_core::Error>(())
 //! ```
 
+mod arena;
+mod averaging;
 mod beliefs;
+mod choice;
 mod evaluator;
 mod graph;
 mod gumbel;
+mod one_seat;
+mod policy;
+mod proofs;
 mod searcher;
+mod selection;
 mod tree;
 mod tuning;
+mod two_sides;
+mod walk;
 
 pub use evaluator::{Evaluator, Playouts};
 pub use gumbel::{Gumbel, Target};
+pub use policy::{Policy, softmax};
 pub use searcher::Searcher;
 pub use tree::Tree;
 pub use tuning::Tuning;
-
-// For parlour's own crates, and free to change.
-#[doc(hidden)]
-pub use {
-    evaluator::{Policy, softmax},
-    tree::is_open,
-};
+pub use walk::is_open;

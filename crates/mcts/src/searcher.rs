@@ -4,12 +4,12 @@ use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, Ordering};
 use std::time::Instant;
 
-use parlour_core::random::Rng;
+use parlour_core::random::{self, Rng};
 use parlour_core::{Agent, Analysis, Budget, Clock, Error, Game, Opinion, Result, Turn};
 
+use crate::arena::Edge;
 use crate::beliefs::{Beliefs, likelihood};
-use crate::tree::{Edge, is_open};
-use crate::{Evaluator, Tree, Tuning, graph};
+use crate::{Evaluator, Tree, Tuning, choice, is_open};
 
 /// The simulations between two looks at the clock.
 const BATCH: u32 = 32;
@@ -20,13 +20,25 @@ const LONG_SEARCH: u32 = 1024;
 const SIMS_PER_STATE: u32 = 3;
 const FIRST_STATES: usize = 48;
 const MAX_STATES: usize = 200_000;
+/// With hidden states, an analysis gives this share of its simulations to the moves in turn. One state says little of
+/// a move, so a move that the policy dislikes needs many before its value can be trusted.
+const SPREAD: f32 = 0.25;
+/// The states in which an analysis with no simulations looks at each move, when they are hidden.
+const GLANCES: usize = 64;
+
+/// What a search is for.
+#[derive(Clone, Copy, PartialEq)]
+enum Purpose {
+    /// The best move alone.
+    Choice,
+    /// An opinion on every move.
+    Analysis,
+}
 
 /// An agent that searches for a number of simulations or a time. With no simulations, it plays the move that
-/// its evaluator likes best.
+/// its evaluator likes best, and picks among equals at random.
 pub struct Searcher<G: Game, E> {
-    /// Its tree and evaluator.
-    #[doc(hidden)]
-    pub tree: Tree<G, E>,
+    tree: Tree<G, E>,
     budget: Budget,
     stop: Arc<AtomicBool>,
     /// The state at the tree's root and the moves that led to it, in a game with nothing hidden.
@@ -45,7 +57,12 @@ impl<G: Game, E: Evaluator<G>> Searcher<G, E> {
         Self { stop, ..self }
     }
 
-    fn search(&mut self, turn: &Turn<'_, G>, until_solved: bool, rng: &mut Rng) -> Result<()> {
+    /// What guides it.
+    pub fn evaluator_mut(&mut self) -> &mut E {
+        &mut self.tree.policy.evaluator
+    }
+
+    fn search(&mut self, turn: &Turn<'_, G>, purpose: Purpose, rng: &mut Rng) -> Result<()> {
         let (game, began) = (turn.game, Instant::now());
         let sample = game.sampler(turn.view);
         if is_open(game) {
@@ -59,10 +76,10 @@ impl<G: Game, E: Evaluator<G>> Searcher<G, E> {
             && self.tree.tuning.beliefs
             && !turn.history.is_empty();
         let mut beliefs = Beliefs::<G>::new();
-        // An analysis owes an opinion on every move.
-        let least_spread = if until_solved { 0 } else { turn.legal.len() };
-        let (mut spread, mut share) =
-            (0, if game.has_hidden_information() { self.tree.tuning.spread } else { 0.0 });
+        let least_spread = if purpose == Purpose::Analysis { turn.legal.len() } else { 0 };
+        let spreads = purpose == Purpose::Analysis && game.has_hidden_information() && E::GUIDED;
+        let mut share = if spreads { SPREAD } else { 0.0 };
+        let mut spread = 0;
         let mut sims = 0;
         while sims < u32::MAX - LONG_BATCH {
             let is_spent = match self.budget {
@@ -72,7 +89,7 @@ impl<G: Game, E: Evaluator<G>> Searcher<G, E> {
             let is_solved = sims % BATCH == 0 && self.tree.is_solved();
             if self.stop.load(Ordering::Relaxed) {
                 return Err(Error::interrupted("interrupted"));
-            } else if is_spent || (until_solved && is_solved) {
+            } else if is_spent || (purpose == Purpose::Choice && is_solved) {
                 break;
             } else if is_solved {
                 // A proven win would take every later visit, and leave the other moves judged by one each.
@@ -129,20 +146,22 @@ impl<G: Game, E: Evaluator<G>> Searcher<G, E> {
     fn best(&self, game: &G) -> G::Move {
         let edges = self.tree.root_edges();
         if Tree::<G, E>::is_graph(game) {
-            return graph::best_move(edges);
-        } else if game.has_hidden_information()
-            && E::GUIDED
-            && let Some(choice) = best_of_noisy(edges)
-        {
-            return choice;
+            choice::best_valued(edges)
+        } else if game.has_hidden_information() && E::GUIDED {
+            choice::best_of_noisy(edges)
+        } else {
+            choice::most_visited(edges)
         }
-        let settled_draws_are_best = edges.iter().all(|edge| edge.proof.is_some() || edge.mean < 0.0);
-        let rank = |edge: &Edge<G::Move>| match edge.proof {
-            Some(_) if edge.mean != 0.0 => (edge.proof_rank(), 0.0, 0.0),
-            Some(_) if settled_draws_are_best && edge.visits > 0 => (0.5, 0.0, 0.0),
-            _ => (0.0, edge.visits as f32, if edge.visits > 0 { edge.mean } else { edge.prior }),
-        };
-        edges.iter().fold(&edges[0], |best, edge| if rank(edge) > rank(best) { edge } else { best }).choice
+    }
+
+    /// The evaluator's own view of each move: one step ahead, in a few of the states that fit.
+    fn glance(&mut self, turn: &Turn<'_, G>, rng: &mut Rng) {
+        let sample = turn.game.sampler(turn.view);
+        for _ in 0..if turn.game.has_hidden_information() { GLANCES } else { 1 } {
+            for place in 0..turn.legal.len() {
+                self.tree.simulate(turn.game, sample(rng), Some(place), rng);
+            }
+        }
     }
 }
 
@@ -160,27 +179,24 @@ impl<G: Game, E: Evaluator<G>> Agent<G> for Searcher<G, E> {
             return Ok(*only);
         }
         if self.budget == Budget::Count(0) {
-            let best = self.tree.policy.favourite(turn.game, turn.seat, turn.view, turn.legal);
-            return self.tree.policy.evaluator.check().map(|()| turn.legal[best]);
+            let mut favourites = self.tree.policy.favourites(turn.game, turn.seat, turn.view, turn.legal);
+            let count = favourites.clone().count();
+            let best = favourites.nth(if count > 1 { random::below(rng, count) } else { 0 });
+            drop(favourites);
+            self.tree.policy.evaluator.check()?;
+            return Ok(turn.legal[best.unwrap_or(0)]);
         }
-        self.search(turn, true, rng)?;
+        self.search(turn, Purpose::Choice, rng)?;
         Ok(self.best(turn.game))
     }
 
     fn analyse(&mut self, turn: &Turn<'_, G>, rng: &mut Rng) -> Result<Analysis<G::Move>> {
         self.last = None;
-        self.search(turn, false, rng)?;
+        self.search(turn, Purpose::Analysis, rng)?;
         let best = self.best(turn.game);
         let is_glance = self.budget == Budget::Count(0);
         if is_glance {
-            // The evaluator's own view of each move: one step ahead, in a few of the states that fit.
-            let sample = turn.game.sampler(turn.view);
-            for index in (0..turn.legal.len())
-                .cycle()
-                .take(turn.legal.len() * if turn.game.has_hidden_information() { 64 } else { 1 })
-            {
-                self.tree.simulate(turn.game, sample(rng), Some(index), rng);
-            }
+            self.glance(turn, rng);
         }
         self.tree.policy.evaluator.check()?;
         let opinion = |edge: &Edge<G::Move>| Opinion {
@@ -200,25 +216,13 @@ impl<G: Game, E: Evaluator<G>> Agent<G> for Searcher<G, E> {
     }
 
     fn chances(&mut self, turn: &Turn<'_, G>) -> Option<Vec<f64>> {
-        (self.budget == Budget::Count(0))
-            .then(|| {
-                let best = self.tree.policy.favourite(turn.game, turn.seat, turn.view, turn.legal);
-                (0..turn.legal.len()).map(|index| f64::from(index == best)).collect()
-            })
-            .filter(|_| self.tree.policy.evaluator.check().is_ok())
+        if self.budget != Budget::Count(0) {
+            return None;
+        }
+        let mut chances = vec![0.0; turn.legal.len()];
+        let favourites = self.tree.policy.favourites(turn.game, turn.seat, turn.view, turn.legal);
+        let chance = 1.0 / favourites.clone().count() as f64;
+        favourites.for_each(|place| chances[place] = chance);
+        self.tree.policy.evaluator.check().ok().map(|()| chances)
     }
-}
-
-/// Sampled states make values noisy, and visits follow early luck. So of the moves that were tried enough, this takes
-/// the best value with a pull toward the policy that fades as simulations grow.
-fn best_of_noisy<M: Copy>(edges: &[Edge<M>]) -> Option<M> {
-    const LASTING_PULL: f32 = 0.005;
-    const FADING_PULL: f32 = 6.0;
-    /// Of an even share of the visits.
-    const ENOUGH: f32 = 0.2;
-    let sims = edges.iter().map(|edge| edge.visits as f32).sum::<f32>();
-    let merit =
-        |edge: &Edge<M>| edge.mean + (LASTING_PULL + FADING_PULL / sims) * libm::logf(edge.prior.max(1e-9));
-    let tried = edges.iter().filter(|edge| edge.visits as f32 > ENOUGH * sims / edges.len() as f32);
-    tried.max_by(|a, b| merit(a).total_cmp(&merit(b))).map(|edge| edge.choice)
 }

@@ -6,12 +6,6 @@
 pub struct Tuning {
     /// The weight of exploring against the values, which run from -1 to 1.
     pub exploration: f32,
-    /// With hidden states, the share of simulations that go to the root's moves in turn. One state says little of a
-    /// move, so a move that the policy dislikes needs many before it can be judged.
-    pub spread: f32,
-    /// With hidden states, what the opponents' logits are multiplied by. Below 1 they are expected to stray from the
-    /// policy, which stops the search from staking much on its quirks.
-    pub trust: f32,
     /// With playouts, whether a won or lost ending settles the moves that lead to it.
     pub proofs: bool,
     /// Whether a position that has stood before counts as a draw.
@@ -33,8 +27,6 @@ impl Tuning {
     /// For random playouts.
     pub const PLAYOUTS: Self = Self {
         exploration: 1.4,
-        spread: 0.0,
-        trust: 1.0,
         proofs: true,
         repetitions: false,
         reuse: true,
@@ -46,8 +38,6 @@ impl Tuning {
     /// For a net.
     pub const NET: Self = Self {
         exploration: 1.0,
-        spread: 0.25,
-        trust: 0.35,
         proofs: true,
         repetitions: true,
         reuse: true,

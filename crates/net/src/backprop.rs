@@ -5,10 +5,11 @@ use parlour_core::ones;
 use parlour_mcts::softmax;
 use serde::{Deserialize, Serialize};
 
-use crate::aligned::{Aligned, zeros};
-use crate::net::{CEILING, LEAK, Shape, Tensor, tanh};
+use crate::aligned::Matrix;
+use crate::net::{CEILING, LEAK, tanh};
 use crate::rows::{TILE_COLUMNS, TILE_ROWS, add_product, add_terms, dot, row};
 use crate::samples::Sample;
+use crate::weights::{Shape, Tensor, Weights};
 
 /// The most samples in a chunk. It decides the order of sums, so it must not depend on the threads.
 pub(crate) const CHUNK: usize = 64;
@@ -20,25 +21,6 @@ pub struct Losses {
     pub value: f32,
     /// The cross-entropy of the policy, in nats.
     pub policy: f32,
-}
-
-/// An array for each tensor of a net.
-#[derive(Clone)]
-pub(crate) struct Tensors(pub Vec<Aligned<f32>>);
-
-impl Tensors {
-    pub fn joined(&self) -> Vec<f32> {
-        self.0.iter().map(|tensor| &**tensor).collect::<Vec<_>>().concat()
-    }
-}
-
-impl std::ops::Index<Tensor> for Tensors {
-    type Output = [f32];
-
-    #[inline(always)]
-    fn index(&self, tensor: Tensor) -> &[f32] {
-        &self.0[tensor.index()]
-    }
 }
 
 /// A sample's use of a move feature.
@@ -61,39 +43,42 @@ pub(crate) struct LossWeights {
 
 /// A row for each sample.
 pub(crate) struct Layer {
-    pub units: Aligned<f32>,
+    pub units: Matrix,
     /// Of the units' sums.
-    pub gradients: Aligned<f32>,
-    pub width: usize,
+    pub gradients: Matrix,
 }
 
 impl Layer {
     fn new(width: usize) -> Self {
-        Self { units: zeros(CHUNK * width), gradients: zeros(CHUNK * width), width }
+        Self { units: Matrix::zeros(CHUNK, width), gradients: Matrix::zeros(CHUNK, width) }
+    }
+
+    #[inline(always)]
+    pub fn width(&self) -> usize {
+        self.units.width()
     }
 
     /// Sets the units of the first `samples` rows to their sums. `transposed` is room to work in.
     #[inline(always)]
-    fn sum(&mut self, samples: usize, below: &Self, [weights, biases]: [&[f32]; 2], transposed: &mut [f32]) {
-        let transposed = &mut transposed[..below.width * self.width];
+    fn sum(&mut self, samples: usize, below: &Self, [weights, biases]: [&Matrix; 2], transposed: &mut [f32]) {
+        let width = self.width();
+        let transposed = &mut transposed[..below.width() * width];
         transposed.fill(0.0);
-        for (unit, weights) in weights.chunks_exact(below.width).enumerate() {
-            transposed
-                .chunks_exact_mut(self.width)
-                .zip(weights)
-                .for_each(|(row, &weight)| row[unit] = weight);
+        for (unit, weights) in weights.chunks_exact(below.width()).enumerate() {
+            transposed.chunks_exact_mut(width).zip(weights).for_each(|(row, &weight)| row[unit] = weight);
         }
-        let sums = &mut self.units[..samples * self.width];
-        sums.chunks_exact_mut(self.width).for_each(|sums| sums[..biases.len()].copy_from_slice(biases));
-        add_product(sums, (&below.units, below.width), transposed, self.width);
+        let sums = &mut self.units[..samples * width];
+        sums.chunks_exact_mut(width).for_each(|sums| sums[..biases.len()].copy_from_slice(biases));
+        add_product(sums, &below.units, transposed, width);
     }
 
     /// Adds what comes back from the layer `above` to the gradients, and drops those of the units that were clipped.
     #[inline(always)]
     fn backward(&mut self, samples: usize, above: &Self, weights: &[f32]) {
-        let gradients = &mut self.gradients[..samples * self.width];
-        add_product(gradients, (&above.gradients, above.width), weights, self.width);
-        for (gradient, &unit) in gradients.iter_mut().zip(&*self.units) {
+        let width = self.width();
+        let gradients = &mut self.gradients[..samples * width];
+        add_product(gradients, &above.gradients, weights, width);
+        for (gradient, &unit) in gradients.iter_mut().zip(self.units.iter()) {
             *gradient = if (unit > 0.0) & (unit < CEILING) { *gradient } else { 0.0 };
         }
     }
@@ -131,7 +116,7 @@ impl Chunk {
     }
 
     /// Passes `samples` through the net and back. The loss is the value's cross-entropy plus the policy's.
-    pub fn run(&mut self, net: &Tensors, samples: &[Sample<'_>], weights: LossWeights) {
+    pub fn run(&mut self, net: &Weights, samples: &[Sample<'_>], weights: LossWeights) {
         (self.samples, self.losses) = (samples.len(), Losses::default());
         self.input_samples.fill(0);
         self.last_uses.fill(0);
@@ -166,18 +151,20 @@ impl Chunk {
     }
 
     #[inline(always)]
-    fn first_layer(&mut self, net: &Tensors, samples: &[Sample<'_>]) {
-        let (Layer { units, width, .. }, rows) = (&mut self.hidden[0], &net[Tensor::Hidden]);
+    fn first_layer(&mut self, net: &Weights, samples: &[Sample<'_>]) {
+        let width = self.hidden[0].width();
+        let (rows, biases) = (&*net[Tensor::Hidden], &*net[Tensor::HiddenBias]);
+        let units = &mut self.hidden[0].units;
         let mut terms = Vec::with_capacity(128);
-        for (at, (sample, units)) in samples.iter().zip(units.chunks_exact_mut(*width)).enumerate() {
+        for (at, (sample, units)) in samples.iter().zip(units.chunks_exact_mut(width)).enumerate() {
             terms.clear();
             for (word, &bits) in sample.inputs.0.iter().enumerate() {
                 for input in ones(bits).map(|bit| word * 64 + bit as usize) {
-                    terms.push((row(rows, input, *width), 1.0));
+                    terms.push((row(rows, input, width), 1.0));
                     self.input_samples[input] |= 1 << at;
                 }
             }
-            units.copy_from_slice(&net[Tensor::HiddenBias]);
+            units.copy_from_slice(biases);
             add_terms(units, &terms);
             clip(units);
         }
@@ -185,17 +172,16 @@ impl Chunk {
 
     /// From the head's sums to their gradients.
     #[inline(always)]
-    fn value(&mut self, net: &Tensors, samples: &[Sample<'_>], weight: f32) {
-        let (Layer { units, gradients, width }, value) = (&mut self.head, &net[Tensor::Value]);
+    fn value(&mut self, net: &Weights, samples: &[Sample<'_>], weight: f32) {
+        let (value, bias) = (&*net[Tensor::Value], net[Tensor::ValueBias][0]);
+        let width = self.head.width();
+        let Layer { units, gradients } = &mut self.head;
         units.iter_mut().for_each(|unit| *unit = if *unit > 0.0 { *unit } else { LEAK * *unit });
-        let rows = units.chunks_exact(*width).zip(gradients.chunks_exact_mut(*width));
+        let rows = units.chunks_exact(width).zip(gradients.chunks_exact_mut(width));
         for ((sample, (units, gradients)), logit_gradient) in
             samples.iter().zip(rows).zip(&mut self.value_gradients)
         {
-            let logit = units
-                .iter()
-                .zip(value)
-                .fold(net[Tensor::ValueBias][0], |sum, (unit, weight)| sum + unit * weight);
+            let logit = units.iter().zip(value).fold(bias, |sum, (unit, weight)| sum + unit * weight);
             let error = tanh(logit) - sample.value;
             self.losses.value += error * error;
             *logit_gradient = error * weight;
@@ -207,7 +193,7 @@ impl Chunk {
 
     /// Sets `logits` to those of the sample's moves. A feature that several of them share is worked out once.
     #[inline(always)]
-    fn logits(&mut self, net: &Tensors, at: usize, sample: &Sample<'_>, logits: &mut Vec<f32>) {
+    fn logits(&mut self, net: &Weights, at: usize, sample: &Sample<'_>, logits: &mut Vec<f32>) {
         let first = self.uses.len();
         self.uses.resize(first + sample.features.len(), Use::default());
         let mut end = first;
@@ -220,9 +206,9 @@ impl Chunk {
             end += usize::from(is_new);
         }
         self.uses.truncate(end);
-        let Layer { units, width, .. } = &self.hidden[self.hidden.len() - 1];
-        let (hidden, width) = (row(units, at, *width), *width);
-        let (rows, biases) = (&net[Tensor::Policy], &net[Tensor::PolicyBias]);
+        let units = &self.hidden[self.hidden.len() - 1].units;
+        let (hidden, width) = (row(units, at, units.width()), units.width());
+        let (rows, biases) = (&*net[Tensor::Policy], &*net[Tensor::PolicyBias]);
         for used in &mut self.uses[first..] {
             used.number =
                 dot(row(rows, used.feature.into(), width), hidden) + biases[usize::from(used.feature)];
@@ -262,11 +248,11 @@ fn clip(units: &mut [f32]) {
 }
 
 #[multiversion(targets("x86_64+avx2+bmi1+popcnt"))]
-fn run(chunk: &mut Chunk, net: &Tensors, samples: &[Sample<'_>], weights: LossWeights) {
-    let (last, width) = (chunk.hidden.len() - 1, chunk.hidden[0].width);
+fn run(chunk: &mut Chunk, net: &Weights, samples: &[Sample<'_>], weights: LossWeights) {
+    let (last, width) = (chunk.hidden.len() - 1, chunk.hidden[0].width());
     // The rows that pad a tile hold leftovers, which reach no sample's row and no gradient of a weight.
     let rows = samples.len().next_multiple_of(TILE_ROWS);
-    let transposed = &mut vec![0.0; width * chunk.head.width.max(if last > 0 { width } else { 0 })];
+    let transposed = &mut vec![0.0; width * chunk.head.width().max(if last > 0 { width } else { 0 })];
     chunk.first_layer(net, samples);
     for layer in 1..=last {
         let [.., below, above] = &mut chunk.hidden[..=layer] else { unreachable!() };
@@ -277,12 +263,13 @@ fn run(chunk: &mut Chunk, net: &Tensors, samples: &[Sample<'_>], weights: LossWe
     chunk.value(net, samples, weights.value);
 
     chunk.hidden.iter_mut().for_each(|layer| layer.gradients.fill(0.0));
+    let policy_rows = &*net[Tensor::Policy];
     let (mut terms, mut logits) = (Vec::new(), Vec::new());
     for (at, sample) in samples.iter().enumerate() {
         let first = chunk.uses.len();
         chunk.logits(net, at, sample, &mut logits);
         chunk.policy(first, sample, weights.policy, &mut logits);
-        let term = |used: &Use| (row(&net[Tensor::Policy], used.feature.into(), width), used.number);
+        let term = |used: &Use| (row(policy_rows, used.feature.into(), width), used.number);
         terms.clear();
         terms.extend(chunk.uses[first..].iter().map(term));
         add_terms(&mut chunk.hidden[last].gradients[at * width..][..width], &terms);

@@ -13,8 +13,9 @@ use crate::{Inference, Net, QuantisedNet};
 /// A lead shrinks by this share with every ply that makes no progress, so that a winning side presses on.
 const STALL_DECAY: f32 = 0.005;
 
+/// What a net's `value` is worth after so many plies without progress.
 #[inline]
-pub(crate) fn decayed(value: f32, quiet_plies: usize) -> f32 {
+pub fn after_stalling(value: f32, quiet_plies: usize) -> f32 {
     value * (1.0 - STALL_DECAY * quiet_plies as f32).max(0.0)
 }
 
@@ -40,7 +41,7 @@ impl Net {
 }
 
 #[multiversion(targets("x86_64+avx2+bmi1+bmi2+popcnt+lzcnt"))]
-pub(crate) fn encode<G: Encode>(game: &G, view: &G::View, moves: &[G::Move], turn: &mut Encoded) {
+fn encode<G: Encode>(game: &G, view: &G::View, moves: &[G::Move], turn: &mut Encoded) {
     turn.replace(game, view, moves);
 }
 
@@ -52,7 +53,7 @@ impl<G: Encode> Evaluator<G> for NetEvaluator {
         let seat = game.to_move(state);
         encode(game, &game.view(state, seat), &[], &mut self.turn);
         let value = tanh(self.inference.value_logit(seat, &self.turn.inputs));
-        decayed(value, game.quiet_plies(state))
+        after_stalling(value, game.quiet_plies(state))
     }
 
     #[inline]

@@ -10,18 +10,25 @@ fn net(inputs: usize, layers: usize) -> Net {
 }
 
 #[test]
-fn a_net_is_written_in_the_oldest_format_that_holds_it() {
-    for (inputs, layers, format) in [(512, 1, 1), (513, 1, 2), (2, 2, 2), (2, Shape::MAX_LAYERS, 2)] {
-        let (net, bytes) = (net(inputs, layers), net(inputs, layers).to_bytes());
-        assert_eq!(read_header(&bytes).unwrap().format, format);
-        assert_eq!((Net::from_bytes(&bytes).unwrap(), layers), (net.clone(), net.layers()));
+fn a_net_of_any_size_is_read_as_it_was_written() {
+    for (inputs, layers) in [(512, 1), (513, 1), (2, 2), (2, Shape::MAX_LAYERS)] {
+        let net = net(inputs, layers);
+        assert_eq!(Net::from_bytes(&net.to_bytes()).unwrap(), net);
+        assert_eq!(net.layers(), layers);
     }
+}
+
+#[test]
+fn a_file_of_format_1_opens() {
+    let bytes = include_bytes!("../../../tests/samples/run-1/latest.safetensors");
+    assert_eq!(read_header(bytes).unwrap().format, 1);
+    Net::from_bytes(bytes).unwrap().check_game(&Draughts::English).unwrap();
 }
 
 #[test]
 fn a_tensor_that_the_net_has_no_use_for_is_refused_by_name() {
     for (layers, name) in
-        [(1, "hidden2.weight"), (2, "hidden4.weight"), (2, "hidden3.bias"), (2, "norm.weight")]
+        [(1, "phase2.hidden.weight"), (2, "hidden4.weight"), (2, "hidden3.bias"), (2, "norm.weight")]
     {
         let bytes = net(2, layers).to_bytes();
         let file = SafeTensors::deserialize(&bytes).unwrap();

@@ -2,17 +2,23 @@
 //! can share the rows in any way.
 
 use multiversion::multiversion;
+use ndarray::Array2;
 use parlour_core::ones;
 
 use crate::backprop::{CHUNK, Chunk, Layer};
-use crate::net::Tensor;
 use crate::rows::{TILE_ROWS, add, add_terms, add_tile, row};
+use crate::weights::Tensor;
 
-/// The gradient of `length` of a tensor's weights, from the start of `first_row`. In a dense matrix they are at most
-/// one tile's rows, and in a tensor that is no matrix they are all.
+/// The gradient of a block of whole rows of a tensor, from `first_row` on. In a dense matrix it is at most one tile high.
 #[multiversion(targets("x86_64+avx2+bmi1+popcnt"))]
-pub(crate) fn of_rows(chunks: &[Chunk], tensor: Tensor, first_row: usize, length: usize) -> Vec<f32> {
-    let width = chunks[0].hidden[0].width;
+pub(crate) fn of_rows(
+    chunks: &[Chunk],
+    tensor: Tensor,
+    first_row: usize,
+    block: (usize, usize),
+) -> Array2<f32> {
+    let length = block.0 * block.1;
+    let width = chunks[0].hidden[0].width();
     let mut gradient = vec![0.0; length.max(TILE_ROWS * width)];
     if let Tensor::Hidden | Tensor::Policy = tensor {
         let mut terms = Vec::with_capacity(chunks.len() * CHUNK);
@@ -36,7 +42,7 @@ pub(crate) fn of_rows(chunks: &[Chunk], tensor: Tensor, first_row: usize, length
         }
     }
     gradient.truncate(length);
-    gradient
+    Array2::from_shape_vec(block, gradient).expect("the block has that length")
 }
 
 #[inline(always)]
@@ -52,7 +58,7 @@ fn add_chunk(gradient: &mut [f32], chunk: &Chunk, tensor: Tensor, first_row: usi
         Tensor::HeadBias => add_bias(gradient, samples, &chunk.head),
         Tensor::Value => {
             for (units, factor) in
-                chunk.head.units.chunks_exact(chunk.head.width).zip(&chunk.value_gradients[..samples])
+                chunk.head.units.chunks_exact(chunk.head.width()).zip(&chunk.value_gradients[..samples])
             {
                 gradient.iter_mut().zip(units).for_each(|(sum, unit)| *sum += factor * unit);
             }
@@ -66,13 +72,13 @@ fn add_chunk(gradient: &mut [f32], chunk: &Chunk, tensor: Tensor, first_row: usi
 #[inline(always)]
 fn add_dense(gradient: &mut [f32], samples: usize, [below, above]: [&Layer; 2], first_row: usize) {
     let tiles = above.gradients.as_chunks::<TILE_ROWS>().0;
-    let factors = (0..samples).map(|at| tiles[(at * above.width + first_row) / TILE_ROWS]);
-    add_tile(gradient, factors, &below.units, below.width);
+    let factors = (0..samples).map(|at| tiles[(at * above.width() + first_row) / TILE_ROWS]);
+    add_tile(gradient, factors, &below.units, below.width());
 }
 
 #[inline(always)]
 fn add_bias(gradient: &mut [f32], samples: usize, layer: &Layer) {
-    for gradients in layer.gradients.chunks_exact(layer.width).take(samples) {
+    for gradients in layer.gradients.chunks_exact(layer.width()).take(samples) {
         add(gradient, gradients);
     }
 }

@@ -3,32 +3,32 @@ use parlour_core::draughts::Draughts;
 use parlour_core::{Encode, random};
 
 use super::*;
-use crate::aligned::copied;
-use crate::backprop::{LossWeights, Tensors};
+use crate::backprop::LossWeights;
 use crate::net::{CEILING, LEAK};
+use crate::weights::Weights;
 use crate::wide_game::{WideGame, samples};
 use crate::{Inference, Net, QuantisedNet, Sample, Shape};
 
 const POLICY_WEIGHT: f32 = 0.7;
 
 /// The net's formulas written plainly, in 64-bit floats: the value's logit and the moves' logits.
-fn plain_outputs(net: &Net, sample: &Sample<'_>) -> (f64, Vec<f64>) {
+fn plain_outputs(net: &Weights, sample: &Sample<'_>) -> (f64, Vec<f64>) {
     let (width, wide) = (net.shape.hidden, f64::from);
     let sums = |[weights, biases]: [Tensor; 2], units: &[f64]| -> Vec<f64> {
         let product =
             |row: &[f32]| row.iter().zip(units).map(|(&weight, unit)| wide(weight) * unit).sum::<f64>();
-        net.tensor(weights)
+        net[weights]
             .chunks(units.len())
-            .zip(net.tensor(biases))
+            .zip(net[biases].iter())
             .map(|(row, &bias)| product(row) + wide(bias))
             .collect()
     };
     let clip = |sums: Vec<f64>| sums.into_iter().map(|sum| sum.clamp(0.0, wide(CEILING))).collect::<Vec<_>>();
-    let mut hidden: Vec<_> = net.tensor(Tensor::HiddenBias).iter().copied().map(wide).collect();
+    let mut hidden: Vec<_> = net[Tensor::HiddenBias].iter().copied().map(wide).collect();
     for input in sample.inputs.iter() {
         hidden
             .iter_mut()
-            .zip(row(net.tensor(Tensor::Hidden), input, width))
+            .zip(row(&net[Tensor::Hidden], input, width))
             .for_each(|(sum, &weight)| *sum += wide(weight));
     }
     hidden = clip(hidden);
@@ -37,7 +37,7 @@ fn plain_outputs(net: &Net, sample: &Sample<'_>) -> (f64, Vec<f64>) {
     }
     let head = sums([Tensor::Head, Tensor::HeadBias], &hidden);
     let head: Vec<_> = head.into_iter().map(|sum| sum.max(wide(LEAK) * sum)).collect();
-    let (rows, biases) = (net.tensor(Tensor::Policy), net.tensor(Tensor::PolicyBias));
+    let (rows, biases) = (&net[Tensor::Policy], &net[Tensor::PolicyBias]);
     let part = |&feature: &u16| {
         let products =
             row(rows, feature.into(), width).iter().zip(&hidden).map(|(&weight, unit)| wide(weight) * unit);
@@ -50,7 +50,7 @@ fn plain_outputs(net: &Net, sample: &Sample<'_>) -> (f64, Vec<f64>) {
     )
 }
 
-fn plain_loss(net: &Net, batch: &[Sample<'_>]) -> f64 {
+fn plain_loss(net: &Weights, batch: &[Sample<'_>]) -> f64 {
     let loss = |sample: &Sample<'_>| {
         let (value, logits) = plain_outputs(net, sample);
         let normaliser = logits.iter().map(|logit| logit.exp()).sum::<f64>().ln();
@@ -64,39 +64,42 @@ fn plain_loss(net: &Net, batch: &[Sample<'_>]) -> f64 {
 fn noisy_net<G: Encode>(game: &G, hidden: usize, head: usize, layers: usize) -> Net {
     let rng = &mut random::stream(3, 0, 0);
     let mut net = Net::random(game, Shape::of(game, hidden, head), rng).deepened(layers);
-    net.weights.iter_mut().for_each(|weight| *weight += 0.3 * (random::unit(rng) - 0.5));
+    let weights = &mut net.weights[0];
+    weights
+        .matrices
+        .iter_mut()
+        .flat_map(|matrix| matrix.iter_mut())
+        .for_each(|weight| *weight += 0.3 * (random::unit(rng) - 0.5));
     // One unit of each layer sits at the ceiling, where it has no gradient.
-    net.tensor_mut(Tensor::HiddenBias)[0] = 8.0;
-    (1..layers).for_each(|layer| net.tensor_mut(Tensor::DenseBias(layer))[1] = 8.0);
+    weights[Tensor::HiddenBias][0] = 8.0;
+    (1..layers).for_each(|layer| weights[Tensor::DenseBias(layer)][1] = 8.0);
     net
 }
 
 fn check_gradient<G: Encode>(game: &G, hidden: usize, head: usize, layers: usize) {
-    let (mut net, samples) = (noisy_net(game, hidden, head, layers), samples(game, 20));
+    let (mut net, samples) = (noisy_net(game, hidden, head, layers).weights.remove(0), samples(game, 20));
     let (shape, all): (_, Vec<_>) = (net.shape, (0..20).map(|index| samples.get(index)).collect());
-    let tensors = Tensors(shape.tensors(layers).map(|tensor| copied(net.tensor(tensor))).collect());
     let batch = &all[..7];
     let chunks = [&batch[..5], &batch[5..]].map(|samples| {
         let (mut chunk, weights) =
             (Chunk::new(shape, layers), LossWeights { value: 1.0, policy: POLICY_WEIGHT });
         // Nothing of an earlier batch may linger.
-        chunk.run(&tensors, &all[7..], weights);
-        chunk.run(&tensors, samples, weights);
+        chunk.run(&net, &all[7..], weights);
+        chunk.run(&net, samples, weights);
         chunk
     });
-    for tensor in shape.tensors(layers) {
-        let (range, size) = (shape.range(tensor), shape.size(tensor));
-        let part = if shape.dimensions(tensor).len() == 2 { TILE_ROWS * hidden } else { size };
-        let of_part = |first| of_rows(&chunks, tensor, first / hidden, part.min(size - first));
-        let gradient: Vec<_> = (0..size).step_by(part).flat_map(of_part).collect();
+    for tensor in Tensor::all(layers) {
+        let (rows, width) = net[tensor].view().dim();
+        let of_tile = |first| of_rows(&chunks, tensor, first, (TILE_ROWS.min(rows - first), width));
+        let gradient: Vec<_> = (0..rows).step_by(TILE_ROWS).flat_map(of_tile).collect();
         assert!(gradient.iter().any(|part| part.abs() > 1e-3), "{tensor:?} gets no gradient");
-        for (index, found) in range.zip(gradient).step_by((size / 200) | 1) {
-            let (kept, step) = (net.weights[index], 1.0 / 1_048_576.0);
+        for (index, found) in gradient.into_iter().enumerate().step_by((rows * width / 200) | 1) {
+            let (kept, step) = (net[tensor][index], 1.0 / 1_048_576.0);
             let [below, above] = [kept - step, kept + step].map(|weight| {
-                net.weights[index] = weight;
+                net[tensor][index] = weight;
                 plain_loss(&net, batch)
             });
-            net.weights[index] = kept;
+            net[tensor][index] = kept;
             let expected = (above - below) / f64::from((kept + step) - (kept - step));
             assert!((f64::from(found) - expected).abs() < 1e-4, "{tensor:?}: {found} instead of {expected}");
         }
@@ -116,7 +119,7 @@ fn integer_inference_is_close_to_the_formulas() {
         let (net, samples) = (noisy_net(game, 32, 5, layers), samples(game, 20));
         let mut inference = Inference::new(QuantisedNet::new(&net));
         for sample in (0..samples.len()).map(|index| samples.get(index)) {
-            let ((value, logits), mut found) = (plain_outputs(&net, &sample), Vec::new());
+            let ((value, logits), mut found) = (plain_outputs(&net.weights[0], &sample), Vec::new());
             assert!((f64::from(inference.value_logit(0, sample.inputs.0)) - value).abs() < 0.005);
             inference.move_logits(
                 0,

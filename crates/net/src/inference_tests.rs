@@ -2,7 +2,7 @@ use parlour_core::draughts::{Draughts, Position};
 use parlour_core::random;
 
 use super::*;
-use crate::net::Tensor;
+use crate::weights::Tensor;
 use crate::{Net, Shape};
 
 /// The outputs by sums of 64 bits, from scratch.
@@ -33,7 +33,9 @@ fn every_instruction_set_gives_the_exact_sums_whatever_the_size_of_the_weights()
         for (mean, spread) in [(0.0, 0.1), (0.0, 4.0), (-1.5, 1.0), (1.2, 0.0), (0.0, 60.0), (30.0, 1.0)] {
             let mut net = Net::random(&Draughts::English, Shape::of(&Draughts::English, hidden, 1), rng)
                 .deepened(layers);
-            net.weights.iter_mut().for_each(|weight| *weight = mean + spread * (random::unit(rng) - 0.5));
+            for matrix in &mut net.weights[0].matrices {
+                matrix.fill_with(|| mean + spread * (random::unit(rng) - 0.5));
+            }
             let net = QuantisedNet::new(&net);
             for instructions in InstructionSet::available() {
                 let mut inference = Inference::new(net.clone());
@@ -60,9 +62,9 @@ fn every_instruction_set_gives_the_exact_sums_whatever_the_size_of_the_weights()
 fn hidden_weights_of_1_2_put_every_unit_at_its_ceiling() {
     let shape = Shape::of(&Draughts::English, 32, 1);
     let mut net = Net::random(&Draughts::English, shape, &mut random::stream(0, 0, 0));
-    net.tensor_mut(Tensor::Hidden).fill(1.2);
-    net.tensor_mut(Tensor::Head).fill(1.0 / 128.0);
-    net.tensor_mut(Tensor::Value).fill(-1.0);
+    net.weights[0][Tensor::Hidden].fill(1.2);
+    net.weights[0][Tensor::Head].fill(1.0 / 128.0);
+    net.weights[0][Tensor::Value].fill(-1.0);
     assert_eq!(Inference::new(QuantisedNet::new(&net)).value_logit(0, &Position::START.inputs()), -1.0);
 }
 

@@ -3,15 +3,18 @@
 //! A step is parallel twice over: first the chunks of its batch go through the net, and then the rows of weights are
 //! updated. No sum is shared between threads, so the weights do not depend on how many there are.
 
+use std::iter::zip;
+
 use multiversion::multiversion;
+use ndarray::{ArrayViewMut2, Axis};
 use rayon::prelude::*;
 use serde::{Deserialize, Serialize};
 
-use crate::aligned::copied;
-use crate::backprop::{CHUNK, Chunk, LossWeights, Losses, Tensors};
-use crate::net::{Net, Origin, Shape, Tensor, are_sound};
+use crate::backprop::{CHUNK, Chunk, LossWeights, Losses};
+use crate::net::{Net, Origin, are_sound};
 use crate::rows::{BLOCK, TILE_ROWS};
 use crate::samples::Sample;
+use crate::weights::{Tensor, Weights};
 use crate::{Phases, gradient};
 
 const MOMENTUM: f32 = 0.9;
@@ -37,15 +40,9 @@ pub struct Step {
 /// A net in training, with all that its optimiser remembers.
 #[derive(Clone, Serialize, Deserialize)]
 pub struct Learner {
-    phases: Phases,
-    learners: Vec<PhaseLearner>,
-    steps: u64,
-}
-
-impl From<PhaseLearner> for Learner {
-    fn from(only: PhaseLearner) -> Self {
-        Self { phases: Phases::default(), steps: only.steps, learners: vec![only] }
-    }
+    pub(crate) phases: Phases,
+    pub(crate) learners: Vec<PhaseLearner>,
+    pub(crate) steps: u64,
 }
 
 impl Learner {
@@ -54,7 +51,11 @@ impl Learner {
     /// # Panics
     /// If its hidden units are not a multiple of 32.
     pub fn new(net: Net) -> Self {
-        Self { learners: net.each_phase().map(PhaseLearner::new).collect(), phases: net.phases, steps: 0 }
+        Self {
+            learners: net.weights.into_iter().map(PhaseLearner::new).collect(),
+            phases: net.phases,
+            steps: 0,
+        }
     }
 
     /// The steps taken so far.
@@ -88,75 +89,62 @@ impl Learner {
 
     /// Whether the weights are still numbers that inference can hold.
     pub fn is_sound(&self) -> bool {
-        self.learners.iter().flat_map(|learner| &learner.arrays[0].0).all(|tensor| are_sound(tensor))
+        self.learners.iter().flat_map(|learner| &learner.latest.matrices).all(|tensor| are_sound(tensor))
     }
 
     /// The latest weights.
     pub fn latest(&self) -> Net {
-        self.net(0)
+        self.net(|learner| &learner.latest)
     }
 
     /// The average of the recent weights, which is less noisy and so plays better.
     pub fn averaged(&self) -> Net {
-        self.net(1)
+        self.net(|learner| &learner.average)
     }
 
-    fn net(&self, array: usize) -> Net {
-        let weights: Vec<_> = self.learners.iter().map(|learner| learner.arrays[array].joined()).collect();
-        let (shape, phases) = (self.learners[0].shape, self.phases.clone());
-        Net { origin: Origin::default(), shape, phases, weights: weights.concat() }
+    fn net(&self, weights: fn(&PhaseLearner) -> &Weights) -> Net {
+        let weights = self.learners.iter().map(weights).cloned().collect();
+        Net { origin: Origin::default(), phases: self.phases.clone(), weights }
     }
 }
 
-/// One phase in training. A checkpoint of format 1 or 2 holds just this.
-#[derive(Serialize, Deserialize)]
-#[serde(from = "Stored", into = "Stored")]
-pub struct PhaseLearner {
-    shape: Shape,
-    layers: usize,
-    steps: u64,
-    /// The weights, their average, their momentum and their variance.
-    arrays: [Tensors; 4],
-    chunks: Vec<Chunk>,
+/// One phase in training.
+#[derive(Clone, Serialize, Deserialize)]
+pub(crate) struct PhaseLearner {
+    pub steps: u64,
+    pub latest: Weights,
+    pub average: Weights,
+    pub momentum: Weights,
+    pub variance: Weights,
+    #[serde(skip)]
+    pub chunks: Room,
 }
 
-impl Clone for PhaseLearner {
+/// Memory that a step works in, which a copy of the learner has no need of.
+#[derive(Default)]
+pub(crate) struct Room(Vec<Chunk>);
+
+impl Clone for Room {
     fn clone(&self) -> Self {
-        Self { arrays: self.arrays.clone(), chunks: Vec::new(), ..*self }
-    }
-}
-
-#[derive(Serialize, Deserialize)]
-struct Stored {
-    shape: Shape,
-    steps: u64,
-    arrays: [Vec<f32>; 4],
-}
-
-impl From<Stored> for PhaseLearner {
-    fn from(Stored { shape, steps, arrays }: Stored) -> Self {
-        let layers = shape.layers(arrays[0].len());
-        let split = |all: Vec<f32>| {
-            Tensors(shape.tensors(layers).map(|tensor| copied(&all[shape.range(tensor)])).collect())
-        };
-        Self { shape, layers, steps, arrays: arrays.map(split), chunks: Vec::new() }
-    }
-}
-
-impl From<PhaseLearner> for Stored {
-    fn from(PhaseLearner { shape, steps, arrays, .. }: PhaseLearner) -> Self {
-        Self { shape, steps, arrays: arrays.each_ref().map(Tensors::joined) }
+        Self::default()
     }
 }
 
 impl PhaseLearner {
-    fn new(Net { shape, weights, .. }: Net) -> Self {
+    fn new(weights: Weights) -> Self {
         assert!(
-            shape.hidden.is_multiple_of(BLOCK),
+            weights.shape.hidden.is_multiple_of(BLOCK),
             "a net that trains has a multiple of {BLOCK} hidden units"
         );
-        let zeros = vec![0.0; weights.len()];
-        Stored { shape, steps: 0, arrays: [weights.clone(), weights, zeros.clone(), zeros] }.into()
+        let zeros = Weights::zeros(weights.shape, weights.layers());
+        Self {
+            steps: 0,
+            latest: weights.clone(),
+            average: weights,
+            momentum: zeros.clone(),
+            variance: zeros,
+            chunks: Room::default(),
+        }
     }
 
     /// Learns from `size` of the samples of a `batch`, and returns their part of its losses.
@@ -169,14 +157,15 @@ impl PhaseLearner {
     ) -> Losses {
         let (share, used) = (1.0 / batch as f32, size.div_ceil(CHUNK));
         let weights = LossWeights { value: share, policy: share * step.policy_weight };
-        self.chunks.resize_with(used.max(self.chunks.len()), || Chunk::new(self.shape, self.layers));
-        self.chunks[..used].par_iter_mut().enumerate().with_max_len(1).for_each(|(at, chunk)| {
+        let Room(chunks) = &mut self.chunks;
+        chunks.resize_with(used.max(chunks.len()), || Chunk::new(self.latest.shape, self.latest.layers()));
+        chunks[..used].par_iter_mut().enumerate().with_max_len(1).for_each(|(at, chunk)| {
             let samples: Vec<_> = (at * CHUNK..size.min((at + 1) * CHUNK)).map(&draw).collect();
-            chunk.run(&self.arrays[0], &samples, weights);
+            chunk.run(&self.latest, &samples, weights);
         });
         self.steps += 1;
         self.update(step, used);
-        let mean = |loss: fn(&Chunk) -> f32| share * self.chunks[..used].iter().map(loss).sum::<f32>();
+        let mean = |loss: fn(&Chunk) -> f32| share * self.chunks.0[..used].iter().map(loss).sum::<f32>();
         Losses { value: mean(|chunk| chunk.losses.value), policy: mean(|chunk| chunk.losses.policy) }
     }
 
@@ -186,24 +175,23 @@ impl PhaseLearner {
             (1.0 - libm::powf(VARIANCE_MEMORY, steps)).sqrt() / (1.0 - libm::powf(MOMENTUM, steps));
         let rate = step.rate * correction * (steps / WARM_UP_STEPS).min(1.0);
         let (kept, pull) = (1.0 - step.rate * step.weight_decay, 1.0 / (1.0 + step.averaging * steps));
-        let mut parts = Vec::new();
-        let mut arrays = self.arrays.each_mut().map(|tensors| tensors.0.iter_mut());
-        for tensor in self.shape.tensors(self.layers) {
-            let mut rest =
-                arrays.each_mut().map(|tensors| tensors.next().map_or(&mut [][..], |tensor| tensor));
+        let (mut parts, tensors) = (Vec::new(), Tensor::all(self.latest.layers()));
+        let weights = zip(&mut self.latest.matrices, &mut self.average.matrices);
+        let moments = zip(&mut self.momentum.matrices, &mut self.variance.matrices);
+        for (tensor, ((latest, average), (momentum, variance))) in zip(tensors, zip(weights, moments)) {
             // Each part is a similar amount of work: every sample adds to a dense row, and few to a sparse one.
-            let (width, rows, rate) = match tensor {
-                Tensor::Hidden | Tensor::Policy => (self.shape.hidden, 16, rate),
-                Tensor::Head | Tensor::Dense(_) => (self.shape.hidden, TILE_ROWS, rate * DENSE_RATE),
-                _ => (rest[0].len(), 1, rate),
+            let (rows, rate) = match tensor {
+                Tensor::Head | Tensor::Dense(_) => (TILE_ROWS, rate * DENSE_RATE),
+                _ => (16, rate),
             };
-            for first_row in (0..rest[0].len() / width).step_by(rows) {
-                let length = rest[0].len().min(rows * width);
-                let arrays = rest.each_mut().map(|rest| rest.split_off_mut(..length).unwrap_or_default());
-                parts.push(Part { tensor, first_row, arrays, rate, kept, pull });
+            let [latest, average, momentum, variance] = [latest, average, momentum, variance]
+                .map(|matrix| matrix.view_mut().into_axis_chunks_iter_mut(Axis(0), rows));
+            let blocks = zip(zip(latest, average), zip(momentum, variance));
+            for (first_row, ((latest, average), (momentum, variance))) in zip((0..).step_by(rows), blocks) {
+                parts.push(Part { tensor, first_row, latest, average, momentum, variance, rate, kept, pull });
             }
         }
-        parts.into_par_iter().with_max_len(1).for_each(|part| update_part(part, &self.chunks[..chunks]));
+        parts.into_par_iter().with_max_len(1).for_each(|part| update_part(part, &self.chunks.0[..chunks]));
     }
 }
 
@@ -211,7 +199,10 @@ impl PhaseLearner {
 struct Part<'a> {
     tensor: Tensor,
     first_row: usize,
-    arrays: [&'a mut [f32]; 4],
+    latest: ArrayViewMut2<'a, f32>,
+    average: ArrayViewMut2<'a, f32>,
+    momentum: ArrayViewMut2<'a, f32>,
+    variance: ArrayViewMut2<'a, f32>,
     rate: f32,
     /// The share of a weight that its decay leaves.
     kept: f32,
@@ -221,12 +212,15 @@ struct Part<'a> {
 
 #[multiversion(targets("x86_64+avx2"))]
 fn update_part(part: Part<'_>, chunks: &[Chunk]) {
-    let Part { tensor, first_row, arrays: [weights, average, momentum, variance], rate, kept, pull } = part;
-    let gradients = gradient::of_rows(chunks, tensor, first_row, weights.len());
+    let Part { rate, kept, pull, .. } = part;
+    let mut gradients = gradient::of_rows(chunks, part.tensor, part.first_row, part.latest.dim());
     // What decays for ever would turn subnormal, which is very slow on some processors.
     let flushed = |number: f32| if number.abs() < 1e-24 { 0.0 } else { number };
-    let (weights, moments) = (weights.iter_mut().zip(average), momentum.iter_mut().zip(variance));
-    for (((weight, average), (momentum, variance)), gradient) in weights.zip(moments).zip(&gradients) {
+    let weights = zip(flat(part.latest), flat(part.average));
+    let moments = zip(flat(part.momentum), flat(part.variance));
+    for (((weight, average), (momentum, variance)), &mut gradient) in
+        zip(zip(weights, moments), flat(gradients.view_mut()))
+    {
         *momentum = flushed(MOMENTUM * *momentum + (1.0 - MOMENTUM) * gradient);
         *variance = flushed(VARIANCE_MEMORY * *variance + (1.0 - VARIANCE_MEMORY) * gradient * gradient);
         *weight = flushed(*weight * kept - rate * *momentum / (variance.sqrt() + 1e-8));
@@ -234,11 +228,18 @@ fn update_part(part: Part<'_>, chunks: &[Chunk]) {
     }
 }
 
+/// A loop over slices is inlined, and so gets its caller's vector instructions. One in ndarray might not.
+#[inline(always)]
+fn flat(rows: ArrayViewMut2<'_, f32>) -> &mut [f32] {
+    rows.into_slice().expect("whole rows are contiguous")
+}
+
 #[cfg(test)]
 mod tests {
     use parlour_core::random;
 
     use super::*;
+    use crate::Shape;
     use crate::wide_game::{WideGame, samples};
 
     #[test]
@@ -252,7 +253,7 @@ mod tests {
         let all = (0..200).map(|at| samples.get(at));
         let (first, second): (Vec<_>, Vec<_>) = all.partition(|sample| phases.of(sample.inputs.0) == 0);
         let unchanged = |learner: &Learner| {
-            learner.latest().each_phase().map(|phase| phase.weights == net.weights).collect::<Vec<_>>()
+            learner.latest().weights.iter().map(|phase| *phase == net.weights[0]).collect::<Vec<_>>()
         };
         learner.learn(second.len(), |at| second[at], step);
         assert_eq!(unchanged(&learner), [true, false]);
@@ -274,10 +275,8 @@ mod tests {
                 losses[29].value < 0.5 * losses[0].value && losses[29].policy < losses[0].policy,
                 "{losses:?}"
             );
-            learner
-                .averaged()
-                .weights
-                .iter()
+            learner.averaged().weights[0]
+                .numbers()
                 .fold(0, |hash, weight| random::mix(hash ^ u64::from(weight.to_bits())))
         };
         for threads in [1, 2, 7] {

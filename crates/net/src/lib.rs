@@ -5,34 +5,30 @@
 
 mod aligned;
 mod backprop;
-mod batched;
 mod evaluator;
 mod file;
 mod gradient;
 mod inference;
 mod learner;
 mod net;
+pub mod older;
 mod phases;
 mod quantised;
 mod rows;
 mod samples;
 mod simd;
+mod weights;
 
 pub use backprop::Losses;
-pub use net::{Net, Origin, Shape};
-
-// For parlour's own crates, and free to change.
-#[doc(hidden)]
-pub use {
-    batched::{BatchedEvaluator, Batcher},
-    evaluator::NetEvaluator,
-    file::LARGEST_FILE,
-    inference::Inference,
-    learner::{Learner, PhaseLearner, Step},
-    phases::Phases,
-    quantised::QuantisedNet,
-    samples::{Sample, SampleArrays, Samples, SamplesFormat1},
-};
+pub use evaluator::{NetEvaluator, after_stalling};
+pub use file::LARGEST_FILE;
+pub use inference::Inference;
+pub use learner::{Learner, Step};
+pub use net::{Net, Origin};
+pub use phases::Phases;
+pub use quantised::QuantisedNet;
+pub use samples::{Sample, SampleArrays, Samples};
+pub use weights::Shape;
 
 #[cfg(test)]
 mod wide_game;

@@ -4,7 +4,8 @@ use std::sync::Arc;
 
 use crate::Phases;
 use crate::aligned::{Aligned, zeros};
-use crate::net::{CEILING, Net, Tensor};
+use crate::net::{CEILING, Net};
+use crate::weights::{Tensor, Weights};
 
 /// The integer that stands for 1, in weights and in hidden units.
 pub(crate) const ONE: f32 = 1024.0;
@@ -29,7 +30,7 @@ pub struct QuantisedNet {
 impl QuantisedNet {
     /// Rounds the weights of `net`.
     pub fn new(net: &Net) -> Arc<Self> {
-        let weights = net.each_phase().map(|phase| QuantisedPhase::new(&phase)).collect();
+        let weights = net.weights.iter().map(QuantisedPhase::new).collect();
         Arc::new(Self { phases: net.phases.clone(), weights })
     }
 }
@@ -58,12 +59,12 @@ pub(crate) struct QuantisedPhase {
 }
 
 impl QuantisedPhase {
-    pub fn new(net: &Net) -> Arc<Self> {
+    pub fn new(net: &Weights) -> Arc<Self> {
         let shape = net.shape;
         let width = shape.hidden.next_power_of_two().max(64);
-        let rows = |tensor, count| quantise(net.tensor(tensor), shape.hidden, width, count);
+        let rows = |tensor: Tensor, count| quantise(&net[tensor], shape.hidden, width, count);
         let group = |units: &[f32]| std::array::from_fn(|unit| units.get(unit).copied().unwrap_or(0.0));
-        let groups = |tensor| net.tensor(tensor).chunks(GROUP).map(group).collect();
+        let groups = |tensor: Tensor| net[tensor].chunks(GROUP).map(group).collect();
         let (hidden, hidden_bias) = (rows(Tensor::Hidden, shape.inputs), rows(Tensor::HiddenBias, 1));
         let head = rows(Tensor::Head, shape.head.next_multiple_of(GROUP));
         let policy = rows(Tensor::Policy, shape.move_features);
@@ -88,9 +89,9 @@ impl QuantisedPhase {
             head,
             head_bias: groups(Tensor::HeadBias),
             value: groups(Tensor::Value),
-            value_bias: net.tensor(Tensor::ValueBias)[0],
+            value_bias: net[Tensor::ValueBias][0],
             policy,
-            policy_bias: net.tensor(Tensor::PolicyBias).to_vec(),
+            policy_bias: net[Tensor::PolicyBias].to_vec(),
         })
     }
 }

@@ -1,6 +1,8 @@
 //! Arithmetic on rows of floats. Sums are taken lane by lane in a fixed order, with no fused multiply-add, so every
 //! processor gives the same bits.
 
+use crate::aligned::Matrix;
+
 /// The length of a row is a multiple of this.
 pub(crate) const BLOCK: usize = 32;
 /// A product of matrices is worked out in tiles of this size, which fit in registers.
@@ -74,10 +76,10 @@ pub(crate) fn add_tile(
     }
 }
 
-/// Adds `left` × `right` to `sums`, whose rows are `width` long. `left` has `stride` numbers for each of them.
+/// Adds `left` × `right` to `sums`, whose rows are `width` long.
 #[inline(always)]
-pub(crate) fn add_product(sums: &mut [f32], (left, stride): (&[f32], usize), right: &[f32], width: usize) {
-    let length = right.len() / width;
+pub(crate) fn add_product(sums: &mut [f32], left: &Matrix, right: &[f32], width: usize) {
+    let (stride, length) = (left.width(), right.len() / width);
     for (sums, left) in sums.chunks_exact_mut(TILE_ROWS * width).zip(left.chunks_exact(TILE_ROWS * stride)) {
         let row = |index: usize| &left[index * stride..][..length];
         let (a, b, c, d) = (row(0), row(1), row(2), row(3));

@@ -1,9 +1,8 @@
 //! What a net learns from.
 
-use bytemuck::Pod;
 use ndarray::{Array1, Array2};
-use parlour_core::{Batch, Encode, Encoded, Encoding, InputSet, Inputs};
-use serde::{Deserialize, Deserializer, Serialize, Serializer};
+use parlour_core::{Batch, Encode, Encoding, InputSet, Inputs};
+use serde::{Deserialize, Serialize};
 
 /// One turn, with the answers that the net should give.
 #[derive(Clone, Copy, Debug)]
@@ -29,16 +28,24 @@ pub struct SampleArrays {
     pub values: Array1<f32>,
 }
 
-/// Samples under one game's encoding, packed together.
-#[derive(Clone, Debug, Default, PartialEq)]
+/// Samples under one game's encoding, packed together. Their inputs are bits and their moves have no padding, so that a
+/// sample takes about 100 bytes.
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 pub struct Samples {
-    turns: Encoded,
+    /// The words of `inputs` that each sample has.
+    pub(crate) words: usize,
+    pub(crate) features_per_move: usize,
+    #[serde(with = "as_bytes")]
+    pub(crate) inputs: Vec<u64>,
+    #[serde(with = "as_bytes")]
+    pub(crate) features: Vec<u16>,
     /// For each sample, the moves of all those up to and including it.
-    move_ends: Vec<u32>,
-    policy: Vec<f32>,
-    values: Vec<f32>,
-    words: usize,
-    features_per_move: usize,
+    #[serde(with = "as_bytes")]
+    pub(crate) move_ends: Vec<u32>,
+    #[serde(with = "as_bytes")]
+    pub(crate) policy: Vec<f32>,
+    #[serde(with = "as_bytes")]
+    pub(crate) values: Vec<f32>,
 }
 
 impl Samples {
@@ -51,14 +58,9 @@ impl Samples {
         policy: &[f32],
         value: f32,
     ) {
-        let (encoding, first) = (game.encoding(), self.turns.inputs.len());
-        self.turns.inputs.resize(first + encoding.words(), 0);
-        game.encode(
-            view,
-            moves,
-            &mut Inputs::cleared(&mut self.turns.inputs[first..]),
-            &mut self.turns.features,
-        );
+        let (encoding, first) = (game.encoding(), self.inputs.len());
+        self.inputs.resize(first + encoding.words(), 0);
+        game.encode(view, moves, &mut Inputs::cleared(&mut self.inputs[first..]), &mut self.features);
         self.policy.extend(policy);
         self.move_ends.push(self.policy.len() as u32);
         self.values.push(value);
@@ -78,10 +80,15 @@ impl Samples {
             let earlier = move_ends.last().copied().unwrap_or(0);
             move_ends.extend(part.move_ends.iter().map(|end| earlier + end));
         }
-        let (inputs, features) =
-            (join(&parts, |part| &part.turns.inputs), join(&parts, |part| &part.turns.features));
-        let (turns, policy) = (Encoded { inputs, features }, join(&parts, |part| &part.policy));
-        Self { turns, move_ends, policy, values, words, features_per_move }
+        Self {
+            words,
+            features_per_move,
+            inputs: join(&parts, |part| &part.inputs),
+            features: join(&parts, |part| &part.features),
+            move_ends,
+            policy: join(&parts, |part| &part.policy),
+            values,
+        }
     }
 
     /// The samples unpacked. They must be those of a game with this `encoding`.
@@ -114,75 +121,34 @@ impl Samples {
         let first = index.checked_sub(1).map_or(0, |before| self.move_ends[before] as usize);
         let end = self.move_ends[index] as usize;
         Sample {
-            inputs: InputSet(&self.turns.inputs[index * self.words..][..self.words]),
-            features: &self.turns.features[first * self.features_per_move..end * self.features_per_move],
+            inputs: InputSet(&self.inputs[index * self.words..][..self.words]),
+            features: &self.features[first * self.features_per_move..end * self.features_per_move],
             policy: &self.policy[first..end],
             value: self.values[index],
         }
     }
 }
 
-/// An array stored as its little-endian bytes, which is many times faster than number by number.
-struct Packed<T>(T);
+/// Stores an array as its little-endian bytes, which is many times faster than number by number.
+mod as_bytes {
+    use bytemuck::Pod;
+    use serde::{Deserialize, Deserializer, Serializer};
 
-fn swap_if_big_endian<T: Pod>(numbers: &mut [T]) {
-    if cfg!(target_endian = "big") {
-        bytemuck::cast_slice_mut::<T, u8>(numbers).chunks_mut(size_of::<T>()).for_each(<[u8]>::reverse);
+    fn swap_if_big_endian<T: Pod>(numbers: &mut [T]) {
+        if cfg!(target_endian = "big") {
+            bytemuck::cast_slice_mut::<T, u8>(numbers).chunks_mut(size_of::<T>()).for_each(<[u8]>::reverse);
+        }
     }
-}
 
-impl<T: Pod> Serialize for Packed<&Vec<T>> {
-    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
-        let mut numbers = self.0.clone();
+    pub fn serialize<T: Pod, S: Serializer>(numbers: &[T], serializer: S) -> Result<S::Ok, S::Error> {
+        let mut numbers = numbers.to_vec();
         swap_if_big_endian(&mut numbers);
         serializer.serialize_bytes(bytemuck::cast_slice(&numbers))
     }
-}
 
-impl<'de, T: Pod> Deserialize<'de> for Packed<Vec<T>> {
-    fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
+    pub fn deserialize<'de, T: Pod, D: Deserializer<'de>>(deserializer: D) -> Result<Vec<T>, D::Error> {
         let mut numbers = bytemuck::pod_collect_to_vec(<&[u8]>::deserialize(deserializer)?);
         swap_if_big_endian(&mut numbers);
-        Ok(Self(numbers))
-    }
-}
-
-impl Serialize for Samples {
-    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
-        let Self { turns: Encoded { inputs, features }, move_ends, policy, values, words, features_per_move } =
-            self;
-        let arrays = (Packed(inputs), Packed(features), Packed(move_ends), Packed(policy), Packed(values));
-        (words, features_per_move, arrays).serialize(serializer)
-    }
-}
-
-impl<'de> Deserialize<'de> for Samples {
-    fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
-        let (words, features_per_move, arrays) = Deserialize::deserialize(deserializer)?;
-        let (Packed(inputs), Packed(features), Packed(move_ends), Packed(policy), Packed(values)) = arrays;
-        Ok(Self { turns: Encoded { inputs, features }, move_ends, policy, values, words, features_per_move })
-    }
-}
-
-/// Samples as a checkpoint of format 1 holds them.
-#[derive(Deserialize)]
-pub struct SamplesFormat1 {
-    /// The inputs, first move, number of moves and value of each.
-    entries: Vec<([u64; 8], u32, u32, f32)>,
-    features: Vec<u16>,
-    policy: Vec<f32>,
-    features_per_move: usize,
-}
-
-impl From<SamplesFormat1> for Samples {
-    fn from(SamplesFormat1 { entries, features, policy, features_per_move }: SamplesFormat1) -> Self {
-        Self {
-            turns: Encoded { inputs: entries.iter().flat_map(|entry| entry.0).collect(), features },
-            move_ends: entries.iter().map(|(_, first, moves, _)| first + moves).collect(),
-            policy,
-            values: entries.iter().map(|entry| entry.3).collect(),
-            words: 8,
-            features_per_move,
-        }
+        Ok(numbers)
     }
 }

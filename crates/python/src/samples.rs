@@ -27,8 +27,8 @@ pub(crate) fn self_play(
     let (sender, finished) = std::sync::mpsc::channel();
     let ended = host::run(host, move |context| {
         let result = parlour_jobs::with_threads(threads, || spec.run(&Registry::default(), context))?;
-        sender.send((result.played.samples, result.played.sources)).ok();
-        result.played.failure.map_or(Ok(()), Err)
+        sender.send((result.samples, result.sources)).ok();
+        result.failure.map_or(Ok(()), Err)
     });
     if let Ok((samples, sources)) = finished.try_recv() {
         keep.call((), Some(&fields(host.py(), samples, &sources)?))?;

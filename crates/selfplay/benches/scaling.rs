@@ -10,17 +10,17 @@ use parlour_core::Result;
 use parlour_core::dominoes::Dominoes;
 use parlour_core::draughts::Draughts;
 use parlour_jobs::Context;
-use parlour_selfplay::{Length, Plan, train};
+use parlour_selfplay::{Length, Plan, SelfPlay, Settings, train};
 
 const REPEATS: usize = 3;
 
 fn run<G: Roster>(game: &G, games: u64) -> Result<()> {
     let (folder, context) = (tempfile::tempdir().expect("a temporary folder"), Context::default());
-    let mut plan = Plan::new(game, folder.path(), Length::Games(games));
+    let mut plan =
+        Plan::new(SelfPlay::new(game, Settings::defaults(game), 0), folder.path(), Length::Games(games));
     plan.opponents =
         game.opponents().iter().map(|name| player(game, name, &context)).collect::<Result<_>>()?;
-    plan.situations = game.situations();
-    train(game, &plan, &context).map(drop)
+    train(&plan, &context).map(drop)
 }
 
 /// The share of the CPU time that only one thread can do. A thread outside rayon's pool hands every parallel loop to

@@ -1,7 +1,9 @@
 //! What a net does in the situations that a game singles out, as it learns.
 
-use parlour_agents::Situations;
-use parlour_core::{Budget, Encode, Playing, Result, random};
+use std::ops::ControlFlow;
+
+use parlour_agents::Roster;
+use parlour_core::{Budget, Playing, Result, random};
 use parlour_jobs::Context;
 use parlour_net::Net;
 use parlour_report::{Axis, Cell, Estimate, Lines, Section, Table};
@@ -21,28 +23,28 @@ pub(crate) struct ChoiceCount {
 }
 
 /// Watches `net` in so many games against a random mover, which brings every situation about.
-pub(crate) fn count<G: Encode>(
-    situations: &Situations<G>,
+pub(crate) fn count<G: Roster>(
     selfplay: &SelfPlay<G>,
     net: &Net,
     games: u64,
     context: &Context,
 ) -> Result<Vec<ChoiceCount>> {
+    let Some(situations) = selfplay.game.situations() else { return Ok(Vec::new()) };
     let (game, player) =
         (&selfplay.game, net.player::<G>("net", Budget::Count(selfplay.settings.measure_sims)));
     let play = |number: u64| {
         context.check_stop()?;
         let (rng, mut agent) =
             (&mut random::stream(!selfplay.seed, number, net.origin.games), player.agent());
-        let (mut playing, mut seen) = (Playing::new(game, game.start(rng)), Vec::new());
-        while playing.outcome().is_none() {
+        let mut seen = Vec::new();
+        let _: ControlFlow<(), _> = Playing::new(game, game.start(rng)).play_out(|playing| {
             let mut chosen = playing.legal()[random::below(rng, playing.legal().len())];
             if playing.to_move() == number as usize % game.seats() {
                 chosen = playing.ask(&mut *agent, rng)?;
                 seen.extend((situations.classify)(playing.state(), chosen));
             }
-            playing.play(chosen);
-        }
+            Ok(ControlFlow::Continue(chosen))
+        })?;
         Ok(seen)
     };
     let seen = (0..games).into_par_iter().map(play).collect::<Result<Vec<_>>>()?.concat();

@@ -1,12 +1,13 @@
 //! Games of self-play, and the samples that they leave.
 
+use std::ops::ControlFlow;
 use std::sync::Arc;
 
-use parlour_agents::{DepthSearch, Oracle, Roster};
+use parlour_agents::{Oracle, Roster};
 use parlour_core::random::{self, Rng};
-use parlour_core::{Agent, Encode, Game, MAX_SEATS, Player, Result, Seat, Turn};
+use parlour_core::{Agent, Game, MAX_SEATS, Player, Playing, Result, Seat};
 use parlour_jobs::Stop;
-use parlour_mcts::{Evaluator, Gumbel, Tree, Tuning};
+use parlour_mcts::{Evaluator, Gumbel, Target, Tree, Tuning};
 use parlour_net::{QuantisedNet, Samples};
 
 use crate::rollouts::Rollouts;
@@ -28,17 +29,13 @@ pub struct SelfPlay<G: Game> {
     /// The seed.
     pub seed: u64,
     /// Corrects the values of the states that it knows.
-    #[doc(hidden)]
-    pub oracle: Option<Oracle<G>>,
+    pub(crate) oracle: Option<Oracle<G>>,
     /// Plays every seat but one, so that the net learns to beat it. It needs the teacher `rollouts`.
     pub rival: Option<Player<G>>,
-    /// The game's own search, for the teacher `alphabeta`.
-    #[doc(hidden)]
-    pub depth_search: Option<DepthSearch<G>>,
 }
 
 /// What a thread keeps from game to game.
-pub(crate) struct Searches<G: Game, E> {
+pub(crate) struct Teachers<G: Game, E> {
     tree: Tree<G, E>,
     rival: Option<Box<dyn Agent<G>>>,
     depth_search: Option<Box<dyn Agent<G>>>,
@@ -57,7 +54,6 @@ pub struct Source {
     /// How the game ended for that seat: 1, 0 or -1. A game that stalled goes to the side that was ahead.
     pub result: i8,
     /// The points that the seat won or gave away, in a game for points. In any other, its result.
-    #[serde(default)]
     pub payoff: f32,
 }
 
@@ -70,145 +66,154 @@ struct Choice {
     is_final: bool,
 }
 
-impl<G: Encode> SelfPlay<G> {
-    /// Plain self-play.
+/// Why a game was stopped before its end.
+enum Stopped {
+    Stalled,
+    /// The teacher found this `value` for this `seat`.
+    Resigned {
+        seat: Seat,
+        value: f32,
+    },
+}
+
+/// A game that has been played.
+pub(crate) struct Episode<G: Game> {
+    playing: Playing<G>,
+    choices: Vec<Choice>,
+    /// Each seat's value at the end.
+    results: [f32; MAX_SEATS],
+    /// The simulations that were run.
+    pub sims: u64,
+}
+
+impl<G: Game> Episode<G> {
+    /// Where each of its samples comes from, if it was the game with this `number`.
+    pub fn sources(&self, game: &G, number: u64) -> impl Iterator<Item = Source> {
+        self.choices.iter().map(move |&Choice { ply, seat, .. }| {
+            let outcome = self.playing.outcome();
+            let value = outcome.map_or(self.results[seat], |outcome| outcome.verdict(seat).value());
+            let result = i8::from(value > 0.0) - i8::from(value < 0.0);
+            let payoff = outcome.map_or(result.into(), |_| game.payoff(self.playing.state(), seat) as f32);
+            Source { game: number, ply: ply as u32, seat: seat as u8, result, payoff }
+        })
+    }
+}
+
+impl<G: Roster> SelfPlay<G> {
+    /// Self-play with no endgame tables, whatever the settings say.
     pub fn new(game: &G, settings: Settings, seed: u64) -> Self {
-        Self { game: game.clone(), settings, seed, oracle: None, rival: None, depth_search: None }
+        Self { game: game.clone(), settings, seed, oracle: None, rival: None }
     }
 
-    /// Self-play with the game's own search and endgame tables, where the settings ask for them.
-    pub fn for_game(game: &G, settings: Settings, seed: u64) -> Result<Self>
-    where
-        G: Roster,
-    {
-        settings.check_teacher(game, game.depth_search().is_some())?;
-        let oracle = (!settings.tables.is_empty()).then(|| game.oracle(settings.tables.as_ref()));
-        let oracle = oracle.transpose().map_err(|error| error.about("settings.tables"))?;
-        Ok(Self { oracle, depth_search: game.depth_search(), ..Self::new(game, settings, seed) })
+    /// Self-play with the teacher and the endgame tables that the settings ask for, if the game has them.
+    pub fn for_game(game: &G, settings: Settings, seed: u64) -> Result<Self> {
+        settings.check_teacher(game)?;
+        let oracle = settings.tables().map(|folder| game.oracle(folder)).transpose();
+        let oracle = oracle.map_err(|error| error.about("settings.tables"))?;
+        Ok(Self { oracle, ..Self::new(game, settings, seed) })
     }
 
-    /// The searches that `evaluator` guides. The teacher `alphabeta` needs the `net` itself.
-    pub(crate) fn searches<E: Evaluator<G>>(
+    /// The teachers that `evaluator` guides. The teacher `alphabeta` needs the `net` itself.
+    pub(crate) fn teachers<E: Evaluator<G>>(
         &self,
         evaluator: E,
         net: Option<&Arc<QuantisedNet>>,
-    ) -> Searches<G, E> {
+    ) -> Teachers<G, E> {
+        let Settings { teacher, exploration, depth, nodes, .. } = self.settings;
         let mut tuning = Tuning::NET;
-        (tuning.exploration, tuning.reuse) = (self.settings.exploration, self.settings.tree_reuse);
-        // The opponents here are the net itself.
-        tuning.trust = 1.0;
+        tuning.exploration = exploration;
         // For a learner, more games are worth more than extensions.
         tuning.extensions = false;
-        let depth_search = self.depth_search.filter(|_| self.settings.teacher == Teacher::AlphaBeta).zip(net);
-        Searches {
+        let depth_search = self.game.depth_search().filter(|_| teacher == Teacher::AlphaBeta).zip(net);
+        Teachers {
             tree: Tree::new(evaluator, tuning),
             rival: self.rival.as_ref().map(Player::agent),
-            depth_search: depth_search
-                .map(|(search, net)| search(net.clone(), self.settings.depth, self.settings.nodes)),
+            depth_search: depth_search.map(|(search, net)| search(net.clone(), depth, nodes)),
         }
     }
 
-    /// Plays one game and adds its samples. Returns the simulations run.
+    /// Plays one game and adds its samples.
     pub(crate) fn play_one<E: Evaluator<G>>(
         &self,
-        Searches { tree, rival, depth_search }: &mut Searches<G, E>,
+        teachers: &mut Teachers<G, E>,
         number: u64,
         samples: &mut Samples,
-        sources: Option<&mut Vec<Source>>,
         stop: &Stop<'_>,
-    ) -> Result<u64> {
+    ) -> Result<Episode<G>> {
         let (game, settings, first) = (&self.game, &self.settings, samples.len());
-        let gumbel = Gumbel { sims: settings.sims, value_scale: settings.value_scale, noise: settings.noise };
         let rng = &mut random::stream(self.seed, number, PLAY);
-        let mut state = game.start(&mut random::stream(self.seed, number, DEAL));
-        let mut rollouts =
-            Rollouts::new(game, &state, settings.entropy, rival, number as usize % game.seats());
-        let mut random_plies = random::below(rng, settings.opening_plies + 1);
-        let (mut legal, mut choices, mut sims) = (Vec::new(), Vec::new(), 0);
-        tree.clear();
-        depth_search.iter_mut().for_each(|depth_search| depth_search.reset());
-        let results = loop {
-            tree.policy.evaluator.check().and_then(|()| stop.check())?;
-            if let Some(outcome) = game.outcome(&state) {
-                break std::array::from_fn(|seat| {
-                    if seat < game.seats() { game.scaled_payoff(&state, outcome, seat) } else { 0.0 }
-                });
-            } else if game.quiet_plies(&state) >= settings.quiet_plies {
-                let lead = |seat| {
-                    game.leader(&state)
-                        .map(|leader| if game.side(leader) == game.side(seat) { 1.0 } else { -1.0 })
-                };
-                break std::array::from_fn(|seat| {
-                    lead(seat).map_or(0.0, |sign| sign * settings.stalled_lead)
-                });
+        let mut playing = Playing::new(game, game.start(&mut random::stream(self.seed, number, DEAL)));
+        let random_plies = random::below(rng, settings.opening_plies + 1);
+        let (mut choices, mut sims) = (Vec::new(), 0);
+        teachers.tree.clear();
+        teachers.rival.iter_mut().chain(&mut teachers.depth_search).for_each(|agent| agent.reset());
+        let ending = playing.play_out(|playing| {
+            teachers.tree.policy.evaluator.check()?;
+            stop.check()?;
+            let (state, legal) = (playing.state(), playing.legal());
+            let (seat, ply) = (playing.to_move(), playing.history().len());
+            if game.quiet_plies(state) >= settings.quiet_plies {
+                return Ok(ControlFlow::Break(Stopped::Stalled));
+            } else if legal.len() == 1 || ply < random_plies {
+                return Ok(ControlFlow::Continue(legal[random::below(rng, legal.len())]));
+            } else if let Some(rival) =
+                teachers.rival.as_mut().filter(|_| seat != number as usize % game.seats())
+            {
+                return playing.ask(rival.as_mut(), rng).map(ControlFlow::Continue);
             }
-            game.legal_moves(&state, &mut legal);
-            let seat = game.to_move(&state);
-            let chosen = if legal.len() == 1 || random_plies > 0 {
-                legal[random::below(rng, legal.len())]
-            } else if let Some(chosen) = rollouts.rival_move(&state, &legal, rng)? {
-                chosen
-            } else {
-                let target = match (settings.teacher, depth_search.as_deref_mut()) {
-                    (Teacher::Rollouts, _) => rollouts.teach(&mut tree.policy, &state, &legal, rng)?,
-                    (_, Some(depth_search)) => {
-                        let (view, start) = (game.view(&state, seat), game.view(&rollouts.start, seat));
-                        let turn = Turn {
-                            game,
-                            seat,
-                            view: &view,
-                            start: &start,
-                            history: &rollouts.history,
-                            legal: &legal,
-                        };
-                        depth_teacher::teach(depth_search, &turn, settings, rng)?
-                    }
-                    (_, None) => gumbel.search(tree, game, &state, &legal, rng),
-                };
-                samples.push(game, &game.view(&state, seat), &legal, &target.policy, 0.0);
-                let certain = self.certain_value(&state);
-                let resigns = is_resigned(number, target.value, settings.resign);
-                let deviates =
-                    settings.nodes > 0 && depth_search.is_some() && target.policy[target.chosen] < 0.5;
-                choices.push(Choice {
-                    ply: rollouts.history.len(),
-                    seat,
-                    value: certain.unwrap_or(target.value),
-                    is_final: certain.is_some() || deviates || resigns,
-                });
-                sims += u64::from(target.sims);
-                if resigns {
-                    let sign = |other| if game.side(other) == game.side(seat) { 1.0 } else { -1.0 };
-                    break std::array::from_fn(|other| sign(other) * target.value);
-                }
-                tree.follow(game, legal[target.chosen]);
-                legal[target.chosen]
-            };
-            random_plies = random_plies.saturating_sub(1);
-            game.play(&mut state, chosen);
-            rollouts.history.push(chosen);
-        };
+            let target = self.teach(teachers, playing, rng)?;
+            samples.push(game, &game.view(state, seat), legal, &target.policy, 0.0);
+            sims += u64::from(target.sims);
+            let certain = self.certain_value(state);
+            let resigns = is_resigned(number, target.value, settings.resign);
+            let deviates =
+                settings.nodes > 0 && teachers.depth_search.is_some() && target.policy[target.chosen] < 0.5;
+            let is_final = certain.is_some() || deviates || resigns;
+            choices.push(Choice { ply, seat, value: certain.unwrap_or(target.value), is_final });
+            if resigns {
+                return Ok(ControlFlow::Break(Stopped::Resigned { seat, value: target.value }));
+            }
+            teachers.tree.follow(game, legal[target.chosen]);
+            Ok(ControlFlow::Continue(legal[target.chosen]))
+        })?;
+        teachers.tree.policy.evaluator.check()?;
+        let results = std::array::from_fn(|seat| match ending {
+            _ if seat >= game.seats() => 0.0,
+            ControlFlow::Continue(outcome) => game.scaled_payoff(playing.state(), outcome, seat),
+            ControlFlow::Break(Stopped::Resigned { seat: mover, value }) => self.shared(value, mover, seat),
+            ControlFlow::Break(Stopped::Stalled) => game
+                .leader(playing.state())
+                .map_or(0.0, |leader| self.shared(settings.stalled_lead, leader, seat)),
+        });
+        // A rare game pays more than the scale, and a net's values end there.
         self.assign_values(&choices, results, |index, value| {
-            // A rare game pays more than the scale, and a net's values end there.
             samples.set_value(first + index, value.clamp(-1.0, 1.0))
         });
-        if let Some(sources) = sources {
-            let outcome = game.outcome(&state);
-            let result = |seat: Seat| {
-                let value = outcome.map_or(results[seat], |outcome| outcome.verdict(seat).value());
-                i8::from(value > 0.0) - i8::from(value < 0.0)
-            };
-            let payoff =
-                |seat| if outcome.is_some() { game.payoff(&state, seat) as f32 } else { result(seat).into() };
-            sources.extend(choices.iter().map(|&Choice { ply, seat, .. }| Source {
-                game: number,
-                ply: ply as u32,
-                seat: seat as u8,
-                result: result(seat),
-                payoff: payoff(seat),
-            }));
+        Ok(Episode { playing, choices, results, sims })
+    }
+
+    fn teach<E: Evaluator<G>>(
+        &self,
+        Teachers { tree, rival, depth_search }: &mut Teachers<G, E>,
+        playing: &Playing<G>,
+        rng: &mut Rng,
+    ) -> Result<Target> {
+        let (game, settings) = (&self.game, &self.settings);
+        if settings.teacher == Teacher::Rollouts {
+            Rollouts { game, playing, policy: &mut tree.policy, rival: rival.as_mut() }
+                .teach(settings.entropy, rng)
+        } else if let Some(search) = depth_search {
+            playing.with_turn(false, |turn| depth_teacher::teach(search.as_mut(), turn, settings, rng))
+        } else {
+            let gumbel =
+                Gumbel { sims: settings.sims, value_scale: settings.value_scale, noise: settings.noise };
+            Ok(gumbel.search(tree, game, playing.state(), playing.legal(), rng))
         }
-        Ok(sims)
+    }
+
+    /// What the `value` of one seat is worth to `other`.
+    fn shared(&self, value: f32, seat: Seat, other: Seat) -> f32 {
+        if self.game.side(seat) == self.game.side(other) { value } else { -value }
     }
 
     fn certain_value(&self, state: &G::State) -> Option<f32> {
@@ -232,9 +237,7 @@ impl<G: Encode> SelfPlay<G> {
             later[choice.seat] = target;
             // With nothing hidden, what one of two sides learns holds for the other too.
             if !game.has_hidden_information() && game.sides() == 2 {
-                later = std::array::from_fn(|seat| {
-                    if game.side(seat) == game.side(choice.seat) { target } else { -target }
-                });
+                later = std::array::from_fn(|seat| self.shared(target, choice.seat, seat));
             }
         }
     }

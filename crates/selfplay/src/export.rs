@@ -3,10 +3,11 @@
 use std::ops::{ControlFlow, Range};
 use std::sync::{Arc, Mutex, PoisonError};
 
-use parlour_core::{BatchNet, Encode, Error, Game, Result};
+use parlour_agents::{BatchedEvaluator, Batcher, Roster};
+use parlour_core::{Error, Game, Result};
 use parlour_jobs::{Context, Stop, Work};
 use parlour_mcts::Evaluator;
-use parlour_net::{BatchedEvaluator, Batcher, Net, NetEvaluator, QuantisedNet, SampleArrays, Samples};
+use parlour_net::{Net, NetEvaluator, QuantisedNet, SampleArrays, Samples};
 
 use crate::episode::Source;
 use crate::{SelfPlay, Teacher};
@@ -15,8 +16,13 @@ use crate::{SelfPlay, Teacher};
 pub enum Guide {
     /// A net of parlour's.
     Net(Net),
-    /// The caller's net, and the games that each thread keeps in progress to fill its batches.
-    Batched(Arc<dyn BatchNet>, usize),
+    /// The caller's net.
+    Batched {
+        /// What gathers its questions.
+        batcher: Arc<Batcher>,
+        /// The games that each thread keeps in progress to fill its batches.
+        games_at_once: usize,
+    },
 }
 
 /// The samples of the games that finished.
@@ -40,15 +46,16 @@ struct Export<'a, G: Game, F> {
     salvaged: Mutex<Vec<Part>>,
 }
 
-impl<G: Encode, E: Evaluator<G>, F: Fn() -> E + Sync> Work for Export<'_, G, F> {
+impl<G: Roster, E: Evaluator<G>, F: Fn() -> E + Sync> Work for Export<'_, G, F> {
     type Output = Part;
 
     fn worker(&self) -> impl FnMut(Range<u64>, &Stop<'_>) -> Result<Part> {
-        let mut searches = self.selfplay.searches((self.evaluator)(), self.net.as_ref());
+        let mut teachers = self.selfplay.teachers((self.evaluator)(), self.net.as_ref());
         move |numbers, stop| {
             let (mut samples, mut sources) = Part::default();
             for number in numbers {
-                self.selfplay.play_one(&mut searches, number, &mut samples, Some(&mut sources), stop)?;
+                let played = self.selfplay.play_one(&mut teachers, number, &mut samples, stop)?;
+                sources.extend(played.sources(&self.selfplay.game, number));
             }
             Ok((samples, sources))
         }
@@ -63,7 +70,7 @@ impl<G: Encode, E: Evaluator<G>, F: Fn() -> E + Sync> Work for Export<'_, G, F> 
     }
 }
 
-impl<G: Encode> SelfPlay<G> {
+impl<G: Roster> SelfPlay<G> {
     /// Plays so many games on this machine's threads, and tells where each sample comes from.
     pub fn export(&self, guide: &Guide, games: u64, context: &Context) -> Result<Exported> {
         match guide {
@@ -71,18 +78,12 @@ impl<G: Encode> SelfPlay<G> {
                 let net = QuantisedNet::new(net);
                 Ok(self.export_with(|| NetEvaluator::new(net.clone()), Some(net.clone()), 1, games, context))
             }
-            Guide::Batched(..) if self.settings.teacher == Teacher::AlphaBeta => Err(Error::usage(
+            Guide::Batched { .. } if self.settings.teacher == Teacher::AlphaBeta => Err(Error::usage(
                 "the teacher alphabeta needs a weights file; a function has search and rollouts",
             )),
-            Guide::Batched(net, at_once) => {
-                let batcher = Batcher::new(net.clone());
-                Ok(self.export_with(
-                    || BatchedEvaluator::new(batcher.clone(), self.settings.sims),
-                    None,
-                    *at_once,
-                    games,
-                    context,
-                ))
+            Guide::Batched { batcher, games_at_once } => {
+                let evaluator = || BatchedEvaluator::new(batcher.clone(), self.settings.sims);
+                Ok(self.export_with(evaluator, None, *games_at_once, games, context))
             }
         }
     }
@@ -95,10 +96,8 @@ impl<G: Encode> SelfPlay<G> {
         games: u64,
         context: &Context,
     ) -> Exported {
-        let (export, mut parts) = (
-            Export { selfplay: self, evaluator, net, games_at_once, salvaged: Mutex::default() },
-            Vec::new(),
-        );
+        let export = Export { selfplay: self, evaluator, net, games_at_once, salvaged: Mutex::default() };
+        let mut parts = Vec::new();
         let played = parlour_jobs::map(&export, 0..games, context, |_, part| {
             parts.push(part);
             Ok(ControlFlow::Continue(()))

@@ -2,111 +2,162 @@
 
 use std::path::{Path, PathBuf};
 
-use parlour_core::{Error, Game, Result};
-use parlour_jobs::{Layout, Manifest, RunFolder};
+use parlour_agents::Roster;
+use parlour_core::{Error, Game, Result, text};
+use parlour_jobs::Context;
+use parlour_jobs::stored::{self, Checkpoint, Layout, Manifest, OlderState, Restored, RunFolder, Sources};
 use parlour_net::{LARGEST_FILE, Net};
+use parlour_report::metrics;
 use parlour_storage::files;
-use serde_json::json;
+use serde_json::{Map, Value, json};
 
-use crate::checkpoint::{self, Header};
-use crate::{Settings, Trainer, measure};
+use crate::checkpoint::{self, ENVELOPE, Header};
+use crate::older::OlderCheckpoint;
+use crate::{Measurement, Plan, SelfPlay, Settings, Start, Trainer};
 
-const CHECKPOINT: &str = "checkpoint.bin";
-const LATEST: &str = "latest.safetensors";
-const METRICS: &str = "metrics.csv";
-const KEPT_NETS: &str = "checkpoints";
-/// The setting of a manifest that says what the run started from.
+/// The weights file of a run.
+pub const LATEST: &str = "latest.safetensors";
+/// The key of a manifest, and of its errors, that says what the run started from.
 pub const START: &str = "a start from";
+const KEPT_NETS: &str = "checkpoints";
+const OPPONENTS: &str = "opponents";
 const LAYOUT: Layout = Layout {
-    state: CHECKPOINT,
-    writes: |name| [LATEST, METRICS, KEPT_NETS, "report.html"].contains(&name),
+    writes: |name| [LATEST, metrics::FILE, KEPT_NETS, OPPONENTS, "report.html"].contains(&name),
     refusal: Error::failure,
+    older: Some(OlderState { file: Checkpoint::FILE, settings: inputs_in_checkpoint }),
 };
 
 /// The checkpoint is the truth, and the other files are written from it.
 pub(crate) struct TrainingFolder {
     folder: RunFolder,
-    /// The checksum of the weights file as it now is.
-    latest: Option<u32>,
+    checkpoint: Checkpoint,
+    /// The net in the weights file. Matches know it by that file's bytes, so only another net may replace it.
+    published: Option<Net>,
+}
+
+/// A run as its checkpoint has it.
+pub(crate) struct Progress {
+    pub header: Header,
+    pub trainer: Trainer,
 }
 
 /// The seed and settings of the run in `folder`, if there is one and it is of `game`.
 pub fn settings_in(game: &impl Game, folder: &Path) -> Result<Option<(u64, Settings)>> {
-    let path = folder.join(CHECKPOINT);
-    let header = path.exists().then(|| checkpoint::load(&path)).transpose()?.map(|(header, _)| header);
-    Ok(header.filter(|header| header.game == game.to_string()).map(|header| (header.seed, header.settings)))
+    let header = header_in(folder)?.filter(|header| header.game == game.to_string());
+    Ok(header.map(|header| (header.seed, header.settings)))
 }
 
-/// The inputs of the run that `header` describes, but for its files.
-pub(crate) fn manifest(header: &Header) -> Manifest {
-    let mut manifest = Manifest::new("training run", json!({ "game": header.game, "seed": header.seed }));
-    manifest.settings.extend(header.settings.binding());
-    let start = header.start.map_or("random weights".into(), |sum| format!("weights {sum:08x}"));
-    manifest.settings.insert(START.into(), start.into());
-    manifest
+fn header_in(folder: &Path) -> Result<Option<Header>> {
+    let header = Checkpoint::peek(folder, ENVELOPE).and_then(|restored| {
+        let header = match restored {
+            Restored::Nothing => return Ok(None),
+            Restored::State(state) => checkpoint::header(&state),
+            Restored::Older(bytes) => OlderCheckpoint::open(&bytes).map(|older| older.header),
+        };
+        header.map(Some).map_err(|cause| unreadable(folder, cause))
+    });
+    let advice = "to continue from the run's weights, start a new run with --from";
+    header.map_err(|cause| Error::failure(format!("{cause}; {advice}")))
+}
+
+fn unreadable(folder: &Path, cause: Error) -> Error {
+    Error::file("read", &folder.join(Checkpoint::FILE), cause)
+}
+
+/// All that decides a run's weights, but for its tables.
+fn inputs(game: &str, seed: u64, settings: &Settings, start: Option<String>) -> Map<String, Value> {
+    let mut inputs = Map::from_iter([("game".into(), json!(game)), ("seed".into(), json!(seed))]);
+    inputs.extend(settings.binding());
+    inputs.extend(start.map(|start| (START.into(), json!(start))));
+    inputs
+}
+
+fn weights_named(checksum: Option<u32>) -> String {
+    checksum.map_or("random weights".into(), |sum| format!("weights {sum:08x}"))
+}
+
+fn inputs_in_checkpoint(path: &Path) -> Result<Value> {
+    let folder = path.parent().unwrap_or(path);
+    let Some(header) = header_in(folder)? else { return Ok(json!({})) };
+    // A checkpoint knows the weights that records taught, and only a manifest knows the records.
+    let is_named =
+        RunFolder::manifest_in(folder)?.is_some_and(|stored| stored.settings().contains_key(START));
+    let start = (!is_named).then(|| weights_named(header.start));
+    Ok(inputs(&header.game, header.seed, &header.settings, start).into())
+}
+
+fn manifest<G: Roster>(plan: &Plan<G>, context: &Context) -> Result<Manifest> {
+    let SelfPlay { game, seed, settings, .. } = &plan.selfplay;
+    let start = match &plan.start {
+        None => weights_named(None),
+        Some(Start::Weights { checksum, .. }) => weights_named(Some(*checksum)),
+        Some(Start::Records(path)) => {
+            format!("records {:.8}", stored::fingerprint_file(path, context)?)
+        }
+    };
+    let inputs = |start| inputs(&game.to_string(), *seed, settings, start);
+    let tables = Sources::default().and_local_files(settings.tables());
+    let manifest = Manifest::of("training run", &inputs(Some(start)), &[]).reading(&tables, context)?;
+    Ok(match plan.start {
+        None if plan.folder.join(Checkpoint::FILE).exists() => manifest.inheriting(START),
+        // With no manifest, the most that can be known is that the run did not start from random weights.
+        Some(Start::Records(_))
+            if RunFolder::manifest_in(&plan.folder)?.is_none()
+                && header_in(&plan.folder)?.is_some_and(|header| header.start.is_some()) =>
+        {
+            manifest.formerly(&inputs(None))
+        }
+        _ => manifest,
+    })
 }
 
 impl TrainingFolder {
-    /// Takes the folder for the run that `asked` describes, and returns it with its checkpoint if it has one. A
-    /// run is resumed whatever it started from, unless `names_start`.
-    pub fn open(
-        path: &Path,
-        mut asked: Manifest,
-        names_start: bool,
-    ) -> Result<(Self, Option<(Header, Trainer)>)> {
-        if !names_start && path.join(CHECKPOINT).exists() {
-            asked.settings.remove(START);
-        }
-        let mut stored = None;
-        let folder = RunFolder::open(path, &LAYOUT, &asked, |state| {
-            let (header, _) = stored.insert(checkpoint::load(state)?);
-            let mut kept = manifest(header);
-            // A checkpoint knows the weights that records taught, and only the manifest knows the records.
-            let is_from_records =
-                asked.settings.get(START).is_some_and(|start| start.to_string().contains("records"));
-            kept.settings.retain(|name, _| !(name == START && is_from_records && header.start.is_some()));
-            Ok(kept)
-        })?;
-        Ok((Self { folder, latest: None }, stored))
+    /// Takes the folder for the run of `plan`, and returns it with what that has done so far.
+    pub fn open<G: Roster>(plan: &Plan<G>, context: &Context) -> Result<(Self, Option<Progress>)> {
+        let folder = RunFolder::open(&plan.folder, &LAYOUT, manifest(plan, context)?, context)?;
+        let (checkpoint, restored) = Checkpoint::open(&folder, ENVELOPE, &[LATEST])?;
+        let (latest, unreadable) = (plan.folder.join(LATEST), |cause| unreadable(&plan.folder, cause));
+        let weights = latest.exists().then(|| files::read(&latest, LARGEST_FILE)).transpose()?;
+        let published = weights.as_deref().and_then(|bytes| Net::from_bytes(bytes).ok());
+        let progress = match restored {
+            Restored::Nothing => None,
+            Restored::State(state) => Some(Progress {
+                header: checkpoint::header(&state).map_err(unreadable)?,
+                trainer: checkpoint::trainer(&state).map_err(unreadable)?,
+            }),
+            Restored::Older(bytes) => {
+                let older = OlderCheckpoint::open(&bytes).map_err(unreadable)?;
+                let trainer = older.trainer().map_err(unreadable)?;
+                let is_ours =
+                    published.as_ref().is_some_and(|net| net.is_same_as(&trainer.net(&plan.selfplay)));
+                if !is_ours && weights.is_some_and(|bytes| older.replaces != Some(crc32fast::hash(&bytes))) {
+                    return Err(Error::failure(format!(
+                        "{} is damaged, or it and {} are from different runs; move it away, and it will be written \
+                         again from the checkpoint",
+                        latest.display(),
+                        Checkpoint::FILE
+                    )));
+                }
+                Some(Progress { header: older.header, trainer })
+            }
+        };
+        let measured = progress.as_ref().map_or(&[][..], |progress| &progress.header.measurements);
+        check_opponents(plan, measured, context)?;
+        Ok((Self { folder, checkpoint, published }, progress))
     }
 
     pub fn path(&self) -> &Path {
         self.folder.path()
     }
 
-    /// Refuses to write over weights that are damaged, or that are not those of the checkpoint with `header` and `net`.
-    pub fn check_latest(&mut self, stored: Option<(&Header, Net)>) -> Result<()> {
-        let path = self.path().join(LATEST);
-        if !path.exists() {
-            return Ok(());
-        }
-        let Some((header, net)) = stored else {
-            let folder = self.path().display();
-            return Err(Error::failure(format!(
-                "{folder} holds {LATEST} but no {CHECKPOINT}; choose another folder"
-            )));
-        };
-        let bytes = files::read(&path, LARGEST_FILE)?;
-        self.latest = Some(crc32fast::hash(&bytes));
-        let checked = Net::from_bytes(&bytes).and_then(|mut found| {
-            // A later release may record more settings.
-            found.origin.settings.clone_from(&net.origin.settings);
-            let is_ours = found == net || self.latest == header.replaces;
-            is_ours
-                .then_some(())
-                .ok_or_else(|| Error::failure(format!("the net and {CHECKPOINT} are from different runs")))
-        });
-        let advice = "move it away, and it will be written again from the checkpoint";
-        checked.map_err(|cause| Error::failure(format!("{}: {cause}; {advice}", path.display())))
-    }
-
-    pub fn save(&mut self, header: &mut Header, trainer: &Trainer, net: &Net) -> Result<()> {
-        let weights = net.to_bytes();
-        header.replaces = self.latest;
-        checkpoint::save(&self.path().join(CHECKPOINT), header, trainer)?;
-        files::write(&self.path().join(LATEST), &weights)?;
-        self.latest = Some(crc32fast::hash(&weights));
-        files::write(&self.path().join(METRICS), measure::csv(&header.measurements))
+    pub fn save(&mut self, Progress { header, trainer }: &Progress, net: Net) -> Result<()> {
+        let is_new = !self.published.as_ref().is_some_and(|published| published.is_same_as(&net));
+        let weights = is_new.then(|| net.to_bytes());
+        let products = Vec::from_iter(weights.as_deref().map(|bytes| (LATEST, bytes)));
+        self.checkpoint.save(checkpoint::encode(header, trainer)?, &products)?;
+        self.published = Some(net);
+        let rows: Vec<_> = header.measurements.iter().map(Measurement::row).collect();
+        files::write(&self.path().join(metrics::FILE), metrics::csv(&rows))
     }
 
     pub fn keep(&self, net: &Net) -> Result<()> {
@@ -121,4 +172,28 @@ impl TrainingFolder {
     fn kept_path(&self, games: u64) -> PathBuf {
         self.path().join(KEPT_NETS).join(format!("games-{games:09}.safetensors"))
     }
+}
+
+/// Opponents may come and go, so each has a manifest of its own. One that has changed must not go on with its curve.
+fn check_opponents<G: Roster>(plan: &Plan<G>, measured: &[Measurement], context: &Context) -> Result<()> {
+    for opponent in &plan.opponents {
+        let name = opponent.name();
+        let path =
+            plan.folder.join(OPPONENTS).join(format!("{:.16}.json", stored::fingerprint(name.as_bytes())));
+        let sources = Sources::of(&plan.selfplay.game, std::slice::from_ref(opponent));
+        let mut manifest =
+            Manifest::of("opponent", &json!({ "name": name }), &[]).reading(&sources, context)?;
+        let has_curve = measured.iter().any(|measured| measured.opponent == name);
+        let Some(known) = Manifest::read(&path)?.filter(|_| has_curve) else {
+            manifest.write(&path, context)?;
+            continue;
+        };
+        if let Some(change) = manifest.change_from(&known, context)? {
+            let (name, folder, remedy) = (text::quote(name), plan.folder.display(), change.remedy());
+            return Err(Error::failure(format!(
+                "the curve against {name} in {folder} was {change}; {remedy}, or give the opponent another `name`"
+            )));
+        }
+    }
+    Ok(())
 }

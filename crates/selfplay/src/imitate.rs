@@ -2,7 +2,8 @@
 
 use std::path::Path;
 
-use parlour_core::{Encode, Error, Game, Outcome, Result};
+use parlour_agents::Roster;
+use parlour_core::{Error, Game, Outcome, Result};
 use parlour_jobs::Context;
 use parlour_net::{Net, Samples};
 use parlour_records::{Entry, Reader, Unchecked};
@@ -29,7 +30,7 @@ pub struct Example<G: Game> {
 
 /// Teaches `net`, or a new one, to predict the moves and results of `examples`, which are read once, in order, and
 /// never all held in memory.
-pub fn imitate<G: Encode>(
+pub fn imitate<G: Roster>(
     selfplay: &SelfPlay<G>,
     net: Option<Net>,
     examples: impl Iterator<Item = Result<Example<G>>>,
@@ -71,7 +72,7 @@ pub fn imitate<G: Encode>(
 }
 
 /// A new net that has learnt from the games of a PDN or JSON Lines file.
-pub(crate) fn imitate_records<G: Encode>(
+pub(crate) fn imitate_records<G: Roster>(
     selfplay: &SelfPlay<G>,
     path: &Path,
     context: &Context,
@@ -107,7 +108,7 @@ pub(crate) fn imitate_records<G: Encode>(
     Ok(net)
 }
 
-fn example<G: Encode>(game: &G, entry: &Entry) -> Result<Option<Example<G>>> {
+fn example<G: Roster>(game: &G, entry: &Entry) -> Result<Option<Example<G>>> {
     let Ok(record) = &entry.record else { return Ok(None) };
     let playing = record
         .play(game)

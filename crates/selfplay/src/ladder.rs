@@ -2,8 +2,9 @@
 
 use parlour_eval::elo_of_score;
 use parlour_report::Estimate;
+use parlour_report::metrics::EARLIER_SELF;
 
-use crate::measure::{EARLIER_SELF, earlier_mark};
+use crate::measure::earlier_mark;
 use crate::{Measurement, Totals};
 
 /// For each measurement against the earlier self, the net's Elo above the run's first net. Each rung stands on an earlier
@@ -40,6 +41,7 @@ mod tests {
             score,
             score_ci: [score - 0.05, score + 0.05],
             points: None,
+            qualifications: Default::default(),
         }
     }
 

@@ -7,10 +7,11 @@
 //! ```
 //! use parlour_core::dominoes::Dominoes;
 //! use parlour_jobs::Context;
-//! use parlour_selfplay::{Length, Plan, train};
+//! use parlour_selfplay::{Length, Plan, SelfPlay, Settings, train};
 //!
-//! let folder = tempfile::tempdir().unwrap();
-//! let run = train(&Dominoes::default(), &Plan::new(&Dominoes::default(), folder.path(), Length::Games(200)), &Context::default())?;
+//! let (game, folder) = (Dominoes::default(), tempfile::tempdir().unwrap());
+//! let selfplay = SelfPlay::new(&game, Settings::defaults(&game), 0);
+//! let run = train(&Plan::new(selfplay, folder.path(), Length::Games(200)), &Context::default())?;
 //! assert_eq!(run.totals.games, 200);
 //! # Ok::<(), parlour_core::Error>(())
 //! ```
@@ -25,6 +26,8 @@ mod folder;
 mod imitate;
 mod ladder;
 mod measure;
+mod older;
+mod plan;
 mod remote;
 mod rollouts;
 mod round;
@@ -36,17 +39,13 @@ mod trainer;
 
 pub use episode::{SelfPlay, Source};
 pub use export::{Exported, Guide};
+pub use folder::{LATEST, START, settings_in};
 pub use imitate::{Example, imitate};
-pub use measure::Measurement;
-pub use run::{Length, Plan, train};
+pub use measure::{METRICS_COLUMNS, Measurement};
+pub use parlour_report::metrics::EARLIER_SELF;
+pub use plan::{Length, Plan, Start};
+pub use round::serve;
+pub use run::train;
 pub use settings::{Settings, Teacher};
 pub use summary::Run;
 pub use trainer::{Totals, Trainer};
-
-// For parlour's own crates, and free to change.
-#[doc(hidden)]
-pub use {
-    folder::{START, settings_in},
-    measure::{EARLIER_SELF, METRICS_COLUMNS},
-    round::serve,
-};

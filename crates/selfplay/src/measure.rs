@@ -1,16 +1,18 @@
 //! Measuring a net while it trains.
 
-use parlour_core::{Budget, Encode, Player, Result, random};
+use std::fmt;
+
+use parlour_agents::Roster;
+use parlour_core::{Budget, Player, Result, random};
 use parlour_eval::{Conditions, Extras, Openings, play_match};
 use parlour_jobs::Context;
 use parlour_net::Net;
-use parlour_report::{Cell, Estimate, Table};
+use parlour_report::metrics::{EARLIER_SELF, MetricsRow};
+use parlour_report::{Estimate, Figure, Qualification, Qualifications};
 use serde::{Deserialize, Serialize};
 
-use crate::{SelfPlay, Settings, Totals};
+use crate::{Plan, SelfPlay, Settings, Totals};
 
-/// What the net of half as many games is called as an opponent.
-pub const EARLIER_SELF: &str = "earlier self";
 /// The first line of `metrics.csv`.
 pub const METRICS_COLUMNS: &str = "games,sims,samples,seconds,cpu_seconds,value_loss,policy_loss,opponent,score,score_low,score_high,measured_games";
 /// The games of self-play for each game against an opponent, which keeps measuring to a small part of a run.
@@ -34,6 +36,58 @@ pub struct Measurement {
     /// In a game for points, the mean that the net wins a game, less what it gives away.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub points: Option<Estimate>,
+    /// What must be said of the score and the points.
+    #[serde(default)]
+    pub qualifications: Qualifications,
+}
+
+impl Measurement {
+    /// The score as a figure.
+    pub fn score_figure(&self) -> Figure {
+        Figure::new((self.score, self.score_ci), &self.qualifications)
+    }
+
+    /// The points as a figure, in a game for points.
+    pub fn points_figure(&self) -> Option<Figure> {
+        self.points.map(|points| Figure::new(points, &self.qualifications))
+    }
+
+    /// Notes the net's simulations a move, when a run goes on with another number. An earlier note stands.
+    pub(crate) fn note_sims(&mut self, sims: u32) {
+        const UNIT: &str = "simulations a move";
+        if !self.qualifications.iter().any(|noted| noted.to_string().ends_with(UNIT)) {
+            self.qualifications.add(Qualification::Other(format!("at {sims} {UNIT}")));
+        }
+    }
+
+    pub(crate) fn row(&self) -> MetricsRow {
+        MetricsRow {
+            games: self.totals.games,
+            sims: Some(self.totals.sims),
+            samples: Some(self.totals.samples),
+            seconds: Some(self.totals.seconds),
+            cpu_seconds: Some(self.totals.cpu_seconds),
+            value_loss: Some(self.totals.losses.value.into()),
+            policy_loss: Some(self.totals.losses.policy.into()),
+            opponent: self.opponent.clone(),
+            score: Some(self.score),
+            score_low: Some(self.score_ci[0]),
+            score_high: Some(self.score_ci[1]),
+            measured_games: Some(self.games),
+            points: self.points.map(|points| points.value),
+            points_low: self.points.map(|points| points.low()),
+            points_high: self.points.map(|points| points.high()),
+            qualifications: self.qualifications.clone(),
+        }
+    }
+}
+
+/// As a run prints it.
+impl fmt::Display for Measurement {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let points = self.points.map_or(String::new(), |points| format!(", {:+.2} points", points.value));
+        write!(f, "{:5.1}%{points} against {}", 100.0 * self.score, self.qualifications.after(&self.opponent))
+    }
 }
 
 /// The games after which the net is next measured and kept. Gaps grow with the run, as learning slows.
@@ -52,26 +106,27 @@ pub(crate) fn games(totals: Totals, settings: &Settings) -> u64 {
     (gap / GAMES_PER_MEASURED_GAME).max(FEWEST_GAMES).min(settings.measure_games)
 }
 
-pub(crate) fn measure<G: Encode>(
-    selfplay: &SelfPlay<G>,
-    (net, earlier): (&Net, Option<Net>),
-    opponents: &[Player<G>],
+pub(crate) fn measure<G: Roster>(
+    plan: &Plan<G>,
+    net: &Net,
+    earlier: Option<Net>,
     totals: Totals,
     context: &Context,
 ) -> Result<Vec<Measurement>> {
-    let (game, settings) = (&selfplay.game, &selfplay.settings);
+    let SelfPlay { game, settings, seed, .. } = &plan.selfplay;
     let budget = Budget::Count(settings.measure_sims);
     let (player, earlier) =
         (net.player("net", budget), earlier.map(|earlier| earlier.player(EARLIER_SELF, budget)));
-    let mut conditions = Conditions::new(games(totals, settings), random::mix(selfplay.seed) ^ totals.games);
+    let mut conditions = Conditions::new(games(totals, settings), random::mix(*seed) ^ totals.games);
     conditions.openings = (!game.has_hidden_information()).then_some(Openings::Varied);
     let quiet = context.silent();
     let against = |opponent: &Player<G>| {
         let result = play_match(game, [&player, opponent], &conditions, Extras::default(), &quiet)?;
-        let (opponent, score) = (opponent.name().to_owned(), result.score().estimate);
+        let Figure { estimate: score, qualifications } = result.score();
         Ok(Measurement {
             totals,
-            opponent,
+            opponent: opponent.name().into(),
+            qualifications,
             games: result.games(),
             score: score.value,
             score_ci: score.ends(),
@@ -79,28 +134,5 @@ pub(crate) fn measure<G: Encode>(
             points: result.points().map(|points| points.estimate).filter(|points| points.high().is_finite()),
         })
     };
-    opponents.iter().chain(&earlier).filter(|_| conditions.games > 0).map(against).collect()
-}
-
-pub(crate) fn csv(measurements: &[Measurement]) -> String {
-    let has_points = measurements.iter().any(|measured| measured.points.is_some());
-    let point_columns = ["points", "points_low", "points_high"].into_iter().filter(|_| has_points);
-    let mut table = Table::new("metrics", METRICS_COLUMNS.split(',').chain(point_columns));
-    for Measurement { totals, opponent, games, score, score_ci: [low, high], points } in measurements {
-        let number = |number: f64| Cell::number(number, 4);
-        let counts = [totals.games, totals.sims, totals.samples].map(Cell::count);
-        let progress =
-            [totals.seconds, totals.cpu_seconds, totals.losses.value.into(), totals.losses.policy.into()]
-                .map(number);
-        let result =
-            [opponent.as_str().into(), number(*score), number(*low), number(*high), Cell::count(*games)];
-        let points = match points {
-            Some(Estimate { value, interval: Some([low, high]) }) => [*value, *low, *high].map(number),
-            _ => ["", "", ""].map(Cell::from),
-        };
-        table.row(
-            counts.into_iter().chain(progress).chain(result).chain(points.into_iter().filter(|_| has_points)),
-        );
-    }
-    table.csv()
+    plan.opponents.iter().chain(&earlier).filter(|_| conditions.games > 0).map(against).collect()
 }

@@ -3,7 +3,8 @@
 use std::ops::Range;
 use std::thread::{self, JoinHandle};
 
-use parlour_core::{Encode, Error, Result};
+use parlour_agents::Roster;
+use parlour_core::{Error, Result};
 use parlour_jobs::Context;
 use parlour_net::{Net, Samples};
 
@@ -15,7 +16,7 @@ pub(crate) struct RemoteRound {
 }
 
 impl RemoteRound {
-    pub fn start<G: Encode>(
+    pub fn start<G: Roster>(
         selfplay: &SelfPlay<G>,
         net: Net,
         games: Range<u64>,
@@ -50,7 +51,7 @@ mod tests {
     use parlour_jobs::{Cluster, Task};
 
     use super::*;
-    use crate::{Length, Plan, train};
+    use crate::{Length, Plan, Settings, train};
 
     /// Holds each round back until the next has arrived too, or the last.
     #[derive(Default)]
@@ -81,9 +82,10 @@ mod tests {
         on_cluster.cluster = Some(Arc::new(Patient::default()));
         let [local, remote] = [Context::default(), on_cluster].map(|context| {
             let folder = tempfile::tempdir().unwrap();
-            let mut plan = Plan::new(&Dominoes::default(), folder.path(), Length::Games(100));
-            (plan.settings.round_games, plan.settings.batch, plan.settings.layers) = (16, 100, 2);
-            train(&Dominoes::default(), &plan, &context).unwrap().net
+            let game = Dominoes::default();
+            let settings = Settings { round_games: 16, batch: 100, layers: 2, ..Settings::defaults(&game) };
+            let plan = Plan::new(SelfPlay::new(&game, settings, 0), folder.path(), Length::Games(100));
+            train(&plan, &context).unwrap().net
         });
         assert!(local == remote && local.layers() == 2);
     }

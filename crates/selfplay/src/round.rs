@@ -4,7 +4,7 @@ use std::ops::{ControlFlow, Range};
 use std::sync::Arc;
 
 use parlour_agents::Roster;
-use parlour_core::{Encode, Game, Result};
+use parlour_core::{Game, Result};
 use parlour_jobs::{Context, Stop, Task, Work};
 use parlour_net::{Net, NetEvaluator, QuantisedNet, Samples};
 
@@ -17,18 +17,19 @@ struct Round<'a, G: Game> {
     quantised: Arc<QuantisedNet>,
 }
 
-impl<G: Encode> Work for Round<'_, G> {
+impl<G: Roster> Work for Round<'_, G> {
     type Output = (Samples, u64);
     const ONE_WAVE: bool = true;
 
     fn worker(&self) -> impl FnMut(Range<u64>, &Stop<'_>) -> Result<Self::Output> {
-        let mut searches =
-            self.selfplay.searches(NetEvaluator::new(self.quantised.clone()), Some(&self.quantised));
+        let mut teachers =
+            self.selfplay.teachers(NetEvaluator::new(self.quantised.clone()), Some(&self.quantised));
         move |numbers, stop| {
-            let mut samples = Samples::default();
-            let sims =
-                numbers.map(|number| self.selfplay.play_one(&mut searches, number, &mut samples, None, stop));
-            sims.sum::<Result<_>>().map(|sims| (samples, sims))
+            let (mut samples, mut sims) = (Samples::default(), 0);
+            for number in numbers {
+                sims += self.selfplay.play_one(&mut teachers, number, &mut samples, stop)?.sims;
+            }
+            Ok((samples, sims))
         }
     }
 
@@ -42,7 +43,7 @@ impl<G: Encode> Work for Round<'_, G> {
     }
 }
 
-impl<G: Encode> SelfPlay<G> {
+impl<G: Roster> SelfPlay<G> {
     /// Tables and rivals live on this machine, and keep the games here.
     pub(crate) fn can_travel(&self) -> bool {
         self.oracle.is_none() && self.rival.is_none()

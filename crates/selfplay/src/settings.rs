@@ -2,9 +2,11 @@
 
 use std::fmt::Display;
 use std::ops::RangeInclusive;
+use std::path::Path;
 
+use parlour_agents::Roster;
 use parlour_core::{Encode, Error, Game, Result};
-use parlour_jobs::keys;
+use parlour_jobs::{Context, keys};
 use parlour_net::{LARGEST_FILE, Phases, Shape, Step};
 use serde::{Deserialize, Serialize};
 use serde_json::{Map, Value};
@@ -28,12 +30,10 @@ pub struct Settings {
     /// The units of each hidden layer.
     pub hidden: usize,
     /// The number of hidden layers.
-    #[serde(default = "one_layer")]
     pub layers: usize,
     /// The units of the value head.
     pub head: usize,
     /// For each phase of the net after the first, the list of the inputs that select it.
-    #[serde(default)]
     pub phases: Vec<String>,
     /// Where the targets come from.
     pub teacher: Teacher,
@@ -42,16 +42,12 @@ pub struct Settings {
     /// The plies of the teacher `alphabeta`.
     pub depth: u32,
     /// Unless 0, the teacher `alphabeta` searches so many nodes for the best move, instead of every move to `depth`.
-    #[serde(default)]
     pub nodes: u64,
     /// With `nodes`, the chance that a random move is considered in place of the best.
-    #[serde(default = "usual_deviation")]
     pub deviation: f32,
     /// That move is played if its value is at most this much below the best.
-    #[serde(default = "usual_deviation_loss")]
     pub deviation_loss: f32,
     /// Most games are stopped once a side's value is beyond this. At 1 all are played out.
-    #[serde(default = "never_resign")]
     pub resign: f32,
     /// The logits that one unit of value is worth at the search's root.
     pub value_scale: f32,
@@ -59,8 +55,6 @@ pub struct Settings {
     pub noise: f32,
     /// The weight of exploring below the root.
     pub exploration: f32,
-    /// Whether the search keeps its tree from move to move.
-    pub tree_reuse: bool,
     /// How strongly rollouts pull the policy toward mixing its moves, which keeps self-play from going in circles.
     pub entropy: f32,
     /// The most random plies that open a game.
@@ -119,13 +113,12 @@ impl Settings {
             sims: 32,
             depth: 1,
             nodes: 0,
-            deviation: usual_deviation(),
-            deviation_loss: usual_deviation_loss(),
-            resign: never_resign(),
+            deviation: 0.125,
+            deviation_loss: 0.375,
+            resign: 1.0,
             value_scale: 20.0,
             noise: 1.0,
             exploration: 1.0,
-            tree_reuse: true,
             entropy: 0.02,
             opening_plies: 7,
             quiet_plies: 30,
@@ -170,8 +163,15 @@ impl Settings {
     }
 
     /// Changes one setting, or says what is wrong with its name or value.
-    pub fn set(&mut self, name: &str, value: &Value) -> Result<()> {
+    pub fn set(&mut self, name: &str, value: &Value, context: &Context) -> Result<()> {
         let (mut map, name) = (self.to_map(), name.to_lowercase().replace('-', "_"));
+        if name == "tree_reuse" {
+            // Stored experiments and settings files name it.
+            context.warn(
+                "the setting `tree_reuse` is gone, since it gained nothing: self-play always keeps its tree",
+            );
+            return Ok(());
+        }
         let known: Vec<_> = map.keys().cloned().collect();
         let value = match value {
             Value::String(word) if name == "teacher" => word.to_lowercase().into(),
@@ -229,13 +229,17 @@ impl Settings {
     }
 
     /// Refuses the teacher `alphabeta` for a game that has no such search.
-    pub(crate) fn check_teacher(&self, game: &impl Game, has_depth_search: bool) -> Result<()> {
-        let refusal =
-            || Error::usage(format!("the teachers of {game} are search and rollouts, not alphabeta"));
-        (has_depth_search || self.teacher != Teacher::AlphaBeta)
-            .then_some(())
-            .ok_or_else(refusal)
-            .map_err(|error| error.about("settings.teacher"))
+    pub(crate) fn check_teacher(&self, game: &impl Roster) -> Result<()> {
+        if self.teacher == Teacher::AlphaBeta && game.depth_search().is_none() {
+            let refusal = format!("the teachers of {game} are search and rollouts, not alphabeta");
+            return Err(Error::usage(refusal).about("settings.teacher"));
+        }
+        Ok(())
+    }
+
+    /// The folder of endgame tables, if there is one.
+    pub fn tables(&self) -> Option<&Path> {
+        (!self.tables.is_empty()).then(|| self.tables.as_ref())
     }
 
     /// Refuses a net for `game` that could not be made, or not be read again.
@@ -258,18 +262,6 @@ impl Settings {
         Phases::parse(&self.phases, game.encoding().inputs).map_err(|error| error.about("settings.phases"))
     }
 
-    /// The settings that a weights file records. Those that its tensors show, and the later ones that have no effect,
-    /// are left out, so that a file of format 1 stays as it was first written.
-    pub(crate) fn recorded(&self) -> Map<String, Value> {
-        let is_idle = |name: &str| match name {
-            "layers" | "phases" => true,
-            "nodes" | "deviation" | "deviation_loss" => self.nodes == 0,
-            "resign" => self.resign == never_resign(),
-            _ => false,
-        };
-        self.binding().into_iter().filter(|(name, _)| !is_idle(name)).collect()
-    }
-
     /// The settings that shape the weights.
     pub(crate) fn binding(&self) -> Map<String, Value> {
         self.to_map().into_iter().filter(|(name, _)| !FREE.contains(&name.as_str())).collect()
@@ -285,23 +277,6 @@ impl Settings {
             averaging: self.averaging,
         }
     }
-}
-
-// What a checkpoint has that was written before these settings existed.
-fn one_layer() -> usize {
-    1
-}
-
-fn usual_deviation() -> f32 {
-    0.125
-}
-
-fn usual_deviation_loss() -> f32 {
-    0.375
-}
-
-fn never_resign() -> f32 {
-    1.0
 }
 
 fn within<T: PartialOrd + Display>(name: &str, value: T, range: RangeInclusive<T>) -> Result<()> {

@@ -2,7 +2,7 @@
 
 use parlour_core::text::thousands;
 use parlour_net::Net;
-use parlour_report::{Axis, Cell, Estimate, Lines, Section};
+use parlour_report::{Axis, Cell, Estimate, Figure, Lines, Section};
 
 use crate::choices::{self, ChoiceCount};
 use crate::{Measurement, Settings, Totals};
@@ -29,7 +29,6 @@ impl Run {
     }
 
     /// The final net's Elo above the first, by the ladder of the run's own nets.
-    #[doc(hidden)]
     pub fn elo(&self) -> Option<Estimate> {
         self.ladder.last().filter(|(totals, _)| totals.games == self.totals.games).map(|&(_, elo)| elo)
     }
@@ -42,18 +41,14 @@ impl Run {
             .figure("Simulations", thousands(sims))
             .figure("Time", format!("{seconds:.1} s"));
         for measured in self.last_measurements() {
-            let points =
-                measured.points.map(|points| format!(", {} points a game,", Cell::number(points, 2)));
-            let score = format!(
-                "{}{} in {} games",
-                Cell::percent((measured.score, measured.score_ci)),
-                points.unwrap_or_default(),
-                thousands(measured.games)
-            );
-            section = section.figure(format!("Against {}", measured.opponent), score);
+            let against = format!("{}, in {} games", measured.opponent, thousands(measured.games));
+            section = section.figure(format!("Against {against}"), Cell::percent(measured.score_figure()));
+            if let Some(points) = measured.points_figure() {
+                section = section.figure(format!("Points a game against {against}"), Cell::number(points, 2));
+            }
         }
         if let Some(elo) = self.elo() {
-            section = section.figure("Elo above its first net", Cell::number(elo, 0).to_string());
+            section = section.figure("Elo above its first net", Cell::number(elo, 0));
         }
         if self.measurements.is_empty() {
             return section;
@@ -65,16 +60,15 @@ impl Run {
         let scores = |title, unit| {
             Lines::new(title, Axis::number(unit), Axis::percent("Score")).reference(0.5, "even")
         };
-        let score = |at: &Measurement| Estimate::from((at.score, at.score_ci));
         section = section
             .paragraph(format!(
                 "The net is measured {search}. Its earlier self has had about half the games."
             ))
             .plot(self.curves(scores("Score by games of self-play", "Games"), |at| {
-                Some((at.totals.games as f64, score(at)))
+                Some((at.totals.games as f64, at.score_figure()))
             }))
             .plot(self.curves(scores("Score by CPU time", "CPU seconds"), |at| {
-                Some((at.totals.cpu_seconds, score(at)))
+                Some((at.totals.cpu_seconds, at.score_figure()))
             }));
         if !self.ladder.is_empty() {
             let plot = Lines::new(
@@ -91,14 +85,14 @@ impl Run {
                 Axis::number("Games"),
                 Axis::number("Points a game"),
             );
-            section = section.plot(
-                self.curves(plot.reference(0.0, "even"), |at| Some((at.totals.games as f64, at.points?))),
-            );
+            section = section.plot(self.curves(plot.reference(0.0, "even"), |at| {
+                Some((at.totals.games as f64, at.points_figure()?))
+            }));
         }
         choices::show(section, &self.choices)
     }
 
-    fn curves(&self, plot: Lines, point: impl Fn(&Measurement) -> Option<(f64, Estimate)>) -> Lines {
+    fn curves(&self, plot: Lines, point: impl Fn(&Measurement) -> Option<(f64, Figure)>) -> Lines {
         let mut opponents: Vec<&str> = Vec::new();
         for measured in &self.measurements {
             if !opponents.contains(&measured.opponent.as_str()) {

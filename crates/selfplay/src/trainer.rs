@@ -1,6 +1,7 @@
 //! One round of play and learning.
 
-use parlour_core::{Encode, Error, Result, random};
+use parlour_agents::Roster;
+use parlour_core::{Error, Result, random};
 use parlour_jobs::Context;
 use parlour_net::{Learner, Losses, Net, Samples, Shape};
 use serde::{Deserialize, Serialize};
@@ -41,7 +42,7 @@ pub struct Trainer {
 
 impl Trainer {
     /// Starts from `net`, or from random weights. Faulty `phases`, which a run refuses, count as none.
-    pub fn new<G: Encode>(selfplay: &SelfPlay<G>, net: Option<Net>) -> Self {
+    pub fn new<G: Roster>(selfplay: &SelfPlay<G>, net: Option<Net>) -> Self {
         let shape = Shape::of(&selfplay.game, selfplay.settings.hidden, selfplay.settings.head);
         let net = net.unwrap_or_else(|| {
             Net::random(&selfplay.game, shape, &mut random::stream(selfplay.seed, u64::MAX, 0))
@@ -58,12 +59,12 @@ impl Trainer {
 
     /// Plays `games` more games, and meanwhile learns from the earlier ones. With 0 games, it only catches up on
     /// learning. An interruption loses the round's games and leaves the trainer fit to be saved.
-    pub fn round<G: Encode>(&mut self, selfplay: &SelfPlay<G>, games: u64, context: &Context) -> Result<()> {
+    pub fn round<G: Roster>(&mut self, selfplay: &SelfPlay<G>, games: u64, context: &Context) -> Result<()> {
         self.round_before(selfplay, games, 0, context)
     }
 
     /// A [`round`](Self::round) that is to be followed by one of `next` games.
-    pub(crate) fn round_before<G: Encode>(
+    pub(crate) fn round_before<G: Roster>(
         &mut self,
         selfplay: &SelfPlay<G>,
         games: u64,
@@ -101,11 +102,11 @@ impl Trainer {
     }
 
     /// The net to publish.
-    pub fn net<G: Encode>(&self, selfplay: &SelfPlay<G>) -> Net {
+    pub fn net<G: Roster>(&self, selfplay: &SelfPlay<G>) -> Net {
         let mut net = self.learner.averaged();
         net.origin.game = selfplay.game.to_string();
         (net.origin.seed, net.origin.games) = (selfplay.seed, self.totals.games);
-        net.origin.settings = selfplay.settings.recorded();
+        net.origin.settings = selfplay.settings.binding();
         net
     }
 
@@ -115,7 +116,7 @@ impl Trainer {
     }
 
     /// Takes the steps that the samples so far have earned.
-    fn learn<G: Encode>(
+    fn learn<G: Roster>(
         &self,
         learner: &mut Learner,
         selfplay: &SelfPlay<G>,
@@ -144,7 +145,7 @@ impl Trainer {
 }
 
 /// The net that plays a round.
-fn player<G: Encode>(learner: &Learner, selfplay: &SelfPlay<G>) -> Net {
+fn player<G: Roster>(learner: &Learner, selfplay: &SelfPlay<G>) -> Net {
     // A policy gradient must follow the latest weights. A search is better guided by the average.
     let is_searching = selfplay.settings.teacher != Teacher::Rollouts;
     let mut net = if is_searching { learner.averaged() } else { learner.latest() };

@@ -19,4 +19,4 @@ pub use journal::{Journal, resume};
 pub use likeness::{Likeness, compare, spread};
 pub use manifest::{Manifest, RELEASE};
 pub use older::{OlderState, older_journal_header};
-pub use sources::{Origin, Sources, fingerprint};
+pub use sources::{Origin, Sources, fingerprint, fingerprint_file};

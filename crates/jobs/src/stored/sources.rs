@@ -174,7 +174,7 @@ pub fn fingerprint(bytes: &[u8]) -> String {
 }
 
 /// The fingerprint of the context's copy of a file, or else of what is on the disk.
-pub(super) fn fingerprint_file(path: &Path, context: &Context) -> Result<String> {
+pub fn fingerprint_file(path: &Path, context: &Context) -> Result<String> {
     match context.files.get(path) {
         Some(bytes) => Ok(fingerprint(bytes)),
         None => fingerprint_on_disk(path).map_err(|cause| Error::file("read", path, cause)),

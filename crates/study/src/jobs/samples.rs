@@ -2,10 +2,11 @@
 
 use std::path::PathBuf;
 
-use parlour_agents::{MAX_BATCH, Roster, host_net, read_net};
+use parlour_agents::{Batcher, MAX_BATCH, Roster, read_net};
 use parlour_core::text::thousands;
 use parlour_core::{Batch, Encoded, Error, Result};
 use parlour_jobs::Context;
+use parlour_jobs::stored::Sources;
 use parlour_selfplay::{Exported, Guide, SelfPlay, Settings};
 use serde_json::{Map, Value};
 
@@ -35,15 +36,8 @@ pub struct SamplesSpec {
     pub seed: u64,
 }
 
-/// The samples of the games that finished.
-#[non_exhaustive]
-pub struct SamplesResult {
-    /// One for each turn that had a choice.
-    pub played: Exported,
-}
-
 impl Job for SamplesSpec {
-    type Result = SamplesResult;
+    type Result = Exported;
     const NAME: &str = "samples";
 
     fn prepare(&self, games: &Registry, context: &Context) -> Result<Prepared<Self::Result>> {
@@ -52,7 +46,7 @@ impl Job for SamplesSpec {
 }
 
 impl GameJob for SamplesSpec {
-    type Part = Prepared<SamplesResult>;
+    type Part = Prepared<Exported>;
 
     fn prepare_for<G: Roster>(&self, game: &G, context: &Context) -> Result<Self::Part> {
         let games = self.games;
@@ -63,7 +57,9 @@ impl GameJob for SamplesSpec {
             )));
         }
         let guide = match (&self.function, &self.net, self.batch.unwrap_or(512)) {
-            (Some(name), _, batch @ 1..=MAX_BATCH) => Guide::Batched(host_net(name, context)?, batch),
+            (Some(name), _, batch @ 1..=MAX_BATCH) => {
+                Guide::Batched { batcher: Batcher::new(game, name, context)?, games_at_once: batch }
+            }
             (Some(_), _, batch) => {
                 return Err(Error::usage(format!("`batch` must be from 1 to {MAX_BATCH}, not {batch}")));
             }
@@ -71,11 +67,10 @@ impl GameJob for SamplesSpec {
             (None, None, _) => Guide::Net(game.built_in_net()?),
         };
         let mut settings = Settings::defaults(game);
-        self.settings.iter().try_for_each(|(name, value)| settings.set(name, value))?;
+        self.settings.iter().try_for_each(|(name, value)| settings.set(name, value, context))?;
         let selfplay = SelfPlay::for_game(game, settings, self.seed)?;
-        Ok(Prepared::new([Vec::from_iter(self.net.clone()), Vec::new()], move |context| {
-            let played = selfplay.export(&guide, games, context)?;
-            Ok(SamplesResult { played })
+        Ok(Prepared::reading(Sources::default().and_files(&self.net), move |context| {
+            selfplay.export(&guide, games, context)
         }))
     }
 }

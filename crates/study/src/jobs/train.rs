@@ -2,17 +2,20 @@
 
 use std::path::{Path, PathBuf};
 
-use parlour_agents::{Roster, player, read_net};
-use parlour_core::{Error, Player, Result};
+use parlour_agents::{Roster, player, read_weights};
+use parlour_core::{Error, Result};
+use parlour_jobs::stored::Sources;
 use parlour_jobs::{Context, Task};
-use parlour_records::Reader;
+use parlour_records::{Reader, Unchecked};
 use parlour_report::Cell;
+use parlour_report::metrics::EARLIER_SELF;
 use parlour_selfplay::{
-    EARLIER_SELF, Length, Plan, Run, START, SelfPlay, Settings, Trainer, settings_in, train,
+    LATEST, Length, Measurement, Plan, Run, START, SelfPlay, Settings, Start, Trainer, settings_in, train,
 };
 use serde_json::{Map, Value, json};
 
 use crate::game_job::GameJob;
+use crate::output::Headline;
 use crate::prepared::Prepared;
 use crate::{Job, Output, Present, Registry, Saved, StepRole, toml_file};
 
@@ -53,13 +56,17 @@ pub struct TrainSpec {
     #[arg(skip)]
     #[serde(default)]
     pub settings: Map<String, Value>,
+    /// Vouch that an opponent which does not repeat its moves is the one that the run was measured against
+    #[arg(long)]
+    #[serde(default)]
+    pub resume: bool,
 }
 
 impl Job for TrainSpec {
     type Result = Saved<Run>;
     const NAME: &str = "train";
     const STEP: StepRole = StepRole {
-        player_file: Some("latest.safetensors"),
+        player_file: Some(LATEST),
         reference_keys: &["from"],
         travels_whole: true,
         ..StepRole::PLAIN
@@ -79,22 +86,18 @@ impl GameJob for TrainSpec {
     type Part = Prepared<Saved<Run>>;
 
     fn prepare_for<G: Roster>(&self, game: &G, context: &Context) -> Result<Self::Part> {
-        let (game, plan) = (game.clone(), self.plan(game, context)?);
-        let [mut files, mut local_files] = Player::all_files(&plan.opponents);
-        files.extend(self.config.iter().chain(&self.from).cloned());
-        local_files.extend(plan.oracle.as_ref().map(|_| plan.settings.tables.as_str().into()));
-        let from = format!("--from {}", self.from.clone().unwrap_or_default().display());
-        let (rules, settings) = (game.clone(), plan.settings.clone());
-        let untrained = move || {
-            let selfplay = SelfPlay::new(&rules, settings.clone(), 0);
-            Trainer::new(&selfplay, None).net(&selfplay).to_bytes()
-        };
-        let prepared = Prepared::new([files, local_files], move |context| {
+        let plan = self.plan(game, context)?;
+        let sources = Sources::of(game, &plan.opponents)
+            .and_files(self.config.iter().chain(&self.from))
+            .and_local_files(plan.selfplay.settings.tables());
+        let selfplay = plan.selfplay.clone();
+        let untrained = move || Trainer::new(&selfplay, None).net(&selfplay).to_bytes();
+        let (from, resume) =
+            (format!("--from {}", self.from.clone().unwrap_or_default().display()), self.resume);
+        let prepared = Prepared::reading(sources, move |context| {
             let named = |error: Error| if error.key() == Some(START) { error.at(from) } else { error };
-            Ok(Saved {
-                result: train(&game, &plan, context).map_err(named)?,
-                report: Some(plan.folder.join("report.html")),
-            })
+            let result = train(&plan, &context.resuming(resume)).map_err(named)?;
+            Ok(Saved { result, report: Some(plan.folder.join("report.html")) })
         });
         Ok(prepared.with_stand_in(untrained))
     }
@@ -120,41 +123,50 @@ impl TrainSpec {
 
     /// What the spec asks for. Whatever it leaves out is as the run in the folder has it, or else the default.
     fn plan<G: Roster>(&self, game: &G, context: &Context) -> Result<Plan<G>> {
-        let mut plan = Plan::new(game, &self.out, self.length()?);
-        plan.tensorboard = self.tensorboard;
-        plan.settings.opponents = game.opponents().iter().map(|&name| name.into()).collect();
-        if let Some(path) = &self.from {
-            start_from(path, game, &mut plan, context).map_err(|error| error.about("from"))?;
-        }
-        if let Some((seed, settings)) = settings_in(game, &self.out)? {
-            (plan.seed, plan.settings) = (seed, settings);
-        }
-        plan.seed = self.seed.unwrap_or(plan.seed);
+        let length = self.length()?;
+        let start = self.from.as_ref().map(|path| read_start(path, game, context)).transpose();
+        let start = start.map_err(|error| error.about("from"))?;
+        let stored = settings_in(game, &self.out)?;
+        let (seed, mut settings) = stored.unwrap_or_else(|| (0, first_settings(game, start.as_ref())));
         if let Some(path) = &self.config {
-            apply_config(&mut plan.settings, path, context).map_err(|error| error.about("config"))?;
+            apply_config(&mut settings, path, context).map_err(|error| error.about("config"))?;
         }
         for (name, value) in &self.settings {
-            plan.settings.set(name, value).map_err(|error| error.about(&format!("settings.{name}")))?;
+            settings.set(name, value, context).map_err(|error| error.about(&format!("settings.{name}")))?;
         }
-        let opponents = plan.settings.opponents.iter().map(|name| player(game, name, context));
-        plan.opponents =
-            opponents.collect::<Result<_>>().map_err(|error| error.about("settings.opponents"))?;
-        let SelfPlay { oracle, depth_search, .. } = SelfPlay::for_game(game, plan.settings.clone(), 0)?;
-        (plan.oracle, plan.depth_search, plan.situations) = (oracle, depth_search, game.situations());
-        plan.check(game).map(|()| plan)
+        let opponents: Result<_> =
+            settings.opponents.iter().map(|name| player(game, name, context)).collect();
+        let mut plan =
+            Plan::new(SelfPlay::for_game(game, settings, self.seed.unwrap_or(seed))?, &self.out, length);
+        plan.opponents = opponents.map_err(|error| error.about("settings.opponents"))?;
+        plan.start = start;
+        plan.tensorboard = self.tensorboard;
+        plan.check().map(|()| plan)
     }
 }
 
-fn start_from<G: Roster>(path: &Path, game: &G, plan: &mut Plan<G>, context: &Context) -> Result<()> {
+fn read_start(path: &Path, game: &impl Roster, context: &Context) -> Result<Start> {
     let name = path.to_string_lossy().to_lowercase();
     if [".pdn", ".jsonl", ".gz"].iter().any(|ending| name.ends_with(ending)) {
-        plan.records = Some(path.to_owned());
-        return if context.files.contains_key(path) { Ok(()) } else { Reader::open(path).map(drop) };
+        if !context.files.contains_key(path) {
+            Reader::from_file(path, Unchecked)?;
+        }
+        return Ok(Start::Records(path.to_owned()));
     }
-    let (net, settings) = (plan.start.insert(read_net(game, path, context)?), &mut plan.settings);
-    (settings.hidden, settings.layers, settings.head) = (net.shape().hidden, net.layers(), net.shape().head);
-    settings.phases = net.phases().lists();
-    Ok(())
+    Start::from_weights(&read_weights(path, context)?, game).map_err(|error| error.at(path.display()))
+}
+
+/// The defaults of a new run, which adopts the shape of a net that it starts from.
+fn first_settings(game: &impl Roster, start: Option<&Start>) -> Settings {
+    let mut settings = Settings::defaults(game);
+    settings.opponents = game.opponents().iter().map(|&name| name.into()).collect();
+    if let Some(Start::Weights { net, .. }) = start {
+        settings.hidden = net.shape().hidden;
+        settings.head = net.shape().head;
+        settings.layers = net.layers();
+        settings.phases = net.phases().lists();
+    }
+    settings
 }
 
 /// Sets what the TOML file at `path` gives. A mistake is reported with its line.
@@ -165,20 +177,13 @@ fn apply_config(settings: &mut Settings, path: &Path, context: &Context) -> Resu
     let parsed = toml_file::parse(&written, |key| known.contains_key(key));
     let (table, _) = parsed.map_err(|mistake| placed(mistake.error, mistake.line))?;
     table.iter().try_for_each(|(name, node)| {
-        settings.set(name, &node.value()).map_err(|error| placed(error, node.line))
+        settings.set(name, &node.value(), context).map_err(|error| placed(error, node.line))
     })
 }
 
 impl Present for Saved<Run> {
     fn output(&self) -> Output {
         let out = self.report.as_deref().and_then(Path::parent).unwrap_or(".".as_ref());
-        let scores = self.last_measurements().map(|measured| {
-            let mut row = json!({ "opponent": measured.opponent, "games": measured.games, "score": measured.score, "score_ci": measured.score_ci });
-            if let Some(points) = measured.points {
-                (row["points"], row["points_ci"]) = (json!(points.value), json!(points.interval));
-            }
-            row
-        });
         let json = json!({
             "game": self.net.origin.game,
             "out": out.to_string_lossy(),
@@ -188,20 +193,38 @@ impl Present for Saved<Run> {
             "samples": self.totals.samples,
             "seconds": self.totals.seconds,
             "cpu_seconds": self.totals.cpu_seconds,
-            "scores": scores.collect::<Value>(),
+            "scores": self.last_measurements().map(score_json).collect::<Value>(),
             "elo": self.elo().map(|elo| elo.value),
             "elo_ci": self.elo().and_then(|elo| elo.interval),
         });
         // A run's earlier self differs from run to run, so scores against it cannot be compared.
         let last = self.last_measurements().filter(|measured| measured.opponent != EARLIER_SELF).last();
-        let main =
-            last.map(|last| (format!("Score against {}", last.opponent), (last.score, last.score_ci).into()));
-        let columns =
-            [("Games", Cell::count(self.totals.games)), ("Seconds", Cell::number(self.totals.seconds, 1))];
-        let points = last.and_then(|last| last.points).map(|points| ("Points", Cell::number(points, 2)));
-        let mut output =
-            Output::of(json, vec![self.section()]).compared_by(main, columns.into_iter().chain(points));
-        output.text += &format!("\nWeights: {}", out.join("latest.safetensors").display());
+        let mut columns = vec![
+            ("Games", Cell::count(self.totals.games)),
+            ("Seconds", Cell::number(self.totals.seconds, 1)),
+        ];
+        columns.extend(
+            last.and_then(Measurement::points_figure).map(|points| ("Points", Cell::number(points, 2))),
+        );
+        let mut output = Output::of(json, vec![self.section()]).with_columns(columns);
+        if let Some(last) = last {
+            output = output.with_headline(Headline::score(
+                format!("Score against {}", last.opponent),
+                last.score_figure(),
+            ));
+        }
+        output.text += &format!("\nWeights: {}", out.join(LATEST).display());
         self.pointing_to_report(output)
     }
+}
+
+fn score_json(measured: &Measurement) -> Value {
+    let mut row = Map::new();
+    row.insert("opponent".into(), json!(measured.opponent));
+    row.insert("games".into(), json!(measured.games));
+    measured.score_figure().insert_into(&mut row, "score");
+    if let Some(points) = measured.points_figure() {
+        points.insert_into(&mut row, "points");
+    }
+    row.into()
 }

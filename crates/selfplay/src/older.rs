@@ -1,0 +1,75 @@
+//! The checkpoints of release 0.1.0: a line of JSON, the trainer in postcard, and a CRC-32 of both.
+
+use parlour_core::{Error, Result};
+use parlour_net::older::{NarrowSamples, PhasedLearner, PlainLearner};
+use parlour_net::{Learner, Samples};
+use parlour_report::Qualification;
+use serde::Deserialize;
+use serde::de::DeserializeOwned;
+use serde_json::{Value, json};
+
+use crate::Trainer;
+use crate::checkpoint::{Header, damaged, split};
+
+/// A checkpoint whose checksum matches.
+pub(crate) struct OlderCheckpoint<'a> {
+    pub header: Header,
+    /// The checksum of the weights file as it was before this checkpoint, which a crash may have left in place.
+    pub replaces: Option<u32>,
+    format: u32,
+    trainer: &'a [u8],
+}
+
+impl<'a> OlderCheckpoint<'a> {
+    pub fn open(bytes: &'a [u8]) -> Result<Self> {
+        #[derive(Deserialize)]
+        struct Line {
+            format: u32,
+            replaces: Option<u32>,
+            #[serde(flatten)]
+            rest: serde_json::Map<String, Value>,
+        }
+        let whole =
+            bytes.split_last_chunk().filter(|(body, sum)| crc32fast::hash(body).to_le_bytes() == **sum);
+        let (line, trainer) = split(whole.ok_or_else(|| damaged("its checksum does not match"))?.0);
+        let Line { format, replaces, mut rest } = serde_json::from_slice(line).map_err(damaged)?;
+        if let Some(Value::Object(settings)) = rest.get_mut("settings") {
+            // These came after format 1, and have no effect at these values.
+            for (name, value) in [
+                ("layers", json!(1)),
+                ("phases", json!([])),
+                ("nodes", json!(0)),
+                ("deviation", json!(0.125)),
+                ("deviation_loss", json!(0.375)),
+                ("resign", json!(1.0)),
+            ] {
+                settings.entry(name).or_insert(value);
+            }
+        }
+        let mut header = Header::deserialize(Value::Object(rest)).map_err(damaged)?;
+        for measured in &mut header.measurements {
+            measured.qualifications.add(Qualification::EarlierRelease("0.1.0".into()));
+        }
+        Ok(Self { header, replaces, format, trainer })
+    }
+
+    pub fn trainer(&self) -> Result<Trainer> {
+        match self.format {
+            1 => self.read::<PlainLearner, NarrowSamples>(),
+            2 => self.read::<PlainLearner, Samples>(),
+            3 => self.read::<PhasedLearner, Samples>(),
+            other => Err(damaged(format_args!("no release wrote format {other}"))),
+        }
+    }
+
+    fn read<L, R>(&self) -> Result<Trainer>
+    where
+        L: DeserializeOwned + TryInto<Learner, Error = Error>,
+        R: Deserialize<'a> + Into<Samples>,
+    {
+        let (learner, rounds, totals): (L, Vec<R>, _) =
+            postcard::from_bytes(self.trainer).map_err(damaged)?;
+        let buffer = rounds.into_iter().map(Into::into).collect();
+        Ok(Trainer { learner: learner.try_into()?, buffer, totals, ahead: None })
+    }
+}
