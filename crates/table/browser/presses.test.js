@@ -159,6 +159,11 @@ const OTHERS = {
     control: (page) => lastOf([9, 18, 18])(page).then(() => named(page, "Stop here")),
     leaves: "game 1, 9x18",
   },
+  Undo: {
+    setup: { ...HOUSEHOLD, start: "B:W21-32:B1-12", moves: ["9-13", "24-20"] },
+    control: async (page) => named(page, "Undo"),
+    leaves: "game 1, 9-13",
+  },
   "the move that wins": {
     setup: { ...HOUSEHOLD, start: "B:W14:B9" },
     control: lastOf([9, 18]),

@@ -95,6 +95,7 @@ function drawButtons(snapshot) {
   enable("resign", snapshot.cost !== null);
   enable("download", snapshot.can_download);
   enable("review", snapshot.can_download && (over || !snapshot.laws));
+  fill(part("undo"), "Undo");
   part("hint").ariaBusy = snapshot.hint_due ? "true" : null;
   part("between").hidden = !over || snapshot.series_result !== null;
 

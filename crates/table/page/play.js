@@ -7,6 +7,7 @@ import { focusFirst } from "./focus.js";
 import { DominoesPlay } from "./play-dominoes.js";
 import { DraughtsPlay } from "./play-draughts.js";
 import { drawPanel, drawSeeds } from "./play-panel.js";
+import { holdsBack } from "./presses.js";
 import { askFirst, dropQuestion } from "./question.js";
 import { Session } from "./session.js";
 
@@ -61,6 +62,12 @@ function askForHint() {
   askFirst({ title: "Ask for advice, and lose?", cost, yes: "Ask, and lose" }, hint);
 }
 
+/** A move that is taken back is gone, so a doubled press takes back only one. */
+function undo() {
+  if (holdsBack("undo")) fill(part("undo"), "Press again");
+  else act({ do: "undo" });
+}
+
 function resign() {
   const cost = session.shown?.cost ?? "";
   askFirst({ title: "Give up this game?", cost, yes: "Give up" }, () => act({ do: "resign" }));
@@ -88,7 +95,7 @@ const placeRulings = () => part(small.matches ? "stage" : "consent-box").after(p
 
 /** Wires the controls, and goes back to the last game or starts a first one. */
 export function startPlay() {
-  onClick("undo", () => act({ do: "undo" }));
+  onClick("undo", undo);
   onClick("hint", askForHint);
   onClick("resign", resign);
   onClick("next", next);

@@ -30,7 +30,7 @@ function isInReach(button) {
 }
 
 /**
- * Pieces and tiles cannot step aside as buttons do. So a press on one, where the last press was, may do only what
+ * Pieces, tiles and Undo cannot step aside as the rows do. So a press on one, where the last press was, may do only what
  * can be undone. Pressing the same `thing` once more does the rest.
  * @param {string} thing
  */
