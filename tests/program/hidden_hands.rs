@@ -3,6 +3,7 @@
 //! The known answers were computed by independent code.
 
 use std::fs;
+use std::path::Path;
 
 use serde_json::{Value, json};
 
@@ -70,6 +71,9 @@ fn a_wrong_call_names_its_cause() {
         ("exploit dominoes --agent greedy --hand 6-6", "7 tiles"),
         ("exploit dominoes --agent greedy --seat 1", "--seat needs --hand"),
         ("exploit dominoes:hand=1 --agent greedy --hand 6-6 --seat 2", "0 to 1"),
+        ("exploit dominoes:hand=2 --agent greedy --exact --games 10", "do not go with"),
+        ("analyse dominoes:hand=1 --position 6-6/5-5 --seat 1", "with --hand"),
+        ("analyse dominoes:hand=1 --hand 6-6 --seat 2", "0 to 1"),
         ("equilibrium dominoes --out unused", "when to stop"),
         ("equilibrium dominoes --out unused --gap 0", "gap must be"),
         ("equilibrium dominoes:hand=8 --out unused --seconds 1", "up to 7 tiles"),
@@ -103,15 +107,168 @@ fn the_equilibrium_of_two_tiles_is_proven_resumed_and_played() {
     );
 }
 
+/// A new copy of a folder that release 0.1.0 made.
+fn sample(name: &str) -> tempfile::TempDir {
+    let folder = tempfile::tempdir().unwrap();
+    for file in fs::read_dir(Path::new(env!("CARGO_MANIFEST_DIR")).join("tests/samples").join(name)).unwrap()
+    {
+        let file = file.unwrap();
+        fs::copy(file.path(), folder.path().join(file.file_name())).unwrap();
+    }
+    folder
+}
+
+fn with_out<'a>(call: &'a str, out: &'a Path) -> Vec<&'a str> {
+    [&words(call)[..], &["--out", path(out)]].concat()
+}
+
 #[test]
 fn a_checkpoint_of_format_1_resumes() {
-    let folder = tempfile::tempdir().unwrap();
-    let sample = concat!(env!("CARGO_MANIFEST_DIR"), "/tests/samples/equilibrium-1");
-    for name in ["manifest.json", "checkpoint.bin"] {
-        fs::copy(format!("{sample}/{name}"), folder.path().join(name)).unwrap();
-    }
-    let found = json(&["equilibrium", "dominoes:hand=2", "--out", path(folder.path()), "--iterations", "1"]);
+    let folder = sample("equilibrium-1");
+    let solve = |call| json(&with_out(call, folder.path()));
+    let found = solve("equilibrium dominoes:hand=2 --iterations 1");
     assert!(found["iterations"] == 6 && number(&found["gap"]) < 0.002, "{found}");
+    assert_eq!(found["qualifications"][0]["release"], "0.1.0");
+    let longer = "equilibrium dominoes:hand=2 --iterations 8";
+    assert_eq!(
+        solve(longer)["bounds"],
+        json(&with_out(longer, tempfile::tempdir().unwrap().path()))["bounds"]
+    );
+}
+
+#[test]
+fn a_solvers_folder_is_refused_unless_its_files_belong_together() {
+    const CALL: &str = "equilibrium dominoes:hand=2 --iterations 4";
+    let fresh = |call| {
+        let folder = tempfile::tempdir().unwrap();
+        json(&with_out(call, folder.path()));
+        folder
+    };
+    let others =
+        [fresh("equilibrium dominoes:hand=2,lead=double --iterations 4"), sample("equilibrium-1-double")];
+    for (folder, other) in [fresh(CALL), sample("equilibrium-1")].iter().zip(others) {
+        let refuses = |name: &str, contents: Option<Vec<u8>>, cause: &str| {
+            let file = folder.path().join(name);
+            let own = fs::read(&file).unwrap();
+            contents.map_or_else(|| fs::remove_file(&file), |bytes| fs::write(&file, bytes)).unwrap();
+            let strategy = || fs::read(folder.path().join("strategy.bin")).unwrap();
+            let (before, message) = (strategy(), refusal(&with_out(CALL, folder.path()), 1));
+            assert!(message.contains(cause) && strategy() == before, "{message}");
+            fs::write(&file, own).unwrap();
+        };
+        let foreign = |name: &str| fs::read(other.path().join(name)).ok();
+        refuses("checkpoint.bin", None, "but no checkpoint.bin");
+        refuses("checkpoint.bin", foreign("checkpoint.bin"), "of another run");
+        refuses("checkpoint.bin", Some(Vec::new()), "cannot resume from");
+        refuses("strategy.bin", Some(Vec::new()), "strategy.bin is damaged");
+        refuses("strategy.bin", foreign("strategy.bin"), "strategy.bin is damaged");
+
+        let whole = json(&with_out(CALL, folder.path()));
+        fs::remove_file(folder.path().join("strategy.bin")).unwrap();
+        assert_eq!(json(&with_out(CALL, folder.path())), whole);
+        let agent = format!("equilibrium:path={}", path(folder.path()));
+        let response = json(&["exploit", "dominoes:hand=2", "--agent", &agent]);
+        assert!((number(&response["score"]) - 0.5 - number(&whole["gap"]) / 2.0).abs() < 1e-9);
+    }
+}
+
+#[test]
+fn two_agents_of_one_name_never_share_a_response() {
+    let folder = tempfile::tempdir().unwrap();
+    let [greedy, random] =
+        ["greedy", "random"].map(|agent| format!("exploit dominoes:hand=2 --agent {agent}:name=bot --exact"));
+    assert!((number(&json(&with_out(&greedy, folder.path()))["score"]) - 0.517_106).abs() < 1e-6);
+    assert!(refusal(&with_out(&random, folder.path()), 2).contains("not random:name=bot"));
+    assert!((number(&json(&words(&random))["score"]) - 0.533_694).abs() < 1e-6);
+}
+
+#[test]
+fn a_response_of_format_1_opens_and_grows_only_for_its_own_agent() {
+    let folder = sample("exploit-1");
+    let call = |agent, hands| format!("exploit dominoes:hand=2 --agent {agent}:name=bot --hands {hands}");
+    assert!(refusal(&with_out(&call("random", 3), folder.path()), 2).contains("not random:name=bot"));
+    let stored = json(&with_out(&call("greedy", 3), folder.path()));
+    assert!(
+        stored["score"] == 0.5107692307692308 && stored["qualifications"][0]["release"] == "0.1.0",
+        "{stored}"
+    );
+    assert_eq!(json(&with_out(&call("greedy", 5), folder.path())), json(&words(&call("greedy", 5))));
+}
+
+#[test]
+fn each_changed_input_of_a_stored_job_is_refused() {
+    let changes: [(&str, &[&str]); 4] = [
+        (
+            "exploit dominoes:hand=2 --agent greedy --hands 3 --seed 1",
+            &["hand=2>hand=3", "seed 1>seed 2", "hands 3>exact"],
+        ),
+        ("exploit dominoes:hand=2 --agent greedy --hand 6-6,1-0 --seat 0", &["1-0>2-0", "seat 0>seat 1"]),
+        (
+            "equilibrium dominoes:hand=1 --iterations 1 --hands 2 --seed 1",
+            &["hand=1>hand=1,lead=double", "seed 1>seed 2"],
+        ),
+        (
+            "odds dominoes:hand=2 --agent greedy --against random --games 9 --hand 6-6,1-0 --moves 6-6 --seed 1",
+            &[
+                "greedy>doubles",
+                "random>greedy",
+                "games 9>games 8",
+                "1-0>2-0",
+                "moves 6-6>moves 1-0",
+                "seed 1>seed 2",
+            ],
+        ),
+    ];
+    for (call, edits) in changes {
+        let folder = tempfile::tempdir().unwrap();
+        assert_eq!(json(&with_out(call, folder.path())), json(&with_out(call, folder.path())));
+        for (old, new) in edits.iter().filter_map(|edit| edit.split_once('>')) {
+            let message = refusal(&with_out(&call.replace(old, new), folder.path()), 2);
+            assert!(message.contains("was made with"), "{call}, {new}: {message}");
+        }
+    }
+}
+
+#[test]
+fn an_exact_response_plays_the_games_that_are_asked_for() {
+    let found = json(&words("exploit dominoes:hand=2 --agent random --games 4000"));
+    let [low, high] = [0, 1].map(|end| number(&found["played_score_ci"][end]));
+    assert!(found["games"] == 4000 && found["exact"] == true, "{found}");
+    assert!(low > 0.52 && (low..high).contains(&number(&found["score"])), "{found}");
+}
+
+#[test]
+fn a_learnt_response_is_kept_in_its_folder() {
+    let folder = tempfile::tempdir().unwrap();
+    let call = "exploit dominoes:hand=2 --agent open --games 20 --learn 64 --watch 100 --sims 4";
+    let found = json(&with_out(call, folder.path()));
+    let kinds = [0, 1].map(|place| &found["qualifications"][place]["kind"]);
+    assert_eq!(kinds, ["lower_bound", "all_hands_seen"], "{found}");
+    let written = || fs::metadata(folder.path().join("checkpoint.bin")).unwrap().modified().unwrap();
+    let before = written();
+    assert_eq!(json(&with_out(call, folder.path())), found);
+    assert_eq!(written(), before);
+    assert!(refusal(&with_out(&call.replace("64", "65"), folder.path()), 2).contains("learn 64, not 65"));
+}
+
+#[test]
+fn an_experiment_marks_only_the_learnt_variant_as_a_lower_bound() {
+    let folder = tempfile::tempdir().unwrap();
+    let (file, out) = (folder.path().join("steps.toml"), folder.path().join("out"));
+    let steps = "title = 'Steps'
+        [[exploit]]\nname = 'both'\ngame = 'dominoes:hand=2'\nagent = 'greedy'\ngames = 20
+        variants.walked = {}\nvariants.taught = { learn = 64, watch = 100, sims = 4 }";
+    fs::write(&file, steps).unwrap();
+    let summary = text(&["run", path(&file), "--out", path(&out)]);
+    let tables = fs::read_dir(&out).unwrap().map(|file| file.unwrap().path());
+    let tables = tables.filter(|file| file.extension().is_some_and(|end| end == "csv"));
+    let shown: Vec<_> = tables.map(|file| fs::read_to_string(file).unwrap()).chain([summary]).collect();
+    assert!(shown.len() > 1);
+    for shown in shown {
+        let is_marked =
+            |name| shown.lines().any(|line| line.contains(name) && line.contains("a lower bound"));
+        assert!(is_marked("taught") && !is_marked("walked"), "{shown}");
+    }
 }
 
 #[test]
@@ -196,4 +353,54 @@ fn each_lead_has_the_odds_that_follow_it_and_analyse_names_the_best() {
     assert_eq!(rows[0]["counts"], odds("equilibrium", best, "--games 500")["counts"]);
     let analysis = json(&["analyse", "dominoes", "--hand", EXAMPLE, "--games", "500"]);
     assert_eq!([&analysis["best"], &analysis["moves"][0]["win_ci"]], [&rows[0]["key"], &rows[0]["win_ci"]]);
+}
+
+fn analyse(game: &str, hand: &str, moves: &str) -> Value {
+    json(&["analyse", game, "--hand", hand, "--moves", moves, "--games", "1000"])
+}
+
+#[test]
+fn a_position_worth_41_percent_is_not_called_certain() {
+    let found = analyse("dominoes", "6-4,6-1,6-0,5-5,4-2,4-1,3-3", "4-1 1-1 1-6 4-5 5-5 pass");
+    assert!((0.35..0.65).contains(&number(&found["win"])), "{found}");
+    assert_eq!([&found["win"], &found["win_ci"]], [&found["moves"][0]["win"], &found["moves"][0]["win_ci"]]);
+}
+
+#[test]
+fn on_another_seats_turn_there_are_chances_and_no_moves() {
+    const HAND: &str = "6-4,5-2,5-0,4-3,4-0,3-2,0-0";
+    let (before, after) = (analyse("dominoes", HAND, "0-0 0-2"), analyse("dominoes", HAND, "0-0 0-2 2-5"));
+    assert_eq!([&after["seat"], &after["to_move"], &after["moves"]], [&json!(0), &json!(1), &json!([])]);
+    let played = before["moves"].as_array().unwrap().iter().find(|row| row["move"] == "2-5").unwrap();
+    assert_eq!([&after["win"], &after["win_ci"]], [&played["win"], &played["win_ci"]]);
+    let message = refusal(&["analyse", "dominoes", "--hand", HAND, "--moves", "0-0 0-2 2-5 5-0"], 2);
+    assert!(message.contains("a pass is missing before move 4"), "{message}");
+    let third = json(&["analyse", "dominoes:players=3", "--hand", HAND, "--seat", "2", "--games", "50"]);
+    assert!(third["seat"] == 2 && third["to_move"] == 0 && third["win"].is_number(), "{third}");
+}
+
+#[test]
+fn a_game_of_four_that_two_passes_end_names_block_all() {
+    let call = |moves| {
+        [
+            "analyse",
+            "dominoes:players=4",
+            "--hand",
+            "6-6,6-5,6-4,6-3,5-5,4-4,3-3",
+            "--games",
+            "50",
+            "--moves",
+            moves,
+        ]
+    };
+    assert!(text(&call("6-6 pass pass")).contains("block=all"));
+    assert!(refusal(&call("6-6 pass pass 6-1"), 2).contains("block=all"));
+}
+
+#[test]
+fn hands_that_other_programs_print_have_the_known_odds() {
+    for hand in ["<6:5> <4:1> <2:2>", "[(5.0, 6.0), (1.0, 4.0), (2.0, 2.0)]"] {
+        let found = json(&["odds", "dominoes:hand=3", "--agent", "greedy", "--exact", "--hand", hand]);
+        assert_eq!([&found["counts"][0], &found["deals"]], [1053, 2300]);
+    }
 }

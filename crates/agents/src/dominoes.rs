@@ -68,7 +68,7 @@ impl Roster for Dominoes {
         for (own, _) in moves.iter_mut().zip(movers).filter(|&(_, mover)| mover == seat) {
             let chosen: Move = own.parse()?;
             dealt |= chosen.tile().into_iter().collect();
-            if let Some(tile) = (chosen == Move::DRAW).then(|| unnamed.next()).flatten() {
+            if let Some(tile) = (chosen == Move::Draw).then(|| unnamed.next()).flatten() {
                 *own = format!("draw:{tile}");
             }
         }
@@ -81,20 +81,31 @@ impl Roster for Dominoes {
         self.read_start(typed.ok_or_else(|| Error::usage(needs))?)
     }
 
-    fn read_hand(&self, hand: &str, moves: &str) -> Result<(Seat, Known<Self>)> {
+    fn playout_agent(&self) -> &'static str {
+        let has_strategy =
+            self.players() == 2 && self.hand_size() <= 7 && !self.draws() && !self.for_points();
+        if has_strategy { "equilibrium" } else { "net:sims=0" }
+    }
+
+    fn read_hand(&self, hand: &str, moves: &str, seat: Option<Seat>) -> Result<(Seat, Known<Self>)> {
         const MAX_DEALS: u64 = 10_000_000;
-        let (_, seat) = Account::movers(self, moves);
-        let Account { start, view, history } = Account::new(self, seat, hand.parse()?, moves)?;
-        if !view.line().is_over(self) {
-            return Ok((seat, Known::Turn([start, view], history, view.moves(self))));
+        let Account { start, view, history } = match seat {
+            Some(seat) => Account::new(self, seat, hand.parse()?, moves)?,
+            None => Account::of_any_seat(self, hand.parse()?, moves)?,
+        };
+        let (seat, line) = (view.seat(), view.line());
+        if !line.is_over(self) {
+            let own_turn = Known::Turn { start, view, history, legal: view.moves(self) };
+            return Ok((seat, if line.turn() == seat { own_turn } else { Known::Waiting(line.turn()) }));
         }
         // The winner of a blocked game can depend on tiles that this seat has not seen.
         let deals = Deals::new(self, &view);
         let verdict = |index| self.outcome(&deals.nth(index)).map(|outcome| outcome.verdict(seat));
-        let is_known = view.line().gone_out(self).is_some()
+        let is_known = line.gone_out(self).is_some()
             || self.draws() && self.players() == 2
             || deals.count() <= MAX_DEALS && (1..deals.count()).all(|index| verdict(index) == verdict(0));
-        Ok((seat, Known::Over(verdict(0).filter(|_| is_known))))
+        let note = self.early_block_note().filter(|_| line.is_blocked(self));
+        Ok((seat, Known::Over { verdict: verdict(0).filter(|_| is_known), note }))
     }
 
     fn built_in_net(&self) -> Result<Net> {

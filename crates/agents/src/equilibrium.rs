@@ -1,7 +1,7 @@
 //! The agent `equilibrium`, and its built-in strategies.
 
 use std::path::{Path, PathBuf};
-use std::sync::Arc;
+use std::sync::{Arc, OnceLock};
 
 use parlour_core::dominoes::{Dominoes, Lead};
 use parlour_core::{Error, Player, Result, Spec};
@@ -32,18 +32,19 @@ pub(crate) fn player(
     }
     game.require_block_for_wins("`equilibrium`", crate::names::FOR_ANY_DOMINOES)?;
     let (files, strategy) = match spec.text("path") {
-        Some(path) => {
-            read_strategy(game, Path::new(path), context).map(|(file, strategy)| (vec![file], strategy))?
-        }
-        None => (Vec::new(), Strategy::from_bytes(built_in(game)?, game)?),
+        Some(path) => read_strategy(game, Path::new(path), context)
+            .map(|(file, strategy)| (vec![file], strategy.into()))?,
+        None => (Vec::new(), built_in(game)?),
     };
-    let strategy = Arc::new(strategy);
     Ok(Player::new(name, move || Equilibrium::new(strategy.clone(), lead)).with_files(files))
 }
 
 /// The strategies that experiments/equilibrium.toml makes. A table plays only its own lead rule, and a net either.
-fn built_in(game: &Dominoes) -> Result<&'static [u8]> {
-    Ok(match (game.hand_size(), game.lead()) {
+fn built_in(game: &Dominoes) -> Result<Arc<Strategy>> {
+    // One analysis asks for a strategy many times, and unpacking it takes longer than the games.
+    static UNPACKED: [[OnceLock<Result<Arc<Strategy>>>; 2]; 8] =
+        [const { [const { OnceLock::new() }; 2] }; 8];
+    let file: &[u8] = match (game.hand_size(), game.lead()) {
         (1, Lead::Draw) => include_bytes!("../strategies/1.bin"),
         (2, Lead::Draw) => include_bytes!("../strategies/2.bin"),
         (3, Lead::Draw) => include_bytes!("../strategies/3.bin"),
@@ -55,5 +56,7 @@ fn built_in(game: &Dominoes) -> Result<&'static [u8]> {
                 "the built-in `equilibrium` is for hands of up to 7 tiles, not {size}"
             )));
         }
-    })
+    };
+    let unpacked = &UNPACKED[game.hand_size()][usize::from(game.lead() == Lead::Double)];
+    unpacked.get_or_init(|| Strategy::from_bytes(file, game).map(Arc::new)).clone()
 }

@@ -3,7 +3,7 @@
 use std::path::Path;
 use std::sync::Arc;
 
-use parlour_core::{Agent, Encode, Error, Game, Player, Result, Seat, Spec, Turn, Verdict};
+use parlour_core::{Agent, Encode, Error, Game, Player, Result, Seat, Spec, Verdict};
 use parlour_jobs::Context;
 use parlour_net::{Net, QuantisedNet};
 use serde_json::{Map, Value};
@@ -25,22 +25,28 @@ pub struct Situations<G: Game> {
 
 type Classifier<G> = fn(&<G as Game>::State, <G as Game>::Move) -> Option<(usize, usize)>;
 
-/// What one seat knows of a game in progress.
+/// What one seat knows of a game.
 pub enum Known<G: Game> {
-    /// It is the seat's turn: its views at the start and now, the moves between, and its legal moves.
-    Turn([G::View; 2], Vec<G::Move>, Vec<G::Move>),
-    /// The game is over, with this verdict if the seat can tell it.
-    Over(Option<Verdict>),
-}
-
-impl<G: Game> Known<G> {
-    /// The turn of `seat`, or else the verdict.
-    pub fn turn<'a>(&'a self, game: &'a G, seat: Seat) -> Result<Turn<'a, G>, Option<Verdict>> {
-        match self {
-            Self::Turn([start, view], history, legal) => Ok(Turn { game, seat, view, start, history, legal }),
-            Self::Over(verdict) => Err(*verdict),
-        }
-    }
+    /// It is the seat's turn.
+    Turn {
+        /// Its view before the first move.
+        start: G::View,
+        /// Its view now.
+        view: G::View,
+        /// The moves between.
+        history: Vec<G::Move>,
+        /// Its legal moves.
+        legal: Vec<G::Move>,
+    },
+    /// It is the turn of this other seat.
+    Waiting(Seat),
+    /// The game is over.
+    Over {
+        /// The seat's verdict, if it can tell that.
+        verdict: Option<Verdict>,
+        /// What to tell someone who may not expect the end.
+        note: Option<String>,
+    },
 }
 
 /// A game's own agents and built-in net. Every item has a default, so `impl Roster for MyGame {}` is enough to get the
@@ -110,8 +116,13 @@ pub trait Roster: Encode {
         }
     }
 
-    /// The seat that is to move after the written `moves`, and what it knows if it was dealt `hand`.
-    fn read_hand(&self, _hand: &str, _moves: &str) -> Result<(Seat, Known<Self>)> {
+    /// The strongest agent that tells the chances of its moves, and so is quick enough to play many games on.
+    fn playout_agent(&self) -> &'static str {
+        "net:sims=0"
+    }
+
+    /// The seat that was dealt `hand`, which the moves show unless it is given, and what it knows after them.
+    fn read_hand(&self, _hand: &str, _moves: &str, _seat: Option<Seat>) -> Result<(Seat, Known<Self>)> {
         Err(Error::usage(format!("--hand is for dominoes; {self} takes --position")))
     }
 

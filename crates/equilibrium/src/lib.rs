@@ -1,15 +1,13 @@
 //! Block dominoes for two with the hands hidden: exact best responses, and the strategies that they cannot beat.
 //!
 //! Small games are solved by counterfactual regret minimisation, and a net learns the large ones. A score counts a
-//! win as 1 and a draw as ½. docs/equilibrium.md gives the methods and the file format.
-
-// For parlour's own crates, and free to change.
-#![doc(hidden)]
+//! win as 1 and a draw as ½. docs/equilibrium.md gives the methods.
 
 mod agent;
-mod file;
 mod net;
 mod node;
+mod older;
+mod packing;
 mod public_tree;
 mod range;
 pub mod response;

@@ -6,14 +6,14 @@ use parlour_core::{Error, Result};
 use serde::de::DeserializeOwned;
 use serde::{Deserialize, Serialize};
 
-use crate::Strategy;
-use crate::file::Format;
 use crate::net::Learner;
+use crate::packing::{pack, unpack};
 use crate::strategy::Form;
 use crate::tabular::{self, Cfr};
+use crate::{Strategy, older};
 
-const FORMAT: Format =
-    Format { mark: "parlour-solver", max_unpacked: Solver::MAX_BYTES, compression: Compression::fast() };
+/// More bytes than any solver's state unpacks to.
+const MAX_STATE: u64 = 1 << 31;
 
 /// Improves a strategy for one game of two. Its state after so many iterations does not depend on the threads.
 #[derive(Serialize, Deserialize)]
@@ -25,12 +25,10 @@ pub struct Solver {
 #[derive(Serialize, Deserialize)]
 enum Method {
     Table(Cfr),
-    Net(Learner),
+    Net(Box<Learner>),
 }
 
 impl Solver {
-    /// More bytes than any solver's file has, packed or not.
-    pub const MAX_BYTES: u64 = 1 << 31;
     /// The largest hand that is solved as a table.
     pub const MAX_TABLE_HAND: usize = tabular::MAX_HAND;
 
@@ -48,7 +46,7 @@ impl Solver {
             Some(Form::Net(net)) => Some(&**net),
             None => None,
         };
-        Ok(Self { iterations: 0, method: Method::Net(Learner::new(seed, start)) })
+        Ok(Self { iterations: 0, method: Method::Net(Learner::new(seed, start).into()) })
     }
 
     /// The iterations made so far.
@@ -89,13 +87,25 @@ impl Solver {
         Strategy { game: game.to_string(), form }
     }
 
-    /// Its file, which also holds the caller's `notes`, so that the two cannot get out of step.
-    pub fn to_bytes(&self, notes: &impl Serialize) -> Vec<u8> {
-        FORMAT.write(&(self, notes))
+    /// Its state for a checkpoint, together with the caller's `notes`, so that the two cannot get out of step.
+    pub fn state(&self, notes: &impl Serialize) -> Vec<u8> {
+        pack(&(self, notes), Compression::fast())
     }
 
-    /// Reads its file.
-    pub fn from_bytes<N: DeserializeOwned>(bytes: &[u8]) -> Result<(Self, N)> {
-        FORMAT.read(bytes)
+    /// Reads a [`state`](Self::state).
+    pub fn from_state<N: DeserializeOwned>(state: &[u8]) -> Result<(Self, N)> {
+        unpack(state, MAX_STATE)
+    }
+
+    /// Reads a checkpoint of version 1. That does not name its run, so it must fit `game`, and this solver as it
+    /// would start.
+    pub fn read_older<N: DeserializeOwned>(&self, file: &[u8], game: &Dominoes) -> Result<(Self, N)> {
+        let (stored, notes) = Self::from_state(older::solver_state(file)?)?;
+        let fits = match (&stored.method, &self.method) {
+            (Method::Table(cfr), Method::Table(_)) => cfr.fits(game),
+            (Method::Net(stored), Method::Net(fresh)) => stored.began_as(fresh),
+            _ => false,
+        };
+        if fits { Ok((stored, notes)) } else { Err(Error::failure("it is of another run")) }
     }
 }

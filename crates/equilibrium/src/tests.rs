@@ -19,7 +19,10 @@ fn after(mut solver: Solver, game: &Dominoes, iterations: u64) -> Solver {
 }
 
 fn agent(solver: &Solver, game: &Dominoes) -> Equilibrium {
-    Equilibrium::new(Arc::new(Strategy::from_bytes(&solver.strategy(game).to_bytes(), game).unwrap()), None)
+    Equilibrium::new(
+        Arc::new(Strategy::from_bytes(&solver.strategy(game).to_bytes().unwrap(), game).unwrap()),
+        None,
+    )
 }
 
 fn responses(game: &Dominoes, agent: &mut Equilibrium) -> Responses {
@@ -73,10 +76,10 @@ fn a_solver_does_not_depend_on_threads_or_on_being_resumed() {
     let game = game("hand=2");
     let on = |threads, solver, iterations| {
         let pool = rayon::ThreadPoolBuilder::new().num_threads(threads).build().unwrap();
-        pool.install(|| after(solver, &game, iterations)).to_bytes(&7_u8)
+        pool.install(|| after(solver, &game, iterations)).state(&7_u8)
     };
     for fresh in [Solver::table, || Solver::net(3, None).unwrap()] {
-        let (resumed, notes): (_, u8) = Solver::from_bytes(&on(1, fresh(), 1)).unwrap();
+        let (resumed, notes): (_, u8) = Solver::from_state(&on(1, fresh(), 1)).unwrap();
         assert!(notes == 7 && on(3, resumed, 1) == on(2, fresh(), 2));
     }
 }
@@ -89,7 +92,7 @@ fn a_net_plays_legal_moves_with_hands_of_any_size() {
         for _ in 0..50 {
             let mut playing = Playing::new(&game, game.start(rng));
             while playing.outcome().is_none() {
-                playing.play_turn(agent, rng).unwrap();
+                playing.play(playing.legal()[playing.ask_place(agent, rng).unwrap()]);
             }
         }
     }
@@ -98,13 +101,28 @@ fn a_net_plays_legal_moves_with_hands_of_any_size() {
 #[test]
 fn a_damaged_or_foreign_file_is_refused_by_its_cause() {
     let two = game("hand=2");
-    let bytes = after(Solver::table(), &two, 4).strategy(&two).to_bytes();
+    let bytes = after(Solver::table(), &two, 4).strategy(&two).to_bytes().unwrap();
     let refusal = |bytes: &[u8], game| Strategy::from_bytes(bytes, game).err().unwrap().to_string();
     let changed = |place: usize| [&bytes[..place], &[bytes[place] ^ 3], &bytes[place + 1..]].concat();
     let three = game("hand=3");
     assert!(refusal(&bytes, &three).contains("is for `dominoes:hand=2`"));
-    assert!(refusal(&changed(0), &two).contains("not a parlour-strategy file"));
-    assert!(refusal(&changed(16), &two).contains("format 2"));
+    assert!(refusal(&changed(0), &two).contains("no strategy of parlour"));
+    assert!(refusal(&changed(17), &two).contains("version 1"));
     assert!(refusal(&changed(bytes.len() / 2), &two).contains("damaged"));
     assert!(refusal(&bytes[..bytes.len() - 3], &two).contains("damaged"));
+}
+
+#[test]
+fn a_checkpoint_of_version_1_serves_only_its_own_game() {
+    let older = |game| {
+        let state = after(Solver::table(), game, 1).state(&());
+        [b"parlour-solver\x01", &state[..]].concat()
+    };
+    let games = ["hand=2", "hand=2,lead=double", "hand=3,lead=double"].map(game);
+    for made_for in &games {
+        let file = older(made_for);
+        for asked in games.iter().chain([&game("hand=1")]) {
+            assert_eq!(Solver::table().read_older::<()>(&file, asked).is_ok(), asked == made_for, "{asked}");
+        }
+    }
 }

@@ -28,7 +28,7 @@ impl Work for Solving<'_> {
         |unit, _| {
             let family =
                 self.families.get(unit.start as usize).ok_or_else(|| Error::failure("no such family"))?;
-            Ok(solve_family(self.game, self.seat, TileSet(*family), self.context)?.to_bytes())
+            solve_family(self.game, self.seat, TileSet(*family), self.context)?.to_bytes()
         }
     }
 

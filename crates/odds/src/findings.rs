@@ -2,7 +2,9 @@
 
 use std::collections::BTreeMap;
 
-use parlour_core::dominoes::{Tile, View};
+use parlour_core::MAX_SEATS;
+use parlour_core::dominoes::{Dominoes, Tile, View};
+use parlour_report::Qualifications;
 use serde_json::{Map, Value, json};
 
 use crate::study::{Rule, Study};
@@ -13,9 +15,12 @@ use crate::{By, Odds, Question};
 pub struct Findings {
     /// The seat's chances over all its deals.
     pub overall: Odds,
-    /// The same when the other seats' moves so far are taken as evidence, if there are moves and the agents can
-    /// have made them.
-    pub inferred: Option<Odds>,
+    /// What holds of all its figures.
+    pub qualifications: Qualifications,
+    /// The odds if the other seats play exactly as the named agents, unless those never make the moves so far.
+    pub(crate) inferred: Option<Inference>,
+    /// The odds if nothing is known of the other players but their moves, once one has moved.
+    pub(crate) hedged: Option<Inference>,
     /// With rows by lead, the findings after each, the best for the seat first.
     pub(crate) leads: Vec<Findings>,
     pub(crate) question: Question,
@@ -26,8 +31,28 @@ pub struct Findings {
     pub(crate) faults: u64,
     pub(crate) rows: Vec<Rows>,
     pub(crate) unseen: Vec<Unseen>,
-    pub(crate) inferred_unseen: Vec<Unseen>,
     pub(crate) study: Option<Study>,
+}
+
+/// The odds when the moves so far are taken as evidence.
+#[derive(Debug)]
+pub struct Inference {
+    /// The seat's chances.
+    pub odds: Odds,
+    /// What holds of them.
+    pub qualifications: Qualifications,
+    /// Whether they allow for players who are not known.
+    pub is_hedged: bool,
+    pub(crate) unseen: Vec<Unseen>,
+}
+
+impl Inference {
+    /// Its keys in the JSON of `parlour odds`, without the unseen tiles.
+    pub fn json(&self) -> Map<String, Value> {
+        let mut object = self.odds.json();
+        self.qualifications.insert_into(&mut object);
+        object
+    }
 }
 
 /// The odds for each value of one count.
@@ -59,31 +84,38 @@ impl Findings {
         ];
         let mut object: Map<_, _> = asked.into_iter().map(|(key, value)| (key.to_owned(), value)).collect();
         object.extend(self.overall.json());
+        self.qualifications.insert_into(&mut object);
+        if !self.question.moves.trim().is_empty() {
+            self.insert_inferences(&mut object);
+        }
         let mut add =
             |key: &str, value: Option<Value>| object.extend(value.map(|value| (key.to_owned(), value)));
         add("sees_all", Some(self.sees_all.into()));
         add("faults", self.overall.sample.map(|_| self.faults.into()));
         add("rows", by.and(self.rows.first()).map(Rows::json));
         add("unseen", self.question.hand.as_ref().map(|_| self.unseen.iter().map(Unseen::json).collect()));
-        add("inferred", (!self.question.moves.trim().is_empty()).then(|| self.inferred_json()));
         add("rows", (*by == Some(By::Lead)).then(|| self.leads.iter().map(Self::lead_json).collect()));
         add("study", self.study.as_ref().map(|study| self.study_json(study)));
         object.into()
     }
 
-    fn inferred_json(&self) -> Value {
-        let Some(mut object) = self.inferred.as_ref().map(Odds::json) else { return Value::Null };
-        if self.question.hand.is_some() {
-            object.insert("unseen".into(), self.inferred_unseen.iter().map(Unseen::json).collect());
-        }
-        object.into()
+    fn insert_inferences(&self, object: &mut Map<String, Value>) {
+        let json = |inference: &Inference| {
+            let mut object = inference.json();
+            if self.question.hand.is_some() {
+                object.insert("unseen".into(), inference.unseen.iter().map(Unseen::json).collect());
+            }
+            object
+        };
+        object.insert("inferred".into(), self.inferred.as_ref().map(json).into());
+        object.extend(self.hedged.as_ref().map(|hedged| ("hedged".into(), json(hedged).into())));
     }
 
     fn lead_json(&self) -> Value {
         let mut row = Map::from_iter([("key".to_owned(), json!(self.question.moves))]);
         row.extend(self.overall.json());
         if self.question.seat != 0 {
-            row.insert("inferred".into(), self.inferred_json());
+            self.insert_inferences(&mut row);
         }
         row.into()
     }
@@ -121,7 +153,8 @@ impl Rows {
 
 impl Unseen {
     /// The tiles that `view` does not show, highest first, given the `chances` that each seat holds each.
-    pub fn all(view: &View, chances: &[[f64; 28]]) -> Vec<Self> {
+    pub fn all(game: &Dominoes, view: &View, chances: [[f64; 28]; MAX_SEATS]) -> Vec<Self> {
+        let chances = &chances[..game.players()];
         let unseen =
             |tile: Tile| Self { tile, seats: chances.iter().map(|seat| seat[tile.index()]).collect() };
         let mut tiles: Vec<_> = view.unseen().iter().map(unseen).collect();

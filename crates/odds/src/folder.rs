@@ -1,26 +1,25 @@
 //! The folder of `--out`: one question, its shards, its tables and its report.
 
 use std::collections::BTreeMap;
-use std::io::Write;
 use std::path::{Path, PathBuf};
 use std::time::Duration;
 
 use parlour_core::dominoes::TileSet;
 use parlour_core::{Error, Result};
-use parlour_jobs::{Context, Layout, Manifest, RunFolder};
+use parlour_jobs::Context;
+use parlour_jobs::stored::{Layout, Manifest, RunFolder, Sources};
 use parlour_report::Report;
 use parlour_storage::files::{self, FolderLock, PendingFile};
 use serde_json::json;
 
 use crate::tally::Sums;
-use crate::{By, Findings, Question};
+use crate::{By, Findings, Question, older};
 
 const JOB: &str = "study of odds";
 const SHARDS: &str = "shards";
 const RANKED_HANDS: usize = 100;
-/// Only a folder of version 1 has the state file. It holds the settings that the manifest now does.
 const LAYOUT: Layout =
-    Layout { state: "question.json", writes: |name| name != SHARDS, refusal: Error::usage };
+    Layout { writes: |name| name != SHARDS, refusal: Error::usage, older: Some(older::QUESTION) };
 
 pub(crate) struct OddsFolder {
     folder: RunFolder,
@@ -28,16 +27,12 @@ pub(crate) struct OddsFolder {
 }
 
 impl OddsFolder {
-    /// Takes a folder that is new, or empty, or was used for the same question with the same `files`.
-    pub fn open(path: &Path, question: &Question, files: [&[PathBuf]; 2], context: &Context) -> Result<Self> {
+    /// Takes a folder that is new, or empty, or was used for the same question with the same `sources`.
+    pub fn open(path: &Path, question: &Question, sources: &Sources, context: &Context) -> Result<Self> {
         // Exact results may be grouped in any way afterwards.
-        let exact = || Question { seed: 0, by: None, study: false, ..question.clone() };
-        let asked = json!(if question.games.is_some() { question.clone() } else { exact() });
-        let folder =
-            RunFolder::open(path, &LAYOUT, &Manifest::new(JOB, asked).reading(files, context)?, |state| {
-                let kept = serde_json::from_str(&files::read_text(state, 1 << 20)?);
-                Ok(Manifest::new(JOB, kept.map_err(|cause| Error::file("read", state, cause))?))
-            })?;
+        let free: &[_] = if question.games.is_some() { &[] } else { &["seed", "by", "study"] };
+        let manifest = Manifest::of(JOB, question, free).reading(sources, context)?;
+        let folder = RunFolder::open(path, &LAYOUT, manifest, context)?;
         // The lock clears away a shard that a killed process left half written.
         let shards = Some(path.join(SHARDS)).filter(|shards| shards.exists());
         Ok(Self { folder, _shards: shards.map(|shards| FolderLock::acquire(&shards)).transpose()? })
@@ -70,11 +65,8 @@ impl OddsFolder {
         for by in By::ALL {
             let mut rows = BTreeMap::<u32, Sums>::new();
             hands.iter().for_each(|(hand, sums)| rows.entry(by.of(*hand)).or_default().merge(sums));
-            write_csv(
-                &path(&format!("by-{by}")),
-                &by.to_string(),
-                rows.iter().map(|(key, sums)| (key.to_string(), sums)),
-            )?;
+            let rows = rows.iter().map(|(key, sums)| ([key.to_string()], sums));
+            write_csv(&path(&format!("by-{by}")), [&by.to_string()], rows)?;
         }
         let mut ranked: Vec<_> = hands.iter().collect();
         write_hands(&path("by-hand"), ranked.iter().copied())?;
@@ -89,24 +81,27 @@ impl OddsFolder {
 
 fn write_hands<'a>(path: &Path, hands: impl Iterator<Item = &'a (TileSet, Sums)>) -> Result<()> {
     let row = |(hand, sums): &'a (TileSet, Sums)| {
-        let [pips, doubles, suits] = By::ALL.map(|by| by.of(*hand));
-        (format!("\"{hand}\",{pips},{doubles},{suits}"), sums)
+        let [pips, doubles, suits] = By::ALL.map(|by| by.of(*hand).to_string());
+        ([hand.to_string(), pips, doubles, suits], sums)
     };
-    write_csv(path, "hand,pips,doubles,suits", hands.map(row))
+    write_csv(path, ["hand", "pips", "doubles", "suits"], hands.map(row))
 }
 
-fn write_csv<'a>(
+/// A row at a time, since a table of every hand has over a million.
+fn write_csv<'a, const KEYS: usize>(
     path: &Path,
-    heading: &str,
-    mut rows: impl Iterator<Item = (String, &'a Sums)>,
+    headings: [&str; KEYS],
+    rows: impl Iterator<Item = ([String; KEYS], &'a Sums)>,
 ) -> Result<()> {
     let mut file = PendingFile::create(path)?;
-    let written = writeln!(file, "{heading},deals,wins,draws,losses").and_then(|()| {
-        rows.try_for_each(|(key, sums)| {
-            let [wins, draws, losses, _] = sums.totals();
-            writeln!(file, "{key},{},{wins},{draws},{losses}", sums.deals)
-        })
-    });
-    written.map_err(|cause| Error::file("write", path, cause))?;
+    let write = |mut writer: csv::Writer<_>| -> csv::Result<()> {
+        writer.write_record(headings.into_iter().chain(["deals", "wins", "draws", "losses"]))?;
+        for (keys, sums) in rows {
+            let [wins, draws, losses, _] = sums.totals().map(|total| total.to_string());
+            writer.write_record(keys.into_iter().chain([sums.deals.to_string(), wins, draws, losses]))?;
+        }
+        Ok(writer.flush()?)
+    };
+    write(csv::Writer::from_writer(&mut file)).map_err(|cause| Error::file("write", path, cause))?;
     file.commit()
 }

@@ -2,6 +2,7 @@
 
 use std::ops::RangeInclusive;
 
+use ndarray::Array2;
 use parlour_report::HeatMap;
 
 use crate::By;
@@ -16,7 +17,7 @@ const LEAST_GAMES: f64 = 100.0;
 pub(crate) struct Grid {
     bands: Vec<RangeInclusive<u32>>,
     doubles: Vec<u32>,
-    wins: Vec<Vec<Option<f64>>>,
+    wins: Array2<Option<f64>>,
 }
 
 impl Grid {
@@ -35,7 +36,9 @@ impl Grid {
             let odds = results.such_that(inside)?;
             odds.sample.is_none_or(|games| games >= LEAST_GAMES).then(|| odds.win())
         };
-        let wins = bands.iter().map(|band| doubles.iter().map(|&count| win(band, count)).collect()).collect();
+        let wins = Array2::from_shape_fn((bands.len(), doubles.len()), |(row, column)| {
+            win(&bands[row], doubles[column])
+        });
         Self { bands, doubles, wins }
     }
 
@@ -47,6 +50,6 @@ impl Grid {
         let column_name = |&count: &u32| format!("{count} double{}", if count == 1 { "" } else { "s" });
         let rows: Vec<_> = self.bands.iter().map(band_name).collect();
         let columns: Vec<_> = self.doubles.iter().map(column_name).collect();
-        HeatMap::new(title, &rows, &columns, |row, column| self.wins[row][column])
+        HeatMap::new(title, &rows, &columns, |row, column| self.wins[[row, column]])
     }
 }

@@ -5,8 +5,8 @@
 //! use parlour_jobs::Context;
 //! use parlour_odds::{Query, Question};
 //!
-//! let mut question = Question::new("open");
-//! (question.hand, question.games) = (Some("6-6,6-5,6-4,5-5,3-2,1-0,0-0".into()), Some(100));
+//! let hand = Some("6-6,6-5,6-4,5-5,3-2,1-0,0-0".into());
+//! let question = Question { hand, games: Some(100), ..Question::new("open") };
 //! let context = Context::default();
 //! let findings = Query::of_hands(&Dominoes::default(), &question, &context)?.answer(None, &context)?;
 //! assert_eq!(findings.overall.deals, 100);
@@ -19,8 +19,10 @@ mod evidence;
 mod findings;
 mod folder;
 mod grid;
+mod hedging;
 mod listing;
 mod odds;
+mod older;
 mod query;
 mod question;
 mod sampling;
@@ -29,12 +31,9 @@ mod study;
 mod tally;
 mod traits;
 
-pub use findings::Findings;
+pub use all_deals::serve as serve_open_hands;
+pub use findings::{Findings, Inference};
 pub use odds::Odds;
 pub use query::Query;
 pub use question::Question;
 pub use traits::By;
-
-// For parlour's own crates, and free to change.
-#[doc(hidden)]
-pub use all_deals::serve as serve_open_hands;

@@ -73,8 +73,8 @@ impl Listing {
                 let chances = walk.chances(state, &account.history)?;
                 tally.at(account.start.hand().0).add(chances);
                 // These agents tell their chances, so they draw no random number.
-                let agents = (&mut walk.agents, &mut stream(0, unit, 0));
-                walk.seating.weigh((&state, &account.history), chances, agents, tally)?;
+                let rng = &mut stream(0, unit, 0);
+                walk.seating.weigh(&state, &account.history, chances, &mut walk.agents, rng, tally)?;
             }
             Self::Hands(hands) => {
                 // Under law 7 there are hands that a seat cannot hold.

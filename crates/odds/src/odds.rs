@@ -36,16 +36,16 @@ impl Odds {
         self.sample.map_or(chance.into(), |games| Estimate::share(chance, games))
     }
 
-    /// These odds as the `evidence` changes them, unless no deal fits it.
-    pub(crate) fn given(&self, evidence: &Evidence) -> Option<Self> {
+    /// The odds over the weighted deals of `evidence`, if it has any.
+    pub(crate) fn given(evidence: &Evidence, kind: Kind) -> Option<Self> {
         let [win, draw, loss, blocked] = evidence.chances();
-        let sample = self.sample.map(|_| evidence.effective_size());
+        let sample = kind.sampled.then(|| evidence.effective_size());
         (evidence.deals > 0).then(|| Self {
             deals: evidence.deals,
             chances: [win, draw, loss],
             counts: evidence.counts(),
-            blocked: self.blocked.map(|_| blocked),
-            points: self.points.map(|_| mean(evidence.points(), sample)),
+            blocked: kind.tells_blocks.then_some(blocked),
+            points: kind.for_points.then(|| mean(evidence.points(), sample)),
             sample,
             weight: evidence.weight(),
         })
@@ -57,7 +57,6 @@ impl Odds {
     }
 
     /// What the seat plays for: its points, or else its score.
-    #[doc(hidden)]
     pub fn merit(&self) -> f64 {
         self.points.map_or(self.score(), |points| points.value)
     }
@@ -67,7 +66,6 @@ impl Odds {
     }
 
     /// Its keys in the JSON of `parlour odds`.
-    #[doc(hidden)]
     pub fn json(&self) -> Map<String, Value> {
         let mut object = Map::new();
         object.insert("exact".into(), json!(self.sample.is_none()));
@@ -100,14 +98,20 @@ pub(crate) struct Group {
     pub weight: f64,
 }
 
+/// What a method tells.
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Kind {
+    pub sampled: bool,
+    /// Whether it tells which games are blocked.
+    pub tells_blocks: bool,
+    pub for_points: bool,
+}
+
 /// All the results of a question.
 #[derive(Debug)]
 pub(crate) struct Results {
     pub groups: Vec<Group>,
-    pub sampled: bool,
-    /// Whether the method tells which games are blocked.
-    pub tells_blocks: bool,
-    pub for_points: bool,
+    pub kind: Kind,
 }
 
 impl Results {
@@ -129,8 +133,9 @@ impl Results {
             totals.map(|sum| sum / weight)
         };
         let [win, draw, loss, blocked] = shares.map(|share| share.min(1.0));
-        let sample = self.sampled.then(|| if even { plain.deals as f64 } else { weight * weight / squares });
-        let points = self.for_points.then(|| {
+        let sample =
+            self.kind.sampled.then(|| if even { plain.deals as f64 } else { weight * weight / squares });
+        let points = self.kind.for_points.then(|| {
             let points =
                 groups.iter().map(|group| group.weight * group.sums.points()[0]).sum::<f64>() / weight;
             // A deal's error counts in the mean by its weight, and so in the variance by the square of that.
@@ -146,7 +151,7 @@ impl Results {
             chances: [win, draw, loss],
             counts: (even && !plain.fractional)
                 .then(|| [0, 1, 2].map(|verdict| plain.totals()[verdict].round() as u64)),
-            blocked: self.tells_blocks.then_some(blocked),
+            blocked: self.kind.tells_blocks.then_some(blocked),
             points,
             sample,
             weight,

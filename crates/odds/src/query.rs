@@ -1,22 +1,25 @@
 //! A question that has been checked, and the work that answers it.
 
 use std::ops::{ControlFlow, Range};
-use std::path::{Path, PathBuf};
+use std::path::Path;
 use std::sync::OnceLock;
 use std::time::Duration;
 
 use parlour_agents::{Roster, player};
 use parlour_core::dominoes::{Account, Deals, Dominoes, TileSet};
-use parlour_core::{Error, MAX_SEATS, Player, Playing, Result, text};
+use parlour_core::{Error, Playing, Result, text};
+use parlour_jobs::stored::Sources;
 use parlour_jobs::{Context, Stop, Task, Work};
 use parlour_openhand::all_deals::{LARGEST_HAND, Shard};
+use parlour_report::{Qualification, Qualifications};
 use serde::{Deserialize, Serialize};
 
 use crate::dealing::Strata;
-use crate::findings::{Findings, Rows, Unseen};
+use crate::findings::{Findings, Inference, Rows, Unseen};
 use crate::folder::OddsFolder;
+use crate::hedging::Hedging;
 use crate::listing::{self, Listing, Method, Walk, out_of_reach};
-use crate::odds::{Group, Results};
+use crate::odds::{Group, Kind, Odds, Results};
 use crate::sampling::{AnySeating, Counter, Dealer, GAMES_A_TRIAL_HAND, Seating};
 use crate::study::Study;
 use crate::tally::{Sums, Tally};
@@ -25,12 +28,16 @@ use crate::{By, Question, all_deals};
 
 const MAX_GAMES: u64 = 10_000_000_000;
 const MIN_GAMES_OF_A_STUDY: u64 = 10_000;
+/// The most games against unknown players that an answer includes.
+const HEDGED_GAMES: u64 = 10_000;
 
 /// A [`Question`] that has been checked and is within reach. Making one takes a moment and writes nothing.
 pub struct Query {
     question: Question,
     setting: Setting,
-    files: [Vec<PathBuf>; 2],
+    sources: Sources,
+    /// Those of its players.
+    qualifications: Qualifications,
     dealer: OnceLock<Dealer>,
     listing: OnceLock<Listing>,
     /// With rows by lead, the question after each.
@@ -50,13 +57,17 @@ enum Phase {
     Trial,
 }
 
-struct Counting<'a>(&'a Query, Phase, &'a Context);
+struct Counting<'a> {
+    query: &'a Query,
+    phase: Phase,
+    context: &'a Context,
+}
 
 impl Work for Counting<'_> {
     type Output = Tally;
 
     fn worker(&self) -> impl FnMut(Range<u64>, &Stop<'_>) -> Result<Tally> {
-        let mut count = self.0.counter(self.1, self.2);
+        let mut count = self.query.counter(self.phase, self.context);
         move |mut units, stop| {
             let mut tally = Tally::default();
             units.try_for_each(|unit| stop.check().and_then(|()| count(unit, &mut tally))).map(|()| tally)
@@ -65,9 +76,10 @@ impl Work for Counting<'_> {
 
     /// An agent in the calling program cannot be made from its name on another machine.
     fn task(&self, context: &Context) -> Result<Option<Task>> {
-        let Query { question, files: [files, _], .. } = self.0;
+        let Query { question, sources, .. } = self.query;
         let can_travel = [&question.agent, &question.against].iter().all(|name| !context.is_host_agent(name));
-        let task = || parlour_jobs::task(("odds", &question.game), &(question, self.1), files, context);
+        let task =
+            || parlour_jobs::task(("odds", &question.game), &(question, self.phase), &sources.files, context);
         can_travel.then(task).transpose()
     }
 }
@@ -167,7 +179,8 @@ impl Query {
         let players = [agent, against];
         Ok(Self {
             question: Question { game: game.to_string(), ..question.clone() },
-            files: Player::all_files(&players),
+            sources: Sources::of(game, &players),
+            qualifications: Qualifications::of_players(game, &players),
             setting: setting(Seating { game: game.clone(), seat: *seat, players }),
             dealer: OnceLock::new(),
             listing: OnceLock::new(),
@@ -176,7 +189,6 @@ impl Query {
     }
 
     /// Does a task of the kind `odds`, whose question `query` checks.
-    #[doc(hidden)]
     pub fn serve(
         task: &Task,
         query: impl FnOnce(&Question) -> Result<Self>,
@@ -187,20 +199,56 @@ impl Query {
         if task.units.end > query.units(phase) {
             return Err(Error::failure("a task of odds does not fit its question"));
         }
-        parlour_jobs::serve(&Counting(&query, phase, context), task, context)
+        parlour_jobs::serve(&Counting { query: &query, phase, context }, task, context)
     }
 
-    /// The files and the local files of its players.
-    #[doc(hidden)]
-    pub fn files(&self) -> [Vec<PathBuf>; 2] {
-        self.files.clone()
+    /// Its players, and their files.
+    pub fn sources(&self) -> &Sources {
+        &self.sources
+    }
+
+    /// The one figure to give a player at a table. Once another seat has moved, it holds for players who are not
+    /// known. Until then there is no evidence, and it is the overall figure.
+    pub fn forecast(&self, context: &Context) -> Result<Inference> {
+        if let Some(hedged) = self.hedge(self.question.games.unwrap_or(HEDGED_GAMES), context)? {
+            return Ok(hedged);
+        }
+        let Findings { overall, qualifications, unseen, .. } = self.answer(None, context)?;
+        Ok(Inference { odds: overall, qualifications, is_hedged: false, unseen })
+    }
+
+    /// The odds against unknown players from so many games, if another seat has moved.
+    fn hedge(&self, games: u64, context: &Context) -> Result<Option<Inference>> {
+        let Setting::Hands(seating, Some(account)) = &self.setting else { return Ok(None) };
+        // The leader's own lead says nothing of the others.
+        if account.history.len() <= usize::from(seating.seat == 0) {
+            return Ok(None);
+        }
+        let hedging = Hedging::new(seating, account, self.question.seed, context)?;
+        let tally = hedging.gather(games, context)?;
+        let players = hedging.models.iter().chain(&seating.players[..1]);
+        let qualifications = Qualifications::of_players(&seating.game, players);
+        let kind = Kind { sampled: true, tells_blocks: true, for_points: seating.is_for_points() };
+        Ok(self.inference(&tally, kind, qualifications).map(|found| Inference { is_hedged: true, ..found }))
+    }
+
+    /// What the evidence in `tally` gives, if there is any.
+    fn inference(&self, tally: &Tally, kind: Kind, qualifications: Qualifications) -> Option<Inference> {
+        let Setting::Hands(seating, Some(account)) = &self.setting else { return None };
+        let evidence = tally.evidence.as_ref()?;
+        Some(Inference {
+            odds: Odds::given(evidence, kind)?,
+            qualifications: qualifications.with(Qualification::Forfeits(tally.faults)),
+            is_hedged: false,
+            unseen: Unseen::all(&seating.game, &account.view, evidence.holding_chances()),
+        })
     }
 
     /// Does the work. With a folder `out`, it also writes tables and a report there, and the solver of all
     /// deals keeps its shards there, so that the same call resumes from where it was stopped.
     pub fn answer(&self, out: Option<&Path>, context: &Context) -> Result<Findings> {
-        let files = self.files.each_ref().map(Vec::as_slice);
-        let folder = out.map(|out| OddsFolder::open(out, &self.question, files, context)).transpose()?;
+        let folder =
+            out.map(|out| OddsFolder::open(out, &self.question, &self.sources, context)).transpose()?;
         let (mut hands, mut solving_time, mut tally) = (Vec::new(), None, Tally::default());
         if let Some(game) = self.all_deals() {
             let shards = folder.as_ref().map(OddsFolder::shards);
@@ -259,7 +307,7 @@ impl Query {
             (Phase::Trial, _) => "Testing the rule of thumb",
         };
         let (mut tally, units) = (Tally::default(), self.units(phase));
-        parlour_jobs::map(&Counting(self, phase, context), 0..units, context, |done, more| {
+        parlour_jobs::map(&Counting { query: self, phase, context }, 0..units, context, |done, more| {
             tally.merge(more);
             context.progress(label, done.end, units);
             Ok(ControlFlow::Continue(()))
@@ -284,7 +332,7 @@ impl Query {
             (Setting::Hands(seating, _), None) => {
                 let dealer = self.dealer().filter(|_| phase == Phase::Main).unwrap_or(&Dealer::Trial);
                 let mut agents = seating.agents();
-                Box::new(move |index, tally| dealer.play(seating, &mut agents, (seed, index), tally))
+                Box::new(move |index, tally| dealer.play(seating, &mut agents, seed, index, tally))
             }
         }
     }
@@ -317,66 +365,71 @@ impl Query {
             let traits = Traits(key as u32);
             Group { traits, sums, weight: self.dealer().map_or(1.0, |dealer| dealer.weight(traits)) }
         };
-        let sampled = self.question.games.is_some();
-        let for_points = match &self.setting {
-            Setting::Games(seating) => seating.is_for_points(),
-            Setting::Hands(seating, _) => seating.is_for_points(),
-        };
-        let mut results = Results {
-            groups: tally.sums.iter().map(group).collect(),
-            sampled,
-            tells_blocks: false,
-            for_points,
-        };
-        let (mut rows, mut unseen, mut inferred_unseen, mut sees_all) =
-            (Vec::new(), Vec::new(), Vec::new(), false);
-        let has_boneyard = matches!(&self.setting, Setting::Hands(seating, _) if seating.game.draws());
-        if let Setting::Hands(seating @ Seating { game, seat, .. }, account) = &self.setting {
-            results.tells_blocks = sampled || Method::of(seating) != Method::Solve;
-            let table = |by| Rows { by, odds: results.by(by), shares: Strata::new(game, *seat, by).shares() };
-            rows.extend(self.counts().into_iter().map(table));
-            sees_all = seating.agents().iter().any(|agent| agent.sees_all());
-            if let Some(account) = account {
-                let tiles = |chances: [_; MAX_SEATS]| Unseen::all(&account.view, &chances[..game.players()]);
-                unseen = tiles(Deals::new(game, &account.view).holding_chances());
-                let evidence = tally.evidence.iter().filter(|evidence| evidence.deals > 0);
-                inferred_unseen.extend(evidence.flat_map(|evidence| tiles(evidence.holding_chances())));
-            }
-        }
+        let results = Results { groups: tally.sums.iter().map(group).collect(), kind: self.kind() };
         let overall = results.such_that(|_| true).ok_or_else(|| Error::failure("no game was played"))?;
-        let study = match (self.question.study, sampled) {
-            (false, _) => None,
-            (true, false) => Some(Study::new(
-                &results,
-                &overall,
-                hands.iter().map(|&(hand, sums)| (Traits::of(hand), sums)),
-            )),
-            (true, true) => {
-                let trial = self.gather(Phase::Trial, context)?.sums;
-                Some(Study::new(
-                    &results,
-                    &overall,
-                    trial.iter().map(|(&key, &sums)| (Traits(key as u32), sums)),
-                ))
-            }
-        };
-        let inferred = match &self.setting {
-            // Nothing is hidden, so the moves show nothing new.
-            Setting::Games(_) => Some(overall).filter(|_| !self.question.moves.trim().is_empty()),
-            Setting::Hands(..) => tally.evidence.as_ref().and_then(|evidence| overall.given(evidence)),
-        };
-        Ok(Findings {
+        let study = self.question.study.then(|| self.study(&results, &overall, hands, context));
+        let hedged_games = self.question.games.map_or(HEDGED_GAMES, |games| games.min(HEDGED_GAMES));
+        let mut findings = Findings {
             overall,
-            inferred,
-            inferred_unseen,
+            qualifications: self.qualifications.clone().with(Qualification::Forfeits(tally.faults)),
+            inferred: self.inference(tally, results.kind, self.qualifications.clone()),
+            hedged: self.hedge(hedged_games, context)?,
             leads: Vec::new(),
             question: self.question.clone(),
-            sees_all,
-            has_boneyard,
+            sees_all: false,
+            has_boneyard: false,
             faults: tally.faults,
-            rows,
-            unseen,
-            study,
-        })
+            rows: Vec::new(),
+            unseen: Vec::new(),
+            study: study.transpose()?,
+        };
+        let Setting::Hands(seating @ Seating { game, seat, .. }, account) = &self.setting else {
+            // Nothing is hidden, so the moves show nothing new.
+            let qualifications = findings.qualifications.clone();
+            findings.inferred =
+                Some(Inference { odds: overall, qualifications, is_hedged: false, unseen: Vec::new() });
+            return Ok(findings);
+        };
+        let table = |by| Rows { by, odds: results.by(by), shares: Strata::new(game, *seat, by).shares() };
+        findings.rows = self.counts().into_iter().map(table).collect();
+        findings.sees_all = seating.agents().iter().any(|agent| agent.sees_all());
+        findings.has_boneyard = game.draws();
+        if let Some(Account { view, .. }) = account.as_deref() {
+            findings.unseen = Unseen::all(game, view, Deals::new(game, view).holding_chances());
+        }
+        Ok(findings)
+    }
+
+    fn kind(&self) -> Kind {
+        let sampled = self.question.games.is_some();
+        match &self.setting {
+            Setting::Games(seating) => {
+                Kind { sampled, tells_blocks: false, for_points: seating.is_for_points() }
+            }
+            Setting::Hands(seating, _) => Kind {
+                sampled,
+                tells_blocks: sampled || Method::of(seating) != Method::Solve,
+                for_points: seating.is_for_points(),
+            },
+        }
+    }
+
+    /// Its rules of thumb are tested on all `hands` if the odds are exact, and otherwise on a trial of their own.
+    fn study(
+        &self,
+        results: &Results,
+        overall: &Odds,
+        hands: &[(TileSet, Sums)],
+        context: &Context,
+    ) -> Result<Study> {
+        if !results.kind.sampled {
+            return Ok(Study::new(
+                results,
+                overall,
+                hands.iter().map(|&(hand, sums)| (Traits::of(hand), sums)),
+            ));
+        }
+        let trial = self.gather(Phase::Trial, context)?.sums;
+        Ok(Study::new(results, overall, trial.iter().map(|(&key, &sums)| (Traits(key as u32), sums))))
     }
 }

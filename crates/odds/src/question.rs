@@ -7,10 +7,9 @@ use crate::By;
 
 /// A question about one seat's chances, in the words of the command line.
 #[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
-#[non_exhaustive]
 pub struct Question {
     /// The game, with its options. A query fills it in.
-    pub(crate) game: String,
+    pub game: String,
     /// The agent that plays the seat's side.
     pub agent: String,
     /// The agent that plays every other seat.

@@ -1,6 +1,7 @@
 //! Playing sampled games. Game number `n` depends on the seed and on `n` alone.
 
 use std::collections::BTreeMap;
+use std::ops::ControlFlow;
 
 use parlour_core::dominoes::{Account, Deals, Dominoes, Move, State, TileSet};
 use parlour_core::random::{Rng, stream};
@@ -45,32 +46,45 @@ impl<G: Game> Seating<G> {
         self.game.payoff_scale().map_or(0.0, |_| self.game.payoff(state, self.seat))
     }
 
-    /// Plays game number `index` to its end, and gives the seat's verdict and points. An agent that fails loses, and the
-    /// fault goes in `tally`.
+    /// Plays game number `index` to its end, and gives the seat's verdict and points. `choose` gives the place of each
+    /// move that is not forced. An agent that fails loses, and the fault goes in `tally`.
     pub fn finish(
         &self,
         playing: &mut Playing<G>,
-        agents: &mut Agents<G>,
-        (seed, index): (u64, u64),
+        mut choose: impl FnMut(&Playing<G>) -> Result<usize>,
+        index: u64,
         tally: &mut Tally,
     ) -> Result<(Verdict, f64)> {
+        let ending = playing.play_out(|playing| {
+            let place = if playing.legal().len() == 1 { Ok(0) } else { choose(playing) };
+            match place {
+                Err(fault) if fault.is_forfeit() => Ok(ControlFlow::Break(fault)),
+                place => Ok(ControlFlow::Continue(playing.legal()[place?])),
+            }
+        })?;
+        Ok(match ending {
+            ControlFlow::Continue(outcome) => (outcome.verdict(self.seat), self.points(playing.state())),
+            ControlFlow::Break(fault) => {
+                let role = self.role(playing.to_move());
+                tally.add_fault(index, fault.at(self.players[role].name()).to_string());
+                let verdict = [Verdict::Loss, Verdict::Win][role];
+                (verdict, (verdict.value() * self.game.payoff_scale().unwrap_or(0.0)).into())
+            }
+        })
+    }
+
+    /// The choices of `agents` in game number `index`.
+    fn choices(
+        &self,
+        agents: &mut Agents<G>,
+        seed: u64,
+        index: u64,
+    ) -> impl FnMut(&Playing<G>) -> Result<usize> {
         agents.iter_mut().for_each(|agent| agent.reset());
         let mut rngs = [1, 2].map(|purpose| stream(seed, index, DEAL + purpose));
-        loop {
-            if let Some(outcome) = playing.outcome() {
-                return Ok((outcome.verdict(self.seat), self.points(playing.state())));
-            }
+        move |playing| {
             let role = self.role(playing.to_move());
-            if let &[forced] = playing.legal() {
-                playing.play(forced);
-            } else if let Err(error) = playing.play_turn(&mut *agents[role], &mut rngs[role]) {
-                if !error.is_forfeit() {
-                    return Err(error);
-                }
-                tally.add_fault(index, error.at(self.players[role].name()).to_string());
-                let verdict = [Verdict::Loss, Verdict::Win][role];
-                return Ok((verdict, (verdict.value() * self.game.payoff_scale().unwrap_or(0.0)).into()));
-            }
+            playing.ask_place(&mut *agents[role], &mut rngs[role])
         }
     }
 }
@@ -82,9 +96,11 @@ impl Seating<Dominoes> {
     /// An agent that cannot tell its chances is asked to move again, which is right on average.
     pub fn weigh(
         &self,
-        (state, history): (&State, &[Move]),
+        state: &State,
+        history: &[Move],
         chances: Chances,
-        (agents, rng): (&mut Agents<Dominoes>, &mut Rng),
+        agents: &mut Agents<Dominoes>,
+        rng: &mut Rng,
         tally: &mut Tally,
     ) -> Result<()> {
         if history.is_empty() {
@@ -134,7 +150,8 @@ impl<G: Game> AnySeating for Seating<G> {
         Box::new(move |index, tally| {
             let mut playing =
                 Playing::after(&self.game, self.game.start(&mut stream(seed, index, DEAL)), moves)?;
-            let (verdict, points) = self.finish(&mut playing, &mut agents, (seed, index), tally)?;
+            let choices = self.choices(&mut agents, seed, index);
+            let (verdict, points) = self.finish(&mut playing, choices, index, tally)?;
             tally.at(Traits::default().0).add(certain(verdict, false, points));
             Ok(())
         })
@@ -211,7 +228,8 @@ impl Dealer {
         &self,
         seating: &Seating<Dominoes>,
         agents: &mut Agents<Dominoes>,
-        (seed, index): (u64, u64),
+        seed: u64,
+        index: u64,
         tally: &mut Tally,
     ) -> Result<()> {
         let (game, seat) = (&seating.game, seating.seat);
@@ -229,16 +247,13 @@ impl Dealer {
             Self::Trial => around(held_out_hand(game, seat, &mut stream(seed, number, TRIAL_HAND)), rng),
         };
         let (asked, plies) = (*playing.state(), playing.history().len());
-        let (verdict, points) = seating.finish(&mut playing, agents, (seed, index), tally)?;
+        let (verdict, points) =
+            seating.finish(&mut playing, seating.choices(agents, seed, index), index, tally)?;
         let key = number << 32 | u64::from(Traits::of(playing.start().hand(seat)).0);
         let chances = certain(verdict, playing.state().line().is_blocked(game), points);
         tally.at(key).add(chances);
-        seating.weigh(
-            (&asked, &playing.history()[..plies]),
-            chances,
-            (agents, &mut stream(seed, index, REPLAY)),
-            tally,
-        )
+        let rng = &mut stream(seed, index, REPLAY);
+        seating.weigh(&asked, &playing.history()[..plies], chances, agents, rng, tally)
     }
 }
 

@@ -5,7 +5,7 @@ use parlour_report::{Axis, Cell, Estimate, Lines, Section, Table};
 
 use crate::findings::Rows;
 use crate::study::Study;
-use crate::{By, Findings, Odds, Question};
+use crate::{By, Findings, Inference, Odds, Question};
 
 const OPEN_HANDS: &str = "These are open-hand figures: `open` sees every hand, which no real player may.";
 
@@ -25,17 +25,14 @@ impl Findings {
             section = section.figure(label, Cell::percent_to(odds.estimate(chance), 2));
         }
         section = section.figure("Deals", self.method());
-        if self.faults > 0 {
-            section = section.figure("Lost by a fault", thousands(self.faults));
-        }
         if self.sees_all {
             section = section.paragraph(OPEN_HANDS);
         }
         if !self.leads.is_empty() {
             section = section.table(self.leads_table());
         }
-        if self.question.hand.is_some() && !self.question.moves.trim().is_empty() {
-            section = self.with_inferred(section);
+        if let Some(hedged) = &self.hedged {
+            section = self.with_inferences(section, hedged);
         }
         for rows in &self.rows {
             section = section.table(rows.table(self));
@@ -49,7 +46,10 @@ impl Findings {
         {
             section = self.unseen_table().into_iter().fold(section, Section::table);
         }
-        self.study.iter().fold(section, |section, study| self.with_study(section, study))
+        if let Some(study) = &self.study {
+            section = self.with_study(section, study);
+        }
+        section.qualified(&self.qualifications)
     }
 
     /// A title that says who plays, since a plot may be shown away from its report.
@@ -72,21 +72,24 @@ impl Findings {
         }
     }
 
-    fn with_inferred(&self, section: Section) -> Section {
-        let Some(inferred) = &self.inferred else {
-            let among = if self.overall.sample.is_some() { "any deal that was sampled" } else { "any deal" };
-            return section.paragraph(format!(
-                "These agents would not have made those moves in {among}, so nothing is inferred."
-            ));
-        };
+    fn with_inferences(&self, section: Section, hedged: &Inference) -> Section {
         let mut table = Table::new(
             "The other seats' moves as evidence",
             self.columns(&["Deals", "Count", "Wins", "Draws", "Losses"]),
         );
         let shown = if self.has_boneyard { "tiles, draws and passes" } else { "tiles and passes" };
         table.row(odds_row(&format!("All that fit the {shown}"), &self.overall));
-        table.row(odds_row("Inferred from how the agents play", inferred));
-        section.table(table)
+        table.row(odds_row("Inferred, against unknown players", &hedged.odds).map(|mut cell| {
+            cell.qualify(&hedged.qualifications);
+            cell
+        }));
+        let against = &self.question.against;
+        if let Some(inferred) = &self.inferred {
+            table.row(odds_row(&format!("Only if they play exactly as {against}"), &inferred.odds));
+            return section.table(table);
+        }
+        let among = if self.overall.sample.is_some() { "any deal that was sampled" } else { "any deal" };
+        section.table(table).paragraph(format!("{against} would not have made those moves in {among}."))
     }
 
     /// The headings of a table of odds, and in a game for points one more.
@@ -109,15 +112,12 @@ impl Findings {
         let rest = if self.has_boneyard { "Boneyard" } else { "Out of play" };
         let seats = others.iter().map(|seat| format!("Seat {seat}")).chain([rest.into()]);
         let inferred =
-            others.iter().filter(|_| self.inferred.is_some()).map(|seat| format!("Seat {seat}, inferred"));
+            others.iter().filter(|_| self.hedged.is_some()).map(|seat| format!("Seat {seat}, inferred"));
         let mut table =
             Table::new("Unseen tiles", ["Unseen tile".into()].into_iter().chain(seats).chain(inferred));
         for (place, unseen) in self.unseen.iter().enumerate() {
-            let inferred = self
-                .inferred_unseen
-                .get(place)
-                .into_iter()
-                .flat_map(|tile| others.iter().map(|&seat| tile.seats[seat]));
+            let hedged = self.hedged.iter().map(|hedged| &hedged.unseen[place]);
+            let inferred = hedged.flat_map(|tile| others.iter().map(|&seat| tile.seats[seat]));
             let chances =
                 others.iter().map(|&seat| unseen.seats[seat]).chain([unseen.out_of_play()]).chain(inferred);
             table.row([unseen.tile.to_string().into()].into_iter().chain(chances.map(Cell::percent)));
@@ -145,7 +145,8 @@ impl Findings {
         for (rule, error) in &study.rules {
             rules.row([rule.to_string().into(), Cell::percent_to(*error, 1)]);
         }
-        section.plot(study.pips_by_doubles.heat_map(self.titled("Chance of winning by pips and doubles"))).table(explained).table(rules).paragraph(format!(
+        let heat_map = study.pips_by_doubles.heat_map(self.titled("Chance of winning by pips and doubles"));
+        section.plot(heat_map).table(explained).table(rules).paragraph(format!(
             "An error is the root mean square gap from a hand's true chance, on {} hands that the rule was not fitted to.",
             thousands(study.test_hands)
         ))

@@ -2,15 +2,13 @@
 
 use std::fmt;
 
-use parlour_report::Estimate;
+use parlour_report::{Estimate, NORMAL_95};
 
 use crate::grid::Grid;
 use crate::odds::Results;
 use crate::tally::Sums;
 use crate::traits::Traits;
 use crate::{By, Odds};
-
-const Z_95: f64 = 1.959_963_984_540_054;
 
 /// What `--study` adds.
 #[derive(Debug)]
@@ -38,14 +36,15 @@ impl Study {
             let spread = |row: &Odds| row.weight * squared_gap(row.win(), overall.win(), row.sample);
             (results.by(by).values().map(spread).sum::<f64>() / overall.weight / variance).clamp(0.0, 1.0)
         });
-        let (between_hands, _) = mean_square(hands.clone(), results.sampled, |_| overall.win());
+        let (between_hands, _) = mean_square(hands.clone(), results.kind.sampled, |_| overall.win());
         let held_out = hands.filter(|(traits, _)| traits.is_held_out());
         let test = |counts| {
             let rule = Rule::fit(results, counts);
             let (square, error) =
-                mean_square(held_out.clone(), results.sampled, |traits| rule.chance(traits));
+                mean_square(held_out.clone(), results.kind.sampled, |traits| rule.chance(traits));
             let root = |square: f64| square.max(0.0).sqrt();
-            let interval = results.sampled.then(|| [-Z_95, Z_95].map(|z| root(square + z * error)));
+            let interval =
+                results.kind.sampled.then(|| [-NORMAL_95, NORMAL_95].map(|z| root(square + z * error)));
             (rule, (root(square), interval).into())
         };
         Self {

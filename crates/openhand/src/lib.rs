@@ -10,9 +10,6 @@
 //! # Ok::<(), parlour_core::Error>(())
 //! ```
 
-// For parlour's own crates, and free to change.
-#![doc(hidden)]
-
 mod agents;
 pub mod all_deals;
 mod hands;

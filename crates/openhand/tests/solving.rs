@@ -163,11 +163,15 @@ fn a_shard_of_format_1_still_opens_and_any_damage_is_refused() {
     let family = "0-0,1-1".parse().unwrap();
     let shard = Shard::from_bytes(bytes, &game, 0, family).unwrap();
     assert!(shard.hands().eq(solve_family(&game, 0, family, &Context::default()).unwrap().hands()));
-    for place in 0..bytes.len() {
-        let mut changed = *bytes;
-        changed[place] ^= 4;
-        assert!(Shard::from_bytes(&changed, &game, 0, family).is_err());
-        assert!(Shard::from_bytes(&bytes[..place], &game, 0, family).is_err());
+    let present = shard.to_bytes().unwrap();
+    assert!(Shard::from_bytes(&present, &game, 0, family).unwrap().hands().eq(shard.hands()));
+    for bytes in [bytes, &present[..]] {
+        for place in 0..bytes.len() {
+            let mut changed = bytes.to_vec();
+            changed[place] ^= 4;
+            assert!(Shard::from_bytes(&changed, &game, 0, family).is_err());
+            assert!(Shard::from_bytes(&bytes[..place], &game, 0, family).is_err());
+        }
     }
     assert!(Shard::from_bytes(bytes, &game, 1, family).unwrap_err().to_string().contains("not seat 1"));
 }

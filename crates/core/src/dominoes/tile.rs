@@ -258,9 +258,6 @@ pub enum Move {
 }
 
 impl Move {
-    /// The same as [`Move::Draw`].
-    pub const DRAW: Self = Self::Draw;
-
     /// `tile` as the first of the line.
     #[inline(always)]
     pub fn lead(tile: Tile) -> Self {

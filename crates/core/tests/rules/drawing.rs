@@ -31,7 +31,7 @@ fn payoffs(options: &str, deal: &str, moves: &str) -> Vec<f64> {
 fn told_by(game: &Dominoes, playing: &Playing<Dominoes>, seat: Seat) -> String {
     let mut state = *playing.start();
     text::list(playing.history().iter().map(|&chosen| {
-        let own = state.boneyard().next().filter(|_| chosen == Move::DRAW && game.to_move(&state) == seat);
+        let own = state.boneyard().next().filter(|_| chosen == Move::Draw && game.to_move(&state) == seat);
         game.play(&mut state, chosen);
         own.map_or(chosen.to_string(), |tile| format!("draw:{tile}"))
     }))
@@ -46,7 +46,7 @@ fn a_player_draws_until_a_tile_fits_and_must_then_lay_it() {
     }
     let state = after(&game, &deal, "6-6 draw draw 6-3");
     assert_eq!((state.hand(1).to_string().as_str(), state.line().boneyard(&game)), ("2-1,1-1,0-0", 22));
-    assert!(game.read_move("pass", &[Move::DRAW]).is_err() && game.read_move("draw", &[Move::Pass]).is_err());
+    assert!(game.read_move("pass", &[Move::Draw]).is_err() && game.read_move("draw", &[Move::Pass]).is_err());
 }
 
 #[test]
@@ -57,7 +57,7 @@ fn nobody_passes_while_there_are_tiles_to_draw_or_draws_while_able_to_play() {
             let (legal, left) = (playing.legal(), playing.state().boneyard().count());
             assert_eq!(left, playing.state().line().boneyard(&game));
             assert!(legal.len() == 1 || legal.iter().all(|chosen| chosen.tile().is_some()));
-            assert!(!legal.contains(&if left > 0 { Move::Pass } else { Move::DRAW }));
+            assert!(!legal.contains(&if left > 0 { Move::Pass } else { Move::Draw }));
             passes += usize::from(legal == [Move::Pass]);
         });
         check_rules(&game, 10).unwrap();
@@ -154,7 +154,7 @@ impl Enumeration {
         let mut state = *playing.start();
         let ply = |&chosen: &Move| {
             let (mover, ends) = (game.to_move(&state), state.line().ends().unwrap_or([0; 2]));
-            let own = state.boneyard().next().filter(|_| chosen == Move::DRAW && mover == seat);
+            let own = state.boneyard().next().filter(|_| chosen == Move::Draw && mover == seat);
             game.play(&mut state, chosen);
             (mover, chosen, TileSet::suit(ends[0]) | TileSet::suit(ends[1]), own)
         };
@@ -225,7 +225,7 @@ fn the_sampler_gives_each_hand_as_often_as_enumeration_does() {
         in_random_games(&game, games, |playing, rng| {
             let seat = random::below(rng, game.players());
             let (state, view) = (playing.state(), game.view(playing.state(), seat));
-            let draws = playing.history().iter().filter(|&&chosen| chosen == Move::DRAW).count();
+            let draws = playing.history().iter().filter(|&&chosen| chosen == Move::Draw).count();
             if draws - view.drawn().count() > max_draws {
                 return;
             }

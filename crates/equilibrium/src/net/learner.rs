@@ -12,7 +12,7 @@ use serde::{Deserialize, Serialize};
 
 use super::Net;
 use super::games::{Sample, SelfPlay};
-use super::model::{HEAD, HIDDEN, ROW_WEIGHTS, WEIGHTS};
+use super::weights::{HIDDEN, Weights};
 
 /// A step's games are played in so many parts, whatever the threads, so that the result does not depend on them.
 const PARTS: u64 = 16;
@@ -32,31 +32,34 @@ const DECAY: f32 = 0.06;
 pub(crate) struct Learner {
     seed: u64,
     head_start: u64,
-    weights: Vec<f32>,
-    mean: Vec<f32>,
-    square: Vec<f32>,
+    weights: Weights,
+    mean: Weights,
+    square: Weights,
     /// The weights that play. Averaging takes out the noise of the steps, and their circling round the equilibrium.
-    average: Vec<f32>,
+    average: Weights,
 }
 
 impl Learner {
     pub fn new(seed: u64, start: Option<&Net>) -> Self {
-        let mut rng = random::stream(seed, 0, 1);
-        let spread = |place| match place {
-            ..ROW_WEIGHTS => 0.05,
-            _ if place < ROW_WEIGHTS + HIDDEN * HEAD => 0.2,
-            _ => 0.05,
-        };
-        let fresh =
-            || (0..WEIGHTS).map(|place| spread(place) * (2.0 * random::unit(&mut rng) - 1.0)).collect();
-        let (weights, zeros) = (start.map_or_else(fresh, Net::weights), vec![0.0; WEIGHTS]);
-        let head_start = start.map_or(0, |_| HEAD_START);
-        Self { seed, head_start, average: weights.clone(), weights, mean: zeros.clone(), square: zeros }
+        let weights = start.map_or_else(|| random_weights(seed), Net::weights);
+        Self {
+            seed,
+            head_start: start.map_or(0, |_| HEAD_START),
+            average: weights.clone(),
+            weights,
+            mean: Weights::zeros(),
+            square: Weights::zeros(),
+        }
+    }
+
+    /// Whether it has the seed and the kind of start that `fresh` has.
+    pub fn began_as(&self, fresh: &Self) -> bool {
+        self.seed == fresh.seed && self.head_start == fresh.head_start
     }
 
     /// Makes iteration number `done + 1`.
     pub fn iterate(&mut self, game: &Dominoes, done: u64) {
-        let mut gradient = vec![0.0; WEIGHTS];
+        let mut gradient = Weights::zeros();
         for step in done * STEPS_PER_ITERATION..(done + 1) * STEPS_PER_ITERATION {
             let net = Net::new(&self.weights);
             let play = |part| {
@@ -76,8 +79,19 @@ impl Learner {
     }
 }
 
+fn random_weights(seed: u64) -> Weights {
+    let mut rng = random::stream(seed, 0, 1);
+    let mut within = |spread: f32| spread * (2.0 * random::unit(&mut rng) - 1.0);
+    let mut weights = Weights::zeros();
+    weights.rows.iter_mut().for_each(|weight| *weight = within(0.05));
+    for ((row, _), weight) in weights.head.indexed_iter_mut() {
+        *weight = within(if row < HIDDEN { 0.2 } else { 0.05 });
+    }
+    weights
+}
+
 #[multiversion(targets("x86_64+avx2+bmi1+bmi2+popcnt+lzcnt"))]
-fn add_gradients(net: &Net, parts: &[Vec<Sample>], gradient: &mut [f32]) {
+fn add_gradients(net: &Net, parts: &[Vec<Sample>], gradient: &mut Weights) {
     for sample in parts.iter().flatten() {
         net.add_gradient(&sample.features, sample.error, gradient);
     }
@@ -85,23 +99,27 @@ fn add_gradients(net: &Net, parts: &[Vec<Sample>], gradient: &mut [f32]) {
 
 /// Makes a step of AdamW, and clears the gradient.
 #[multiversion(targets("x86_64+avx2"))]
-fn descend(learner: &mut Learner, step: u64, gradient: &mut [f32]) {
+fn descend(learner: &mut Learner, step: u64, gradient: &mut Weights) {
     /// Keeps a feature that is seldom seen from leaping at each sight of it.
     const SOFTENING: f32 = 1e-4;
     let steps = (step + 1) as f32;
     let rate = FIRST_RATE / (1.0 + (learner.head_start as f32 + steps) / RATE_STEPS).sqrt();
     let (square_share, average_share) = ((1.0 / steps).max(0.002), (1.0 / (AVERAGED_SHARE * steps)).min(1.0));
 
-    let Learner { weights, mean, square, average, .. } = learner;
-    let moments = mean.iter_mut().zip(square);
-    for (((weight, (mean, square)), average), gradient) in
-        weights.iter_mut().zip(moments).zip(average).zip(gradient)
-    {
-        // The tiny term keeps the moments of unseen features out of the slow, subnormal floats.
-        let slope = std::mem::take(gradient) + 1e-15;
-        *mean += 0.2 * (slope - *mean);
-        *square += square_share * (slope * slope - *square);
-        *weight += rate * (*mean / (*square + SOFTENING).sqrt() - DECAY * *weight);
-        *average += average_share * (*weight - *average);
+    for part in 0..2 {
+        let Learner { weights, mean, square, average, .. } = learner;
+        let [weights, mean, square, average, gradient] = [weights, mean, square, average, &mut *gradient]
+            .map(|all| std::mem::take(&mut all.parts_mut()[part]));
+        let moments = mean.iter_mut().zip(square);
+        for (((weight, (mean, square)), average), gradient) in
+            weights.iter_mut().zip(moments).zip(average).zip(gradient)
+        {
+            // The tiny term keeps the moments of unseen features out of the slow, subnormal floats.
+            let slope = std::mem::take(gradient) + 1e-15;
+            *mean += 0.2 * (slope - *mean);
+            *square += square_share * (slope * slope - *square);
+            *weight += rate * (*mean / (*square + SOFTENING).sqrt() - DECAY * *weight);
+            *average += average_share * (*weight - *average);
+        }
     }
 }

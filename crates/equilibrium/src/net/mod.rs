@@ -5,6 +5,7 @@ mod features;
 mod games;
 mod learner;
 mod model;
+mod weights;
 
 pub(crate) use clues::Clues;
 pub(crate) use learner::Learner;

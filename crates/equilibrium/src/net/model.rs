@@ -4,19 +4,16 @@
 
 use arrayvec::ArrayVec;
 use multiversion::multiversion;
+use ndarray::{Array2, arr2};
 use parlour_core::dominoes::{Line, Move, TileSet};
 use serde::{Deserialize, Serialize};
 
 use super::Clues;
 use super::features::{FEATURES, Features, Situation};
+use super::weights::{HEAD, HEAD_ROWS, HIDDEN, Weights};
 
-pub(super) const HIDDEN: usize = 64;
-pub(super) const HEAD: usize = 16;
 /// The integer that stands for 1 in a row.
 pub(super) const ONE: f32 = 1024.0;
-/// The weights of the rows, which come first. Those of the head follow, then its biases, then the output's.
-pub(super) const ROW_WEIGHTS: usize = FEATURES * HIDDEN;
-pub(super) const WEIGHTS: usize = ROW_WEIGHTS + (HIDDEN + 2) * HEAD;
 /// The slope of a head unit below 0, which lets a dead one come back.
 const LEAK: f32 = 0.125;
 /// A move that is worse by this much in score is made 1/e as often.
@@ -30,12 +27,12 @@ pub(super) type PerMove = ArrayVec<f32, 14>;
 #[repr(align(64))]
 struct Row([i16; HIDDEN]);
 
-/// The net as it plays and is stored.
+/// The net as it plays and is stored. Its arrays have their shapes in their types, so that its loops are unrolled.
 #[derive(Clone, Serialize, Deserialize)]
 #[serde(into = "Stored", try_from = "Stored")]
 pub(crate) struct Net {
     rows: Vec<Row>,
-    head: [[f32; HEAD]; HIDDEN + 2],
+    head: [[f32; HEAD]; HEAD_ROWS],
 }
 
 #[derive(Serialize, Deserialize)]
@@ -54,7 +51,7 @@ impl TryFrom<Stored> for Net {
     type Error = &'static str;
 
     fn try_from(Stored { rows, head }: Stored) -> Result<Self, Self::Error> {
-        let is_sound = rows.len() == ROW_WEIGHTS && head.iter().all(|weight| weight.abs() < 1e6);
+        let is_sound = rows.len() == FEATURES * HIDDEN && head.iter().all(|weight| weight.abs() < 1e6);
         let head = head
             .as_chunks()
             .0
@@ -67,21 +64,21 @@ impl TryFrom<Stored> for Net {
 }
 
 impl Net {
-    /// Rounds the [`WEIGHTS`] of a learner.
-    pub(super) fn new(weights: &[f32]) -> Self {
+    /// Rounds the weights of a learner.
+    pub(super) fn new(weights: &Weights) -> Self {
         // Adding 1.5 × 2^23 leaves the nearest integer in the low bits.
         let round = |weight: f32| (weight * ONE + 12_582_912.0).to_bits() as i16;
-        let (rows, head) = weights.split_at(ROW_WEIGHTS);
+        let rows = weights.rows.as_slice().expect("its layout is the standard one");
         Self {
             rows: rows.as_chunks().0.iter().map(|row| Row(row.map(round))).collect(),
-            head: std::array::from_fn(|input| head.as_chunks().0[input]),
+            head: std::array::from_fn(|row| std::array::from_fn(|unit| weights.head[[row, unit]])),
         }
     }
 
     /// The weights that [`new`](Self::new) takes.
-    pub(super) fn weights(&self) -> Vec<f32> {
-        let rows = self.rows.iter().flat_map(|row| row.0).map(|weight| f32::from(weight) / ONE);
-        rows.chain(self.head.into_iter().flatten()).collect()
+    pub(super) fn weights(&self) -> Weights {
+        let weight = |(row, unit): (usize, usize)| f32::from(self.rows[row].0[unit]) / ONE;
+        Weights { rows: Array2::from_shape_fn((FEATURES, HIDDEN), weight), head: arr2(&self.head) }
     }
 
     /// The hidden units, and the head's before their bend.
@@ -130,9 +127,9 @@ impl Net {
 
     /// Adds `scale` times the gradient of a move's advantage to `gradient`.
     #[inline(always)]
-    pub(super) fn add_gradient(&self, features: &Features, scale: f32, gradient: &mut [f32]) {
+    pub(super) fn add_gradient(&self, features: &Features, scale: f32, gradient: &mut Weights) {
         let (hidden, head) = self.layers(features);
-        let (of_rows, of_head) = gradient.split_at_mut(ROW_WEIGHTS);
+        let [of_rows, of_head] = gradient.parts_mut();
         let (of_rows, of_head) = (of_rows.as_chunks_mut::<HIDDEN>().0, of_head.as_chunks_mut::<HEAD>().0);
         let (mut at_head, mut at_hidden) = ([0.0; HEAD], [0.0; HIDDEN]);
         for unit in 0..HEAD {
@@ -205,17 +202,26 @@ mod tests {
     #[test]
     fn the_gradient_gives_the_change_in_advantage() {
         let (game, rng) = (crate::tests::game("hand=7"), &mut random::stream(1, 0, 0));
-        let net = Net::new(&(0..WEIGHTS).map(|_| 0.4 * (random::unit(rng) - 0.5)).collect::<Vec<_>>());
+        let mut weights = Weights::zeros();
+        weights
+            .parts_mut()
+            .into_iter()
+            .flatten()
+            .for_each(|weight| *weight = 0.4 * (random::unit(rng) - 0.5));
+        let net = Net::new(&weights);
         let (state, clues) = (game.start(rng), Clues::default());
         let features = Situation::new(state.line(), &clues, state.hand(0)).features(game.moves(&state)[0]);
-        let mut gradient = vec![0.0; WEIGHTS];
+        let mut gradient = Weights::zeros();
         net.add_gradient(&features, 1.0, &mut gradient);
         let row = usize::from(features.rows()[0]) * HIDDEN;
-        for place in (row..row + HIDDEN).step_by(5).chain((ROW_WEIGHTS..WEIGHTS).rev().step_by(7).take(20)) {
+        let in_rows = (row..row + HIDDEN).step_by(5).map(|place| (0, place));
+        let in_head = (0..HEAD_ROWS * HEAD).rev().step_by(7).take(20).map(|place| (1, place));
+        for (part, place) in in_rows.chain(in_head) {
             let mut weights = net.weights();
-            weights[place] += 1.0 / ONE;
+            weights.parts_mut()[part][place] += 1.0 / ONE;
             let slope = (Net::new(&weights).advantage(&features) - net.advantage(&features)) * ONE;
-            assert!((slope - gradient[place]).abs() < 1e-3, "{place}: {slope} {}", gradient[place]);
+            let expected = gradient.parts_mut()[part][place];
+            assert!((slope - expected).abs() < 1e-3, "{part}, {place}: {slope} {expected}");
         }
     }
 }

@@ -5,4 +5,4 @@ mod one_hand;
 mod settled;
 
 pub use all_hands::{LeadResponse, Responses, respond_after_lead};
-pub use one_hand::{HandScores, respond_with_hand};
+pub use one_hand::{HandScores, best_move, respond_with_hand};

@@ -1,8 +1,8 @@
 //! The best response of one hand. It walks the hand's own choices, carrying the hands that the opponent may hold.
 
 use multiversion::multiversion;
-use parlour_core::dominoes::{Account, Deals, Dominoes, Line, Move, TileSet};
-use parlour_core::{Agent, Result, Seat};
+use parlour_core::dominoes::{Account, Deals, Dominoes, Line, Move, TileSet, View};
+use parlour_core::{Agent, Result, Seat, Turn};
 use parlour_jobs::Context;
 use serde::{Deserialize, Serialize};
 
@@ -34,10 +34,9 @@ pub fn respond_with_hand(
     hand: TileSet,
     context: &Context,
 ) -> Result<HandScores> {
-    let deals = Deals::new(game, &Account::new(game, seat, hand, "")?.start);
-    let range: Range = (0..deals.count()).map(|index| (deals.nth(index).hand(1 - seat), 1.0)).collect();
+    let range = opposing_hands(game, &Account::new(game, seat, hand, "")?.start);
     let sees_all = agent.sees_all();
-    let mut walk = Walk { game, agent, sees_all, seat, context, history: Vec::new(), spare: Vec::new() };
+    let mut walk = Walk::new(game, agent, seat, context);
     let line = Line::new(game);
     let best = loss(&mut walk, &line, hand, &range, Play::Best(f64::INFINITY));
     let mut own_loss = |range: &Range| loss(&mut walk, &line, hand, range, Play::AsAgent);
@@ -48,7 +47,47 @@ pub fn respond_with_hand(
     };
     context.check_stop()?;
     let [best, own] = [best, own].map(|loss| 1.0 - loss / range.len() as f64);
-    Ok(HandScores { best, own, deals: deals.count() })
+    Ok(HandScores { best, own, deals: range.len() as u64 })
+}
+
+/// The move that the best response to `agent` makes at `turn`.
+pub fn best_move(
+    agent: &mut dyn Agent<Dominoes>,
+    turn: &Turn<'_, Dominoes>,
+    context: &Context,
+) -> Result<Move> {
+    let mut walk = Walk::new(turn.game, agent, turn.seat, context);
+    let (mut line, mut hand) = (*turn.start.line(), turn.start.hand());
+    let mut range = opposing_hands(turn.game, turn.start);
+    for &played in turn.history {
+        if line.turn() == turn.seat {
+            hand -= laid(played);
+        } else {
+            let node = Node { game: turn.game, line: &line, history: &walk.history };
+            let (seen, mut split) = (walk.sees_all.then_some(hand), Box::<Split>::default());
+            split.fill(node, &range, |other, _, moves| agent_chances(walk.agent, node, other, seen, moves));
+            range = split.after(played).clone();
+        }
+        line.play(turn.game, played);
+        walk.history.push(played);
+    }
+    let (mut best, mut least) = (turn.legal[0], f64::INFINITY);
+    for &chosen in turn.legal {
+        walk.history.push(chosen);
+        let lost =
+            loss(&mut walk, &after(turn.game, line, chosen), hand - laid(chosen), &range, Play::Best(least));
+        walk.history.pop();
+        if lost < least {
+            (best, least) = (chosen, lost);
+        }
+    }
+    context.check_stop().map(|()| best)
+}
+
+/// The hands that the other seat may have been dealt.
+fn opposing_hands(game: &Dominoes, start: &View) -> Range {
+    let deals = Deals::new(game, start);
+    (0..deals.count()).map(|index| (deals.nth(index).hand(1 - start.seat()), 1.0)).collect()
 }
 
 #[derive(Clone, Copy)]
@@ -68,6 +107,20 @@ struct Walk<'a> {
     /// Kept for their memory. A split is large, so it is boxed to be moved.
     #[allow(clippy::vec_box)]
     spare: Vec<Box<Split>>,
+}
+
+impl<'a> Walk<'a> {
+    fn new(game: &'a Dominoes, agent: &'a mut dyn Agent<Dominoes>, seat: Seat, context: &'a Context) -> Self {
+        Self {
+            game,
+            sees_all: agent.sees_all(),
+            agent,
+            seat,
+            context,
+            history: Vec::new(),
+            spare: Vec::new(),
+        }
+    }
 }
 
 /// The weight of the opponent's `range` that beats `hand`, and half of that which draws. Counting losses makes

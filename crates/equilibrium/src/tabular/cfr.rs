@@ -37,6 +37,13 @@ impl Cfr {
         Self { root: Nodes::new(), leads: vec![Nodes::new(); 28] }
     }
 
+    /// Whether these can be the regrets of `game`: each node has the slots that it has there.
+    pub fn fits(&self, game: &Dominoes) -> bool {
+        // Short lines come first, so a table of larger hands fails before a line is too long for this game.
+        let nodes: BTreeMap<_, _> = self.leads.iter().chain([&self.root]).flatten().collect();
+        nodes.iter().all(|(&&key, slots)| Layout::new(&line(game, key)).len == slots.len())
+    }
+
     /// Makes iteration number `done + 1`.
     pub fn iterate(&mut self, game: &Dominoes, done: u64) {
         (0..2).for_each(|seat| self.update(game, seat, Discounts::after(done)));

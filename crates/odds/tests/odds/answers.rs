@@ -1,18 +1,18 @@
 //! Odds against known answers, and each method against the others.
 
 use parlour_jobs::Context;
-use parlour_odds::By;
+use parlour_odds::{By, Question};
 use serde_json::{Value, json};
 
-use crate::common::Question;
+use crate::common::{asking, query};
 
 fn answer(question: &Question) -> Value {
     let context = Context::default();
-    question.prepare(&context).unwrap().answer(None, &context).unwrap().json()
+    query(question, &context).unwrap().answer(None, &context).unwrap().json()
 }
 
 fn of_hand(game: &str, agent: &str, hand: &str) -> Question {
-    Question { hand: Some(hand.into()), ..Question::new(game, agent) }
+    Question { hand: Some(hand.into()), ..asking(game, agent) }
 }
 
 fn number(value: &Value) -> f64 {
@@ -80,12 +80,8 @@ fn sampled_odds_agree_with_ten_million_known_deals() {
         ("dominoes:players=3", "greedy", "greedy", [4_467_289, 411_781, 5_120_930]),
     ] {
         for by in [None, Some(By::Pips)] {
-            let found = answer(&Question {
-                against: against.into(),
-                games: Some(GAMES),
-                by,
-                ..Question::new(game, agent)
-            });
+            let found =
+                answer(&Question { against: against.into(), games: Some(GAMES), by, ..asking(game, agent) });
             for (name, count) in ["win", "draw", "loss"].into_iter().zip(counts) {
                 let share = f64::from(count) / 1e7;
                 let error = (share * (1.0 - share) / GAMES as f64).sqrt();
@@ -108,7 +104,7 @@ fn strata_have_the_exact_shares_and_are_weighted_back_to_the_exact_odds() {
         ("dominoes:hand=2,lead=double", 1, By::Pips),
         ("dominoes:hand=1,players=3,lead=double", 2, By::Pips),
     ] {
-        let question = Question { seat, by: Some(by), ..Question::new(game, "greedy") };
+        let question = Question { seat, by: Some(by), ..asking(game, "greedy") };
         let (exact, sampled) = (answer(&question), answer(&Question { games: Some(30_000), ..question }));
         assert!(is_near(&sampled, number(&exact["win"])), "{game}");
         assert_eq!(rows(&exact).len(), rows(&sampled).len());
@@ -124,15 +120,14 @@ fn strata_have_the_exact_shares_and_are_weighted_back_to_the_exact_odds() {
 #[test]
 fn a_third_seat_under_law_7_wins_as_often_by_strata_as_by_shuffling() {
     let game = "dominoes:players=3,hand=3,lead=double";
-    let shuffled = Question { seat: 2, games: Some(60_000), ..Question::new(game, "greedy") };
+    let shuffled = Question { seat: 2, games: Some(60_000), ..asking(game, "greedy") };
     let by_strata = answer(&Question { by: Some(By::Doubles), ..shuffled.clone() });
     assert!(is_near(&by_strata, number(&answer(&shuffled)["win"])));
 }
 
 #[test]
 fn rare_counts_of_pips_get_useful_intervals() {
-    let found =
-        answer(&Question { games: Some(50_000), by: Some(By::Pips), ..Question::new("dominoes", "greedy") });
+    let found = answer(&Question { games: Some(50_000), by: Some(By::Pips), ..asking("dominoes", "greedy") });
     assert!(rows(&found).iter().map(|row| number(&row["key"])).eq((15..=69).map(f64::from)));
     assert!(rows(&found).iter().all(|row| number(&row["win_ci"][1]) - number(&row["win_ci"][0]) < 0.1));
     assert_eq!(rows(&found).iter().map(|row| number(&row["deals"])).sum::<f64>(), 50_000.0);
@@ -142,7 +137,7 @@ fn rare_counts_of_pips_get_useful_intervals() {
 
 #[test]
 fn a_weighted_interval_covers_the_truth_about_19_times_in_20() {
-    let question = Question { by: Some(By::Pips), ..Question::new("dominoes:hand=2", "greedy") };
+    let question = Question { by: Some(By::Pips), ..asking("dominoes:hand=2", "greedy") };
     let truth = number(&answer(&question)["win"]);
     let covers = |&seed: &u64| {
         let interval = &answer(&Question { games: Some(400), seed, ..question.clone() })["win_ci"];
@@ -155,7 +150,7 @@ fn a_weighted_interval_covers_the_truth_about_19_times_in_20() {
 #[test]
 fn the_solver_of_all_deals_agrees_with_each_hand_solved_alone() {
     let game = "dominoes:hand=3,lead=double";
-    let all = answer(&Question { seat: 1, by: Some(By::Pips), ..Question::new(game, "open") });
+    let all = answer(&Question { seat: 1, by: Some(By::Pips), ..asking(game, "open") });
     // The lightest hands have 3 pips.
     let lightest = ["0-0,1-0,1-1", "0-0,1-0,2-0"]
         .map(|hand| answer(&Question { seat: 1, ..of_hand(game, "open", hand) }));
@@ -201,7 +196,7 @@ fn a_pass_rules_out_both_open_numbers() {
 
 #[test]
 fn a_sampled_study_finds_what_the_exact_one_knows() {
-    let question = Question { study: true, ..Question::new("dominoes:hand=3", "open") };
+    let question = Question { study: true, ..asking("dominoes:hand=3", "open") };
     let (exact, sampled) =
         (&answer(&question)["study"], &answer(&Question { games: Some(200_000), ..question })["study"]);
     for (known, allowed) in [("pips", 0.004), ("doubles", 0.004), ("suits", 0.004), ("hand", 0.03)] {
@@ -220,12 +215,8 @@ fn a_sampled_study_finds_what_the_exact_one_knows() {
 #[test]
 fn a_study_of_one_tile_hands_has_only_finite_figures() {
     for (games, seat) in [(None, 0), (Some(10_000), 1)] {
-        let found = answer(&Question {
-            games,
-            seat,
-            study: true,
-            ..Question::new("dominoes:hand=1,lead=double", "greedy")
-        });
+        let found =
+            answer(&Question { games, seat, study: true, ..asking("dominoes:hand=1,lead=double", "greedy") });
         assert!(!found.to_string().contains("null"), "{found}");
     }
 }

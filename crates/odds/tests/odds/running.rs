@@ -5,45 +5,38 @@ use std::path::Path;
 use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, AtomicUsize, Ordering};
 
-use parlour_core::{AnyGame, ErrorKind, Result};
+use parlour_core::dominoes::Dominoes;
+use parlour_core::{ErrorKind, Result};
 use parlour_jobs::{Cluster, Context, Task, Watcher};
-use parlour_odds::{By, Query};
+use parlour_odds::{By, Query, Question};
 use serde_json::{Value, json};
 
-use crate::common::{Question, query};
+use crate::common::{asking, query};
 
 fn answer(question: &Question, out: Option<&Path>, context: &Context) -> Result<Value> {
-    Ok(question.prepare(context)?.answer(out, context)?.json())
+    Ok(query(question, context)?.answer(out, context)?.json())
 }
 
 /// One for each way of working.
 fn questions() -> [Question; 6] {
     let hand = Some("6-2,5-4,3-3".to_owned());
     [
-        Question { games: Some(10_000), study: true, ..Question::new("dominoes:hand=4", "random") },
-        Question {
-            games: Some(30),
-            hand: hand.clone(),
-            ..Question::new("dominoes:hand=3", "pimc:samples=5")
-        },
-        Question { games: Some(50), moves: "11-15".into(), ..Question::new("draughts", "random") },
-        Question { hand, ..Question::new("dominoes:hand=3", "random") },
-        Question {
-            against: "greedy".into(),
-            by: Some(By::Suits),
-            ..Question::new("dominoes:hand=2", "random")
-        },
-        Question { by: Some(By::Pips), ..Question::new("dominoes:hand=3", "open") },
+        Question { games: Some(10_000), study: true, ..asking("dominoes:hand=4", "random") },
+        Question { games: Some(30), hand: hand.clone(), ..asking("dominoes:hand=3", "pimc:samples=5") },
+        Question { games: Some(50), moves: "11-15".into(), ..asking("draughts", "random") },
+        Question { hand, moves: "6-2 6-1".into(), ..asking("dominoes:hand=3", "random") },
+        Question { against: "greedy".into(), by: Some(By::Suits), ..asking("dominoes:hand=2", "random") },
+        Question { by: Some(By::Pips), ..asking("dominoes:hand=3", "open") },
     ]
 }
 
 fn serve(task: &Task) -> Result<Vec<u8>> {
     let context = &Context::default();
-    match task.game.parse()? {
-        AnyGame::Dominoes(game) if task.kind == "open-hands" => {
-            parlour_odds::serve_open_hands(&game, task, context)
+    match task.kind.as_str() {
+        "open-hands" => {
+            parlour_odds::serve_open_hands(&Dominoes::from_spec(&task.game.parse()?)?, task, context)
         }
-        _ => Query::serve(task, |question| query(&task.game, question, context), context),
+        _ => Query::serve(task, |question| query(question, context), context),
     }
 }
 
@@ -99,7 +92,7 @@ impl Watcher for StopsHalfway {
 
 #[test]
 fn an_interrupted_solver_resumes_from_its_shards() {
-    let (folder, question) = (tempfile::tempdir().unwrap(), Question::new("dominoes:hand=3", "open"));
+    let (folder, question) = (tempfile::tempdir().unwrap(), asking("dominoes:hand=3", "open"));
     let mut context = Context::default();
     context.watcher = Some(Arc::new(StopsHalfway(context.stop.clone())));
     let one_thread = rayon::ThreadPoolBuilder::new().num_threads(1).build().unwrap();
@@ -120,14 +113,14 @@ fn a_folder_of_format_1_serves_its_own_question_and_no_other() {
     let (folder, context) = (tempfile::tempdir().unwrap(), Context::default());
     let ask = |question: Question| answer(&question, Some(folder.path()), &context);
     fs::write(folder.path().join("question.json"), include_str!("../samples/question-1.json")).unwrap();
-    let refusal = ask(Question::new("dominoes:hand=3", "open")).unwrap_err().to_string();
+    let refusal = ask(asking("dominoes:hand=3", "open")).unwrap_err().to_string();
     assert!(refusal.contains("game dominoes:hand=2, not dominoes:hand=3"), "{refusal}");
     assert!(!folder.path().join("odds.json").exists());
-    ask(Question { by: Some(By::Doubles), ..Question::new("Dominoes:hand=2,lead=draw", "open") }).unwrap();
+    ask(Question { by: Some(By::Doubles), ..asking("Dominoes:hand=2,lead=draw", "open") }).unwrap();
 
     let shard = folder.path().join("shards/0000005.shard");
     fs::write(&shard, &fs::read(&shard).unwrap()[..40]).unwrap();
-    let refusal = ask(Question::new("dominoes:hand=2", "open")).unwrap_err().to_string();
+    let refusal = ask(asking("dominoes:hand=2", "open")).unwrap_err().to_string();
     assert!(refusal.contains("0000005.shard: the shard is damaged"), "{refusal}");
 }
 
@@ -135,7 +128,7 @@ fn a_folder_of_format_1_serves_its_own_question_and_no_other() {
 fn a_folder_of_other_files_is_left_alone() {
     let folder = tempfile::tempdir().unwrap();
     fs::write(folder.path().join("report.html"), "mine").unwrap();
-    let refusal = answer(&Question::new("dominoes:hand=2", "open"), Some(folder.path()), &Context::default());
+    let refusal = answer(&asking("dominoes:hand=2", "open"), Some(folder.path()), &Context::default());
     assert!(refusal.unwrap_err().to_string().contains("holds files that no study of odds made"));
     assert_eq!(fs::read_dir(folder.path()).unwrap().count(), 1);
 }

@@ -5,6 +5,7 @@
 
 mod blocked;
 mod node;
+mod older;
 mod renamings;
 mod search;
 mod shard;

@@ -4,10 +4,12 @@ use std::time::Duration;
 
 use parlour_core::dominoes::{Dominoes, TileSet};
 use parlour_core::{Error, Result, Seat};
+use parlour_storage::envelope::Envelope;
 use serde::{Deserialize, Serialize};
 
-const MAGIC: &[u8] = b"parlour-odds";
-const VERSION: u8 = 1;
+use super::older;
+
+const ENVELOPE: Envelope = Envelope { name: "shard", version: 2 };
 
 /// What each hand of one family gets against every hand of the opponent.
 #[derive(Clone, Debug, Serialize, Deserialize)]
@@ -54,24 +56,15 @@ impl Shard {
         Duration::from_micros(self.cpu_microseconds)
     }
 
-    /// Its file: a mark, a version, the fields in postcard, and a CRC-32 of all those.
-    pub fn to_bytes(&self) -> Vec<u8> {
-        let mut bytes = postcard::to_extend(self, [MAGIC, &[VERSION]].concat()).expect("a vector has room");
-        bytes.extend(crc32fast::hash(&bytes).to_le_bytes());
-        bytes
+    /// Its file.
+    pub fn to_bytes(&self) -> Result<Vec<u8>> {
+        ENVELOPE.seal(&parlour_jobs::encode(self)?)
     }
 
     /// Reads a file that should hold the shard of `family` for this game and seat.
     pub fn from_bytes(bytes: &[u8], game: &Dominoes, seat: Seat, family: TileSet) -> Result<Self> {
         let damaged = || Error::failure("the shard is damaged: delete it, and it will be solved again");
-        let (body, sum) = bytes.split_last_chunk().ok_or_else(damaged)?;
-        let intact = body.strip_prefix(MAGIC).filter(|_| crc32fast::hash(body) == u32::from_le_bytes(*sum));
-        let (&version, fields) = intact.and_then(<[u8]>::split_first).ok_or_else(damaged)?;
-        if version != VERSION {
-            return Err(Error::failure(format!(
-                "the shard has format {version}, and this program reads {VERSION}"
-            )));
-        }
+        let fields = older::shard_fields(bytes).or_else(|| ENVELOPE.open(bytes).ok()).ok_or_else(damaged)?;
         let shard: Self = postcard::from_bytes(fields).map_err(|_| damaged())?;
         if (&shard.game, shard.seat) != (&game.to_string(), seat) {
             return Err(Error::usage(format!(

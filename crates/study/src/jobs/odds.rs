@@ -6,8 +6,9 @@ use parlour_core::dominoes::Dominoes;
 use parlour_core::{Error, Result};
 use parlour_jobs::{Context, Task};
 use parlour_odds::{By, Findings, Query, Question};
-use parlour_report::Cell;
+use parlour_report::{Cell, Figure};
 
+use crate::output::Headline;
 use crate::prepared::Prepared;
 use crate::{Job, Output, Present, Registry};
 
@@ -63,6 +64,10 @@ pub struct OddsSpec {
     #[arg(long, value_name = "N", default_value_t)]
     #[serde(default)]
     pub seed: u64,
+    /// Vouch that an outside agent which does not repeat its moves is the one that the folder was made with
+    #[arg(long)]
+    #[serde(default)]
+    pub resume: bool,
 }
 
 impl Job for OddsSpec {
@@ -77,8 +82,9 @@ impl Job for OddsSpec {
         let usual =
             || format!("runs/odds-{}-seat-{}", game.to_string().replace([':', ',', '='], "-"), self.seat);
         let out = self.out.clone().or_else(|| query.is_long().then(|| usual().into()));
-        Ok(Prepared::new(query.files(), move |context| {
-            let findings = query.answer(out.as_deref(), context)?;
+        let resume = self.resume;
+        Ok(Prepared::reading(query.sources().clone(), move |context| {
+            let findings = query.answer(out.as_deref(), &context.resuming(resume))?;
             out.inspect(|out| context.note(&format!("The tables and report.html are in {}", out.display())));
             Ok(findings)
         }))
@@ -102,25 +108,33 @@ impl OddsSpec {
                 "give either --exact, to go through every deal, or --games N, to sample",
             ));
         }
-        let Self { agent, against, games, seat, hand, moves, by, study, seed, .. } = self.clone();
-        let mut question = Question::new(&agent);
-        (question.against, question.moves) = (against.unwrap_or(agent), moves.unwrap_or_default());
-        (question.games, question.seat, question.hand) = (games, seat, hand);
-        (question.by, question.study, question.seed) = (by, study, seed);
-        Ok(question)
+        Ok(Question {
+            against: self.against.as_ref().unwrap_or(&self.agent).clone(),
+            seat: self.seat,
+            hand: self.hand.clone(),
+            moves: self.moves.clone().unwrap_or_default(),
+            games: self.games,
+            seed: self.seed,
+            by: self.by,
+            study: self.study,
+            ..Question::new(&self.agent)
+        })
     }
 }
 
 impl Present for Findings {
     fn output(&self) -> Output {
-        let (odds, [win, draw, loss]) = (self.overall, self.overall.chances);
-        let shares =
-            [("Draw", draw), ("Loss", loss)].into_iter().chain(odds.blocked.map(|share| ("Blocked", share)));
-        let columns = [("Deals", Cell::count(odds.deals))]
-            .into_iter()
-            .chain(shares.map(|(name, share)| (name, Cell::percent(share))))
-            .chain(odds.points.map(|points| ("Points", Cell::number(points, 2))));
-        Output::of(self.json(), vec![self.section()])
-            .compared_by(Some(("Chance of winning".into(), odds.estimate(win))), columns)
+        let odds = self.overall;
+        let [win, draw, loss] = odds.chances;
+        let mut columns = vec![
+            ("Deals", Cell::count(odds.deals)),
+            ("Draw", Cell::percent(draw)),
+            ("Loss", Cell::percent(loss)),
+        ];
+        columns.extend(odds.blocked.map(|share| ("Blocked", Cell::percent(share))));
+        columns.extend(odds.points.map(|points| ("Points", Cell::number(points, 2))));
+        let headline =
+            Headline::share("Chance of winning", Figure::new(odds.estimate(win), &self.qualifications));
+        Output::of(self.json(), vec![self.section()]).with_headline(headline).with_columns(columns)
     }
 }

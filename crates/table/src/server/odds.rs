@@ -3,6 +3,7 @@
 use std::sync::atomic::Ordering;
 use std::time::{Duration, Instant};
 
+use parlour_agents::Roster;
 use parlour_core::dominoes::{Dominoes, Lead, Tile, TileSet};
 use parlour_core::text::{thousands, unknown};
 use parlour_core::{AnyGame, Error, ErrorKind, Result};
@@ -81,7 +82,7 @@ pub(super) fn answer(query: &OddsQuery, context: &Context) -> Result<Odds> {
     };
     let exact = game.players() == 2 && !game.draws() && hand.len() <= largest_exact;
     let (play, sizes) = match query.play.as_str() {
-        BEST => (AnalyseSpec::playout_agent(&game), vec![Some(AnalyseSpec::GAMES)]),
+        BEST => (game.playout_agent(), vec![Some(AnalyseSpec::GAMES)]),
         play => (play, if exact { vec![None] } else { SAMPLES.map(Some).into() }),
     };
     let query = &OddsQuery { play: play.into(), ..query.clone() };

@@ -3,7 +3,7 @@
 //! A leader who follows the strategy is sure of what the best response leaves it, and no leader can score more than
 //! the best response does against a follower who follows it.
 
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 
 use parlour_agents::player;
 use parlour_core::Result;
@@ -13,8 +13,7 @@ use parlour_odds::{Query, Question};
 use parlour_report::{Estimate, NORMAL_95};
 use serde::{Deserialize, Serialize};
 
-use crate::jobs::exploit::exact::{Hands, Response, respond};
-use crate::jobs::exploit::interval;
+use crate::jobs::exploit::exact::{Hands, Kept, Response, respond};
 
 /// The games in which a strategy plays itself, if its bounds are sampled.
 const GAMES: u64 = 400_000;
@@ -34,17 +33,16 @@ pub(super) fn measure(
     game: &Dominoes,
     file: Vec<u8>,
     hands: Hands,
-    journal: &Path,
+    journal: Kept<'_>,
     context: &Context,
 ) -> Result<Bounds> {
     // Under a name in the context, the strategy travels to a cluster as any agent's file does.
     const NAME: &str = "equilibrium:path=@measured";
     let mut context = context.clone();
     context.files = std::collections::BTreeMap::from([(PathBuf::from("@measured"), file)]).into();
-    let Response { score, gains, own_score } =
+    let Response { score, gains, own_score, .. } =
         respond(game, &player(game, NAME, &context)?, hands, Some(journal), &context)?;
-    let gap =
-        Estimate::from((2.0 * score.value - 1.0, score.interval.map(|ends| ends.map(|end| 2.0 * end - 1.0))));
+    let gap = score.map(|score| 2.0 * score - 1.0);
     let Hands::Sampled { count, seed } = hands else {
         let (low, high) = (own_score - gains[1].value, own_score + gains[0].value);
         // Where the gap is nothing, rounding can put the two the wrong way round.
@@ -55,14 +53,13 @@ pub(super) fn measure(
             hands: None,
         });
     };
-    let mut question = Question::new(NAME);
-    (question.games, question.seed) = (Some(GAMES), seed);
+    let question = Question { games: Some(GAMES), seed, ..Question::new(NAME) };
     let odds = Query::of_hands(game, &question, &context)?.answer(None, &context)?.overall;
     let (own, [win, draw, _]) = (odds.score(), odds.chances);
     let own_margin = NORMAL_95 * ((win + draw / 4.0 - own * own) / GAMES as f64).sqrt();
     let bound = |gain: Estimate, sign: f64| {
-        let (value, margin) = (own + sign * gain.value, own_margin.hypot(interval(gain)[1] - gain.value));
-        Estimate::from((value, [value - margin, value + margin]))
+        let (value, margin) = (own + sign * gain.value, own_margin.hypot(gain.high() - gain.value));
+        Estimate::new(value, value - margin, value + margin)
     };
     Ok(Bounds { low: bound(gains[1], -1.0), high: bound(gains[0], 1.0), gap, hands: Some(count) })
 }

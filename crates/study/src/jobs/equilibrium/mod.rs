@@ -1,6 +1,7 @@
 //! The search for the strategy that nothing beats, in dominoes for two.
 
 mod bounds;
+mod older;
 mod result;
 mod run;
 
@@ -10,6 +11,7 @@ use parlour_core::dominoes::Dominoes;
 use parlour_core::{Error, Result};
 use parlour_equilibrium::Solver;
 use parlour_jobs::Context;
+use parlour_jobs::stored::Sources;
 pub use result::EquilibriumResult;
 
 use super::exploit::exact::Hands;
@@ -105,9 +107,10 @@ impl Job for EquilibriumSpec {
             None if game.hand_size() <= Solver::MAX_TABLE_HAND => (Vec::new(), Solver::table()),
             None => (Vec::new(), Solver::net(self.seed, None)?),
         };
-        let spec = self.clone();
-        Ok(Prepared::new([files.clone(), Vec::new()], move |context| {
-            run::run(&spec, &game, solver, &files, context)
+        let spec = Self { game: game.to_string(), ..self.clone() };
+        let sources = Sources::default().and_files(files);
+        Ok(Prepared::reading(sources.clone(), move |context| {
+            run::run(&spec, &game, solver, &sources, context)
         }))
     }
 }

@@ -3,12 +3,12 @@
 use std::path::PathBuf;
 
 use parlour_core::text::thousands;
-use parlour_report::{Axis, Cell, Estimate, Lines, Section, Table};
+use parlour_report::{Axis, Cell, Estimate, Figure, Lines, Qualifications, Section, Table};
 use serde::{Deserialize, Serialize};
 use serde_json::{Value, json};
 
 use super::bounds::Bounds;
-use crate::jobs::exploit::interval;
+use crate::output::Headline;
 use crate::{Output, Present, Saved};
 
 #[derive(Clone, Copy, Serialize, Deserialize)]
@@ -32,6 +32,7 @@ pub struct EquilibriumResult {
     pub(super) game: String,
     pub(super) has_table: bool,
     pub(super) strategy: PathBuf,
+    pub(super) qualifications: Qualifications,
     /// It has at least one measurement.
     pub(super) progress: Progress,
 }
@@ -58,11 +59,9 @@ impl EquilibriumResult {
             let spent = [Cell::count(iterations), Cell::number(cpu_seconds, 2)];
             table.row(spent.into_iter().chain([bounds.low, bounds.high, bounds.gap].map(percent)));
         }
-        let in_points = |gap: Estimate| {
-            Estimate::from((100.0 * gap.value, gap.interval.map(|ends| ends.map(|end| 100.0 * end))))
-        };
-        let points =
-            measurements.iter().map(|measured| (measured.cpu_seconds, in_points(measured.bounds.gap)));
+        let points = measurements
+            .iter()
+            .map(|measured| (measured.cpu_seconds, measured.bounds.gap.map(|gap| 100.0 * gap)));
         let gaps = if self.has_table { Axis::log } else { Axis::number }("Gap between the bounds, in points");
         let plot = Lines::new("The gap by CPU time", Axis::log("CPU seconds of solving"), gaps)
             .series(&self.game, points);
@@ -81,7 +80,7 @@ impl EquilibriumResult {
             .figure("At most", percent(high))
             .figure("Gap", percent(gap));
         let section = section.paragraph(method).table(table);
-        if measurements.len() > 1 { section.plot(plot) } else { section }
+        if measurements.len() > 1 { section.plot(plot) } else { section }.qualified(&self.qualifications)
     }
 }
 
@@ -90,9 +89,9 @@ impl Measurement {
         let Bounds { low, high, gap, hands } = self.bounds;
         json!({
             "bounds": [low.value, high.value],
-            "bounds_ci": [interval(low), interval(high)],
+            "bounds_ci": [low.ends(), high.ends()],
             "gap": gap.value,
-            "gap_ci": interval(gap),
+            "gap_ci": gap.ends(),
             "exact": hands.is_none(),
             "hands": hands,
             "iterations": self.iterations,
@@ -112,8 +111,9 @@ impl Present for Saved<EquilibriumResult> {
         let [low, high] = self.bounds().map(|bound| Cell::percent_to(bound, 3));
         let columns =
             [("At least", low), ("At most", high), ("CPU seconds", Cell::number(last.cpu_seconds, 1))];
-        let mut output = Output::of(json, vec![self.section()])
-            .compared_by(Some(("Gap".into(), last.bounds.gap)), columns);
+        json.as_object_mut().into_iter().for_each(|object| self.qualifications.insert_into(object));
+        let headline = Headline::share("Gap", Figure::new(last.bounds.gap, &self.qualifications));
+        let mut output = Output::of(json, vec![self.section()]).with_headline(headline).with_columns(columns);
         output.text += &format!("\nStrategy: {}", self.strategy.display());
         self.pointing_to_report(output)
     }

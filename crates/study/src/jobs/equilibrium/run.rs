@@ -1,24 +1,27 @@
 //! Solving in a folder, with measurements and checkpoints along the way.
 
-use std::path::{Path, PathBuf};
 use std::time::{Duration, Instant};
 
 use cpu_time::ProcessTime;
 use parlour_core::dominoes::Dominoes;
 use parlour_core::{Error, ErrorKind, Result};
 use parlour_equilibrium::{Solver, Strategy};
-use parlour_jobs::{Context, Layout, Manifest, RunFolder};
-use parlour_report::{Cell, Report};
+use parlour_jobs::Context;
+use parlour_jobs::stored::{Checkpoint, Layout, Manifest, Restored, RunFolder, Sources};
+use parlour_report::{Cell, Qualification, Report};
+use parlour_storage::envelope::Envelope;
 use parlour_storage::files;
 use serde_json::json;
 
 use super::result::{Measurement, Progress};
-use super::{EquilibriumResult, EquilibriumSpec, bounds};
-use crate::jobs::exploit::exact::Hands;
+use super::{EquilibriumResult, EquilibriumSpec, bounds, older};
+use crate::jobs::exploit::exact::{Hands, Kept};
 use crate::{Present, Saved};
 
-const CHECKPOINT: &str = "checkpoint.bin";
-const LAYOUT: Layout = Layout { state: "manifest.json", writes: |_| true, refusal: Error::usage };
+const ENVELOPE: Envelope = Envelope { name: "solver", version: 2 };
+const LAYOUT: Layout = Layout { writes: |_| true, refusal: Error::usage, older: None };
+/// The keys that say when to stop, and how to measure the end.
+const FREE_KEYS: [&str; 6] = ["out", "gap", "seconds", "iterations", "hands", "exact"];
 /// The time between checkpoints, unless they are slow to write.
 const CHECKPOINT_EVERY: Duration = Duration::from_secs(120);
 /// The time between checkpoints is at least so many times that of writing one.
@@ -27,7 +30,8 @@ const WORK_PER_CHECKPOINT: u32 = 20;
 struct Run<'a> {
     spec: &'a EquilibriumSpec,
     game: &'a Dominoes,
-    folder: &'a Path,
+    folder: &'a RunFolder,
+    checkpoint: Checkpoint,
     context: &'a Context,
     solver: Solver,
     progress: Progress,
@@ -35,45 +39,51 @@ struct Run<'a> {
     unsaved_since: Option<Instant>,
 }
 
-/// Runs `fresh`, or else the solver that the folder holds. `files` are those that `fresh` was made from.
+/// Runs `fresh`, or else the solver that the folder holds. `sources` are what `fresh` was made from.
 pub(super) fn run(
     spec: &EquilibriumSpec,
     game: &Dominoes,
     fresh: Solver,
-    files: &[PathBuf],
+    sources: &Sources,
     context: &Context,
 ) -> Result<Saved<EquilibriumResult>> {
-    let mut settings = json!({ "game": game.to_string(), "from": spec.from });
-    if !fresh.has_table() {
-        settings["seed"] = spec.seed.into();
-    }
-    let manifest = Manifest::new("equilibrium", settings).reading([files, &[]], context)?;
-    let locked = RunFolder::open(&spec.out, &LAYOUT, &manifest, |_| Ok(manifest.clone()))?;
-    let (folder, checkpoint) = (locked.path(), locked.path().join(CHECKPOINT));
-    let (solver, progress) = match checkpoint.exists() {
-        true => Solver::from_bytes(&files::read(&checkpoint, Solver::MAX_BYTES)?)
-            .map_err(|error| error.at(checkpoint.display()))?,
-        false => (fresh, Progress::default()),
+    let manifest = Manifest::of("equilibrium", spec, &FREE_KEYS).reading(sources, context)?;
+    let folder = &RunFolder::open(&spec.out, &LAYOUT, manifest, context)?;
+    let (checkpoint, restored) = Checkpoint::open(folder, ENVELOPE, &[Strategy::FILE])?;
+    let (solver, progress) = match restored {
+        Restored::Nothing => (fresh, Progress::default()),
+        Restored::State(state) => Solver::from_state(&state)?,
+        Restored::Older(file) => older::restore(&file, &fresh, game, folder.path())?,
     };
-    let mut run = Run { spec, game, folder, context, solver, progress, unsaved_since: None };
+    let strategy = folder.path().join(Strategy::FILE);
+    let unsaved_since = (!strategy.exists()).then(Instant::now);
+    let mut run = Run { spec, game, folder, checkpoint, context, solver, progress, unsaved_since };
     let solved = run.solve();
     run.save()?;
     solved.map_err(|error| match error.kind() {
         ErrorKind::Interrupted => {
-            Error::interrupted(format!("interrupted: the same command resumes from {}", folder.display()))
+            Error::interrupted(format!("interrupted: the same command resumes from {}", spec.out.display()))
         }
         _ => error,
     })?;
-    let (has_table, strategy) = (run.solver.has_table(), folder.join(Strategy::FILE));
-    let result = EquilibriumResult { game: game.to_string(), has_table, strategy, progress: run.progress };
+    let release = folder.manifest().earlier_release();
+    let result = EquilibriumResult {
+        game: game.to_string(),
+        has_table: run.solver.has_table(),
+        strategy,
+        qualifications: release
+            .map(|release| Qualification::EarlierRelease(release.into()))
+            .into_iter()
+            .collect(),
+        progress: run.progress,
+    };
     let mut saved = Saved { result, report: None };
     let output = saved.output();
-    files::write(&folder.join("result.json"), format!("{:#}\n", output.json))?;
-    let settings = format!("{:#}", json!(manifest.settings));
-    saved.report = Some(
-        Report { title: "Equilibrium", seed: spec.seed, settings: &settings, sections: &output.sections }
-            .write(folder)?,
-    );
+    files::write(&folder.path().join("result.json"), format!("{:#}\n", output.json))?;
+    let settings = format!("{:#}", json!(folder.manifest().settings()));
+    let report =
+        Report { title: "Equilibrium", seed: spec.seed, settings: &settings, sections: &output.sections };
+    saved.report = Some(report.write(folder.path())?);
     Ok(saved)
 }
 
@@ -127,22 +137,24 @@ impl Run<'_> {
         self.progress.measurements.last().filter(|last| last.iterations == self.solver.iterations())
     }
 
-    /// Writes the strategy and measures it, unless it has been measured as well before.
+    /// Measures the strategy, unless it has been measured as well before.
     fn measure(&mut self, hands: Hands) -> Result<()> {
-        let (iterations, path) = (self.solver.iterations(), self.folder.join(Strategy::FILE));
-        let count = if let Hands::Sampled { count, .. } = hands { Some(count) } else { None };
-        if path.exists()
-            && self
-                .last_measurement()
-                .is_some_and(|last| last.bounds.hands.is_none_or(|_| last.bounds.hands == count))
+        let (count, sample) = match hands {
+            Hands::Sampled { count, seed } => (Some(count), format!("{seed:x}")),
+            _ => (None, "all".into()),
+        };
+        if self
+            .last_measurement()
+            .is_some_and(|last| last.bounds.hands.is_none() || last.bounds.hands == count)
         {
             return Ok(());
         }
-        let file = self.solver.strategy(self.game).to_bytes();
-        files::write(&path, &file)?;
-        let sample = if let Hands::Sampled { seed, .. } = hands { format!("{seed:x}") } else { "all".into() };
-        let journal = self.folder.join(format!("bounds-{iterations}-{sample}.journal"));
-        let bounds = bounds::measure(self.game, file, hands, &journal, self.context)?;
+        let iterations = self.solver.iterations();
+        let name = &format!("bounds-{iterations}-{sample}.journal");
+        let file = self.solver.strategy(self.game).to_bytes()?;
+        let bounds =
+            bounds::measure(self.game, file, hands, Kept { folder: self.folder, name }, self.context)?;
+        let journal = self.folder.path().join(name);
         std::fs::remove_file(&journal).map_err(|cause| Error::file("remove", &journal, cause))?;
         let Progress { cpu_seconds, ref mut measurements, .. } = self.progress;
         measurements.retain(|earlier| earlier.iterations < iterations);
@@ -155,8 +167,12 @@ impl Run<'_> {
         Ok(())
     }
 
+    /// Writes the checkpoint and its strategy, unless nothing has changed.
     fn save(&mut self) -> Result<()> {
-        let write = |_| files::write(&self.folder.join(CHECKPOINT), self.solver.to_bytes(&self.progress));
-        self.unsaved_since.take().map_or(Ok(()), write)
+        if self.unsaved_since.take().is_none() {
+            return Ok(());
+        }
+        let strategy = self.solver.strategy(self.game).to_bytes()?;
+        self.checkpoint.save(self.solver.state(&self.progress), &[(Strategy::FILE, &strategy)])
     }
 }
