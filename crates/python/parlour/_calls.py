@@ -72,12 +72,12 @@ _COMMON = [
 
 
 def _signature(keys: list[_Key]) -> Signature:
-    """The first keys may be given by position, for as long as they are required or are agents."""
+    """The first keys may be given by position, for as long as they are required, and then one agent."""
     parameters, may_be_positional = [], True
     for key in keys:
         may_be_positional &= key.is_required or key.type == "Agent"
         parameters.append(key.parameter(may_be_positional))
-        may_be_positional &= not key.is_list
+        may_be_positional &= key.is_required and not key.is_list
     return Signature(parameters, return_annotation="Result")
 
 
