@@ -1,7 +1,7 @@
-// The Analyse view: marks, lines, and large files.
+// The Analyse view: marks, the tree of moves, and large files.
 
 import assert from "node:assert/strict";
-import { existsSync, readFileSync, writeFileSync } from "node:fs";
+import { existsSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { analyse, click, judged, PHONE, press, suite } from "./harness.js";
 
@@ -12,10 +12,44 @@ const COLLECTION = "../../../shared/data/games/OCA_2.0.pdn.gz";
 /** 14-18 gives away two men. */
 const BLUNDER = '[FEN "B:W22,27,31,32:B4,8,10,14"] 1. 14-18 22x15x6 2. 8-11 0-1';
 
+const ANNOTATED =
+  "1. 11-15! 23-19 2. 8-11 22-17 $5 (2... 22-18 3. 15x22 25x18 $14 (3... 26x17? {Weak.})) 3. 4-8 {Old Fourteenth} *";
+
+/** The server knows a file by its contents, so each test has its own. @param {string} event @param {string} game */
+const titled = (event, game) => `[Event "${event}"] ${game}`;
+/** @param {Page} page @param {string} origin */
+const moves = (page, origin) => page.locator(`#study-moves button.from-${origin}`).allTextContents();
+/** @param {Page} page @param {string} move */
+const isAt = (page, move) => shows(page, "#study-moves [aria-current]", move);
 /** @param {Page} page @param {number} number */
 const square = (page, number) => page.locator(`#study-stage [data-square="${number}"]`);
 /** @param {Page} page @param {string} id @param {string | RegExp} text */
 const shows = (page, id, text) => page.locator(id, { hasText: text }).waitFor();
+
+/** The text of the file that a button downloads, on one line. @param {Page} page @param {string} name */
+async function exported(page, name) {
+  // Over BiDi, Playwright is not told of downloads.
+  await page.evaluate(() => {
+    const create = URL.createObjectURL;
+    delete document.body.dataset.text;
+    URL.createObjectURL = (file) => {
+      URL.createObjectURL = create;
+      if (file instanceof Blob) file.text().then((text) => Object.assign(document.body.dataset, { text }));
+      return create(file);
+    };
+  });
+  await press(page, name);
+  const text = (await page.locator("body[data-text]").getAttribute("data-text")) ?? "";
+  return text.replaceAll(/\s+/g, " ");
+}
+
+/** Opens a game without waiting for the judge. @param {Page} page @param {string} text */
+async function paste(page, text) {
+  await page.click("#to-analyse");
+  await page.fill("#study-text", text);
+  await page.keyboard.press("Enter");
+  await page.waitForSelector("#reading", { state: "hidden" });
+}
 
 onPage(
   "a blunder is marked, explained and exported, and a file's text stays text",
@@ -27,52 +61,102 @@ onPage(
     assert.equal(await page.textContent("#comment"), markup);
     assert.equal(await page.textContent("#study-title"), `${markup} v B 0–1`);
     assert.equal(await page.locator("img").count(), 0);
-    assert.deepEqual(await page.locator("#study-moves small").allTextContents(), ["1.", "2."]);
+    assert.deepEqual(await page.locator("#study-moves li > small").allTextContents(), ["1.", "2."]);
     assert.deepEqual(await page.locator('#study-moves [data-mark^="?"]').allTextContents(), ["14-18"]);
     assert.equal(await page.locator("#graph circle.mistake").count(), 1);
     const better = await page.innerText("#study-opinions .best button");
     assert.match(await page.innerText("#verdict"), new RegExp(`^14-18 is a .* Better is ${better}\\.$`));
-    // Over BiDi, Playwright is not told of downloads.
-    await page.evaluate(() => {
-      const create = URL.createObjectURL;
-      URL.createObjectURL = (file) => {
-        if (file instanceof Blob) file.text().then((text) => Object.assign(document.body.dataset, { text }));
-        return create(file);
-      };
-    });
-    await press(page, "Export");
-    const exported = (await page.locator("body[data-text]").getAttribute("data-text")) ?? "";
-    assert.match(exported.replaceAll("\n", " "), new RegExp(`alert.*14-18\\?.*Better is ${better}`));
-    writeFileSync(join(parlour.folder, "exported.pdn"), exported);
+    await shows(page, "#study-moves .variation.from-judge", better);
+    const text = await exported(page, "Export this game");
+    assert.match(text, new RegExp(`alert.*14-18\\?.*Better is ${better}`));
+    assert.doesNotMatch(text, /Black "C"/);
+    const all = await exported(page, "Export all games");
+    assert.ok(all.startsWith(text) && all.includes('[Black "C"]'));
+    writeFileSync(join(parlour.folder, "exported.pdn"), all);
     await parlour.run("replay exported.pdn --strict");
   },
 );
 
-onPage("moves are tried for both sides, and a line is stepped through and left", {}, async (page) => {
-  await analyse(page, BLUNDER);
+onPage("tried moves outlast Escape, Back, a reload and a restart, and are exported", {}, async (page) => {
+  await analyse(page, titled("Tried", BLUNDER));
   const start = await page.innerText(".fen");
-  await click(square(page, 8));
-  await click(square(page, 12));
-  await shows(page, "#study-status", "White to move");
+  await square(page, 10).dragTo(square(page, 15));
+  await isAt(page, "10-15");
   await square(page, 22).dragTo(square(page, 18));
-  await shows(page, ".fen", "B:W18,27,31,32:B4,10,12,14");
-  await shows(page, "#study-opinions .best", "14x23");
-  assert.deepEqual(await page.locator("#line-moves button").allTextContents(), ["8-12", "22-18"]);
-  await click(square(page, 4));
-  await click(square(page, 8));
-  await shows(page, "#study-problem", /capture/);
-  await page.keyboard.press("ArrowLeft");
-  await shows(page, ".fen", "W:W22,27,31,32:B4,10,12,14");
-  await press(page, "Back to the game");
-  assert.deepEqual([await page.innerText(".fen"), await page.isHidden("#line")], [start, true]);
+  await isAt(page, "22-18");
+  await square(page, 4).dragTo(square(page, 8));
+  await shows(page, "#study-refusal", /capture/);
+  await click(square(page, 14));
+  await page.keyboard.press("Escape");
+  assert.equal(await page.locator("#study-stage .held").count(), 0);
+  await isAt(page, "22-18");
 
+  await parlour.restart();
+  await page.reload();
+  await isAt(page, "22-18");
+  for (let step = 0; step < 3; step++) await page.keyboard.press("ArrowLeft");
+  assert.equal(await page.innerText(".fen"), start);
+  await click(page.locator("#study-moves button.from-tried", { hasText: "22-18" }));
+  await page.keyboard.press("Escape");
+  assert.equal(await page.innerText(".fen"), start);
+  await judged(page);
+  assert.match(await exported(page, "Export"), /\([\d. ]*10-15 [\d. ]*22-18\)/);
+});
+
+onPage("a line from the table is kept, removed and put back", {}, async (page) => {
+  await paste(page, "W:W22,27,31:B4,8,10");
   await click(page.locator("#study-opinions .best button"));
   await shows(page, "#ply", /^1 \/ /);
+  const line = await moves(page, "tried");
+  assert.ok(line.length > 1);
   await page.keyboard.press("ArrowRight");
-  await shows(page, "#ply", /^2 \/ /);
-  assert.ok(await page.isVisible("#line"));
-  await page.keyboard.press("Escape");
-  assert.deepEqual([await page.innerText(".fen"), await page.innerText("#ply")], [start, "0 / 3"]);
+  await press(page, "Remove this line");
+  await page.waitForSelector("#study-moves", { state: "hidden" });
+  await press(page, "Put the line back");
+  await page.waitForSelector("#study-moves");
+  assert.deepEqual(await moves(page, "tried"), line);
+});
+
+onPage("a file's marks and variations are shown, and stepped through by keys and taps", {}, async (page) => {
+  await paste(page, ANNOTATED);
+  assert.deepEqual(await moves(page, "game"), ["11-15!", "23-19", "8-11", "22-17!?", "4-8"]);
+  assert.deepEqual(await moves(page, "file"), ["22-18", "15x22", "25x18 +=", "26x17?"]);
+  for (const key of ["End", "ArrowLeft", "ArrowDown", "End", "ArrowDown"]) await page.keyboard.press(key);
+  await isAt(page, "26x17");
+  assert.equal(await page.innerText("#comment"), "Weak.");
+  await press(page, "Back to the game");
+  await click(page.locator("#ways .from-file"));
+  await press(page, "Forward");
+  await isAt(page, "15x22");
+});
+
+onPage("the review of a game of four counts each player's mistakes, and names the end", {}, async (page) => {
+  const record = {
+    version: 1,
+    game: "dominoes:players=4,hand=3",
+    start: "6-2,3-3,2-1/4-2,4-0,3-0/6-1,5-3,4-4/5-4,4-3,1-0",
+    moves: "3-3 3-0 3-5 0-1 1-2 2-4 4-4 4-5 pass pass".split(" "),
+    agents: ["Ann", "Bob", "Cy", "Di"],
+  };
+  await analyse(page, JSON.stringify(record));
+  assert.match(await page.innerText("#study-title"), /^Ann & Cy v Bob & Di/);
+  assert.match(
+    await page.innerText("#review-progress"),
+    /^Mistakes: \w+ by Ann, \w+ by Bob, \w+ by Cy, \d by Di/,
+  );
+  await click(page.locator('#study-moves [data-mark^="?"]').last());
+  assert.match(
+    await page.innerText("#verdict"),
+    /^5-4 against the 4 was a \w+ by Di.* was 5-4 against the 5/,
+  );
+});
+
+onPage("on a phone the board and the advice are both in view", { viewport: PHONE }, async (page) => {
+  await analyse(page, titled("Phone", BLUNDER));
+  for (const id of ["#study-stage .board", "#forward", "#verdict", "#study-opinions .best"]) {
+    const box = await page.locator(id).boundingBox();
+    assert.ok(box && box.y >= 0 && box.y + box.height <= PHONE.height, id);
+  }
 });
 
 onPage("another tile is tried in a game of dominoes", { viewport: PHONE }, async (page) => {
@@ -81,15 +165,15 @@ onPage("another tile is tried in a game of dominoes", { viewport: PHONE }, async
   assert.match(await page.innerText("#verdict"), /^0-0 is a/);
   for (const move of ["6-6", "6-1"]) {
     await click(page.locator("#study-stage .offers button", { hasText: move }));
-    await shows(page, "#line-moves", move);
+    await isAt(page, move);
   }
   assert.equal(await page.locator("#study-stage .line .bone").count(), 2);
 });
 
 onPage("a faulty game is shown up to its fault", {}, async (page) => {
   await analyse(page, '[Black "Ann"][White "Bob"] 1. 11-15 22-18 2. 15-19 24x15 1-0');
-  assert.match(await page.innerText("#study-problem"), /ply 3: 15-19 is not legal.*shown up to there/);
-  assert.deepEqual(await page.locator("#study-moves button").allTextContents(), ["11-15", "22-18"]);
+  assert.match(await page.innerText("#study-fault"), /^On line 1 of the file, 15-19 is not legal.*shown up to there/);
+  assert.deepEqual(await moves(page, "game"), ["11-15", "22-18"]);
   assert.equal(await page.innerText("#study-title"), "Ann v Bob");
 });
 
@@ -115,7 +199,6 @@ async function findTheMatch(page, file, count) {
     await page.keyboard.press(key);
     await shows(page, "#study-title", titles[place] ?? "");
   }
-  // A reload could not keep a file of this size, so this one comes from the server's memory.
   await page.reload();
   await shows(page, "#study-title", titles[1] ?? "");
   await shows(page, "#found", `${count} games`);
@@ -132,7 +215,6 @@ onPage("a large file is read once, and searched by names, year and position", {}
   });
   const file = join(parlour.folder, "large.pdn");
   writeFileSync(file, games.join(""));
-  assert.ok(readFileSync(file).length > 1 << 20);
   await findTheMatch(page, file, 9);
 
   await page.fill("#game-search", "");

@@ -1,6 +1,8 @@
 // The Odds and Runs views.
 
 import assert from "node:assert/strict";
+import { appendFileSync, mkdirSync, rmSync, writeFileSync } from "node:fs";
+import { join } from "node:path";
 import { analyse, change, click, move, named, PHONE, press, suite } from "./harness.js";
 
 const { parlour, onPage } = await suite();
@@ -36,6 +38,33 @@ for (const [players, play, hand, figure] of /** @type {const} */ ([
     },
   );
 }
+
+onPage("while a run grows, the value under the pointer stays and no label is clipped", {}, async (page) => {
+  const folder = join(parlour.folder, "growing");
+  const rows = ["games,seconds,value_loss,opponent,score", "0,0,,greedy,0.1", "500,1,0.001251,greedy,0.6"];
+  mkdirSync(folder);
+  writeFileSync(join(folder, "metrics.csv"), rows.join("\n"));
+  await page.click("#to-runs");
+  const card = page.locator("#curves .card").first();
+  await card.locator("div").hover({ position: { x: 45, y: 100 } });
+  appendFileSync(join(folder, "metrics.csv"), "\n1250000,2,0.001254,greedy,0.9\n");
+  await page.getByText("1,250,000 games in").waitFor();
+  assert.match(await card.locator(".key").innerText(), /10.0% at 0 games$/);
+  assert.equal(await page.locator("#run-list mark").count(), 0);
+  assert.ok((await card.locator("text").allTextContents()).includes("0"));
+  const clipped = await page.locator("#curves text").evaluateAll(
+    (labels) =>
+      labels.filter((label) => {
+        const box = label.getBoundingClientRect();
+        const frame = label.closest("svg")?.getBoundingClientRect() ?? box;
+        return (
+          box.left < frame.left || box.right > frame.right || box.top < frame.top || box.bottom > frame.bottom
+        );
+      }).length,
+  );
+  assert.equal(clipped, 0);
+  rmSync(folder, { recursive: true });
+});
 
 onPage(
   "a run's curves appear and grow as it trains, and its net can be played",

@@ -1,11 +1,13 @@
 // The board or the tiles under Analyse, on which either side's moves can be tried.
 
+import { moveName } from "./analyse-panel.js";
 import { button, classes, fill, html, part } from "./dom.js";
 import { focusFirst } from "./focus.js";
 import { DraughtsPlay } from "./play-draughts.js";
 import { drawLine, rack, undealt } from "./tiles.js";
 
-/** @import { Frame } from "./analysis-types.js" */
+/** @import { Analysis } from "./analysis-types.js" */
+/** @import { Position } from "./move-tree.js" */
 /** @import { DominoesBoard } from "./types.js" */
 
 export class AnalysisBoard {
@@ -23,12 +25,18 @@ export class AnalysisBoard {
     this.#draughts.turnRound();
   }
 
-  /** @param {Frame} frame @param {string[]} names */
-  draw({ board, seat, legal }, names) {
+  /** Puts down a piece that is held, and says whether there was one. */
+  putDown() {
+    return this.#fen.isConnected && this.#draughts.cancel();
+  }
+
+  /** @param {Position} position @param {Analysis} study */
+  draw(position, study) {
+    const { board, seat } = position;
     const stage = part("study-stage");
     part("analyse").dataset.game = board.kind;
     if (board.kind === "dominoes") {
-      fill(stage, this.#dominoes(board, seat, legal, names));
+      fill(stage, this.#dominoes(board, position, study));
       return;
     }
     if (!this.#fen.isConnected) fill(stage, this.#draughts.element, this.#fen);
@@ -38,18 +46,19 @@ export class AnalysisBoard {
     if (stage.querySelector(".square:focus:not(:focus-visible)")) focusFirst(["#forward"]);
   }
 
-  /** @param {DominoesBoard} board @param {number | null} seat @param {string[]} legal @param {string[]} names */
-  #dominoes(board, seat, legal, names) {
+  /** @param {DominoesBoard} board @param {Position} position @param {Analysis} study */
+  #dominoes(board, position, { names, sides }) {
+    const { seat, legal } = position;
     const racks = board.hands.map((hand, at) =>
       html(
         "figure",
         { class: classes(at === seat && "turn") },
-        html("figcaption", {}, names[at] ?? ""),
+        html("figcaption", {}, html("i", { class: `chip side-${sides[at]}` }), names[at] ?? ""),
         rack(hand),
       ),
     );
     const cloth = html("div", { class: "cloth" }, drawLine(board, part("study-stage").clientWidth));
-    const tries = legal.map((move) => button(move, () => this.#tryMove(move)));
+    const tries = legal.map((move) => button(moveName(position, move), () => this.#tryMove(move)));
     const offers = html("div", { class: "offers" }, tries.length > 0 && html("span", {}, "Try"), ...tries);
     return html(
       "div",

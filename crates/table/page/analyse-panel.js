@@ -1,64 +1,42 @@
-// The parts of the panel under Analyse: numbered moves, the graph, a mistake in words, and each move's line.
+// What the judge finds, in a graph, in words and in a table of each move's line.
 
 import { drawChart } from "./chart.js";
-import { button, classes, fill, html, part, reveal, svg } from "./dom.js";
+import { button, classes, fill, html, part, svg } from "./dom.js";
 import { signed } from "./opinions.js";
+import { endName } from "./tiles.js";
 
+/** @import { Analysis, Choice } from "./analysis-types.js" */
+/** @import { Position } from "./move-tree.js" */
 /** @import { Review } from "./review.js" */
-/** @import { Analysis, Choice, Frame, Judgement } from "./analysis-types.js" */
 
 /** @param {Analysis} study */
-export const sideNames = ({ game, names }) => (game.startsWith("draughts") ? ["Black", "White"] : names);
+export const seatNames = ({ game, names }) => (game.startsWith("draughts") ? ["Black", "White"] : names);
 
-/**
- * Lists the moves of `frames` from the ply `from` on, with a number for each round of turns.
- * @param {HTMLElement} list @param {Frame[]} frames
- * @param {{from: number, current: number, sides: number, go: (ply: number) => void}} options
- */
-export function drawMoves(list, frames, { from, current, sides, go }) {
-  /** @type {HTMLElement[]} */
-  const rounds = [];
-  let number = 1;
-  frames.forEach(({ played, seat, board }, ply) => {
-    const beginsRound = (seat ?? 0) < (frames[ply - 1]?.seat ?? 0);
-    number += Number(beginsRound);
-    if (played === null || ply < from) return;
-    if (beginsRound || ply === from)
-      rounds.push(html("li", {}, html("small", {}, `${number}${seat ? "…" : "."}`)));
-    const move = button(played, () => go(ply), {
-      "data-ply": ply,
-      "aria-current": ply === current && "step",
-    });
-    if (board.kind === "dominoes") move.prepend(html("i", { class: `chip side-${(seat ?? 0) % sides}` }));
-    rounds.at(-1)?.append(move);
-  });
-  const focused = list.contains(document.activeElement);
-  const shown = fill(list, ...rounds).querySelector("[aria-current]") ?? rounds.at(-1)?.lastElementChild;
-  reveal(list, shown ?? null);
-  if (focused && shown instanceof HTMLElement) shown.focus({ preventScroll: true });
-}
-
-/** @param {Review} review */
-export function markMoves(review) {
-  for (const move of part("study-moves").querySelectorAll("button")) {
-    move.dataset.mark = review.at(Number(move.dataset.ply))?.mark ?? "";
-  }
+/** A move in words. A tile that fits both ends names its end. @param {Position} position @param {string} move */
+export function moveName({ board, legal }, move) {
+  const turned = [...move].reverse().join("");
+  return turned !== move && board.kind === "dominoes" && legal.includes(turned) ? endName(board, move) : move;
 }
 
 /** @param {Analysis} study @param {Review} review @param {number} ply @param {(ply: number) => void} go */
 export function drawGraph(study, review, ply, go) {
   const graph = part("graph");
-  graph.hidden = study.frames.length < 2;
+  graph.hidden = study.plies === 0;
   const known = review.judgements.toReversed();
   const points = known.flatMap(({ ply, value, mark }) =>
     value === null ? [] : [{ x: ply, y: Math.max(-1, Math.min(1, value)), mark }],
   );
-  const [width, right] = [graph.clientWidth || 320, Math.max(1, study.frames.length - 1)];
-  const first = sideNames(study)[0] ?? "";
-  const across = `plies; above 0 favours ${first.length > 14 ? `${first.slice(0, 13)}…` : first}`;
+  const favoured = seatNames(study)
+    .filter((_, seat) => study.sides[seat] === study.sides[0])
+    .join(" & ");
   const { picture, x, y, valueAt } = drawChart({
-    ...{ label: "The value of each position", width, height: 130, across, right },
-    ...{ series: [{ points, colour: 0 }], format: (value) => (value ? signed(value).slice(0, 4) : "0") },
+    label: "The value of each position",
+    width: graph.clientWidth || 320,
+    height: 110,
+    across: `plies; above 0 favours ${favoured.length > 24 ? `${favoured.slice(0, 23)}…` : favoured}`,
+    right: Math.max(1, study.plies),
+    series: [{ points, colour: 0 }],
+    format: (value) => (value ? signed(value).slice(0, 4) : "0"),
     range: [-1, 1],
   });
   const marks = points.filter(({ mark }) => mark);
@@ -70,19 +48,37 @@ export function drawGraph(study, review, ply, go) {
   fill(graph, picture);
 }
 
-/** @param {Judgement | undefined} judgement */
-export function verdict(judgement) {
-  if (!judgement?.mistake) return "";
-  const { move, best, value, loss } = judgement.mistake;
-  const kind = judgement.mark === "??" ? "a blunder" : "a mistake";
-  return `${move} is ${kind}: the value falls from ${signed(value + loss)} to ${signed(value)}. Better is ${best}.`;
+/** How far the review has come, or each player's count of mistakes. @param {Analysis} study @param {Review} review */
+export function summary({ names, plies }, { judgements, isFinished }) {
+  if (!isFinished) return `Judged ${judgements.length} of ${plies + 1} positions, from the end…`;
+  const count = (/** @type {number} */ seat) =>
+    judgements.filter(({ mistake }) => mistake?.seat === seat).length;
+  if (names.every((_, seat) => !count(seat))) return "No mistakes were found.";
+  return `Mistakes: ${names.map((name, seat) => `${count(seat) || "none"} by ${name}`).join(", ")}.`;
 }
 
-/** @param {Choice[]} choices Best first. @param {string | null} played @param {(line: string[]) => void} follow */
-export function choiceTable(choices, played, follow) {
+/**
+ * The mistake that the game makes from a position, in words.
+ * @param {Analysis} study @param {Review} review @param {Position} position @param {"is" | "was"} verb
+ * @param {(line: string[]) => void} follow
+ */
+export function verdict({ names }, review, position, verb, follow) {
+  const { mistake, mark } = review.at(position.ply) ?? {};
+  if (!mistake) return null;
+  const { seat, move, best, value, loss, line } = mistake;
+  const kind = mark === "??" ? "a blunder" : "a mistake";
+  const fall = `from ${signed(value + loss)} to ${signed(value)}`;
+  const words = `${moveName(position, move)} ${verb} ${kind} by ${names[seat]}, ${fall}. Better ${verb} `;
+  const better = button(moveName(position, best), () => follow(line), { "data-key": `better ${verb}` });
+  return html("p", {}, words, better, ".");
+}
+
+/** @param {Position} position @param {Choice[]} choices Best first. @param {(line: string[]) => void} follow */
+export function choiceTable(position, choices, follow) {
+  const played = position.children.find(({ origin }) => origin === "game")?.move;
   const rows = choices.map(({ value, line }, place) => {
     const [move = "", ...rest] = line;
-    const opener = button(move, () => follow(line), {
+    const opener = button(moveName(position, move), () => follow(line), {
       title: "Step through this line",
       "data-key": `line ${move}`,
     });

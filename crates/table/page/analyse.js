@@ -1,55 +1,57 @@
 // The Analyse view: steps through a game and the lines that branch from it, while a judge marks its mistakes.
 
 import { AnalysisBoard } from "./analyse-board.js";
-import { choiceTable, drawGraph, drawMoves, markMoves, sideNames, verdict } from "./analyse-panel.js";
-import { ask, latestOnly, sentence } from "./api.js";
-import { download, fill, find, html, onClick, part, pause } from "./dom.js";
+import { choiceTable, drawGraph, moveName, seatNames, summary, verdict } from "./analyse-panel.js";
+import { ask, latestOnly, Refusal, sentence } from "./api.js";
+import { button, download, fill, find, html, onClick, part, pause } from "./dom.js";
 import { focusFirst } from "./focus.js";
 import { forgetSearch, listGames, searchFor, startGameList } from "./game-list.js";
 import { chosenJudge, listJudges, refreshJudges, startJudges } from "./judges.js";
-import { recall, remember } from "./memory.js";
+import { MoveList, ORIGINS } from "./move-list.js";
+import { alternative, branchPoint, movesTo } from "./move-tree.js";
 import { OpenFile } from "./open-file.js";
+import { OpenGame } from "./open-game.js";
 import { meaningOfValues } from "./opinions.js";
 import { Review } from "./review.js";
 
-/** @import { Analysis, Choice, Frame } from "./analysis-types.js" */
+/** @import { Choice } from "./analysis-types.js" */
+/** @import { MoveTree, Position } from "./move-tree.js" */
 /** @import { Setup } from "./types.js" */
+/** @typedef {{id: string, number: number, moves: string[]}} Place A file, one of its games, and a position. */
 
 /** Nothing is searched for a game or a position that is only passed through. */
 const LINGER_MS = 120;
 /** The opponent after Play on, when the judge is the standard one. */
 const OPPONENT = "expert";
-const board = new AnalysisBoard((move) => followLine([move]));
-const [reading, reviewing, weighing, branching] = [latestOnly(), latestOnly(), latestOnly(), latestOnly()];
-/** By the judge and the game's number. @type {WeakMap<OpenFile, Map<string, Review>>} */
-const reviews = new WeakMap();
+/** Each tab returns to its own place, and a new tab to the latest of all. */
+const PLACE = "parlour-analysis";
+const board = new AnalysisBoard((move) => game && follow(game.position, [move]));
+const list = new MoveList(go);
+const reading = latestOnly();
+const reviewing = latestOnly();
+const weighing = latestOnly();
 
-/** @type {{file: OpenFile, study: Analysis, review: Review} | null} */
-let open = null;
-/** The game's frames, or those of a line from the game's start. @type {Frame[]} */
-let frames = [];
-/** The ply at which that line leaves the game. @type {number | null} */
-let branch = null;
-let ply = 0;
+/** @type {OpenGame | null} */
+let game = null;
 /** The judge's opinion of the position on the board, for when the review has none. @type {Choice[] | null} */
 let weighed = null;
-/** The choices that the table shows. @type {Choice[] | null} */
-let tabled = null;
+/** What is on the screen. A control that was built anew between a press and its release would lose the click. */
+const drawn = {
+  tree: /** @type {MoveTree | null} */ (null),
+  place: "",
+  choices: /** @type {Choice[] | null} */ (null),
+  verdict: "",
+};
 let hasOpened = false;
 
-/** @param {unknown} problem */
-function complain(problem) {
+/** Returns a function that shows a problem. @param {string} id Where it is shown. */
+const complainIn = (id) => (/** @type {unknown} */ problem) => {
   if (problem instanceof DOMException && problem.name === "AbortError") return;
-  fill(part("study-problem"), sentence(problem));
+  fill(part(id), sentence(problem));
   fill(part("reading"));
-}
-
-/** The position on the board, as the server is told it. @param {Analysis} study */
-function position({ game, start, parts }) {
-  const latest = parts.findLast(({ plies }) => plies.start <= (branch ?? ply));
-  const moves = frames.slice(latest?.plies.start, ply).flatMap(({ played }) => played ?? []);
-  return { game, start: latest?.start ?? start, moves };
-}
+};
+const complain = complainIn("study-problem");
+const refuse = complainIn("study-refusal");
 
 /** Opens a PDN file, a record or a FEN. @param {Blob} contents */
 export async function openAnalysis(contents) {
@@ -60,155 +62,184 @@ export async function openAnalysis(contents) {
   try {
     const file = await OpenFile.read(contents, reading());
     forgetSearch();
-    await openGame(file, 1, 0);
+    await openGame(file, 1, (tree) => tree.inGame(0));
   } catch (problem) {
     complain(problem);
     resumeReview();
   }
 }
 
-/** @param {OpenFile} file @param {number} number @param {number} at */
-async function openGame(file, number, at) {
-  /** @type {Analysis} */
-  const study = await file.ask(String(number), undefined, reading());
+/** @param {OpenFile} file @param {number} number @param {(tree: MoveTree) => Position} choose */
+async function openGame(file, number, choose) {
+  game = new OpenGame(file, await file.ask(String(number), undefined, reading()));
+  const { title, score, count, problem, faulty } = game.study;
   fill(part("reading"));
-  fill(part("study-warnings"), ...study.warnings.map((warning) => html("li", {}, sentence(warning))));
-  fill(part("study-title"), study.title, study.score && html("b", {}, ` ${study.score}`));
+  fill(part("study-problem"));
+  fill(part("study-fault"), problem && sentence(problem), faulty && " The game is shown up to there.");
+  fill(part("study-title"), title, score && html("b", {}, ` ${score}`));
   part("study").hidden = false;
   part("study-empty").hidden = true;
-  find("find-position", HTMLButtonElement).hidden = study.count < 2;
-  listGames(file, study);
-  judgeGame(file, study);
-  goInGame(at);
+  part("find-position").hidden = part("export-all").hidden = count < 2;
+  fill(part("export"), count < 2 ? "Export" : "Export this game");
+  listGames(file, game.study);
+  game.go(choose(game.tree));
+  rejudge();
+  // On a phone the board and the advice need the whole screen.
+  if (getComputedStyle(part("study-board")).position === "sticky") part("study-game").scrollIntoView();
   // In the list of games, the up and down keys choose the next one.
   if (!document.activeElement?.closest("#game-list, #game-search")) focusFirst(["#forward"]);
 }
 
-/** Takes up the chosen judge's review of a game. @param {OpenFile} file @param {Analysis} study */
-function judgeGame(file, study) {
-  listJudges(study.game);
-  const [known, key] = [reviews.get(file) ?? new Map(), `${chosenJudge()} ${study.number}`];
-  open = { file, study, review: known.get(key) ?? new Review(file, study.number, chosenJudge()) };
-  reviews.set(file, known.set(key, open.review));
-  showGamesProblem();
+/** The chosen judge's review of a game. @param {OpenGame} open */
+function reviewOf({ file, study }) {
+  const known = file.reviews.get(study.number);
+  const review = known?.agent === chosenJudge() ? known : new Review(file, study.number, chosenJudge());
+  file.reviews.set(study.number, review);
+  return review;
+}
+
+function rejudge() {
+  if (!game) return;
+  listJudges(game.study.game);
+  drawn.place = "";
+  draw();
   resumeReview();
 }
 
-function showGamesProblem() {
-  const { problem, faulty } = open?.study ?? {};
-  fill(
-    part("study-problem"),
-    problem ? sentence(problem) : null,
-    faulty ? " The game is shown up to there." : null,
-  );
+async function resumeReview() {
+  const [open, signal] = [game, reviewing()];
+  await pause(LINGER_MS);
+  if (!open || signal.aborted || part("analyse").hidden) return;
+  const review = reviewOf(open);
+  if (review.isFinished) return;
+  await review.resume(signal, () => review.isFinished || drawJudgement());
+  if (review.isFinished) await change(open.refresh());
 }
 
-function resumeReview() {
-  const [review, signal] = [open?.review, reviewing()];
-  if (part("analyse").hidden) return;
-  pause(LINGER_MS)
-    .then(() => review?.resume(signal, drawJudgement))
-    .catch(complain);
-}
-
-/** @param {number} to */
-function goInGame(to) {
-  [frames, branch] = [open?.study.frames ?? [], null];
-  go(to);
-}
-
-/** Steps along the game or the line. A step back from the line's first position returns to the game. @param {number} to */
-function go(to) {
-  if (branch !== null && to < branch) return goInGame(to);
-  branching();
-  ply = Math.max(0, Math.min(to, frames.length - 1));
-  remember("place", { number: open?.study.number, ply: branch ?? ply });
-  weighed = null;
+/** @param {Position | null | undefined} position */
+function go(position) {
+  if (!game || !position) return;
+  game.go(position);
   draw();
-  weigh().catch(complain);
 }
 
-/** Makes the first of these moves from the position on the board, and keeps the rest to step through. @param {string[]} line */
-async function followLine(line) {
-  if (!open) return;
-  if (line.every((move, at) => frames[ply + at]?.played === move)) return go(ply + 1);
-  try {
-    /** @type {Frame[]} */
-    const added = await ask("line", { ...position(open.study), line }, branching());
-    [frames, branch] = [[...frames.slice(0, ply), ...added], branch ?? ply];
-    showGamesProblem();
-    go(ply + 1);
-  } catch (problem) {
-    complain(problem);
-    draw();
-  }
+/** Makes the first move of a line, and keeps the rest to step through. @param {Position} from @param {string[]} line */
+async function follow(from, line) {
+  if (!game) return;
+  await change(game.follow(movesTo(from), line));
 }
 
-const judgement = () => (branch === null ? open?.review.at(ply) : undefined);
+/** @param {Promise<unknown>} changing */
+async function change(changing) {
+  await changing.catch((problem) => {
+    refuse(problem);
+    drawBoard();
+  });
+  draw();
+}
+
+/** The review's opinion of the position on the board. @param {OpenGame} open */
+function reviewed(open) {
+  const choices = open.position.origin === "game" ? reviewOf(open).at(open.position.ply)?.choices : undefined;
+  return choices?.length ? choices : null;
+}
 
 async function weigh() {
   const signal = weighing();
   await pause(LINGER_MS);
-  if (!open || frames[ply]?.seat === null || judgement()?.choices.length || part("analyse").hidden) return;
-  ({ moves: weighed } = await ask("weigh", { ...position(open.study), agent: chosenJudge() }, signal));
+  if (!game || game.position.seat === null || reviewed(game) || part("analyse").hidden) return;
+  ({ moves: weighed } = await ask("weigh", { ...game.query(), agent: chosenJudge() }, signal));
   drawJudgement();
+}
+
+function drawBoard() {
+  if (game) board.draw(game.position, game.study);
 }
 
 function draw() {
-  const frame = frames[ply];
-  if (!open || !frame) return;
-  const { study } = open;
-  board.draw(frame, study.names);
-  const mover = sideNames(study)[frame.seat ?? -1];
-  const ending = branch === null ? study.result : "The game ends here.";
-  fill(part("study-status"), mover === undefined ? ending : `${mover} to move`);
-  fill(part("ply"), `${ply} / ${frames.length - 1}`);
-  fill(part("comment"), frame.comment);
-  find("play-on", HTMLButtonElement).disabled = frame.seat === null;
-  const { sides } = study;
-  drawMoves(part("study-moves"), study.frames, { from: 0, current: branch ?? ply, sides, go: goInGame });
-  part("line").hidden = branch === null;
-  if (branch !== null) drawMoves(part("line-moves"), frames, { from: branch, current: ply, sides, go });
+  if (!game) return;
+  const { file, study, tree, position } = game;
+  if (tree !== drawn.tree) list.draw(tree, study.sides);
+  drawn.tree = tree;
+  list.point(position);
+  const place = JSON.stringify({ id: file.id, number: study.number, moves: movesTo(position) });
+  // When only the tree has changed, a piece that is held stays in the hand.
+  if (place !== drawn.place) {
+    for (const storage of [sessionStorage, localStorage]) storage.setItem(PLACE, place);
+    drawn.place = place;
+    drawn.verdict = "";
+    weighed = null;
+    fill(part("study-refusal"));
+    drawBoard();
+    weigh().catch(refuse);
+  }
+  drawPosition(game);
   drawJudgement();
 }
 
+/** @param {OpenGame} open */
+function drawPosition({ study, tree, position, removed }) {
+  const { seat, origin, children } = position;
+  fill(part("study-warnings"), ...study.warnings.map((warning) => html("li", {}, sentence(warning))));
+  fill(part("study-status"), seat === null ? "The game is over" : `${seatNames(study)[seat]} to move`);
+  fill(part("study-result"), position.result);
+  fill(part("ply"), `${position.ply} / ${origin === "game" ? tree.plies : tree.endFrom(position).ply}`);
+  fill(part("comment"), [...position.preface, ...position.comments].join(" "));
+  find("play-on", HTMLButtonElement).disabled = seat === null;
+  part("to-game").hidden = origin === "game";
+  part("remove-line").hidden = origin !== "tried" && !removed.length;
+  fill(part("remove-line"), removed.length ? "Put the line back" : "Remove this line");
+  const ways = children.map((child) => {
+    const way = button(moveName(position, child.move), () => go(child), { class: `from-${child.origin}` });
+    way.append(html("small", {}, ` ${ORIGINS[child.origin]}`));
+    return way;
+  });
+  fill(part("ways"), ...ways).hidden = ways.length < 2;
+}
+
 function drawJudgement() {
-  if (!open) return;
-  const { study, review } = open;
-  const found = judgement();
-  markMoves(review);
-  drawGraph(study, review, branch ?? ply, goInGame);
-  fill(part("verdict"), verdict(found));
+  if (!game) return;
+  const { study, tree, position } = game;
+  const review = reviewOf(game);
+  list.mark(review);
+  drawGraph(study, review, branchPoint(position).ply, (ply) => go(game?.tree.inGame(ply)));
+  fill(part("study-qualified"), review.qualifications && `About this judge: ${review.qualifications}.`);
   fill(part("study-values"), meaningOfValues(study.payoff_scale));
-  const choices = found?.choices.length ? found.choices : weighed;
-  const played = branch === null ? (frames[ply]?.played ?? null) : null;
-  // A table that was built anew between a press and its release would lose the click.
-  if (choices !== tabled) fill(part("study-opinions"), choices && choiceTable(choices, played, followLine));
-  tabled = choices;
-  const mistakes = review.judgements.filter(({ mark }) => mark).length;
-  const summary = review.annotated
-    ? `${mistakes || "No"} mistake${mistakes > 1 ? "s" : ""} found.`
-    : `Judged ${review.judgements.length} of ${study.frames.length} positions, from the end…`;
-  fill(part("review-progress"), study.frames.length > 1 && summary).ariaBusy = String(!review.annotated);
-  find("export", HTMLButtonElement).disabled = !review.annotated;
+
+  /** @param {Position | null} from @param {"is" | "was"} verb */
+  const say = (from, verb) =>
+    from && position.origin === "game" && verdict(study, review, from, verb, (line) => follow(from, line));
+  const verdicts = html("div", {}, say(position.parent, "was"), say(position, "is"));
+  if (verdicts.textContent !== drawn.verdict || !drawn.verdict) fill(part("verdict"), ...verdicts.children);
+  drawn.verdict = part("verdict").textContent ?? "";
+
+  const choices = reviewed(game) ?? weighed;
+  if (choices !== drawn.choices)
+    fill(part("study-opinions"), choices && choiceTable(position, choices, (line) => follow(position, line)));
+  drawn.choices = choices;
+
+  const isBusy = !review.isFinished && !review.failure;
+  const progress = review.failure ? sentence(review.failure) : tree.plies > 0 && summary(study, review);
+  fill(part("review-progress"), progress).ariaBusy = String(isBusy);
+  for (const id of ["export", "export-all"]) find(id, HTMLButtonElement).disabled = isBusy;
 }
 
 export async function enterAnalyse() {
-  draw();
   await refreshJudges();
-  listJudges(open?.study.game);
+  listJudges(game?.study.game);
   if (part("analyse").hidden) return;
-  const recalled = hasOpened ? null : OpenFile.recalled();
-  const place = recall("place", { number: 1, ply: 0 });
+  if (hasOpened) return rejudge();
   hasOpened = true;
-  if (recalled) openGame(recalled, place.number, place.ply).catch(complain);
-  else rejudge();
-}
-
-function rejudge() {
-  if (!open) return;
-  judgeGame(open.file, open.study);
-  go(ply);
+  /** @type {Place | null} */
+  const place = JSON.parse(sessionStorage.getItem(PLACE) ?? localStorage.getItem(PLACE) ?? "null");
+  if (!place) return;
+  await openGame(new OpenFile(place.id, null), place.number, (tree) => tree.find(place.moves)).catch(
+    (problem) => {
+      // A new tab may be on a server for another folder, which never had the file.
+      const isForeign = problem instanceof Refusal && !sessionStorage.getItem(PLACE);
+      if (!isForeign) complain(problem);
+    },
+  );
 }
 
 export function leaveAnalyse() {
@@ -222,36 +253,51 @@ function startOpening() {
     if (chooser.files?.[0]) openAnalysis(chooser.files[0]);
     chooser.value = "";
   });
-  part("study-form").addEventListener("submit", (event) => {
+  const form = find("study-form", HTMLFormElement);
+  const text = find("study-text", HTMLTextAreaElement);
+  form.addEventListener("submit", (event) => {
     event.preventDefault();
-    const { value } = find("study-text", HTMLTextAreaElement);
-    if (value.trim()) openAnalysis(new Blob([value]));
+    if (text.value.trim()) openAnalysis(new Blob([text.value]));
     else complain("paste a FEN or a game first");
+  });
+  text.addEventListener("keydown", (event) => {
+    if (event.key !== "Enter" || event.shiftKey || event.isComposing) return;
+    event.preventDefault();
+    form.requestSubmit();
   });
   part("analyse").addEventListener("dragover", (event) => event.preventDefault());
   part("analyse").addEventListener("drop", (event) => {
     event.preventDefault();
     if (event.dataTransfer?.files[0]) openAnalysis(event.dataTransfer.files[0]);
   });
-  startGameList((number, at) => open && openGame(open.file, number, at).catch(complain), complain);
+  startGameList((number, ply) => {
+    if (game) openGame(game.file, number, (tree) => tree.inGame(ply)).catch(complain);
+  }, complain);
 }
 
 function startStepping() {
-  /** @type {[string, string, () => void][]} */
+  /** @type {{key: string, id?: string, to: (open: OpenGame) => Position | null | undefined}[]} */
   const steps = [
-    ["to-start", "Home", () => go(branch ?? 0)],
-    ["back", "ArrowLeft", () => go(ply - 1)],
-    ["forward", "ArrowRight", () => go(ply + 1)],
-    ["to-end", "End", () => go(Infinity)],
-    ["to-game", "Escape", () => goInGame(branch ?? ply)],
+    { key: "Home", id: "to-start", to: ({ tree }) => tree.inGame(0) },
+    { key: "ArrowLeft", id: "back", to: ({ position }) => position.parent },
+    { key: "ArrowRight", id: "forward", to: ({ position }) => position.children[0] },
+    { key: "End", id: "to-end", to: ({ tree, position }) => tree.endFrom(position) },
+    { key: "Escape", id: "to-game", to: ({ position }) => branchPoint(position) },
+    { key: "ArrowUp", to: ({ position }) => alternative(position, -1) },
+    { key: "ArrowDown", to: ({ position }) => alternative(position, 1) },
   ];
-  for (const [id, , step] of steps) onClick(id, step);
+  for (const { id, to } of steps) if (id) onClick(id, () => game && go(to(game)));
   addEventListener("keydown", (event) => {
-    const step = steps.find(([, key]) => key === event.key)?.[2];
-    const typing = event.target instanceof Element && event.target.matches("input, textarea, select");
-    if (!step || typing || event.altKey || event.defaultPrevented || part("analyse").hidden) return;
-    event.preventDefault();
-    step();
+    const step = steps.find(({ key }) => key === event.key);
+    const owners = step?.id ? "input, textarea, select" : "input, textarea, select, #game-list *";
+    const isTaken =
+      event.defaultPrevented || (event.target instanceof Element && event.target.matches(owners));
+    if (!game || !step || isTaken || event.altKey || part("analyse").hidden) return;
+    if (event.key === "Escape" && board.putDown()) return;
+    const target = step.to(game);
+    // Where there is no other line, the up and down keys scroll.
+    if (step.id || target) event.preventDefault();
+    go(target);
   });
 }
 
@@ -260,21 +306,24 @@ export function startAnalyse(openTable) {
   startOpening();
   startStepping();
   startJudges(rejudge);
-  addEventListener("resize", () => part("analyse").hidden || draw());
+  addEventListener("resize", () => {
+    if (part("analyse").hidden) return;
+    drawBoard();
+    drawJudgement();
+  });
   onClick("study-turn-round", () => board.turnRound());
   onClick("find-position", () => {
-    const shown = frames[ply]?.board;
-    if (shown?.kind === "draughts") searchFor(shown.fen);
+    if (game?.position.board.kind === "draughts") searchFor(game.position.board.fen);
     part("games").scrollIntoView({ block: "nearest" });
   });
-  onClick("export", () => {
-    const annotated = open?.review.annotated;
-    if (annotated) download(new File([annotated.text], `annotated-${open?.study.number}-${annotated.name}`));
-  });
+  onClick("remove-line", () => game && change(game.removed.length ? game.putBack() : game.remove()));
+  onClick("export", () => game?.export(false).then(download, refuse));
+  onClick("export-all", () => game?.export(true).then(download, refuse));
   onClick("play-on", () => {
-    if (!open) return;
+    if (!game) return;
+    const { study, position } = game;
     const opponent = { agent: chosenJudge() ?? OPPONENT };
-    const players = open.study.names.map((_, seat) => (seat === frames[ply]?.seat ? {} : opponent));
-    openTable({ ...position(open.study), players }).catch(complain);
+    const players = study.names.map((_, seat) => (seat === position.seat ? {} : opponent));
+    openTable({ ...game.query(), players }).catch(refuse);
   });
 }

@@ -2,14 +2,24 @@
 
 import type { Board } from "./types.js";
 
-export interface Frame {
+/** `Node` in Rust: a position, with the move that led to it. */
+export interface TreeNode {
+  /** Indices of the game's nodes. */
+  parent: number | null;
+  children: number[];
+  move: string;
+  origin: "game" | "file" | "judge" | "tried";
+  marks: string[];
+  /** The comments before and after the move. */
+  preface: string[];
+  comments: string[];
+  /** The position as text, where the rules begin anew. */
+  start: string | null;
   board: Board;
   /** The seat to move, or null at the end of the game. */
   seat: number | null;
   legal: string[];
-  /** The move that was played from here. */
-  played: string | null;
-  comment: string | null;
+  result: string | null;
 }
 
 export interface Listing {
@@ -28,16 +38,25 @@ export interface Analysis extends Listing {
   count: number;
   number: number;
   game: string;
-  start: string;
-  sides: number;
-  payoff_scale: number | null;
+  /** By seat. */
   names: string[];
-  result: string | null;
+  sides: number[];
+  payoff_scale: number | null;
   problem: string | null;
   warnings: string[];
-  frames: Frame[];
-  /** The first, and one for each time that the players went on past a draw by rule. */
-  parts: { start: string; plies: { start: number } }[];
+  /** The main line comes first, and a parent before its children. */
+  nodes: TreeNode[];
+  /** The length of the main line. */
+  plies: number;
+}
+
+export interface Mistake {
+  seat: number;
+  move: string;
+  best: string;
+  loss: number;
+  value: number;
+  line: string[];
 }
 
 export interface Choice {
@@ -51,7 +70,7 @@ export interface Judgement {
   /** For the side of seat 0. */
   value: number | null;
   choices: Choice[];
-  mistake: { move: string; best: string; loss: number; value: number } | null;
+  mistake: Mistake | null;
   mark: string | null;
 }
 
@@ -59,7 +78,9 @@ export interface Progress {
   /** How many of the judgements that the page has still stand. */
   known: number;
   judgements: Judgement[];
-  file: { name: string; text: string } | null;
+  /** All of them, once the review is finished. */
+  mistakes: Mistake[] | null;
+  qualifications: string;
 }
 
 export interface Chances {
@@ -69,6 +90,8 @@ export interface Chances {
   loss: number;
   points: number | null;
   points_ci: [number, number] | null;
+  /** What a reader must know before trusting these figures, or nothing. */
+  qualifications: string;
 }
 
 export interface Odds extends Chances {
@@ -81,13 +104,15 @@ export interface Odds extends Chances {
 
 export interface Measurement {
   games: number;
-  seconds: number;
+  seconds: number | null;
   value_loss: number | null;
   policy_loss: number | null;
   opponent: string;
   score: number | null;
   score_low: number | null;
   score_high: number | null;
+  /** What a reader must know before trusting the score, or nothing. */
+  qualifications: string;
 }
 
 export interface Run {

@@ -2,7 +2,7 @@
 
 import { svg } from "./dom.js";
 
-/** @typedef {{x: number, y: number, low?: number | null, high?: number | null}} Point */
+/** @typedef {{x: number, y: number, low?: number | null, high?: number | null, note?: string}} Point */
 /** @typedef {{points: Point[], colour: number}} Series */
 /**
  * @typedef {object} Chart

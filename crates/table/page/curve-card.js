@@ -61,13 +61,13 @@ export class CurveCard {
     fill(this.#key);
     fill(this.#marks);
     for (const { name, colour, points } of curves) {
-      const { x, y, low, high } = points.reduce((best, one) =>
+      const { x, y, low, high, note } = points.reduce((best, one) =>
         Math.abs(one.x - at) <= Math.abs(best.x - at) ? one : best,
       );
       const interval = low != null && high != null ? ` [${show(low)}, ${show(high)}]` : "";
       const figures = ` ${show(y)}${interval} at ${Math.round(x).toLocaleString("en")} ${along}`;
       const look = { class: `colour-${colour}` };
-      this.#key.append(html("li", look, html("b", {}, name), figures));
+      this.#key.append(html("li", look, html("b", {}, name), figures, note ? ` (${note})` : null));
       this.#marks.append(svg("circle", { ...look, cx: chart.x(x), cy: chart.y(y), r: 4 }));
     }
   }

@@ -1,6 +1,6 @@
 // The Odds view: a leader's hand, its chances and its best lead.
 
-import { ask, sentence } from "./api.js";
+import { ask, latestOnly, sentence } from "./api.js";
 import { button, classes, fill, find, html, onClick, part, percent } from "./dom.js";
 import { recall, remember } from "./memory.js";
 import { signed } from "./opinions.js";
@@ -21,7 +21,7 @@ const buttons = TILES.map((tile) =>
 /** @type {string[]} */
 let hand = [];
 /** Aborting a question makes the server stop working on it. */
-let question = new AbortController();
+const asking = latestOnly();
 
 /** @param {string} name */
 const field = (name) => String(new FormData(form).get(name));
@@ -46,6 +46,10 @@ function bar(chances) {
 const margin = (interval, factor) =>
   interval ? `± ${((factor * (interval[1] - interval[0])) / 2).toFixed(1)}` : "";
 
+/** @param {Chances} chances */
+const qualified = ({ qualifications }) =>
+  qualifications !== "" && html("p", { class: "qualified" }, sentence(qualifications));
+
 /** @param {Odds} odds */
 function draw(odds) {
   const figures = /** @type {const} */ (["win", "draw", "loss"]).map((verdict) =>
@@ -60,6 +64,7 @@ function draw(odds) {
       bar(lead),
       html("output", {}, lead.points === null ? percent(lead.win, 2) : signed(lead.points)),
       html("small", {}, lead.points === null ? margin(lead.win_ci, 100) : margin(lead.points_ci, 1)),
+      lead.qualifications !== odds.qualifications && qualified(lead),
     ),
   );
   const measure = odds.points === null ? "The chance of winning" : "The points to expect";
@@ -81,6 +86,7 @@ function draw(odds) {
     html("div", { class: "figures" }, ...figures),
     bar(odds),
     points,
+    qualified(odds),
     html("p", { class: "aside" }, `${odds.method} The lead is played in the same way.`),
     html("code", { class: "aside" }, odds.command),
     ...(leads.length ? blind : [html("p", { class: "aside" }, "Working out each lead…")]),
@@ -89,9 +95,7 @@ function draw(odds) {
 
 /** @param {string[]} tiles */
 async function update(tiles) {
-  question.abort();
-  question = new AbortController();
-  const { signal } = question;
+  const signal = asking();
   hand = tiles.slice(0, size());
   remember("odds", { hand, fields: [...new FormData(form)] });
   const missing = size() - hand.length;

@@ -74,9 +74,8 @@ class RunRow {
   /** @param {Run} run */
   show({ game, problem, active, playable, rows }) {
     const last = rows.at(-1);
-    const size = last
-      ? `measured after ${last.games.toLocaleString("en")} games in ${Math.round(last.seconds)} s`
-      : "not measured yet";
+    const time = last?.seconds == null ? "" : ` in ${Math.round(last.seconds)} s`;
+    const size = last ? `measured after ${last.games.toLocaleString("en")} games${time}` : "not measured yet";
     const state = problem ? sentence(problem) : size;
     fill(this.#facts, game && `${game} · `, state, active && html("mark", {}, "active"));
     this.#play.hidden = !playable;
@@ -90,8 +89,10 @@ function measuresOf(group) {
   /** @type {Measure[]} */
   const scores = [...opponents].map((opponent) => ({
     title: `Score against ${opponent}`,
-    read: ({ opponent: met, score, score_low, score_high }) =>
-      met === opponent && score !== null ? { y: score, low: score_low, high: score_high } : null,
+    read: ({ opponent: met, score, score_low, score_high, qualifications }) =>
+      met === opponent && score !== null
+        ? { y: score, low: score_low, high: score_high, note: qualifications }
+        : null,
     show: (share) => percent(share, 1),
     axis: { range: [0, 1], format: (share) => percent(share, 0) },
   }));
@@ -109,7 +110,8 @@ function curvesOf(group, { read }, along) {
   const curves = group.map((run) => {
     const points = run.rows.flatMap((row) => {
       const point = read(row);
-      return point ? [{ ...point, x: row[along] }] : [];
+      const x = row[along];
+      return point && x !== null ? [{ ...point, x }] : [];
     });
     return { name: run.name, colour: lookOf(run).colour, points };
   });

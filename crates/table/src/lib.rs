@@ -19,6 +19,7 @@ mod law;
 mod round;
 mod server;
 mod session;
+#[allow(dead_code)]
 mod snapshot;
 mod terminal;
 

@@ -1,24 +1,20 @@
 //! The page's server. It listens on loopback, and answers only the page that it sent.
 
-mod analysis;
-mod collection;
+mod analyse;
 mod connections;
-mod frames;
 mod game_folder;
 mod guards;
 mod http;
 mod ids;
 mod kept;
-mod metrics;
 mod odds;
 mod opponents;
 mod page;
 mod play;
-mod reviews;
 mod routes;
 mod runs;
 mod saved;
-mod search;
+#[allow(dead_code)]
 mod sessions;
 mod standing;
 mod turns;
@@ -70,7 +66,8 @@ impl Server {
         let turns = Arc::new(turns::Turns::new(searches));
         let routes = play::routes(opponents.clone(), turns.clone(), seed)
             .merge(runs::routes(opponents.clone()))
-            .merge(routes::routes(opponents, turns))
+            .merge(routes::routes(turns.clone()))
+            .merge(analyse::routes(opponents, turns))
             .fallback(page::serve)
             .method_not_allowed_fallback(page::serve);
         Ok(Self { runtime, listener, router: guards::around(routes, context) })

@@ -8,15 +8,17 @@ use std::time::SystemTime;
 use axum::routing::get;
 use axum::{Json, Router};
 use parking_lot::Mutex;
+use parlour_report::metrics::{self, MetricsRow};
 use parlour_storage::files::{self, FolderLock};
 use serde::Serialize;
 use serde_json::Value;
 
-use super::metrics::{self, Measurement};
 use super::opponents::Opponents;
 use super::workspace::{MAX_FILE_BYTES, METRICS, NET, Workspace, plain_file, trained_for};
 
 const MANIFEST: &str = "manifest.json";
+/// More measurements than a chart has room for.
+const MAX_POINTS: usize = 400;
 
 #[derive(Serialize)]
 struct Run {
@@ -39,10 +41,10 @@ struct Reading {
     /// The game that it trains for.
     game: Option<String>,
     problem: Option<String>,
-    rows: Vec<Measurement>,
+    rows: Vec<MetricsRow>,
 }
 
-/// By folder. The page asks every second, and most runs have not changed.
+/// By folder. The page asks twice a second, and most runs have not changed.
 type Readings = BTreeMap<PathBuf, Reading>;
 
 pub(super) fn routes(opponents: Arc<Opponents>) -> Router {
@@ -83,8 +85,18 @@ fn read(folder: &Path, earlier: Option<Reading>) -> Option<Reading> {
         playable,
         game: manifest_game(folder).or_else(|| playable.then(|| trained_for(&folder.join(NET)))?),
         problem: rows.as_ref().err().map(ToString::to_string),
-        rows: rows.unwrap_or_default(),
+        rows: thinned(&rows.unwrap_or_default()),
     })
+}
+
+/// A measurement has a row for each opponent, and is kept or dropped whole. The latest is always kept.
+fn thinned(rows: &[MetricsRow]) -> Vec<MetricsRow> {
+    let measurements: Vec<_> = rows.chunk_by(|a, b| a.games == b.games).collect();
+    // Counting from the first, by a power of two, keeps the curve still as it grows.
+    let step = measurements.len().div_ceil(MAX_POINTS - 1).next_power_of_two();
+    let is_kept = |place: usize| place.is_multiple_of(step) || place + 1 == measurements.len();
+    let kept = measurements.iter().enumerate().filter(|(place, _)| is_kept(*place));
+    kept.flat_map(|(_, rows)| rows.to_vec()).collect()
 }
 
 /// The game that a run's manifest names. The oldest runs have no manifest.

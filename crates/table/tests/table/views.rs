@@ -10,11 +10,11 @@ fn runs_are_read_as_they_grow_and_a_damaged_one_spoils_no_other() {
     let client = Client::start();
     client.write("runs/a/metrics.csv", METRICS);
     client.write("runs/a/manifest.json", r#"{"settings": {"game": "dominoes"}}"#);
-    client.write("runs/b/metrics.csv", "games,seconds\nmany,1\n");
+    client.write("runs/b/metrics.csv", &METRICS.replace("\n0,0,0", "\nmany,0,0"));
     let runs = client.ask("GET /api/runs", "");
     assert_eq!((&runs[0]["name"], &runs[0]["rows"][1]["score"]), (&json!("runs/a"), &json!(0.9)));
     assert_eq!((&runs[0]["game"], &runs[1]["game"]), (&json!("dominoes"), &Value::Null));
-    assert!(runs[1]["problem"].as_str().unwrap().contains("line: 2"));
+    assert!(runs[1]["problem"].as_str().unwrap().contains("line 2"));
     let more: String = (101..2000).map(|games| format!("{games},9,2,0.7,1.1,random,1,0.9,1\n")).collect();
     client.write("runs/a/metrics.csv", &format!("{METRICS}{more}"));
     let rows = client.ask("GET /api/runs", "")[0]["rows"].as_array().unwrap().clone();

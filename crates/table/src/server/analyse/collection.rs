@@ -5,12 +5,15 @@ use std::time::{Duration, Instant};
 
 use parlour_core::draughts::{Draughts, Position, Square, State};
 use parlour_core::text::{self, thousands};
-use parlour_core::{AnyGame, Error, Game, Result, Verdict};
+use parlour_core::{Error, Game, Result, Seat, Verdict};
 use parlour_jobs::Context;
-use parlour_records::{Entry, Note, Reader, Record};
+use parlour_records::{Entry, Note, Problem, Reader, Record};
+use parlour_study::Registry;
 use serde::Serialize;
 use unicode_normalization::UnicodeNormalization;
 use unicode_normalization::char::is_combining_mark;
+
+use crate::game::{TableGame, with_rules};
 
 /// A small file can unpack to any size, so reading is limited by time and by memory.
 const READING_TIME: Duration = Duration::from_secs(10);
@@ -27,7 +30,7 @@ pub(super) struct Collection {
 
 pub(super) struct StoredGame {
     /// Without its moves, which as strings of their own would take ten times the memory.
-    header: Record,
+    pub header: Record,
     moves: String,
     pub listing: Listing,
     /// The players, the event, the site and the date, as a search compares them.
@@ -43,7 +46,7 @@ pub(super) struct StoredGame {
 #[derive(Clone, Serialize)]
 pub(super) struct Listing {
     pub title: String,
-    /// Each seat's points, such as `½–½`.
+    /// Each side's points, such as `½–½`.
     pub score: Option<String>,
     pub faulty: bool,
 }
@@ -59,8 +62,9 @@ impl Collection {
             collection.games.push(position);
             return Ok(collection);
         }
-        let (began, mut has_moves_to_show) = (Instant::now(), false);
-        for entry in Reader::from_bytes(file)? {
+        let began = Instant::now();
+        let mut has_moves_to_show = false;
+        for entry in Reader::new(file, Registry::default())? {
             context.check_stop()?;
             let limit = match began.elapsed() > READING_TIME {
                 true => Some(format!("{READING_TIME:?}")),
@@ -98,13 +102,13 @@ impl Collection {
 
 impl StoredGame {
     fn of_entry(entry: Entry) -> Self {
-        let (sound, warnings) =
-            (entry.before_fault(), entry.warnings.iter().map(ToString::to_string).collect());
+        let sound = entry.before_fault();
+        let warnings = entry.warnings.iter().map(in_words).collect();
         match entry.record {
             Ok(record) => Self::new(record, None, warnings),
             Err(fault) => Self::new(
                 sound.unwrap_or_else(|| record_of(Position::START)),
-                Some(fault.to_string()),
+                Some(in_words(&fault)),
                 warnings,
             ),
         }
@@ -112,12 +116,10 @@ impl StoredGame {
 
     fn new(mut record: Record, fault: Option<String>, warnings: Vec<String>) -> Self {
         let moves = std::mem::take(&mut record.moves).join(" ");
-        let is_known = |value: &&str| !value.trim_matches(['?', '.', '-', ' ']).is_empty();
-        let [black, white, event, site, date] =
-            ["Black", "White", "Event", "Site", "Date"].map(|name| record.tag(name).filter(is_known));
-        // A lone player's name stays among the tags.
-        let players =
-            Vec::from_iter(record.agents.iter().map(String::as_str).chain(black).chain(white)).join(" v ");
+        let [event, site, date] =
+            ["Event", "Site", "Date"].map(|name| record.tag(name).filter(|tag| is_known(tag)));
+        let sides = sides(&record);
+        let players = players(&record, &sides);
         let players = Some(players.as_str()).filter(|players| !players.is_empty());
         let date = date.map(|date| date.trim_end_matches(['?', '.', '-']));
         let keywords = folded(&Vec::from_iter([players, event, site, date].into_iter().flatten()).join("\n"));
@@ -126,14 +128,16 @@ impl StoredGame {
             title if !title.is_empty() => title.chars().take(MAX_TITLE_CHARS).collect(),
             _ if fault.is_some() => "A faulty game".into(),
             _ if moves.is_empty() => "A position".into(),
-            _ => record.game.clone(),
+            _ => format!("A game of {}", record.game.split(':').next().unwrap_or_default()),
         };
         let points = |verdict: &Verdict| match verdict {
             Verdict::Win => "1",
             Verdict::Draw => "½",
             Verdict::Loss => "0",
         };
-        let score = record.result.as_ref().map(|result| Vec::from_iter(result.iter().map(points)).join("–"));
+        let score = record.result.as_ref().map(|result| {
+            Vec::from_iter(sides.iter().filter_map(|seats| result.get(*seats.first()?)).map(points)).join("–")
+        });
         let listing = Listing { title, score, faulty: fault.is_some() };
         Self { header: record, moves, listing, keywords, fault, warnings, keys: OnceLock::new() }
     }
@@ -147,7 +151,7 @@ impl StoredGame {
     /// The key of each position of a game of draughts, by ply.
     pub fn keys(&self) -> &[u64] {
         self.keys.get_or_init(|| {
-            let Ok(AnyGame::Draughts(rules)) = self.header.any_game() else { return Vec::new() };
+            let Some(rules) = self.header.draughts() else { return Vec::new() };
             let Ok(parts) = self.record().play_in_parts(&rules) else { return Vec::new() };
             let mut state = parts[0].start().clone();
             let later = parts.iter().flat_map(|part| part.history()).map(|&chosen| {
@@ -168,6 +172,38 @@ impl StoredGame {
         // A move's key takes at most twice the room of its text.
         size_of::<Self>() + 3 * self.moves.len() + texts.map(|text| EACH_STRING + text.len()).sum::<usize>()
     }
+}
+
+/// The page shows the game and its last good move, so the file's line is the only place that it needs.
+fn in_words(problem: &Problem) -> String {
+    let after_ply = problem.message.split_once(": ").filter(|(place, _)| place.starts_with("ply "));
+    let cause = after_ply.map_or(problem.message.as_str(), |(_, cause)| cause);
+    format!("on line {} of the file, {}", problem.line, cause.replace('`', ""))
+}
+
+/// Files write what they do not know as nothing, `?` or `????.??.??`.
+pub(super) fn is_known(value: &str) -> bool {
+    value.contains(|letter: char| !letter.is_whitespace() && !"?.-".contains(letter))
+}
+
+/// The seats of each side.
+fn sides(record: &Record) -> Vec<Vec<Seat>> {
+    let Ok(game) = record.game.parse::<TableGame>() else { return Vec::new() };
+    with_rules!(game, rules => {
+        let seats_of = |side| (0..rules.seats()).filter(|&seat| rules.side(seat) == side).collect();
+        (0..rules.sides()).map(seats_of).collect()
+    })
+}
+
+/// The players whose names are known, as in `Ann & Cy v Bob & Di`.
+fn players(record: &Record, sides: &[Vec<Seat>]) -> String {
+    let name = |&seat: &Seat| {
+        // A lone player's name stays among the tags.
+        let tagged = || record.tag(["Black", "White"].get(seat)?);
+        record.agents.get(seat).map(String::as_str).or_else(tagged).filter(|name| is_known(name))
+    };
+    let sides = sides.iter().map(|seats| Vec::from_iter(seats.iter().filter_map(name)).join(" & "));
+    Vec::from_iter(sides.filter(|side| !side.is_empty())).join(" v ")
 }
 
 /// `text` as a search compares it: in lower case, and without accents.
