@@ -78,7 +78,8 @@ impl<'a> Source<'a> {
     }
 
     pub fn rewind(&mut self, to: Checkpoint) {
-        (self.at, self.line) = ((to.offset - self.dropped) as usize, to.line);
+        self.at = (to.offset - self.dropped) as usize;
+        self.line = to.line;
     }
 
     /// Lets go of the text so far, and restarts the count of bytes that one game may have.
@@ -172,7 +173,8 @@ impl<'a> Source<'a> {
         }
         let passed = (self.game_start - self.dropped) as usize;
         self.window.drain(..passed);
-        (self.at, self.dropped) = (self.at - passed, self.game_start);
+        self.at -= passed;
+        self.dropped = self.game_start;
         let mut chunk = Vec::new();
         let read = self.input.by_ref().take(CHUNK).read_to_end(&mut chunk);
         self.ended = read.is_err() || (chunk.len() as u64) < CHUNK;

@@ -8,7 +8,7 @@ use parlour_core::text::{list, quote};
 use parlour_core::{Game, Outcome, Verdict};
 
 use super::moves::{candidates, illegal};
-use super::{variants, variations};
+use super::{undeclared, variations};
 use crate::pdn::USUAL_START;
 use crate::problem::{Diagnostics, Fault};
 use crate::record::{Doubt, Draft, verdicts};
@@ -29,10 +29,10 @@ impl Reading {
 }
 
 pub(super) fn check(rules: Draughts, draft: &mut Draft, diagnostics: &mut Diagnostics) -> Result<(), Fault> {
-    variants::refuse_algebraic(draft)?;
+    undeclared::refuse_algebraic(draft)?;
     let start_line = draft.start_line.unwrap_or(draft.line);
     let start = read_fen(&mut draft.record.start, start_line, diagnostics);
-    let start = start.map_err(|fault| variants::explain(draft, None, fault))?;
+    let start = start.map_err(|fault| undeclared::explain(draft, None, fault))?;
     let mut setups = Vec::new();
     for index in 0..draft.record.notes.len() {
         let (line, note) = (draft.note_line(index), &mut draft.record.notes[index]);
@@ -44,7 +44,7 @@ pub(super) fn check(rules: Draughts, draft: &mut Draft, diagnostics: &mut Diagno
     let Reading { state, moves } = reading.map_err(|(index, message)| {
         let fault = at_ply(draft, index, &message);
         draft.faulty_move = Some(index);
-        variants::explain(draft, Some(index), fault)
+        undeclared::explain(draft, Some(index), fault)
     })?;
     for (written, chosen) in draft.record.moves.iter_mut().zip(&moves) {
         written.clear();

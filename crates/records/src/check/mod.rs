@@ -2,7 +2,7 @@
 
 mod draughts;
 mod moves;
-mod variants;
+mod undeclared;
 mod variations;
 
 use parlour_core::draughts::Draughts;

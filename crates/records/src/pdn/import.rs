@@ -9,6 +9,7 @@ use super::notation::Notation;
 use super::numbering::misfit;
 use super::parsed::{Parsed, Tag};
 use super::results::{is_two_points, standard_result, verdicts_of};
+use super::tags::Tags;
 use super::token::{Item, join_items};
 use super::variant::{ENGLISH, declares_english};
 use crate::problem::Diagnostics;
@@ -16,51 +17,11 @@ use crate::record::{Doubt, Draft, Note, NoteKind};
 
 pub(crate) const USUAL_START: &str = "B:W21,22,23,24,25,26,27,28,29,30,31,32:B1,2,3,4,5,6,7,8,9,10,11,12";
 
-/// The tags that name the player who starts and the other, by their colours or by their turns.
-const COLOURS: [[&str; 2]; 3] = [["Black", "White"], ["Red", "White"], ["Dark", "Light"]];
-const TURNS: [[&str; 2]; 2] = [["P1", "P2"], ["Player1", "Player2"]];
-
-/// A game's tags. One leaves the list when a field of the record says the same.
-struct Tags(Vec<Tag>);
-
-impl Tags {
-    fn place(&self, name: &str) -> Option<usize> {
-        self.0.iter().position(|tag| tag.name.eq_ignore_ascii_case(name))
-    }
-
-    fn get(&self, name: &str) -> Option<&Tag> {
-        self.place(name).map(|place| &self.0[place])
-    }
-
-    fn take(&mut self, name: &str) -> Option<Tag> {
-        self.take_if(name, |_| true)
-    }
-
-    fn take_if(&mut self, name: &str, fits: impl Fn(&str) -> bool) -> Option<Tag> {
-        let place = self.place(name).filter(|&place| fits(&self.0[place].value))?;
-        Some(self.0.remove(place))
-    }
-
-    /// The values of the first of `pairs` that is there in full.
-    fn take_pair(&mut self, pairs: &[[&str; 2]]) -> Option<Vec<String>> {
-        let pair = pairs.iter().find(|pair| pair.iter().all(|name| self.get(name).is_some()))?;
-        pair.iter().map(|name| Some(self.take(name)?.value)).collect()
-    }
-
-    fn exchange_colours(&mut self) {
-        for (place, other) in [(self.place("Black"), "White"), (self.place("White"), "Black")] {
-            if let Some(place) = place {
-                self.0[place].name = other.into();
-            }
-        }
-    }
-}
-
 /// With `as_written`, the game may be of any variant, and its squares and moves are left alone.
 pub(crate) fn import(parsed: Parsed, as_written: bool, diagnostics: &mut Diagnostics) -> Draft {
     let Parsed { line, tags, mut items, terminator, doubts, .. } = parsed;
     diagnostics.absorb(doubts);
-    let mut tags = Tags(merge_repeats(tags, diagnostics));
+    let mut tags = Tags::merging_repeats(tags, diagnostics);
     let mut draft = Draft { line, ..Draft::default() };
     match declares_english(tags.get("GameType"), tags.get("Variant")) {
         Ok(is_declared) => draft.untyped = !is_declared,
@@ -79,7 +40,7 @@ pub(crate) fn import(parsed: Parsed, as_written: bool, diagnostics: &mut Diagnos
     let result = tags.take_if("Result", |value| value == "*" || verdicts_of(value).is_some());
     let seed = tags.take_if("Seed", |value| value.parse::<u64>().is_ok());
     let record = &mut draft.record;
-    record.agents = tags.take_pair(&COLOURS).or_else(|| tags.take_pair(&TURNS)).unwrap_or_default();
+    record.agents = tags.take_players();
     record.seed = seed.and_then(|tag| tag.value.parse().ok());
     record.fault = tags.take("Fault").map(|tag| tag.value);
     record.game = if household { Draughts::Household } else { Draughts::English }.to_string();
@@ -96,53 +57,60 @@ pub(crate) fn import(parsed: Parsed, as_written: bool, diagnostics: &mut Diagnos
     }
     add_result(&mut draft, result, terminator, diagnostics);
     add_body(&mut draft, items, household, diagnostics);
-    tags.0.iter().for_each(|tag| check_tag(tag, &draft, diagnostics));
-    draft.record.tags = tags.0.into_iter().map(|tag| (tag.name, tag.value)).collect();
+    for tag in tags.into_rest() {
+        check_tag(&tag, &draft, diagnostics);
+        draft.record.tags.push((tag.name, tag.value));
+    }
     draft
 }
 
-/// The notation that the `GameType` tag gives, or else the one that the first move shows. If that is a move of White's
-/// with numbered squares, the game keeps its numbers and gets a start with White to move.
+/// The notation that the `GameType` tag gives, unless the first move shows another. If that is a move of White's with
+/// numbered squares, the game keeps its numbers and gets a start with White to move.
 fn find_notation(
     draft: &mut Draft,
     tags: &mut Tags,
     items: &[(Item, u64)],
     diagnostics: &mut Diagnostics,
 ) -> Notation {
-    if let Some(notation) = tags.get("GameType").and_then(|tag| Notation::of_tag(tag, diagnostics)) {
-        if notation.white_starts {
-            let meaning = "so its White is read as Black, and `1-0` as a win for that side";
-            diagnostics.warn(draft.line, format!("the GameType tag says that White starts, {meaning}"));
+    let tagged = tags.get("GameType").and_then(|tag| Notation::of_tag(tag, diagnostics));
+    let tagged = tagged.unwrap_or(Notation::USUAL);
+    if tagged.white_starts {
+        let meaning = "so its White is read as Black, and `1-0` as a win for that side";
+        diagnostics.warn(draft.line, format!("the GameType tag says that White starts, {meaning}"));
+        tags.exchange_colours();
+    }
+    let first_move = items.iter().find_map(|(item, line)| Some((item.as_move()?, *line)));
+    let Some((first, line)) = first_move else { return tagged };
+    let is_algebraic = first.starts_with(char::is_alphabetic);
+    let is_by_turns = tags.name_players_by_turns();
+    let mut before_moves = items.iter().take_while(|(item, _)| item.as_move().is_none());
+    if is_algebraic && draft.untyped {
+        return tagged;
+    } else if before_moves.any(|(item, _)| matches!(item, Item::Setup(_))) {
+        let is_of_a_site = is_by_turns && is_algebraic && tagged == Notation::USUAL;
+        return if is_of_a_site { Notation::FIRST_AT_FOOT } else { tagged };
+    }
+    let fitted = tagged.fitted_to(first).unwrap_or(tagged);
+    draft.white_opens = fitted != tagged && !is_algebraic;
+    if fitted == tagged || is_by_turns {
+        return fitted;
+    } else if tagged != Notation::USUAL {
+        diagnostics.warn(
+            line,
+            format!("the board is turned, since by its GameType {} is no first move", quote(first)),
+        );
+    } else if is_algebraic {
+        if tags.place("White") < tags.place("Black") && tags.get("White").is_some() {
             tags.exchange_colours();
         }
-        return notation;
+        let owner = "Black, and of the player who is named first";
+        diagnostics.warn(line, format!("the first move, {}, is taken for that of {owner}", quote(first)));
+    } else {
+        diagnostics.warn(line, "White moves first, though by the rules Black does; is a move missing?");
+        draft.record.start = USUAL_START.replacen('B', "W", 1);
+        return tagged;
     }
-    let is_by_turns = tags.get("White").is_none() && TURNS.iter().any(|[first, _]| tags.get(first).is_some());
-    let has_fen = matches!(items.iter().find(|(item, _)| item.changes_position()), Some((Item::Setup(_), _)));
-    let first_move = items.iter().find_map(|(item, line)| Some((item.as_move()?, *line)));
-    let Some((first, line)) = first_move else { return Notation::USUAL };
-    let is_algebraic = first.starts_with(char::is_alphabetic);
-    if is_algebraic && draft.untyped {
-        return Notation::USUAL;
-    } else if has_fen {
-        return if is_by_turns && is_algebraic { Notation::FIRST_AT_FOOT } else { Notation::USUAL };
-    }
-    let fitted = Notation::USUAL.fitted_to(first).unwrap_or(Notation::USUAL);
-    if fitted == Notation::USUAL {
-        return fitted;
-    } else if is_algebraic {
-        if !is_by_turns {
-            diagnostics.warn(line, format!("the side that starts with {} is read as Black", quote(first)));
-        }
-        return fitted;
-    }
-    draft.white_opens = true;
-    if is_by_turns {
-        return fitted;
-    }
-    diagnostics.warn(line, "White moves first, though by the rules Black does; is a move missing?");
-    draft.record.start = USUAL_START.replacen('B', "W", 1);
-    Notation::USUAL
+    fitted
 }
 
 /// Warns of a tag that is kept as text, though it says something else than the game does.
@@ -161,24 +129,6 @@ fn check_tag(tag: &Tag, draft: &Draft, diagnostics: &mut Diagnostics) {
         return;
     };
     diagnostics.warn(tag.line, format!("the {} tag {} {doubt}", tag.name, quote(value)));
-}
-
-fn merge_repeats(written: Vec<Tag>, diagnostics: &mut Diagnostics) -> Vec<Tag> {
-    let mut tags: Vec<Tag> = Vec::with_capacity(written.len());
-    for tag in written {
-        match tags.iter_mut().find(|known| known.name.eq_ignore_ascii_case(&tag.name)) {
-            None => tags.push(tag),
-            Some(known) if known.value == tag.value => {}
-            Some(known) => {
-                diagnostics.warn(
-                    tag.line,
-                    format!("the tag {} is given twice; its values are joined", quote(&tag.name)),
-                );
-                known.value.extend(["; ", &tag.value]);
-            }
-        }
-    }
-    tags
 }
 
 fn add_result(
@@ -231,7 +181,8 @@ fn add_body(draft: &mut Draft, items: Vec<(Item, u64)>, household: bool, diagnos
                 if draft.start_line.is_some() && record.start.parse::<Position>() != fen.parse() {
                     diagnostics.warn(line, format!("a setup replaces the position {}", quote(&record.start)));
                 }
-                (record.start, draft.start_line) = (fen, Some(line));
+                record.start = fen;
+                draft.start_line = Some(line);
                 continue;
             }
             Item::Setup(fen) => (NoteKind::Setup, fen),

@@ -12,6 +12,7 @@ mod parsed;
 mod parser;
 mod prose;
 mod results;
+mod tags;
 mod token;
 mod variant;
 

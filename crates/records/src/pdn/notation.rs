@@ -74,9 +74,10 @@ impl Notation {
     /// This notation, with the board turned or mirrored if need be, so that `first` can open a game from the usual start.
     pub fn fitted_to(self, first: &str) -> Option<Self> {
         let from = first.split(['-', 'x']).next()?;
-        let turned = Self { white_starts: self.white_starts, ..Self::FIRST_AT_FOOT };
+        let [usual, turned] =
+            [Self::USUAL, Self::FIRST_AT_FOOT].map(|board| Self { white_starts: self.white_starts, ..board });
         let in_mirror = |board: Self| Self { mirrored: true, ..board };
-        let boards = [self, turned, in_mirror(self), in_mirror(turned)];
+        let boards = [self, usual, turned, in_mirror(usual), in_mirror(turned)];
         boards.into_iter().find(|board| matches!(board.square(from), Some(9..=12)))
     }
 

@@ -5,7 +5,7 @@ use std::mem::take;
 use parlour_core::draughts::Position;
 use parlour_core::text::{DASHES, quote};
 
-use super::lexer::Lexer;
+use super::lexer::{Lexer, WORD};
 use super::parsed::{Parsed, Tag};
 use super::prose::{self, Prose};
 use super::token::{Item, Lexeme, Token, is_evaluation, without_braces};
@@ -148,23 +148,23 @@ impl<'a> Parser<'a> {
             && self.lexer.peek().token.is_move()
     }
 
-    /// The text of `lexeme`, if it is a verdict on the moves before it: an evaluation such as `+=`, or the one word or
-    /// result with which a variation ends.
+    /// Reads the verdict on the moves that `lexeme` begins, if it begins one: an evaluation such as `+=`, or the words or
+    /// the result with which a variation ends.
     fn verdict(&mut self, game: &Parsed, lexeme: &Lexeme) -> Option<String> {
-        let text = match &lexeme.token {
+        let first = match &lexeme.token {
             Token::Word(word) => word.as_str(),
             Token::Terminator(result) if *result != "*" => result,
             _ => return None,
         };
-        let is_verdict = match game.open.last() {
-            None => is_evaluation(text),
-            Some(bracket) => {
-                let mut inside = game.items.iter().skip(bracket.items);
-                inside.any(|(item, _)| item.as_move().is_some())
-                    && (is_evaluation(text) || self.lexer.peek().token == Token::Item(Item::Close))
-            }
-        };
-        is_verdict.then(|| without_braces(text))
+        let evaluation = is_evaluation(first).then(|| first.to_owned());
+        let Some(bracket) = game.open.last() else { return evaluation };
+        game.items.iter().skip(bracket.items).rev().find_map(|(item, _)| item.as_move())?;
+        let source = &mut self.lexer.source;
+        let end = source.run(0, WORD, |byte| !byte.is_ascii_digit() && !b"(){}[".contains(&byte));
+        match source.peek(end) {
+            Some(b')') => Some(without_braces(first) + source.take(end).trim_end()),
+            _ => evaluation,
+        }
     }
 
     /// Turns the innermost bracket into a comment, if `lexeme` shows that it is no variation.

@@ -37,10 +37,6 @@ impl Item {
         if let Self::Move(written) = self { Some(written) } else { None }
     }
 
-    pub(super) fn changes_position(&self) -> bool {
-        matches!(self, Self::Move(_) | Self::Setup(_))
-    }
-
     /// Whether it is written with no space before it.
     pub(super) fn is_attached(&self) -> bool {
         matches!(self, Self::Close) || matches!(self, Self::Mark(mark) if !mark.starts_with('$'))

@@ -68,6 +68,22 @@ fn players_and_the_variant_may_have_other_tags() {
 }
 
 #[test]
+fn the_first_move_outweighs_a_game_type_that_it_does_not_fit() {
+    for (tags, played) in [
+        (r#"[White "ann"] [Black "ben"] [GameType "21,W,8,8,N1,0"]"#, "22-18 10-14"),
+        (r#"[White "ann"] [Black "ben"] [GameType "21,B,8,8,N1,0"]"#, "c3-d4 d6-e5"),
+        (r#"[Black "ann"] [White "ben"] [GameType "21"]"#, "c3-d4 d6-e5"),
+        (r#"[Black "ann"] [White "ben"] [GameType "21,B,8,8,N2,0"]"#, "11-15 23-19"),
+    ] {
+        let text = format!("{tags} {played} 1-0");
+        let game = record(&text);
+        assert_eq!((game.agents.join(" "), game.result), ("ann ben".into(), Some(vec![Win, Loss])), "{text}");
+        assert!(game.moves[0] == "11-15" && !warnings(&text).is_empty(), "{text}");
+    }
+    assert_eq!(moves(r#"[GameType "21,B,8,8,N1,0"] 22-18 11-15 *"#), "22-18 11-15");
+}
+
+#[test]
 fn leaps_join_across_move_numbers_and_comments() {
     for written in [
         "1. 19-23 27x18 2. 18x9 1-6",
@@ -85,7 +101,7 @@ fn leaps_join_across_move_numbers_and_comments() {
 
 #[test]
 fn a_variation_keeps_its_moves_and_its_verdict() {
-    for sign in ["+=", "=", "-+", "+/-", "-/+", "±", "∞", "+0.35", "-1.5", "1-0", "draws", "RW"] {
+    for sign in ["+=", "=", "-+", "+/-", "-/+", "±", "∞", "+0.35", "-1.5", "1-0", "RW", "+= and wins"] {
         let text = format!("1. 11-15 23-19 2. 8-11 22-17 (2... 22-18 3. 15x22 25x18 {sign}) 3. 4-8 *");
         let game = record(&text);
         let [note] = &game.notes[..] else { panic!("{text}") };

@@ -28,7 +28,11 @@ use crate::prepared::Prepared;
 use crate::{Job, Registry, StepRole};
 
 const JOURNAL: &str = "mistakes.journal";
-const LAYOUT: Layout = Layout { writes: |name| name == JOURNAL, refusal: Error::usage, older: None };
+const LAYOUT: Layout = Layout {
+    writes: |name| name == JOURNAL,
+    refusal: |cause| Error::usage(cause + " with --out"),
+    older: None,
+};
 
 /// Find the mistakes in recorded games, and write them as marks, comments and variations
 #[derive(Clone, Debug, Default, clap::Args, serde::Serialize, serde::Deserialize)]
