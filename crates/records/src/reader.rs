@@ -6,12 +6,12 @@ use std::path::Path;
 use std::sync::Arc;
 use std::sync::atomic::{AtomicU64, Ordering};
 
-use parlour_core::{AnyGame, Error, Result, with_game};
+use parlour_core::{Error, Result};
 
 use crate::check::Inspector;
 use crate::problem::Diagnostics;
 use crate::record::Draft;
-use crate::rules::{Games, RecordRules};
+use crate::rules::Games;
 use crate::source::Source;
 use crate::{Format, Problem, Record, json_lines, pdn};
 
@@ -43,14 +43,6 @@ impl Entry {
 enum Text<'a> {
     Pdn(Box<pdn::Parser<'a>>),
     JsonLines(Box<Source<'a>>),
-}
-
-struct BuiltIn;
-
-impl Games for BuiltIn {
-    fn record_rules(&self, name: &str) -> Result<RecordRules> {
-        Ok(with_game!(name.parse::<AnyGame>()?, game => RecordRules::of(&game)))
-    }
 }
 
 /// The games of a PDN or JSON Lines file, gzipped or not. The contents tell which it is.
@@ -87,16 +79,6 @@ impl<'a> Reader<'a> {
         let reader =
             File::open(path).and_then(|file| Self::begin(file, Format::named(path), Inspector::new(games)));
         reader.map_err(|cause| Error::file("read", path, cause))
-    }
-
-    /// [`from_file`](Self::from_file) for the built-in games.
-    pub fn open(path: &Path) -> Result<Self> {
-        Self::from_file(path, BuiltIn)
-    }
-
-    /// [`new`](Self::new) for the built-in games.
-    pub fn from_bytes(bytes: &'a [u8]) -> Result<Self> {
-        Self::new(bytes, BuiltIn)
     }
 
     fn begin(

@@ -1,7 +1,7 @@
 //! One game, whatever the game and the file's format.
 
 use parlour_core::draughts::Draughts;
-use parlour_core::{AnyGame, Error, Game, Outcome, Playing, Result, Spec, Verdict};
+use parlour_core::{Error, Game, Outcome, Playing, Result, Spec, Verdict};
 use serde::{Deserialize, Serialize};
 
 /// A game as text. A [`Reader`](crate::Reader) gives it checked, with its moves as the game writes them.
@@ -65,11 +65,6 @@ impl Record {
             result: outcome.map(|outcome| verdicts(game, outcome)),
             ..Self::default()
         }
-    }
-
-    /// The game that it is a record of.
-    pub fn any_game(&self) -> Result<AnyGame> {
-        self.game.parse()
     }
 
     /// Its rules, if it is a game of draughts.
