@@ -172,7 +172,10 @@ onPage("another tile is tried in a game of dominoes", { viewport: PHONE }, async
 
 onPage("a faulty game is shown up to its fault", {}, async (page) => {
   await analyse(page, '[Black "Ann"][White "Bob"] 1. 11-15 22-18 2. 15-19 24x15 1-0');
-  assert.match(await page.innerText("#study-fault"), /^On line 1 of the file, 15-19 is not legal.*shown up to there/);
+  assert.match(
+    await page.innerText("#study-fault"),
+    /^On line 1 of the file, 15-19 is not legal.*shown up to there/,
+  );
   assert.deepEqual(await moves(page, "game"), ["11-15", "22-18"]);
   assert.equal(await page.innerText("#study-title"), "Ann v Bob");
 });

@@ -189,7 +189,7 @@ function strayFrom(page, from, drift) {
     });
     const [{ dx, dy, length } = { dx: 0, dy: 0, length: 0 }] = ways.sort((a, b) => a.rank - b.rank);
     const share = Math.min(1, drift / (length || 1));
-    return { x: x + share * dx, y: y + share * dy };
+    return { x: x + share * dx, y: Math.min(y + share * dy, innerHeight - 1) };
   };
   return page.evaluate(toward, { ...from, drift });
 }

@@ -192,7 +192,10 @@ export class DraughtsPlay {
     }
     const short = this.#open().find((step) => step.path.length === this.#path.length);
     if (short && !this.#seen) {
-      return [html("span", {}, "Leap on, or "), button("Stop here", () => this.#finish(short, true))];
+      return [
+        html("span", {}, "Leap on, or "),
+        button("Stop here", () => this.#finish(short, true), { class: "stop" }),
+      ];
     }
     if (!laws || !board.legal.length || board.bound.length) return [];
     const toggle = () => {

@@ -19,7 +19,6 @@ mod law;
 mod round;
 mod server;
 mod session;
-#[allow(dead_code)]
 mod snapshot;
 mod terminal;
 

@@ -4,6 +4,7 @@ use parlour_core::Seat;
 use serde::Serialize;
 
 use crate::action::End;
+use crate::evaluation::Evaluation;
 use crate::law::Notice;
 
 /// A session as one screen may show it. Players keep their numbers through a series, while their seats change.
@@ -44,9 +45,9 @@ pub(crate) struct Snapshot {
     pub cost: Option<String>,
     /// Whether a hint has been asked for, and is still to be worked out.
     pub hint_due: bool,
-    pub hint: Option<crate::evaluation::Evaluation>,
+    pub hint: Option<Evaluation>,
     /// Why an agent made its last move.
-    pub reason: Option<crate::evaluation::Evaluation>,
+    pub reason: Option<Evaluation>,
     /// Why that move has no `reason`.
     pub no_reason: Option<String>,
 }
@@ -152,22 +153,4 @@ pub(crate) struct Lay {
     pub text: String,
     pub tile: String,
     pub end: End,
-}
-
-/// What an agent thinks of a turn, the best move first.
-#[derive(Clone, Debug, Serialize)]
-pub(crate) struct Evaluation {
-    pub best: String,
-    pub moves: Vec<MoveValue>,
-}
-
-#[derive(Clone, Debug, Serialize)]
-pub(crate) struct MoveValue {
-    #[serde(rename = "move")]
-    pub text: String,
-    pub value: Option<f32>,
-    pub visits: u64,
-    /// Under Analyse, the moves that are expected from this one on.
-    #[serde(skip_serializing_if = "Option::is_none")]
-    pub line: Option<Vec<String>>,
 }

@@ -32,7 +32,8 @@ impl Layout {
             let (Move::Lay { touching, open }, Some(_)) = (laid.chosen, laid.chosen.tile()) else { continue };
             if laid.end == End::Left && !layout.tiles.is_empty() {
                 layout.tiles.push_front([open, touching]);
-                (layout.lead, layout.last) = (layout.lead + 1, Some(0));
+                layout.lead += 1;
+                layout.last = Some(0);
             } else {
                 layout.last = Some(layout.tiles.len());
                 layout.tiles.push_back([touching, open]);

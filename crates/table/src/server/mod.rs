@@ -14,7 +14,6 @@ mod play;
 mod routes;
 mod runs;
 mod saved;
-#[allow(dead_code)]
 mod sessions;
 mod standing;
 mod turns;
@@ -30,18 +29,25 @@ use parlour_jobs::Context;
 use tokio::net::TcpListener;
 use tokio::runtime::{Builder, Runtime};
 
+use crate::session::fresh_seed;
+
 /// What a [`Server`] offers.
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, clap::Args)]
 pub struct ServeOptions {
-    /// The port on 127.0.0.1, or 0 for any free one.
+    /// The port on 127.0.0.1; 0 takes any free one
+    #[arg(long, value_name = "N", default_value_t = 8642)]
     pub port: u16,
-    /// The folder whose training runs are shown, and in which games are kept.
+    /// The folder whose training runs are shown, and in which games are kept and saved
+    #[arg(long = "dir", value_name = "DIR", default_value = ".")]
     pub folder: PathBuf,
-    /// The agents to offer besides the levels and the runs.
+    /// An agent to offer besides the levels and the runs. Repeat it for more
+    #[arg(long = "against", value_name = "A")]
     pub agents: Vec<String>,
-    /// How many searches may run at once.
+    /// How many searches may run at once
+    #[arg(skip)]
     pub searches: usize,
-    /// The seed of the first session, from which the others' follow.
+    /// The seed of the deals, the drawing of lots and the agents [default: a new one each time]
+    #[arg(long, default_value_t = fresh_seed(), hide_default_value = true)]
     pub seed: u64,
 }
 

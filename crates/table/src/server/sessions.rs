@@ -185,12 +185,3 @@ impl Sessions {
         Ok((session, changes))
     }
 }
-
-/// A name and a text, in the usual format of the record's game.
-pub(super) fn as_file(record: &Record) -> Result<serde_json::Value> {
-    let (name, format) = match record.draughts() {
-        Some(_) => ("draughts.pdn", parlour_records::Format::Pdn),
-        None => ("dominoes.jsonl", parlour_records::Format::JsonLines),
-    };
-    Ok(serde_json::json!({ "name": name, "text": record.to_text(format)? }))
-}

@@ -1,11 +1,11 @@
 //! What the players agree on before a series.
 
 use parlour_core::draughts::Draughts;
-use parlour_core::{Error, Game, Result, Spec, text};
+use parlour_core::{Error, Result, Spec, text};
 use serde::{Deserialize, Serialize};
 
 use crate::agent;
-use crate::game::{TableGame, with_rules};
+use crate::game::TableGame;
 
 const MAX_NAME_CHARS: usize = 40;
 const MAX_TARGET: u32 = 10_000;
@@ -24,8 +24,10 @@ pub(crate) struct Participant {
     pub shuffle: Option<u64>,
 }
 
-#[derive(Clone)]
+#[derive(Clone, Serialize, Deserialize)]
 pub(crate) struct SessionConfig {
+    /// The game as the series began, which law 7 may since have changed.
+    #[serde(rename = "series")]
     pub game: TableGame,
     /// In the order of their seats in the first game, unless a law seats them.
     pub players: Vec<Participant>,
@@ -35,6 +37,7 @@ pub(crate) struct SessionConfig {
     /// How many tiles each shuffle exposes.
     pub expose: usize,
     /// The score that ends the series, if one does.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
     pub target: Option<u32>,
 }
 
@@ -45,19 +48,18 @@ pub(crate) fn usual_target(game: TableGame) -> Option<u32> {
 
 /// The game that `name` stands for. The laws bring the huff with them, unless the name chooses its rules.
 pub(crate) fn game_named(name: &str, laws: bool) -> Result<TableGame> {
-    let game = name.parse()?;
-    let huff =
-        laws && matches!(game, TableGame::Draughts(_)) && name.parse::<Spec>()?.text("rules").is_none();
+    let game: TableGame = name.parse()?;
+    let huff = laws && !game.is_dominoes() && name.parse::<Spec>()?.text("rules").is_none();
     Ok(if huff { TableGame::Draughts(Draughts::Household) } else { game })
 }
 
 impl SessionConfig {
     pub fn seats(&self) -> usize {
-        with_rules!(self.game, game => game.seats())
+        self.game.seats()
     }
 
     pub fn is_dominoes(&self) -> bool {
-        matches!(self.game, TableGame::Dominoes(_))
+        self.game.is_dominoes()
     }
 
     pub fn people(&self) -> Vec<usize> {
@@ -66,7 +68,9 @@ impl SessionConfig {
 
     /// The same configuration, checked, with a printable name of its own for every player.
     pub(super) fn checked(mut self) -> Result<Self> {
-        let (game, seats, given) = (self.game, self.seats(), self.players.len());
+        let game = self.game;
+        let seats = game.seats();
+        let given = self.players.len();
         if given != seats {
             return Err(Error::usage(format!("{game} has {seats} seats, and there are {given} players")));
         }
@@ -82,28 +86,32 @@ impl SessionConfig {
                 "a series is played to a score from 1 to {MAX_TARGET}, not {target}"
             )));
         }
-        let people = self.people().len();
         for index in 0..seats {
-            let Participant { name, agent, .. } = &self.players[index];
-            let twins = self.players.iter().filter(|other| other.agent == *agent).count() > 1;
-            let number = if twins { format!(" {}", index + 1) } else { String::new() };
-            let name = match agent {
-                _ if !name.trim().is_empty() => name.trim().to_owned(),
-                Some(agent) if agent::level(agent).is_some() => format!("Parlour{number} ({agent})"),
-                Some(agent) if twins => format!("{} #{}", printable(agent, MAX_NAME_CHARS - 3), index + 1),
-                Some(agent) => agent.clone(),
-                None if people == 1 => "You".into(),
-                None => format!("Player {}", index + 1),
-            };
-            let name = printable(&name, MAX_NAME_CHARS);
+            let name = printable(&self.name_for(index), MAX_NAME_CHARS);
             let is_taken =
                 self.players[..index].iter().any(|earlier| earlier.name.eq_ignore_ascii_case(&name));
-            if is_taken && agent.is_none() {
+            if is_taken && self.players[index].agent.is_none() {
                 return Err(Error::usage(format!("two players are called {}", text::quote(&name))));
             }
             self.players[index].name = name;
         }
         Ok(self)
+    }
+
+    /// The name that a player was given, or else one that tells it from the others.
+    fn name_for(&self, index: usize) -> String {
+        let Participant { name, agent, .. } = &self.players[index];
+        let has_twin = self.players.iter().filter(|other| other.agent == *agent).count() > 1;
+        let number = index + 1;
+        match (agent, has_twin) {
+            _ if !name.trim().is_empty() => name.trim().to_owned(),
+            (None, false) => "You".into(),
+            (None, true) => format!("Player {number}"),
+            (Some(level), false) if agent::level(level).is_some() => format!("Parlour ({level})"),
+            (Some(level), true) if agent::level(level).is_some() => format!("Parlour {number} ({level})"),
+            (Some(agent), false) => agent.clone(),
+            (Some(agent), true) => format!("{} #{number}", printable(agent, MAX_NAME_CHARS - 3)),
+        }
     }
 }
 

@@ -15,4 +15,5 @@ mod tests;
 pub(crate) use config::{Participant, SessionConfig, game_named, usual_target};
 pub(crate) use keeping::KeptSession;
 pub(crate) use saving::{LastGame, last_game, left_out, saved_config};
+pub(crate) use seating::fresh_seed;
 pub(crate) use state::Session;

@@ -4,7 +4,7 @@ use parlour_core::{Error, Result, Seat};
 use parlour_records::{Reader, Record};
 use serde::{Deserialize, Serialize};
 
-use super::config::{Participant, SessionConfig, printable};
+use super::config::{SessionConfig, printable};
 use super::seating::Seating;
 use super::state::{AgentFactory, CurrentGame, Event, Forfeit, Session};
 use crate::action::Action;
@@ -20,17 +20,10 @@ const MAX_REASON_CHARS: usize = 300;
 
 /// It has no seed, from which the next deals could be worked out.
 #[derive(Serialize, Deserialize)]
-#[serde(deny_unknown_fields)]
 struct Saved {
     version: u64,
-    /// The game as the series began, which law 7 may since have changed.
-    series: String,
-    players: Vec<Participant>,
-    laws: bool,
-    consent: bool,
-    expose: usize,
-    #[serde(default, skip_serializing_if = "Option::is_none")]
-    target: Option<u32>,
+    #[serde(flatten)]
+    config: SessionConfig,
     banked: Vec<f64>,
     number: u64,
     order: Vec<usize>,
@@ -62,9 +55,7 @@ fn read_saved(record: &Record) -> Result<Option<Saved>> {
 
 /// The configuration of the session that saved `record`, if one did.
 pub(crate) fn saved_config(record: &Record) -> Result<Option<SessionConfig>> {
-    let Some(saved) = read_saved(record)? else { return Ok(None) };
-    let Saved { series, players, laws, consent, expose, target, .. } = saved;
-    Ok(Some(SessionConfig { game: series.parse().map_err(damaged)?, players, laws, consent, expose, target }))
+    Ok(read_saved(record)?.map(|saved| saved.config))
 }
 
 /// The game of a file that is the one to resume.
@@ -92,15 +83,9 @@ impl Session {
         let current = &self.current;
         let mut record = current.round.record();
         let (plies, events) = self.events_beyond_moves(&record);
-        let SessionConfig { game, players, laws, consent, expose, target } = self.config.clone();
         let saved = Saved {
             version: VERSION,
-            series: game.to_string(),
-            players,
-            laws,
-            consent,
-            expose,
-            target,
+            config: self.config.clone(),
             banked: self.banked.clone(),
             number: self.number,
             order: current.order.clone(),
@@ -142,11 +127,12 @@ impl Session {
             left_out(record, plies).into_iter().for_each(|warning| session.announce(warning));
             return Ok(session);
         };
-        let (seats, game) = (session.config.seats(), record.game.parse::<TableGame>()?);
-        let played = SessionConfig { game, ..session.config.clone() };
+        let seats = session.config.seats();
+        let game: TableGame = record.game.parse()?;
         let fits = saved.order.len() == seats
             && (0..seats).all(|player| saved.order.contains(&player))
-            && (played.seats(), played.is_dominoes()) == (seats, session.config.is_dominoes())
+            && game.seats() == seats
+            && game.is_dominoes() == session.config.is_dominoes()
             && saved.banked.len() == seats
             && (1..u64::from(u32::MAX)).contains(&saved.number)
             && saved.plies <= record.moves.len()

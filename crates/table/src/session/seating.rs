@@ -1,5 +1,7 @@
 //! What happens before a game: the lot, the draw, the change of seats and the shuffle.
 
+use std::hash::{BuildHasher, RandomState};
+
 use parlour_core::Game;
 use parlour_core::dominoes::{Dominoes, Lead, Tile, TileSet};
 use parlour_core::random::{Rng, below, mix, stream};
@@ -15,6 +17,11 @@ pub(super) enum Purpose {
     Lot,
     Deal,
     Search,
+}
+
+/// A seed that differs from run to run, short enough to type again. Nobody wants the same deal every evening.
+pub(crate) fn fresh_seed() -> u64 {
+    RandomState::new().hash_one(()) >> 11
 }
 
 /// A game about to begin.

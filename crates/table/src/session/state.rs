@@ -120,7 +120,7 @@ impl Session {
 
     /// Puts a given position or deal and its moves in place of the first game. The players sit in their order.
     pub fn set_up(&mut self, start: &str, moves: &[String]) -> Result<()> {
-        let (game, laws) = (self.config.game, self.config.laws);
+        let SessionConfig { game, laws, .. } = self.config;
         let start = GameStart { game, position: start.into(), face_up: TileSet::EMPTY, laws };
         let order = (0..self.config.seats()).collect();
         self.current = CurrentGame::new(Seating { order, start, notices: Vec::new() }, self.config.consent)?;
@@ -191,7 +191,8 @@ impl Session {
                 "a game is limited to {MAX_EVENTS} acts; resign it to continue"
             )));
         }
-        let (name, mover) = (self.name_at(seat).to_owned(), self.current.round.to_move());
+        let name = self.name_at(seat).to_owned();
+        let mover = self.current.round.to_move();
         let notices = self.current.round.act(seat, &name, action)?;
         let current = &mut self.current;
         current.notices.all.extend(notices);

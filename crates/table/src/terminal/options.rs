@@ -3,7 +3,7 @@
 use std::path::{Path, PathBuf};
 
 use parlour_core::text::{list, quote, unknown};
-use parlour_core::{Error, Game, Result, Spec};
+use parlour_core::{Error, Result, Spec};
 use parlour_jobs::Context;
 use parlour_records::{Reader, Record};
 use parlour_study::Registry;
@@ -12,43 +12,59 @@ use crate::agent::{self, AnyAgent, DEFAULT_LEVEL, LEVELS};
 use crate::game::{TableGame, with_rules};
 use crate::law::Law;
 use crate::session::{
-    LastGame, Participant, Session, SessionConfig, game_named, last_game, saved_config, usual_target,
+    LastGame, Participant, Session, SessionConfig, fresh_seed, game_named, last_game, saved_config,
+    usual_target,
 };
 
 /// Who plays what in the terminal, and under which rules.
-#[derive(Clone, Debug, Default)]
+#[derive(Clone, Debug, Default, clap::Args)]
 pub struct PlayOptions {
-    /// The game's name: draughts, or that of the resumed record, unless given.
+    /// The game, with any options [default: draughts]
     pub game: Option<String>,
-    /// The other players: levels, agents' names, `person` or `person:name=NAME`. The last fills the seats left.
+    /// An opponent: an agent, a level, person or person:name=NAME. Repeat it for more seats [default: net]
+    #[arg(long, value_name = "A")]
     pub against: Vec<String>,
-    /// A level for every agent that `against` does not name.
+    /// How well the opponent plays: beginner, easy, medium, strong, expert or full [default: strong]
+    #[arg(long)]
     pub level: Option<String>,
-    /// An agent in place of the person at the keyboard.
-    pub substitute: Option<String>,
-    /// That person's name.
-    pub name: Option<String>,
-    /// That person's seat in the first game of a friendly series.
-    pub seat: Option<usize>,
-    /// Whether the books' laws apply.
+    /// Apply the books' laws and their penalties
+    #[arg(long)]
     pub laws: bool,
-    /// Whether advice is allowed under law 4.
-    pub consent: bool,
-    /// How many tiles are exposed in each shuffle, under law 3.
-    pub expose: usize,
-    /// The players' own seeds for the shuffle, under law 5.
-    pub shuffles: Vec<u64>,
-    /// A FEN or a deal to start from.
-    pub position: Option<String>,
-    /// The length of the series.
+    /// Your seat in the first game: 0 is Black, or the leader [default: 0]
+    #[arg(long, value_name = "K")]
+    pub seat: Option<usize>,
+    /// Your name
+    #[arg(long)]
+    pub name: Option<String>,
+    /// Let an agent take your seat, and watch
+    #[arg(long = "as", value_name = "A")]
+    pub substitute: Option<String>,
+    /// The length of the series [default: until you quit; 1 through a pipe]
+    #[arg(long, value_name = "N", value_parser = clap::value_parser!(u64).range(1..=10_000))]
     pub games: Option<u64>,
-    /// The score that ends the series. A game for points is played to 100, unless `games` is given.
-    pub target: Option<u32>,
-    /// A record whose last game is resumed.
+    /// End the series when a player's score reaches this [default: 100 with score=points, unless --games is given]
+    #[arg(long, value_name = "N")]
+    pub to: Option<u32>,
+    /// Where to start: a FEN, or the hands of a deal and any boneyard with / between them
+    #[arg(long, value_name = "FEN", conflicts_with_all = ["resume", "expose"])]
+    pub position: Option<String>,
+    /// Resume the last game of a record or a PDN file
+    #[arg(long, value_name = "FILE")]
     pub resume: Option<PathBuf>,
-    /// A new file, which is kept up to date with every game of the series.
+    /// Keep the games in a new .jsonl or .pdn file, as they are played
+    #[arg(long, value_name = "FILE")]
     pub record: Option<PathBuf>,
-    /// The seed of the lots, the deals and the agents.
+    /// Allow hints under the laws of dominoes (law 4)
+    #[arg(long, requires = "laws")]
+    pub consent: bool,
+    /// Turn this many tiles face up in each shuffle (law 3)
+    #[arg(long, value_name = "N", default_value_t = 0)]
+    pub expose: usize,
+    /// Add a seed to the shuffle: once for each player, yours first (law 5)
+    #[arg(long, value_name = "SEED")]
+    pub shuffle: Vec<u64>,
+    /// The seed of the deals, the drawing of lots and the agents [default: a new one each time]
+    #[arg(long, default_value_t = fresh_seed(), hide_default_value = true)]
     pub seed: u64,
 }
 
@@ -69,7 +85,7 @@ impl PlayOptions {
         let LastGame { record, warnings } =
             last_game(Reader::from_file(path, Registry::default())?).map_err(in_file)?;
         warnings.iter().for_each(|warning| context.warn(&format!("{}: {warning}", path.display())));
-        let kind = |name: &str| game_named(name, false).map(|game| std::mem::discriminant(&game));
+        let kind = |name: &str| name.parse().map(TableGame::is_dominoes);
         if let Some(game) = self.game.as_deref()
             && kind(game)? != kind(&record.game)?
         {
@@ -104,7 +120,7 @@ impl PlayOptions {
         if self.laws && !config.laws {
             return Err(Error::usage("the series is a friendly one, so it cannot be resumed under --laws"));
         }
-        Ok(SessionConfig { target: self.target.or(config.target), ..config })
+        Ok(SessionConfig { target: self.to.or(config.target), ..config })
     }
 
     fn opponents(&self) -> Result<Vec<Participant>> {
@@ -120,7 +136,8 @@ impl PlayOptions {
 
     fn config(&self, game: &str) -> Result<SessionConfig> {
         let game = game_named(game, self.laws && self.resume.is_none())?;
-        let (seats, mut players) = (with_rules!(game, game => game.seats()), self.opponents()?);
+        let seats = game.seats();
+        let mut players = self.opponents()?;
         if players.len() >= seats {
             let others = list(players.iter().map(|other| other.agent.as_deref().unwrap_or("person")));
             return Err(Error::usage(format!("{game} has {seats} seats, too few for you and {others}")));
@@ -129,11 +146,11 @@ impl PlayOptions {
         players.resize(seats - 1, filler);
         let name = self.name.clone().unwrap_or_default();
         players.insert(0, Participant { name, agent: self.substitute.clone(), shuffle: None });
-        if self.shuffles.len() > seats {
+        if self.shuffle.len() > seats {
             return Err(Law::SHUFFLE.forbids(format_args!("each of the {seats} seats may add one seed")));
         }
-        players.iter_mut().zip(&self.shuffles).for_each(|(player, &seed)| player.shuffle = Some(seed));
-        let target = self.target.or(usual_target(game).filter(|_| self.games.is_none()));
+        players.iter_mut().zip(&self.shuffle).for_each(|(player, &seed)| player.shuffle = Some(seed));
+        let target = self.to.or(usual_target(game).filter(|_| self.games.is_none()));
         let mut config = SessionConfig {
             game,
             players,
