@@ -2,8 +2,12 @@
 
 use std::fs;
 
-use crate::common::{json, path, refusal, run};
+use parlour_core::Game;
+use parlour_core::draughts::{Draughts, QUIET_LIMIT, State};
+use parlour_core::random::{below, stream};
 use serde_json::json;
+
+use crate::common::{json, path, refusal, run};
 
 #[test]
 fn built_tables_can_be_probed() {
@@ -14,7 +18,7 @@ fn built_tables_can_be_probed() {
     let won = probe("W:W14:B9");
     assert_eq!(
         won,
-        json!({"result": "win", "plies": 1, "moves": [{"move": "14x5", "result": "win", "plies": 1, "line": ["14x5"]}]})
+        json!({"result": "win", "plies": 1, "moves": [{"move": "14x5", "result": "win", "plies": 1, "line": ["14x5"]}], "qualifications": []})
     );
     assert_eq!(probe("B:WK32:BK1")["plies"], json!(null));
     assert_eq!(probe("W:WK32:BK1,K5")["result"], "loss");
@@ -42,9 +46,9 @@ fn a_damaged_table_is_refused_by_a_probe_and_mended_by_a_build() {
     let changed = |at: usize| [&whole[..at], &[whole[at] ^ 2], &whole[at + 1..]].concat();
     for (bytes, cause) in [
         (changed(100), "checksum"),
-        (changed(16), "version 3"),
-        (whole[..1000].to_vec(), "1000 bytes"),
-        (Vec::new(), "not an endgame table"),
+        (changed("parlour endgame table ".len()), "version 0"),
+        (whole[..1000].to_vec(), "its length"),
+        (Vec::new(), "no endgame table"),
     ] {
         fs::write(&file, bytes).unwrap();
         assert!(
@@ -100,4 +104,54 @@ fn a_searcher_grades_above_random_play_alike_on_any_number_of_threads() {
     assert_eq!((&random["value"], &random["critical"]), (&json!(null), &searcher["critical"]));
     let call = ["endgames", "grade", "--tables", tables, "--agent", "random", "--pieces", "4"];
     assert!(refusal(&call, 1).contains("go up to 3"));
+}
+
+/// Two kings against one, after 78 plies in which nobody has made progress.
+fn stale_ending() -> String {
+    let (game, mut moves) = (Draughts::English, Vec::new());
+    let mut state = State::new(STALE_START.parse().unwrap());
+    let rng = &mut stream(1, 0, 0);
+    while moves.len() < QUIET_LIMIT - 2 {
+        let legal = game.moves(&state);
+        let (chosen, mut next) = (legal[below(rng, legal.len())], state.clone());
+        game.play(&mut next, chosen);
+        if next.repeats() == 0 && !next.position().can_capture() && next.position().can_move() {
+            moves.push(chosen.to_string());
+            state = next;
+        } else if below(rng, 50) == 0 {
+            (state, moves) = (State::new(STALE_START.parse().unwrap()), Vec::new());
+        }
+    }
+    moves.join(" ")
+}
+
+const STALE_START: &str = "B:WK32:BK1,K5";
+
+#[test]
+fn a_win_that_the_quiet_plies_leave_no_time_for_is_adjudicated_and_valued_as_a_draw() {
+    let folder = tempfile::tempdir().unwrap();
+    let (tables, book) = (folder.path().join("tables"), folder.path().join("book.pdn"));
+    json(&["endgames", "build", "--pieces", "3", "--out", path(&tables)]);
+    let adjudicated = |moves: &str| {
+        fs::write(&book, format!("[FEN \"{STALE_START}\"] {moves} *")).unwrap();
+        let call = ["match", "draughts", "random", "greedy", "--games", "2", "--openings", path(&book)];
+        let result = json(&[&call[..], &["--adjudicate", path(&tables)]].concat());
+        assert_eq!(result["adjudicated"], 2);
+        result["draws"].as_u64().unwrap()
+    };
+    let stale = stale_ending();
+    assert_eq!([adjudicated("5-9 32-28"), adjudicated(&stale)], [0, 2]);
+
+    let agent = format!("alphabeta:depth=1,tables={}", path(&tables));
+    let best = |moves: &str| {
+        let found =
+            json(&["analyse", "draughts", "--position", STALE_START, "--moves", moves, "--agent", &agent]);
+        found["moves"]
+            .as_array()
+            .unwrap()
+            .iter()
+            .map(|row| row["value"].as_f64().unwrap())
+            .fold(-1.0, f64::max)
+    };
+    assert_eq!([best("5-9 32-28"), best(&stale)], [1.0, 0.0]);
 }

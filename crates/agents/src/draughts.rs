@@ -16,8 +16,6 @@ use crate::simple::{Preference, material};
 use crate::{DepthSearch, Oracle, Roster, Situations, huff, names, options};
 
 const MAX_DEPTH: u32 = 60;
-/// What stands for the distance of a result that the tables give without one.
-const UNKNOWN_PLIES: u16 = 80;
 const MAX_THREADS: usize = 256;
 /// The last is also an option of the tree search.
 const ALPHABETA_OPTIONS: [&str; 6] = ["depth", "nodes", "threads", "tables", "selective", "transpositions"];
@@ -75,8 +73,8 @@ impl Roster for Draughts {
     fn oracle(&self, folder: &Path) -> Result<Oracle<Self>> {
         let tables = shared_tables(folder)?;
         Ok(Arc::new(move |state: &State| {
-            let known = tables.probe(state.position()).filter(|_| state.offence().is_none())?;
-            Some((known.verdict, known.plies.unwrap_or(UNKNOWN_PLIES).into()))
+            let known = tables.under_rules(state)?;
+            Some((known.verdict, known.plies.unwrap_or(0).into()))
         }))
     }
 

@@ -136,6 +136,7 @@ impl<E: Evaluator> AlphaBeta<E> {
             finished.store(true, Ordering::Relaxed);
             depth
         });
+        main.settle_doubts(turn, &mut moves, limits.time.map(|time| began + time));
         self.last_search = Some((moves[0].score, depth.into()));
         if main.stop.load(Ordering::Relaxed) { Err(Error::interrupted("interrupted")) } else { Ok(moves) }
     }

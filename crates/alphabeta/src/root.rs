@@ -3,13 +3,14 @@
 //! Since `compel` is always open, neglecting a capture never gains, so below an answer the household game has the
 //! value of the English one.
 
+use std::cmp::Reverse;
 use std::time::{Duration, Instant};
 
 use parlour_core::draughts::{Draughts, Move, State};
 use parlour_core::{Game, Turn};
 
 use crate::Evaluator;
-use crate::score::{MAX_JUDGED, WIN};
+use crate::score::{CERTAIN, MAX_JUDGED, WIN};
 use crate::search::{Frame, Search, search};
 use crate::selectivity::{ASPIRATION, PLY};
 use crate::transpositions::MoveTag;
@@ -55,6 +56,35 @@ impl<E: Evaluator> Search<E> {
         limits.last_depth
     }
 
+    /// Asks the tables whether the wins and losses that the draw rules put in doubt hold, until the `deadline`, and
+    /// leaves the best of `moves` first.
+    pub fn settle_doubts(
+        &self,
+        turn: &Turn<'_, Draughts>,
+        moves: &mut [RootMove],
+        deadline: Option<Instant>,
+    ) {
+        let Some(tables) = &self.tables else { return };
+        let is_doubtful = |known: &&mut RootMove| (MAX_JUDGED + 1..=CERTAIN).contains(&known.score.abs());
+        let mut has_changed = false;
+        for known in moves.iter_mut().filter(is_doubtful) {
+            if deadline.is_some_and(|deadline| Instant::now() >= deadline) {
+                break;
+            }
+            let mut next = turn.view.clone();
+            turn.game.play(&mut next, known.choice);
+            if let Some(value) = tables.under_rules(&next) {
+                let is_same_seat = turn.game.to_move(&next) == turn.game.to_move(turn.view);
+                let value = if is_same_seat { value } else { value.one_ply_earlier() };
+                known.score = (1 - value.verdict as i32) * (WIN - i32::from(value.plies.unwrap_or(0)));
+                has_changed = true;
+            }
+        }
+        if has_changed {
+            moves.sort_by_key(|known| Reverse(known.score));
+        }
+    }
+
     /// The move to try first, if there is a reason to prefer one.
     pub fn likeliest(&mut self, state: &State, moves: &[Move]) -> Option<Move> {
         if state.offence().is_some() {
@@ -70,6 +100,7 @@ impl<E: Evaluator> Search<E> {
     fn prepare(&mut self, turn: &Turn<'_, Draughts>) {
         (self.nodes, self.max_nodes, self.deadline, self.out_of_time) = (0, u64::MAX, None, false);
         self.root_pieces = turn.view.position().piece_count();
+        self.has_repeated = turn.view.has_repeated();
         self.keys.clear();
         if turn.view.quiet_plies() == 0 && turn.view.offence().is_none() {
             return self.keys.push(turn.view.position().key());

@@ -11,7 +11,7 @@ use parlour_endgames::Tables;
 
 use crate::Evaluator;
 use crate::history::History;
-use crate::score::{CERTAIN, KNOWN_WIN, MAX_JUDGED, WIN, shift_win};
+use crate::score::{CERTAIN, DOUBTFUL_WIN, KNOWN_WIN, MAX_JUDGED, WIN, shift_win};
 use crate::selectivity::{self, FORCED_MOVE_DEPTH, HOPELESS, Outlook, PLY};
 use crate::transpositions::{Bound, Entry, MoveTag, Transpositions, UNJUDGED};
 
@@ -58,6 +58,8 @@ pub(crate) struct Search<E> {
     pub keys: Vec<u64>,
     /// The pieces on the board at the root.
     pub root_pieces: u32,
+    /// Whether a position has stood twice among the quiet plies before the root.
+    pub has_repeated: bool,
     pub nodes: u64,
     pub max_nodes: u64,
     pub deadline: Option<Instant>,
@@ -76,6 +78,7 @@ impl<E: Evaluator> Search<E> {
             selective: false,
             keys: Vec::new(),
             root_pieces: 0,
+            has_repeated: false,
             nodes: 0,
             max_nodes: u64::MAX,
             deadline: None,
@@ -102,7 +105,9 @@ impl<E: Evaluator> Search<E> {
         if let Some(known) = self.tables.as_ref().and_then(|tables| tables.probe(position)) {
             verdict = 1 - known.verdict as i32;
             if verdict == 0 || known.plies.is_some() {
-                return verdict * (WIN - frame.ply as i32 - i32::from(known.plies.unwrap_or(0)));
+                let may_repeat = self.has_repeated && frame.quiet >= frame.ply;
+                let win = if known.holds_after(frame.quiet) && !may_repeat { WIN } else { DOUBTFUL_WIN };
+                return verdict * (win - frame.ply as i32 - i32::from(known.plies.unwrap_or(0)));
             } else if position.piece_count() < self.root_pieces {
                 frame.depth = frame.depth.min(-2 * PLY);
             }

@@ -7,6 +7,7 @@ use parlour_core::{Error, Result, Verdict};
 use parlour_jobs::Context;
 use parlour_storage::files::FolderLock;
 
+use crate::file::TableFile;
 use crate::index::{slices, table_len};
 use crate::tables::FEWEST_PIECES;
 use crate::verdicts::{Smaller, Verdicts};
@@ -28,13 +29,14 @@ impl Tables {
             (sizes(pieces, MAX_VERDICT_PIECES)?, Self { tables: Vec::new(), verdicts: None });
         let _lock = FolderLock::acquire(folder)?;
         for pieces in sizes {
-            match file::path(folder, pieces).exists().then(|| file::read(folder, pieces)) {
+            let file = TableFile::Distances { pieces };
+            match file.path(folder).exists().then(|| file::read(folder, pieces)) {
                 Some(Ok(table)) => built.tables.push(table),
                 unusable => {
                     if let Some(Err(error)) = unusable {
                         context.warn(&format!("{error}; building it again"));
                     }
-                    file::write(folder, pieces, built.solve_next(context)?)?;
+                    file.write(folder, built.solve_next(context)?)?;
                 }
             }
         }
@@ -45,7 +47,7 @@ impl Tables {
     }
 
     /// Adds the table for one more piece.
-    fn solve_next(&mut self, context: &Context) -> Result<&[u8]> {
+    fn solve_next(&mut self, context: &Context) -> Result<&mut Vec<u8>> {
         let (pieces, last) = (self.pieces() + 1, self.tables.len());
         let (job, size, mut done) = (format!("{pieces} pieces"), table_len(pieces), 0);
         self.tables.push(vec![0; size]);
@@ -64,7 +66,7 @@ impl Tables {
             done += bytes.len() as u64;
         }
         context.progress(&job, done, size as u64);
-        Ok(&self.tables[last])
+        Ok(&mut self.tables[last])
     }
 }
 

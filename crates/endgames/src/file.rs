@@ -1,74 +1,82 @@
-//! A table on the disk: a header, and then its bytes as they are in memory.
+//! A table on the disk: an envelope with its bytes as they are in memory, and then a byte that says which it is.
 
-use std::io::Write;
+use std::ops::Range;
 use std::path::{Path, PathBuf};
 
 use parlour_core::{Error, Result};
-use parlour_storage::files::{self, PendingFile};
+use parlour_storage::envelope::Envelope;
+use parlour_storage::files;
 
 use crate::index::table_len;
+use crate::older;
 
-const DISTANCES: Kind = Kind { magic: b"parlour endgames", version: 1 };
-/// The magic, and then the version, the pieces and the CRC-32 of the rest, each in four bytes.
-const HEADER: usize = 16 + 12;
+const ENVELOPE: Envelope = Envelope { name: "endgame table", version: 2 };
 
-/// A kind of table.
-pub(crate) struct Kind {
-    pub magic: &'static [u8; 16],
-    pub version: u32,
-}
-
-impl Kind {
-    pub fn write(&self, path: &Path, pieces: u32, body: &[u8]) -> Result<()> {
-        let numbers = [self.version, pieces, crc32fast::hash(body)].map(u32::to_le_bytes);
-        let mut file = PendingFile::create(path)?;
-        let written =
-            [self.magic, numbers.as_flattened(), body].into_iter().try_for_each(|part| file.write_all(part));
-        written.map_err(|cause| Error::file("write", path, cause))?;
-        file.commit()
-    }
-
-    /// What follows the header in the `bytes` of a file, whose `size` may be known.
-    pub fn body<'a>(
-        &self,
-        path: &Path,
-        bytes: &'a [u8],
+/// Which table a file holds.
+#[derive(Clone, Copy)]
+pub(crate) enum TableFile {
+    Distances {
         pieces: u32,
-        size: Option<usize>,
-    ) -> Result<&'a [u8]> {
-        let number = |index: usize| u32::from_le_bytes(bytes[self.magic.len()..].as_chunks().0[index]);
-        let fault = if !bytes.starts_with(self.magic) || bytes.len() < HEADER {
-            "it is not an endgame table of parlour".into()
-        } else if number(0) != self.version {
-            format!("it is of version {}, and this program reads version {}", number(0), self.version)
-        } else if number(1) != pieces {
-            match number(1) {
-                pieces @ ..10 => format!("it is the table for {pieces} pieces"),
-                sides => format!("it is the table for {} pieces against {}", sides / 10, sides % 10),
-            }
-        } else if let Some(size) = size.filter(|&size| size != bytes.len()) {
-            format!("it has {} bytes, and should have {size}", bytes.len())
-        } else if number(2) != crc32fast::hash(&bytes[HEADER..]) {
-            "it is damaged: its checksum does not match".into()
-        } else {
-            return Ok(&bytes[HEADER..]);
+    },
+    /// Black has no fewer pieces than White.
+    Verdicts {
+        black: u32,
+        white: u32,
+    },
+}
+
+impl TableFile {
+    pub fn path(self, folder: &Path) -> PathBuf {
+        folder.join(match self {
+            Self::Distances { pieces } => format!("pieces-{pieces}.table"),
+            Self::Verdicts { black, white } => format!("pieces-{}-{black}v{white}.table", black + white),
+        })
+    }
+
+    fn label(self) -> u32 {
+        match self {
+            Self::Distances { pieces } => pieces,
+            Self::Verdicts { black, white } => 10 * black + white,
+        }
+    }
+
+    /// Leaves `contents` as they were. They are too large to copy.
+    pub fn write(self, folder: &Path, contents: &mut Vec<u8>) -> Result<()> {
+        contents.reserve_exact(1);
+        contents.push(self.label() as u8);
+        let written = ENVELOPE.write(&self.path(folder), contents);
+        contents.pop();
+        written
+    }
+
+    /// Where the contents are in the `bytes` of its file.
+    pub fn contents(self, folder: &Path, bytes: &[u8]) -> Result<Range<usize>> {
+        let opened = match older::open(bytes) {
+            Some(older) => older.map(|(label, contents)| (label, bytes.len() - contents.len()..bytes.len())),
+            None => ENVELOPE.open(bytes).map(|body| {
+                (body.last().map_or(0, |&label| label.into()), bytes.len() - body.len()..bytes.len() - 1)
+            }),
         };
-        Err(Error::file("read", path, fault))
+        let fault = match opened {
+            Ok((label, contents)) if label == self.label() => return Ok(contents),
+            Ok((pieces @ ..10, _)) => format!("it is the table for {pieces} pieces"),
+            Ok((sides, _)) => format!("it is the table for {} pieces against {}", sides / 10, sides % 10),
+            Err(cause) => cause.to_string(),
+        };
+        Err(Error::file("read", &self.path(folder), fault))
     }
 }
 
-pub(crate) fn path(folder: &Path, pieces: u32) -> PathBuf {
-    folder.join(format!("pieces-{pieces}.table"))
-}
-
-pub(crate) fn write(folder: &Path, pieces: u32, table: &[u8]) -> Result<()> {
-    DISTANCES.write(&path(folder, pieces), pieces, table)
-}
-
+/// The table of distances for so many `pieces`.
 pub(crate) fn read(folder: &Path, pieces: u32) -> Result<Vec<u8>> {
-    let (path, size) = (path(folder, pieces), HEADER + table_len(pieces));
-    let mut bytes = files::read(&path, 2 * size as u64)?;
-    DISTANCES.body(&path, &bytes, pieces, Some(size))?;
-    bytes.drain(..HEADER);
+    let (file, size) = (TableFile::Distances { pieces }, table_len(pieces));
+    let mut bytes = files::read(&file.path(folder), 2 * size as u64)?;
+    let contents = file.contents(folder, &bytes)?;
+    if contents.len() != size {
+        let fault = format!("it has {} positions, and should have {size}", contents.len());
+        return Err(Error::file("read", &file.path(folder), fault));
+    }
+    bytes.truncate(contents.end);
+    bytes.drain(..contents.start);
     Ok(bytes)
 }

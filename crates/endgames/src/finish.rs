@@ -1,5 +1,7 @@
 //! Whether an agent finishes off won endings before the draw rules end them.
 
+use std::convert::Infallible;
+use std::ops::ControlFlow;
 use std::sync::atomic::AtomicU64;
 use std::sync::atomic::Ordering::Relaxed;
 
@@ -13,7 +15,6 @@ use crate::{Tables, Value};
 
 impl Tables {
     /// How many of so many random won `endings` with just `pieces` `player` wins against the longest defence.
-    #[doc(hidden)]
     pub fn finished(
         &self,
         player: &Player<Draughts>,
@@ -45,30 +46,32 @@ impl Tables {
         let mut playing = Playing::new(&Draughts::English, State::new(start));
         let winner = playing.to_move();
         agent.reset();
-        loop {
+        let ControlFlow::Continue(outcome) = playing.play_out::<Infallible>(|playing| {
             context.check_stop()?;
-            let position = *playing.state().position();
-            let chosen = match playing.outcome() {
-                Some(outcome) => return Ok(outcome.verdict(winner) == Verdict::Win),
-                None if playing.to_move() == winner => {
-                    playing.ask(agent, rng).map_err(|error| error.at(position))?
-                }
-                None => {
-                    let value = |ply: &Move| self.value_of(&position.after(*ply)).one_ply_earlier();
-                    let longest =
-                        playing.legal().iter().copied().max_by_key(value).expect("the game goes on");
-                    let equals: Vec<_> =
-                        playing.legal().iter().copied().filter(|ply| value(ply) == value(&longest)).collect();
-                    // Where the tables have no distances, the agent chooses the defence too.
-                    match value(&longest) {
-                        Value { verdict: Verdict::Loss, plies: None } => playing
-                            .with_turn(false, |turn| agent.choose(&Turn { legal: &equals, ..*turn }, rng))?,
-                        _ => longest,
-                    }
-                }
+            let chosen = match playing.to_move() == winner {
+                true => playing.ask(agent, rng).map_err(|error| error.at(playing.state().position()))?,
+                false => self.longest_defence(playing, agent, rng)?,
             };
-            playing.play(chosen);
+            Ok(ControlFlow::Continue(chosen))
+        })?;
+        Ok(outcome.verdict(winner) == Verdict::Win)
+    }
+
+    /// Where the tables have no distances, `agent` chooses among the moves that they cannot tell apart.
+    fn longest_defence(
+        &self,
+        playing: &Playing<Draughts>,
+        agent: &mut dyn Agent<Draughts>,
+        rng: &mut Rng,
+    ) -> Result<Move> {
+        let value = |ply: &Move| self.value_of(&playing.state().position().after(*ply)).one_ply_earlier();
+        let longest = playing.legal().iter().copied().max_by_key(value).expect("the game goes on");
+        if value(&longest) != (Value { verdict: Verdict::Loss, plies: None }) {
+            return Ok(longest);
         }
+        let equals: Vec<_> =
+            playing.legal().iter().copied().filter(|ply| value(ply) == value(&longest)).collect();
+        playing.with_turn(false, |turn| agent.choose(&Turn { legal: &equals, ..*turn }, rng))
     }
 
     pub(crate) fn lacking(&self, pieces: u32) -> Error {

@@ -1,5 +1,6 @@
 //! Grading an agent against the tables, which needs no opponent.
 
+use std::ops::Add;
 use std::sync::atomic::AtomicU64;
 use std::sync::atomic::Ordering::Relaxed;
 
@@ -16,32 +17,49 @@ const DRAWN_WITHIN: f32 = 1.0 / 3.0;
 /// The positions that one agent is given, since making one may start a process.
 const BATCH: u64 = 250;
 
-/// How often an agent was right. Each pair is the number of right answers and the number asked.
+/// How many answers of one kind were right.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub struct Marks {
+    /// The right answers.
+    pub right: u64,
+    /// All the answers.
+    pub asked: u64,
+}
+
+/// How often an agent was right.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 #[non_exhaustive]
 pub struct Grade {
     /// Its best value gave the true verdict. Only an agent that has values is asked.
-    pub values: [u64; 2],
+    pub values: Marks,
     /// Its move kept the verdict.
-    pub moves: [u64; 2],
+    pub moves: Marks,
     /// The same, in the positions where some move spoils the verdict.
-    pub critical_moves: [u64; 2],
+    pub critical_moves: Marks,
 }
 
-impl Grade {
-    fn plus(self, other: Self) -> Self {
-        let sum = |a: [u64; 2], b: [u64; 2]| [a[0] + b[0], a[1] + b[1]];
+impl Add for Marks {
+    type Output = Self;
+
+    fn add(self, other: Self) -> Self {
+        Self { right: self.right + other.right, asked: self.asked + other.asked }
+    }
+}
+
+impl Add for Grade {
+    type Output = Self;
+
+    fn add(self, other: Self) -> Self {
         Self {
-            values: sum(self.values, other.values),
-            moves: sum(self.moves, other.moves),
-            critical_moves: sum(self.critical_moves, other.critical_moves),
+            values: self.values + other.values,
+            moves: self.moves + other.moves,
+            critical_moves: self.critical_moves + other.critical_moves,
         }
     }
 }
 
 impl Tables {
     /// Asks `player` about so many random `positions` that have just `pieces`, and two or more legal moves.
-    #[doc(hidden)]
     pub fn grade(
         &self,
         player: &Player<Draughts>,
@@ -57,13 +75,10 @@ impl Tables {
                 context.check_stop()?;
                 let marks = self.ask(agent.as_mut(), pieces, &mut stream(seed, index, pieces.into()))?;
                 context.progress(&job, done.fetch_add(1, Relaxed) + 1, positions);
-                Ok(grade.plus(marks))
+                Ok(grade + marks)
             })
         };
-        (0..positions.div_ceil(BATCH))
-            .into_par_iter()
-            .map(batch)
-            .try_reduce(Grade::default, |a, b| Ok(a.plus(b)))
+        (0..positions.div_ceil(BATCH)).into_par_iter().map(batch).try_reduce(Grade::default, |a, b| Ok(a + b))
     }
 
     fn ask(&self, agent: &mut dyn Agent<Draughts>, pieces: u32, rng: &mut Rng) -> Result<Grade> {
@@ -81,10 +96,14 @@ impl Tables {
             analysis.moves.iter().filter_map(|opinion| opinion.value).reduce(f32::max).map(verdict_of);
         let kept = moves.iter().any(|(ply, value)| *ply == analysis.best && value.verdict == truth);
         let critical = moves.iter().any(|(_, value)| value.verdict != truth);
+        let marks = |is_asked: bool, is_right: bool| Marks {
+            right: (is_asked && is_right).into(),
+            asked: is_asked.into(),
+        };
         Ok(Grade {
-            values: [claim == Some(truth), claim.is_some()].map(u64::from),
-            moves: [kept, true].map(u64::from),
-            critical_moves: [kept && critical, critical].map(u64::from),
+            values: marks(claim.is_some(), claim == Some(truth)),
+            moves: marks(true, kept),
+            critical_moves: marks(critical, kept),
         })
     }
 }

@@ -3,6 +3,10 @@
 //! A position is seen from the mover, as four sets of squares: its men, its kings, the other men and the other
 //! kings. Each set is ranked on its own, so some indices put two pieces on one square. That wastes a fifth of
 //! the space, and in return a rank needs no knowledge of the other sets.
+//!
+//! Slices follow each other in the lexicographic order of the sets' sizes. Within a slice the four ranks are the digits
+//! of the index, the first the most significant. The rank of squares s1 < s2 < … is C(s1, 1) + C(s2, 2) + …, where
+//! squares count from 0 among those that the set can use.
 
 use std::sync::LazyLock;
 

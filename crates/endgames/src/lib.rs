@@ -1,4 +1,4 @@
-//! Draughts endgame tables: the result and its distance, with no draw rules. See docs/endgames.md.
+//! Draughts endgame tables: the result and its distance, and whether it holds under the draw rules. See docs/endgames.md.
 //!
 //! ```
 //! use parlour_core::Verdict;
@@ -12,21 +12,20 @@
 //! ```
 
 mod build;
+mod draw_rules;
 mod file;
 mod finish;
 mod grade;
 mod index;
+mod older;
 mod retrograde;
 mod tables;
 mod value;
 mod verdicts;
 
+pub use grade::{Grade, Marks};
 pub use tables::{Summary, Tables};
 pub use value::Value;
-
-// For parlour's own crates, and free to change.
-#[doc(hidden)]
-pub use grade::Grade;
 
 /// The most pieces for which tables give the distance to the end. Six would take 20 times the memory.
 pub const MAX_PIECES: u32 = 5;

@@ -6,6 +6,7 @@ use parlour_core::draughts::{Move, Position};
 use parlour_core::random::{Rng, below};
 use parlour_core::{Error, Result, Verdict};
 
+use crate::file::TableFile;
 use crate::index::{locate, position, position_at, squares_of};
 use crate::value::NO_POSITION;
 use crate::verdicts::Verdicts;
@@ -41,7 +42,7 @@ impl Tables {
     /// Loads the tables that `folder` has, of up to `most_pieces`.
     pub fn open(folder: &Path, most_pieces: u32) -> Result<Self> {
         let wanted = FEWEST_PIECES..=most_pieces.clamp(FEWEST_PIECES, MAX_PIECES);
-        let present = wanted.take_while(|&pieces| file::path(folder, pieces).exists());
+        let present = wanted.take_while(|&pieces| TableFile::Distances { pieces }.path(folder).exists());
         let tables = present.map(|pieces| file::read(folder, pieces)).collect::<Result<Vec<_>>>()?;
         if tables.is_empty() {
             let folder = folder.display();
@@ -61,7 +62,8 @@ impl Tables {
         self.tables.len() as u32 + FEWEST_PIECES - 1 + u32::from(self.verdicts.is_some())
     }
 
-    /// The value of `position` for the side to move, unless it has too many pieces.
+    /// The value of `position` for the side to move, unless it has too many pieces. It knows no draw rules: for
+    /// a game in progress, see [`under_rules`](Self::under_rules).
     #[inline(always)]
     pub fn probe(&self, position: &Position) -> Option<Value> {
         (position.piece_count() <= self.pieces()).then(|| self.value_of(position))

@@ -21,6 +21,7 @@ pub struct Value {
 
 impl Value {
     pub(crate) const LOST: Self = Self { verdict: Verdict::Loss, plies: Some(0) };
+    pub(crate) const DRAWN: Self = Self { verdict: Verdict::Draw, plies: None };
     pub(crate) const WON: Self = Self { verdict: Verdict::Win, plies: Some(0) };
 
     #[inline(always)]

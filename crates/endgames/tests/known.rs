@@ -3,10 +3,10 @@
 use std::path::Path;
 use std::sync::LazyLock;
 
-use parlour_core::draughts::{Colour, Draughts, Move, Position};
-use parlour_core::random::{Rng, stream};
-use parlour_core::{Agent, Analysis, Opinion, Player, Result, Turn, Verdict};
-use parlour_endgames::{Tables, Value};
+use parlour_core::draughts::{Colour, Draughts, Move, Position, QUIET_LIMIT, State};
+use parlour_core::random::{Rng, below, stream};
+use parlour_core::{Agent, Analysis, Game, Opinion, Player, Result, Turn, Verdict};
+use parlour_endgames::{Grade, Tables, Value};
 use parlour_jobs::Context;
 
 static THREE: LazyLock<Tables> = LazyLock::new(|| solve(3));
@@ -137,16 +137,11 @@ fn perfect_play_gets_full_marks_and_the_worst_play_none() {
         let player = Player::new("oracle", move || Oracle { honest });
         THREE.grade(&player, 3, 600, 1, &Context::default()).unwrap()
     });
-    let critical = best.critical_moves[1];
+    let critical = best.critical_moves.asked;
     assert!((1..600).contains(&critical));
-    assert_eq!(
-        [best.values, best.moves, best.critical_moves],
-        [[600, 600], [600, 600], [critical, critical]]
-    );
-    assert_eq!(
-        [worst.values, worst.moves, worst.critical_moves],
-        [[0, 600], [600 - critical, 600], [0, critical]]
-    );
+    let right = |grade: Grade| [grade.values, grade.moves, grade.critical_moves].map(|marks| marks.right);
+    assert_eq!([right(best), right(worst)], [[600, 600, critical], [0, 600 - critical, 0]]);
+    assert_eq!([worst.values.asked, worst.moves.asked, worst.critical_moves.asked], [600, 600, critical]);
 }
 
 #[test]
@@ -156,4 +151,66 @@ fn perfect_play_finishes_every_won_ending_and_the_worst_play_few() {
         THREE.finished(&player, 3, 200, 1, &Context::default()).unwrap()
     });
     assert!(best == 200 && worst < 40, "{best} and {worst}");
+}
+
+/// The result for the side to move, by trying every line under the rules themselves.
+fn by_the_rules(state: &State) -> Verdict {
+    let game = Draughts::English;
+    if let Some(outcome) = game.outcome(state) {
+        return outcome.verdict(game.to_move(state));
+    }
+    // Once a piece is taken or a man has moved, three pieces are at most 61 plies from the end.
+    let value = THREE.probe(state.position()).unwrap();
+    if state.quiet_plies() == 0 || value.verdict == Verdict::Draw {
+        return value.verdict;
+    }
+    let after = |choice| {
+        let mut next = state.clone();
+        game.play(&mut next, choice);
+        Value { verdict: by_the_rules(&next), plies: None }.one_ply_earlier()
+    };
+    game.moves(state).into_iter().map(after).max().unwrap().verdict
+}
+
+/// A game of three kings after so many quiet `plies` at random, if it lasts that long.
+fn after_wandering(plies: usize, may_repeat: bool, rng: &mut Rng) -> Option<State> {
+    let (game, mut state) = (Draughts::English, State::new("B:WK32:BK1,K5".parse().unwrap()));
+    for _ in 0..plies {
+        let after = |choice| {
+            let mut next = state.clone();
+            game.play(&mut next, choice);
+            let is_allowed = (may_repeat || next.repeats() == 0) && game.outcome(&next).is_none();
+            (is_allowed && next.quiet_plies() > 0).then_some(next)
+        };
+        let next: Vec<_> = game.moves(&state).into_iter().filter_map(after).collect();
+        state = next.get(below(rng, next.len().max(1)))?.clone();
+    }
+    Some(state)
+}
+
+#[test]
+fn a_result_under_the_rules_is_the_one_that_trying_every_line_gives() {
+    let (rng, mut seen) = (&mut stream(1, 0, 0), [0; 3]);
+    for round in 0..600 {
+        let may_repeat = round % 3 == 0;
+        let Some(state) = after_wandering(QUIET_LIMIT - 1 - round % 5, may_repeat, rng) else { continue };
+        let Some(value) = THREE.under_rules(&state) else {
+            assert!(may_repeat);
+            continue;
+        };
+        assert_eq!(value.verdict, by_the_rules(&state), "{}", state.position());
+        seen[value.verdict as usize] += usize::from(THREE.probe(state.position()).unwrap().plies.is_some());
+    }
+    assert!(seen.iter().all(|&count| count > 0), "{seen:?}");
+}
+
+#[test]
+fn no_win_is_given_that_a_repetition_may_bar() {
+    let (game, mut state) = (Draughts::English, State::new("B:WK32:BK1,K5".parse().unwrap()));
+    assert_eq!(THREE.under_rules(&state).unwrap().verdict, Verdict::Win);
+    for typed in ["5-9", "32-28", "9-5", "28-32", "1-6"] {
+        let choice = game.moves(&state).into_iter().find(|choice| choice.to_string() == typed).unwrap();
+        game.play(&mut state, choice);
+    }
+    assert_eq!(THREE.under_rules(&state), None);
 }

@@ -67,6 +67,14 @@ impl State {
         self.repeats.into()
     }
 
+    /// Whether any position has stood twice since the last capture or move of a man.
+    pub fn has_repeated(&self) -> bool {
+        // Places are seen from the mover, so only every second entry is comparable.
+        let recurs =
+            |at: usize| self.trail[at..].iter().step_by(2).skip(1).any(|&later| later == self.trail[at]);
+        self.repeats > 0 || (0..self.trail.len()).any(recurs)
+    }
+
     /// The neglected or short capture that the side to move must answer, if any.
     #[inline(always)]
     pub fn offence(&self) -> Option<Move> {

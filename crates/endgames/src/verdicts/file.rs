@@ -1,7 +1,11 @@
-//! The verdicts on the disk, from which they are mapped. docs/endgames.md gives the format.
+//! The verdicts on the disk, from which they are mapped.
+//!
+//! First come the counts of wins, draws and losses, in eight bytes each. Then comes a four-byte offset into the
+//! [runs] for the start of each block and for the end of the last, and then the runs. Numbers are little-endian.
+//! Blocks are in the order of [`Material::all`], each material with Black and then with White to move.
 
 use std::fs::File;
-use std::path::{Path, PathBuf};
+use std::path::Path;
 
 use memmap2::Mmap;
 use parlour_core::{Error, Result, Verdict};
@@ -9,19 +13,13 @@ use parlour_core::{Error, Result, Verdict};
 use super::Compressed;
 use super::layout::{Material, Place};
 use super::runs::{self, BLOCK};
-use crate::file::Kind;
+use crate::file::TableFile;
 
-const KIND: Kind = Kind { magic: b"parlour verdicts", version: 1 };
 /// The counts of wins, draws and losses.
 const COUNTS: usize = 3 * 8;
 
-pub(super) fn path(folder: &Path, [black, white]: [u32; 2]) -> PathBuf {
-    folder.join(format!("pieces-{}-{black}v{white}.table", black + white))
-}
-
-/// What the header has in place of a number of pieces.
-fn label([black, white]: [u32; 2]) -> u32 {
-    10 * black + white
+pub(super) fn of([black, white]: [u32; 2]) -> TableFile {
+    TableFile::Verdicts { black, white }
 }
 
 pub(super) fn write(folder: &Path, sides: [u32; 2], parts: &[Compressed]) -> Result<()> {
@@ -33,7 +31,7 @@ pub(super) fn write(folder: &Path, sides: [u32; 2], parts: &[Compressed]) -> Res
         start += part.runs.len() as u32;
     }
     parts.iter().for_each(|part| bytes.extend(&part.runs));
-    KIND.write(&path(folder, sides), label(sides), &bytes)
+    of(sides).write(folder, &mut bytes)
 }
 
 pub(super) struct Mapped {
@@ -47,23 +45,24 @@ pub(super) struct Mapped {
 
 impl Mapped {
     pub fn open(folder: &Path, sides: [u32; 2]) -> Result<Self> {
-        let path = path(folder, sides);
+        let path = of(sides).path(folder);
         // Safety: parlour replaces a table by renaming, so the bytes that it has mapped never change.
         #[allow(unsafe_code)]
         let bytes = File::open(&path).and_then(|file| unsafe { Mmap::map(&file) });
         let bytes = bytes.map_err(|cause| Error::file("read", &path, cause))?;
-        let body = KIND.body(&path, &bytes, label(sides), None)?;
-        let (mut offsets, mut at) = ([[0; 2]; 24], bytes.len() - body.len() + COUNTS);
+        let contents = of(sides).contents(folder, &bytes)?;
+        let (mut offsets, mut at) = ([[0; 2]; 24], contents.start + COUNTS);
         for material in Material::all(sides) {
             for offset in &mut offsets[material.code()][..material.movers()] {
                 *offset = at;
                 at += 4 * material.words().div_ceil(BLOCK);
             }
         }
-        if bytes.len() < at + 4 {
+        if contents.end < at + 4 {
             return Err(Error::file("read", &path, "it is too short"));
         }
-        let counts = [0, 1, 2].map(|verdict| u64::from_le_bytes(body.as_chunks().0[verdict]));
+        let counts =
+            [0, 1, 2].map(|verdict| u64::from_le_bytes(bytes[contents.start..].as_chunks().0[verdict]));
         Ok(Self { bytes, counts, offsets, runs: at + 4 })
     }
 

@@ -26,7 +26,7 @@ pub(crate) struct Verdicts(Vec<Mapped>);
 impl Verdicts {
     /// Maps the files for so many `pieces`, if `folder` has them all.
     pub fn open(folder: &Path, pieces: u32) -> Result<Option<Self>> {
-        let is_whole = shares(pieces).all(|sides| file::path(folder, sides).exists());
+        let is_whole = shares(pieces).all(|sides| file::of(sides).path(folder).exists());
         is_whole
             .then(|| shares(pieces).map(|sides| Mapped::open(folder, sides)).collect::<Result<_>>().map(Self))
             .transpose()
@@ -35,7 +35,7 @@ impl Verdicts {
     /// Solves and saves the files that `folder` lacks, for one more piece than `smaller` has.
     pub fn build(folder: &Path, smaller: &impl Smaller, context: &Context) -> Result<Self> {
         let build = |sides| {
-            match file::path(folder, sides).exists().then(|| Mapped::open(folder, sides)) {
+            match file::of(sides).path(folder).exists().then(|| Mapped::open(folder, sides)) {
                 Some(Ok(mapped)) => return Ok(mapped),
                 Some(Err(error)) => context.warn(&format!("{error}; building it again")),
                 None => {}

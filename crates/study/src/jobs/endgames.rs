@@ -3,18 +3,21 @@
 use std::path::{Path, PathBuf};
 
 use parlour_agents::{Roster, player};
-use parlour_core::draughts::{Draughts, Move, Position};
+use parlour_core::draughts::{Draughts, Move, Position, State};
 use parlour_core::text::thousands;
-use parlour_core::{Error, Result, Verdict};
-use parlour_endgames::{MAX_VERDICT_PIECES, Summary, Tables, Value};
+use parlour_core::{Error, Game, Result, Verdict};
+use parlour_endgames::{Grade, MAX_VERDICT_PIECES, Marks, Summary, Tables, Value};
 use parlour_jobs::Context;
-use parlour_report::{Cell, Estimate, Section, Table};
-use serde_json::json;
+use parlour_jobs::stored::Sources;
+use parlour_report::{Cell, Estimate, Figure, Qualification, Qualifications, Section, Table};
+use serde_json::{Map, json};
 
 use crate::prepared::Prepared;
 use crate::{Job, Output, Present, Registry};
 
 const MAX_POSITIONS: u64 = 1_000_000_000;
+/// Tables of verdicts alone cannot tell whether a win comes before the draw rules end the game.
+const UNLESS_DRAWN: &str = "a win of six pieces may be too slow for the draw rules";
 
 /// Solve every position with up to N pieces; tables already in the folder are kept
 #[derive(Clone, Debug, Default, clap::Args, serde::Serialize, serde::Deserialize)]
@@ -30,7 +33,10 @@ pub struct BuildTablesSpec {
 }
 
 /// What the tables in a folder hold.
-pub struct TablesResult(Vec<Summary>, PathBuf);
+pub struct TablesResult {
+    summaries: Vec<Summary>,
+    folder: PathBuf,
+}
 
 impl Job for BuildTablesSpec {
     type Result = TablesResult;
@@ -38,8 +44,8 @@ impl Job for BuildTablesSpec {
 
     fn prepare(&self, _games: &Registry, _context: &Context) -> Result<Prepared<TablesResult>> {
         let Self { pieces, out } = self.clone();
-        Ok(Prepared::new(Default::default(), move |context| {
-            Ok(TablesResult(Tables::build(&out, pieces, context)?.summaries(), out))
+        Ok(Prepared::reading(Sources::default(), move |context| {
+            Ok(TablesResult { summaries: Tables::build(&out, pieces, context)?.summaries(), folder: out })
         }))
     }
 }
@@ -51,7 +57,7 @@ impl Present for TablesResult {
             ["Pieces", "Positions", "Wins", "Draws", "Losses", "Longest win in plies", "From"],
         );
         let mut rows = Vec::new();
-        for &Summary { pieces, positions, counts, longest_win, hardest, .. } in &self.0 {
+        for &Summary { pieces, positions, counts, longest_win, hardest, .. } in &self.summaries {
             let (longest_win, hardest) = hardest.map(|position| (longest_win, position.to_string())).unzip();
             let numbers = [pieces.into(), positions, counts[0], counts[1], counts[2]].map(Cell::count);
             let longest = longest_win.map_or("".into(), |plies| Cell::count(plies.into()));
@@ -60,10 +66,11 @@ impl Present for TablesResult {
                 "pieces": pieces, "positions": positions, "counts": counts, "longest_win": longest_win, "hardest": hardest,
             }));
         }
-        let positions: u64 = self.0.iter().map(|summary| summary.positions).sum();
-        let section = Section::new(format!("{} positions are in {}", thousands(positions), self.1.display()));
+        let positions: u64 = self.summaries.iter().map(|summary| summary.positions).sum();
+        let section =
+            Section::new(format!("{} positions are in {}", thousands(positions), self.folder.display()));
         Output::of(
-            json!({ "positions": positions, "tables": rows, "out": self.1.to_string_lossy() }),
+            json!({ "positions": positions, "tables": rows, "out": self.folder.to_string_lossy() }),
             vec![section.table(table)],
         )
     }
@@ -106,7 +113,7 @@ impl Job for ProbeSpec {
                 "the position has {pieces} pieces, and tables go up to {MAX_VERDICT_PIECES}"
             )));
         }
-        Ok(Prepared::new([Vec::new(), vec![folder.clone()]], move |_| {
+        Ok(Prepared::reading(Sources::default().and_local_files([&folder]), move |_| {
             let tables = Tables::open(&folder, pieces)?;
             let found = tables.probe(&position).zip(tables.moves(&position));
             let (value, moves) = found.ok_or_else(|| too_small(&tables, &folder, pieces))?;
@@ -128,16 +135,48 @@ fn best_line(tables: &Tables, position: Position, first: Move, value: Value) -> 
     std::iter::successors(Some((position, first)), next).take(plies).map(|(_, chosen)| chosen).collect()
 }
 
+impl ProbeResult {
+    /// What the draw rules, which the tables do not count, may change.
+    fn qualifications(&self) -> Qualifications {
+        let is_cut_short = |line: &Vec<Move>| {
+            let (game, mut state) = (Draughts::English, State::new(self.position));
+            line.iter().any(|&chosen| {
+                let is_over = game.outcome(&state).is_some();
+                game.play(&mut state, chosen);
+                is_over
+            })
+        };
+        let decided =
+            self.moves.iter().zip(&self.lines).filter(|((_, value), _)| value.verdict != Verdict::Draw);
+        let mut found = Qualifications::default();
+        for ((_, value), line) in decided {
+            if value.plies.is_none() {
+                found.add(Qualification::Other(UNLESS_DRAWN.into()));
+            } else if is_cut_short(line) {
+                let words =
+                    "the quickest line has too many quiet plies, so the win takes longer than it says";
+                found.add(Qualification::Other(words.into()));
+            }
+        }
+        found
+    }
+}
+
 impl Present for ProbeResult {
     fn output(&self) -> Output {
-        let mut text = format!("{} to move: {}", self.position.turn(), in_words(self.value));
+        let qualifications = self.qualifications();
+        let mut text =
+            qualifications.after(&format!("{} to move: {}", self.position.turn(), in_words(self.value)));
         let mut rows = Vec::new();
         for ((ply, value), line) in self.moves.iter().zip(&self.lines) {
             let line: Vec<_> = line.iter().map(ToString::to_string).collect();
             text += &format!("\n  {:<12}{:<20}{}", ply.to_string(), in_words(*value), line.join(" "));
             rows.push(json!({ "move": ply.to_string(), "result": value.verdict, "plies": value.plies, "line": line }));
         }
-        Output::new(json!({ "result": self.value.verdict, "plies": self.value.plies, "moves": rows }), text)
+        let json = json!({ "result": self.value.verdict, "plies": self.value.plies, "moves": rows });
+        let mut output = Output::new(json, text);
+        output.qualify(&qualifications);
+        output
     }
 }
 
@@ -190,8 +229,14 @@ pub struct GradeSpec {
 pub struct GradeResult {
     agent: String,
     positions: u64,
-    /// From two pieces up: the right and the asked among values, moves, critical moves and endings.
-    rows: Vec<[[u64; 2]; 4]>,
+    qualifications: Qualifications,
+    rows: Vec<GradeRow>,
+}
+
+struct GradeRow {
+    pieces: u32,
+    grade: Grade,
+    finished: Marks,
 }
 
 impl Job for GradeSpec {
@@ -215,15 +260,17 @@ impl Job for GradeSpec {
         if let Some(pieces) = self.pieces.filter(|&pieces| pieces > tables.pieces()) {
             return Err(too_small(&tables, &self.tables, pieces));
         }
-        Ok(Prepared::new([player.files().to_vec(), vec![self.tables.clone()]], move |context| {
+        let sources = Sources::of(&Draughts::English, std::slice::from_ref(&player));
+        Ok(Prepared::reading(sources.and_local_files([&self.tables]), move |context| {
             let row = |pieces| {
                 let grade = tables.grade(&player, pieces, positions, seed, context)?;
-                let finished = [tables.finished(&player, pieces, endings, seed, context)?, endings];
-                Ok([grade.values, grade.moves, grade.critical_moves, finished])
+                let right = tables.finished(&player, pieces, endings, seed, context)?;
+                Ok(GradeRow { pieces, grade, finished: Marks { right, asked: endings } })
             };
             Ok(GradeResult {
                 agent: player.name().into(),
                 positions,
+                qualifications: Qualifications::of_players(&Draughts::English, [&player]),
                 rows: (2..=tables.pieces()).map(row).collect::<Result<_>>()?,
             })
         }))
@@ -243,26 +290,32 @@ impl Present for GradeResult {
         ];
         let mut table = Table::new("In a critical position, some move spoils the result", columns);
         let mut rows = Vec::new();
-        for (pieces, counts @ [_, _, [_, critical], [_, endings]]) in (2..).zip(&self.rows) {
-            let shares = counts.map(|[right, asked]| {
-                (asked > 0).then(|| Estimate::share(right as f64 / asked as f64, asked as f64))
-            });
-            let [value, ply, there, finished] =
-                shares.map(|share| Cell::percent(share.unwrap_or(f64::NAN.into())));
+        for &GradeRow { pieces, grade, finished } in &self.rows {
+            let mut qualifications = self.qualifications.clone();
+            qualifications
+                .extend((pieces == MAX_VERDICT_PIECES).then(|| Qualification::Other(UNLESS_DRAWN.into())));
+            let mut row = Map::new();
+            row.insert("pieces".into(), json!(pieces));
+            row.insert("positions".into(), json!(self.positions));
+            row.insert("critical".into(), json!(grade.critical_moves.asked));
+            row.insert("endings".into(), json!(finished.asked));
+            let mut share = |key: &str, Marks { right, asked }| {
+                let estimate =
+                    (asked > 0).then(|| Estimate::share(right as f64 / asked as f64, asked as f64));
+                row.insert(key.into(), json!(estimate.map(|share| share.value)));
+                row.insert(format!("{key}_ci"), json!(estimate.and_then(|share| share.interval)));
+                Cell::percent(Figure::new(estimate.unwrap_or(f64::NAN.into()), &qualifications))
+            };
             table.row([
-                Cell::count(pieces),
+                Cell::count(pieces.into()),
                 Cell::count(self.positions),
-                value,
-                ply,
-                Cell::count(*critical),
-                there,
-                finished,
+                share("value", grade.values),
+                share("move", grade.moves),
+                Cell::count(grade.critical_moves.asked),
+                share("critical_move", grade.critical_moves),
+                share("finished", finished),
             ]);
-            let mut row = json!({ "pieces": pieces, "positions": self.positions, "critical": critical, "endings": endings });
-            for (key, share) in ["value", "move", "critical_move", "finished"].into_iter().zip(shares) {
-                row[key] = json!(share.map(|share| share.value));
-                row[format!("{key}_ci")] = json!(share.and_then(|share| share.interval));
-            }
+            qualifications.insert_into(&mut row);
             rows.push(row);
         }
         let section = Section::new(format!("{} against the endgame tables", self.agent)).table(table);
