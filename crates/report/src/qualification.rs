@@ -117,6 +117,14 @@ impl Qualifications {
         pooled.with(Qualification::Forfeits(forfeits)).with(Qualification::RepeatedGames(repeated))
     }
 
+    /// Takes out of `parts` those that all of them have, to be said once.
+    pub(crate) fn take_shared(parts: &mut [Self]) -> Self {
+        let mut shared = parts.first().cloned().unwrap_or_default();
+        shared.0.retain(|one| parts.iter().all(|part| part.0.contains(one)));
+        parts.iter_mut().for_each(|part| part.0.retain(|one| !shared.0.contains(one)));
+        shared
+    }
+
     /// Adds one, unless it counts no games.
     pub fn add(&mut self, qualification: Qualification) {
         if !matches!(qualification, Qualification::Forfeits(0) | Qualification::RepeatedGames(0)) {

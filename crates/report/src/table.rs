@@ -4,9 +4,9 @@ use std::fmt;
 
 use serde::{Deserialize, Serialize};
 
+use crate::Qualifications;
 use crate::cell::{Cell, Content};
 use crate::text::printable;
-use crate::{Qualification, Qualifications};
 
 /// Rows under named columns. `Display` aligns it for a terminal, without its title.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
@@ -74,18 +74,12 @@ impl Table {
                 .flat_map(|figure| figure.qualifications.iter().cloned())
                 .collect()
         };
-        let notes: Vec<_> = self.rows.iter().map(of_row).collect();
-        let is_shared =
-            |one: &&Qualification| notes.iter().all(|note| note.iter().any(|other| other == *one));
-        let shared: Qualifications =
-            notes.iter().take(1).flat_map(Qualifications::iter).filter(is_shared).cloned().collect();
+        let mut notes: Vec<_> = self.rows.iter().map(of_row).collect();
+        let shared = Qualifications::take_shared(&mut notes);
         let mut table = self.clone();
-        if notes.iter().any(|note| *note != shared) {
+        if notes.iter().any(|note| !note.is_empty()) {
             table.columns.push("Note".into());
-            for (row, note) in table.rows.iter_mut().zip(&notes) {
-                let own = note.iter().filter(|one| shared.iter().all(|other| other != *one));
-                row.push(own.cloned().collect::<Qualifications>().to_string().into());
-            }
+            table.rows.iter_mut().zip(notes).for_each(|(row, note)| row.push(note.to_string().into()));
         }
         (table, (!shared.is_empty()).then(|| printable(&format!("In every row: {shared}."))))
     }

@@ -1,11 +1,12 @@
 //! Reading `metrics.csv`, also after a spreadsheet has saved it.
 
-use std::collections::BTreeMap;
 use std::collections::btree_map::Entry;
+use std::collections::{BTreeMap, BTreeSet};
 
 use csv::StringRecord;
 use parlour_core::text::quote;
 use parlour_core::{Error, Result};
+use unicode_normalization::UnicodeNormalization;
 
 use super::numbers::Notation;
 use super::{COLUMNS, MetricsRow, POINTS_COLUMNS, QUALIFICATIONS};
@@ -50,17 +51,42 @@ pub fn read(text: &str) -> Result<Vec<MetricsRow>> {
             }
             Entry::Occupied(first) if rows[first.get().1].score == row.score => {}
             Entry::Occupied(first) => {
+                let (first, games) = (first.get().0, row.games);
+                let against = match row.opponent.as_str() {
+                    "" => "with no `opponent`".into(),
+                    name => format!("against {}", quote(name)),
+                };
                 return Err(Error::failure(format!(
-                    "lines {} and {line} give two scores against {} after {} games; a file holds one run",
-                    first.get().0,
-                    quote(&row.opponent),
-                    row.games
+                    "lines {first} and {line} give two scores {against} after {games} games; a file holds one run"
                 )));
             }
         }
     }
     rows.sort_by_key(|row| row.games);
+    check_spellings(&rows)?;
     Ok(rows)
+}
+
+/// Refuses two spellings of what may be one opponent, which would split its curve. Two that were measured together
+/// are two opponents.
+fn check_spellings(rows: &[MetricsRow]) -> Result<()> {
+    let mut measured = BTreeMap::<_, BTreeSet<_>>::new();
+    for row in rows {
+        measured.entry(&row.opponent).or_default().insert(row.games);
+    }
+    let mut spellings = BTreeMap::new();
+    for (&name, games) in &measured {
+        let plain = name.nfkc().collect::<String>().to_lowercase();
+        let plain = plain.trim_matches(|letter: char| !letter.is_alphanumeric()).to_owned();
+        if let Some(other) = spellings.insert(plain, name).filter(|other| measured[other].is_disjoint(games))
+        {
+            let (other, name) = (quote(other), quote(name));
+            return Err(Error::failure(format!(
+                "the opponent {other} is also spelt {name}; spell it one way"
+            )));
+        }
+    }
+    Ok(())
 }
 
 fn reader(text: &str, delimiter: u8) -> csv::Reader<&[u8]> {

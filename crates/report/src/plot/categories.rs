@@ -6,9 +6,9 @@ use serde::{Deserialize, Serialize};
 
 use super::axis::Axis;
 use super::chart::{AXIS_HEIGHT, GRID, INK, Layout, MUTED, PALETTE, units};
-use super::labels::{LINE_HEIGHT, widest, wrap};
+use super::labels::{LINE_HEIGHT, widest, wrap, wrap_apart};
 use super::scale::{ENDS, Scale};
-use crate::{Cell, Estimate, Figure, Table};
+use crate::{Cell, Estimate, Figure, Qualifications, Table};
 
 /// One row for each name, from the top down, with whiskers for its interval and its value in the margin.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
@@ -59,21 +59,18 @@ impl Categories {
         let marks = self.references.iter().map(|&(value, _)| value).chain(self.bars.then_some(0.0));
         let numbers = self.rows.iter().flat_map(|row| row.1.estimate.numbers()).chain(marks);
         let scale = Scale::fit(&self.axis, numbers, width - 230.0);
-        let label = |(name, figure): &(String, Figure)| {
-            let mut lines = wrap(name, width * 0.35, 4);
-            if !figure.qualifications.is_empty() {
-                lines.extend(wrap(&format!("({})", figure.qualifications), width * 0.35, 6));
-            }
-            lines
-        };
-        let names: Vec<_> = self.rows.iter().map(label).collect();
+        let mut notes: Vec<_> = self.rows.iter().map(|(_, figure)| figure.qualifications.clone()).collect();
+        let title = Qualifications::take_shared(&mut notes).after(&self.title);
+        let names: Vec<_> = self.rows.iter().zip(&notes).map(|((name, _), note)| note.after(name)).collect();
+        let names =
+            wrap_apart(&names, width * 0.35, if notes.iter().all(Qualifications::is_empty) { 4 } else { 10 });
         let values: Vec<_> = self.rows.iter().map(|(_, figure)| scale.show(figure.estimate.value)).collect();
         let row_height = 11.0 + LINE_HEIGHT * names.iter().map(Vec::len).max().unwrap_or(1) as f64;
         let (left, right) = (widest(names.iter().flatten()) + 12.0, widest(&values).min(120.0) + 16.0);
         let (count, above) = (self.rows.len() as f64, if self.references.is_empty() { 4.0 } else { 20.0 });
         let layout = Layout { width, height: row_height * count, left, right, above, below: AXIS_HEIGHT };
 
-        layout.svg(&self.title, [scale, Scale::between(count - 0.5, -0.5)], |chart| {
+        layout.svg(&title, [scale, Scale::between(count - 0.5, -0.5)], |chart| {
             for (index, (_, figure)) in self.rows.iter().enumerate() {
                 let Estimate { value, interval } = figure.estimate;
                 let (y, across) = (index as f64, ENDS.map(|x| (x, index as f64)));

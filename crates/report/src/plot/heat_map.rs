@@ -5,7 +5,7 @@ use plotters::style::text_anchor::HPos;
 use serde::{Deserialize, Serialize};
 
 use super::chart::{GRID, INK, Layout, MARGIN, PALETTE, units};
-use super::labels::{LINE_HEIGHT, text_width, widest, wrap};
+use super::labels::{LINE_HEIGHT, text_width, widest, wrap, wrap_apart};
 use super::scale::Scale;
 use crate::{Cell, Figure, Qualifications, Table};
 
@@ -95,13 +95,10 @@ impl HeatMap {
             for (heading, x) in headings.into_iter().zip((0..).map(f64::from)) {
                 chart.text(&[heading], chart.at((x, -0.5), (0.0, -12.0)), HPos::Center, INK)?;
             }
-            for ((name, shares), y) in rows.iter().zip(&self.shares).zip((0..).map(f64::from)) {
-                chart.text(
-                    &wrap(name, left - 9.0, 2),
-                    chart.at((-0.5, y), (-10.0, 0.0)),
-                    HPos::Right,
-                    INK,
-                )?;
+            for ((name, shares), y) in
+                wrap_apart(&rows, left - 9.0, 2).iter().zip(&self.shares).zip((0..).map(f64::from))
+            {
+                chart.text(name, chart.at((-0.5, y), (-10.0, 0.0)), HPos::Right, INK)?;
                 for (share, x) in shares.iter().zip((0..).map(f64::from)) {
                     let lean = share.map(|share| (share - 0.5) / reach);
                     let corners = [(x - 0.5, y - 0.5), (x + 0.5, y + 0.5)];

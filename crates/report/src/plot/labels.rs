@@ -32,3 +32,18 @@ pub(super) fn wrap(text: &str, width: f64, max_lines: usize) -> Vec<String> {
     }
     lines.into_iter().map(String::from).collect()
 }
+
+/// Wraps each of `names`, and numbers any that would then read like another.
+pub(super) fn wrap_apart(names: &[String], width: f64, max_lines: usize) -> Vec<Vec<String>> {
+    let wrapped: Vec<_> = names.iter().map(|name| wrap(name, width, max_lines)).collect();
+    let apart = |(at, lines): (usize, &Vec<String>)| {
+        let count = |among: &[Vec<String>]| among.iter().filter(|other| *other == lines).count();
+        match count(&wrapped) {
+            2.. if !names[at].is_empty() => {
+                wrap(&format!("{} #{}", names[at], count(&wrapped[..=at])), width, max_lines)
+            }
+            _ => lines.clone(),
+        }
+    };
+    wrapped.iter().enumerate().map(apart).collect()
+}

@@ -10,7 +10,7 @@ use serde::{Deserialize, Serialize};
 
 use super::axis::Axis;
 use super::chart::{AXIS_HEIGHT, Chart, Drawn, INK, Layout, MARGIN, PALETTE, units};
-use super::labels::{LINE_HEIGHT, text_width, widest, wrap};
+use super::labels::{LINE_HEIGHT, text_width, widest, wrap, wrap_apart};
 use super::scale::{ENDS, Scale};
 use crate::qualification::bracketed;
 use crate::{Cell, Estimate, Figure, Qualification, Table};
@@ -94,9 +94,9 @@ impl Lines {
 
         // The legend is in even columns.
         let room = width - 2.0 * MARGIN;
-        let named = self.series.iter().map(Series::legend).enumerate().filter(|(_, name)| !name.is_empty());
-        let legend: Vec<_> =
-            named.map(|(index, name)| (index, wrap(&name, room - SWATCH_WIDTH, 6))).collect();
+        let names: Vec<_> = self.series.iter().map(Series::legend).collect();
+        let wrapped = wrap_apart(&names, room - SWATCH_WIDTH, 6).into_iter().enumerate();
+        let legend: Vec<_> = wrapped.filter(|&(index, _)| !names[index].is_empty()).collect();
         let column_width = (SWATCH_WIDTH + widest(legend.iter().flat_map(|entry| &entry.1)) + 20.0).min(room);
         let row_height =
             3.0 + LINE_HEIGHT * legend.iter().map(|entry| entry.1.len()).max().unwrap_or(0) as f64;

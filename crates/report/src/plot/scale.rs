@@ -2,6 +2,7 @@
 
 use std::ops::Range;
 
+use plotters::coord::combinators::{IntoLogRange, LogCoord};
 use plotters::coord::ranged1d::{KeyPointHint, NoDefaultFormatting, Ranged, ValueFormatter};
 use plotters::coord::types::RangedCoordf64;
 
@@ -11,10 +12,12 @@ use crate::text::rounded;
 
 /// Values past this are drawn as if they were infinite, so that no difference of two overflows.
 const LARGEST: f64 = 1e18;
+const MAX_DECADES: usize = 10;
 /// The values at the two ends of any scale.
 pub(super) const ENDS: [f64; 2] = [f64::NEG_INFINITY, f64::INFINITY];
 
-/// plotters' own scales have no place for zero among logarithms, nor for an interval with an infinite end.
+/// plotters places the values and proposes the ticks. Its own scales have no place for zero among logarithms, nor
+/// for an interval with an infinite end.
 #[derive(Clone)]
 pub(super) struct Scale {
     pub axis: Axis,
@@ -75,16 +78,17 @@ impl Scale {
         if values.windows(2).all(apart) && values.iter().all(|&value| decimals_of(value) < 6) {
             return values;
         }
-        let ([low, high], leading) = (self.ends, &[1.0, 2.0, 5.0][..if gap > 0.3 { 1 } else { 3 }]);
-        let round = (low as i32 - 1..=high as i32)
-            .flat_map(|power| leading.iter().map(move |d| d * 10f64.powi(power)));
-        let first = low.max(self.least_positive.log10() - 0.1);
-        let mut ticks = Vec::from_iter((values[0] <= 0.0).then_some(0.0));
-        ticks.extend(round.filter(|tick| (first..=high).contains(&tick.log10())));
-        if ticks.len() < 2 {
-            // So short a scale is all but even.
-            ticks = RangedCoordf64::from(10f64.powf(first)..10f64.powf(high)).key_points(6);
+        // plotters never returns if the ratio of the ends overflows.
+        let least = self.least_positive.max(1.0 / LARGEST);
+        let span = least * 0.95..10f64.powf(self.ends[1]).max(least * 1.05);
+        let decades = LogCoord::from(span.clone().log_scale()).key_points(MAX_DECADES);
+        let mut ticks: Vec<_> = decades.into_iter().filter(|tick| decimals_of(tick.log10()) == 0).collect();
+        if ticks.len() < 3 {
+            ticks.extend(RangedCoordf64::from(span.clone()).key_points(10));
         }
+        ticks.retain(|tick| span.contains(tick));
+        ticks.extend((values[0] <= 0.0).then_some(0.0));
+        ticks.sort_by(f64::total_cmp);
         ticks.dedup_by(|next, kept| !apart(&[*kept, *next]));
         ticks
     }
@@ -134,5 +138,15 @@ fn a_short_logarithmic_scale_still_has_two_ticks() {
     for values in [[3.61234567, 3.9, 4.4], [0.011234567, 0.02, 0.031], [620.1234567, 700.0, 1400.0]] {
         let ticks = Scale::fit(&Axis::log(""), values.into_iter(), 400.0).ticks;
         assert!(ticks.len() >= 2, "{values:?} has {ticks:?}");
+    }
+}
+
+#[test]
+fn a_logarithmic_scale_that_holds_zero_has_its_tick_there() {
+    for values in [[0.0, 1.0, 1000.0], [0.0, 620.1234567, 700.0], [0.0, 1e-4, 1.1e-4], [0.0, 3.0, 4e9]] {
+        for length in [130.0, 760.0] {
+            let ticks = Scale::fit(&Axis::log(""), values.into_iter(), length).ticks;
+            assert!(ticks[0] == 0.0 && ticks.len() >= 2, "{values:?} has {ticks:?}");
+        }
     }
 }

@@ -47,6 +47,7 @@ fn a_file_that_cannot_be_read_for_certain_names_its_line_and_the_cause() {
         (",0.875\n", "", "line 3: the header has 6 fields, and this line has 5"),
         ("0.75,", "0.075,", "line 3: `score` is `0.075`, which is not between"),
         ("2048", "100", "lines 2 and 3 give two scores against `greedy` after 100 games"),
+        ("1.5,greedy", "1.5,Greedy", "the opponent `Greedy` is also spelt `greedy`"),
         ("score_low", "Score", "line 1: two columns are named `score`"),
     ] {
         let message = refusal(&CLEAN.replace(right, wrong));

@@ -163,3 +163,68 @@ fn json_lists_each_qualification_of_an_object_once() {
     });
     assert_eq!(serde_json::Value::from(object), expected);
 }
+
+#[test]
+fn two_rows_or_curves_never_have_one_label() {
+    let long = |middle: &str| format!("net:path={0}{middle}/{0}latest", "runs/".repeat(200));
+    for names in [["bot".to_owned(), "bot".to_owned()], [long("a"), long("b")]] {
+        let curves = Lines::new("", Axis::number(""), Axis::number(""));
+        let plots: [Plot; 3] = [
+            names.iter().fold(curves, |plot, name| plot.series(name, [(0.0, 0.5)])).into(),
+            Categories::points("", Axis::number(""), names.iter().map(|name| (name, 0.5))).into(),
+            HeatMap::new("", &names, &["x"], |_, _| Some(0.5)).into(),
+        ];
+        assert!(plots.iter().map(Plot::svg).all(|svg| svg.contains("#1\n") && svg.contains("#2\n")));
+    }
+}
+
+#[test]
+fn zz_pictures() {
+    let mut section = Section::new("x");
+    let sets: [&[f64]; 8] = [
+        &[0.0, 1.0, 2.0, 4.0, 8.0, 16.0, 32.0, 64.0, 128.0, 256.0, 512.0, 1024.0, 2048.0, 4096.0],
+        &[0.0, 512.0, 1024.0, 1536.0, 2150.0, 3010.0, 3100.0, 20000.0],
+        &[0.0123456789, 0.3, 2.0, 45.0],
+        &[3.1234567, 9.0, 80.0],
+        &[0.0, 620.0, 640.0, 900.0],
+        &[3.1234567, 400.0],
+        &[0.0, 100.0, 1000.0, 1100.0, 3e6],
+        &[1.2345678, 19.0],
+    ];
+    for xs in sets {
+        let f = |x: f64| {
+            Figure::from((
+                0.3 + (1.0 + x).ln() / 40.0,
+                [0.28 + (1.0 + x).ln() / 40.0, 0.32 + (1.0 + x).ln() / 40.0],
+            ))
+        };
+        section = section.plot(
+            Lines::new("p", Axis::log("sims"), Axis::percent("Score"))
+                .series("a", xs.iter().map(|&x| (x, f(x))))
+                .series(
+                    "b",
+                    xs.iter().map(|&x| {
+                        (
+                            x,
+                            if x > 5.0 { f(x).with(Qualification::Forfeits(2)) } else { f(x) }
+                                .map(|v| v * 0.9),
+                        )
+                    }),
+                ),
+        );
+    }
+    section = section.plot(
+        Categories::points(
+            "p",
+            Axis::percent("Score"),
+            [
+                ("learnt", Figure::from((0.5, [0.48, 0.52])).with(Qualification::LowerBound)),
+                ("exact", 0.513.into()),
+            ],
+        )
+        .reference(0.5, "even"),
+    );
+    Report { title: "t", seed: 1, settings: "", sections: &[section] }
+        .write("/tmp/reports-pics".as_ref())
+        .unwrap();
+}
