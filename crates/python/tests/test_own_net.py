@@ -181,3 +181,17 @@ def test_logged_curves_are_compared_with_ours_over_seeds(tmp_path):
     (tmp_path / "study.toml").write_text(f"{steps}runs = ['@ours', '{tmp_path / 'mine-seed-1'}']")
     rows = parlour.run(tmp_path / "study.toml", out=tmp_path / "study")["runs"][-1]["result"]["rows"]
     assert {(row["run"], row["seeds"]) for row in rows} == {("ours", 2), ("mine", 1)}
+
+
+def test_a_second_run_in_one_process_logs_its_own_cpu_time(tmp_path, monkeypatch):
+    result = parlour.match("dominoes", "random", "greedy", games=2)
+
+    def log(run, games, seconds, clock, cpu_clock):
+        monkeypatch.setattr(parlour._log._Moment, "now", lambda: parlour._log._Moment(clock, cpu_clock))
+        parlour.log(tmp_path / run, result, games=games, seconds=seconds)
+        return float((tmp_path / run / "metrics.csv").read_text().splitlines()[-1].split(",")[4])
+
+    monkeypatch.setattr(parlour._log, "_last_logged", [parlour._log._Moment(0, 0)])
+    assert [log("first", 1, 10, 10, 20), log("first", 2, 20, 20, 40)] == [20, 40]
+    # Half of the time before its first point was not the second run's.
+    assert [log("second", 1, 5, 30, 50), log("second", 2, 10, 35, 55)] == [5, 10]

@@ -3,7 +3,7 @@
 use std::ops::Deref;
 use std::path::PathBuf;
 
-use parlour_report::{Cell, Estimate, Figure, Section};
+use parlour_report::{Block, Cell, Figure, Qualification, Qualifications, Section};
 use serde::{Deserialize, Serialize};
 use serde_json::Value;
 
@@ -54,11 +54,18 @@ impl Headline {
     pub fn score(measure: impl Into<String>, figure: impl Into<Figure>) -> Self {
         Self { is_score: true, ..Self::share(measure, figure) }
     }
+
+    /// An exact figure is worth another decimal.
+    pub fn cell(&self) -> Cell {
+        match self.figure.estimate.interval {
+            Some(_) => Cell::percent(self.figure.clone()),
+            None => Cell::percent_to(self.figure.clone(), 2),
+        }
+    }
 }
 
 impl Output {
     /// A result with no sections.
-    #[doc(hidden)]
     pub fn new(json: Value, text: String) -> Self {
         Self { json, text, ..Self::default() }
     }
@@ -67,21 +74,6 @@ impl Output {
     pub(crate) fn of(json: Value, sections: Vec<Section>) -> Self {
         let text = sections.iter().map(ToString::to_string).collect::<Vec<_>>().join("\n");
         Self { json, text, sections, ..Self::default() }
-    }
-
-    pub(crate) fn compared_by<'a>(
-        self,
-        main: Option<(String, Estimate)>,
-        columns: impl IntoIterator<Item = (&'a str, Cell)>,
-    ) -> Self {
-        let output = self.with_columns(columns);
-        match main {
-            Some((measure, figure)) if measure.starts_with("Score") => {
-                output.with_headline(Headline::score(measure, figure))
-            }
-            Some((measure, figure)) => output.with_headline(Headline::share(measure, figure)),
-            None => output,
-        }
     }
 
     /// Sets the figure that an experiment plots, averages over seeds and puts in its summary.
@@ -94,6 +86,29 @@ impl Output {
     pub(crate) fn with_columns<'a>(mut self, columns: impl IntoIterator<Item = (&'a str, Cell)>) -> Self {
         self.figures.columns = columns.into_iter().map(|(heading, cell)| (heading.into(), cell)).collect();
         self
+    }
+
+    /// Adds `qualifications` to its JSON and to every figure that a report shows.
+    pub(crate) fn qualify(&mut self, qualifications: &Qualifications) {
+        self.json.as_object_mut().into_iter().for_each(|object| qualifications.insert_into(object));
+        self.sections = self.sections.drain(..).map(|section| section.qualified(qualifications)).collect();
+        self.figures.main.iter_mut().for_each(|main| main.figure.qualifications.merge(qualifications));
+        self.figures.columns.iter_mut().for_each(|(_, cell)| cell.qualify(qualifications));
+    }
+
+    /// Says everywhere that an earlier `release` made it.
+    pub(crate) fn mark_release(&mut self, release: &str) {
+        self.qualify(&Qualification::EarlierRelease(release.into()).into());
+        if let Some(first) = self.sections.first_mut() {
+            first.blocks.insert(0, Block::Paragraph(format!("This result was made by parlour {release}.")));
+        }
+    }
+
+    /// The earlier release that made it, if one did.
+    pub(crate) fn earlier_release(&self) -> Option<&str> {
+        let mut listed = self.json["qualifications"].as_array().into_iter().flatten();
+        let of_main = || self.figures.main.as_ref()?.figure.qualifications.earlier_release();
+        listed.find_map(|qualification| qualification["release"].as_str()).or_else(of_main)
     }
 }
 

@@ -1,9 +1,11 @@
-//! The TOML of an experiment or of settings, as people type it, with the line of every value.
+//! The TOML of an experiment or of settings, with the line of every value.
 
 use std::collections::BTreeMap;
 
 use parlour_core::{Error, text};
-use serde_json::{Number, Value};
+use serde::Deserialize;
+use serde::de::IntoDeserializer;
+use serde_json::Value;
 use toml::Spanned;
 use toml::de::{DeTable, DeValue};
 
@@ -70,16 +72,9 @@ impl Node {
 
 /// The file's top table, and the line of plain words that may stand above it. `is_key` knows the top table's keys.
 pub(crate) fn parse(text: &str, is_key: impl Fn(&str) -> bool) -> Result<(Keys, Option<String>), Mistake> {
-    let is_fence = |line: &str| ["```", "~~~"].iter().any(|fence| line.trim_start().starts_with(fence));
-    if let Some(index) = text.lines().position(is_fence).filter(|_| DeTable::parse(text).is_err()) {
-        return Err(Mistake::new(index + 1, "this is a Markdown fence; keep only the lines inside it"));
-    }
-    let (heading, text) = split_heading(text, is_key)?;
-    // Word processors and web pages bring these. A file that is valid with them keeps them.
-    let plain = text.replace(['“', '”'], "\"").replace('\u{a0}', " ");
-    let text = if DeTable::parse(&text).is_ok() { &text } else { &plain };
+    let (heading, text) = split_heading(text, is_key);
     let lines = Lines(text.match_indices('\n').map(|(offset, _)| offset).collect());
-    let table = DeTable::parse(text).map_err(|error| {
+    let table = DeTable::parse(&text).map_err(|error| {
         let line = lines.of(error.span().map_or(0, |span| span.start));
         let typed = text.lines().nth(line - 1).unwrap_or_default().trim();
         Mistake::new(line, format!("{} is not valid TOML: {}", text::quote(typed), error.message()))
@@ -87,23 +82,21 @@ pub(crate) fn parse(text: &str, is_key: impl Fn(&str) -> bool) -> Result<(Keys, 
     Ok((lines.table(table.get_ref())?, heading))
 }
 
-/// Takes out a first line that is neither TOML nor a comment, and keeps the other lines' numbers.
-fn split_heading(text: &str, is_key: impl Fn(&str) -> bool) -> Result<(Option<String>, String), Mistake> {
-    let (index, first) =
-        text.lines().enumerate().find(|(_, line)| !line.trim().is_empty()).unwrap_or_default();
-    let heading = first.trim();
-    if heading.is_empty() || heading.starts_with(['#', '[']) || heading.contains('=') {
-        return Ok((None, text.to_owned()));
-    }
-    // `seed: 5` and `seed 5` look like titles too, and must not be dropped in silence.
-    let (word, rest) = heading.split_at(heading.find([' ', '\t', ':']).unwrap_or(heading.len()));
-    let has_colon = rest.trim_start().starts_with(':');
+/// Takes out a first line of plain words, and keeps the other lines' numbers.
+fn split_heading(text: &str, is_key: impl Fn(&str) -> bool) -> (Option<String>, String) {
+    let first = text.lines().map(str::trim).find(|line| !line.is_empty()).unwrap_or_default();
+    // `seed: 5` and `seed 5` are mistakes, which must not be dropped in silence as titles.
+    let (word, rest) = first.split_at(first.find([' ', '\t', ':']).unwrap_or(first.len()));
     let value = rest.split('#').next().unwrap_or_default().trim_matches([' ', '\t', ':', ',', ';']);
-    let (is_key, is_value) = (is_key(&normal(word)), DeValue::parse(value).is_ok());
-    if is_value && (is_key || has_colon) || is_key && has_colon && !value.contains(' ') {
-        return Err(Mistake::new(index + 1, format!("{} is not `name = value`", text::quote(heading))));
+    let is_setting = match (is_key(&normal(word)), rest.trim_start().starts_with(':')) {
+        (false, false) => false,
+        (true, true) if !value.contains(' ') => true,
+        _ => DeValue::parse(value).is_ok(),
+    };
+    if first.is_empty() || first.starts_with(['#', '[', '`', '~']) || first.contains('=') || is_setting {
+        return (None, text.to_owned());
     }
-    Ok((Some(heading.to_owned()), text.replacen(first, "", 1)))
+    (Some(first.to_owned()), text.replacen(first, "", 1))
 }
 
 /// The offset at which each line ends.
@@ -134,30 +127,25 @@ impl Lines {
 
     fn node(&self, value: &Spanned<DeValue<'_>>) -> Result<Node, Mistake> {
         let line = self.of(value.span().start);
-        let number = |number: Option<Number>, typed: &str| {
-            let refusal =
-                || Mistake::new(line, format!("{} is too large or not a number", text::quote(typed)));
-            number.map(|number| Content::Plain(number.into())).ok_or_else(refusal)
-        };
         let content = match value.get_ref() {
             DeValue::Table(table) => Content::Table(self.table(table)?),
             DeValue::Array(items) => {
                 Content::List(items.iter().map(|item| self.node(item)).collect::<Result<_, _>>()?)
             }
-            DeValue::String(text) => Content::Plain(text.as_ref().into()),
-            DeValue::Boolean(switch) => Content::Plain((*switch).into()),
             DeValue::Datetime(date) => Content::Plain(date.to_string().into()),
-            DeValue::Integer(whole) => {
-                let read = i128::from_str_radix(whole.as_str(), whole.radix()).ok();
-                number(read.and_then(Number::from_i128), whole.as_str())?
-            }
-            DeValue::Float(real) => number(real.as_str().parse().ok().and_then(simplest), real.as_str())?,
+            _ => match Value::deserialize(value.clone().into_deserializer()) {
+                // JSON has only null for an infinity or a NaN.
+                Ok(Value::Null) | Err(_) => {
+                    return Err(Mistake::new(line, "this is too large, or not a number"));
+                }
+                Ok(plain) => Content::Plain(whole(&plain).unwrap_or(plain)),
+            },
         };
         Ok(Node { line, content })
     }
 }
 
-/// A whole number where there is one, so that `games = 1e6` works.
-fn simplest(real: f64) -> Option<Number> {
-    if real.fract() == 0.0 && real.abs() < 1e15 { Some((real as i64).into()) } else { Number::from_f64(real) }
+/// The whole number that a value is, so that `games = 1e6` works.
+fn whole(value: &Value) -> Option<Value> {
+    value.as_f64().filter(|real| real.fract() == 0.0 && real.abs() < 1e15).map(|real| (real as i64).into())
 }

@@ -10,6 +10,8 @@ use crate::toml_file::{self, Content, Entry, Mistake, Node, normal};
 pub(super) const FORMAT: u64 = 1;
 /// The keys of a step that are the experiment's and not its command's.
 pub(super) const STEP_KEYS: [&str; 6] = ["name", "title", "about", "sweep", "variants", "seeds"];
+/// The key for a file of games, which goes in the experiment's folder.
+pub(super) const RECORD: &str = "record";
 pub(super) const MAX_RUNS: usize = 10_000;
 const TOP_KEYS: [&str; 4] = ["format", "title", "about", "seed"];
 const MAX_STEPS: usize = 200;
@@ -128,14 +130,9 @@ impl Experiment {
 }
 
 impl Step {
-    /// Whether its runs make nets, which later steps can name.
-    pub fn trains(&self) -> bool {
-        self.command.name == "train"
-    }
-
-    /// Whether its runs make a net or a strategy, which a later step can name as `@ID`.
-    pub fn makes_player(&self) -> bool {
-        self.trains() || self.command.name == "equilibrium"
+    /// The keys that name files for its runs to write.
+    pub fn output_keys(&self) -> impl Iterator<Item = &'static str> {
+        [RECORD].into_iter().chain(self.command.role.output_keys.iter().copied())
     }
 
     fn sweep(&mut self, Entry { key, value, line }: Entry) -> Result<(), Mistake> {

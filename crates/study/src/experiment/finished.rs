@@ -1,47 +1,61 @@
 //! The file that holds a finished run's output, so that the run need not be done again.
 
+use std::collections::BTreeMap;
 use std::path::Path;
 
 use parlour_core::Result;
-use parlour_jobs::{decode, encode};
-use parlour_report::older::{OlderCell, OlderSection};
-use parlour_report::{Estimate, Section};
-use parlour_storage::files;
+use parlour_jobs::stored::RELEASE;
+use parlour_report::Section;
+use parlour_storage::envelope::Envelope;
+use serde::{Deserialize, Serialize};
 
 use crate::Output;
 use crate::output::Figures;
 
-/// Postcard follows: the JSON as text, the sections and the figures.
-const FIRST_LINE: &[u8] = b"parlour finished run 3\n";
-const VERSION_2: &[u8] = b"parlour finished run 2\n";
+pub(super) const ENVELOPE: Envelope = Envelope { name: "finished run", version: 3 };
 
-/// Leaves out the paths within `folder`: results are published, and their readers have no such folder.
-pub(super) fn to_bytes(output: &Output, folder: &Path) -> Result<Vec<u8>> {
-    let mut json = output.json.clone();
-    if let Some(keys) = json.as_object_mut() {
-        keys.retain(|_, value| !value.as_str().is_some_and(|text| Path::new(text).starts_with(folder)));
-    }
-    Ok([FIRST_LINE, &encode(&(json.to_string(), &output.sections, &output.figures))?].concat())
+#[derive(Serialize, Deserialize)]
+pub(super) struct Finished {
+    pub release: String,
+    /// The fingerprint of the run's manifest, which ties the output to its inputs.
+    pub manifest: String,
+    /// The fingerprints of the files that it made for the user and for later steps.
+    pub products: BTreeMap<String, String>,
+    pub output: StoredOutput,
 }
 
-/// A file that is missing or damaged counts as none.
-pub(super) fn load(path: &Path) -> Option<Output> {
-    let bytes = files::read(path, 1 << 30).ok()?;
-    if let Some(body) = bytes.strip_prefix(VERSION_2) {
-        type Columns = Vec<(String, OlderCell)>;
-        let (json, sections, main, columns): (
-            String,
-            Vec<OlderSection>,
-            Option<(String, Estimate)>,
-            Columns,
-        ) = decode(body).ok()?;
-        let output =
-            Output::of(serde_json::from_str(&json).ok()?, sections.into_iter().map(Into::into).collect());
-        let (headings, cells): (Vec<_>, Vec<_>) = columns.into_iter().unzip();
-        let columns = headings.iter().map(String::as_str).zip(cells.into_iter().map(Into::into));
-        return Some(output.compared_by(main, columns));
+/// What a report needs of an [`Output`].
+#[derive(Serialize, Deserialize)]
+pub(super) struct StoredOutput {
+    /// As text, since postcard cannot hold values of any shape.
+    json: String,
+    sections: Vec<Section>,
+    figures: Figures,
+}
+
+impl Finished {
+    pub fn new(manifest: String, products: BTreeMap<String, String>, output: StoredOutput) -> Self {
+        Self { release: RELEASE.into(), manifest, products, output }
     }
-    let (json, sections, figures): (String, Vec<Section>, Figures) =
-        decode(bytes.strip_prefix(FIRST_LINE)?).ok()?;
-    Some(Output { figures, ..Output::of(serde_json::from_str(&json).ok()?, sections) })
+
+    pub fn save(&self, path: &Path) -> Result<()> {
+        ENVELOPE.save(path, self)
+    }
+}
+
+impl StoredOutput {
+    /// Leaves out the paths within `folder`: results are published, and their readers have no such folder.
+    pub fn new(mut output: Output, folder: &Path) -> Self {
+        if let Some(keys) = output.json.as_object_mut() {
+            keys.retain(|_, value| !value.as_str().is_some_and(|text| Path::new(text).starts_with(folder)));
+        }
+        Self { json: output.json.to_string(), sections: output.sections, figures: output.figures }
+    }
+}
+
+impl From<StoredOutput> for Output {
+    fn from(stored: StoredOutput) -> Self {
+        let json = serde_json::from_str(&stored.json).unwrap_or_default();
+        Self { figures: stored.figures, ..Self::of(json, stored.sections) }
+    }
 }

@@ -5,18 +5,23 @@ use std::ops::Range;
 use std::path::{Path, PathBuf};
 
 use parlour_core::{Error, Result};
-use parlour_jobs::{Layout, Manifest, RunFolder};
+use parlour_jobs::Context;
+use parlour_jobs::stored::{Layout, Manifest, OlderState, RELEASE, RunFolder};
 use parlour_storage::files;
 use serde::{Deserialize, Serialize};
-use serde_json::{Map, Value};
+use serde_json::{Map, Value, json};
 
 use super::file::FORMAT;
+use super::plan::RESUME;
 
 const RESULTS: &str = "results.json";
 const JOB: &str = "experiment";
-const LAYOUT: Layout = Layout { state: RESULTS, writes: |_| true, refusal: Error::failure };
+const LAYOUT: Layout = Layout {
+    writes: |_| true,
+    refusal: Error::failure,
+    older: Some(OlderState { file: RESULTS, settings: |_| Ok(json!({})) }),
+};
 const LARGEST_FILE: u64 = 1 << 30;
-const VERSION: &str = env!("CARGO_PKG_VERSION");
 
 /// The contents of `results.json`.
 #[derive(Serialize, Deserialize)]
@@ -53,7 +58,7 @@ impl Results {
     pub fn new(title: &str, seed: u64, experiment: &str, runs: Vec<Record>) -> Self {
         Self {
             format: FORMAT,
-            version: VERSION.into(),
+            version: RELEASE.into(),
             title: title.into(),
             seed,
             experiment: experiment.into(),
@@ -79,7 +84,7 @@ impl Results {
             let difference = match planned.get(&old.id).filter(|new| new.command == old.command) {
                 None => Some("is not in this file".into()),
                 Some(new) => (old.arguments.keys().chain(new.arguments.keys()))
-                    .find(|&key| old.arguments.get(key) != new.arguments.get(key))
+                    .find(|&key| key != RESUME && old.arguments.get(key) != new.arguments.get(key))
                     .map(|key| format!("had another `{key}`")),
             };
             if let Some(difference) = difference {
@@ -101,11 +106,9 @@ impl Results {
 }
 
 impl ExperimentFolder {
-    pub fn claim(path: &Path, mut results: Results) -> Result<Self> {
+    pub fn claim(path: &Path, mut results: Results, context: &Context) -> Result<Self> {
         // Steps may be added, so the inputs are those of each run, and not of the whole.
-        let manifest = Manifest::new(JOB, Value::Null);
-        let folder =
-            RunFolder::open(path, &LAYOUT, &manifest, |_| results.begun_in(path).map(|_| manifest.clone()))?;
+        let folder = RunFolder::open(path, &LAYOUT, Manifest::of(JOB, &json!({}), &[]), context)?;
         let mut earlier = results.begun_in(path)?;
         let mut recall =
             |run: &mut Record| earlier.remove(&run.id).map(|old| run.result = old.result).is_some();

@@ -4,17 +4,19 @@ mod chapter;
 mod file;
 mod finished;
 mod folder;
+mod kept;
+mod older;
 mod overlay;
 mod plan;
 mod remote;
 mod runs;
 mod step;
-mod version_1;
 
 use std::collections::BTreeSet;
 use std::path::{Path, PathBuf};
 
 use parlour_core::{Error, Result};
+use parlour_jobs::stored::Sources;
 use parlour_jobs::{Context, Task};
 use parlour_report::{Report, Section, Table};
 use parlour_storage::files;
@@ -50,10 +52,14 @@ pub struct ExperimentSpec {
     #[arg(long)]
     #[serde(default)]
     pub check: bool,
-    /// If an engine's files or endgame tables have changed, do the runs that used them again instead of stopping
+    /// Do again the runs whose engine, function or endgame tables have changed, and those of an earlier release
     #[arg(long)]
     #[serde(default)]
     pub redo: bool,
+    /// Vouch that an outside agent which does not repeat its moves is the one that played the stored runs
+    #[arg(long)]
+    #[serde(default)]
+    pub resume: bool,
 }
 
 /// An experiment that was checked or done.
@@ -103,19 +109,16 @@ impl Job for ExperimentSpec {
         if !mistakes.is_empty() {
             return Err(refusal(path, mistakes));
         }
-        let (games, check, redo) = (games.clone(), self.check, self.redo);
-        Ok(Prepared::new([vec![path.clone()], Vec::new()], move |context| {
+        let games = games.clone();
+        let &Self { check, redo, resume, .. } = self;
+        Ok(Prepared::reading(Sources::default().and_files([path]), move |context| {
             if check {
-                return Ok(ExperimentResult {
-                    out,
-                    report: None,
-                    summary: outline(&results),
-                    results,
-                    sections: Vec::new(),
-                });
+                let summary = outline(&results);
+                return Ok(ExperimentResult { out, report: None, results, summary, sections: Vec::new() });
             }
-            let folder = ExperimentFolder::claim(&out, results)?;
-            perform(&experiment, &plan, Runner { folder, games: &games, context, redo, fresh: [].into() })
+            let context = &context.resuming(resume);
+            let folder = ExperimentFolder::claim(&out, results, context)?;
+            perform(&experiment, &plan, Runner::new(folder, &games, context, redo))
         }))
     }
 }
@@ -131,16 +134,19 @@ fn outline(results: &Results) -> Table {
 
 /// Does every run that is not yet done, and writes the report.
 fn perform(experiment: &Experiment, plan: &[Vec<Run>], mut runner: Runner<'_>) -> Result<ExperimentResult> {
-    let mut summary = Table::new("Headline figures", ["Step", "Figure", "Value"]);
-    let (mut sections, mut first) = (Vec::new(), 0);
+    let (mut chapters, mut first) = (Vec::new(), 0);
     for (step, runs) in experiment.steps.iter().zip(plan) {
-        let chapter = Chapter::new(step, runs, &runner.run(step, runs, first)?);
-        for (measure, value) in chapter.headlines {
-            summary.row([chapter.title.as_str().into(), measure.into(), value.into()]);
-        }
-        sections.extend(chapter.sections);
+        chapters.push(Chapter::new(step, runs, runner.run(step, runs, first)?));
         first += runs.len();
     }
+    Chapter::tell_apart(&mut chapters);
+    let mut summary = Table::new("Headline figures", ["Step", "Figure", "Value"]);
+    for chapter in &chapters {
+        for (measure, value) in chapter.headlines() {
+            summary.row([chapter.title.as_str().into(), measure.into(), value]);
+        }
+    }
+    let mut sections: Vec<_> = chapters.iter().flat_map(Chapter::sections).collect();
     let mut overview = Section::new("Summary");
     overview.blocks.extend(experiment.about.iter().flat_map(|about| chapter::paragraphs(about)));
     sections.insert(0, overview.table(summary.clone()));

@@ -1,26 +1,49 @@
 //! The runs of one step, set side by side.
 
 use parlour_core::text;
+use parlour_report::metrics::EARLIER_SELF;
 use parlour_report::{Axis, Block, Categories, Cell, Figure, Lines, Plot, Section, Table, pool};
-use parlour_selfplay::EARLIER_SELF;
 
 use super::plan::{Label, Run};
 use crate::Output;
+use crate::output::Headline;
 use crate::pool::grouped;
 
-/// The runs that differ in nothing but their seed.
+/// A swept number whose values span this factor gets a logarithmic axis.
+const WIDE_SPAN: f64 = 16.0;
+
+/// The runs that differ in nothing but their seed, and that one release made.
 struct Group<'a> {
     labels: Vec<&'a Label>,
+    release: Option<&'a str>,
     repeats: Vec<&'a Output>,
 }
 
 /// What the runs of a step have to show together.
 pub(super) struct Overlay<'a> {
     title: &'a str,
-    is_training: bool,
     runs: &'a [Run],
     outputs: &'a [Output],
     groups: Vec<Group<'a>>,
+}
+
+/// The plot in which a run's curve goes.
+#[derive(PartialEq)]
+struct Panel<'a> {
+    x: &'a Axis,
+    y: &'a Axis,
+    /// What sets the curve apart from the run's others on these axes, such as its opponent.
+    subject: &'a str,
+    references: &'a [(f64, String)],
+}
+
+/// The curves of one panel that are averaged into one.
+#[derive(PartialEq)]
+struct Strand {
+    group: usize,
+    name: String,
+    /// How many curves of the same run have this panel and this name already.
+    namesakes: usize,
 }
 
 pub(super) fn name<'a>(labels: impl IntoIterator<Item = &'a Label>) -> String {
@@ -31,147 +54,169 @@ impl Group<'_> {
     fn name(&self) -> String {
         name(self.labels.iter().copied())
     }
+
+    fn number(&self, key: &str) -> Option<f64> {
+        self.labels.iter().find(|label| label.key == key)?.value.as_f64()
+    }
+
+    /// The mean of its main figures, if all of them measure the same thing.
+    fn mean(&self) -> Option<Headline> {
+        let first = self.repeats[0].figures.main.as_ref()?;
+        let figure = |output: &&Output| {
+            let main = output.figures.main.as_ref().filter(|main| main.measure == first.measure)?;
+            Some(main.figure.clone())
+        };
+        let figures: Vec<_> = self.repeats.iter().map(figure).collect::<Option<_>>()?;
+        Some(Headline { figure: pool::mean(&figures, true), ..first.clone() })
+    }
 }
 
 impl<'a> Overlay<'a> {
-    pub fn new(title: &'a str, is_training: bool, runs: &'a [Run], outputs: &'a [Output]) -> Self {
-        let labelled = runs.iter().zip(outputs).map(|(run, output)| {
-            (run.labels.iter().filter(|label| !label.is_seed()).collect::<Vec<_>>(), output)
+    pub fn new(title: &'a str, runs: &'a [Run], outputs: &'a [Output]) -> Self {
+        let keyed = runs.iter().zip(outputs).map(|(run, output)| {
+            let labels: Vec<_> = run.labels.iter().filter(|label| !label.is_seed()).collect();
+            ((labels, output.earlier_release()), output)
         });
-        let groups =
-            grouped(labelled).into_iter().map(|(labels, repeats)| Group { labels, repeats }).collect();
-        Self { title, is_training, runs, outputs, groups }
+        let group = |((labels, release), repeats)| Group { labels, release, repeats };
+        Self { title, runs, outputs, groups: grouped(keyed).into_iter().map(group).collect() }
     }
 
     /// The name and the value of each group's main figure.
-    pub fn headlines(&self) -> Vec<(String, String)> {
-        let Some((measure, means)) = self.means() else { return Vec::new() };
-        let named = |(group, mean): (&Group<'_>, Figure)| {
-            let value = Cell::percent(mean).to_string();
-            (text::list([&measure, &group.name()].into_iter().filter(|part| !part.is_empty())), value)
+    pub fn headlines(&self) -> Vec<(String, Cell)> {
+        let headline = |group: &Group<'_>| {
+            let mean = group.mean()?;
+            let parts = [mean.measure.clone(), group.name()];
+            Some((text::list(parts.iter().filter(|part| !part.is_empty())), mean.cell()))
         };
-        self.groups.iter().zip(means).map(named).collect()
+        self.groups.iter().filter_map(headline).collect()
     }
 
     pub fn section(&self) -> Section {
         let mut section = Section::new(self.title);
         let seeds = self.groups.iter().map(|group| group.repeats.len()).max().unwrap_or(1);
         if seeds > 1 {
+            let up_to =
+                if self.groups.iter().all(|group| group.repeats.len() == seeds) { "" } else { "up to " };
             section = section.paragraph(format!(
-                "Means over {seeds} seeds. Their intervals allow for the spread between the seeds."
+                "Means over {up_to}{seeds} seeds. Their intervals allow for the spread between the seeds."
             ));
         }
-        section = self.curves().into_iter().fold(section, Section::plot);
-        if let Some((measure, means)) = self.means().filter(|_| self.groups.len() > 1) {
-            section = section.plot(self.comparison(&measure, &means));
+        if self.groups.iter().any(|group| group.release != self.groups[0].release) {
+            section = section.paragraph("The runs of each release are shown apart.");
         }
-        section.table(self.table())
+        let curves = self.curves().into_iter().map(Plot::from);
+        curves.chain(self.comparison()).fold(section, Section::plot).table(self.table())
     }
 
-    /// The mean main figure of each group, if all of them measure the same thing.
-    fn means(&self) -> Option<(String, Vec<Figure>)> {
-        let measure = self.outputs.first()?.figures.main.clone()?.measure;
-        let figure = |output: &&Output| {
-            output.figures.main.clone().filter(|own| own.measure == measure).map(|own| own.figure)
-        };
-        let mean = |group: &Group<'_>| {
-            Some(pool::mean(&group.repeats.iter().map(figure).collect::<Option<Vec<_>>>()?, true))
-        };
-        let means = self.groups.iter().map(mean).collect::<Option<_>>()?;
-        Some((measure, means))
+    /// The mean of each group, if all of them measure the same thing.
+    fn means(&self) -> Option<Vec<Headline>> {
+        let means: Vec<_> = self.groups.iter().map(Group::mean).collect::<Option<_>>()?;
+        means.iter().all(|mean| mean.measure == means[0].measure).then_some(means)
     }
 
-    /// The main figure against the swept number that has the most values, or else by name.
-    fn comparison(&self, measure: &str, means: &[Figure]) -> Plot {
-        let number =
-            |group: &Group<'_>, key: &str| group.labels.iter().find(|l| l.key == key)?.value.as_f64();
-        let spread = |label: &&'a Label| {
-            let mut xs: Vec<_> =
-                self.groups.iter().map(|group| number(group, &label.key)).collect::<Option<_>>()?;
-            xs.sort_by(f64::total_cmp);
-            xs.dedup();
-            (xs.len() > 2).then_some((*label, xs))
+    /// The swept number that has the most values, if it has more than two, with those values in order.
+    fn widest_sweep(&self) -> Option<(&Label, Vec<f64>)> {
+        let spread = |&label: &&'a Label| {
+            let mut values: Vec<_> =
+                self.groups.iter().map(|group| group.number(&label.key)).collect::<Option<_>>()?;
+            values.sort_by(f64::total_cmp);
+            values.dedup();
+            (values.len() > 2).then_some((label, values))
         };
-        let even =
-            self.outputs[0].figures.main.as_ref().is_some_and(|main| main.is_score).then_some((0.5, "even"));
-        let Some((swept, xs)) =
-            self.groups[0].labels.iter().filter_map(spread).max_by_key(|(_, xs)| xs.len())
-        else {
-            let rows = self.groups.iter().map(Group::name).zip(means.iter().cloned());
-            let plot = Categories::points(self.title, Axis::percent(measure), rows);
-            return even.into_iter().fold(plot, |plot, (at, label)| plot.reference(at, label)).into();
+        self.groups[0].labels.iter().filter_map(spread).max_by_key(|(_, values)| values.len())
+    }
+
+    /// The main figure against the widest sweep, or else by name.
+    fn comparison(&self) -> Option<Plot> {
+        let means = self.means().filter(|means| means.len() > 1)?;
+        let (axis, is_score) = (Axis::percent(&means[0].measure), means[0].is_score);
+        let figures = self.groups.iter().zip(means.into_iter().map(|mean| mean.figure));
+        let Some((swept, values)) = self.widest_sweep() else {
+            let plot =
+                Categories::points(self.title, axis, figures.map(|(group, mean)| (group.name(), mean)));
+            return Some(if is_score { plot.reference(0.5, "even") } else { plot }.into());
         };
-        let least = xs.iter().find(|&&x| x > 0.0).filter(|_| xs[0] >= 0.0);
-        let is_wide = least.is_some_and(|least| xs[xs.len() - 1] / least >= 16.0);
-        let x_axis = if is_wide { Axis::log(swept.short_key()) } else { Axis::number(swept.short_key()) };
-        let points = self.groups.iter().zip(means).filter_map(|(group, mean)| {
-            let others = group.labels.iter().copied().filter(|label| label.key != swept.key);
-            Some((name(others), (number(group, &swept.key)?, mean.clone())))
+        let least = values.iter().find(|&&value| value > 0.0).filter(|_| values[0] >= 0.0);
+        let is_wide = least.is_some_and(|least| values[values.len() - 1] / least >= WIDE_SPAN);
+        let across = if is_wide { Axis::log(swept.short_key()) } else { Axis::number(swept.short_key()) };
+        let points = figures.filter_map(|(group, mean)| {
+            let others: Vec<_> =
+                group.labels.iter().copied().filter(|label| label.key != swept.key).collect();
+            Some(((others, group.release), (group.number(&swept.key)?, mean)))
         });
-        let mut plot = Lines::new(self.title, x_axis, Axis::percent(measure));
-        for (name, mut points) in grouped(points) {
+        let mut plot = Lines::new(self.title, across, axis);
+        for ((others, _), mut points) in grouped(points) {
             points.sort_by(|a, b| a.0.total_cmp(&b.0));
-            plot = plot.series(name, points);
+            plot = plot.series(name(others), points);
         }
-        even.into_iter().fold(plot, |plot, (at, label)| plot.reference(at, label)).into()
+        Some(if is_score { plot.reference(0.5, "even") } else { plot }.into())
     }
 
-    /// The runs' own curves, averaged over seeds. Curves on the same axes share a plot, one for each opponent.
+    /// The runs' own curves, averaged over seeds.
     fn curves(&self) -> Vec<Lines> {
         let mut found = Vec::new();
-        for group in &self.groups {
-            for plot in group.repeats.iter().flat_map(|output| lines(output)) {
-                for series in &plot.series {
-                    let (subject, name) = match (self.groups.len(), self.is_training) {
-                        (1, _) => ("", series.name.clone()),
-                        (_, true) if series.name.contains(EARLIER_SELF) => continue,
-                        (_, true) => (series.name.as_str(), group.name()),
-                        _ => ("", group.name()),
-                    };
-                    found.push(((&plot.x, &plot.y, subject), (name, (plot, series.points.as_slice()))));
-                }
-            }
+        for (index, group) in self.groups.iter().enumerate() {
+            found.extend(group.repeats.iter().flat_map(|output| self.curves_of(index, output)));
         }
         let mut plots = Vec::new();
-        for ((x, y, subject), curves) in grouped(found) {
+        for (Panel { x, y, subject, references }, curves) in grouped(found) {
             let subject = if subject.is_empty() { String::new() } else { format!(" ({subject})") };
             let title = format!("{}: {} by {}{subject}", self.title, lowered(&y.label), lowered(&x.label));
             let mut plot = Lines::new(title, x.clone(), y.clone());
-            plot.references.clone_from(&curves[0].1.0.references);
-            for (name, repeats) in grouped(curves) {
-                let repeats: Vec<_> = repeats.into_iter().map(|(_, points)| points).collect();
-                plot = plot.series(name, pool::mean_curve(&repeats, y.is_percent()));
+            plot.references = references.to_vec();
+            for (strand, repeats) in grouped(curves) {
+                plot = plot.series(strand.name, pool::mean_curve(&repeats, y.is_percent()));
             }
             plots.push(plot);
         }
         plots
     }
 
+    /// The curves of one run of the `group` at that index. With several groups, the legend names those.
+    fn curves_of(&self, group: usize, output: &'a Output) -> Vec<(Panel<'a>, (Strand, &'a Points))> {
+        let mut found: Vec<(Panel<'a>, (Strand, &'a Points))> = Vec::new();
+        for plot in lines(output) {
+            for series in &plot.series {
+                let (subject, name) = match self.groups.len() {
+                    1 => ("", series.name.clone()),
+                    // Each run has its own, so these cannot be compared.
+                    _ if series.name.contains(EARLIER_SELF) => continue,
+                    _ if plot.series.len() == 1 => ("", self.groups[group].name()),
+                    _ => (series.name.as_str(), self.groups[group].name()),
+                };
+                let panel = Panel { x: &plot.x, y: &plot.y, subject, references: &plot.references };
+                let namesakes = found
+                    .iter()
+                    .filter(|(other, (strand, _))| *other == panel && strand.name == name)
+                    .count();
+                found.push((panel, (Strand { group, name, namesakes }, &series.points)));
+            }
+        }
+        found
+    }
+
     /// One row for each run, with its labels and the numbers of its result.
     fn table(&self) -> Table {
-        let columns = self.outputs.iter().flat_map(|output| &output.figures.columns);
-        let headings: Vec<_> = grouped(columns.map(|(heading, _)| (heading.as_str(), ())))
-            .into_iter()
-            .map(|group| group.0)
-            .collect();
-        let measure = self.means().map(|(measure, _)| measure);
-        let columns = ["Run"].into_iter().chain(measure.as_deref()).chain(headings.iter().copied());
-        let mut table = Table::new(format!("{}: each run", self.title), columns);
-        for (run, Output { figures, .. }) in self.runs.iter().zip(self.outputs) {
-            let main = figures
-                .main
-                .as_ref()
-                .filter(|_| measure.is_some())
-                .map(|main| Cell::percent(main.figure.clone()));
+        let numbers = |output: &Output| {
+            let main = output.figures.main.iter().map(|main| (main.measure.clone(), main.cell()));
+            main.chain(output.figures.columns.iter().cloned()).collect::<Vec<_>>()
+        };
+        let rows: Vec<_> = self.outputs.iter().map(numbers).collect();
+        let by_heading = grouped(rows.iter().flatten().map(|(heading, _)| (heading.as_str(), ())));
+        let headings: Vec<_> = by_heading.into_iter().map(|(heading, _)| heading).collect();
+        let mut table = Table::new(format!("{}: each run", self.title), [&["Run"], &headings[..]].concat());
+        for (run, row) in self.runs.iter().zip(&rows) {
             let cells = headings.iter().map(|heading| {
-                let found = figures.columns.iter().find(|(own, _)| own == heading);
+                let found = row.iter().find(|(own, _)| own == heading);
                 found.map_or(Cell::percent(f64::NAN), |(_, cell)| cell.clone())
             });
-            table.row([name(&run.labels).into()].into_iter().chain(main).chain(cells));
+            table.row([name(&run.labels).into()].into_iter().chain(cells));
         }
         table
     }
 }
+
+type Points = [(f64, Figure)];
 
 fn lines(output: &Output) -> impl Iterator<Item = &Lines> {
     let blocks = output.sections.iter().flat_map(|section| &section.blocks);

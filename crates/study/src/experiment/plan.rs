@@ -1,12 +1,16 @@
 //! Spells out each step's variants, sweeps and seeds as single runs of its command.
 
-use std::collections::BTreeSet;
+use std::collections::{BTreeMap, BTreeSet};
 
 use parlour_core::text::{self, quote};
 use serde_json::{Map, Value};
 
 use super::file::{Experiment, MAX_RUNS, Step};
+use crate::Command;
 use crate::toml_file::{Entry, Mistake};
+
+/// The key that vouches for an agent. It is no input of a run.
+pub(super) const RESUME: &str = "resume";
 
 /// One way in which the runs of a step differ, and where one run stands in it.
 #[derive(Clone, Debug, PartialEq)]
@@ -24,8 +28,18 @@ pub(super) struct Run {
     pub id: String,
     pub labels: Vec<Label>,
     pub entries: Vec<Entry>,
-    /// The ids of the training runs whose nets it names, each as `@ID`.
-    pub nets: Vec<String>,
+    /// The earlier runs that it names.
+    pub references: Vec<Reference>,
+    /// What sets the file that it writes apart, if other runs name the same one.
+    pub file_label: Option<String>,
+}
+
+/// An earlier run, which a later one names as `@ID`.
+#[derive(Clone, Debug)]
+pub(super) struct Reference {
+    pub id: String,
+    /// The file in its folder that the name stands for.
+    pub player_file: &'static str,
 }
 
 impl Label {
@@ -66,7 +80,15 @@ impl Run {
     }
 
     /// Every piece of text among its arguments, those in lists too.
-    pub fn texts(&mut self) -> impl Iterator<Item = &mut String> {
+    pub fn texts(&self) -> impl Iterator<Item = &str> {
+        let values = self.entries.iter().flat_map(|entry| match &entry.value {
+            Value::Array(items) => items.as_slice(),
+            value => std::slice::from_ref(value),
+        });
+        values.filter_map(Value::as_str)
+    }
+
+    fn texts_mut(&mut self) -> impl Iterator<Item = &mut String> {
         let values = self.entries.iter_mut().flat_map(|entry| match &mut entry.value {
             Value::Array(items) => items.as_mut_slice(),
             value => std::slice::from_mut(value),
@@ -88,12 +110,12 @@ impl Run {
             self.entries.iter_mut().filter(|entry| entry.value == slot).for_each(|entry| {
                 entry.value = label.value.clone();
             });
-            self.texts().for_each(|text| *text = text.replace(&slot, &label.plain()));
+            self.texts_mut().for_each(|text| *text = text.replace(&slot, &label.plain()));
         }
     }
 }
 
-pub(super) fn nested(entries: &[Entry]) -> Map<String, Value> {
+fn nested(entries: &[Entry]) -> Map<String, Value> {
     fn put(object: &mut Map<String, Value>, key: &str, value: &Value) {
         let Some((outer, inner)) = key.split_once('.') else {
             object.insert(key.to_owned(), value.clone());
@@ -112,19 +134,47 @@ pub(super) fn nested(entries: &[Entry]) -> Map<String, Value> {
 pub(super) fn plan(experiment: &Experiment, mistakes: &mut Vec<Mistake>) -> Vec<Vec<Run>> {
     let mut planned: Vec<Vec<Run>> = Vec::new();
     for step in &experiment.steps {
-        let earlier = experiment.steps.iter().zip(&planned).filter(|(step, _)| step.makes_player());
-        let trained = earlier.map(|(step, runs)| (step.name.as_str(), runs.as_slice())).collect();
+        let makers = experiment.steps.iter().zip(&planned).filter_map(|(earlier, runs)| {
+            Some(Maker { name: &earlier.name, player_file: earlier.command.role.player_file?, runs })
+        });
         let room = MAX_RUNS - planned.iter().map(Vec::len).sum::<usize>();
-        let runs = Planner { step, trained, room }.runs(experiment.seed);
+        let runs = Planner { step, makers: makers.collect(), room }.runs(experiment.seed);
         planned.push(runs.map_err(|mistake| mistakes.push(mistake)).unwrap_or_default());
     }
+    label_shared_files(&experiment.steps, &mut planned);
     planned
+}
+
+/// Labels the runs that would write one file: by their own labels, and by their steps' names too if those differ.
+fn label_shared_files(steps: &[Step], planned: &mut [Vec<Run>]) {
+    let mut writers = BTreeMap::<_, Vec<_>>::new();
+    for (step, runs) in steps.iter().zip(planned) {
+        for run in runs {
+            let file = step.command.role.output_keys.iter().find_map(|key| run.entry(key)?.value.as_str());
+            if let Some(file) = file.map(str::to_owned) {
+                writers.entry(file).or_default().push((&step.name, run));
+            }
+        }
+    }
+    for writers in writers.into_values().filter(|writers| writers.len() > 1) {
+        let is_one_step = writers.iter().all(|(step, _)| *step == writers[0].0);
+        for (_, run) in writers {
+            let parts: Vec<_> = run.id.split('/').skip(usize::from(is_one_step)).collect();
+            run.file_label = Some(parts.join("-"));
+        }
+    }
+}
+
+/// An earlier step whose runs make a net or another player.
+struct Maker<'a> {
+    name: &'a str,
+    player_file: &'static str,
+    runs: &'a [Run],
 }
 
 struct Planner<'a> {
     step: &'a Step,
-    /// The name and the runs of each training step above.
-    trained: Vec<(&'a str, &'a [Run])>,
+    makers: Vec<Maker<'a>>,
     room: usize,
 }
 
@@ -203,7 +253,7 @@ impl Planner<'_> {
                 entrants.extend(nets.is_none().then(|| item.clone()));
                 for net in nets.into_iter().flatten() {
                     entrants.push(net.value);
-                    run.nets.push(net.id);
+                    run.references.push(net.reference);
                 }
             }
             run.entries[index].value = entrants.into();
@@ -212,7 +262,7 @@ impl Planner<'_> {
                 let mut run = run.clone();
                 run.entries[index].value = net.value;
                 run.labels.extend(net.new_labels);
-                run.nets.push(net.id);
+                run.references.push(net.reference);
                 self.with_nets(run, index + 1, runs)
             });
         }
@@ -230,15 +280,23 @@ impl Planner<'_> {
         labels: &[Label],
         line: usize,
     ) -> Result<Option<Vec<Net>>, Mistake> {
-        let Some((before, typed, after)) = value.as_str().and_then(|text| split_reference(key, text)) else {
+        let is_whole = self.step.command.role.reference_keys.contains(&key);
+        let Some((before, typed, after)) = value.as_str().and_then(|text| split_reference(text, is_whole))
+        else {
             return Ok(None);
         };
-        let unknown =
-            |what, typed, choices: &[&str]| Mistake { line, error: text::unknown(what, typed, choices) };
+        let unknown = |what: &str, typed, choices: &[&str]| Mistake {
+            line,
+            error: text::unknown(what, typed, choices),
+        };
         let (name, variant) = typed.split_once('/').map_or((typed, None), |(name, rest)| (name, Some(rest)));
-        let names: Vec<_> = self.trained.iter().map(|(name, _)| *name).collect();
-        let found = self.trained.iter().find(|(known, _)| known.eq_ignore_ascii_case(name));
-        let &(name, trained) = found.ok_or_else(|| unknown("earlier [[train]] step", name, &names))?;
+        let Some(maker) = self.makers.iter().find(|maker| maker.name.eq_ignore_ascii_case(name)) else {
+            let kinds = Command::steps().filter(|command| command.role.player_file.is_some());
+            let kinds: Vec<_> = kinds.map(|command| format!("[[{}]]", command.name)).collect();
+            let names: Vec<_> = self.makers.iter().map(|maker| maker.name).collect();
+            return Err(unknown(&format!("earlier {} step", kinds.join(" or ")), name, &names));
+        };
+        let &Maker { name, player_file, runs: trained } = maker;
         let is_pinned = |label: &Label| variant.is_some() && label.is_variant && label.key == name;
         let variant_of =
             |run: &Run| run.labels.iter().find(|label| is_pinned(label)).map(|l| slug(&l.plain()));
@@ -256,7 +314,8 @@ impl Planner<'_> {
             let new_labels: Vec<_> = free.cloned().collect();
             let clashes = new_labels.iter().any(|label| labels.iter().any(|own| own.is_beside(label)));
             let value = format!("{before}@{}{after}", run.id).into();
-            (!clashes).then(|| Net { id: run.id.clone(), value, new_labels })
+            let reference = Reference { id: run.id.clone(), player_file };
+            (!clashes).then_some(Net { reference, value, new_labels })
         };
         let nets: Vec<_> = chosen.iter().filter_map(|run| net(run)).collect();
         if nets.is_empty() && !trained.is_empty() {
@@ -274,24 +333,24 @@ impl Planner<'_> {
 
 /// One of the nets that an argument names.
 struct Net {
-    id: String,
+    reference: Reference,
     /// The argument, naming this net alone.
     value: Value,
     new_labels: Vec<Label>,
 }
 
-/// What comes before, in and after the `@name` of `from = "@name"` or `"net:path=@name,sims=0"`.
-fn split_reference<'a>(key: &str, text: &'a str) -> Option<(&'a str, &'a str, &'a str)> {
+/// What comes before, in and after the `@name` of an agent such as `net:path=@name,sims=0`, or of a text that
+/// is only the name.
+fn split_reference(text: &str, is_whole: bool) -> Option<(&str, &str, &str)> {
     let (before, rest) = text.split_once('@')?;
     let (name, after) = rest.split_at(rest.find(',').unwrap_or(rest.len()));
     let lead = before.to_lowercase().replace(' ', "");
-    let is_reference =
-        if ["from", "runs"].contains(&key) { lead.is_empty() } else { lead.ends_with("path=") };
+    let is_reference = if is_whole { lead.is_empty() } else { lead.ends_with("path=") };
     (is_reference && !lead.contains("cmd=")).then_some((before, name.trim(), after))
 }
 
 /// A label as part of a path and of an agent's name.
-pub(super) fn slug(label: &str) -> String {
+fn slug(label: &str) -> String {
     let label = label.to_lowercase();
     let words =
         label.split(|c: char| !c.is_ascii_alphanumeric() && c != '.').map(|word| word.trim_matches('.'));

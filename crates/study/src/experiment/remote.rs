@@ -1,5 +1,5 @@
-//! A sweep's training runs as tasks of a cluster. They share nothing, so whole runs scale further than the
-//! batches of one, and each run's CPU time is its own.
+//! Whole runs of a sweep as tasks of a cluster. They share nothing, so they scale further than the batches of one
+//! run, and each run's CPU time is its own.
 
 use std::collections::BTreeMap;
 use std::fs;
@@ -9,15 +9,41 @@ use std::path::{Component, Path, PathBuf};
 use parlour_core::{Error, Result};
 use parlour_jobs::{Context, Stop, Task, Work};
 use parlour_storage::files;
-use serde_json::json;
+use serde::{Deserialize, Serialize};
+use serde_json::{Map, Value, json};
 
-use super::finished;
-use super::plan::Run;
-use crate::{Job, Present, Registry, TrainSpec};
+use super::file::Step;
+use super::finished::StoredOutput;
+use super::kept::KeptRun;
+use crate::{Command, Output, Registry};
 
 const LARGEST_FILE: u64 = 1 << 30;
+/// The files that come back. A checkpoint is large, and a finished run has no use for it.
+const KEPT_ENDINGS: [&str; 5] = ["safetensors", "csv", "svg", "html", "json"];
 
-/// A unit is a run. It gives its finished file, and the contents of its folder by their paths within it.
+/// A run that is to be sent.
+pub(super) struct Traveller<'a> {
+    pub kept: &'a KeptRun<'a>,
+    /// The files that it reads, from its `context`.
+    pub files: &'a [PathBuf],
+    pub context: &'a Context,
+}
+
+#[derive(Serialize, Deserialize)]
+struct Order {
+    command: String,
+    /// The keys of each run.
+    runs: Vec<Map<String, Value>>,
+}
+
+#[derive(Serialize, Deserialize)]
+struct Reply {
+    output: StoredOutput,
+    /// The contents of the run's folder, by their paths within it.
+    files: BTreeMap<PathBuf, Vec<u8>>,
+}
+
+/// A unit is a run.
 struct Sweep<'a> {
     task: Task,
     games: &'a Registry,
@@ -25,21 +51,26 @@ struct Sweep<'a> {
 }
 
 impl Work for Sweep<'_> {
-    type Output = (Vec<u8>, BTreeMap<PathBuf, Vec<u8>>);
+    type Output = Reply;
     const MAX_BATCH: u64 = 1;
     const ONE_WAVE: bool = true;
 
-    fn worker(&self) -> impl FnMut(Range<u64>, &Stop<'_>) -> Result<Self::Output> {
+    fn worker(&self) -> impl FnMut(Range<u64>, &Stop<'_>) -> Result<Reply> {
         |unit, _| {
             let damaged = || Error::failure("a task of a sweep is damaged");
-            let specs: Vec<TrainSpec> = serde_json::from_slice(&self.task.payload).map_err(|_| damaged())?;
+            let order: Order = serde_json::from_slice(&self.task.payload).map_err(|_| damaged())?;
+            let is_ordered = |command: &Command| command.name == order.command && command.role.travels_whole;
+            let command = Command::steps().find(is_ordered).ok_or_else(damaged)?;
             let scratch = tempfile::tempdir()
                 .map_err(|cause| Error::failure(format!("no temporary folder: {cause}")))?;
-            let mut spec = specs.get(unit.start as usize).ok_or_else(damaged)?.clone();
-            spec.out = scratch.path().join("run");
-            let (output, mut files) = (spec.run(self.games, self.context)?.output(), BTreeMap::new());
-            gather(&spec.out, Path::new(""), &mut files)?;
-            Ok((finished::to_bytes(&output, &spec.out)?, files))
+            let folder = scratch.path().join("run");
+            let mut keys = order.runs.get(unit.start as usize).ok_or_else(damaged)?.clone();
+            keys.insert("out".into(), folder.to_string_lossy().into());
+            let output =
+                command.read(keys, &[])?.prepare_output(self.games, self.context)?.run(self.context)?;
+            let mut files = BTreeMap::new();
+            gather(&folder, Path::new(""), &mut files)?;
+            Ok(Reply { output: StoredOutput::new(output, &folder), files })
         }
     }
 
@@ -48,60 +79,52 @@ impl Work for Sweep<'_> {
     }
 }
 
-/// Trains each run, which reads its files from its context. `paths` gives its folder and its finished file.
-pub(super) fn train(
-    runs: &[(&Run, &[PathBuf], &Context)],
+/// Does and keeps each of the `runs`, and returns their outputs.
+pub(super) fn perform(
+    step: &Step,
+    runs: &[Traveller<'_>],
     games: &Registry,
     context: &Context,
-    paths: impl Fn(&Run) -> [PathBuf; 2],
-) -> Result<()> {
-    let (mut specs, mut sent) = (Vec::new(), BTreeMap::new());
-    for (run, files, context) in runs {
-        let mut spec = run.arguments();
-        spec.insert("out".into(), "".into());
-        specs.push(spec);
-        for path in *files {
-            sent.insert(path.clone(), context.read(path, LARGEST_FILE)?);
+) -> Result<Vec<Output>> {
+    let order = Order {
+        command: step.command.name.into(),
+        runs: runs.iter().map(|run| run.kept.run.arguments()).collect(),
+    };
+    let mut sent = BTreeMap::new();
+    for run in runs {
+        for path in run.files {
+            sent.insert(path.clone(), run.context.read(path, LARGEST_FILE)?);
         }
     }
-    let payload = json!(specs).to_string().into();
+    let payload = json!(order).to_string().into();
     let task = Task { kind: "sweep".into(), game: String::new(), payload, units: 0..0, files: sent };
-    parlour_jobs::map(
-        &Sweep { task, games, context },
-        0..runs.len() as u64,
-        context,
-        |unit, (output, files)| {
-            let [folder, finished] = paths(runs[unit.start as usize].0);
-            for (name, contents) in &files {
-                if !name.components().all(|part| matches!(part, Component::Normal(_))) {
-                    return Err(Error::failure(format!(
-                        "a worker's reply names the file {}",
-                        name.display()
-                    )));
-                }
-                files::write(&folder.join(name), contents)?;
+    let mut outputs = Vec::new();
+    parlour_jobs::map(&Sweep { task, games, context }, 0..runs.len() as u64, context, |unit, reply| {
+        let kept = runs[unit.start as usize].kept;
+        for (name, contents) in &reply.files {
+            if !name.components().all(|part| matches!(part, Component::Normal(_))) {
+                return Err(Error::failure(format!("a worker's reply names the file {}", name.display())));
             }
-            files::write(&finished, output).map(ControlFlow::Continue)
-        },
-    )
+            files::write(&kept.folder.join(name), contents)?;
+        }
+        outputs.push(kept.finish(reply.output, context)?);
+        Ok(ControlFlow::Continue(()))
+    })?;
+    Ok(outputs)
 }
 
 /// Does a task of the kind `sweep`.
-pub(crate) fn serve(task: &Task, games: &Registry, context: &Context) -> Result<Vec<u8>> {
+pub(super) fn serve(task: &Task, games: &Registry, context: &Context) -> Result<Vec<u8>> {
     parlour_jobs::serve(&Sweep { task: task.clone(), games, context }, task, context)
 }
 
-/// The weights, tables and plots. The replay buffer is large, and a finished run has no use for it.
 fn gather(root: &Path, within: &Path, found: &mut BTreeMap<PathBuf, Vec<u8>>) -> Result<()> {
     let folder = root.join(within);
     for entry in fs::read_dir(&folder).map_err(|cause| Error::file("read", &folder, cause))?.flatten() {
         let name = within.join(entry.file_name());
         if entry.path().is_dir() {
             gather(root, &name, found)?;
-        } else if ["safetensors", "csv", "svg", "html"]
-            .iter()
-            .any(|&kept| name.extension() == Some(kept.as_ref()))
-        {
+        } else if KEPT_ENDINGS.iter().any(|&kept| name.extension() == Some(kept.as_ref())) {
             found.insert(name, files::read(&entry.path(), LARGEST_FILE)?);
         }
     }

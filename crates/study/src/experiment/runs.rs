@@ -4,21 +4,20 @@ use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
 
 use parlour_core::{Error, Result};
-use parlour_equilibrium::Strategy;
 use parlour_jobs::Context;
 use parlour_storage::files;
 use serde_json::{Map, Value};
 
-use super::file::{Experiment, STEP_KEYS, Step};
-use super::plan::Run;
-use crate::jobs::curves::METRICS;
+use super::file::{Experiment, RECORD, STEP_KEYS, Step};
+use super::plan::{Reference, Run};
 use crate::prepared::Prepared;
 use crate::toml_file::Mistake;
-use crate::{Job, Output, Registry, TrainSpec};
+use crate::{Command, Output, Registry};
 
-pub(super) const WEIGHTS: &str = "latest.safetensors";
+/// The agent that stands for a run's checkpoints, and their folder.
 const CHECKPOINTS: &str = "checkpoints";
-const LARGEST_NET: u64 = 1 << 28;
+/// The most that an envelope holds.
+const LARGEST_PLAYER: u64 = 1 << 32;
 
 /// Where a run keeps its own files.
 pub(super) fn work(out: &Path, id: &str) -> PathBuf {
@@ -30,7 +29,7 @@ pub(super) fn nowhere(out: &Path) -> PathBuf {
     work(out, ".unused")
 }
 
-/// Checks every run as its command would. An untrained net stands in for each that is yet to be trained.
+/// Checks every run as its command would, with a stand-in for each player that is yet to be made.
 pub(super) fn check(
     experiment: &Experiment,
     plan: &[Vec<Run>],
@@ -38,48 +37,43 @@ pub(super) fn check(
     games: &Registry,
     context: &Context,
 ) -> Vec<Mistake> {
-    let (mut trainings, mut mistakes, out) =
-        (BTreeMap::<_, (TrainSpec, Context)>::new(), Vec::new(), &nowhere(out));
-    for (step, run) in
-        experiment.steps.iter().zip(plan).flat_map(|(step, runs)| runs.iter().map(move |run| (step, run)))
-    {
-        // A run that waits on a faulty training would only repeat its mistake, and one that waits on a strategy
-        // has nothing to stand in for it, so only their keys are checked.
-        let is_waiting = !run.nets.iter().all(|id| trainings.contains_key(id));
-        let stand_in = |id: &String, file: &Path| {
-            if file == Path::new(METRICS) {
-                return Ok(Vec::new());
-            }
-            let (spec, context) = &trainings[id];
-            Ok(spec.prepare(games, &context.silent())?.stand_in.map(|make| make()).unwrap_or_default())
-        };
-        let checked = keys(step, run, out).and_then(|keys| {
-            let job = step.command.read(keys.clone(), &STEP_KEYS)?;
-            if is_waiting {
-                return Ok(None);
-            }
-            let context =
-                with_nets(run, context, stand_in, |_| vec!["1.safetensors".into(), "2.safetensors".into()])?;
-            job.prepare_output(games, &context)?;
-            // Its context goes with it, since it may itself start from an earlier net.
-            Ok(step
-                .trains()
-                .then(|| serde_json::from_value(keys.into()).ok())
-                .flatten()
-                .map(|spec| (spec, context)))
-        });
-        match checked {
-            Ok(training) => trainings.extend(training.map(|training| (&run.id, training))),
-            Err(error) => {
-                let is_blamed = |key: &str| {
-                    error.key().is_some_and(|blamed| key == blamed || key.split('.').next() == Some(blamed))
-                };
-                let entry = run.entries.iter().find(|entry| is_blamed(&entry.key));
-                mistakes.push(Mistake { line: entry.map_or(step.line, |entry| entry.line), error });
-            }
+    let mut checker = Checker { out: nowhere(out), games, context, stand_ins: BTreeMap::new() };
+    let mut mistakes = Vec::new();
+    for (step, runs) in experiment.steps.iter().zip(plan) {
+        for run in runs {
+            let Err(error) = checker.check(step, run) else { continue };
+            let is_blamed = |key: &str| [Some(key), key.split('.').next()].contains(&error.key());
+            let entry = run.entries.iter().find(|entry| is_blamed(&entry.key));
+            mistakes.push(Mistake { line: entry.map_or(step.line, |entry| entry.line), error });
         }
     }
     mistakes
+}
+
+struct Checker<'a> {
+    out: PathBuf,
+    games: &'a Registry,
+    context: &'a Context,
+    /// By the ids of the runs so far.
+    stand_ins: BTreeMap<String, Box<dyn Fn() -> Vec<u8>>>,
+}
+
+impl Checker<'_> {
+    fn check(&mut self, step: &Step, run: &Run) -> Result<()> {
+        let job = step.command.read(keys(step, run, &self.out)?, &STEP_KEYS)?;
+        let mut files = BTreeMap::new();
+        for Reference { id, .. } in &run.references {
+            // The earlier run has a mistake, which this one would only repeat, or nothing can stand in for it.
+            let Some(stand_in) = self.stand_ins.get(id) else { return Ok(()) };
+            let name = PathBuf::from(format!("@{id}"));
+            let checkpoints = ["1.safetensors", "2.safetensors"].iter().filter(|_| enters_checkpoints(run));
+            files.extend(checkpoints.map(|file| (name.join(file), stand_in())));
+            files.insert(name, stand_in());
+        }
+        let prepared = job.prepare_output(self.games, &with_files(self.context, files))?;
+        self.stand_ins.extend(prepared.stand_in.map(|stand_in| (run.id.clone(), stand_in)));
+        Ok(())
+    }
 }
 
 pub(super) fn prepare(
@@ -94,63 +88,85 @@ pub(super) fn prepare(
 
 /// The run's keys, with its files placed in the experiment's folder.
 fn keys(step: &Step, run: &Run, out: &Path) -> Result<Map<String, Value>> {
-    let (mut keys, text) = (run.arguments(), |path: PathBuf| Value::from(path.to_string_lossy()));
+    let mut keys = run.arguments();
     if keys.contains_key("out") {
-        return Err(
-            Error::usage("a step has no `out`: its files go in the folder of `run --out`").about("out")
-        );
+        let refusal = Error::usage("a step has no `out`: its files go in the folder of `run --out`");
+        return Err(refusal.about("out"));
     }
-    if let Some(name) = keys.get("record").and_then(Value::as_str).map(Path::new) {
-        if name.file_name() != Some(name.as_os_str()) {
-            return Err(Error::usage(
-                "`record` is a file name with no folder: it goes in the folder of `run --out`",
-            )
-            .about("record"));
-        }
-        keys["record"] = text(out.join("records").join(&run.id).join(name));
-    }
-    if (step.command.keys)().contains_key("out") {
-        keys.insert("out".into(), text(work(out, &run.id)));
+    let folder = (step.command.keys)().contains_key("out").then(|| ("out", work(out, &run.id)));
+    for (key, path) in outputs(step, run, out)?.into_iter().chain(folder) {
+        keys.insert(key.into(), path.to_string_lossy().into());
     }
     Ok(keys)
 }
 
-/// The context of a run whose nets have been trained in `out`.
-pub(super) fn with_trained_nets(run: &Run, out: &Path, context: &Context) -> Result<Context> {
-    let weights = |id: &String, file: &Path| match work(out, id).join(Strategy::FILE) {
-        strategy if strategy.exists() => files::read(&strategy, Strategy::MAX_BYTES),
-        _ => files::read(&work(out, id).join(file), LARGEST_NET),
-    };
-    with_nets(run, context, weights, |id| checkpoints(&work(out, id)))
+/// The files that the user has asked the run to write, by their keys.
+pub(super) fn outputs(step: &Step, run: &Run, out: &Path) -> Result<Vec<(&'static str, PathBuf)>> {
+    let mut outputs = Vec::new();
+    for key in step.output_keys() {
+        let Some(typed) = run.entry(key).and_then(|entry| entry.value.as_str()).map(Path::new) else {
+            continue;
+        };
+        let path = match &run.file_label {
+            _ if key == RECORD && typed.file_name() != Some(typed.as_os_str()) => {
+                let rule = "`record` is a file name with no folder: it goes in the folder of `run --out`";
+                return Err(Error::usage(rule).about(RECORD));
+            }
+            _ if key == RECORD => out.join("records").join(&run.id).join(typed),
+            Some(label) => labelled(typed, label),
+            None => typed.to_owned(),
+        };
+        outputs.push((key, path));
+    }
+    Ok(outputs)
 }
 
-/// A context in which each `@ID` of the run is a file, and a folder of checkpoints if the run enters those.
-fn with_nets(
-    run: &Run,
-    context: &Context,
-    weights: impl Fn(&String, &Path) -> Result<Vec<u8>>,
-    checkpoints: impl Fn(&String) -> Vec<PathBuf>,
-) -> Result<Context> {
-    let enters_group = run.clone().texts().any(|text| text.trim().to_lowercase().starts_with(CHECKPOINTS));
-    let mut nets = BTreeMap::new();
-    for id in &run.nets {
-        let name = PathBuf::from(format!("@{id}"));
-        for file in if enters_group { checkpoints(id) } else { Vec::new() } {
-            nets.insert(name.join(&file), weights(id, &Path::new(CHECKPOINTS).join(file))?);
+/// `games.pdn.gz` with the label `deep` is `games-deep.pdn.gz`.
+fn labelled(path: &Path, label: &str) -> PathBuf {
+    let name = path.file_name().unwrap_or_default().to_string_lossy();
+    let uncompressed = name.len() - if name.to_ascii_lowercase().ends_with(".gz") { ".gz".len() } else { 0 };
+    let (stem, endings) = name.split_at(name[..uncompressed].rfind('.').unwrap_or(uncompressed));
+    path.with_file_name(format!("{stem}-{label}{endings}"))
+}
+
+/// A context in which each `@ID` of the run is a file, and also a folder with what else the run reads of it.
+pub(super) fn with_earlier_runs(step: &Step, run: &Run, out: &Path, context: &Context) -> Result<Context> {
+    let mut files = BTreeMap::new();
+    for Reference { id, player_file } in &run.references {
+        let (name, folder) = (PathBuf::from(format!("@{id}")), work(out, id));
+        let read = |file: &Path| files::read(&folder.join(file), LARGEST_PLAYER);
+        for file in if enters_checkpoints(run) { checkpoints(&folder) } else { Vec::new() } {
+            files.insert(name.join(&file), read(&Path::new(CHECKPOINTS).join(file))?);
         }
-        if run.entry("runs").is_some() {
-            nets.insert(name.join(METRICS), weights(id, Path::new(METRICS))?);
+        for file in step.command.role.reads.iter().filter(|file| folder.join(file).exists()) {
+            files.insert(name.join(file), read(file.as_ref())?);
         }
-        nets.insert(name, weights(id, Path::new(WEIGHTS))?);
+        files.insert(name, read(player_file.as_ref())?);
     }
+    Ok(with_files(context, files))
+}
+
+/// The files that later steps can read in the `folder` of one of the step's runs.
+pub(super) fn shared_files(step: &Step, folder: &Path) -> Vec<String> {
+    let Some(player_file) = step.command.role.player_file else { return Vec::new() };
+    let named = Command::steps().flat_map(|command| command.role.reads).chain([&player_file]);
+    let checkpoints = checkpoints(folder).into_iter().map(|file| format!("{CHECKPOINTS}/{file}"));
+    named.map(ToString::to_string).chain(checkpoints).collect()
+}
+
+fn with_files(context: &Context, files: BTreeMap<PathBuf, Vec<u8>>) -> Context {
     let mut context = context.clone();
-    context.files = nets.into();
-    Ok(context)
+    context.files = files.into();
+    context
+}
+
+fn enters_checkpoints(run: &Run) -> bool {
+    run.texts().any(|text| text.trim().to_lowercase().starts_with(CHECKPOINTS))
 }
 
 /// The names of the weights files that a training run has kept along the way.
-fn checkpoints(run: &Path) -> Vec<PathBuf> {
-    let names =
-        run.join(CHECKPOINTS).read_dir().into_iter().flatten().flatten().map(|file| file.file_name().into());
-    names.filter(|name: &PathBuf| name.extension() == Path::new(WEIGHTS).extension()).collect()
+fn checkpoints(folder: &Path) -> Vec<String> {
+    let files = folder.join(CHECKPOINTS).read_dir().into_iter().flatten().flatten();
+    let names = files.map(|file| file.file_name().to_string_lossy().into_owned());
+    names.filter(|name| name.ends_with(".safetensors")).collect()
 }

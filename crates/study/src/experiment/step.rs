@@ -4,37 +4,45 @@ use std::collections::BTreeSet;
 use std::path::{Path, PathBuf};
 
 use parlour_core::{Error, ErrorKind, Result};
-use parlour_jobs::{Change, Context, Manifest};
-use parlour_storage::files;
-use serde_json::json;
+use parlour_jobs::Context;
+use parlour_jobs::stored::{Change, Manifest, Sources};
+
+use serde_json::Map;
 
 use super::file::Step;
+use super::finished::StoredOutput;
 use super::folder::ExperimentFolder;
-use super::plan::Run;
-use super::runs::{self, WEIGHTS, work};
-use super::{finished, remote, version_1};
+use super::kept::{Expected, KeptRun, State};
+use super::plan::{RESUME, Run};
+use super::remote::{self, Traveller};
+use super::runs;
 use crate::{Output, Registry};
 
 pub(super) struct Runner<'a> {
     pub folder: ExperimentFolder,
-    pub games: &'a Registry,
-    pub context: &'a Context,
-    /// Whether a changed engine or changed tables make a run be done again, instead of refused.
-    pub redo: bool,
-    /// The runs that this call has done.
-    pub fresh: BTreeSet<String>,
+    games: &'a Registry,
+    context: &'a Context,
+    /// Whether to do again the runs that would otherwise be refused, and those of an earlier release.
+    redo: bool,
+    /// The runs so far whose output is this release's.
+    current: BTreeSet<String>,
 }
 
 /// A run whose folder holds nothing that was made from other inputs.
 struct Ready<'a> {
-    run: &'a Run,
+    kept: KeptRun<'a>,
     context: Context,
-    files: [Vec<PathBuf>; 2],
-    manifest: Manifest,
-    earlier: Option<Output>,
+    sources: Sources,
+    /// Its output, once it has one.
+    output: Option<Output>,
+    is_recalled: bool,
 }
 
-impl Runner<'_> {
+impl<'a> Runner<'a> {
+    pub fn new(folder: ExperimentFolder, games: &'a Registry, context: &'a Context, redo: bool) -> Self {
+        Self { folder, games, context, redo, current: BTreeSet::new() }
+    }
+
     /// The outputs of a step's `runs`, the first of which is at `first` in the whole plan.
     pub fn run(&mut self, step: &Step, runs: &[Run], first: usize) -> Result<Vec<Output>> {
         let places = first..first + runs.len();
@@ -59,99 +67,117 @@ impl Runner<'_> {
 
     fn run_wave(&mut self, step: &Step, wave: &[Run], first: usize, outputs: &mut Vec<Output>) -> Result<()> {
         self.context.check_stop()?;
-        let out = &self.folder.folder.path().to_owned();
         let named = |run: &Run, error: Error| error.at(format_args!("`{}`", run.id));
-        let ready = wave.iter().map(|run| self.ready(step, run, out).map_err(|error| named(run, error)));
-        let ready = ready.collect::<Result<Vec<_>>>()?;
-        let can_travel = |ready: &&Ready<'_>| {
-            step.trains() && ready.files[1].is_empty() && !work(out, &ready.run.id).exists()
-        };
-        let sent: Vec<_> = ready
-            .iter()
-            .filter(can_travel)
-            .map(|ready| (ready.run, &ready.files[0][..], &ready.context))
-            .collect();
-        // A lone run does better to spread its own games.
-        if sent.len() > 1 {
-            remote::train(&sent, self.games, self.context, |run| {
-                [work(out, &run.id), beside(out, run, "finished")]
-            })?;
+        let mut all_ready = Vec::new();
+        for (run, place) in wave.iter().zip(first + outputs.len()..) {
+            all_ready.push(self.ready(step, run, place).map_err(|error| named(run, error))?);
         }
-        for Ready { run, context, manifest, earlier, .. } in ready {
+        self.send_whole(step, &mut all_ready)?;
+        for mut ready in all_ready {
+            let run = ready.kept.run;
             let (number, total) = (first + outputs.len() + 1, self.folder.results.runs.len());
-            let state = if earlier.is_some() { ": done before" } else { "" };
-            context.note(&format!("[{number}/{total}] {} {}{state}", step.command.name, run.id));
-            let path = beside(out, run, "finished");
-            if earlier.is_none() {
-                self.fresh.insert(run.id.clone());
-                if !path.exists() {
-                    let output =
-                        runs::prepare(step, run, out, self.games, &context).and_then(|job| job.run(&context));
-                    manifest.forget_logs(&beside(out, run, "manifest.json"))?;
-                    files::write(
-                        &path,
-                        finished::to_bytes(&output.map_err(|error| named(run, error))?, out)?,
-                    )?;
-                }
-            }
-            outputs.push(
-                earlier
-                    .or_else(|| finished::load(&path))
-                    .ok_or_else(|| Error::file("read", &path, "it is damaged"))?,
-            );
+            let state = if ready.is_recalled { ": done before" } else { "" };
+            self.context.note(&format!("[{number}/{total}] {} {}{state}", step.command.name, run.id));
+            let output = match ready.output.take() {
+                Some(output) => output,
+                None => self.perform(step, &ready).map_err(|error| named(run, error))?,
+            };
+            self.current.extend(output.earlier_release().is_none().then(|| run.id.clone()));
+            outputs.push(output);
         }
         Ok(())
     }
 
-    fn ready<'a>(&self, step: &Step, run: &'a Run, out: &Path) -> Result<Ready<'a>> {
-        let context = runs::with_trained_nets(run, out, self.context)?;
-        let files = runs::prepare(step, run, &runs::nowhere(out), self.games, &context.silent())?.files;
-        let settings = json!({ "arguments": run.arguments(), "files": files[0] });
-        let manifest = Manifest::new(step.command.name, settings)
-            .reading(files.each_ref().map(Vec::as_slice), &context)?;
-        let (folder, [stamp, result]) =
-            (work(out, &run.id), ["manifest.json", "finished"].map(|ending| beside(out, run, ending)));
-        let (kept, old) = (Manifest::read(&stamp)?, version_1::load(&result, run, &context));
-        let change = match (&kept, &old) {
-            (Some(kept), _) => kept.change(&manifest),
-            (None, Some((_, is_current)))
-                if !is_current || run.nets.iter().any(|id| self.fresh.contains(id)) =>
-            {
-                Some(Change::File("one of its files".into()))
-            }
-            (None, _) => manifest.change_since(&result),
+    fn out(&self) -> &Path {
+        self.folder.folder.path()
+    }
+
+    /// Recalls the run at `place` in the plan, or clears the way for it.
+    fn ready<'r>(&mut self, step: &'r Step, run: &'r Run, place: usize) -> Result<Ready<'r>> {
+        let is_vouched_for = run.entry(RESUME).is_some_and(|entry| entry.value == true);
+        let context = runs::with_earlier_runs(step, run, self.out(), &self.context.resuming(is_vouched_for))?;
+        let sources =
+            runs::prepare(step, run, &runs::nowhere(self.out()), self.games, &context.silent())?.sources;
+        // Release 0.1.0 wrote the arguments in another form, and `results.json` has shown them to be the same.
+        let manifest = Manifest::of(step.command.name, &run.arguments(), &[RESUME]).formerly(&Map::new());
+        let manifest = manifest.reading(&sources, &context)?;
+        let kept = KeptRun::new(step, run, self.out());
+        let expected = Expected {
+            manifest: &manifest,
+            published: &self.folder.results.runs[place].result,
+            names_new_runs: run.references.iter().any(|earlier| self.current.contains(&earlier.id)),
         };
-        match &change {
-            // A rebuild or an upgrade changes these by accident, and hours of games may be at stake.
-            Some(change @ Change::LocalFile(_)) if !self.redo => {
+        match kept.examine(&expected, &context)? {
+            State::Done(output) => match output.earlier_release().filter(|_| self.redo) {
+                Some(release) => self.start_afresh(&kept, &format!("was made by parlour {release}"))?,
+                None => {
+                    return Ok(Ready { kept, context, sources, output: Some(*output), is_recalled: true });
+                }
+            },
+            State::Open => {}
+            State::Incomplete(why) => context.note(&format!("{} {why}, and is done again", run.id)),
+            State::Spoilt(why) => self.start_afresh(&kept, &why)?,
+            // A rebuild or an upgrade makes these changes by accident, and hours of games may be at stake.
+            State::Changed(change @ (Change::LocalFile(_) | Change::Agent(_) | Change::Unvouched(_)))
+                if !self.redo =>
+            {
+                let remedy = change.remedy();
                 return Err(Error::failure(format!(
-                    "its games were {change}; undo that, or give --redo to do it again"
+                    "it was {change}; {remedy}, or give --redo to do it again"
                 )));
             }
-            Some(change) => {
-                let kept = folder.exists().then(|| files::set_aside(&folder)).transpose()?;
-                let kept = kept
-                    .map(|kept| format!("; its old files are kept in {}", kept.display()))
-                    .unwrap_or_default();
-                context.note(&format!("{} was {change}, and is done again{kept}", run.id));
-            }
-            None => old
-                .iter()
-                .try_for_each(|(output, _)| files::write(&result, finished::to_bytes(output, out)?))?,
+            State::Changed(change) => self.start_afresh(&kept, &format!("was {change}"))?,
         }
-        let earlier = finished::load(&result)
-            .filter(|_| change.is_none() && (!step.trains() || folder.join(WEIGHTS).exists()));
-        if earlier.is_none() && result.exists() {
-            std::fs::remove_file(&result).map_err(|cause| Error::file("remove", &result, cause))?;
-        }
-        if kept.is_none() || change.is_some() {
-            manifest.write(&stamp)?;
-        }
-        Ok(Ready { run, context, files, manifest, earlier })
+        kept.begin(manifest, &context)?;
+        // If this call ends early, `results.json` must not go on giving the old result.
+        self.folder.results.runs[place].result.take();
+        Ok(Ready { kept, context, sources, output: None, is_recalled: false })
     }
-}
 
-/// A file beside the run's folder.
-fn beside(out: &Path, run: &Run, ending: &str) -> PathBuf {
-    work(out, &format!("{}.{ending}", run.id))
+    fn start_afresh(&self, kept: &KeptRun<'_>, why: &str) -> Result<()> {
+        let planned: BTreeSet<PathBuf> =
+            self.folder.results.runs.iter().map(|run| runs::work(self.out(), &run.id)).collect();
+        let old = kept.set_aside(|path| planned.contains(path))?;
+        let (id, old) = (&kept.run.id, old.display());
+        self.context.note(&format!("{id} {why}, and is done again; its old files are kept in {old}"));
+        Ok(())
+    }
+
+    fn perform(&self, step: &Step, ready: &Ready<'_>) -> Result<Output> {
+        let Ready { kept, context, .. } = ready;
+        let attempt = || runs::prepare(step, kept.run, self.out(), self.games, context)?.run(context);
+        let may_start_afresh = self.redo && kept.folder.exists();
+        let output = match attempt() {
+            // The command checks its own folder too, and may find a change that the manifest does not show.
+            Err(error) if may_start_afresh && error.kind() != ErrorKind::Interrupted => {
+                self.start_afresh(kept, "cannot go on from its folder")?;
+                attempt()?
+            }
+            output => output?,
+        };
+        kept.finish(StoredOutput::new(output, self.out()), context)
+    }
+
+    /// Does on the cluster the runs that can go there whole.
+    fn send_whole(&self, step: &Step, all_ready: &mut [Ready<'_>]) -> Result<()> {
+        let can_travel = |ready: &&mut Ready<'_>| {
+            ready.output.is_none() && ready.sources.local_files.is_empty() && !ready.kept.folder.exists()
+        };
+        let mut sent: Vec<_> = all_ready.iter_mut().filter(can_travel).collect();
+        // A lone run does better to spread its own games.
+        if !step.command.role.travels_whole || sent.len() < 2 {
+            return Ok(());
+        }
+        let travellers: Vec<_> = sent
+            .iter()
+            .map(|ready| Traveller {
+                kept: &ready.kept,
+                files: &ready.sources.files,
+                context: &ready.context,
+            })
+            .collect();
+        let outputs = remote::perform(step, &travellers, self.games, self.context)?;
+        sent.iter_mut().zip(outputs).for_each(|(ready, output)| ready.output = Some(output));
+        Ok(())
+    }
 }

@@ -1,0 +1,124 @@
+//! The curves of some runs, and how they are shown.
+
+use parlour_core::{Error, Result, text};
+use parlour_jobs::Context;
+use parlour_jobs::stored::{Layout, RunFolder};
+use parlour_report::metrics::{self, MetricsRow};
+use parlour_report::{Axis, Cell, Figure, Lines, Qualification, Report, Section, Table, pool};
+use serde_json::{Map, json};
+
+use super::families::{Family, TrainedRun, families};
+use crate::pool::grouped;
+use crate::{Output, Present, Saved};
+
+pub(super) const LAYOUT: Layout = Layout {
+    writes: |name| [metrics::FILE, "report.html"].contains(&name),
+    refusal: Error::failure,
+    older: None,
+};
+
+/// The scores of some runs against fixed opponents.
+pub struct CurvesResult {
+    families: Vec<Family>,
+}
+
+/// A family's mean score against one opponent.
+struct Curve<'a> {
+    family: &'a Family,
+    seeds: usize,
+    points: Vec<(f64, Figure)>,
+}
+
+/// Where a row goes along a plot, if it says.
+type Place = fn(&MetricsRow) -> Option<f64>;
+const BY_GAMES: Place = |row| Some(row.games as f64);
+
+impl CurvesResult {
+    pub(super) fn new(runs: Vec<TrainedRun>, context: &Context) -> Self {
+        Self { families: families(runs, context) }
+    }
+
+    /// For each opponent, the curve of each family that met it.
+    fn curves(&self, place: Place) -> Vec<(&str, Vec<Curve<'_>>)> {
+        let mut curves = Vec::new();
+        for family in &self.families {
+            let seeds = family.seeds.iter().flat_map(|rows| by_opponent(rows, place));
+            for (opponent, seeds) in grouped(seeds) {
+                let mut points = pool::mean_curve(&seeds.iter().map(Vec::as_slice).collect::<Vec<_>>(), true);
+                let release = family.kind.release.clone().map(Qualification::EarlierRelease);
+                points.iter_mut().for_each(|(_, score)| score.qualifications.extend(release.clone()));
+                curves.push((opponent, Curve { family, seeds: seeds.len(), points }));
+            }
+        }
+        grouped(curves)
+    }
+
+    /// Writes the report, if there is a `folder` for it.
+    pub(super) fn saved(self, folder: Option<&RunFolder>) -> Result<Saved<Self>> {
+        let saved = Saved { result: self, report: None };
+        let settings = text::list(saved.families.iter().map(|family| &family.name));
+        let sections = saved.output().sections;
+        let report = Report { title: "Learning curves", seed: 0, settings: &settings, sections: &sections };
+        Ok(Saved { report: folder.map(|folder| report.write(folder.path())).transpose()?, ..saved })
+    }
+
+    fn plots(&self, unit: &str, across: &Axis, place: Place) -> Vec<Lines> {
+        let plot = |(opponent, curves): (&str, Vec<Curve<'_>>)| {
+            let against = if opponent.is_empty() { "" } else { " against " };
+            let title = format!("Score{against}{opponent} by {unit}");
+            let plot = Lines::new(title, across.clone(), Axis::percent("Score")).reference(0.5, "even");
+            curves.into_iter().fold(plot, |plot, curve| plot.series(&curve.family.name, curve.points))
+        };
+        self.curves(place).into_iter().map(plot).collect()
+    }
+}
+
+/// One run's curve against each opponent.
+fn by_opponent(rows: &[MetricsRow], place: Place) -> Vec<(&str, Vec<(f64, Figure)>)> {
+    let points = rows.iter().filter_map(|row| Some((row.opponent.as_str(), (place(row)?, row.figure()?))));
+    let mut curves = grouped(points);
+    curves.iter_mut().for_each(|(_, curve)| curve.sort_by(|a, b| a.0.total_cmp(&b.0)));
+    curves
+}
+
+impl Present for Saved<CurvesResult> {
+    fn output(&self) -> Output {
+        let columns = ["Run", "Game", "Seeds", "Opponent", "Games", "Score"];
+        let mut table = Table::new("At the last point that all seeds reached", columns);
+        let (mut rows, mut apart) = (Vec::new(), Vec::new());
+        for (opponent, curves) in self.curves(BY_GAMES) {
+            for Curve { family, seeds, mut points } in curves {
+                let Some((games, score)) = points.pop() else {
+                    apart.push(format!("The seeds of {} met {opponent} at no common point.", family.name));
+                    continue;
+                };
+                let game = family.kind.settings.get("game").and_then(|game| game.as_str());
+                let mut row = Map::new();
+                row.insert("run".into(), json!(family.name));
+                row.insert("game".into(), json!(game));
+                row.insert("seeds".into(), json!(seeds));
+                row.insert("opponent".into(), json!(opponent));
+                row.insert("games".into(), json!(games as u64));
+                score.insert_into(&mut row, "score");
+                // A file may give a score with no interval, which does not make it exact.
+                row.insert("score_ci".into(), json!(score.estimate.interval));
+                rows.push(row);
+                table.row([
+                    family.name.as_str().into(),
+                    game.unwrap_or_default().into(),
+                    Cell::count(seeds as u64),
+                    opponent.into(),
+                    Cell::count(games as u64),
+                    Cell::percent(score),
+                ]);
+            }
+        }
+        let mut section = Section::new("Scores against fixed opponents").table(table);
+        section = apart.into_iter().fold(section, Section::paragraph);
+        let by_games = self.plots("games of self-play", &Axis::number("Games"), BY_GAMES);
+        let by_time = self.plots("CPU time", &Axis::number("CPU seconds"), |row| row.cpu_seconds);
+        section = by_games.into_iter().chain(by_time).fold(section, Section::plot);
+        let report = self.report.as_ref().map(|page| page.to_string_lossy());
+        self.pointing_to_report(Output::of(json!({ "rows": rows, "report": report }), vec![section]))
+    }
+}
