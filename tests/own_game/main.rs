@@ -8,6 +8,7 @@ use std::borrow::Cow;
 use std::fs;
 
 use game::{Board, ConnectFour};
+use parlour_core::draughts::Draughts;
 use parlour_core::random::Rng;
 use parlour_core::{
     Answers, Batch, Encode, Encoding, Error, Game, Inputs, Outcome, Result, Seat, check_rules,
@@ -161,8 +162,8 @@ fn the_check_of_rules_passes_sound_games_and_names_a_broken_promise() {
     check_rules(&ConnectFour, 100).unwrap();
     check_rules(&Faulty("none, with 600 inputs"), 5).unwrap();
     assert!(check_rules(&Faulty("from 1 to 16384"), 5).unwrap_err().to_string().contains("from 1 to 16384"));
-    for name in ["draughts", "draughts:rules=household", "dominoes", "dominoes:players=4,lead=double"] {
-        parlour_core::with_game!(name.parse().unwrap(), game => check_rules(&game, 20)).unwrap();
+    for rules in [Draughts::English, Draughts::Household] {
+        check_rules(&rules, 20).unwrap();
     }
     for fault in
         ["no seat", "no legal move", "twice", "`sampler`", "move_features", "past `inputs`", "raised"]

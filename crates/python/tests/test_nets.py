@@ -32,7 +32,7 @@ def trained(request: pytest.FixtureRequest, tmp_path_factory: pytest.TempPathFac
 def test_samples_are_targets_over_the_legal_moves_on_any_number_of_threads(trained: tuple[str, Path]) -> None:
     game, net = trained
     samples, again = (parlour.samples(game, games=20, net=net, seed=4, threads=threads) for threads in (1, 2))
-    np.testing.assert_equal(samples._asdict(), again._asdict())
+    np.testing.assert_equal(vars(samples), vars(again))
     assert len(samples.value) >= 20 and np.abs(samples.value).max() <= 1
     assert (samples.legal.sum(axis=1) >= 2).all() and not samples.policy[~samples.legal].any()
     np.testing.assert_allclose(samples.policy.sum(axis=1), 1, atol=1e-4)

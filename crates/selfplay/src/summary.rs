@@ -2,7 +2,7 @@
 
 use parlour_core::text::thousands;
 use parlour_net::Net;
-use parlour_report::{Axis, Cell, Estimate, Figure, Lines, Section};
+use parlour_report::{Axis, Cell, Figure, Lines, Section};
 
 use crate::choices::{self, ChoiceCount};
 use crate::{Measurement, Settings, Totals};
@@ -19,7 +19,7 @@ pub struct Run {
     /// Its measurements, oldest first.
     pub measurements: Vec<Measurement>,
     pub(crate) choices: Vec<ChoiceCount>,
-    pub(crate) ladder: Vec<(Totals, Estimate)>,
+    pub(crate) ladder: Vec<(Totals, Figure)>,
 }
 
 impl Run {
@@ -29,8 +29,8 @@ impl Run {
     }
 
     /// The final net's Elo above the first, by the ladder of the run's own nets.
-    pub fn elo(&self) -> Option<Estimate> {
-        self.ladder.last().filter(|(totals, _)| totals.games == self.totals.games).map(|&(_, elo)| elo)
+    pub fn elo(&self) -> Option<Figure> {
+        self.ladder.last().filter(|(totals, _)| totals.games == self.totals.games).map(|(_, elo)| elo.clone())
     }
 
     /// Its figures and curves, for a report.
@@ -76,7 +76,7 @@ impl Run {
                 Axis::number("CPU seconds"),
                 Axis::number("Elo above the first net"),
             );
-            let rungs = self.ladder.iter().map(|&(totals, elo)| (totals.cpu_seconds, elo));
+            let rungs = self.ladder.iter().map(|(totals, elo)| (totals.cpu_seconds, elo.clone()));
             section = section.plot(plot.series("on the ladder of earlier selves", rungs));
         }
         if self.measurements.iter().any(|measured| measured.points.is_some()) {

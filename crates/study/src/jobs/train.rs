@@ -194,8 +194,8 @@ impl Present for Saved<Run> {
             "seconds": self.totals.seconds,
             "cpu_seconds": self.totals.cpu_seconds,
             "scores": self.last_measurements().map(score_json).collect::<Value>(),
-            "elo": self.elo().map(|elo| elo.value),
-            "elo_ci": self.elo().and_then(|elo| elo.interval),
+            "elo": self.elo().map(|elo| elo.estimate.value),
+            "elo_ci": self.elo().and_then(|elo| elo.estimate.interval),
         });
         // A run's earlier self differs from run to run, so scores against it cannot be compared.
         let last = self.last_measurements().filter(|measured| measured.opponent != EARLIER_SELF).last();
