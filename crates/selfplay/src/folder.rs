@@ -156,6 +156,11 @@ impl TrainingFolder {
         let products = Vec::from_iter(weights.as_deref().map(|bytes| (LATEST, bytes)));
         self.checkpoint.save(checkpoint::encode(header, trainer)?, &products)?;
         self.published = Some(net);
+        self.write_metrics(header)
+    }
+
+    /// The curves need not wait for a checkpoint, since a run that resumes writes them again from its own.
+    pub fn write_metrics(&self, header: &Header) -> Result<()> {
         let rows: Vec<_> = header.measurements.iter().map(Measurement::row).collect();
         files::write(&self.path().join(metrics::FILE), metrics::csv(&rows))
     }

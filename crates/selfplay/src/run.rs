@@ -139,7 +139,7 @@ impl<G: Roster> Session<'_, G> {
         header.choices.extend(counts);
         header.marks.push(totals.games);
         header.measurements.extend(measured);
-        Ok(())
+        self.folder.write_metrics(header)
     }
 
     fn save(&mut self) -> Result<()> {

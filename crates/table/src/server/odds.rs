@@ -6,10 +6,12 @@ use std::time::{Duration, Instant};
 use parlour_agents::Roster;
 use parlour_core::dominoes::{Dominoes, Lead, Tile, TileSet};
 use parlour_core::text::{thousands, unknown};
-use parlour_core::{AnyGame, Error, ErrorKind, Result};
+use parlour_core::{Error, ErrorKind, Result};
 use parlour_jobs::Context;
 use parlour_study::{AnalyseSpec, Job, OddsSpec, Registry};
 use serde::{Deserialize, Serialize};
+
+use crate::game::TableGame;
 
 /// The way to play that `parlour analyse` ranks the leads by. It gets the same games, and so names the same lead.
 const BEST: &str = "best";
@@ -44,6 +46,8 @@ struct Chances {
     /// In a game for points.
     points: Option<f64>,
     points_ci: Option<[f64; 2]>,
+    /// What a reader must know before trusting these figures, or nothing.
+    qualifications: String,
 }
 
 #[derive(Serialize)]
@@ -62,15 +66,19 @@ pub(super) fn answer(query: &OddsQuery, context: &Context) -> Result<Odds> {
     if !AGENTS.contains(&query.play.as_str()) {
         return Err(unknown("way to play", &query.play, &AGENTS));
     }
-    let AnyGame::Dominoes(game) = query.game.parse()? else {
+    let TableGame::Dominoes(game) = query.game.parse()? else {
         return Err(Error::usage("only dominoes has hands"));
     };
     let hand: TileSet = query.hand.parse()?;
     if hand.len() != game.hand_size() {
-        let (size, given) = (game.hand_size(), hand.len());
-        return Err(Error::usage(format!("a hand of {game} is {size} tiles, not {given}")));
+        return Err(Error::usage(format!("a hand is {} tiles, not {}", game.hand_size(), hand.len())));
     }
-    let (began, stop) = (Instant::now(), context.stop.clone());
+    if query.play == "open" && (game.draws() || game.for_points()) {
+        let rules = "perfect play with all hands shown is known only without drawing, and for wins";
+        return Err(Error::usage(format!("{rules}; choose another way to play")));
+    }
+    let began = Instant::now();
+    let stop = context.stop.clone();
     tokio::spawn(async move {
         tokio::time::sleep(MAX_TIME).await;
         stop.store(true, Ordering::Relaxed);
@@ -125,11 +133,23 @@ fn odds(
 fn chances(query: &OddsQuery, lead: Option<Tile>, games: Option<u64>, context: &Context) -> Result<Chances> {
     let tile = lead.map(|lead| lead.to_string());
     let mut spec = OddsSpec::default();
-    (spec.game, spec.agent, spec.games) = (query.game.clone(), query.play.clone(), games);
-    (spec.hand, spec.moves, spec.exact) = (Some(query.hand.clone()), tile.clone(), games.is_none());
-    let odds = spec.run(&Registry::default(), context)?.overall;
+    spec.game = query.game.clone();
+    spec.agent = query.play.clone();
+    spec.hand = Some(query.hand.clone());
+    spec.moves = tile.clone();
+    spec.games = games;
+    spec.exact = games.is_none();
+    let findings = spec.run(&Registry::default(), context)?;
+    let odds = &findings.overall;
     let [win, draw, loss] = odds.chances;
-    let (points, points_ci) =
-        (odds.points.map(|points| points.value), odds.points.and_then(|points| points.interval));
-    Ok(Chances { tile, win, win_ci: odds.estimate(win).interval, draw, loss, points, points_ci })
+    Ok(Chances {
+        tile,
+        win,
+        win_ci: odds.estimate(win).interval,
+        draw,
+        loss,
+        points: odds.points.map(|points| points.value),
+        points_ci: odds.points.and_then(|points| points.interval),
+        qualifications: findings.qualifications.to_string(),
+    })
 }

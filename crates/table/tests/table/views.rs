@@ -44,3 +44,15 @@ fn the_odds_of_a_hand_agree_with_its_known_chances() {
     }
     assert_eq!(odds["tile"], odds["leads"][0]["tile"]);
 }
+
+#[test]
+fn odds_keep_their_qualifications_and_are_refused_in_the_pages_words() {
+    let client = Client::start();
+    let asked = |game, play| json!({ "game": game, "hand": "6-5,1-0", "play": play, "brief": true });
+    let open = client.ask("POST /api/odds", asked("dominoes:hand=2", "open"));
+    assert_eq!(open["qualifications"], "open sees every hand");
+    assert_eq!(client.ask("POST /api/odds", asked("dominoes:hand=2", "greedy"))["qualifications"], "");
+    let (_, refusal) =
+        client.send("POST /api/odds", "", &asked("dominoes:hand=2,draw=yes", "open").to_string());
+    assert!(refusal.contains("without drawing") && !refusal.contains("draw=yes"), "{refusal}");
+}
