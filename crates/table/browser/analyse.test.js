@@ -3,7 +3,7 @@
 import assert from "node:assert/strict";
 import { existsSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
-import { analyse, click, judged, PHONE, press, suite } from "./harness.js";
+import { analyse, click, judged, PHONE, press, SIDEWAYS, suite } from "./harness.js";
 
 /** @import { Page } from "playwright-core" */
 
@@ -61,7 +61,7 @@ onPage(
     assert.equal(await page.textContent("#comment"), markup);
     assert.equal(await page.textContent("#study-title"), `${markup} v B 0–1`);
     assert.equal(await page.locator("img").count(), 0);
-    assert.deepEqual(await page.locator("#study-moves li > small").allTextContents(), ["1.", "2."]);
+    assert.deepEqual(await page.locator("#study-moves li > small").allTextContents(), ["1.", "1…", "2."]);
     assert.deepEqual(await page.locator('#study-moves [data-mark^="?"]').allTextContents(), ["14-18"]);
     assert.equal(await page.locator("#graph circle.mistake").count(), 1);
     const better = await page.innerText("#study-opinions .best button");
@@ -134,8 +134,8 @@ onPage("the review of a game of four counts each player's mistakes, and names th
   const record = {
     version: 1,
     game: "dominoes:players=4,hand=3",
-    start: "6-2,3-3,2-1/4-2,4-0,3-0/6-1,5-3,4-4/5-4,4-3,1-0",
-    moves: "3-3 3-0 3-5 0-1 1-2 2-4 4-4 4-5 pass pass".split(" "),
+    start: "6-3,6-0,0-0/6-5,5-5,5-4/4-3,4-1,3-3/5-0,1-1,1-0",
+    moves: "6-0 6-5 pass 5-0 0-0 pass pass".split(" "),
     agents: ["Ann", "Bob", "Cy", "Di"],
   };
   await analyse(page, JSON.stringify(record));
@@ -147,15 +147,19 @@ onPage("the review of a game of four counts each player's mistakes, and names th
   await click(page.locator('#study-moves [data-mark^="?"]').last());
   assert.match(
     await page.innerText("#verdict"),
-    /^5-4 against the 4 was a \w+ by Di.* was 5-4 against the 5/,
+    /^5-0 against the 5 was a \w+ by Di.* was 5-0 against the 0/,
   );
 });
 
-onPage("on a phone the board and the advice are both in view", { viewport: PHONE }, async (page) => {
-  await analyse(page, titled("Phone", BLUNDER));
-  for (const id of ["#study-stage .board", "#forward", "#verdict", "#study-opinions .best"]) {
-    const box = await page.locator(id).boundingBox();
-    assert.ok(box && box.y >= 0 && box.y + box.height <= PHONE.height, id);
+onPage("on a phone, held either way, the board and the advice are both in view", {}, async (page) => {
+  for (const viewport of [PHONE, SIDEWAYS]) {
+    await page.setViewportSize(viewport);
+    await analyse(page, titled("Phone", BLUNDER));
+    for (const id of ["#study-stage .board", "#forward", "#verdict", "#study-opinions .best"]) {
+      const box = await page.locator(id).boundingBox();
+      assert.ok(box && box.y >= 0 && box.y + box.height <= viewport.height, id);
+    }
+    assert.ok(Number((await page.locator("#study-stage .board").boundingBox())?.width) >= 280);
   }
 });
 

@@ -51,7 +51,7 @@ await page.fill("#game-search", "greedy");
 await page.locator('#study-moves [data-mark^="?"], #study-moves li:last-child button').first().click();
 await shoot("analyse");
 await page.click("#study-opinions .best button");
-await page.waitForSelector("#line");
+await page.waitForSelector("#to-game");
 await page.waitForSelector("#study-opinions table");
 await shoot("line");
 await press(page, "Back to the game");

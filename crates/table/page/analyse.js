@@ -203,7 +203,10 @@ function drawJudgement() {
   const review = reviewOf(game);
   list.mark(review);
   drawGraph(study, review, branchPoint(position).ply, (ply) => go(game?.tree.inGame(ply)));
-  fill(part("study-qualified"), review.qualifications && `About this judge: ${review.qualifications}.`);
+  fill(
+    part("study-qualified"),
+    review.qualifications && `A caution about these values: ${review.qualifications}.`,
+  );
   fill(part("study-values"), meaningOfValues(study.payoff_scale));
 
   /** @param {Position | null} from @param {"is" | "was"} verb */

@@ -1,5 +1,6 @@
 // The moves of a game in numbered rounds, with their marks and comments, and each other line below its move.
 
+import { moveName } from "./analyse-panel.js";
 import { button, fill, html, part, reveal } from "./dom.js";
 
 /** @import { MoveTree, Position } from "./move-tree.js" */
@@ -15,8 +16,9 @@ export const ORIGINS = { game: "Game", file: "File", judge: "Judge", tried: "You
 /** @param {Position} position */
 const signs = ({ marks }) => marks.map((mark) => SIGNS[mark] ?? mark);
 /** A strength touches its move, and any other sign stands apart. @param {Position} position */
-export const withMarks = (position) =>
-  position.move + signs(position).reduce((all, sign) => all + (/^[!?]+$/.test(sign) ? sign : ` ${sign}`), "");
+const withMarks = (position) =>
+  moveName(position.parent ?? position, position.move) +
+  signs(position).reduce((all, sign) => all + (/^[!?]+$/.test(sign) ? sign : ` ${sign}`), "");
 /** @param {string[]} texts */
 const remarks = (texts) => texts.map((text) => html("span", { class: "remark" }, text));
 /** @param {Position} position */
