@@ -69,7 +69,8 @@ fn the_odds_of_a_hand_follow_its_own_draws_and_the_others() {
 
 #[test]
 fn a_match_counts_the_points_of_its_recorded_games_and_resumes_with_them() {
-    use parlour_core::{AnyGame, Game};
+    use parlour_core::Game;
+    use parlour_core::dominoes::Dominoes;
     let folder = tempfile::tempdir().unwrap();
     let (out, file) = (folder.path().join("match"), folder.path().join("games.jsonl"));
     let name = "dominoes:players=3,hand=4,draw=yes,score=points";
@@ -78,7 +79,7 @@ fn a_match_counts_the_points_of_its_recorded_games_and_resumes_with_them() {
     play(&["30", "--out", path(&out)]);
     assert_eq!(play(&["60", "--out", path(&out)])["points_ci"], whole["points_ci"]);
 
-    let Ok(AnyGame::Dominoes(game)) = name.parse() else { panic!("{name}") };
+    let game = Dominoes::from_spec(&name.parse().unwrap()).unwrap();
     let points = parlour_records::Reader::from_file(&file, parlour_study::Registry::default())
         .unwrap()
         .records()

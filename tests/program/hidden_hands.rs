@@ -238,6 +238,28 @@ fn an_exact_response_plays_the_games_that_are_asked_for() {
 }
 
 #[test]
+fn a_searcher_with_equal_logits_is_exploited_as_random_is() {
+    use parlour_core::{Answers, Batch, BatchNet};
+    use parlour_study::{ExploitSpec, Job, Present, Registry};
+
+    struct Indifferent;
+    impl BatchNet for Indifferent {
+        fn evaluate(&self, batch: Batch) -> parlour_core::Result<Answers> {
+            let logits = batch.legal.mapv(|_| 0.0);
+            Ok(Answers { values: logits.column(0).to_owned(), logits })
+        }
+    }
+    let mut context = parlour_jobs::Context::default();
+    context.nets.insert("flat".into(), std::sync::Arc::new(Indifferent));
+    let [flat, random] = ["searcher:net=flat,sims=0", "random"].map(|agent| {
+        let spec = json!({ "game": "dominoes:hand=3", "agent": agent, "hands": 3 });
+        let spec: ExploitSpec = serde_json::from_value(spec).unwrap();
+        number(&spec.run(&Registry::default(), &context).unwrap().output().json["score"])
+    });
+    assert!(random > 0.5 && (flat - random).abs() < 1e-6, "{flat} {random}");
+}
+
+#[test]
 fn a_learnt_response_is_kept_in_its_folder() {
     let folder = tempfile::tempdir().unwrap();
     let call = "exploit dominoes:hand=2 --agent open --games 20 --learn 64 --watch 100 --sims 4";
@@ -402,5 +424,14 @@ fn hands_that_other_programs_print_have_the_known_odds() {
     for hand in ["<6:5> <4:1> <2:2>", "[(5.0, 6.0), (1.0, 4.0), (2.0, 2.0)]"] {
         let found = json(&["odds", "dominoes:hand=3", "--agent", "greedy", "--exact", "--hand", hand]);
         assert_eq!([&found["counts"][0], &found["deals"]], [1053, 2300]);
+    }
+}
+
+#[test]
+fn odds_and_analyses_name_a_stand_in_net() {
+    for call in ["odds GAME --agent net:sims=0 --games 9", "analyse GAME --hand 6-6,1-0 --games 9"] {
+        let call = call.replace("GAME", "dominoes:players=3,hand=2,draw=yes");
+        assert_eq!(json(&words(&call))["qualifications"][0]["kind"], "stand_in_net");
+        assert!(text(&words(&call)).contains("stand-in net"), "{call}");
     }
 }

@@ -75,10 +75,10 @@ impl Strata {
 
 /// A deal in which `seat` holds `hand`, as it must be able to. All such deals are equally likely.
 pub(crate) fn deal_around(game: &Dominoes, seat: Seat, hand: TileSet, rng: &mut Rng) -> State {
-    let rank = |hand: TileSet| hand.iter().map(lead_rank).max();
+    let rank = |hand: TileSet| hand.iter().map(Tile::lead_rank).max();
     let ceiling = rank(hand).filter(|_| game.lead() == Lead::Double && seat == 0);
     let mut pool: Vec<_> = (TileSet::ALL - hand).iter().collect();
-    pool.retain(|&tile| ceiling.is_none_or(|ceiling| lead_rank(tile) < ceiling));
+    pool.retain(|&tile| ceiling.is_none_or(|ceiling| tile.lead_rank() < ceiling));
     // Only a follower under law 7 may need another try, if no higher lead was dealt: at worst 26 times in 27.
     loop {
         let (mut hands, mut left) = ([hand; 4], pool.len());
@@ -118,12 +118,8 @@ pub(crate) fn choose(all: usize, some: usize) -> u64 {
     (0..some as u64).fold(1, |ways, taken| ways * (all as u64).saturating_sub(taken) / (taken + 1))
 }
 
-fn lead_rank(tile: Tile) -> (bool, u32) {
-    (tile.is_double(), tile.weight())
-}
-
 fn by_lead_rank() -> Vec<Tile> {
     let mut tiles: Vec<_> = TileSet::ALL.iter().collect();
-    tiles.sort_by_key(|&tile| lead_rank(tile));
+    tiles.sort_by_key(|tile| tile.lead_rank());
     tiles
 }

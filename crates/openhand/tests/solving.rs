@@ -2,7 +2,7 @@
 
 use parlour_core::dominoes::{Account, Deals, Dominoes, State, TileSet};
 use parlour_core::random::{below, stream};
-use parlour_core::{Agent, AnyGame, Budget, Game, Playing, Verdict};
+use parlour_core::{Agent, Budget, Game, Playing, Verdict};
 use parlour_jobs::Context;
 use parlour_openhand::all_deals::{Shard, families, solve_family};
 use parlour_openhand::{Open, Pimc, RandomPlay, Solver, hands_from};
@@ -10,10 +10,7 @@ use proptest::prelude::*;
 use proptest::test_runner::RngSeed;
 
 fn game(options: &str) -> Dominoes {
-    match format!("dominoes:{options}").parse().unwrap() {
-        AnyGame::Dominoes(game) => game,
-        other => panic!("{other} is not dominoes"),
-    }
+    Dominoes::from_spec(&format!("dominoes:{options}").parse().unwrap()).unwrap()
 }
 
 fn children(game: &Dominoes, state: &State) -> Vec<State> {

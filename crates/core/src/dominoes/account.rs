@@ -28,9 +28,13 @@ impl Account {
     /// Checks that `seat` can have been dealt `hand` and seen the written `moves`, or gives the reason why not.
     /// The seat's own draws name their tiles, as `draw:6-4` does, unless the next move lays the tile.
     pub fn new(game: &Dominoes, seat: Seat, hand: TileSet, moves: &str) -> Result<Self> {
-        Self::dealt(game, seat, hand)?
-            .after(game, &notation::split(moves))
-            .map_err(|objection| objection.error)
+        let account = Self::dealt(game, seat, hand)?.after(game, &notation::split(moves));
+        account.map_err(|Objection { error, .. }| match Self::of_any_seat(game, hand, moves) {
+            Ok(other) => {
+                Error::usage(format!("{error}; the moves fit this hand with --seat {}", other.view.seat))
+            }
+            Err(_) => error,
+        })
     }
 
     /// The same, for whichever seat can have held `hand`: the one that is to move, or else the only one.

@@ -100,7 +100,7 @@ impl Tile {
     }
 
     /// Ranks tiles for the lead under law 7: doubles first, then by weight.
-    pub(super) fn lead_rank(self) -> (bool, u32) {
+    pub fn lead_rank(self) -> (bool, u32) {
         (self.is_double(), self.weight())
     }
 }

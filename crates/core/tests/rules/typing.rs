@@ -74,6 +74,8 @@ fn the_moves_show_whose_hand_it_is() {
     assert_eq!(told("dominoes:players=4", HAND, "6-6"), Ok(1));
     assert_eq!(told("dominoes:players=4", HAND, "6-6 6-4 4-4"), Ok(1));
     assert!(told("dominoes:players=4,block=all", HAND, "1-1 pass pass 1-6").unwrap_err().contains("--seat"));
+    let wrong_seat = Account::new(&Dominoes::default(), 0, HAND.parse().unwrap(), "6-6 6-4");
+    assert!(wrong_seat.unwrap_err().to_string().contains("--seat 1"));
     assert!(told("dominoes", "6-4", "").unwrap_err().contains("dealt 7 tiles"));
 }
 

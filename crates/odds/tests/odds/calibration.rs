@@ -92,8 +92,8 @@ fn gap(positions: &[&Position]) -> (f64, f64) {
 }
 
 #[test]
-#[ignore = "takes about two CPU minutes"]
-fn each_full_tenth_of_2000_positions_is_within_five_points() {
+#[ignore = "takes about four CPU minutes"]
+fn no_full_tenth_of_2000_positions_is_surely_five_points_out() {
     let mut faults = Vec::new();
     for opponent in ["random", "doubles", "pimc"] {
         let positions = positions(opponent, 2000, 500);
@@ -108,7 +108,8 @@ fn each_full_tenth_of_2000_positions_is_within_five_points() {
                 1.96 * error
             );
             println!("{row}");
-            faults.extend((inside.len() >= 200 && gap.abs() >= 5.0).then_some(row));
+            // The luck of 200 hidden hands alone is worth about six points.
+            faults.extend((inside.len() >= 200 && gap.abs() - 1.96 * error >= 5.0).then_some(row));
         }
         let (gap, error) = gap(&positions.iter().collect::<Vec<_>>());
         let sure = positions.iter().filter(|position| position.stated > 0.95).count();

@@ -95,8 +95,7 @@ fn stands_for(hand: TileSet, symmetries: &[&Renaming]) -> Option<u64> {
 fn must_lead(lead: Tile, dealt: TileSet) -> Option<Questions> {
     static OUTRANKS: LazyLock<Vec<Questions>> = LazyLock::new(|| {
         let outranks = |a: Tile, b: Tile| {
-            let rank = |tile: Tile| (tile.is_double(), tile.weight());
-            renamings::such_that(|renaming| rank(renaming.tile(a)) >= rank(renaming.tile(b)))
+            renamings::such_that(|renaming| renaming.tile(a).lead_rank() >= renaming.tile(b).lead_rank())
         };
         TileSet::ALL.iter().flat_map(|a| TileSet::ALL.iter().map(move |b| outranks(a, b))).collect()
     });
