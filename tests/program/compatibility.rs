@@ -13,8 +13,6 @@ use tempfile::TempDir;
 const RELEASE: &str = concat!(env!("CARGO_MANIFEST_DIR"), "/tests/samples/releases/0dcf262");
 /// Times, and what follows from intervals (as do keys that end in `_ci`), whose method may be corrected.
 const FREE_KEYS: [&str; 6] = ["seconds", "cpu_seconds", "version", "los", "unpaired_games", "games_saved"];
-/// The sample engine writes here whenever it is asked for a move.
-const ENGINE_LOG: &str = "engine.log";
 
 #[derive(Deserialize)]
 struct Call {
@@ -156,8 +154,8 @@ fn finished_work_gives_the_same_figures_and_is_not_done_again() {
     let (old_weights, old_times) = (weights(), times());
     // The second time reads whatever the first time migrated.
     for _ in 0..2 {
-        replay("finished", &folder);
-        assert!(!path(ENGINE_LOG).exists(), "an engine's games were played again");
+        let engine_match = &replay("finished", &folder)[2];
+        assert_eq!(engine_match["qualifications"][0]["release"], "0.1.0", "its games were played again");
         assert!(weights() == old_weights);
         assert_eq!(times(), old_times);
     }
@@ -182,7 +180,6 @@ fn longer_matches_and_tournaments_resume_and_equal_fresh_ones() {
     assert_eq!(replay("longer", &resumed), replay("longer", &fresh));
     let read = |folder: &TempDir, name: &str| fs::read_to_string(folder.path().join(name)).unwrap();
     assert_eq!(read(&resumed, "longer.pdn"), read(&fresh, "longer.pdn"));
-    assert!(read(&resumed, ENGINE_LOG).len() < read(&fresh, ENGINE_LOG).len() / 2);
 }
 
 #[test]

@@ -226,11 +226,6 @@ impl<G: Game> Player<G> {
         &self.local_files
     }
 
-    /// The files and the local files of all the `players`.
-    pub fn all_files(players: &[Self]) -> [Vec<PathBuf>; 2] {
-        [Self::files, Self::local_files].map(|files| players.iter().flat_map(files).cloned().collect())
-    }
-
     /// A new agent.
     pub fn agent(&self) -> Box<dyn Agent<G>> {
         (self.make)()

@@ -92,14 +92,6 @@ impl<G: Game> Playing<G> {
         self.legal.iter().position(|&legal| legal == chosen).ok_or_else(illegal)
     }
 
-    /// Asks `agent` for its move and plays it, unless it is illegal. Returns its place among the legal moves.
-    pub fn play_turn(&mut self, agent: &mut dyn Agent<G>, rng: &mut Rng) -> Result<usize> {
-        let place = self.ask_place(agent, rng)?;
-        self.play(self.legal[place]);
-        self.check_rules()?;
-        Ok(place)
-    }
-
     /// Plays the game to its outcome. `next` is shown each turn, forced ones too. It continues with a legal move, or
     /// breaks to end the game before the rules do, as by a forfeit, a resignation or an adjudication.
     #[inline]

@@ -1,5 +1,7 @@
 //! Whether a contest's agents are those that played its stored games.
 
+use std::time::{Duration, Instant};
+
 use parlour_core::text::thousands;
 use parlour_core::{Error, Game, Player, Result};
 use parlour_jobs::stored::{Change, Journal, Likeness, Origin, RunFolder, compare, spread};
@@ -14,6 +16,9 @@ use crate::schedule::Schedule;
 const LEAST_PAIRS: u64 = 16;
 /// The same for a built-in agent within one release, which only a rebuilt program can change.
 const LEAST_PAIRS_BUILT_IN: u64 = 4;
+/// An agent that gets through those pairs this quickly goes on to so many games, which show a rarer change.
+const QUICK: Duration = Duration::from_secs(2);
+const GAMES_IF_QUICK: u64 = 140;
 
 /// Which releases played the games of a result, over all the contests that make it up.
 #[derive(Default)]
@@ -86,8 +91,13 @@ impl<'a, G: Game, F: Fn() -> Referee<'a, G> + Sync> Audit<'a, G, F> {
         let has = |origin| players().any(|player| Origin::of(player, self.context) == origin);
         let (is_outside, is_timed) = (has(Origin::Outside), has(Origin::Timed));
         let is_upgraded = journal.earlier_release().is_some() && (is_timed || has(Origin::BuiltIn));
-        let least = if is_outside || is_upgraded { LEAST_PAIRS } else { LEAST_PAIRS_BUILT_IN };
-        let likeness = if is_timed { Likeness::Unsteady } else { self.likeness(group, journal, least)? };
+        let likeness = if is_timed {
+            Likeness::Unsteady
+        } else if is_outside || is_upgraded {
+            self.try_closely(group, journal)?
+        } else {
+            self.likeness(group, &self.sample(group, journal, LEAST_PAIRS_BUILT_IN)?)?
+        };
         let names = players().map(Player::name).collect::<Vec<_>>().join(" or ");
         if likeness == Likeness::Same || is_timed && !is_outside && !is_upgraded {
             return Ok(None);
@@ -103,7 +113,18 @@ impl<'a, G: Game, F: Fn() -> Referee<'a, G> + Sync> Audit<'a, G, F> {
         }))
     }
 
-    fn likeness(&self, group: &[usize], journal: &Journal<Pair>, least: u64) -> Result<Likeness> {
+    fn try_closely(&self, group: &[usize], journal: &Journal<Pair>) -> Result<Likeness> {
+        let (sample, began) = (self.sample(group, journal, LEAST_PAIRS)?, Instant::now());
+        let likeness = self.likeness(group, &sample)?;
+        if likeness != Likeness::Same || began.elapsed() > QUICK {
+            return Ok(likeness);
+        }
+        let wider = self.sample(group, journal, GAMES_IF_QUICK / self.sides)?;
+        if wider.len() > sample.len() { self.likeness(group, &wider) } else { Ok(likeness) }
+    }
+
+    /// A spread of the pairs that all of `group` played in, with their numbers.
+    fn sample(&self, group: &[usize], journal: &Journal<Pair>, least: u64) -> Result<Vec<(u64, Pair)>> {
         let is_theirs = |&number: &u64| {
             let pairing = self.schedule.pairings[self.schedule.place(number).pairing];
             number < self.total && group.iter().all(|entrant| pairing.contains(entrant))
@@ -114,7 +135,11 @@ impl<'a, G: Game, F: Fn() -> Referee<'a, G> + Sync> Audit<'a, G, F> {
         for (_, number) in (0..).zip(theirs()).filter(|(place, _)| places.binary_search(place).is_ok()) {
             sample.extend(journal.get(number)?.map(|pair| (number, pair)));
         }
-        let (sample, new_referee) = (&sample, &self.referee);
+        Ok(sample)
+    }
+
+    fn likeness(&self, group: &[usize], sample: &[(u64, Pair)]) -> Result<Likeness> {
+        let new_referee = &self.referee;
         let digest = |(_, pair): &(u64, Pair)| if group.len() == 1 { 0 } else { pair.fingerprint() };
         let stored: Vec<_> = sample.iter().map(digest).collect();
         let replayer = || {

@@ -148,8 +148,7 @@ fn value<G: Game>(
 mod tests {
     use std::collections::HashMap;
 
-    use parlour_core::AnyGame;
-    use parlour_core::dominoes::Move;
+    use parlour_core::dominoes::{Dominoes, Move};
 
     use super::*;
 
@@ -157,7 +156,7 @@ mod tests {
     /// high numbers open and B low ones. The mean must be zero whatever the lead and the moves at the parting.
     #[test]
     fn hidden_luck_has_mean_zero_when_choices_give_hands_away() {
-        let Ok(AnyGame::Dominoes(game)) = "dominoes:hand=4".parse() else { panic!() };
+        let game = Dominoes::from_spec(&"dominoes:hand=4".parse().unwrap()).unwrap();
         let luck = |index| {
             let mut rng = stream(7, index, 0);
             let start = game.start(&mut rng);

@@ -92,14 +92,14 @@ def broken(*_):
     ("failure", "error", "message"),
     [
         (broken, ZeroDivisionError, "mine"),
-        (lambda i, f: (np.zeros((len(i), 1)), np.zeros(f.shape[:2])), ValueError, "values of shape"),
+        (lambda i, f: (np.zeros((len(i), 2)), np.zeros(f.shape[:2])), ValueError, "values of shape"),
         (lambda i, f: (np.zeros(len(i)), np.zeros(f.shape)), ValueError, "logits of shape"),
         (lambda i, f: None, TypeError, "two arrays"),
         (lambda i, f: (np.full(len(i), np.nan), np.zeros(f.shape[:2])), RuntimeError, "NaN as a value"),
         (lambda i, f: (np.zeros(len(i)), np.full(f.shape[:2], np.inf)), RuntimeError, "inf as a logit"),
     ],
 )
-def test_a_failing_net_is_named_and_finished_games_are_kept(failure, error, message, tmp_path):
+def test_a_failing_net_is_named_and_finished_games_are_kept(failure, error, message):
     play, whole = partial(parlour.samples, "draughts", games=16, settings={"sims": 2}, threads=1), Counted()
     all_games = play(net=whole)
     with pytest.raises(error, match=message) as raised:
@@ -108,20 +108,26 @@ def test_a_failing_net_is_named_and_finished_games_are_kept(failure, error, mess
     assert 8 < len(set(kept.game)) < 16
     np.testing.assert_equal(kept.value, all_games.value[np.isin(all_games.game, kept.game)])
 
-    def duel(net, **flags):
-        return parlour.match("draughts", parlour.searcher(net, sims=2), "random", games=32, threads=1, **flags)
 
-    whole, rest = Counted(), Counted()
-    result = duel(whole)
-    with pytest.raises(error, match=message):
-        duel(Counted(len(whole.batches) - 2, failure), out=tmp_path)
-    assert duel(rest, out=tmp_path) == result and sum(rest.batches) < sum(whole.batches) / 3
+def test_a_match_keeps_the_games_that_finished_before_its_net_failed(tmp_path):
+    def duel(net, folder):
+        player = parlour.searcher(net, sims=2)
+        return parlour.match("draughts", player, "random", games=32, threads=1, out=tmp_path / folder)
+
+    whole, checked, resumed = Counted(), Counted(), Counted()
+    result = duel(whole, "whole")
+    duel(checked, "whole")
+    with pytest.raises(ZeroDivisionError):
+        duel(Counted(len(whole.batches) - 2, broken), "broken")
+    assert duel(resumed, "broken") == result
+    # Any stored match asks the net again, to see that it is the same.
+    assert sum(resumed.batches) - sum(checked.batches) < sum(whole.batches) / 4
 
 
 def test_a_folder_is_not_resumed_with_a_net_that_has_changed(tmp_path):
     duel = partial(parlour.match, "draughts", b="random", games=2, out=tmp_path)
     duel(parlour.searcher(zeros, sims=2, name="mine"))
-    with pytest.raises(ValueError, match="the net of searcher:net=mine,sims=2 changed"):
+    with pytest.raises(ValueError, match="the net in searcher:net=mine,sims=2 changed"):
         duel(parlour.searcher(material, sims=2, name="mine"))
 
 

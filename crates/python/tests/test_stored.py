@@ -2,7 +2,6 @@
 
 import random
 from functools import partial
-from importlib.metadata import version
 
 import numpy as np
 import pytest
@@ -18,7 +17,7 @@ def test_a_redefined_function_is_refused_even_if_vouched_for(tmp_path):
 
     assert duel(mine, games=40) == duel(mine, games=40)
 
-    def mine(request):  # noqa: F811
+    def mine(request):
         return request["legal"][-1]
 
     for flags in [{"games": 40}, {"games": 80, "resume": True}]:
@@ -62,5 +61,5 @@ def test_a_worker_of_another_release_is_refused():
     pytest.importorskip("distributed")
     from parlour import _cluster
 
-    with pytest.raises(RuntimeError, match=rf"a worker has parlour {version('parlour')}, and the driver has 0\.1\.0"):
+    with pytest.raises(RuntimeError, match=rf"a worker has parlour {parlour.__version__}, and the driver has 0\.1\.0"):
         _cluster.serve(b"", version="0.1.0")

@@ -1,15 +1,11 @@
 //! A job between its check and its work.
 
-use std::path::PathBuf;
-
 use parlour_core::Result;
 use parlour_jobs::Context;
 use parlour_jobs::stored::Sources;
 
 /// A job in which no mistake was found, and which has not yet changed anything.
 pub struct Prepared<R> {
-    /// The files that it reads, and its players' [local files](parlour_core::Player::with_local_files).
-    pub(crate) files: [Vec<PathBuf>; 2],
     /// The files that it reads and the agents that it asks.
     pub sources: Sources,
     /// Makes a file of the kind that the work will make, with which an experiment can check its later steps.
@@ -20,14 +16,8 @@ pub struct Prepared<R> {
 type Work<R> = Box<dyn FnOnce(&Context) -> Result<R>>;
 
 impl<R: 'static> Prepared<R> {
-    pub(crate) fn new(files: [Vec<PathBuf>; 2], work: impl FnOnce(&Context) -> Result<R> + 'static) -> Self {
-        let [files, local_files] = files;
-        Self::reading(Sources::default().and_files(files).and_local_files(local_files), work)
-    }
-
     pub(crate) fn reading(sources: Sources, work: impl FnOnce(&Context) -> Result<R> + 'static) -> Self {
-        let files = [sources.files.clone(), sources.local_files.clone()];
-        Self { files, sources, stand_in: None, work: Box::new(work) }
+        Self { sources, stand_in: None, work: Box::new(work) }
     }
 
     pub(crate) fn with_stand_in(self, make: impl Fn() -> Vec<u8> + 'static) -> Self {
@@ -35,8 +25,8 @@ impl<R: 'static> Prepared<R> {
     }
 
     pub(crate) fn map<T: 'static>(self, convert: impl FnOnce(R) -> T + 'static) -> Prepared<T> {
-        let Self { files, sources, stand_in, work } = self;
-        Prepared { files, sources, stand_in, work: Box::new(|context| work(context).map(convert)) }
+        let Self { sources, stand_in, work } = self;
+        Prepared { sources, stand_in, work: Box::new(|context| work(context).map(convert)) }
     }
 
     /// Does the work.

@@ -100,6 +100,22 @@ fn an_agent_that_changes_only_late_in_a_game_is_refused_even_if_vouched_for() {
 }
 
 #[test]
+fn a_change_that_shows_in_one_deal_of_twenty_is_noticed() {
+    let (folder, game) = (tempdir().unwrap(), dominoes(""));
+    let bot = |has_changed: bool| {
+        player::<Dominoes>("engine:cmd=Bot", move |turn, _| {
+            let leads_with_both = turn.history.is_empty()
+                && ["6-6", "5-5"]
+                    .iter()
+                    .all(|double| turn.legal.iter().any(|lead| lead.to_string() == *double));
+            Ok(turn.legal[usize::from(has_changed && leads_with_both)])
+        })
+    };
+    duel(&game, [&bot(false), &named("random")], &kept_in(folder.path(), 2000), false).unwrap();
+    assert!(duel(&game, [&bot(true), &named("random")], &kept_in(folder.path(), 2000), false).is_err());
+}
+
+#[test]
 fn vouching_for_a_random_agent_does_not_cover_its_changed_opponent() {
     let (folder, game) = (tempdir().unwrap(), dominoes(""));
     let against = |place, games, resume| {

@@ -7,6 +7,7 @@ use parlour_core::dominoes::Dominoes;
 use parlour_core::draughts::{Draughts, State};
 use parlour_core::{Budget, Error, Game, Playing, Result, random};
 use parlour_jobs::Context;
+use parlour_jobs::stored::Sources;
 use parlour_mcts::{Playouts, Searcher, Tuning};
 use parlour_report::{Cell, Section, Table};
 use parlour_selfplay::{SelfPlay, Settings, Trainer};
@@ -45,7 +46,7 @@ impl Job for BenchSpec {
                 "seconds must be from 0 to 3600 and depth from 1 to 14, not {seconds} and {depth}"
             )));
         }
-        Ok(Prepared::new(Default::default(), move |context| {
+        Ok(Prepared::reading(Sources::default(), move |context| {
             parlour_jobs::with_threads(Some(1), || rates(seconds, depth, seed, context))
         }))
     }

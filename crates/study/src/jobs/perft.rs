@@ -3,6 +3,7 @@
 use parlour_agents::Roster;
 use parlour_core::{Error, Result, text};
 use parlour_jobs::Context;
+use parlour_jobs::stored::Sources;
 use rayon::prelude::*;
 use serde_json::json;
 
@@ -58,7 +59,7 @@ impl GameJob for PerftSpec {
         }
         let mut state = game.read_position(self.position.as_deref(), context)?;
         game.play_written(&mut state, &self.moves)?;
-        Ok(Prepared::new(Default::default(), move |context| {
+        Ok(Prepared::reading(Sources::default(), move |context| {
             Ok(PerftResult { depth, nodes: count(&game, &state, depth, context)? })
         }))
     }

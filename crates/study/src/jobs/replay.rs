@@ -6,6 +6,7 @@ use std::path::{Path, PathBuf};
 use parlour_core::text::thousands;
 use parlour_core::{Error, Result};
 use parlour_jobs::Context;
+use parlour_jobs::stored::Sources;
 use parlour_records::{Entry, Problem, Reader, Writer};
 use serde_json::json;
 
@@ -64,7 +65,7 @@ impl Job for ReplaySpec {
             return Err(Error::usage("--to writes checked games, so it cannot go with --syntax-only"));
         }
         let (spec, games) = (self.clone(), games.clone());
-        Ok(Prepared::new([vec![self.file.clone()], Vec::new()], move |context| {
+        Ok(Prepared::reading(Sources::default().and_files([&self.file]), move |context| {
             replay(&spec, &games, context)
         }))
     }

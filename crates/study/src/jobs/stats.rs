@@ -4,6 +4,7 @@ use parlour_core::text::{quote, thousands};
 use parlour_core::{Error, Result};
 use parlour_eval::{Pairs, Sprt};
 use parlour_jobs::Context;
+use parlour_jobs::stored::Sources;
 use parlour_report::{Qualifications, Section};
 
 use crate::prepared::Prepared;
@@ -86,7 +87,7 @@ impl Job for StatsSpec {
         let counts = self.pairs.read("five counts of 0 or more, as in 34,54,63,64,75");
         let pairs = counts.and_then(Pairs::new).map_err(|error| error.at("pairs"))?;
         let sprt = sequential_test(self.sprt.as_ref(), self.sprt_model.as_deref())?;
-        Ok(Prepared::new(Default::default(), move |_| Ok(StatsResult { pairs, sprt })))
+        Ok(Prepared::reading(Sources::default(), move |_| Ok(StatsResult { pairs, sprt })))
     }
 }
 

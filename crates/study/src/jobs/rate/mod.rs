@@ -8,6 +8,7 @@ use std::path::PathBuf;
 
 use parlour_core::{Error, Result};
 use parlour_jobs::Context;
+use parlour_jobs::stored::Sources;
 
 use self::reading::Reading;
 pub use self::result::RateResult;
@@ -38,7 +39,7 @@ impl Job for RateSpec {
             return Err(Error::usage("rate needs a file of games").about("files"));
         }
         let (spec, games) = (self.clone(), games.clone());
-        Ok(Prepared::new([self.files.clone(), Vec::new()], move |context| {
+        Ok(Prepared::reading(Sources::default().and_files(&self.files), move |context| {
             let mut reading = Reading::default();
             spec.files.iter().try_for_each(|path| reading.add_file(path, &games, context))?;
             reading.rate(&spec.anchor, context)
