@@ -11,7 +11,6 @@ mod odds;
 mod opponents;
 mod page;
 mod play;
-mod routes;
 mod runs;
 mod saved;
 mod sessions;
@@ -72,7 +71,7 @@ impl Server {
         let turns = Arc::new(turns::Turns::new(searches));
         let routes = play::routes(opponents.clone(), turns.clone(), seed)
             .merge(runs::routes(opponents.clone()))
-            .merge(routes::routes(turns.clone()))
+            .merge(odds::routes(turns.clone()))
             .merge(analyse::routes(opponents, turns))
             .fallback(page::serve)
             .method_not_allowed_fallback(page::serve);

@@ -1,8 +1,12 @@
 //! A leader's chances from a hand, and with each lead. Every figure is that of a call of `parlour odds`.
 
+use std::sync::Arc;
 use std::sync::atomic::Ordering;
 use std::time::{Duration, Instant};
 
+use axum::extract::State;
+use axum::routing::post;
+use axum::{Extension, Json, Router};
 use parlour_agents::Roster;
 use parlour_core::dominoes::{Dominoes, Lead, Tile, TileSet};
 use parlour_core::text::{thousands, unknown};
@@ -11,6 +15,8 @@ use parlour_jobs::Context;
 use parlour_study::{AnalyseSpec, Job, OddsSpec, Registry};
 use serde::{Deserialize, Serialize};
 
+use super::http::{Parsed, Reply};
+use super::turns::Turns;
 use crate::game::TableGame;
 
 /// The way to play that `parlour analyse` ranks the leads by. It gets the same games, and so names the same lead.
@@ -24,7 +30,7 @@ const MAX_TIME: Duration = Duration::from_secs(60);
 
 #[derive(Clone, Deserialize)]
 #[serde(deny_unknown_fields)]
-pub(super) struct OddsQuery {
+struct OddsQuery {
     game: String,
     hand: String,
     /// The agent in every seat.
@@ -51,7 +57,7 @@ struct Chances {
 }
 
 #[derive(Serialize)]
-pub(super) struct Odds {
+struct Odds {
     /// When the agent chooses the lead too.
     #[serde(flatten)]
     overall: Chances,
@@ -62,7 +68,19 @@ pub(super) struct Odds {
     leads: Vec<Chances>,
 }
 
-pub(super) fn answer(query: &OddsQuery, context: &Context) -> Result<Odds> {
+pub(super) fn routes(turns: Arc<Turns>) -> Router {
+    Router::new().route("/api/odds", post(odds_of_hand)).with_state(turns)
+}
+
+async fn odds_of_hand(
+    State(turns): State<Arc<Turns>>,
+    Extension(context): Extension<Context>,
+    Parsed(query): Parsed<OddsQuery>,
+) -> Reply<Json<Odds>> {
+    Ok(Json(turns.run(|| answer(&query, &context)).await??))
+}
+
+fn answer(query: &OddsQuery, context: &Context) -> Result<Odds> {
     if !AGENTS.contains(&query.play.as_str()) {
         return Err(unknown("way to play", &query.play, &AGENTS));
     }
