@@ -13,5 +13,6 @@ mod hidden_hands;
 mod matches;
 mod odds;
 mod play;
+mod rate;
 mod replay;
 mod training;

@@ -61,6 +61,11 @@ fn wrong_calls_name_their_cause() {
         ("match dominoes random random --games 2 --openings three-move", "for draughts"),
         ("match dominoes random random --games 2 --record games.pdn", "jsonl"),
         ("tournament draughts random --games 2", "from 2"),
+        (
+            "tournament draughts alphabeta:depth=5,name=Bot alphabeta:depth=1,name=Bot --games 2",
+            "both called",
+        ),
+        ("match draughts greedy:name=Bot random:name=Bot --games 2 --record games.pdn", "both called"),
         ("tournament draughts checkpoints random --games 2", "path="),
     ] {
         let message = refusal(&words(call), 2);
@@ -176,8 +181,9 @@ fn searches_play_under_a_clock() {
     let (record, ending) = (folder.path().join("games.pdn"), folder.path().join("ending.txt"));
     fs::write(&ending, "B:W18:B14,K1,K2\n").unwrap();
     let files = ["--openings", path(&ending), "--record", path(&record)];
-    let result =
-        json(&[&["match", "draughts", "net:tc=5+0.1", "mcts:tc=5+0.1", "--games", "2"][..], &files].concat());
+    let result = json(
+        &[&["match", "draughts", "net:tc=0:05+0.1", "mcts:tc=5+0.1", "--games", "2"][..], &files].concat(),
+    );
     assert_eq!(result["faults"], 0);
     let record = fs::read_to_string(record).unwrap();
     assert!(record.contains("[TimeControl \"?\"]\n[Clock \"5+0.1\"]") && record.contains("s}"), "{record}");
@@ -268,44 +274,37 @@ fn an_agent_added_to_a_tournament_plays_only_the_new_pairings() {
 }
 
 #[test]
-fn rating_a_tournaments_record_gives_its_ratings() {
-    for (game, file) in [("draughts", "games.pdn"), ("dominoes:players=3,hand=3", "games.jsonl")] {
-        let folder = tempfile::tempdir().unwrap();
-        let (record, anchor) = (folder.path().join(file), ["--anchor", "Dice=1000"]);
-        let field = ["tournament", game, "greedy", "random:name=Dice", "mcts:sims=4", "--games", "24"];
-        let played = json(&[&field[..], &anchor, &["--record", path(&record)]].concat());
-        let rated = json(&[&["rate", path(&record)][..], &anchor].concat());
-        assert_eq!(rated["games"], 72);
-        for (played, rated) in
-            played["ratings"].as_array().unwrap().iter().zip(rated["ratings"].as_array().unwrap())
-        {
-            assert_eq!([&played["agent"], &played["games"]], [&rated["agent"], &rated["games"]]);
-            let gap = |key: &str| (played[key].as_f64().unwrap() - rated[key].as_f64().unwrap()).abs();
-            assert!(gap("elo") < 1e-6 && gap("score") < 1e-9, "{played} {rated}");
-            assert_eq!(played["agent"] == "Dice", played["elo_ci"] == json!([1000.0, 1000.0]));
-        }
+fn a_match_of_deterministic_agents_ends_with_the_deck() {
+    let call = "match draughts net:sims=2 net:sims=0 --openings three-move --games";
+    let [long, once] = ["20000", "312"].map(|games| json(&words(&format!("{call} {games}"))));
+    for key in ["games", "pairs", "score_ci", "los"] {
+        assert_eq!(long[key], once[key]);
     }
+    assert_eq!(long["qualifications"][0]["kind"], "repeated_games");
 }
 
 #[test]
-fn rate_says_what_it_leaves_out() {
+fn a_pool_that_grew_says_where_each_of_its_games_began() {
     let folder = tempfile::tempdir().unwrap();
-    let file = folder.path().join("club.pdn");
-    let games = [
-        ("Ann", "Bob", "1-0"),
-        ("Bob", "Cy", "1/2-1/2"),
-        ("Di", "Ed", "0-1"),
-        ("Ann", "?", "1-0"),
-        ("Ann", "Bob", "*"),
-    ];
-    let game = |(black, white, result)| {
-        format!("[Black \"{black}\"]\n[White \"{white}\"]\n[Result \"{result}\"]\n1. 11-15 {result}\n\n")
-    };
-    fs::write(&file, games.map(game).concat()).unwrap();
-    let result = json(&["rate", path(&file)]);
-    assert_eq!((&result["games"], &result["ratings"][0]["agent"]), (&2.into(), &"Ann".into()));
-    assert_eq!(result["skipped"], json!({ "unfinished": 1, "unnamed": 1 }));
-    assert_eq!(result["unlinked"], json!(["Di", "Ed"]));
-    assert_eq!(json(&["rate", path(&file), "--anchor", "Di"])["ratings"][0]["agent"], "Ed");
-    assert!(refusal(&["rate", path(&file), "--anchor", "Zoe"], 2).contains("Ann, Bob"));
+    let call = [&words("tournament draughts --games 4 --out")[..], &[path(folder.path())]].concat();
+    let call = [call, words("random greedy alphabeta:depth=2")].concat();
+    assert_eq!(json(&call)["openings"], "start");
+    let grown = [call, words("alphabeta:depth=3")].concat();
+    assert!(text(&grown).contains("12 from the start and 12 from varied openings"));
+    assert_eq!(json(&grown)["openings"], "mixed");
+}
+
+#[cfg(unix)]
+#[test]
+fn a_loss_on_time_and_unequal_clocks_are_in_the_record() {
+    let folder = tempfile::tempdir().unwrap();
+    let record = folder.path().join("games.pdn");
+    let call =
+        ["match", "draughts", "engine:tc=0.02,startup=1,cmd=sleep 60", "random", "--games", "2", "--record"];
+    let result = json(&[&call[..], &[path(&record)]].concat());
+    assert_eq!(result["qualifications"][0]["games"], 2);
+    let record = fs::read_to_string(record).unwrap();
+    for tag in [r#"Termination "time forfeit""#, r#"ClockBlack "0.02""#, r#"TimeControlWhite "-""#] {
+        assert!(record.contains(tag), "{record}");
+    }
 }

@@ -147,7 +147,7 @@ pub fn play_match<G: Game>(
         })
     });
     result.of_players.merge(&provenance.qualifications());
-    result.tally.repeated = repeats.left_out();
+    repeats.report_to(&mut result.tally);
     match ended {
         Err(error) if error.kind() == ErrorKind::Interrupted && result.games() > 0 => {
             let (games, score) = (thousands(result.games()), Cell::percent(result.score()));

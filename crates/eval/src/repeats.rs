@@ -8,13 +8,13 @@
 use std::collections::HashMap;
 use std::ops::ControlFlow;
 
-use parlour_core::random::mix;
 use parlour_core::{Game, Player, Result};
 
 use crate::Openings;
 use crate::openings::moves_by_lot;
 use crate::pair::Pair;
 use crate::schedule::Place;
+use crate::tally::Tally;
 
 /// The share of pairs that may equal the last from their opening, and be put down to chance.
 const CHANCE_SHARE: f64 = 0.1;
@@ -66,7 +66,7 @@ impl Repeats {
         if self.is_over {
             return Ok(ControlFlow::Break(()));
         }
-        let fingerprint = pair.games.iter().fold(0, |whole, played| mix(whole ^ played.fingerprint));
+        let fingerprint = pair.fingerprint();
         let Some(last) = self.last.insert(openings.identity(place.index % cycle), fingerprint) else {
             return count(place, pair);
         };
@@ -85,8 +85,10 @@ impl Repeats {
         count(place, pair)
     }
 
-    /// The games that were played and not counted.
-    pub(crate) fn left_out(&self) -> u64 {
-        self.held.iter().map(|(_, pair)| pair.games.len() as u64).sum()
+    /// Notes in the pairing's `tally` what was left out of it, and whether it stands on few openings.
+    pub(crate) fn report_to(&self, tally: &mut Tally) {
+        tally.repeated = self.held.iter().map(|(_, pair)| pair.games.len() as u64).sum();
+        let openings = self.last.len() as u64;
+        tally.reused_openings = (openings > 1 && tally.pairs.total() >= 2 * openings).then_some(openings);
     }
 }

@@ -7,6 +7,7 @@ use parlour_core::{Error, Result, Verdict};
 use parlour_jobs::Context;
 use parlour_report::{Estimate, Figure, Qualification, Qualifications};
 
+use crate::stats::SharedLuck;
 use crate::{Anchor, Pairs, stats};
 
 /// The time to rate grows as the cube of this, and the memory as its square.
@@ -21,6 +22,7 @@ pub struct Scoresheet {
     qualifications: HashMap<String, Qualifications>,
     /// By who was A, who was B, and the sides of the game. B plays all the sides but one.
     meetings: BTreeMap<([usize; 2], usize), Meeting>,
+    shared_luck: SharedLuck,
 }
 
 struct Meeting {
@@ -67,8 +69,8 @@ pub struct Standings {
 
 impl Scoresheet {
     /// Adds a game by each seat's name and verdict, unless it was not between two players, of whom either both had as
-    /// many seats or one had a single seat. Says whether it did.
-    pub fn add(&mut self, seats: &[(&str, Verdict)], forfeited_by: Option<&str>) -> bool {
+    /// many seats or one had a single seat. Says whether it did. `start` is a hash of the deal or the opening.
+    pub fn add(&mut self, seats: &[(&str, Verdict)], start: u64, forfeited_by: Option<&str>) -> bool {
         let mut players = BTreeMap::<_, Vec<_>>::new();
         seats.iter().for_each(|&(name, verdict)| players.entry(name).or_default().push(verdict));
         let mut players = Vec::from_iter(players);
@@ -86,11 +88,18 @@ impl Scoresheet {
             meeting.faults[role] += 1;
         }
         let best = |verdicts: &[Verdict]| verdicts.iter().map(|&verdict| Pairs::half_points(verdict)).max();
-        match (best(of_a).unwrap_or(0), best(of_b).unwrap_or(0)) {
-            (0, 0) => meeting.lost_for_both += 1,
-            (own, other) if own == other => meeting.games.add(1),
-            (own, _) => meeting.games.add(own),
+        let half_points = match (best(of_a).unwrap_or(0), best(of_b).unwrap_or(0)) {
+            (0, 0) => {
+                meeting.lost_for_both += 1;
+                return true;
+            }
+            (own, other) if own == other => 1,
+            (own, _) => own,
+        };
+        if SharedLuck::measures(meeting.games.total() / sides as u64) {
+            self.shared_luck.add(both, start, half_points as f64 / 2.0);
         }
+        meeting.games.add(half_points);
         if sides > 2 {
             meeting.games.add_tie(seats.iter().filter(|&&(_, verdict)| verdict == Verdict::Draw).count());
         }
@@ -125,7 +134,9 @@ impl Scoresheet {
             let renumber = |anchor: &Anchor| Some(Anchor { agent: within(anchor.agent)?, ..*anchor });
             let anchors: Vec<_> = anchors.iter().filter_map(renumber).collect();
             let found = stats::ratings(group.len(), &results.collect::<Vec<_>>(), &anchors, context)?;
-            group.iter().zip(found).for_each(|(&player, rating)| ratings[player] = Some(rating));
+            for (&player, rating) in group.iter().zip(found) {
+                ratings[player] = Some(self.shared_luck.widen(player, rating));
+            }
         }
         Ok(self.standings(&ratings, &anchors))
     }

@@ -1,5 +1,6 @@
 //! The running totals of two agents' games.
 
+use parlour_core::text::thousands;
 use parlour_core::{Game, Verdict};
 use parlour_report::{Estimate, Qualification, Qualifications};
 
@@ -34,6 +35,8 @@ pub(crate) struct Tally {
     pub adjudicated: u64,
     /// The games that were played but are in no total, since they were repeats.
     pub repeated: u64,
+    /// The number of openings, if they count twice or more each. More games then tell only of these.
+    pub reused_openings: Option<u64>,
     pub thinking: [Thinking; 2],
 }
 
@@ -48,6 +51,7 @@ impl Tally {
             reasons: Vec::new(),
             adjudicated: 0,
             repeated: 0,
+            reused_openings: None,
             thinking: Default::default(),
         }
     }
@@ -93,9 +97,9 @@ impl Tally {
 
     /// What its games oblige any figure from them to say.
     pub(crate) fn qualifications(&self) -> Qualifications {
-        [Qualification::Forfeits(self.forfeits()), Qualification::RepeatedGames(self.repeated)]
-            .into_iter()
-            .collect()
+        let only = |count| Qualification::Other(format!("for these {} openings only", thousands(count)));
+        let counts = [Qualification::Forfeits(self.forfeits()), Qualification::RepeatedGames(self.repeated)];
+        counts.into_iter().chain(self.reused_openings.map(only)).collect()
     }
 
     /// The variance of one game's score, as unpaired play would have it.

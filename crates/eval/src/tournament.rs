@@ -12,8 +12,7 @@ use parlour_report::{Estimate, Figure, Qualifications};
 use crate::audit::Provenance;
 use crate::contest::{Contest, Extras};
 use crate::distinct::Distinct;
-use crate::pair::Fingerprint;
-use crate::pool::Stage;
+use crate::pair::{Fingerprint, Pair};
 use crate::repeats::Repeats;
 use crate::schedule::Place;
 use crate::stats::SharedLuck;
@@ -66,6 +65,7 @@ pub struct TournamentResult {
     pub(crate) players: Vec<String>,
     pub(crate) sees_all: Vec<bool>,
     pub(crate) seed: u64,
+    games: u64,
     /// Where the games began, with their number. A pool that grew may have several.
     pub(crate) openings: Vec<(Openings, u64)>,
     /// Of each player, those that come from who it is and not from how its games went.
@@ -113,17 +113,40 @@ pub fn play_tournament<G: Game>(
     for stage in pool::stages(&specs, format.meetings(players.len()).collect(), turns, &conditions) {
         let entrants = stage.agents.iter().map(|&agent| players[agent].clone()).collect();
         let contest = Contest::new(game, entrants, stage.pairings.clone(), &stage.conditions, &extras)?;
-        result.play_stage(contest, &stage, rotations, &mut extras, &mut provenance, context)?;
+        let openings = contest.schedule.openings.clone();
+        let meetings: Vec<_> =
+            stage.pairings.iter().map(|both| both.map(|entrant| stage.agents[entrant])).collect();
+        let judge = |both: &[usize; 2]| Repeats::new(game, both.map(|agent| &players[agent]), &openings);
+        let mut judges: Vec<_> = meetings.iter().map(judge).collect();
+        let mut ended = BTreeSet::new();
+        let earlier_games = result.games;
+        let total = rotations * meetings.len() as u64;
+        contest.run(total, &stage.conditions, &mut provenance, context, |contest, place, pair| {
+            let flow = judges[place.pairing].admit(&openings, place, pair, |place, pair| {
+                if let Some(record) = &mut extras.record {
+                    contest.replay(place, pair, result.games, *record)?;
+                }
+                result.add(contest, meetings[place.pairing], place, pair).map(ControlFlow::Continue)
+            })?;
+            ended.extend(flow.is_break().then_some(place.pairing));
+            Ok(if ended.len() == meetings.len() { ControlFlow::Break(()) } else { ControlFlow::Continue(()) })
+        })?;
+        for (both, judge) in meetings.iter().zip(&judges) {
+            result.tallies.entry(*both).and_modify(|tally| judge.report_to(tally));
+        }
+        result.add_openings(openings, result.games - earlier_games);
     }
     result.of_players.iter_mut().for_each(|of_player| of_player.merge(&provenance.qualifications()));
     result.anchored(Vec::new(), context)
 }
 
-/// A hash of where a pair begins. Pairings that begin alike in different `round`s of a list are not compared.
-fn start_of<G: Game>(contest: &Contest<G>, place: Place, round: u64) -> Result<u64> {
-    let playing = contest.schedule.begin(&contest.game, place)?;
+/// A hash of where a pair begins, and of how often the openings had come round by then.
+fn start_of<G: Game>(contest: &Contest<G>, place: Place) -> Result<u64> {
+    let Contest { game, schedule, .. } = contest;
+    let playing = schedule.begin(game, place)?;
+    let round = schedule.openings.cycle(game).map(|cycle| place.index / cycle);
     let mut start = Fingerprint::default();
-    (contest.game.write_start(playing.start()), playing.history(), round).hash(&mut start);
+    (game.write_start(playing.start()), playing.history(), round).hash(&mut start);
     Ok(start.finish())
 }
 
@@ -135,6 +158,7 @@ impl TournamentResult {
             players: players.iter().map(|player| player.name().to_owned()).collect(),
             sees_all: players.iter().map(sees_all).collect(),
             seed,
+            games: 0,
             openings: Vec::new(),
             of_players: players.iter().map(|player| Qualifications::of_players(game, [player])).collect(),
             tallies: BTreeMap::new(),
@@ -145,76 +169,40 @@ impl TournamentResult {
         }
     }
 
-    /// Adds so many `rotations` of each pairing of one stage.
-    fn play_stage<G: Game>(
+    fn add<G: Game>(
         &mut self,
-        contest: Contest<G>,
-        stage: &Stage,
-        rotations: u64,
-        extras: &mut Extras<'_, G>,
-        provenance: &mut Provenance,
-        context: &Context,
+        contest: &Contest<G>,
+        both: [usize; 2],
+        place: Place,
+        pair: &Pair,
     ) -> Result<()> {
-        let openings = contest.schedule.openings.clone();
-        let judge = |both: &[usize; 2]| {
-            Repeats::new(&contest.game, both.map(|entrant| &contest.players[entrant]), &openings)
-        };
-        let mut repeats: Vec<_> = stage.pairings.iter().map(judge).collect();
-        let meetings: Vec<_> =
-            stage.pairings.iter().map(|both| both.map(|entrant| stage.agents[entrant])).collect();
-        let mut tallies = vec![Tally::new(&contest.game); meetings.len()];
-        let cycle = openings.cycle(&contest.game).unwrap_or(u64::MAX);
-        let earlier_games = self.games();
-        let mut games = 0;
-        let mut ended = BTreeSet::new();
-        contest.run(
-            rotations * meetings.len() as u64,
-            &stage.conditions,
-            provenance,
-            context,
-            |contest, place, pair| {
-                let flow = repeats[place.pairing].admit(&openings, place, pair, |place, pair| {
-                    if let Some(record) = &mut extras.record {
-                        contest.replay(place, pair, earlier_games + games, *record)?;
-                    }
-                    games += pair.games.len() as u64;
-                    let (both, score) = (meetings[place.pairing], tallies[place.pairing].add(pair));
-                    if SharedLuck::measures(place.index) {
-                        self.shared_luck.add(both, start_of(contest, place, place.index / cycle)?, score);
-                    }
-                    // The same moves between other agents are news, not a repeat.
-                    let agents = mix(mix(both[0] as u64) ^ both[1] as u64);
-                    pair.games.iter().for_each(|played| self.distinct.add(mix(played.fingerprint ^ agents)));
-                    Ok(ControlFlow::Continue(()))
-                })?;
-                ended.extend(flow.is_break().then_some(place.pairing));
-                Ok(if ended.len() == meetings.len() {
-                    ControlFlow::Break(())
-                } else {
-                    ControlFlow::Continue(())
-                })
-            },
-        )?;
-        for (tally, repeats) in tallies.iter_mut().zip(&repeats) {
-            tally.repeated = repeats.left_out();
+        self.games += pair.games.len() as u64;
+        let score = self.tallies.entry(both).or_insert_with(|| Tally::new(&contest.game)).add(pair);
+        if SharedLuck::measures(place.index) {
+            self.shared_luck.add(both, start_of(contest, place)?, score);
         }
-        self.tallies.extend(meetings.into_iter().zip(tallies));
+        // The same moves between other agents are news, not a repeat.
+        let agents = mix(mix(both[0] as u64) ^ both[1] as u64);
+        pair.games.iter().for_each(|played| self.distinct.add(mix(played.fingerprint ^ agents)));
+        Ok(())
+    }
+
+    fn add_openings(&mut self, openings: Openings, games: u64) {
         match self.openings.iter_mut().find(|(known, _)| *known == openings) {
             Some((_, count)) => *count += games,
             None => self.openings.push((openings, games)),
         }
-        Ok(())
     }
 
     /// The same result, with ratings on the scale that the `anchors` fix, or else with a mean of 0.
     pub fn anchored(self, anchors: Vec<Anchor>, context: &Context) -> Result<Self> {
         let results: Vec<_> = self.tallies.iter().map(|(&both, tally)| (both, &tally.pairs)).collect();
-        let widen = |(agent, rating): (usize, Estimate)| {
-            let stretch = self.shared_luck.widening(agent).sqrt() - 1.0;
-            rating.map(|end| end + stretch * (end - rating.value))
-        };
         let ratings = stats::ratings(self.players.len(), &results, &anchors, context)?;
-        let ratings = ratings.into_iter().enumerate().map(widen).collect();
+        let ratings = ratings
+            .into_iter()
+            .enumerate()
+            .map(|(agent, rating)| self.shared_luck.widen(agent, rating))
+            .collect();
         Ok(Self { ratings, anchors, ..self })
     }
 
@@ -241,7 +229,7 @@ impl TournamentResult {
 
     /// The number of games that count.
     pub fn games(&self) -> u64 {
-        self.tallies.values().map(Tally::games).sum()
+        self.games
     }
 
     /// The agents, best first.

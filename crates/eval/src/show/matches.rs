@@ -104,7 +104,8 @@ impl MatchResult {
     fn spread(&self) -> Categories {
         let total = self.pairs().total() as f64;
         let bar = |(half_points, &count)| {
-            (format!("{} of {}", half_points as f64 / 2.0, self.pairs().sides()), count as f64 / total)
+            let points = format!("{} of {}", half_points as f64 / 2.0, self.pairs().sides());
+            (points, Figure::new(count as f64 / total, &self.qualifications()))
         };
         let bars = self.pairs().counts().iter().enumerate().rev().map(bar);
         let title =
@@ -115,8 +116,9 @@ impl MatchResult {
     fn ratio_path(&self, test: Sprt) -> Lines {
         let last = (self.games(), self.pairs().llr(test));
         let path = self.path.iter().copied().filter(|&(games, _)| games < last.0).chain([last]);
+        let qualifications = self.qualifications();
         Lines::new("Sequential test", Axis::number("Games"), Axis::number("Log-likelihood ratio"))
-            .series("", path.map(|(games, llr)| (games as f64, llr)))
+            .series("", path.map(|(games, llr)| (games as f64, Figure::new(llr, &qualifications))))
             .reference(Sprt::THRESHOLD, "accept")
             .reference(-Sprt::THRESHOLD, "reject")
     }

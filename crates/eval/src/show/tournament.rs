@@ -90,11 +90,12 @@ impl TournamentResult {
 
     /// The score of each agent against each other, for a terminal, which cannot show the heat map.
     pub fn cross_table(&self) -> Table {
-        let ranking = self.ranking();
+        let (ranking, qualifications) = (self.ranking(), self.qualifications());
         let columns = (1..=ranking.len()).map(|rank| rank.to_string());
         let mut table = Table::new("Cross-table", ["Rank".to_owned()].into_iter().chain(columns));
         for (rank, &agent) in (1..).zip(&ranking) {
-            let cell = |&other| Cell::percent_to(self.share(agent, other).unwrap_or(f64::NAN), 0);
+            let share = |other| Figure::new(self.share(agent, other).unwrap_or(f64::NAN), &qualifications);
+            let cell = |&other| Cell::percent_to(share(other), 0);
             table.row([Cell::count(rank)].into_iter().chain(ranking.iter().map(cell)));
         }
         table

@@ -104,10 +104,12 @@ impl Model<'_> {
                 |pairing: &Pairing<'_>| pairing.games * (pairing.score - pairing.expected(&strengths));
             let slope = self.share_out(strengths.len(), self.pairings.iter().map(surplus));
             let step = self.divide_by_information(slope, &strengths, context)?;
-            if step.amax() < 1e-9 {
+            // Measured from its mean, a step is as long whichever agent is held still.
+            let length = step.add_scalar(-step.mean()).amax();
+            if length < 1e-9 {
                 break;
             }
-            strengths.axpy(f64::min(1.0, LONGEST_STEP / step.amax()), &step, 1.0);
+            strengths.axpy(f64::min(1.0, LONGEST_STEP / length), &step, 1.0);
         }
         Ok(strengths)
     }

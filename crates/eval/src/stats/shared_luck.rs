@@ -2,6 +2,8 @@
 
 use std::collections::BTreeMap;
 
+use parlour_report::Estimate;
+
 /// The first pairs of each pairing are enough to measure it. These cover the three-move deck twice.
 const PAIRS_MEASURED: u64 = 312;
 
@@ -18,6 +20,12 @@ impl SharedLuck {
     /// `start` is a hash of where the pair began.
     pub(crate) fn add(&mut self, agents: [usize; 2], start: u64, score: f64) {
         self.0.entry(agents).or_default().push((start, score));
+    }
+
+    /// The `rating` of `agent`, with an interval that allows for what its pairings share.
+    pub(crate) fn widen(&self, agent: usize, rating: Estimate) -> Estimate {
+        let stretch = self.widening(agent).sqrt() - 1.0;
+        rating.map(|end| end + stretch * (end - rating.value))
     }
 
     /// How many times as much the points of `agent` vary as they would if its pairings were independent. Against `k`

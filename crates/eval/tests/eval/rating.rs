@@ -11,7 +11,7 @@ use parlour_jobs::Context;
 fn sheet(games: &[(&str, &str, [Verdict; 2])]) -> Scoresheet {
     let mut sheet = Scoresheet::default();
     for &(a, b, [of_a, of_b]) in games {
-        assert!(sheet.add(&[(a, of_a), (b, of_b)], None));
+        assert!(sheet.add(&[(a, of_a), (b, of_b)], 0, None));
     }
     sheet
 }
@@ -53,6 +53,22 @@ fn several_anchors_all_hold_and_bring_their_groups() {
     for (anchors, cause) in [(["Ann=1", "Ann=2"], "both 1 and 2"), (["Ann", "Cy=9000"], "within 5000")] {
         assert!(rate(&sheet, &anchors).unwrap_err().to_string().contains(cause));
     }
+}
+
+#[test]
+fn copies_of_one_opponent_on_the_same_deals_are_no_more_evidence_than_one() {
+    let width = |copies: usize| {
+        let mut sheet = Scoresheet::default();
+        for (copy, deal) in (0..copies).flat_map(|copy| (0..100).map(move |deal| (copy, deal))) {
+            let [own, other] = if deal % 2 == 0 { [Win, Loss] } else { [Loss, Win] };
+            sheet.add(&[("Ann", own), (&format!("copy {copy}"), other)], deal, None);
+        }
+        let ratings = rate(&sheet, &[]).unwrap().ratings;
+        let ann = ratings.iter().find(|player| player.name == "Ann").unwrap();
+        // The distance from the mean is this share of the distance from the copies.
+        ann.elo.estimate.high() / (copies as f64 / (copies + 1) as f64)
+    };
+    assert!((width(4) / width(1) - 1.0).abs() < 0.05, "{} and {}", width(4), width(1));
 }
 
 #[test]

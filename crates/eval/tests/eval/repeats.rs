@@ -91,6 +91,7 @@ fn games_that_recur_by_chance_all_count() {
 
     let result = draughts([&named("guesser"), &named("first")], &from(Openings::ThreeMove, 1000, 0));
     assert_eq!(result.games(), 1000);
+    assert_eq!(result.qualifications().to_string(), "for these 156 openings only");
 
     let players = [&named("first"), &named("last")];
     let result = match_of(&dominoes("hand=1"), players, &Conditions::new(6000, 0)).unwrap().json();

@@ -2,11 +2,12 @@
 
 use std::collections::HashMap;
 use std::hash::{DefaultHasher, Hash, Hasher};
-use std::path::Path;
+use std::path::{Path, PathBuf};
 
 use parlour_core::{Clock, Error, Game, Player, Result, Seat, TimeControl};
 use parlour_eval::{Adjudicator, Extras, PlayedGame};
 use parlour_jobs::Context;
+use parlour_jobs::stored::fingerprint;
 use parlour_records::{Format, Note, NoteKind, Record, Writer};
 use parlour_report::{Qualification, Qualifications};
 
@@ -14,14 +15,14 @@ use super::replay::finish;
 
 /// The tag of a game that equals an earlier one of its record and still counts. Its value is 2 the second time.
 pub(super) const RECURRENCE: &str = "Recurrence";
-/// The [seat's tag](seat_tag) that holds a key to the agent's options and weights, where its name does not tell them.
+/// The [seat's tag](seat_tag) that holds a key to the agent's options and files, where its name does not tell them.
 pub(super) const AGENT: &str = "Agent";
 /// The seat's tag of an agent that saw every hand.
 pub(super) const SEES: &str = "Sees";
 /// The seat's tag that names a stand-in net.
 pub(super) const STAND_IN: &str = "StandIn";
 
-const MAX_WEIGHTS_BYTES: u64 = 1 << 30;
+const MAX_FILE_BYTES: u64 = 1 << 30;
 
 /// The name of a tag that is about one seat, such as `Seat1Agent`.
 pub(super) fn seat_tag(seat: Seat, what: &str) -> String {
@@ -56,7 +57,7 @@ pub(super) fn play_recorded<G: Game, R>(
     let Some(path) = path else { return play(Extras { adjudicator, record: None }) };
     let mut writer = Writer::create(path)?;
     let mut scribe = Scribe { game, seed, context, agents: HashMap::new(), plays: HashMap::new() };
-    let mut record = |played: PlayedGame<'_, G>| writer.write(&scribe.record_of(&played)?);
+    let mut record = |played: PlayedGame<'_, G>| writer.write(&scribe.record_of(&played));
     let result = play(Extras { adjudicator, record: Some(&mut record) });
     // The games before an interruption or a failure of ours are worth keeping.
     if !scribe.plays.is_empty() && !result.as_ref().is_err_and(Error::is_forfeit) {
@@ -79,7 +80,7 @@ struct Scribe<'a, G> {
 }
 
 impl<G: Game> Scribe<'_, G> {
-    fn record_of(&mut self, played: &PlayedGame<'_, G>) -> Result<Record> {
+    fn record_of(&mut self, played: &PlayedGame<'_, G>) -> Record {
         let PlayedGame { playing, players, .. } = played;
         let mut record = Record::new(self.game, playing.start(), playing.history(), Some(played.outcome));
         record.agents = players.iter().map(|player| player.name().to_owned()).collect();
@@ -95,21 +96,21 @@ impl<G: Game> Scribe<'_, G> {
         record.tags.extend(clock_tags(&controls, has_colours));
         record.tags.extend(termination(played).map(|reason| ("Termination".into(), reason.into())));
         for (seat, player) in players.iter().enumerate() {
-            let tags = self.agent_tags(player)?.iter();
+            let tags = self.agent_tags(player).iter();
             record.tags.extend(tags.map(|(what, value)| (seat_tag(seat, what), value.clone())));
         }
         let times = self.plays.entry(play_of(&record, &record.agents)).or_default();
         *times += 1;
         record.tags.extend((*times > 1).then(|| (RECURRENCE.into(), times.to_string())));
-        Ok(record)
+        record
     }
 
     /// What `rate` must know of a player besides its name.
-    fn agent_tags(&mut self, player: &Player<G>) -> Result<&[(&'static str, String)]> {
+    fn agent_tags(&mut self, player: &Player<G>) -> &[(&'static str, String)] {
         if !self.agents.contains_key(player.spec()) {
             let mut tags = Vec::new();
-            if player.name() != player.spec() || !player.files().is_empty() {
-                tags.push((AGENT, self.agent_key(player)?));
+            if player.name() != player.spec() || files_of(player).next().is_some() {
+                tags.push((AGENT, self.agent_key(player)));
             }
             for qualification in Qualifications::of_players(self.game, [player]).iter() {
                 match qualification {
@@ -120,18 +121,24 @@ impl<G: Game> Scribe<'_, G> {
             }
             self.agents.insert(player.spec().to_owned(), tags);
         }
-        Ok(&self.agents[player.spec()])
+        &self.agents[player.spec()]
     }
 
     /// A digest, since the spec may hold a command or a path that its `name` is meant to hide.
-    fn agent_key(&self, player: &Player<G>) -> Result<String> {
+    fn agent_key(&self, player: &Player<G>) -> String {
         let mut parts: Vec<_> = player.spec().split([':', ',']).map(|part| part.trim().to_owned()).collect();
         parts.sort();
-        for path in player.files() {
-            parts.push(parlour_jobs::fingerprint(&self.context.read(path, MAX_WEIGHTS_BYTES)?));
+        for path in files_of(player) {
+            // A file that is too large to read costs no record.
+            parts.extend(self.context.read(path, MAX_FILE_BYTES).map(|bytes| fingerprint(&bytes)));
         }
-        Ok(parlour_jobs::fingerprint(parts.join(",").as_bytes())[..12].to_owned())
+        fingerprint(parts.join(",").as_bytes())[..12].to_owned()
     }
+}
+
+/// The weights and programs that decide how `player` plays. Folders of tables do not change under one name.
+fn files_of<G: Game>(player: &Player<G>) -> impl Iterator<Item = &PathBuf> {
+    player.files().iter().chain(player.local_files().iter().filter(|path| path.is_file()))
 }
 
 /// PDN takes these words from PGN.

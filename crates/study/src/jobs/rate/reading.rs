@@ -13,7 +13,7 @@ use parlour_report::{Qualification, Qualifications};
 use super::result::{RateResult, Skipped, reasons};
 use super::seen::Seen;
 use crate::Registry;
-use crate::jobs::recording::{AGENT, SEES, STAND_IN, seat_tag};
+use crate::jobs::recording::{AGENT, SEES, STAND_IN, hash_of, seat_tag};
 use crate::jobs::replay::read_games;
 
 const LISTED_PROBLEMS: u64 = 10;
@@ -90,7 +90,11 @@ impl Reading {
                 self.sheet.qualify(name, Qualification::StandInNet(net.into()));
             }
         }
-        Ok((!self.sheet.add(&seats, forfeited_by)).then_some(Skipped::NotTwoPlayers))
+        // A record does not say where its opening ends. In draughts, that is usually after a ballot of three moves.
+        let opening: Vec<_> =
+            record.moves.iter().take(if record.draughts().is_some() { 3 } else { 0 }).collect();
+        let start = hash_of((&record.start, opening));
+        Ok((!self.sheet.add(&seats, start, forfeited_by)).then_some(Skipped::NotTwoPlayers))
     }
 
     /// The name of a seat's player, with a number after it if another agent bore that name first.
@@ -106,7 +110,7 @@ impl Reading {
             if number > 1 {
                 let [name, numbered] = [&name, &numbered].map(|name| quote(name));
                 context.warn(&format!(
-                    "another agent, with other options or weights, is also called {name}; it is rated as {numbered}"
+                    "another agent, with other options or files, is also called {name}; it is rated as {numbered}"
                 ));
             }
         }
