@@ -13,8 +13,6 @@ use serde::{Deserialize, Serialize};
 
 use crate::{Plan, SelfPlay, Settings, Totals};
 
-/// The first line of `metrics.csv`.
-pub const METRICS_COLUMNS: &str = "games,sims,samples,seconds,cpu_seconds,value_loss,policy_loss,opponent,score,score_low,score_high,measured_games";
 /// The games of self-play for each game against an opponent, which keeps measuring to a small part of a run.
 const GAMES_PER_MEASURED_GAME: u64 = 48;
 const FEWEST_GAMES: u64 = 24;

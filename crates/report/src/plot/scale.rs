@@ -2,7 +2,6 @@
 
 use std::ops::Range;
 
-use plotters::coord::combinators::{IntoLogRange, LogCoord};
 use plotters::coord::ranged1d::{KeyPointHint, NoDefaultFormatting, Ranged, ValueFormatter};
 use plotters::coord::types::RangedCoordf64;
 
@@ -12,12 +11,11 @@ use crate::text::rounded;
 
 /// Values past this are drawn as if they were infinite, so that no difference of two overflows.
 const LARGEST: f64 = 1e18;
-const MAX_DECADES: usize = 10;
 /// The values at the two ends of any scale.
 pub(super) const ENDS: [f64; 2] = [f64::NEG_INFINITY, f64::INFINITY];
 
-/// plotters places the values and proposes the ticks. Its own scales have no place for zero among logarithms, nor
-/// for an interval with an infinite end.
+/// plotters places the values, and chooses the ticks of an even scale. Its own scales have no place for zero among
+/// logarithms, nor for an interval with an infinite end, and its logarithmic ticks leave most of a short scale bare.
 #[derive(Clone)]
 pub(super) struct Scale {
     pub axis: Axis,
@@ -38,7 +36,7 @@ impl Scale {
         let mut values: Vec<f64> = values.filter(|value| value.abs() < LARGEST).collect();
         values.sort_by(f64::total_cmp);
         values.dedup();
-        let least_positive = values.iter().copied().find(|&value| value > 0.0).unwrap_or(1.0);
+        let least_positive = values.iter().copied().find(|&value| value > 1.0 / LARGEST).unwrap_or(1.0);
         let mut scale = Self { axis: axis.clone(), least_positive, ..Self::between(0.0, 1.0) };
         let low = scale.stretch(values.first().copied().unwrap_or(0.0));
         let high = scale.stretch(values.last().copied().unwrap_or(1.0));
@@ -66,7 +64,7 @@ impl Scale {
 
     fn stretch(&self, value: f64) -> f64 {
         match self.axis.kind {
-            Kind::Log if value > 0.0 => value.log10(),
+            Kind::Log if value > 1.0 / LARGEST => value.log10(),
             Kind::Log if value.is_finite() => self.least_positive.log10() - 0.6,
             _ => value,
         }
@@ -78,17 +76,19 @@ impl Scale {
         if values.windows(2).all(apart) && values.iter().all(|&value| decimals_of(value) < 6) {
             return values;
         }
-        // plotters never returns if the ratio of the ends overflows.
-        let least = self.least_positive.max(1.0 / LARGEST);
-        let span = least * 0.95..10f64.powf(self.ends[1]).max(least * 1.05);
-        let decades = LogCoord::from(span.clone().log_scale()).key_points(MAX_DECADES);
-        let mut ticks: Vec<_> = decades.into_iter().filter(|tick| decimals_of(tick.log10()) == 0).collect();
-        if ticks.len() < 3 {
-            ticks.extend(RangedCoordf64::from(span.clone()).key_points(10));
+        let (first, last) = (self.least_positive.log10() - 0.1, self.ends[1]);
+        let leading: &[f64] = if gap > 0.3 { &[1.0] } else { &[1.0, 2.0, 5.0] };
+        let powers = (first as i32 - 1..=last as i32).map(|power| 10f64.powi(power));
+        let round = powers.flat_map(|power| leading.iter().map(move |digit| digit * power));
+        let first = first.max(self.ends[0]);
+        let mut ticks: Vec<_> = round.filter(|tick| (first..=last).contains(&tick.log10())).collect();
+        if ticks.len() < 2 && first < last {
+            // So short a scale is all but even.
+            ticks = RangedCoordf64::from(10f64.powf(first)..10f64.powf(last)).key_points(6);
         }
-        ticks.retain(|tick| span.contains(tick));
-        ticks.extend((values[0] <= 0.0).then_some(0.0));
-        ticks.sort_by(f64::total_cmp);
+        if values[0] <= 0.0 {
+            ticks.insert(0, 0.0);
+        }
         ticks.dedup_by(|next, kept| !apart(&[*kept, *next]));
         ticks
     }
