@@ -66,3 +66,16 @@ impl<G: Roster> JobList for Compiler<G> {
         self.table.insert::<J>(&self.game);
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_wrong_name_gets_the_nearest_one() {
+        for typed in ["drafts", "checkers"] {
+            let message = Registry::default().game(typed).map(drop).unwrap_err().to_string();
+            assert!(message.contains("did you mean `draughts`?"), "{message}");
+        }
+    }
+}

@@ -1,15 +1,12 @@
 use std::collections::HashSet;
 
 use parlour_core::dominoes::{Account, Deals, Dominoes, Lead, TileSet};
-use parlour_core::{AnyGame, Game, Verdict, random};
+use parlour_core::{Game, Verdict, random};
 
 use crate::{after, in_random_games, listed};
 
 pub fn game(options: &str) -> Dominoes {
-    match format!("dominoes:{options}").parse().unwrap() {
-        AnyGame::Dominoes(game) => game,
-        other => panic!("{other}"),
-    }
+    Dominoes::from_spec(&format!("dominoes:{options}").parse().unwrap()).unwrap()
 }
 
 fn every_kind() -> impl Iterator<Item = Dominoes> {
