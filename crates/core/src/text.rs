@@ -18,6 +18,20 @@ pub fn quote(text: &str) -> String {
     format!("`{shown}{}`", if text.chars().nth(MAX_CHARS).is_some() { "…" } else { "" })
 }
 
+/// What a value should have been, in plain words, if the `complaint` of a serde deserialiser says so.
+pub fn expected_value(complaint: &str) -> Option<&str> {
+    let (_, expected) = complaint.rsplit_once(", expected ")?;
+    Some(match expected {
+        "u64" | "usize" => "a whole number from 0",
+        "u32" => "a whole number from 0 to 4294967295",
+        "f32" | "f64" => "a number",
+        "a string" | "path string" | "string or map" => "text in quotes",
+        "a boolean" => "true or false",
+        "a sequence" => "a list in square brackets",
+        other => other,
+    })
+}
+
 /// The items with commas between them.
 pub fn list(items: impl IntoIterator<Item = impl Display>) -> String {
     items.into_iter().map(|item| item.to_string()).collect::<Vec<_>>().join(", ")

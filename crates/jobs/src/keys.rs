@@ -1,6 +1,6 @@
 //! Typed values from keys that a person wrote, in a file or a call.
 
-use parlour_core::text::{quote, unknown};
+use parlour_core::text::{expected_value, quote, unknown};
 use parlour_core::{Error, Result};
 use serde::Serialize;
 use serde::de::DeserializeOwned;
@@ -21,15 +21,8 @@ pub fn read<T: DeserializeOwned>(what: &str, keys: Map<String, Value>, known: &[
     serde_path_to_error::deserialize(&keys).map_err(|error| {
         let (key, cause) = (error.path().iter().next().map(ToString::to_string), error.inner().to_string());
         let Some(key) = key else { return Error::usage(cause.replace("field", what)) };
-        let expected = match cause.rsplit_once(", expected ").map(|(_, expected)| expected) {
-            None => return Error::usage(cause).at(quote(&key)).about(&key),
-            Some("u64" | "usize") => "a whole number from 0",
-            Some("u32") => "a whole number from 0 to 4294967295",
-            Some("f32" | "f64") => "a number",
-            Some("a string" | "path string" | "string or map") => "text in quotes",
-            Some("a boolean") => "true or false",
-            Some("a sequence") => "a list in square brackets",
-            Some(other) => other,
+        let Some(expected) = expected_value(&cause) else {
+            return Error::usage(cause).at(quote(&key)).about(&key);
         };
         let typed = quote(&keys[&key].to_string());
         Error::usage(format!("the {what} `{key}` must be {expected}, not {typed}")).about(&key)

@@ -1,8 +1,8 @@
 //! Records as JSON Lines: one object a line, each with the format's version.
 
 use parlour_core::Verdict;
-use parlour_core::text::quote;
-use serde::de::DeserializeOwned;
+use parlour_core::text::{expected_value, quote};
+use serde::de::{DeserializeOwned, IgnoredAny};
 use serde::{Deserialize, Serialize};
 use serde_json::{Map, Value};
 
@@ -35,7 +35,6 @@ struct Stored {
 }
 
 #[derive(Deserialize)]
-#[serde(expecting = "an object")]
 struct Versioned {
     version: u64,
 }
@@ -119,28 +118,46 @@ fn parse(text: &str) -> Result<Record, String> {
     Ok(Record { game, start, moves, agents, seed, result, fault, tags, notes })
 }
 
-/// An error names the key at fault.
 fn from_json<T: DeserializeOwned>(text: &str) -> Result<T, String> {
     let mut json = serde_json::Deserializer::from_str(text);
     let value = serde_path_to_error::deserialize(&mut json).map_err(|error| {
-        let has_key = error.inner().is_data() && error.path().iter().next().is_some();
-        let place =
-            if has_key { format!("the key {}", quote(&error.path().to_string())) } else { NO_RECORD.into() };
-        explain(&place, error.inner())
+        // A value of the wrong kind may be reported as bad syntax, so the syntax is tried alone.
+        match serde_json::from_str::<IgnoredAny>(text) {
+            Ok(_) => explain_key(&error),
+            Err(broken) => explain_syntax(&broken),
+        }
     })?;
-    json.end().map(|()| value).map_err(|error| explain(NO_RECORD, &error))
+    json.end().map(|()| value).map_err(|broken| explain_syntax(&broken))
 }
 
-fn explain(place: &str, error: &serde_json::Error) -> String {
-    const MAX_CHARS: usize = 300;
-    let cause = error.to_string();
-    let cause = cause.rsplit_once(" at line ").map_or(cause.as_str(), |(cause, _)| cause);
-    let cause: String = cause.chars().take(MAX_CHARS).filter(|letter| !letter.is_control()).collect();
-    format!(
-        "{place}: {}, at column {}",
-        cause
-            .replace("expected u64", "expected a whole number")
-            .replace("expected usize", "expected a whole number"),
-        error.column()
-    )
+fn explain_syntax(error: &serde_json::Error) -> String {
+    match error.is_eof() {
+        true => format!("{NO_RECORD}: its JSON ends before its quotes and brackets are closed"),
+        false => format!("{NO_RECORD}: it stops being JSON at column {}", error.column()),
+    }
+}
+
+/// Names the key at fault in sound JSON, and says what is wrong with it.
+fn explain_key(error: &serde_path_to_error::Error<serde_json::Error>) -> String {
+    let complaint = error.inner().to_string();
+    let complaint = complaint.rsplit_once(" at line ").map_or(complaint.as_str(), |(cause, _)| cause);
+    let key = error.path().iter().next().map(|_| quote(&error.path().to_string()));
+    if let Some(missing) = complaint.strip_prefix("missing field ") {
+        return match key {
+            Some(key) => format!("{key} lacks the key {missing}"),
+            None => format!("this is not a whole record of a game: it lacks the key {missing}"),
+        };
+    }
+    if let Some(repeated) = complaint.strip_prefix("duplicate field ") {
+        return format!("the key {repeated} is given twice");
+    }
+    let Some(key) = key else { return format!("{NO_RECORD}: a record is an object in braces") };
+    match expected_value(complaint) {
+        Some(known) if complaint.starts_with("unknown field") => {
+            format!("the key {key} is unknown; a key here is {known}")
+        }
+        Some("a map" | "struct Note") => format!("the key {key} must be an object in braces"),
+        Some(expected) => format!("the key {key} must be {expected}"),
+        None => format!("the key {key} cannot have the value that it is given"),
+    }
 }

@@ -64,9 +64,16 @@ fn a_faulty_record_is_refused_with_its_cause() {
     record(good);
     for (from, to, cause) in [
         ("\"version\":1", "\"version\":2,\"new\":0", "version 2"),
-        ("\"version\":1", "\"version\":1.0", "the key `version`"),
-        ("[\"6-6\"]", "[66]", "the key `moves[0]`"),
-        ("\"moves\"", "\"mvoes\"", "unknown field `mvoes`"),
+        ("\"version\":1", "\"version\":1.0", "the key `version` must be a whole number"),
+        (r#""version":1,"#, r#""tags":{},"#, "it lacks the key `version`"),
+        (r#""start":"#, r#""game":"draughts","start":"#, "the key `game` is given twice"),
+        ("[\"6-6\"]", "[66]", "the key `moves[0]` must be text in quotes"),
+        ("\"moves\"", "\"mvoes\"", "the key `mvoes` is unknown"),
+        (r#""win","#, r#""won","#, "the key `result[0]` must be one of `win`"),
+        (r#""win","#, "1,", "the key `result[0]`"),
+        ("]}", r#"],"notes":[7]}"#, "the key `notes[0]` must be an object"),
+        ("]}", r#"],"notes":[{"ply":0,"text":""}]}"#, "`notes[0]` lacks the key `kind`"),
+        ("]}", "]}}", "stops being JSON at column"),
         ("dominoes", "domino", "did you mean `dominoes`"),
         ("6-6/6-1", "6-6/6-6", "two hands"),
         ("[\"6-6\"]", "[\"6-1\"]", "the legal moves are 6-6"),
@@ -75,7 +82,7 @@ fn a_faulty_record_is_refused_with_its_cause() {
         ("\"win\",\"loss\"", "\"loss\",\"win\"", "the moves end in"),
         ("\"win\",", "", "2 seats"),
         ("]}", r#"],"notes":[{"ply":2,"kind":"comment","text":""}]}"#, "within the game"),
-        ("]}", "]", "EOF"),
+        ("]}", "]", "ends before its quotes and brackets are closed"),
         ("\"start\":", "\"tags\":{\"Round\":1},\"start\":", "must be a string"),
     ] {
         let text = good.replace(from, to);
