@@ -40,13 +40,14 @@ pub(crate) fn stages(
             // With deals in common, the results of two stages would not be independent.
             conditions.seed = mix(conditions.seed ^ mix(number));
         }
-        match kept.map(|kept| (claim(&kept, specs, &mut unmet, turns), kept.pairings)) {
-            Some((Some(agents), pairings)) => stages.push(Stage { agents, pairings, conditions }),
+        let claimed = kept.as_ref().and_then(|kept| claim(kept, specs, &mut unmet, turns));
+        match (kept, claimed) {
+            (Some(kept), Some(agents)) => stages.push(Stage { agents, pairings: kept.pairings, conditions }),
             // An addition that is no longer wanted stays as it is. The folder itself refuses another first stage.
-            Some((None, _)) if number > 0 => {}
+            (Some(_), None) if number > 0 => {}
             _ => {
-                let pairings = std::mem::take(&mut unmet).into_iter();
-                let pairings = pairings.flat_map(|[a, b]| [[a, b], [b, a]].into_iter().take(turns)).collect();
+                let meetings = std::mem::take(&mut unmet).into_iter();
+                let pairings = meetings.flat_map(|[a, b]| [[a, b], [b, a]].into_iter().take(turns)).collect();
                 stages.push(Stage { agents: (0..specs.len()).collect(), pairings, conditions });
             }
         }

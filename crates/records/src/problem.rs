@@ -24,8 +24,17 @@ impl fmt::Display for Problem {
     }
 }
 
-/// The line of a fault, and its cause.
-pub(crate) type Fault = (u64, String);
+/// Something wrong or doubtful in the game that is being read.
+pub(crate) struct Fault {
+    pub line: u64,
+    pub message: String,
+}
+
+impl Fault {
+    pub fn new(line: u64, message: impl ToString) -> Self {
+        Self { line, message: message.to_string() }
+    }
+}
 
 /// The first error of one game, and its first warnings. The reader fills in the game's number.
 #[derive(Debug, Default)]

@@ -59,11 +59,16 @@ pub struct Reader<'a> {
     bytes_read: Arc<AtomicU64>,
 }
 
-struct Counted<R>(R, Arc<AtomicU64>);
+struct Counted<R> {
+    input: R,
+    bytes_read: Arc<AtomicU64>,
+}
 
 impl<R: Read> Read for Counted<R> {
     fn read(&mut self, buffer: &mut [u8]) -> io::Result<usize> {
-        self.0.read(buffer).inspect(|&count| _ = self.1.fetch_add(count as u64, Ordering::Relaxed))
+        let count = self.input.read(buffer)?;
+        self.bytes_read.fetch_add(count as u64, Ordering::Relaxed);
+        Ok(count)
     }
 }
 
@@ -87,7 +92,7 @@ impl<'a> Reader<'a> {
         inspector: Inspector<'a>,
     ) -> io::Result<Self> {
         let bytes_read = Arc::default();
-        let mut source = Source::new(Counted(input, Arc::clone(&bytes_read)))?;
+        let mut source = Source::new(Counted { input, bytes_read: Arc::clone(&bytes_read) })?;
         let head = source.ahead(HEAD);
         // A damaged first line hides the format, and then the name is the better guide.
         let is_json = json_lines::starts_in(head) || named == Some(Format::JsonLines) && head.contains(&b'{');
@@ -152,8 +157,8 @@ impl Iterator for Reader<'_> {
         let (mut draft, mut diagnostics) = self.next_draft()?;
         if diagnostics.error.is_none() && !self.syntax_only {
             draft.follows_large_board = self.large_board;
-            if let Err((line, message)) = self.inspector.check(&mut draft, &mut diagnostics) {
-                diagnostics.fail(line, message);
+            if let Err(fault) = self.inspector.check(&mut draft, &mut diagnostics) {
+                diagnostics.fail(fault.line, fault.message);
             }
             if draft.record.agents.iter().any(|name| name.contains(char::REPLACEMENT_CHARACTER)) {
                 diagnostics

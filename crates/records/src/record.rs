@@ -67,6 +67,11 @@ impl Record {
         }
     }
 
+    /// The name of its game, without the options.
+    pub fn game_kind(&self) -> &str {
+        kind_of(&self.game)
+    }
+
     /// Its rules, if it is a game of draughts.
     pub fn draughts(&self) -> Option<Draughts> {
         draughts_named(&self.game)?.ok()
@@ -130,7 +135,7 @@ impl Record {
     /// Plays the moves that follow the first `plies`, from `start`.
     fn play_part<G: Game>(&self, game: &G, start: &str, plies: usize) -> Result<Playing<G>> {
         let name = game.to_string();
-        if kind_of(&name) != kind_of(&self.game) {
+        if kind_of(&name) != self.game_kind() {
             return Err(Error::usage(format!("the record is of {}, not of {name}", self.game)));
         }
         let mut playing = Playing::new(game, game.read_start(start)?);

@@ -15,7 +15,7 @@ type Input<'a> = Box<dyn Read + Send + 'a>;
 
 /// A place in the present game, to which a [`Source`] can go back.
 #[derive(Clone, Copy)]
-pub(crate) struct Checkpoint {
+pub(crate) struct Bookmark {
     pub offset: u64,
     pub line: u64,
 }
@@ -73,11 +73,11 @@ impl<'a> Source<'a> {
         self.dropped + self.at as u64
     }
 
-    pub fn checkpoint(&self) -> Checkpoint {
-        Checkpoint { offset: self.offset(), line: self.line }
+    pub fn bookmark(&self) -> Bookmark {
+        Bookmark { offset: self.offset(), line: self.line }
     }
 
-    pub fn rewind(&mut self, to: Checkpoint) {
+    pub fn rewind(&mut self, to: Bookmark) {
         self.at = (to.offset - self.dropped) as usize;
         self.line = to.line;
     }

@@ -26,16 +26,25 @@ pub struct Adjusted {
 pub(crate) struct Adjustment {
     pairs: f64,
     plain_sum: f64,
-    /// For each kind of luck, the sums of its square and of its product with the score's surprise.
-    fits: [[f64; 2]; size_of::<Luck>() / size_of::<f32>()],
+    /// One for each kind of luck.
+    fits: [Regression; size_of::<Luck>() / size_of::<f32>()],
     adjusted: Mean,
+}
+
+/// The sums over the pairs so far that give one kind of luck its weight.
+#[derive(Clone, Copy, Debug, Default)]
+struct Regression {
+    /// Of the luck's square.
+    square: f64,
+    /// Of the luck times the score's surprise.
+    product: f64,
 }
 
 impl Adjustment {
     pub(crate) fn add(&mut self, score: f64, luck: Luck) {
         let surprise = score - (self.plain_sum + 0.5) / (self.pairs + 1.0);
         let mut adjusted = score;
-        for ([square, product], luck) in self.fits.iter_mut().zip(luck.map(f64::from)) {
+        for (Regression { square, product }, luck) in self.fits.iter_mut().zip(luck.map(f64::from)) {
             adjusted -= luck * (*product / (*square + RIDGE)).max(0.0);
             *square += luck * luck;
             *product += luck * surprise;

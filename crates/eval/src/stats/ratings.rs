@@ -42,7 +42,7 @@ pub(crate) fn ratings(
     let centre = if is_anchored { 0.0 } else { strengths.mean() };
 
     let sensitivity = model.sensitivity(&strengths, context)?;
-    let doubt = Doubt {
+    let uncertainty = Uncertainty {
         pairings: &model.pairings,
         strengths: &strengths,
         of_centre: if is_anchored { DVector::zeros(agents) } else { sensitivity.column_mean() },
@@ -56,14 +56,14 @@ pub(crate) fn ratings(
         if let Some(&Anchor { elo, .. }) = anchors.iter().find(|anchor| anchor.agent == agent) {
             return Ok(Estimate::new(elo, elo, elo));
         }
-        let (value, [down, up]) = (strengths[agent] - centre, doubt.reach(agent));
+        let (value, [down, up]) = (strengths[agent] - centre, uncertainty.reach(agent));
         Ok(Estimate::new(value, value - down, value + up).map(|strength| origin + strength * ELO_PER_LOGIT))
     };
     (0..agents).map(rating).collect()
 }
 
 /// What the intervals of all the agents have in common.
-struct Doubt<'a> {
+struct Uncertainty<'a> {
     pairings: &'a [Pairing<'a>],
     strengths: &'a Strengths,
     sensitivity: DMatrix<f64>,
@@ -77,7 +77,7 @@ struct Doubt<'a> {
     deviations: f64,
 }
 
-impl Doubt<'_> {
+impl Uncertainty<'_> {
     /// How much weaker and how much stronger `agent` may be. That has two parts. The first is how far its own games
     /// let it move while the others stand still, by the same test as a match's score. The second is the doubt about
     /// where the others stand.

@@ -28,6 +28,12 @@ impl Reading {
     }
 }
 
+/// A move of the main line that cannot be played.
+struct WrongMove {
+    index: usize,
+    message: String,
+}
+
 pub(super) fn check(rules: Draughts, draft: &mut Draft, diagnostics: &mut Diagnostics) -> Result<(), Fault> {
     undeclared::refuse_algebraic(draft)?;
     let start_line = draft.start_line.unwrap_or(draft.line);
@@ -41,7 +47,7 @@ pub(super) fn check(rules: Draughts, draft: &mut Draft, diagnostics: &mut Diagno
         }
     }
     let reading = main_line(rules, start, &setups, draft, diagnostics);
-    let Reading { state, moves } = reading.map_err(|(index, message)| {
+    let Reading { state, moves } = reading.map_err(|WrongMove { index, message }| {
         let fault = at_ply(draft, index, &message);
         draft.faulty_move = Some(index);
         undeclared::explain(draft, Some(index), fault)
@@ -60,7 +66,7 @@ fn read_fen(fen: &mut String, line: u64, diagnostics: &mut Diagnostics) -> Resul
     if fen == USUAL_START {
         return Ok(Position::START);
     }
-    let (position, crowned) = Position::read_fen(fen).map_err(|error| (line, error.to_string()))?;
+    let (position, crowned) = Position::read_fen(fen).map_err(|error| Fault::new(line, error))?;
     for square in crowned {
         diagnostics
             .warn(line, format!("the man on {square} stands on its crowning row, where it must be a king"));
@@ -70,18 +76,17 @@ fn read_fen(fen: &mut String, line: u64, diagnostics: &mut Diagnostics) -> Resul
 }
 
 fn at_ply(draft: &Draft, index: usize, message: &str) -> Fault {
-    (draft.move_line(index), format!("ply {}: {message}", index + 1))
+    Fault::new(draft.move_line(index), format!("ply {}: {message}", index + 1))
 }
 
-/// Follows every reading of the ambiguous captures, in the hope that later moves leave just one. An error has
-/// the index of the move at fault.
+/// Follows every reading of the ambiguous captures, in the hope that later moves leave just one.
 fn main_line(
     rules: Draughts,
     start: Position,
     setups: &[(usize, Position)],
     draft: &Draft,
     diagnostics: &mut Diagnostics,
-) -> Result<Reading, (usize, String)> {
+) -> Result<Reading, WrongMove> {
     let written = &draft.record.moves;
     let mut readings = vec![Reading { state: State::new(start), moves: Vec::with_capacity(written.len()) }];
     let (mut legal, mut forks, mut setups) = (Vec::new(), Vec::new(), setups.iter().peekable());
@@ -112,19 +117,20 @@ fn main_line(
             readings.push(reading);
         }
         if readings.is_empty() {
-            return Err((index, refusal.unwrap_or_default()));
+            return Err(WrongMove { index, message: refusal.unwrap_or_default() });
         } else if readings.len() > limits::READINGS {
             let limit = limits::exceeded("readings", limits::READINGS);
-            return Err((index, format!("the ambiguous captures are {limit}; give their whole paths")));
+            let message = format!("the ambiguous captures are {limit}; give their whole paths");
+            return Err(WrongMove { index, message });
         }
     }
     let mut reading = readings.swap_remove(0);
     for (index, meant) in forks.iter().filter(|(index, meant)| meant.contains(&reading.moves[*index])) {
         let warning = format!("{} is ambiguous: it can be {}", quote(&written[*index]), list(meant));
         if readings.iter().any(|other| other.moves[*index] != reading.moves[*index]) {
-            return Err((*index, warning + ", and no later move settles it"));
+            return Err(WrongMove { index: *index, message: warning + ", and no later move settles it" });
         }
-        let (line, message) =
+        let Fault { line, message } =
             at_ply(draft, *index, &format!("{warning}; {} fits the rest", reading.moves[*index]));
         diagnostics.warn(line, message);
     }

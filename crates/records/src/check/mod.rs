@@ -29,17 +29,17 @@ impl<'a> Inspector<'a> {
 
     pub fn check(&mut self, draft: &mut Draft, diagnostics: &mut Diagnostics) -> Result<(), Fault> {
         let line = draft.line;
-        check_shape(&draft.record).map_err(|message| (line, message))?;
+        check_shape(&draft.record).map_err(|message| Fault::new(line, message))?;
         if let Some(rules) = draughts_named(&draft.record.game) {
-            let rules: Draughts = rules.map_err(|error| (line, error.to_string()))?;
+            let rules: Draughts = rules.map_err(|error| Fault::new(line, error))?;
             draft.record.game = rules.to_string();
-            draft.record.check_seats(rules.seats()).map_err(|message| (line, message))?;
+            draft.record.check_seats(rules.seats()).map_err(|message| Fault::new(line, message))?;
             return draughts::check(rules, draft, diagnostics);
         }
-        let rules = self.rules(&draft.record.game).map_err(|error| (line, error.to_string()))?;
+        let rules = self.rules(&draft.record.game).map_err(|error| Fault::new(line, error))?;
         rules.check(&mut draft.record).map_err(|breach| {
             draft.faulty_move = breach.faulty_move;
-            (line, breach.message)
+            Fault::new(line, breach.message)
         })
     }
 

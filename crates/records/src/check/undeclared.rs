@@ -18,7 +18,7 @@ pub(super) fn refuse_algebraic(draft: &Draft) -> Result<(), Fault> {
     if draft.untyped && draft.record.moves.first().is_some_and(|first| is_algebraic(first)) {
         let variant = "a variant with algebraic squares, such as Russian, Brazilian or Czech draughts";
         let remedy = "if it is English draughts, say so with the tag `[GameType \"21\"]`";
-        return Err((draft.move_line(0), format!("this looks like {variant}; {remedy}")));
+        return Err(Fault::new(draft.move_line(0), format!("this looks like {variant}; {remedy}")));
     }
     Ok(())
 }
@@ -29,7 +29,8 @@ pub(super) fn explain(draft: &mut Draft, index: Option<usize>, fault: Fault) -> 
     if !draft.untyped {
         return fault;
     }
-    let (record, (line, cause)) = (&draft.record, fault);
+    let record = &draft.record;
+    let Fault { line, message: cause } = fault;
     let beyond = |text: &str| numbers(text).filter(|square| (33..=50).contains(square)).count();
     let signs = beyond(&record.start) + record.moves.iter().filter(|written| beyond(written) > 0).count();
     let has_fen = draft.start_line.is_some();
@@ -47,5 +48,5 @@ pub(super) fn explain(draft: &mut Draft, index: Option<usize>, fault: Fault) -> 
     } else {
         cause
     };
-    (line, message)
+    Fault { line, message }
 }

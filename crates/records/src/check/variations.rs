@@ -19,7 +19,7 @@ struct Place {
 
 /// A line of play.
 #[derive(Clone)]
-struct Line {
+struct Branch {
     /// Where its last move was played.
     before: Option<Place>,
     next: Place,
@@ -27,7 +27,7 @@ struct Line {
     instead: Option<Place>,
 }
 
-impl Line {
+impl Branch {
     fn new(fen: &str, ply: usize) -> Self {
         Self { before: None, next: Place { state: fen.parse().ok().map(State::new), ply }, instead: None }
     }
@@ -94,20 +94,20 @@ fn each_variation(rules: Draughts, record: &Record, mut visit: impl FnMut(usize,
         return;
     }
     let (mut main, mut moves) =
-        (Line::new(&record.start, first_ply(record)), record.moves.iter().enumerate().peekable());
+        (Branch::new(&record.start, first_ply(record)), record.moves.iter().enumerate().peekable());
     for (index, note) in record.notes.iter().enumerate() {
         while let Some((_, written)) = moves.next_if(|(ply, _)| *ply < note.ply) {
             main.play(rules, written);
         }
         match note.kind {
-            NoteKind::Setup => main = Line::new(&note.text, main.next.ply),
+            NoteKind::Setup => main = Branch::new(&note.text, main.next.ply),
             NoteKind::Variation => visit(index, follow(rules, &main, &note.text)),
             NoteKind::Comment | NoteKind::Mark => {}
         }
     }
 }
 
-fn follow(rules: Draughts, main: &Line, text: &str) -> Followed {
+fn follow(rules: Draughts, main: &Branch, text: &str) -> Followed {
     let Some(items) = parse_variation(text) else {
         return Followed { fault: Some("its text is not PDN".into()), ..Followed::default() };
     };
@@ -134,7 +134,7 @@ fn follow(rules: Draughts, main: &Line, text: &str) -> Followed {
             }
             Item::Setup(fen) => {
                 fault = fen.parse::<Position>().err().map(|error| error.to_string());
-                line = Line::new(fen, line.next.ply);
+                line = Branch::new(fen, line.next.ply);
             }
             Item::Comment(text) if rules == Draughts::Household => {
                 fault = split_answer(text).and_then(|(answer, _)| line.play(rules, &answer));

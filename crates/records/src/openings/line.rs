@@ -7,7 +7,7 @@ use parlour_core::{Error, Game, Playing, Result, random};
 use super::words::{count_squares, find_fen, is_title, lists_squares, looks_like_move};
 use crate::pdn::standard_result;
 
-pub(super) struct Line<G: Game> {
+pub(super) struct OpeningLine<G: Game> {
     pub playing: Playing<G>,
     pub warnings: Vec<String>,
     /// The number of the next move, if the moves are numbered.
@@ -18,10 +18,10 @@ pub(super) struct Line<G: Game> {
 }
 
 /// `due` is that of the line before.
-pub(super) fn read<G: Game>(game: &G, text: &str, due: Option<usize>) -> Result<Line<G>> {
+pub(super) fn read<G: Game>(game: &G, text: &str, due: Option<usize>) -> Result<OpeningLine<G>> {
     let text = text.replace(|c| QUOTES.contains(&c) && c != '\'', " ");
     if game.has_hidden_information() {
-        return Ok(Line::new(game, game.read_start(text.trim())?));
+        return Ok(OpeningLine::new(game, game.read_start(text.trim())?));
     }
     read_moves(game, &text, due).or_else(|error| {
         // In a long list, a line's own number may look like a move with no sign, such as 913.
@@ -48,11 +48,11 @@ fn counted_from_one(text: &str) -> String {
     runs.map(|run| run.parse::<u8>().map_or(run.into_owned(), |n| (u32::from(n) + 1).to_string())).collect()
 }
 
-fn read_moves<G: Game>(game: &G, text: &str, due: Option<usize>) -> Result<Line<G>> {
+fn read_moves<G: Game>(game: &G, text: &str, due: Option<usize>) -> Result<OpeningLine<G>> {
     let fen = find_fen(text);
     let mut line = match fen.clone() {
-        Some(place) => Line::from_fen(game, &text[..place.start], &text[place])?,
-        None => Line::new(game, game.start(&mut random::stream(0, 0, 0))),
+        Some(place) => OpeningLine::from_fen(game, &text[..place.start], &text[place])?,
+        None => OpeningLine::new(game, game.start(&mut random::stream(0, 0, 0))),
     };
     let moves = &text[fen.as_ref().map_or(0, |place| place.end)..];
     // The moves of each part between semicolons.
@@ -81,7 +81,7 @@ fn read_moves<G: Game>(game: &G, text: &str, due: Option<usize>) -> Result<Line<
     Ok(line)
 }
 
-impl<G: Game> Line<G> {
+impl<G: Game> OpeningLine<G> {
     fn new(game: &G, start: G::State) -> Self {
         let playing = Playing::new(game, start);
         Self { playing, warnings: Vec::new(), due: None, label: Vec::new(), name: Vec::new() }

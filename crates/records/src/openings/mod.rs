@@ -101,11 +101,9 @@ impl<G: Game> OpeningList<G> {
                         due = read.due;
                     }
                     Err(_) if self.openings.is_empty() && may_be_title => {
-                        let has_digits = text.contains(|c: char| c.is_ascii_digit());
-                        warnings.extend(
-                            has_digits
-                                .then(|| format!("{} holds numbers, and is taken for a title", quote(text))),
-                        );
+                        if text.contains(|c: char| c.is_ascii_digit()) {
+                            warnings.push(format!("{} holds numbers, and is taken for a title", quote(text)));
+                        }
                     }
                     Err(error) => return Err(place(error)),
                 }

@@ -1,7 +1,5 @@
 //! From a record to PDN that fits the grammar, whatever text the record holds.
 
-use std::fmt::Write;
-
 use parlour_core::draughts::Draughts;
 
 use super::answers::{answer_as_comment, split_answer};
@@ -70,25 +68,19 @@ fn header(record: &Record, rules: Draughts, result: &str) -> String {
     own.extend(record.seed.map(|seed| ("Seed", seed.to_string())));
     own.extend(record.fault.clone().map(|fault| ("Fault", fault)));
 
-    let others = record.tags.iter().map(|(name, value)| (identifier(name), value));
-    let contradicts = |(name, value): &(String, &String)| {
+    let contradicts = |name: &str, value: &str| {
         let is = |known: &str| name.eq_ignore_ascii_case(known);
         let household = is("Rules") && value.trim().eq_ignore_ascii_case("household");
         own.iter().any(|(known, _)| is(known)) || is("FEN") || household
     };
-    let others: Vec<_> = others.filter(|tag| !contradicts(tag)).collect();
-    let others: Vec<_> = others.iter().map(|(name, value)| (name.as_str(), *value)).collect();
-    let (before, after) =
-        others.split_at(others.iter().take_while(|(name, _)| LEADING_TAGS.contains(name)).count());
-    let tags = before
-        .iter()
-        .copied()
-        .chain(own.iter().map(|(name, value)| (*name, value)))
-        .chain(after.iter().copied());
-    tags.fold(String::new(), |mut text, (name, value)| {
-        let _ = writeln!(text, "[{name} \"{}\"]", escape(value));
-        text
-    })
+    let mut others: Vec<_> = record.tags.iter().map(|(name, value)| (identifier(name), value)).collect();
+    others.retain(|(name, value)| !contradicts(name, value));
+    let leading = others.iter().take_while(|(name, _)| LEADING_TAGS.contains(&name.as_str())).count();
+
+    let written = |name: &str, value: &str| format!("[{name} \"{}\"]\n", escape(value));
+    let mut lines: Vec<_> = others.iter().map(|(name, value)| written(name, value)).collect();
+    lines.splice(leading..leading, own.iter().map(|(name, value)| written(name, value)));
+    lines.concat()
 }
 
 fn identifier(name: &str) -> String {

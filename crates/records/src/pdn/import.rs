@@ -25,7 +25,7 @@ pub(crate) fn import(parsed: Parsed, as_written: bool, diagnostics: &mut Diagnos
     let mut draft = Draft { line, ..Draft::default() };
     match declares_english(tags.get("GameType"), tags.get("Variant")) {
         Ok(is_declared) => draft.untyped = !is_declared,
-        Err((line, message)) => diagnostics.fail(line, message),
+        Err(fault) => diagnostics.fail(fault.line, fault.message),
     }
     draft.record.start = USUAL_START.into();
     if let Some(fen) = tags.take("FEN").filter(|tag| !matches!(tag.value.trim(), "" | "?")) {
@@ -51,8 +51,8 @@ pub(crate) fn import(parsed: Parsed, as_written: bool, diagnostics: &mut Diagnos
         // A writer of one leap at a time may or may not count each leap as a move.
         let counts_leaps = misfit(&items).is_none();
         join_leaps(&mut items, diagnostics);
-        if !counts_leaps && let Some((line, message)) = misfit(&items) {
-            diagnostics.warn(line, message);
+        if !counts_leaps && let Some(fault) = misfit(&items) {
+            diagnostics.warn(fault.line, fault.message);
         }
     }
     add_result(&mut draft, result, terminator, diagnostics);

@@ -7,6 +7,7 @@ use parlour_core::text::{DASHES, quote};
 use super::results::{RESULTS, standard_result};
 use super::token::{Item, Lexeme, Token, is_evaluation, without_braces};
 use crate::limits;
+use crate::problem::Fault;
 use crate::source::Source;
 
 const BYTE_ORDER_MARK: &str = "\u{feff}";
@@ -38,7 +39,7 @@ impl<'a> Lexer<'a> {
     }
 
     pub fn next(&mut self) -> Lexeme {
-        let before = self.source.checkpoint();
+        let before = self.source.bookmark();
         self.skip_space();
         let first_line = self.source.line();
         let (line, token, attached) = loop {
@@ -49,7 +50,7 @@ impl<'a> Lexer<'a> {
                 None => self.skip_space(),
             }
         };
-        let warning = self.warning.take().map(|warning| (first_line, warning));
+        let warning = self.warning.take().map(|warning| Fault::new(first_line, warning));
         Lexeme { token, line, before, attached, warning, doubt: self.doubt.take() }
     }
 
@@ -251,8 +252,7 @@ impl<'a> Lexer<'a> {
     fn sign(&mut self, at: usize) -> Option<(char, usize)> {
         match self.source.peek(at)? {
             b'-' => Some(('-', 1)),
-            b'x' | b':' => Some(('x', 1)),
-            b'X' => Some(('x', 1)),
+            b'x' | b'X' | b':' => Some(('x', 1)),
             ..0x80 => None,
             _ if self.source.has(at, "×") => Some(('x', "×".len())),
             _ => self.source.one_of(at, &DASHES).map(|dash| ('-', dash.len_utf8())),

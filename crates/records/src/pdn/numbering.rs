@@ -55,10 +55,8 @@ pub(super) fn misfit(items: &[(Item, u64)]) -> Option<Fault> {
                     free == 1 && numbering.lacking() == Some(1) && number.saturating_sub(1) == due;
                 if number != due && free < 2 && !is_after_one {
                     let causes = "a move may be missing or extra, or two games may be joined";
-                    return Some((
-                        *line,
-                        format!("the move number is {number} where {due} is due; {causes}"),
-                    ));
+                    let message = format!("the move number is {number} where {due} is due; {causes}");
+                    return Some(Fault::new(*line, message));
                 }
                 free = free.saturating_sub(1);
             }

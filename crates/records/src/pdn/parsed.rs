@@ -5,8 +5,8 @@ use parlour_core::text::quote;
 use super::numbering::Numbering;
 use super::token::Item;
 use crate::limits;
-use crate::problem::Diagnostics;
-use crate::source::Checkpoint;
+use crate::problem::{Diagnostics, Fault};
+use crate::source::Bookmark;
 
 pub(crate) struct Tag {
     pub name: String,
@@ -20,7 +20,7 @@ pub(super) struct Bracket {
     /// The number of items before it.
     pub items: usize,
     /// Where its text starts.
-    pub inside: Checkpoint,
+    pub inside: Bookmark,
 }
 
 /// Unless it has an error, its items fit the grammar and their brackets balance.
@@ -59,8 +59,10 @@ impl Parsed {
         }
     }
 
-    pub(super) fn warn_of(&mut self, warning: Option<(u64, String)>) {
-        warning.into_iter().for_each(|(line, message)| self.diagnostics.warn(line, message));
+    pub(super) fn warn_of(&mut self, warning: Option<Fault>) {
+        if let Some(Fault { line, message }) = warning {
+            self.diagnostics.warn(line, message);
+        }
     }
 
     /// Drops a move number that no move has followed.
@@ -78,7 +80,7 @@ impl Parsed {
     }
 
     /// `after` is the end of the item.
-    pub(super) fn add_item(&mut self, item: Item, line: u64, after: Checkpoint) {
+    pub(super) fn add_item(&mut self, item: Item, line: u64, after: Bookmark) {
         if self.open.is_empty() {
             self.numbering.count(&item);
         }

@@ -9,6 +9,7 @@ use super::lexer::{Lexer, WORD};
 use super::parsed::{Parsed, Tag};
 use super::prose::{self, Prose};
 use super::token::{Item, Lexeme, Token, is_evaluation, without_braces};
+use crate::problem::Fault;
 use crate::source::Source;
 
 /// The annotation that PDN 3.0 gives to an only move, which books mark with a star.
@@ -63,12 +64,12 @@ impl<'a> Parser<'a> {
                 Token::InvalidTag(message) => game.diagnostics.fail(line, message),
                 Token::Word(word) if !word.starts_with(char::is_numeric) => {
                     let among_tags = self.lexer.tag_follows_line();
-                    let title = self.title(&word, line);
-                    if !among_tags && !matches!(title.0, Item::Setup(_)) {
+                    let (title, warning) = self.title(&word, line);
+                    if !among_tags && !matches!(title, Item::Setup(_)) {
                         return self.lexer.source.rewind(lexeme.before);
                     }
-                    game.push(title.0, line);
-                    game.warn_of(title.1);
+                    game.push(title, line);
+                    game.warn_of(Some(warning));
                 }
                 _ => return self.lexer.source.rewind(lexeme.before),
             }
@@ -77,10 +78,11 @@ impl<'a> Parser<'a> {
     }
 
     /// Reads the line outside the moves that starts with `word`, and returns it with its warning.
-    fn title(&mut self, word: &str, line: u64) -> (Item, Option<(u64, String)>) {
+    fn title(&mut self, word: &str, line: u64) -> (Item, Fault) {
         let text = (without_braces(word) + &self.lexer.rest_of_line()).trim().to_owned();
-        let warning =
-            |meaning: &str| Some((line, format!("{} is not PDN, and is taken for {meaning}", quote(&text))));
+        let warning = |meaning: &str| {
+            Fault::new(line, format!("{} is not PDN, and is taken for {meaning}", quote(&text)))
+        };
         match Position::read_fen(&text) {
             Ok(_) => (Item::Setup(text.clone()), warning("a FEN")),
             Err(_) => (Item::Comment(text.clone()), warning("a title")),
@@ -108,9 +110,11 @@ impl<'a> Parser<'a> {
                 continue;
             }
             game.warn_of(lexeme.warning.take());
-            lexeme.doubt.into_iter().for_each(|doubt| game.doubts.warn(line, doubt));
+            if let Some(doubt) = lexeme.doubt {
+                game.doubts.warn(line, doubt);
+            }
             match lexeme.token {
-                Token::Item(item) => game.add_item(item, line, self.lexer.source.checkpoint()),
+                Token::Item(item) => game.add_item(item, line, self.lexer.source.bookmark()),
                 Token::LineComment(text) => game.add_comment(text, line),
                 Token::Word(ref word) => self.read_word(game, word, &lexeme),
                 Token::Invalid(message) => game.diagnostics.fail(line, message),
@@ -192,7 +196,7 @@ impl<'a> Parser<'a> {
 
     /// Reads a word of the main line that the grammar lacks.
     fn read_word(&mut self, game: &mut Parsed, word: &str, lexeme: &Lexeme) {
-        let (line, after) = (lexeme.line, self.lexer.source.checkpoint());
+        let (line, after) = (lexeme.line, self.lexer.source.bookmark());
         let is_for_a_move =
             matches!(game.last(), Some(Item::Number { .. })) && word.trim_matches(DASHES).is_empty();
         if lexeme.token.is_move() {
@@ -226,7 +230,7 @@ impl<'a> Parser<'a> {
         if !game.open.is_empty() || game.numbering.moves == 0 {
             return is_attached && game.diagnostics.error.is_none();
         }
-        let back = self.lexer.source.checkpoint();
+        let back = self.lexer.source.bookmark();
         let next = loop {
             let lexeme = self.lexer.next();
             let is_text = matches!(
@@ -277,19 +281,21 @@ impl<'a> Parser<'a> {
                     let (title, warning) = self.title(word, line);
                     if Some(line) == last_line && matches!(title, Item::Comment(_)) {
                         previous.push(title, line);
-                        previous.warn_of(warning);
+                        previous.warn_of(Some(warning));
                         continue;
                     }
-                    (Some(title), warning)
+                    (Some(title), Some(warning))
                 }
                 Token::Terminator(result) if comment_line.is_none() => {
-                    (None, Some((line, format!("`{result}` ends no game"))))
+                    (None, Some(Fault::new(line, format!("`{result}` ends no game"))))
                 }
                 _ => break lexeme,
             };
             self.upcoming.warn_of(warning);
             self.upcoming.warn_of(lexeme.warning);
-            item.into_iter().for_each(|item| self.upcoming.push(item, line));
+            if let Some(item) = item {
+                self.upcoming.push(item, line);
+            }
             // A bare FEN starts the next game.
             if matches!(self.upcoming.last(), Some(Item::Setup(_))) {
                 return;

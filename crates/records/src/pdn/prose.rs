@@ -4,7 +4,7 @@ use super::lexer::{Lexer, WORD};
 use super::numbering::Numbering;
 use super::token::{Item, Token, without_braces};
 use crate::limits;
-use crate::source::Checkpoint;
+use crate::source::Bookmark;
 
 /// The text of a comment, and whether a move stands in it.
 pub(super) struct Prose {
@@ -14,8 +14,8 @@ pub(super) struct Prose {
 
 /// Reads the text of a round bracket from `inside` it, and passes its `)`. If the bracket does not close in this
 /// game, nothing is read.
-pub(super) fn bracketed(lexer: &mut Lexer<'_>, inside: Checkpoint) -> Option<String> {
-    let back = lexer.source.checkpoint();
+pub(super) fn bracketed(lexer: &mut Lexer<'_>, inside: Bookmark) -> Option<String> {
+    let back = lexer.source.bookmark();
     lexer.source.rewind(inside);
     let (mut depth, mut in_braces) = (1, false);
     for end in 0..=limits::TEXT_BYTES {
@@ -43,7 +43,7 @@ pub(super) fn bracketed(lexer: &mut Lexer<'_>, inside: Checkpoint) -> Option<Str
 ///
 /// It runs to a numbered move, the game's result, a bracket, or a line that starts with no word. The moves at
 /// its end that the game still needs are left to be played.
-pub(super) fn bare(lexer: &mut Lexer<'_>, start: Checkpoint, numbering: Numbering) -> Prose {
+pub(super) fn bare(lexer: &mut Lexer<'_>, start: Bookmark, numbering: Numbering) -> Prose {
     // Where the moves start that might be played: those that end no sentence. Each has the count of moves before it.
     let mut moves = Vec::new();
     // How many of them have no word after them.

@@ -4,7 +4,8 @@ use std::fmt;
 
 use parlour_core::text::DASHES;
 
-use crate::source::Checkpoint;
+use crate::problem::Fault;
+use crate::source::Bookmark;
 
 /// A part of a game's body.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -122,11 +123,11 @@ pub(super) struct Lexeme {
     pub token: Token,
     pub line: u64,
     /// The end of the token before, from where this one can be read again.
-    pub before: Checkpoint,
+    pub before: Bookmark,
     /// Whether no space stands before it.
     pub attached: bool,
     /// With its own line, as a stray sign may stand before the token.
-    pub warning: Option<(u64, String)>,
+    pub warning: Option<Fault>,
     /// Why it may be a mistake, though it fits the grammar.
     pub doubt: Option<&'static str>,
 }

@@ -3,6 +3,7 @@
 use parlour_core::text::quote;
 
 use super::parsed::Tag;
+use crate::problem::Fault;
 
 /// The `GameType` of English draughts.
 pub(super) const ENGLISH: &str = "21";
@@ -33,11 +34,8 @@ const OTHER_WORDS: &str = "international italian pool spanish russian brazilian 
     dameo chinese chess";
 
 /// Whether the tags declare English draughts, by the standard's `GameType` or else by the `Variant` of the playing
-/// sites. Another variant is an error, with its line.
-pub(super) fn declares_english(
-    game_type: Option<&Tag>,
-    variant: Option<&Tag>,
-) -> Result<bool, (u64, String)> {
+/// sites. Another variant is an error.
+pub(super) fn declares_english(game_type: Option<&Tag>, variant: Option<&Tag>) -> Result<bool, Fault> {
     let variant_is_english = variant.and_then(|tag| is_english(&tag.value));
     let name = game_type.and_then(|tag| tag.value.split(',').next()).map_or("", str::trim);
     if let Some(tag) = game_type.filter(|_| !matches!(name, "" | "?")) {
@@ -48,11 +46,12 @@ pub(super) fn declares_english(
             return Ok(true);
         }
         let known = known.unwrap_or("an unknown variant");
-        return Err((tag.line, format!("GameType {} is {known}, not English draughts (21)", quote(name))));
+        let message = format!("GameType {} is {known}, not English draughts (21)", quote(name));
+        return Err(Fault::new(tag.line, message));
     }
     match variant.zip(variant_is_english) {
         Some((tag, false)) => {
-            Err((tag.line, format!("the Variant {} is not English draughts", quote(&tag.value))))
+            Err(Fault::new(tag.line, format!("the Variant {} is not English draughts", quote(&tag.value))))
         }
         declared => Ok(declared.is_some()),
     }
