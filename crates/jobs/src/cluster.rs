@@ -27,7 +27,8 @@ pub(crate) fn map<W: Work>(
         context.check_stop()?;
         let max_tasks = cluster.slots().max(1) as u64 * if W::ONE_WAVE { 1 } else { TASKS_A_SLOT };
         size = size.min((units.end - units.start).min(MAX_BATCHES_A_WAVE * W::MAX_BATCH).div_ceil(max_tasks));
-        let (end, began) = (units.end.min(units.start + size * max_tasks), Instant::now());
+        let end = units.end.min(units.start + size * max_tasks);
+        let began = Instant::now();
         let starts = (units.start..end).step_by(size as usize);
         let tasks = starts.map(|first| Task { units: first..end.min(first + size), ..task.clone() });
         let replies = cluster.run(tasks.collect())?;
@@ -35,9 +36,11 @@ pub(crate) fn map<W: Work>(
         size = (size as f64 * growth.min(MAX_GROWTH)).ceil().max(1.0) as u64;
         for reply in replies {
             for (batch, output) in decode::<Vec<(Range<u64>, W::Output)>>(&reply)? {
-                if batch.start != std::mem::replace(&mut units.start, batch.end) {
+                if batch.start != units.start {
                     return Err(Error::failure("a worker's reply is for other work"));
-                } else if merge(batch, output)?.is_break() {
+                }
+                units.start = batch.end;
+                if merge(batch, output)?.is_break() {
                     return Ok(());
                 }
             }

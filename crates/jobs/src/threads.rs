@@ -34,11 +34,13 @@ pub(crate) fn map<W: Work>(
     context: &Context,
     mut merge: impl FnMut(Range<u64>, W::Output) -> Result<ControlFlow<()>>,
 ) -> Result<()> {
-    let (count, together) = (units.end.saturating_sub(units.start), work.workers_a_thread() as u64);
+    let count = units.end.saturating_sub(units.start);
+    let together = work.workers_a_thread() as u64;
     // Workers that take turns do so to fill batches, which more threads would only thin.
     let threads = count.div_ceil(together.div_ceil(2)).min(rayon::current_num_threads() as u64);
     let together = together.min(count.div_ceil(threads.max(1)));
-    let (unclaimed, stop) = (AtomicU64::new(units.start), Stop { context, has_enough: false.into() });
+    let unclaimed = AtomicU64::new(units.start);
+    let stop = Stop::new(context);
     let work_through = |deliver: &mut dyn FnMut(Range<u64>, Result<W::Output>)| {
         let (mut worker, mut size) = (None, 1);
         while let first = unclaimed.fetch_add(size, Ordering::Relaxed)
@@ -67,7 +69,10 @@ pub(crate) fn map<W: Work>(
         }
     };
 
-    let (mut early, mut next, mut ended) = (BTreeMap::new(), units.start, Ok(()));
+    // The batches that have finished ahead of the one that begins at `next`.
+    let mut early = BTreeMap::new();
+    let mut next = units.start;
+    let mut ended = Ok(());
     // Returns whether more batches are wanted.
     let mut accept = |batch: Range<u64>, output: Result<W::Output>| {
         early.insert(batch.start, (batch, output));
@@ -110,10 +115,11 @@ pub(crate) fn map<W: Work>(
         }
     });
     if ended.is_err() && together > 1 {
-        early
-            .into_values()
-            .filter_map(|(batch, output)| Some((batch, output.ok()?)))
-            .for_each(|(batch, output)| work.salvage(batch, output));
+        for (batch, output) in early.into_values() {
+            if let Ok(output) = output {
+                work.salvage(batch, output);
+            }
+        }
     }
     ended
 }

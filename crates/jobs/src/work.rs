@@ -4,10 +4,11 @@ use std::ops::Range;
 use std::path::PathBuf;
 use std::sync::atomic::{AtomicBool, Ordering};
 
-use crate::{Context, Task};
 use parlour_core::{Error, Result};
 use serde::Serialize;
 use serde::de::DeserializeOwned;
+
+use crate::{Context, Task};
 
 /// Numbered units, each a function of its number alone. They are done in batches whose size depends on timing, so
 /// the merged outputs must not depend on where the batches end.
@@ -39,11 +40,15 @@ pub trait Work: Sync {
 
 /// Tells a worker that its result is no longer wanted.
 pub struct Stop<'a> {
-    pub(crate) context: &'a Context,
+    context: &'a Context,
     pub(crate) has_enough: AtomicBool,
 }
 
-impl Stop<'_> {
+impl<'a> Stop<'a> {
+    pub(crate) fn new(context: &'a Context) -> Self {
+        Self { context, has_enough: false.into() }
+    }
+
     /// An interruption, if the user has asked to stop or the job has all that it needs.
     #[inline]
     pub fn check(&self) -> Result<()> {

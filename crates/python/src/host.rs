@@ -69,8 +69,7 @@ impl Cluster for Host {
     }
 
     fn run(&self, tasks: Vec<Task>) -> Result<Vec<Vec<u8>>> {
-        let tasks = tasks.iter().map(postcard::to_stdvec).collect::<Result<Vec<_>, _>>();
-        let tasks = tasks.map_err(|cause| Error::failure(format!("cannot send a task: {cause}")))?;
+        let tasks = tasks.iter().map(parlour_jobs::encode).collect::<Result<Vec<_>>>()?;
         self.link.ask(|py| {
             let tasks: Vec<_> = tasks.iter().map(|task| PyBytes::new(py, task)).collect();
             let replies: Vec<Bound<'_, PyBytes>> =
@@ -81,13 +80,16 @@ impl Cluster for Host {
 }
 
 /// One of the host's nets.
-struct Function(Arc<Host>, String);
+struct HostNet {
+    host: Arc<Host>,
+    name: String,
+}
 
-impl BatchNet for Function {
+impl BatchNet for HostNet {
     fn evaluate(&self, batch: Batch) -> Result<Answers> {
-        self.0.link.ask(|py| {
-            let arguments = (&self.1, batch.inputs.into_pyarray(py), batch.features.into_pyarray(py));
-            let answer = self.0.object.bind(py).call_method1("evaluate", arguments)?;
+        self.host.link.ask(|py| {
+            let arguments = (&self.name, batch.inputs.into_pyarray(py), batch.features.into_pyarray(py));
+            let answer = self.host.object.bind(py).call_method1("evaluate", arguments)?;
             let (values, logits): (PyReadonlyArray1<'_, f32>, PyReadonlyArray2<'_, f32>) =
                 answer.extract()?;
             Ok(Answers { values: values.as_array().to_owned(), logits: logits.as_array().to_owned() })
@@ -114,7 +116,7 @@ fn context(host: &Bound<'_, PyAny>, link: &Link) -> PyResult<Context> {
     }
     for name in host.getattr("nets")?.try_iter()? {
         let name: String = name?.extract()?;
-        context.nets.insert(name.clone(), Arc::new(Function(shared.clone(), name)));
+        context.nets.insert(name.clone(), Arc::new(HostNet { host: shared.clone(), name }));
     }
     Ok(context)
 }

@@ -104,6 +104,11 @@ impl Qualifications {
         found
     }
 
+    /// Those of stored work: the `earlier_release` that did it, if one did.
+    pub fn of_release(earlier_release: Option<&str>) -> Self {
+        earlier_release.map(|release| Qualification::EarlierRelease(release.into())).into_iter().collect()
+    }
+
     /// Those of a figure made from `parts` that have no games in common, whose counts therefore add up.
     pub fn pooled<'a>(parts: impl IntoIterator<Item = &'a Self>) -> Self {
         let (mut pooled, mut forfeits, mut repeated) = (Self::default(), 0, 0);

@@ -40,13 +40,18 @@ pub fn write(path: &Path, bytes: impl AsRef<[u8]>) -> Result<()> {
     file.commit()
 }
 
-/// Renames a file or a folder to the first free numbered name: `games.pdn.gz` becomes `games.1.pdn.gz`.
-pub fn set_aside(path: &Path) -> Result<PathBuf> {
+/// `path` with a `suffix` before a file's extensions: `games.pdn.gz` with `-deep` is `games-deep.pdn.gz`.
+pub fn suffixed(path: &Path, suffix: &str) -> PathBuf {
     let name = path.file_name().unwrap_or_default().to_string_lossy();
     let uncompressed = name.len() - if name.to_ascii_lowercase().ends_with(".gz") { ".gz".len() } else { 0 };
     let dot = name[..uncompressed].rfind('.').filter(|_| !path.is_dir());
     let (stem, extensions) = name.split_at(dot.unwrap_or(uncompressed));
-    let mut numbered = (1_u64..).map(|number| path.with_file_name(format!("{stem}.{number}{extensions}")));
+    path.with_file_name(format!("{stem}{suffix}{extensions}"))
+}
+
+/// Renames a file or a folder to the first free numbered name: `games.pdn.gz` becomes `games.1.pdn.gz`.
+pub fn set_aside(path: &Path) -> Result<PathBuf> {
+    let mut numbered = (1_u64..).map(|number| suffixed(path, &format!(".{number}")));
     let free = numbered.find(|path| path.symlink_metadata().is_err()).unwrap_or_default();
     rename(path, &free).map_err(|cause| Error::file("rename", path, cause)).map(|()| free)
 }
@@ -137,7 +142,7 @@ impl FolderLock {
         let file = file.map_err(unusable)?;
         // `is_held` takes the lock for an instant, which must not turn a run away.
         let try_again = |_| {
-            std::thread::sleep(std::time::Duration::from_millis(100));
+            std::thread::sleep(Duration::from_millis(100));
             file.try_lock()
         };
         file.try_lock().or_else(try_again).map_err(|error| match error {

@@ -10,7 +10,7 @@
 //! spec.b = "random".into();
 //! spec.games = 2000;
 //! let result = spec.run(&Registry::default(), &Default::default())?;
-//! assert!(result.score().low > 0.5);
+//! assert!(result.score().estimate.low() > 0.5);
 //! # Ok::<(), parlour_core::Error>(())
 //! ```
 

@@ -3,7 +3,7 @@
 use std::ops::Deref;
 use std::path::PathBuf;
 
-use parlour_report::{Block, Cell, Figure, Qualification, Qualifications, Section};
+use parlour_report::{Block, Cell, Figure, Qualifications, Section};
 use serde::{Deserialize, Serialize};
 use serde_json::Value;
 
@@ -88,9 +88,16 @@ impl Output {
         self
     }
 
+    /// Adds `qualifications` to its JSON alone, for a result whose figures carry them already.
+    pub(crate) fn list(&mut self, qualifications: &Qualifications) {
+        if let Value::Object(keys) = &mut self.json {
+            qualifications.insert_into(keys);
+        }
+    }
+
     /// Adds `qualifications` to its JSON and to every figure that a report shows.
     pub(crate) fn qualify(&mut self, qualifications: &Qualifications) {
-        self.json.as_object_mut().into_iter().for_each(|object| qualifications.insert_into(object));
+        self.list(qualifications);
         self.sections = self.sections.drain(..).map(|section| section.qualified(qualifications)).collect();
         self.figures.main.iter_mut().for_each(|main| main.figure.qualifications.merge(qualifications));
         self.figures.columns.iter_mut().for_each(|(_, cell)| cell.qualify(qualifications));
@@ -98,7 +105,7 @@ impl Output {
 
     /// Says everywhere that an earlier `release` made it.
     pub(crate) fn mark_release(&mut self, release: &str) {
-        self.qualify(&Qualification::EarlierRelease(release.into()).into());
+        self.qualify(&Qualifications::of_release(Some(release)));
         if let Some(first) = self.sections.first_mut() {
             first.blocks.insert(0, Block::Paragraph(format!("This result was made by parlour {release}.")));
         }

@@ -30,16 +30,6 @@ pub enum Change {
 
 impl Change {
     pub(super) fn setting(key: &str, old: &Value, new: &Value) -> Self {
-        let shown = |value: &Value| match value {
-            Value::Null => "none".to_owned(),
-            Value::String(text) => text.clone(),
-            other => other.to_string(),
-        };
-        // The pairings of a large tournament would fill the screen.
-        let shown = |value: &Value| match shown(value) {
-            long if long.chars().count() > MAX_SHOWN => format!("{long:.MAX_SHOWN$}…"),
-            short => short,
-        };
         Self::Setting { key: key.to_owned(), old: shown(old), new: shown(new) }
     }
 
@@ -50,6 +40,16 @@ impl Change {
             _ => "undo that",
         }
     }
+}
+
+fn shown(value: &Value) -> String {
+    let text = match value {
+        Value::Null => "none".to_owned(),
+        Value::String(text) => text.clone(),
+        other => other.to_string(),
+    };
+    // The pairings of a large tournament would fill the screen.
+    if text.chars().count() > MAX_SHOWN { format!("{text:.MAX_SHOWN$}…") } else { text }
 }
 
 impl fmt::Display for Change {

@@ -10,7 +10,8 @@ use super::manifest::{FORMAT, Manifest};
 use super::older::OlderState;
 use crate::Context;
 
-const MANIFEST: &str = "manifest.json";
+/// The name of a folder's [`Manifest`].
+pub const MANIFEST: &str = "manifest.json";
 
 /// How one kind of job uses its folder.
 pub struct Layout {

@@ -4,9 +4,8 @@ use std::collections::BTreeMap;
 use std::fs::File;
 use std::io::{self, BufReader, Read, Seek, SeekFrom, Write};
 use std::marker::PhantomData;
-use std::ops::{ControlFlow, Range};
+use std::ops::Range;
 use std::path::PathBuf;
-use std::sync::{Mutex, MutexGuard, PoisonError};
 use std::time::{Duration, Instant};
 
 use parlour_core::{Error, Result};
@@ -18,8 +17,8 @@ use serde::{Deserialize, Serialize};
 use super::folder::RunFolder;
 use super::likeness::spread;
 use super::manifest::{FIRST_RELEASE, RELEASE};
-use super::older;
-use crate::{Context, Stop, Task, Work, encode, map};
+use super::older::older_journal_frames;
+use crate::{Context, Stop, Work, encode};
 
 const ENVELOPE: Envelope = Envelope { name: "journal", version: 2 };
 /// A killed process loses nothing that was written. This bounds what a power cut loses.
@@ -97,7 +96,7 @@ impl<T: Serialize + DeserializeOwned> Journal<T> {
         mut convert: impl FnMut(u64, Old) -> Vec<T>,
     ) -> Result<()> {
         let path = folder.path().join(name);
-        let frames = older::journal_frames(&path).filter(|_| folder.manifest.release == FIRST_RELEASE);
+        let frames = older_journal_frames(&path).filter(|_| folder.manifest.release == FIRST_RELEASE);
         let Some(frames) = frames else { return Ok(()) };
         let mut file = PendingFile::create(&path)?;
         let mut write =
@@ -145,7 +144,7 @@ impl<T: Serialize + DeserializeOwned> Journal<T> {
         self.release.as_deref().filter(|&release| release != RELEASE && !self.frames.is_empty())
     }
 
-    /// Says whether [`resume`] may add to it. Otherwise that does a spread of an earlier release's units again, and
+    /// Says whether [`resume`](super::resume) may add to it. Otherwise that does a spread of an earlier release's units again, and
     /// goes on only if each gives the same bytes.
     pub fn set_verdict(&mut self, verdict: Result<()>) {
         self.verdict = Some(verdict);
@@ -159,6 +158,13 @@ impl<T: Serialize + DeserializeOwned> Journal<T> {
             "{folder} holds work of parlour {release}, and {cause}; what it holds still opens, but to do more, choose \
              another folder"
         ))
+    }
+
+    /// The units before `total` with their numbers, a frame at a time. A unit may come twice.
+    pub(super) fn batches(&self, total: u64) -> impl Iterator<Item = Result<Vec<(u64, T)>>> {
+        self.frames.range(..total).map(move |(&first, frame)| {
+            Ok((first..frame.end.min(total)).zip(self.read(frame.offset)?).collect())
+        })
     }
 
     fn index(&mut self, mut offset: u64) -> io::Result<()> {
@@ -185,7 +191,7 @@ impl<T: Serialize + DeserializeOwned> Journal<T> {
         Ok(units)
     }
 
-    fn append(&mut self, first: u64, units: &[T]) -> Result<()> {
+    pub(super) fn append(&mut self, first: u64, units: &[T]) -> Result<()> {
         if self.release.as_deref() != Some(RELEASE) {
             self.write(&frame(&encode(&Entry::Release(RELEASE.into()))?)?)?;
             self.release = Some(RELEASE.into());
@@ -207,13 +213,15 @@ impl<T: Serialize + DeserializeOwned> Journal<T> {
         Ok(offset)
     }
 
-    fn check_extension(&self, work: &impl Work<Output = Vec<T>>, context: &Context) -> Result<()> {
+    /// Refuses to let `work` add to units that it would not have given itself.
+    pub(super) fn check_extension(&self, work: &impl Work<Output = Vec<T>>, context: &Context) -> Result<()> {
         if let Some(verdict) = &self.verdict {
             return verdict.clone();
         } else if self.earlier_release().is_none() {
             return Ok(());
         }
-        let (mut worker, stop) = (work.worker(), Stop { context, has_enough: false.into() });
+        let mut worker = work.worker();
+        let stop = Stop::new(context);
         for number in spread(self.done(), 4) {
             let again = worker(number..number + 1, &stop)?.pop();
             if encode(&again)? != encode(&self.get(number)?)? {
@@ -230,105 +238,4 @@ fn beginning(folder: &RunFolder, name: &str) -> Result<Vec<u8>> {
 
 fn frame_of<T: Serialize>(first: u64, units: &[T]) -> Result<Vec<u8>> {
     frame(&encode(&(Entry::Units(first..first + units.len() as u64), units))?)
-}
-
-/// Gives `take` the results of the first `total` units of `work` in order, until it breaks: first those that the
-/// journal holds, and then new ones, which it keeps. The work must give one result for each unit.
-///
-/// Workers that [take turns](Work::workers_a_thread) finish far ahead of each other. If such work fails, the units
-/// that are finished beyond the gap are kept too, and are the last that `take` gets.
-pub fn resume<T: Send + Serialize + DeserializeOwned>(
-    mut journal: Option<&mut Journal<T>>,
-    work: &impl Work<Output = Vec<T>>,
-    total: u64,
-    context: &Context,
-    mut take: impl FnMut(u64, T) -> Result<ControlFlow<()>>,
-) -> Result<()> {
-    let (mut done, mut ahead) = (0, BTreeMap::new());
-    if let Some(journal) = &journal {
-        for (&first, &Frame { end, offset }) in journal.frames.range(..total) {
-            context.check_stop()?;
-            for (number, unit) in (first..end.min(total)).zip(journal.read(offset)?) {
-                if number > done {
-                    ahead.insert(number, unit);
-                } else if number == done {
-                    done += 1;
-                    if take(number, unit)?.is_break() {
-                        return Ok(());
-                    }
-                }
-            }
-        }
-        if done < total {
-            journal.check_extension(work, context)?;
-        }
-    }
-    let mut keep = |first: u64, units: Vec<T>| {
-        if let Some(journal) = &mut journal {
-            journal.append(first, &units)?;
-        }
-        for (number, unit) in (first..).zip(units) {
-            if take(number, unit)?.is_break() {
-                return Ok(ControlFlow::Break(()));
-            }
-        }
-        Ok(ControlFlow::Continue(()))
-    };
-    let remainder = Remainder { work, ahead: Mutex::new(ahead) };
-    let ended = map(&remainder, done..total, context, |units, results| keep(units.start, results));
-    if ended.is_err() {
-        for (number, unit) in std::mem::take(&mut *remainder.ahead()) {
-            // There is nothing left to stop.
-            let _ = keep(number, vec![unit])?;
-        }
-    }
-    ended
-}
-
-/// Work of which some units are already finished.
-struct Remainder<'a, W, T> {
-    work: &'a W,
-    ahead: Mutex<BTreeMap<u64, T>>,
-}
-
-impl<W, T> Remainder<'_, W, T> {
-    fn ahead(&self) -> MutexGuard<'_, BTreeMap<u64, T>> {
-        self.ahead.lock().unwrap_or_else(PoisonError::into_inner)
-    }
-}
-
-impl<W: Work<Output = Vec<T>>, T: Send + Serialize + DeserializeOwned> Work for Remainder<'_, W, T> {
-    type Output = Vec<T>;
-    const MAX_BATCH: u64 = W::MAX_BATCH;
-    const ONE_WAVE: bool = W::ONE_WAVE;
-
-    fn worker(&self) -> impl FnMut(Range<u64>, &Stop<'_>) -> Result<Vec<T>> {
-        let mut worker = self.work.worker();
-        move |units, stop| {
-            if self.ahead().range(units.clone()).next().is_none() {
-                return worker(units, stop);
-            }
-            let mut results = Vec::new();
-            for number in units {
-                let finished = self.ahead().remove(&number);
-                match finished {
-                    Some(unit) => results.push(unit),
-                    None => results.extend(worker(number..number + 1, stop)?),
-                }
-            }
-            Ok(results)
-        }
-    }
-
-    fn workers_a_thread(&self) -> usize {
-        self.work.workers_a_thread()
-    }
-
-    fn salvage(&self, units: Range<u64>, results: Vec<T>) {
-        self.ahead().extend(units.zip(results));
-    }
-
-    fn task(&self, context: &Context) -> Result<Option<Task>> {
-        self.work.task(context)
-    }
 }

@@ -15,9 +15,11 @@ use crate::{Context, keys};
 /// The version of this release, as stored work records it.
 pub const RELEASE: &str = env!("CARGO_PKG_VERSION");
 /// The version of the releases that recorded none.
-pub(super) const FIRST_RELEASE: &str = "0.1.0";
+pub const FIRST_RELEASE: &str = "0.1.0";
 pub(super) const FORMAT: u64 = 2;
 const MAX_FILE: u64 = 64 << 20;
+/// The games that an outside agent plays to be known by, in a job that stores no games of its own.
+const TRIAL_GAMES: usize = 6;
 
 type Fingerprints = BTreeMap<String, String>;
 
@@ -194,7 +196,7 @@ impl Manifest {
         self.fault.clone().map_or(Ok(()), Err)?;
         for (agent, known) in self.sources.agents.iter().zip(&mut self.agents) {
             if !self.stores_games && agent.is_outside(context) {
-                known.trials = agent.play_all(context)?;
+                known.trials = agent.play(TRIAL_GAMES, context)?;
             }
         }
         files::write(path, format!("{:#}\n", json!(self)))

@@ -49,11 +49,11 @@ impl Manifest {
 
 /// The header of the journal at `path`, if it is of version 1 and can be read.
 pub fn older_journal_header<H: DeserializeOwned>(path: &Path) -> Option<H> {
-    postcard::from_bytes(&journal_frames(path)?.next()?).ok()
+    postcard::from_bytes(&older_journal_frames(path)?.next()?).ok()
 }
 
 /// The whole frames of the journal at `path`, if it is of version 1.
-pub(super) fn journal_frames(path: &Path) -> Option<impl Iterator<Item = Vec<u8>>> {
+pub fn older_journal_frames(path: &Path) -> Option<impl Iterator<Item = Vec<u8>>> {
     let mut file = BufReader::new(File::open(path).ok()?);
     let mut first_line = vec![0; JOURNAL.first_line().len()];
     file.read_exact(&mut first_line).ok()?;

@@ -13,9 +13,6 @@ use sha2::{Digest, Sha256};
 use super::likeness::{self, Likeness};
 use crate::{Context, Stop};
 
-/// The games that an outside agent plays to be known by, in a job that stores no games of its own.
-const TRIAL_GAMES: usize = 6;
-
 /// Where an agent's moves come from, which decides how it is known.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Origin {
@@ -53,7 +50,7 @@ pub struct Sources {
 
 impl Sources {
     /// The `players` of `game`, with their files.
-    pub fn of<G: Game>(game: &G, players: &[Player<G>]) -> Self {
+    pub fn of<'a, G: Game>(game: &G, players: impl IntoIterator<Item = &'a Player<G>>) -> Self {
         let mut sources = Self::default();
         for player in players {
             sources.files.extend_from_slice(player.files());
@@ -95,10 +92,6 @@ pub(super) trait Witness: Send + Sync {
     /// The digests of its first `count` trial games.
     fn play(&self, count: usize, context: &Context) -> Result<Vec<u64>>;
     fn compare(&self, stored: &[u64], context: &Context) -> Result<Likeness>;
-
-    fn play_all(&self, context: &Context) -> Result<Vec<u64>> {
-        self.play(TRIAL_GAMES, context)
-    }
 }
 
 /// Seeded games of a player against itself.

@@ -1,7 +1,7 @@
 //! What one step adds to the report.
 
 use parlour_core::text;
-use parlour_report::{Block, Cell, Qualification, Qualifications, Section};
+use parlour_report::{Block, Cell, Qualifications, Section};
 
 use super::file::Step;
 use super::overlay::{Overlay, lowered, name};
@@ -83,11 +83,11 @@ fn headline(output: &Output) -> Option<(String, Cell)> {
         return None;
     };
     // A text cannot carry a qualification as a number does.
-    let value = match output.earlier_release().filter(|_| value.figure().is_none()) {
-        Some(release) => Qualifications::from(Qualification::EarlierRelease(release.into()))
-            .after(&value.to_string())
-            .into(),
-        None => value.clone(),
+    let value = match output.earlier_release() {
+        release @ Some(_) if value.figure().is_none() => {
+            Qualifications::of_release(release).after(&value.to_string()).into()
+        }
+        _ => value.clone(),
     };
     Some((measure.clone(), value))
 }

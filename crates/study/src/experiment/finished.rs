@@ -3,8 +3,6 @@
 use std::collections::BTreeMap;
 use std::path::Path;
 
-use parlour_core::Result;
-use parlour_jobs::stored::RELEASE;
 use parlour_report::Section;
 use parlour_storage::envelope::Envelope;
 use serde::{Deserialize, Serialize};
@@ -31,16 +29,6 @@ pub(super) struct StoredOutput {
     json: String,
     sections: Vec<Section>,
     figures: Figures,
-}
-
-impl Finished {
-    pub fn new(manifest: String, products: BTreeMap<String, String>, output: StoredOutput) -> Self {
-        Self { release: RELEASE.into(), manifest, products, output }
-    }
-
-    pub fn save(&self, path: &Path) -> Result<()> {
-        ENVELOPE.save(path, self)
-    }
 }
 
 impl StoredOutput {

@@ -6,13 +6,13 @@ use std::path::{Path, PathBuf};
 
 use parlour_core::{Error, Result};
 use parlour_jobs::Context;
-use parlour_jobs::stored::{Change, Manifest, RELEASE, fingerprint_file};
+use parlour_jobs::stored::{Change, FIRST_RELEASE, Manifest, RELEASE, fingerprint_file};
 use parlour_storage::files;
 use serde_json::Value;
 
 use super::file::Step;
 use super::finished::{ENVELOPE, Finished, StoredOutput};
-use super::older::{self, OlderRun};
+use super::older::OlderRun;
 use super::plan::Run;
 use super::runs;
 use crate::Output;
@@ -120,7 +120,7 @@ impl<'a> KeptRun<'a> {
         let outputs = outputs.into_iter().filter(|_| self.run.file_label.is_none());
         Ok(match outputs.chain(player).find(|(_, path)| !path.exists()) {
             Some((name, _)) => State::Incomplete(format!("has no `{name}` file")),
-            None => done(older.output, older::RELEASE),
+            None => done(older.output, FIRST_RELEASE),
         })
     }
 
@@ -158,8 +158,9 @@ impl<'a> KeptRun<'a> {
 
     pub fn finish(&self, output: StoredOutput, context: &Context) -> Result<Output> {
         let manifest = fingerprint_file(&self.manifest, context)?;
-        let finished = Finished::new(manifest, self.fingerprints(context)?, output);
-        finished.save(&self.finished)?;
+        let finished =
+            Finished { release: RELEASE.into(), manifest, products: self.fingerprints(context)?, output };
+        ENVELOPE.save(&self.finished, &finished)?;
         Ok(finished.output.into())
     }
 }

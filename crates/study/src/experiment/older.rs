@@ -5,6 +5,7 @@ use std::path::PathBuf;
 
 use parlour_core::Spec;
 use parlour_jobs::Context;
+use parlour_jobs::stored::FIRST_RELEASE;
 use parlour_report::metrics::EARLIER_SELF;
 use parlour_report::older::{OlderCell, OlderSection};
 use parlour_report::{Cell, Estimate, Figure, Qualification, Qualifications};
@@ -16,7 +17,6 @@ use super::plan::Run;
 use crate::Output;
 use crate::output::Headline;
 
-pub(super) const RELEASE: &str = "0.1.0";
 const VERSION_2: &[u8] = b"parlour finished run 2\n";
 
 #[derive(Deserialize)]
@@ -51,7 +51,7 @@ impl OlderRun {
             return Some(Self { output, inputs: None });
         }
         let stored =
-            postcard::from_bytes(bytes).ok().filter(|stored: &Version1| stored.release == RELEASE)?;
+            postcard::from_bytes(bytes).ok().filter(|stored: &Version1| stored.release == FIRST_RELEASE)?;
         let output = output(&stored.json, stored.sections, main_in)?;
         let columns = columns_in(&output.json);
         Some(Self { output: output.with_columns(columns), inputs: Some(stored.inputs) })

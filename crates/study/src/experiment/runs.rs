@@ -113,20 +113,12 @@ pub(super) fn outputs(step: &Step, run: &Run, out: &Path) -> Result<Vec<(&'stati
                 return Err(Error::usage(rule).about(RECORD));
             }
             _ if key == RECORD => out.join("records").join(&run.id).join(typed),
-            Some(label) => labelled(typed, label),
+            Some(label) => files::suffixed(typed, &format!("-{label}")),
             None => typed.to_owned(),
         };
         outputs.push((key, path));
     }
     Ok(outputs)
-}
-
-/// `games.pdn.gz` with the label `deep` is `games-deep.pdn.gz`.
-fn labelled(path: &Path, label: &str) -> PathBuf {
-    let name = path.file_name().unwrap_or_default().to_string_lossy();
-    let uncompressed = name.len() - if name.to_ascii_lowercase().ends_with(".gz") { ".gz".len() } else { 0 };
-    let (stem, endings) = name.split_at(name[..uncompressed].rfind('.').unwrap_or(uncompressed));
-    path.with_file_name(format!("{stem}-{label}{endings}"))
 }
 
 /// A context in which each `@ID` of the run is a file, and also a folder with what else the run reads of it.

@@ -260,7 +260,7 @@ impl Job for GradeSpec {
         if let Some(pieces) = self.pieces.filter(|&pieces| pieces > tables.pieces()) {
             return Err(too_small(&tables, &self.tables, pieces));
         }
-        let sources = Sources::of(&Draughts::English, std::slice::from_ref(&player));
+        let sources = Sources::of(&Draughts::English, [&player]);
         Ok(Prepared::reading(sources.and_local_files([&self.tables]), move |context| {
             let row = |pieces| {
                 let grade = tables.grade(&player, pieces, positions, seed, context)?;

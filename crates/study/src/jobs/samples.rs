@@ -1,10 +1,10 @@
-//! Samples of self-play and encoded turns, for training a net elsewhere.
+//! Samples of self-play, for training a net elsewhere.
 
 use std::path::PathBuf;
 
 use parlour_agents::{Batcher, MAX_BATCH, Roster, read_net};
 use parlour_core::text::thousands;
-use parlour_core::{Batch, Encoded, Error, Result};
+use parlour_core::{Error, Result};
 use parlour_jobs::Context;
 use parlour_jobs::stored::Sources;
 use parlour_selfplay::{Exported, Guide, SelfPlay, Settings};
@@ -73,20 +73,4 @@ impl GameJob for SamplesSpec {
             selfplay.export(&guide, games, context)
         }))
     }
-}
-
-/// A request of the engine protocol as a batch of one turn, with its moves in the order of `legal`.
-pub(crate) fn encode<G: Roster>(game: &G, request: &Map<String, Value>) -> Result<Batch> {
-    let listed = |key: &str| {
-        let moves = request
-            .get(key)
-            .and_then(Value::as_array)
-            .and_then(|moves| moves.iter().map(Value::as_str).collect::<Option<Vec<_>>>());
-        moves.ok_or_else(|| Error::usage(format!("the request needs `{key}`, a list of moves")))
-    };
-    let view = game.read_request(request, &listed("history")?.join(" "))?;
-    let legal = game.moves(&game.sampler(&view)(&mut parlour_core::random::stream(0, 0, 0)));
-    let moves =
-        listed("legal")?.iter().map(|written| game.read_move(written, &legal)).collect::<Result<Vec<_>>>()?;
-    Ok(Batch::new(game.encoding(), std::iter::once(Encoded::new(game, &view, &moves).parts())))
 }

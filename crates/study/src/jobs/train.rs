@@ -92,8 +92,8 @@ impl GameJob for TrainSpec {
             .and_local_files(plan.selfplay.settings.tables());
         let selfplay = plan.selfplay.clone();
         let untrained = move || Trainer::new(&selfplay, None).net(&selfplay).to_bytes();
-        let (from, resume) =
-            (format!("--from {}", self.from.clone().unwrap_or_default().display()), self.resume);
+        let from = format!("--from {}", self.from.clone().unwrap_or_default().display());
+        let resume = self.resume;
         let prepared = Prepared::reading(sources, move |context| {
             let named = |error: Error| if error.key() == Some(START) { error.at(from) } else { error };
             let result = train(&plan, &context.resuming(resume)).map_err(named)?;
@@ -110,11 +110,7 @@ impl GameJob for TrainSpec {
 impl TrainSpec {
     fn length(&self) -> Result<Length> {
         match (self.seconds, self.games) {
-            (Some(seconds), None) if seconds > 0.0 && seconds <= MAX_SECONDS => Ok(Length::Seconds(seconds)),
-            (Some(seconds), None) => {
-                Err(Error::usage(format!("seconds must be above 0 and at most {MAX_SECONDS}, not {seconds}"))
-                    .about("seconds"))
-            }
+            (Some(seconds), None) => check_seconds(seconds).map(|()| Length::Seconds(seconds)),
             (None, Some(0)) => Err(Error::usage("games must be at least 1").about("games")),
             (None, Some(games)) => Ok(Length::Games(games)),
             _ => Err(Error::usage("give either seconds or games")),
@@ -145,6 +141,15 @@ impl TrainSpec {
     }
 }
 
+/// Refuses a `--seconds` that is no time to work for.
+pub(super) fn check_seconds(seconds: f64) -> Result<()> {
+    if seconds > 0.0 && seconds <= MAX_SECONDS {
+        return Ok(());
+    }
+    Err(Error::usage(format!("seconds must be above 0 and at most {MAX_SECONDS}, not {seconds}"))
+        .about("seconds"))
+}
+
 fn read_start(path: &Path, game: &impl Roster, context: &Context) -> Result<Start> {
     let name = path.to_string_lossy().to_lowercase();
     if [".pdn", ".jsonl", ".gz"].iter().any(|ending| name.ends_with(ending)) {
@@ -171,8 +176,8 @@ fn first_settings(game: &impl Roster, start: Option<&Start>) -> Settings {
 
 /// Sets what the TOML file at `path` gives. A mistake is reported with its line.
 fn apply_config(settings: &mut Settings, path: &Path, context: &Context) -> Result<()> {
-    let (written, known) =
-        (parlour_storage::decoding::decode(&context.read(path, MAX_CONFIG)?), settings.to_map());
+    let written = parlour_storage::decoding::decode(&context.read(path, MAX_CONFIG)?);
+    let known = settings.to_map();
     let placed = |error: Error, line: usize| error.at(format_args!("{}, line {line}", path.display()));
     let parsed = toml_file::parse(&written, |key| known.contains_key(key));
     let (table, _) = parsed.map_err(|mistake| placed(mistake.error, mistake.line))?;

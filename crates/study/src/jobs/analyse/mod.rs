@@ -78,11 +78,9 @@ impl GameJob for AnalyseSpec {
         let usual = if self.hand.is_some() { game.playout_agent() } else { game.analyser() };
         let player = player(game, self.agent.as_deref().unwrap_or(usual), context)?;
         let (spec, game) = (self.clone(), game.clone());
-        Ok(Prepared::reading(Sources::of(&game, std::slice::from_ref(&player)), move |context| {
-            match &spec.hand {
-                Some(hand) => spec.of_hand(&game, &player, hand),
-                None => spec.of_position(&game, &player, context),
-            }
+        Ok(Prepared::reading(Sources::of(&game, [&player]), move |context| match &spec.hand {
+            Some(hand) => spec.of_hand(&game, &player, hand),
+            None => spec.of_position(&game, &player, context),
         }))
     }
 }

@@ -17,7 +17,7 @@ use parlour_eval::{Judgement, Review};
 use parlour_jobs::stored::{self, Journal, Layout, Manifest, RunFolder, Sources};
 use parlour_jobs::{Context, Stop, Work};
 use parlour_records::{Format, Record, Writer};
-use parlour_report::{Qualification, Qualifications};
+use parlour_report::Qualifications;
 
 use self::file::{GameFile, NumberedGame};
 pub use self::notes::{annotated, without_our_notes};
@@ -82,7 +82,7 @@ impl GameJob for AnnotateSpec {
     fn prepare_for<G: Roster>(&self, game: &G, context: &Context) -> Result<Annotator> {
         let name = self.agent.as_deref().unwrap_or(game.annotator());
         let player = player(game, name, context).map_err(|error| error.about("agent"))?;
-        let sources = Sources::of(game, std::slice::from_ref(&player));
+        let sources = Sources::of(game, [&player]);
         let qualifications = Qualifications::of_players(game, [&player]);
         let game = game.clone();
         let review = move |record: &Record| {
@@ -185,7 +185,7 @@ impl Annotating {
             ));
         } else if let Some(temporary) = temporary {
             // By name, so that nothing of the user's goes with it.
-            for name in [JOURNAL, "manifest.json", ".lock"] {
+            for name in [JOURNAL, stored::MANIFEST, ".lock"] {
                 fs::remove_file(temporary.join(name)).ok();
             }
             fs::remove_dir(temporary).ok();
@@ -214,8 +214,8 @@ impl Annotating {
             Ok(ControlFlow::Continue(()))
         })?;
         self.annotators.values().for_each(|annotator| result.qualifications.merge(&annotator.qualifications));
-        let release = journal.and_then(|journal| journal.earlier_release().map(str::to_owned));
-        result.qualifications.extend(release.map(Qualification::EarlierRelease));
+        let release = journal.as_deref().and_then(Journal::earlier_release);
+        result.qualifications.merge(&Qualifications::of_release(release));
         Ok(result)
     }
 

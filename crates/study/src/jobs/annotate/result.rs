@@ -32,6 +32,13 @@ pub struct JudgedGame {
     pub mistakes: Vec<Mistake>,
 }
 
+impl JudgedGame {
+    fn json(&self) -> Value {
+        let mistakes: Value = self.mistakes.iter().map(keys::of).collect();
+        json!({ "game": self.number, "mistakes": mistakes })
+    }
+}
+
 impl AnnotateResult {
     fn table(&self) -> Table {
         let headings = ["Game", "Ply", "Seat", "Move", "Loss", "Value after", "Better"];
@@ -66,10 +73,10 @@ impl Present for AnnotateResult {
         for problem in &self.errors {
             section = section.paragraph(format!("Left out: {problem}"));
         }
-        let game_json = |game: &JudgedGame| json!({ "game": game.number, "mistakes": game.mistakes.iter().map(keys::of).collect::<Value>() });
-        let games: Value = self.games.iter().map(game_json).collect();
-        let mut json = keys::of(&json!({ "games": games, "errors": self.errors }));
-        self.qualifications.insert_into(&mut json);
-        Output { failed: !self.errors.is_empty(), ..Output::of(json.into(), vec![section]) }
+        let games: Value = self.games.iter().map(JudgedGame::json).collect();
+        let mut output = Output::of(json!({ "games": games, "errors": self.errors }), vec![section]);
+        output.list(&self.qualifications);
+        output.failed = !self.errors.is_empty();
+        output
     }
 }

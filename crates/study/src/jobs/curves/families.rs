@@ -4,7 +4,7 @@ use std::path::{Component, Path, PathBuf};
 
 use parlour_core::{Error, Result, text};
 use parlour_jobs::Context;
-use parlour_jobs::stored::Manifest;
+use parlour_jobs::stored::{FIRST_RELEASE, MANIFEST, Manifest};
 use parlour_net::{LARGEST_FILE, Net};
 use parlour_report::metrics::{self, EARLIER_SELF, MetricsRow};
 use parlour_selfplay::{LATEST, START};
@@ -12,8 +12,6 @@ use parlour_storage::decoding;
 use serde_json::{Map, Value};
 
 use crate::pool::grouped;
-
-pub(super) const MANIFEST: &str = "manifest.json";
 
 /// One run's folder.
 pub(super) struct TrainedRun {
@@ -78,7 +76,7 @@ impl Kind {
             // The first release wrote no manifest.
             kind.settings = net.origin.settings;
             kind.settings.insert("game".into(), net.origin.game.into());
-            kind.release = Some("0.1.0".into());
+            kind.release = Some(FIRST_RELEASE.into());
         }
         kind.settings.shift_remove("seed");
         // After its kind comes a checksum, which differs from seed to seed.

@@ -8,11 +8,11 @@ use std::path::PathBuf;
 
 use parlour_core::{Error, Result};
 use parlour_jobs::Context;
-use parlour_jobs::stored::{Manifest, RunFolder, Sources};
+use parlour_jobs::stored::{MANIFEST, Manifest, RunFolder, Sources};
 use parlour_report::metrics;
 use serde::{Deserialize, Serialize};
 
-use self::families::{MANIFEST, TrainedRun};
+use self::families::TrainedRun;
 pub(crate) use self::log::LogSpec;
 pub use self::result::CurvesResult;
 use self::result::LAYOUT;

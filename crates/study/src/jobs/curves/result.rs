@@ -4,7 +4,7 @@ use parlour_core::{Error, Result, text};
 use parlour_jobs::Context;
 use parlour_jobs::stored::{Layout, RunFolder};
 use parlour_report::metrics::{self, MetricsRow};
-use parlour_report::{Axis, Cell, Figure, Lines, Qualification, Report, Section, Table, pool};
+use parlour_report::{Axis, Cell, Figure, Lines, Qualifications, Report, Section, Table, pool};
 use serde_json::{Map, json};
 
 use super::families::{Family, TrainedRun, families};
@@ -45,8 +45,8 @@ impl CurvesResult {
             let seeds = family.seeds.iter().flat_map(|rows| by_opponent(rows, place));
             for (opponent, seeds) in grouped(seeds) {
                 let mut points = pool::mean_curve(&seeds.iter().map(Vec::as_slice).collect::<Vec<_>>(), true);
-                let release = family.kind.release.clone().map(Qualification::EarlierRelease);
-                points.iter_mut().for_each(|(_, score)| score.qualifications.extend(release.clone()));
+                let release = Qualifications::of_release(family.kind.release.as_deref());
+                points.iter_mut().for_each(|(_, score)| score.qualifications.merge(&release));
                 curves.push((opponent, Curve { family, seeds: seeds.len(), points }));
             }
         }

@@ -13,7 +13,8 @@ use parlour_odds::{Query, Question};
 use parlour_report::{Estimate, NORMAL_95};
 use serde::{Deserialize, Serialize};
 
-use crate::jobs::exploit::exact::{Hands, Kept, Response, respond};
+use crate::jobs::exploit::exact::{Response, respond};
+use crate::jobs::exploit::responding::{Hands, JournalPlace};
 
 /// The games in which a strategy plays itself, if its bounds are sampled.
 const GAMES: u64 = 400_000;
@@ -33,7 +34,7 @@ pub(super) fn measure(
     game: &Dominoes,
     file: Vec<u8>,
     hands: Hands,
-    journal: Kept<'_>,
+    journal: JournalPlace<'_>,
     context: &Context,
 ) -> Result<Bounds> {
     // Under a name in the context, the strategy travels to a cluster as any agent's file does.

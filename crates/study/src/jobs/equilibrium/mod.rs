@@ -14,13 +14,13 @@ use parlour_jobs::Context;
 use parlour_jobs::stored::Sources;
 pub use result::EquilibriumResult;
 
-use super::exploit::exact::Hands;
+use super::exploit::responding::Hands;
 use super::exploit::two_handed;
+use super::train::check_seconds;
 use crate::prepared::Prepared;
 use crate::{Job, Registry, Saved, StepRole};
 
 const MAX_HAND: usize = 7;
-const MAX_SECONDS: f64 = 1e9;
 /// The strategy's chances are rounded to 16 bits, which keeps the bounds about this far apart.
 const MIN_GAP: f64 = 1e-7;
 
@@ -77,26 +77,12 @@ impl Job for EquilibriumSpec {
 
     fn prepare(&self, games: &Registry, context: &Context) -> Result<Prepared<Saved<EquilibriumResult>>> {
         let game = two_handed(&self.game, games)?;
-        let refusal = |key, reason: String| Err(Error::usage(reason).about(key));
         if game.hand_size() > MAX_HAND {
-            return refusal(
-                "game",
-                format!("equilibrium is for hands of up to {MAX_HAND} tiles, not {}", game.hand_size()),
-            );
-        } else if self.gap.is_none() && self.seconds.is_none() && self.iterations.is_none() {
-            return Err(Error::usage("give --gap G, --seconds N or --iterations N, to say when to stop"));
-        } else if let Some(gap) = self.gap.filter(|gap| !(MIN_GAP..=1.0).contains(gap)) {
-            return refusal("gap", format!("gap must be from {MIN_GAP} to 1, not {gap}"));
-        } else if let Some(seconds) =
-            self.seconds.filter(|&seconds| !(seconds > 0.0 && seconds <= MAX_SECONDS))
-        {
-            return refusal(
-                "seconds",
-                format!("seconds must be above 0 and at most {MAX_SECONDS}, not {seconds}"),
-            );
-        } else if self.iterations == Some(0) {
-            return refusal("iterations", "iterations must be at least 1".into());
+            let reason =
+                format!("equilibrium is for hands of up to {MAX_HAND} tiles, not {}", game.hand_size());
+            return Err(Error::usage(reason).about("game"));
         }
+        self.check_end()?;
         self.hands(&game, 0, true)?;
         let (files, solver) = match &self.from {
             Some(from) => {
@@ -116,6 +102,21 @@ impl Job for EquilibriumSpec {
 }
 
 impl EquilibriumSpec {
+    /// Checks the keys that say when to stop.
+    fn check_end(&self) -> Result<()> {
+        if self.gap.is_none() && self.seconds.is_none() && self.iterations.is_none() {
+            return Err(Error::usage("give --gap G, --seconds N or --iterations N, to say when to stop"));
+        }
+        if let Some(gap) = self.gap.filter(|gap| !(MIN_GAP..=1.0).contains(gap)) {
+            return Err(Error::usage(format!("gap must be from {MIN_GAP} to 1, not {gap}")).about("gap"));
+        }
+        self.seconds.map_or(Ok(()), check_seconds)?;
+        if self.iterations == Some(0) {
+            return Err(Error::usage("iterations must be at least 1").about("iterations"));
+        }
+        Ok(())
+    }
+
     /// The hands whose responses give the bounds after so many iterations. Each sample is a fresh one.
     fn hands(&self, game: &Dominoes, iterations: u64, is_last: bool) -> Result<Hands> {
         let seed = parlour_core::random::mix(self.seed) ^ iterations;

@@ -48,8 +48,8 @@ impl EquilibriumResult {
     }
 
     fn section(&self) -> Section {
-        let (Bounds { low, high, gap, hands }, measurements) =
-            (self.last().bounds, &self.progress.measurements);
+        let Bounds { low, high, gap, hands } = self.last().bounds;
+        let measurements = &self.progress.measurements;
         let percent = |share| Cell::percent_to(share, if hands.is_some() { 2 } else { 5 });
         let mut table = Table::new(
             "The bounds along the way",
@@ -62,25 +62,26 @@ impl EquilibriumResult {
         let points = measurements
             .iter()
             .map(|measured| (measured.cpu_seconds, measured.bounds.gap.map(|gap| 100.0 * gap)));
-        let gaps = if self.has_table { Axis::log } else { Axis::number }("Gap between the bounds, in points");
+        let label = "Gap between the bounds, in points";
+        let gaps = if self.has_table { Axis::log(label) } else { Axis::number(label) };
         let plot = Lines::new("The gap by CPU time", Axis::log("CPU seconds of solving"), gaps)
             .series(&self.game, points);
-        let method = hands.map_or(
-            "Proven: these are the scores of the two best responses, over every deal.".into(),
-            |hands| {
-                format!(
-                    "Sampled, not proven: the best responses are those of {} random hands in each seat.",
-                    thousands(hands)
-                )
-            },
-        );
-        let section = Section::new(format!("The leader's score under best play in {}", self.game));
-        let section = section
+        let method = match hands.map(thousands) {
+            None => "Proven: these are the scores of the two best responses, over every deal.".into(),
+            Some(hands) => format!(
+                "Sampled, not proven: the best responses are those of {hands} random hands in each seat."
+            ),
+        };
+        let mut section = Section::new(format!("The leader's score under best play in {}", self.game))
             .figure("At least", percent(low))
             .figure("At most", percent(high))
-            .figure("Gap", percent(gap));
-        let section = section.paragraph(method).table(table);
-        if measurements.len() > 1 { section.plot(plot) } else { section }.qualified(&self.qualifications)
+            .figure("Gap", percent(gap))
+            .paragraph(method)
+            .table(table);
+        if measurements.len() > 1 {
+            section = section.plot(plot);
+        }
+        section.qualified(&self.qualifications)
     }
 }
 
@@ -102,7 +103,8 @@ impl Measurement {
 
 impl Present for Saved<EquilibriumResult> {
     fn output(&self) -> Output {
-        let (last, mut json) = (self.last(), self.last().json());
+        let last = self.last();
+        let mut json = last.json();
         json["game"] = self.game.as_str().into();
         json["method"] = if self.has_table { "table" } else { "net" }.into();
         json["seconds"] = self.progress.seconds.into();
@@ -111,9 +113,9 @@ impl Present for Saved<EquilibriumResult> {
         let [low, high] = self.bounds().map(|bound| Cell::percent_to(bound, 3));
         let columns =
             [("At least", low), ("At most", high), ("CPU seconds", Cell::number(last.cpu_seconds, 1))];
-        json.as_object_mut().into_iter().for_each(|object| self.qualifications.insert_into(object));
         let headline = Headline::share("Gap", Figure::new(last.bounds.gap, &self.qualifications));
         let mut output = Output::of(json, vec![self.section()]).with_headline(headline).with_columns(columns);
+        output.list(&self.qualifications);
         output.text += &format!("\nStrategy: {}", self.strategy.display());
         self.pointing_to_report(output)
     }

@@ -8,14 +8,14 @@ use parlour_core::{Error, ErrorKind, Result};
 use parlour_equilibrium::{Solver, Strategy};
 use parlour_jobs::Context;
 use parlour_jobs::stored::{Checkpoint, Layout, Manifest, Restored, RunFolder, Sources};
-use parlour_report::{Cell, Qualification, Report};
+use parlour_report::{Cell, Qualifications, Report};
 use parlour_storage::envelope::Envelope;
 use parlour_storage::files;
 use serde_json::json;
 
 use super::result::{Measurement, Progress};
 use super::{EquilibriumResult, EquilibriumSpec, bounds, older};
-use crate::jobs::exploit::exact::{Hands, Kept};
+use crate::jobs::exploit::responding::{Hands, JournalPlace};
 use crate::{Present, Saved};
 
 const ENVELOPE: Envelope = Envelope { name: "solver", version: 2 };
@@ -27,7 +27,7 @@ const CHECKPOINT_EVERY: Duration = Duration::from_secs(120);
 /// The time between checkpoints is at least so many times that of writing one.
 const WORK_PER_CHECKPOINT: u32 = 20;
 
-struct Run<'a> {
+struct Solving<'a> {
     spec: &'a EquilibriumSpec,
     game: &'a Dominoes,
     folder: &'a RunFolder,
@@ -57,7 +57,7 @@ pub(super) fn run(
     };
     let strategy = folder.path().join(Strategy::FILE);
     let unsaved_since = (!strategy.exists()).then(Instant::now);
-    let mut run = Run { spec, game, folder, checkpoint, context, solver, progress, unsaved_since };
+    let mut run = Solving { spec, game, folder, checkpoint, context, solver, progress, unsaved_since };
     let solved = run.solve();
     run.save()?;
     solved.map_err(|error| match error.kind() {
@@ -66,15 +66,11 @@ pub(super) fn run(
         }
         _ => error,
     })?;
-    let release = folder.manifest().earlier_release();
     let result = EquilibriumResult {
         game: game.to_string(),
         has_table: run.solver.has_table(),
         strategy,
-        qualifications: release
-            .map(|release| Qualification::EarlierRelease(release.into()))
-            .into_iter()
-            .collect(),
+        qualifications: Qualifications::of_release(folder.manifest().earlier_release()),
         progress: run.progress,
     };
     let mut saved = Saved { result, report: None };
@@ -87,7 +83,7 @@ pub(super) fn run(
     Ok(saved)
 }
 
-impl Run<'_> {
+impl Solving<'_> {
     fn solve(&mut self) -> Result<()> {
         let mut checkpoint_every = CHECKPOINT_EVERY;
         loop {
@@ -152,8 +148,13 @@ impl Run<'_> {
         let iterations = self.solver.iterations();
         let name = &format!("bounds-{iterations}-{sample}.journal");
         let file = self.solver.strategy(self.game).to_bytes()?;
-        let bounds =
-            bounds::measure(self.game, file, hands, Kept { folder: self.folder, name }, self.context)?;
+        let bounds = bounds::measure(
+            self.game,
+            file,
+            hands,
+            JournalPlace { folder: self.folder, name },
+            self.context,
+        )?;
         let journal = self.folder.path().join(name);
         std::fs::remove_file(&journal).map_err(|cause| Error::file("remove", &journal, cause))?;
         let Progress { cpu_seconds, ref mut measurements, .. } = self.progress;

@@ -107,7 +107,7 @@ impl Present for RateResult {
             Value::from(keys)
         };
         let Standings { ratings, unlinked, games, lost_for_both, .. } = &self.standings;
-        let mut json = json!({
+        let json = json!({
             "game": self.game,
             "games": games,
             "ratings": ratings.iter().map(rating).collect::<Value>(),
@@ -115,9 +115,8 @@ impl Present for RateResult {
             "skipped": self.skipped,
             "unlinked": unlinked,
         });
-        if let Value::Object(keys) = &mut json {
-            self.qualifications().insert_into(keys);
-        }
-        Output::of(json, vec![self.section()])
+        let mut output = Output::of(json, vec![self.section()]);
+        output.list(&self.qualifications());
+        output
     }
 }
