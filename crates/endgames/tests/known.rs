@@ -175,14 +175,19 @@ fn by_the_rules(state: &State) -> Verdict {
 /// A game of three kings after so many quiet `plies` at random, if it lasts that long.
 fn after_wandering(plies: usize, may_repeat: bool, rng: &mut Rng) -> Option<State> {
     let (game, mut state) = (Draughts::English, State::new("B:WK32:BK1,K5".parse().unwrap()));
-    for _ in 0..plies {
+    for left in (0..plies).rev() {
         let after = |choice| {
             let mut next = state.clone();
             game.play(&mut next, choice);
             let is_allowed = (may_repeat || next.repeats() == 0) && game.outcome(&next).is_none();
-            (is_allowed && next.quiet_plies() > 0).then_some(next)
+            (is_allowed && (left == 0 || !next.position().can_capture())).then_some(next)
         };
-        let next: Vec<_> = game.moves(&state).into_iter().filter_map(after).collect();
+        let mut next: Vec<_> = game.moves(&state).into_iter().filter_map(after).collect();
+        // Towards the end it nears a win, so that some wins are in time.
+        if left < 12 {
+            next.sort_by_key(|next| THREE.probe(next.position()).unwrap().plies.unwrap_or(u16::MAX));
+            next.truncate(2);
+        }
         state = next.get(below(rng, next.len().max(1)))?.clone();
     }
     Some(state)
