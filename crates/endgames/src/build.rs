@@ -25,19 +25,14 @@ impl Tables {
 
     /// Solves and saves in `folder` the tables up to `pieces`, but for those that it holds already.
     pub fn build(folder: &Path, pieces: u32, context: &Context) -> Result<Self> {
-        let (sizes, mut built) =
-            (sizes(pieces, MAX_VERDICT_PIECES)?, Self { tables: Vec::new(), verdicts: None });
+        let sizes = sizes(pieces, MAX_VERDICT_PIECES)?;
+        let mut built = Self { tables: Vec::new(), verdicts: None };
         let _lock = FolderLock::acquire(folder)?;
         for pieces in sizes {
             let file = TableFile::Distances { pieces };
-            match file.path(folder).exists().then(|| file::read(folder, pieces)) {
-                Some(Ok(table)) => built.tables.push(table),
-                unusable => {
-                    if let Some(Err(error)) = unusable {
-                        context.warn(&format!("{error}; building it again"));
-                    }
-                    file.write(folder, built.solve_next(context)?)?;
-                }
+            match file.if_sound(folder, || file::read(folder, pieces), context) {
+                Some(table) => built.tables.push(table),
+                None => file.write(folder, built.solve_next(context)?)?,
             }
         }
         if pieces > MAX_PIECES {
@@ -49,7 +44,9 @@ impl Tables {
     /// Adds the table for one more piece.
     fn solve_next(&mut self, context: &Context) -> Result<&mut Vec<u8>> {
         let (pieces, last) = (self.pieces() + 1, self.tables.len());
-        let (job, size, mut done) = (format!("{pieces} pieces"), table_len(pieces), 0);
+        let job = format!("{pieces} pieces");
+        let size = table_len(pieces);
+        let mut done = 0;
         self.tables.push(vec![0; size]);
         // A crowning leads to a slice with fewer men, which must come first.
         let mut pairs: Vec<_> =
@@ -57,7 +54,8 @@ impl Tables {
         pairs.sort_by_key(|slice| slice.counts[0] + slice.counts[2]);
         for slice in pairs {
             context.progress(&job, done, size as u64);
-            let (bytes, mirror) = (retrograde::solve(slice, self, context)?, slice.mirror());
+            let bytes = retrograde::solve(slice, self, context)?;
+            let mirror = slice.mirror();
             for (slice, part) in
                 [(slice, &bytes[..slice.len()]), (mirror, &bytes[bytes.len() - mirror.len()..])]
             {

@@ -4,11 +4,13 @@ use std::ops::Range;
 use std::path::{Path, PathBuf};
 
 use parlour_core::{Error, Result};
+use parlour_jobs::Context;
 use parlour_storage::envelope::Envelope;
 use parlour_storage::files;
 
 use crate::index::table_len;
 use crate::older;
+use crate::opened::Opened;
 
 const ENVELOPE: Envelope = Envelope { name: "endgame table", version: 2 };
 
@@ -40,6 +42,17 @@ impl TableFile {
         }
     }
 
+    /// What `read` makes of it, unless it is missing or damaged, and so has to be built.
+    pub fn if_sound<T>(
+        self,
+        folder: &Path,
+        read: impl FnOnce() -> Result<T>,
+        context: &Context,
+    ) -> Option<T> {
+        let found = self.path(folder).exists().then(read)?;
+        found.inspect_err(|error| context.warn(&format!("{error}; building it again"))).ok()
+    }
+
     /// Leaves `contents` as they were. They are too large to copy.
     pub fn write(self, folder: &Path, contents: &mut Vec<u8>) -> Result<()> {
         contents.reserve_exact(1);
@@ -51,20 +64,22 @@ impl TableFile {
 
     /// Where the contents are in the `bytes` of its file.
     pub fn contents(self, folder: &Path, bytes: &[u8]) -> Result<Range<usize>> {
-        let opened = match older::open(bytes) {
-            Some(older) => older.map(|(label, contents)| (label, bytes.len() - contents.len()..bytes.len())),
-            None => ENVELOPE.open(bytes).map(|body| {
-                (body.last().map_or(0, |&label| label.into()), bytes.len() - body.len()..bytes.len() - 1)
-            }),
-        };
-        let fault = match opened {
-            Ok((label, contents)) if label == self.label() => return Ok(contents),
-            Ok((pieces @ ..10, _)) => format!("it is the table for {pieces} pieces"),
-            Ok((sides, _)) => format!("it is the table for {} pieces against {}", sides / 10, sides % 10),
+        let fault = match older::open(bytes).unwrap_or_else(|| open(bytes)) {
+            Ok(Opened { label, contents }) if label == self.label() => return Ok(contents),
+            Ok(Opened { label: pieces @ ..10, .. }) => format!("it is the table for {pieces} pieces"),
+            Ok(Opened { label, .. }) => {
+                format!("it is the table for {} pieces against {}", label / 10, label % 10)
+            }
             Err(cause) => cause.to_string(),
         };
         Err(Error::file("read", &self.path(folder), fault))
     }
+}
+
+fn open(bytes: &[u8]) -> Result<Opened> {
+    let body = ENVELOPE.open(bytes)?;
+    let label = body.last().map_or(0, |&label| label.into());
+    Ok(Opened { label, contents: bytes.len() - body.len()..bytes.len() - 1 })
 }
 
 /// The table of distances for so many `pieces`.

@@ -18,6 +18,7 @@ mod finish;
 mod grade;
 mod index;
 mod older;
+mod opened;
 mod retrograde;
 mod tables;
 mod value;

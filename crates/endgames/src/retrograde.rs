@@ -25,7 +25,7 @@ const CHUNK: usize = 1 << 13;
 type Decided = Vec<(u8, u32)>;
 
 /// A slice and then its mirror, unless it is its own, as one run of indices.
-struct Pair<'a> {
+struct SlicePair<'a> {
     solved: &'a Tables,
     slices: [&'a Slice; 2],
     starts: [u32; 2],
@@ -40,8 +40,13 @@ pub(crate) fn solve(slice: &Slice, solved: &Tables, context: &Context) -> Result
     let second = if mirror == slice { 0 } else { slice.len() };
     let size = second + mirror.len();
     let zeros = || std::iter::repeat_with(AtomicU8::default).take(size).collect();
-    let pair =
-        Pair { solved, slices: [slice, mirror], starts: [0, second as u32], values: zeros(), hopes: zeros() };
+    let pair = SlicePair {
+        solved,
+        slices: [slice, mirror],
+        starts: [0, second as u32],
+        values: zeros(),
+        hopes: zeros(),
+    };
 
     let mut by_distance = vec![Vec::new(); usize::from(NO_POSITION)];
     let starts = (0..size).into_par_iter().step_by(CHUNK);
@@ -57,7 +62,7 @@ pub(crate) fn solve(slice: &Slice, solved: &Tables, context: &Context) -> Result
     Ok(pair.values.into_iter().map(AtomicU8::into_inner).collect())
 }
 
-impl Pair<'_> {
+impl SlicePair<'_> {
     /// Which of the two slices `index` is in, and its four ranks there.
     #[inline(always)]
     fn split(&self, index: u32) -> (usize, [u32; 4]) {
@@ -68,7 +73,9 @@ impl Pair<'_> {
     /// The best of the moves that leave the pair, and how many of them lose.
     #[inline(always)]
     fn exits(&self, position: &Position, men: u32) -> (Option<Value>, u8) {
-        let (mut best, mut losing, captures) = (None, 0, position.can_capture());
+        let mut best = None;
+        let mut losing = 0;
+        let captures = position.can_capture();
         if captures || men & LAST_ROW_BUT_ONE[0] != 0 {
             position.each_move(|chosen| {
                 let next = position.after(chosen);
@@ -94,7 +101,7 @@ impl Pair<'_> {
 
 /// Gives each position of a range what the solved slices tell of it.
 #[multiversion(targets("x86_64+avx2+bmi1+bmi2+popcnt+lzcnt"))]
-fn look_ahead(pair: &Pair<'_>, start: usize, end: usize) -> Decided {
+fn look_ahead(pair: &SlicePair<'_>, start: usize, end: usize) -> Decided {
     let mut decided = Vec::new();
     for index in start..end {
         let (side, ranks) = pair.split(index as u32);
@@ -122,7 +129,7 @@ fn look_ahead(pair: &Pair<'_>, start: usize, end: usize) -> Decided {
 /// Takes back the last move of positions whose value is `byte`. A layer holds only wins or only losses, so the
 /// threads all do the same thing to a count, and their order does not matter.
 #[multiversion(targets("x86_64+avx2+bmi1+bmi2+popcnt+lzcnt"))]
-fn take_back(pair: &Pair<'_>, indices: &[u32], byte: u8) -> Decided {
+fn take_back(pair: &SlicePair<'_>, indices: &[u32], byte: u8) -> Decided {
     let mut decided = Vec::new();
     let lost = Value::from_byte(byte).verdict == Verdict::Loss;
     for &index in indices.iter().filter(|&&index| pair.values[index as usize].load(Relaxed) == byte) {
@@ -144,7 +151,8 @@ fn take_back(pair: &Pair<'_>, indices: &[u32], byte: u8) -> Decided {
                     sets[set] ^= 1 << to | 1 << from;
                     ranks[set] = Slice::rank(set, sets[set]);
                     let before = pair.starts[1 - side] + pair.slices[1 - side].join(ranks);
-                    let (hopes, value) = (&pair.hopes[before as usize], &pair.values[before as usize]);
+                    let hopes = &pair.hopes[before as usize];
+                    let value = &pair.values[before as usize];
                     // A position with a capture has no hopes, since this step was not legal in it.
                     let found = match hopes.load(Relaxed) {
                         0 => None,

@@ -27,17 +27,27 @@ impl Material {
 
     #[inline(always)]
     pub fn sides(self) -> [u32; 2] {
-        [self.0[0] + self.0[1], self.0[2] + self.0[3]]
+        let Self([black_men, black_kings, white_men, white_kings]) = self;
+        [black_men + black_kings, white_men + white_kings]
     }
 
     pub fn men(self) -> u32 {
-        self.0[0] + self.0[2]
+        let Self([black_men, _, white_men, _]) = self;
+        black_men + white_men
+    }
+
+    /// Black's, and White's.
+    #[inline(always)]
+    fn kings(self) -> [u32; 2] {
+        let Self([_, black_kings, _, white_kings]) = self;
+        [black_kings, white_kings]
     }
 
     /// A small number that tells it from the others with the same sides.
     #[inline(always)]
     pub fn code(self) -> usize {
-        (self.0[1] * 4 + self.0[3]) as usize
+        let [black, white] = self.kings();
+        (black * 4 + white) as usize
     }
 
     /// The sides to move that need storing. With equal material, White's positions are Black's turned round.
@@ -48,14 +58,15 @@ impl Material {
     #[inline(always)]
     fn is_upright(self) -> bool {
         let [black, white] = self.sides();
-        (black, self.0[1]) >= (white, self.0[3])
+        let [black_kings, white_kings] = self.kings();
+        (black, black_kings) >= (white, white_kings)
     }
 
     /// The set of the lane piece: the smaller set of kings, or else White's men. A position is in the index once for
     /// each piece of that set.
     #[inline(always)]
     pub fn lane_set(self) -> usize {
-        match [self.0[1], self.0[3]] {
+        match self.kings() {
             [0, 0] => 2,
             [black, white] if white == 0 || (1..white).contains(&black) => 1,
             _ => 3,

@@ -14,7 +14,7 @@ use parlour_jobs::Context;
 use self::file::Mapped;
 use self::layout::Place;
 
-/// The tables of all positions with fewer pieces.
+/// The tables of all positions with fewer pieces. It is a trait because those tables hold the verdicts in turn.
 pub(crate) trait Smaller: Sync {
     fn pieces(&self) -> u32;
     fn verdict(&self, position: &Position) -> Verdict;
@@ -35,10 +35,8 @@ impl Verdicts {
     /// Solves and saves the files that `folder` lacks, for one more piece than `smaller` has.
     pub fn build(folder: &Path, smaller: &impl Smaller, context: &Context) -> Result<Self> {
         let build = |sides| {
-            match file::of(sides).path(folder).exists().then(|| Mapped::open(folder, sides)) {
-                Some(Ok(mapped)) => return Ok(mapped),
-                Some(Err(error)) => context.warn(&format!("{error}; building it again")),
-                None => {}
+            if let Some(mapped) = file::of(sides).if_sound(folder, || Mapped::open(folder, sides), context) {
+                return Ok(mapped);
             }
             file::write(folder, sides, &solve::solve(sides, smaller, context)?)?;
             Mapped::open(folder, sides)

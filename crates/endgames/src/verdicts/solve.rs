@@ -45,9 +45,10 @@ type Words = Vec<[Word; 2]>;
 
 /// Solves the materials with so many pieces on each side.
 pub(super) fn solve(sides: [u32; 2], smaller: &impl Smaller, context: &Context) -> Result<Vec<Compressed>> {
-    let (materials, job) = (Material::all(sides), format!("{} pieces against {}", sides[0], sides[1]));
-    let (total, done) =
-        (materials.iter().map(|material| 2 * material.words() as u64).sum(), AtomicU64::new(0));
+    let materials = Material::all(sides);
+    let job = format!("{} pieces against {}", sides[0], sides[1]);
+    let total = materials.iter().map(|material| 2 * material.words() as u64).sum();
+    let done = AtomicU64::new(0);
     let advance = |words: usize| {
         context.progress(&job, done.fetch_add(words as u64, Relaxed) + words as u64, total);
         context.check_stop()
@@ -181,7 +182,8 @@ impl Cells {
     /// Takes in the steps of the men, whose sets have the ranks `men`, and lists the cell's words.
     fn open_cell<'a>(&'a self, men: [usize; 2], words: &mut Words, open: &mut Vec<Open<'a>>) {
         let (material, cell) = (self.material, self.material.stride(2));
-        let (first, white_kings) = (men[0] * material.stride(0) + men[1] * cell, material.size(3));
+        let first = men[0] * material.stride(0) + men[1] * cell;
+        let white_kings = material.size(3);
         open.clear();
         for word in first..first + cell {
             let (sets, lanes) = material.unpack(word);
@@ -226,7 +228,8 @@ impl Cells {
                 found.escapes |= before(lanes & !next.won);
             }
             let unknown = lanes & !(known.captures | known.won | known.lost);
-            let (won, lost) = (unknown & found.won, unknown & !(found.escapes | known.escapes));
+            let won = unknown & found.won;
+            let lost = unknown & !(found.escapes | known.escapes);
             words[word][mover] = Word { won: known.won | won, lost: known.lost | lost, ..known };
             settled |= won | lost;
             unknown != won | lost
@@ -239,7 +242,8 @@ fn compress(material: Material, words: &Words, mover: usize) -> Compressed {
     let mut compressed = Compressed { ends: Vec::new(), runs: Vec::new(), counts: [0; 3] };
     for (block, words) in words.chunks(BLOCK).enumerate() {
         let wanted = (block * BLOCK..).zip(words).map(|(at, pair)| {
-            let (Word { won, lost, captures, .. }, (sets, lanes)) = (pair[mover], material.unpack(at));
+            let Word { won, lost, captures, .. } = pair[mover];
+            let (sets, lanes) = material.unpack(at);
             let highest = lanes & u32::MAX << sets[material.lane_set()].checked_ilog2().unwrap_or(0);
             let verdicts = [won, !(won | lost), lost].map(|bits| bits & highest);
             compressed
