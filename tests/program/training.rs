@@ -228,7 +228,7 @@ fn games_on_several_threads_all_differ() {
     let net = Net::random(&game, Shape::of(&Draughts::English, 32, 8), &mut random::stream(0, 0, 0));
     let selfplay = SelfPlay::new(&game, Settings::defaults(&game), 0);
     let positions = |games| {
-        let (samples, _) = selfplay.play(&net, games, &Context::default()).unwrap();
+        let samples = selfplay.play(&net, games, &Context::default()).unwrap().samples;
         (0..samples.len()).map(|index| samples.get(index).inputs.0.to_vec()).collect::<Vec<_>>()
     };
     let one_by_one: Vec<_> = (0..32).map(|number| positions(number..number + 1)).collect();

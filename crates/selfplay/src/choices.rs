@@ -30,12 +30,12 @@ pub(crate) fn count<G: Roster>(
     context: &Context,
 ) -> Result<Vec<ChoiceCount>> {
     let Some(situations) = selfplay.game.situations() else { return Ok(Vec::new()) };
-    let (game, player) =
-        (&selfplay.game, net.player::<G>("net", Budget::Count(selfplay.settings.measure_sims)));
+    let game = &selfplay.game;
+    let player = net.player::<G>("net", Budget::Count(selfplay.settings.measure_sims));
     let play = |number: u64| {
         context.check_stop()?;
-        let (rng, mut agent) =
-            (&mut random::stream(!selfplay.seed, number, net.origin.games), player.agent());
+        let rng = &mut random::stream(!selfplay.seed, number, net.origin.games);
+        let mut agent = player.agent();
         let mut seen = Vec::new();
         let _: ControlFlow<(), _> = Playing::new(game, game.start(rng)).play_out(|playing| {
             let mut chosen = playing.legal()[random::below(rng, playing.legal().len())];

@@ -140,7 +140,9 @@ impl<G: Roster> SelfPlay<G> {
         samples: &mut Samples,
         stop: &Stop<'_>,
     ) -> Result<Episode<G>> {
-        let (game, settings, first) = (&self.game, &self.settings, samples.len());
+        let game = &self.game;
+        let settings = &self.settings;
+        let first = samples.len();
         let rng = &mut random::stream(self.seed, number, PLAY);
         let mut playing = Playing::new(game, game.start(&mut random::stream(self.seed, number, DEAL)));
         let random_plies = random::below(rng, settings.opening_plies + 1);

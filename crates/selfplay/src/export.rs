@@ -8,6 +8,7 @@ use parlour_core::{Error, Game, Result};
 use parlour_jobs::{Context, Stop, Work};
 use parlour_mcts::Evaluator;
 use parlour_net::{Net, NetEvaluator, QuantisedNet, SampleArrays, Samples};
+use serde::{Deserialize, Serialize};
 
 use crate::episode::Source;
 use crate::{SelfPlay, Teacher};
@@ -36,7 +37,12 @@ pub struct Exported {
     pub failure: Option<Error>,
 }
 
-type Part = (Samples, Vec<Source>);
+/// What some of the games gave.
+#[derive(Default, Serialize, Deserialize)]
+struct Part {
+    samples: Samples,
+    sources: Vec<Source>,
+}
 
 struct Export<'a, G: Game, F> {
     selfplay: &'a SelfPlay<G>,
@@ -52,12 +58,12 @@ impl<G: Roster, E: Evaluator<G>, F: Fn() -> E + Sync> Work for Export<'_, G, F> 
     fn worker(&self) -> impl FnMut(Range<u64>, &Stop<'_>) -> Result<Part> {
         let mut teachers = self.selfplay.teachers((self.evaluator)(), self.net.as_ref());
         move |numbers, stop| {
-            let (mut samples, mut sources) = Part::default();
+            let mut part = Part::default();
             for number in numbers {
-                let played = self.selfplay.play_one(&mut teachers, number, &mut samples, stop)?;
-                sources.extend(played.sources(&self.selfplay.game, number));
+                let played = self.selfplay.play_one(&mut teachers, number, &mut part.samples, stop)?;
+                part.sources.extend(played.sources(&self.selfplay.game, number));
             }
-            Ok((samples, sources))
+            Ok(part)
         }
     }
 
@@ -103,10 +109,10 @@ impl<G: Roster> SelfPlay<G> {
             Ok(ControlFlow::Continue(()))
         });
         parts.extend(export.salvaged.into_inner().unwrap_or_else(PoisonError::into_inner));
-        let samples = Samples::joined(parts.iter().map(|(samples, _)| samples));
+        let samples = Samples::joined(parts.iter().map(|part| &part.samples));
         Exported {
             samples: samples.to_arrays(self.game.encoding()),
-            sources: parts.into_iter().flat_map(|(_, sources)| sources).collect(),
+            sources: parts.into_iter().flat_map(|part| part.sources).collect(),
             failure: played.err(),
         }
     }

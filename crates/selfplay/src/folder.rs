@@ -76,6 +76,7 @@ fn weights_named(checksum: Option<u32>) -> String {
     checksum.map_or("random weights".into(), |sum| format!("weights {sum:08x}"))
 }
 
+/// The settings that the checkpoint at `path` gives a folder with no manifest of the present format.
 fn inputs_in_checkpoint(path: &Path) -> Result<Value> {
     let folder = path.parent().unwrap_or(path);
     let Some(header) = header_in(folder)? else { return Ok(json!({})) };
@@ -84,6 +85,12 @@ fn inputs_in_checkpoint(path: &Path) -> Result<Value> {
         RunFolder::manifest_in(folder)?.is_some_and(|stored| stored.settings().contains_key(START));
     let start = (!is_named).then(|| weights_named(header.start));
     Ok(inputs(&header.game, header.seed, &header.settings, start).into())
+}
+
+/// Whether the run in `folder` has no manifest, so that all that is known of its start is that it was not random.
+fn has_unknown_start(folder: &Path) -> Result<bool> {
+    Ok(RunFolder::manifest_in(folder)?.is_none()
+        && header_in(folder)?.is_some_and(|header| header.start.is_some()))
 }
 
 fn manifest<G: Roster>(plan: &Plan<G>, context: &Context) -> Result<Manifest> {
@@ -100,13 +107,7 @@ fn manifest<G: Roster>(plan: &Plan<G>, context: &Context) -> Result<Manifest> {
     let manifest = Manifest::of("training run", &inputs(Some(start)), &[]).reading(&tables, context)?;
     Ok(match plan.start {
         None if plan.folder.join(Checkpoint::FILE).exists() => manifest.inheriting(START),
-        // With no manifest, the most that can be known is that the run did not start from random weights.
-        Some(Start::Records(_))
-            if RunFolder::manifest_in(&plan.folder)?.is_none()
-                && header_in(&plan.folder)?.is_some_and(|header| header.start.is_some()) =>
-        {
-            manifest.formerly(&inputs(None))
-        }
+        Some(Start::Records(_)) if has_unknown_start(&plan.folder)? => manifest.formerly(&inputs(None)),
         _ => manifest,
     })
 }
@@ -116,7 +117,8 @@ impl TrainingFolder {
     pub fn open<G: Roster>(plan: &Plan<G>, context: &Context) -> Result<(Self, Option<Progress>)> {
         let folder = RunFolder::open(&plan.folder, &LAYOUT, manifest(plan, context)?, context)?;
         let (checkpoint, restored) = Checkpoint::open(&folder, ENVELOPE, &[LATEST])?;
-        let (latest, unreadable) = (plan.folder.join(LATEST), |cause| unreadable(&plan.folder, cause));
+        let latest = plan.folder.join(LATEST);
+        let unreadable = |cause| unreadable(&plan.folder, cause);
         let weights = latest.exists().then(|| files::read(&latest, LARGEST_FILE)).transpose()?;
         let published = weights.as_deref().and_then(|bytes| Net::from_bytes(bytes).ok());
         let progress = match restored {
@@ -128,15 +130,8 @@ impl TrainingFolder {
             Restored::Older(bytes) => {
                 let older = OlderCheckpoint::open(&bytes).map_err(unreadable)?;
                 let trainer = older.trainer().map_err(unreadable)?;
-                let is_ours =
-                    published.as_ref().is_some_and(|net| net.is_same_as(&trainer.net(&plan.selfplay)));
-                if !is_ours && weights.is_some_and(|bytes| older.replaces != Some(crc32fast::hash(&bytes))) {
-                    return Err(Error::failure(format!(
-                        "{} is damaged, or it and {} are from different runs; move it away, and it will be written \
-                         again from the checkpoint",
-                        latest.display(),
-                        Checkpoint::FILE
-                    )));
+                if !published.as_ref().is_some_and(|net| net.is_same_as(&trainer.net(&plan.selfplay))) {
+                    older.check_replaces(&latest, weights.as_deref())?;
                 }
                 Some(Progress { header: older.header, trainer })
             }
@@ -194,7 +189,9 @@ fn check_opponents<G: Roster>(plan: &Plan<G>, measured: &[Measurement], context:
             continue;
         };
         if let Some(change) = manifest.change_from(&known, context)? {
-            let (name, folder, remedy) = (text::quote(name), plan.folder.display(), change.remedy());
+            let name = text::quote(name);
+            let folder = plan.folder.display();
+            let remedy = change.remedy();
             return Err(Error::failure(format!(
                 "the curve against {name} in {folder} was {change}; {remedy}, or give the opponent another `name`"
             )));

@@ -37,20 +37,26 @@ pub fn imitate<G: Roster>(
     context: &Context,
 ) -> Result<Net> {
     let mut selfplay = selfplay.clone();
-    (selfplay.settings.reuse, selfplay.settings.policy_weight) = (REUSE, 1.0);
+    selfplay.settings.reuse = REUSE;
+    selfplay.settings.policy_weight = 1.0;
     selfplay.settings.buffer = selfplay.settings.buffer.max(32 * SPELL);
     let (game, mut trainer) = (&selfplay.game, Trainer::new(&selfplay, net));
-    let (mut examples, mut samples, mut legal) = (examples.peekable(), Samples::default(), Vec::new());
+    let mut examples = examples.peekable();
+    let mut samples = Samples::default();
+    let mut legal = Vec::new();
     while let Some(example) = examples.next() {
         let Example { start: mut state, moves, outcome } = example?;
         let mut end = state.clone();
         moves.iter().for_each(|&played| game.play(&mut end, played));
-        let value =
-            |seat| match game.outcome(&end).is_some_and(|ended| ended.verdict(seat) == outcome.verdict(seat))
-            {
-                true => game.scaled_payoff(&end, outcome, seat).clamp(-1.0, 1.0),
-                false => outcome.verdict(seat).value(),
-            };
+        let value = |seat| {
+            let verdict = outcome.verdict(seat);
+            let is_played_out = game.outcome(&end).is_some_and(|ended| ended.verdict(seat) == verdict);
+            if is_played_out {
+                game.scaled_payoff(&end, outcome, seat).clamp(-1.0, 1.0)
+            } else {
+                verdict.value()
+            }
+        };
         for played in moves {
             game.legal_moves(&state, &mut legal);
             if legal.len() > 1 {
@@ -77,7 +83,10 @@ pub(crate) fn imitate_records<G: Roster>(
     path: &Path,
     context: &Context,
 ) -> Result<Net> {
-    let (mut used, mut skipped, mut in_doubt, mut warnings) = (0, 0, 0, 0);
+    let mut used = 0;
+    let mut skipped = 0;
+    let mut in_doubt = 0;
+    let mut warnings = 0;
     let warn = |message: &str| context.warn(&format!("{}: {message}", path.display()));
     let reader = match context.files.get(path) {
         Some(bytes) => Reader::new(&bytes[..], Unchecked)?,
@@ -88,8 +97,12 @@ pub(crate) fn imitate_records<G: Roster>(
         listed.for_each(|warning| warn(&warning.to_string()));
         warnings += entry.warnings.len();
         let example = example(&selfplay.game, &entry).transpose();
-        *if example.is_some() { &mut used } else { &mut skipped } += 1;
-        in_doubt += usize::from(example.is_some() && entry.result_in_doubt);
+        if example.is_some() {
+            used += 1;
+            in_doubt += usize::from(entry.result_in_doubt);
+        } else {
+            skipped += 1;
+        }
         example
     });
     let net = imitate(selfplay, None, examples, context).map_err(|error| error.at(path.display()))?;

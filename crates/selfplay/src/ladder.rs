@@ -18,7 +18,8 @@ struct Rung {
 /// one, so their errors add up.
 pub(crate) fn ratings(sides: usize, marks: &[u64], measurements: &[Measurement]) -> Vec<(Totals, Figure)> {
     let elo_of = |score: f64| elo_of_score(score, (sides - 1) as f64);
-    let (mut rungs, mut rated) = (vec![Rung { games: 0, elo: 0.0, squared_margin: 0.0 }], Vec::new());
+    let mut rungs = vec![Rung { games: 0, elo: 0.0, squared_margin: 0.0 }];
+    let mut rated = Vec::new();
     for at in measurements.iter().filter(|at| at.opponent == EARLIER_SELF) {
         let before = &marks[..marks.partition_point(|&games| games < at.totals.games)];
         let earlier = earlier_mark(before, at.totals.games);
@@ -28,7 +29,8 @@ pub(crate) fn ratings(sides: usize, marks: &[u64], measurements: &[Measurement])
         let gain = elo_of(at.score.clamp(least, 1.0 - least));
         let margins = at.score_ci.iter().map(|&end| (elo_of(end) - gain).abs());
         let Some(margin) = margins.filter(|margin| margin.is_finite()).reduce(f64::max) else { continue };
-        let (elo, squared_margin) = (base.elo + gain, base.squared_margin + margin * margin);
+        let elo = base.elo + gain;
+        let squared_margin = base.squared_margin + margin * margin;
         let interval = [elo - squared_margin.sqrt(), elo + squared_margin.sqrt()];
         rungs.push(Rung { games: at.totals.games, elo, squared_margin });
         rated.push((at.totals, Figure::new((elo, interval), &at.qualifications)));

@@ -43,7 +43,7 @@ pub use folder::{LATEST, START, settings_in};
 pub use imitate::{Example, imitate};
 pub use measure::Measurement;
 pub use plan::{Length, Plan, Start};
-pub use round::serve;
+pub use round::{RoundResult, serve};
 pub use run::train;
 pub use settings::{Settings, Teacher};
 pub use summary::Run;

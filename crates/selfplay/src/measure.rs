@@ -113,8 +113,8 @@ pub(crate) fn measure<G: Roster>(
 ) -> Result<Vec<Measurement>> {
     let SelfPlay { game, settings, seed, .. } = &plan.selfplay;
     let budget = Budget::Count(settings.measure_sims);
-    let (player, earlier) =
-        (net.player("net", budget), earlier.map(|earlier| earlier.player(EARLIER_SELF, budget)));
+    let player = net.player("net", budget);
+    let earlier = earlier.map(|earlier| earlier.player(EARLIER_SELF, budget));
     let mut conditions = Conditions::new(games(totals, settings), random::mix(*seed) ^ totals.games);
     conditions.openings = (!game.has_hidden_information()).then_some(Openings::Varied);
     let quiet = context.silent();

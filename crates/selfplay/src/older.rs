@@ -1,6 +1,9 @@
 //! The checkpoints of release 0.1.0: a line of JSON, the trainer in postcard, and a CRC-32 of both.
 
+use std::path::Path;
+
 use parlour_core::{Error, Result};
+use parlour_jobs::stored::Checkpoint;
 use parlour_net::older::{NarrowSamples, PhasedLearner, PlainLearner};
 use parlour_net::{Learner, Samples};
 use parlour_report::Qualification;
@@ -15,7 +18,7 @@ use crate::checkpoint::{Header, damaged, split};
 pub(crate) struct OlderCheckpoint<'a> {
     pub header: Header,
     /// The checksum of the weights file as it was before this checkpoint, which a crash may have left in place.
-    pub replaces: Option<u32>,
+    replaces: Option<u32>,
     format: u32,
     trainer: &'a [u8],
 }
@@ -51,6 +54,19 @@ impl<'a> OlderCheckpoint<'a> {
             measured.qualifications.add(Qualification::EarlierRelease("0.1.0".into()));
         }
         Ok(Self { header, replaces, format, trainer })
+    }
+
+    /// Refuses the `weights` at `path`, which are not this checkpoint's, unless they are those that it replaced.
+    pub fn check_replaces(&self, path: &Path, weights: Option<&[u8]>) -> Result<()> {
+        if weights.is_none_or(|bytes| self.replaces == Some(crc32fast::hash(bytes))) {
+            return Ok(());
+        }
+        Err(Error::failure(format!(
+            "{} is damaged, or it and {} are from different runs; move it away, and it will be written again from \
+             the checkpoint",
+            path.display(),
+            Checkpoint::FILE
+        )))
     }
 
     pub fn trainer(&self) -> Result<Trainer> {

@@ -6,13 +6,13 @@ use std::thread::{self, JoinHandle};
 use parlour_agents::Roster;
 use parlour_core::{Error, Result};
 use parlour_jobs::Context;
-use parlour_net::{Net, Samples};
+use parlour_net::Net;
 
-use crate::episode::SelfPlay;
+use crate::{RoundResult, SelfPlay};
 
 pub(crate) struct RemoteRound {
     pub games: Range<u64>,
-    waiter: Option<JoinHandle<Result<(Samples, u64)>>>,
+    waiter: Option<JoinHandle<Result<RoundResult>>>,
 }
 
 impl RemoteRound {
@@ -22,14 +22,16 @@ impl RemoteRound {
         games: Range<u64>,
         context: &Context,
     ) -> Result<Self> {
-        let (selfplay, numbers, context) = (selfplay.clone(), games.clone(), context.clone());
+        let selfplay = selfplay.clone();
+        let numbers = games.clone();
+        let context = context.clone();
         let waiter = thread::Builder::new().spawn(move || selfplay.play(&net, numbers, &context));
         let waiter = waiter.map_err(|cause| Error::failure(format!("cannot start a thread: {cause}")))?;
         Ok(Self { games, waiter: Some(waiter) })
     }
 
-    /// Waits for the samples and the number of simulations.
-    pub fn finish(mut self) -> Result<(Samples, u64)> {
+    /// Waits for the round to end.
+    pub fn finish(mut self) -> Result<RoundResult> {
         let waiter = self.waiter.take().expect("a round is finished only once");
         waiter.join().unwrap_or_else(|panic| std::panic::resume_unwind(panic))
     }

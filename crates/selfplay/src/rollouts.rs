@@ -30,7 +30,9 @@ impl<G: Game, E: Evaluator<G>> Rollouts<'_, G, E> {
         let view = self.game.view(self.playing.state(), seat);
         let mut chances = self.policy.chances(self.game, seat, &view, legal).to_vec();
         let chosen = random::weighted(rng, &chances);
-        let (mut worths, mut value, mut mean_worth) = (Vec::with_capacity(legal.len()), 0.0, 0.0);
+        let mut worths = Vec::with_capacity(legal.len());
+        let mut value = 0.0;
+        let mut mean_worth = 0.0;
         for (&tried, &chance) in legal.iter().zip(&chances) {
             let result = self.try_move(tried, rng)?;
             let worth = result - entropy * libm::logf(chance.max(1e-12));

@@ -7,8 +7,19 @@ use parlour_agents::Roster;
 use parlour_core::{Game, Result};
 use parlour_jobs::{Context, Stop, Task, Work};
 use parlour_net::{Net, NetEvaluator, QuantisedNet, Samples};
+use serde::{Deserialize, Serialize};
 
 use crate::{SelfPlay, Settings};
+
+/// What some games of self-play gave.
+#[derive(Default, Serialize, Deserialize)]
+#[non_exhaustive]
+pub struct RoundResult {
+    /// In the order of the games.
+    pub samples: Samples,
+    /// The simulations that were run.
+    pub sims: u64,
+}
 
 /// A unit is a game.
 struct Round<'a, G: Game> {
@@ -18,18 +29,18 @@ struct Round<'a, G: Game> {
 }
 
 impl<G: Roster> Work for Round<'_, G> {
-    type Output = (Samples, u64);
+    type Output = RoundResult;
     const ONE_WAVE: bool = true;
 
     fn worker(&self) -> impl FnMut(Range<u64>, &Stop<'_>) -> Result<Self::Output> {
         let mut teachers =
             self.selfplay.teachers(NetEvaluator::new(self.quantised.clone()), Some(&self.quantised));
         move |numbers, stop| {
-            let (mut samples, mut sims) = (Samples::default(), 0);
+            let RoundResult { mut samples, mut sims } = RoundResult::default();
             for number in numbers {
                 sims += self.selfplay.play_one(&mut teachers, number, &mut samples, stop)?.sims;
             }
-            Ok((samples, sims))
+            Ok(RoundResult { samples, sims })
         }
     }
 
@@ -49,23 +60,24 @@ impl<G: Roster> SelfPlay<G> {
         self.oracle.is_none() && self.rival.is_none()
     }
 
-    /// Plays the games with these numbers in parallel. Returns their samples in order, and the simulations run.
-    pub fn play(&self, net: &Net, games: Range<u64>, context: &Context) -> Result<(Samples, u64)> {
+    /// Plays the games with these numbers in parallel.
+    pub fn play(&self, net: &Net, games: Range<u64>, context: &Context) -> Result<RoundResult> {
         let (mut parts, mut sims) = (Vec::new(), 0);
         let round = Round { selfplay: self, net, quantised: QuantisedNet::new(net) };
-        parlour_jobs::map(&round, games, context, |_, (samples, more)| {
-            parts.push(samples);
-            sims += more;
+        parlour_jobs::map(&round, games, context, |_, part| {
+            parts.push(part.samples);
+            sims += part.sims;
             Ok(ControlFlow::Continue(()))
         })?;
-        Ok((Samples::joined(parts.iter()), sims))
+        Ok(RoundResult { samples: Samples::joined(parts.iter()), sims })
     }
 }
 
 /// Does a task of the kind `train`.
 pub fn serve<G: Roster>(game: &G, task: &Task, context: &Context) -> Result<Vec<u8>> {
     let (settings, seed, net): (Settings, u64, Vec<u8>) = parlour_jobs::decode(&task.payload)?;
-    let (selfplay, net) = (&SelfPlay::for_game(game, settings, seed)?, &Net::from_bytes(&net)?);
+    let selfplay = &SelfPlay::for_game(game, settings, seed)?;
+    let net = &Net::from_bytes(&net)?;
     net.check_game(game)?;
     parlour_jobs::serve(&Round { selfplay, net, quantised: QuantisedNet::new(net) }, task, context)
 }

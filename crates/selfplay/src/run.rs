@@ -22,8 +22,7 @@ pub fn train<G: Roster>(plan: &Plan<G>, context: &Context) -> Result<Run> {
         Some(progress) => resume(progress, plan, context),
         None => begin(plan, context)?,
     };
-    let mut session =
-        Session { plan, folder, progress, clock: (Instant::now(), ProcessTime::now()), context };
+    let mut session = Session { plan, folder, progress, counted: Moment::now(), context };
     match session.spend_budget() {
         Err(error) if error.kind() == ErrorKind::Interrupted => {
             session.save()?;
@@ -40,15 +39,14 @@ pub fn train<G: Roster>(plan: &Plan<G>, context: &Context) -> Result<Run> {
 fn begin<G: Roster>(plan: &Plan<G>, context: &Context) -> Result<Progress> {
     let selfplay = &plan.selfplay;
     let (net, start) = match &plan.start {
-        None => None,
-        Some(Start::Weights { net, checksum }) => Some((*net.clone(), *checksum)),
+        None => (None, None),
+        Some(Start::Weights { net, checksum }) => (Some(*net.clone()), Some(*checksum)),
         Some(Start::Records(path)) => {
             let net = imitate_records(selfplay, path, context)?;
             let checksum = crc32fast::hash(&net.to_bytes());
-            Some((net, checksum))
+            (Some(net), Some(checksum))
         }
-    }
-    .unzip();
+    };
     let header = Header {
         game: selfplay.game.to_string(),
         seed: selfplay.seed,
@@ -70,13 +68,25 @@ fn resume<G: Roster>(mut progress: Progress, plan: &Plan<G>, context: &Context) 
     progress
 }
 
+#[derive(Clone, Copy)]
+struct Moment {
+    wall: Instant,
+    cpu: ProcessTime,
+}
+
+impl Moment {
+    fn now() -> Self {
+        Self { wall: Instant::now(), cpu: ProcessTime::now() }
+    }
+}
+
 /// One process's part of a run.
 struct Session<'a, G: Game> {
     plan: &'a Plan<G>,
     folder: TrainingFolder,
     progress: Progress,
     /// When time was last added to the totals.
-    clock: (Instant, ProcessTime),
+    counted: Moment,
     context: &'a Context,
 }
 
@@ -119,14 +129,17 @@ impl<G: Roster> Session<'_, G> {
     }
 
     fn count_time(&mut self) {
-        let (wall, processors) = std::mem::replace(&mut self.clock, (Instant::now(), ProcessTime::now()));
-        self.progress.trainer.totals.seconds += (self.clock.0 - wall).as_secs_f64();
-        self.progress.trainer.totals.cpu_seconds += self.clock.1.duration_since(processors).as_secs_f64();
+        let now = Moment::now();
+        let totals = &mut self.progress.trainer.totals;
+        totals.seconds += (now.wall - self.counted.wall).as_secs_f64();
+        totals.cpu_seconds += now.cpu.duration_since(self.counted.cpu).as_secs_f64();
+        self.counted = now;
     }
 
     /// Keeps the present net, and measures it.
     fn mark(&mut self) -> Result<()> {
-        let (selfplay, Progress { header, trainer }) = (&self.plan.selfplay, &mut self.progress);
+        let selfplay = &self.plan.selfplay;
+        let Progress { header, trainer } = &mut self.progress;
         let (totals, net) = (trainer.totals, trainer.net(selfplay));
         let earlier =
             measure::earlier_mark(&header.marks, totals.games).and_then(|games| self.folder.kept(games));

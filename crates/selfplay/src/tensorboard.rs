@@ -58,7 +58,9 @@ fn event_file(together: &[Measurement], wall_time: f64) -> Vec<u8> {
     let (totals, mut values) = (together[0].totals, Vec::new());
     let mut add = |tag: String, value: f32| values.push(Scalar { tag, value: Some(value) });
     for Measurement { opponent, score, score_ci: [low, high], points, .. } in together {
-        points.inspect(|points| add(format!("points/{opponent}"), points.value as f32));
+        if let Some(points) = points {
+            add(format!("points/{opponent}"), points.value as f32);
+        }
         for (name, value) in [("score", score), ("score_low", low), ("score_high", high)] {
             add(format!("{name}/{opponent}"), *value as f32);
         }

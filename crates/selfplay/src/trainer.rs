@@ -72,9 +72,10 @@ impl Trainer {
         context: &Context,
     ) -> Result<()> {
         let numbers = self.totals.games..self.totals.games + games;
-        let (net, mut learner) = (player(&self.learner, selfplay), self.learner.clone());
+        let net = player(&self.learner, selfplay);
+        let mut learner = self.learner.clone();
         let ahead = self.ahead.take().filter(|round| round.games == numbers);
-        let (losses, (samples, sims)) = if context.cluster.is_some() && selfplay.can_travel() {
+        let (losses, played) = if context.cluster.is_some() && selfplay.can_travel() {
             let start = |net, numbers| RemoteRound::start(selfplay, net, numbers, context);
             let round = ahead.map_or_else(|| start(net, numbers.clone()), Ok)?;
             let losses = self.learn(&mut learner, selfplay, context)?;
@@ -94,10 +95,11 @@ impl Trainer {
             );
             (losses?, played?)
         };
-        (self.learner, self.totals.losses) = (learner, losses);
+        self.learner = learner;
+        self.totals.losses = losses;
         self.totals.games += games;
-        self.totals.sims += sims;
-        self.add(samples, selfplay.settings.buffer);
+        self.totals.sims += played.sims;
+        self.add(played.samples, selfplay.settings.buffer);
         Ok(())
     }
 
@@ -105,7 +107,8 @@ impl Trainer {
     pub fn net<G: Roster>(&self, selfplay: &SelfPlay<G>) -> Net {
         let mut net = self.learner.averaged();
         net.origin.game = selfplay.game.to_string();
-        (net.origin.seed, net.origin.games) = (selfplay.seed, self.totals.games);
+        net.origin.seed = selfplay.seed;
+        net.origin.games = self.totals.games;
         net.origin.settings = selfplay.settings.binding();
         net
     }
@@ -122,7 +125,9 @@ impl Trainer {
         selfplay: &SelfPlay<G>,
         context: &Context,
     ) -> Result<Losses> {
-        let (settings, draw, mut losses) = (&selfplay.settings, self.buffer.drawer(), self.totals.losses);
+        let settings = &selfplay.settings;
+        let draw = self.buffer.drawer();
+        let mut losses = self.totals.losses;
         let earned =
             (self.totals.samples as f64 * f64::from(settings.reuse) / settings.batch as f64).ceil() as u64;
         for step in learner.steps()..earned {
