@@ -137,7 +137,8 @@ pub struct BatchedEvaluator<G: Encode> {
 impl<G: Encode> BatchedEvaluator<G> {
     /// An evaluator for a search of about so many simulations.
     pub fn new(batcher: Arc<Batcher>, sims: u32) -> Self {
-        let (turn, capacity) = (Encoded::default(), (8 * sims as usize).clamp(64, 1 << 16));
+        let turn = Encoded::default();
+        let capacity = (8 * sims as usize).clamp(64, 1 << 16);
         Self { batcher, turn, moves: Vec::new(), known: HashMap::new(), logits: Vec::new(), capacity }
     }
 

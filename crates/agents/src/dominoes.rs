@@ -61,8 +61,8 @@ impl Roster for Dominoes {
             let listed = listed.ok_or_else(|| Error::usage(format!("the request has no `{key}`")))?;
             listed.iter().filter_map(Value::as_str).map(str::parse).collect::<Result<Vec<Tile>>>()
         };
-        let (mut dealt, drawn) =
-            (TileSet::from_iter(tiles("hand")?), if self.draws() { tiles("drawn")? } else { Vec::new() });
+        let mut dealt = TileSet::from_iter(tiles("hand")?);
+        let drawn = if self.draws() { tiles("drawn")? } else { Vec::new() };
         let (mut moves, mut unnamed) = (self.split_moves(history), drawn.iter());
         let (movers, seat) = Account::movers(self, history);
         for (own, _) in moves.iter_mut().zip(movers).filter(|&(_, mover)| mover == seat) {

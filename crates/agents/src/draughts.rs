@@ -99,18 +99,22 @@ impl Roster for Draughts {
 
 /// The tables in `folder`. All who use them at one time share a copy, unless the folder has changed.
 fn shared_tables(folder: &Path) -> Result<Arc<Tables>> {
-    type Key = (Option<PathBuf>, Option<SystemTime>);
-    static OPEN: Mutex<Vec<(Key, Weak<Tables>)>> = Mutex::new(Vec::new());
-    let key = (folder.canonicalize().ok(), folder.metadata().and_then(|folder| folder.modified()).ok());
+    struct OpenTables {
+        path: Option<PathBuf>,
+        modified: Option<SystemTime>,
+        tables: Weak<Tables>,
+    }
+    static OPEN: Mutex<Vec<OpenTables>> = Mutex::new(Vec::new());
+    let path = folder.canonicalize().ok();
+    let modified = folder.metadata().and_then(|folder| folder.modified()).ok();
     let mut open = OPEN.lock().unwrap_or_else(PoisonError::into_inner);
-    open.retain(|(_, tables)| tables.strong_count() > 0);
-    if let Some(tables) =
-        open.iter().find(|(known, _)| *known == key).and_then(|(_, tables)| tables.upgrade())
-    {
+    open.retain(|known| known.tables.strong_count() > 0);
+    let same = open.iter().find(|known| known.path == path && known.modified == modified);
+    if let Some(tables) = same.and_then(|known| known.tables.upgrade()) {
         return Ok(tables);
     }
     let tables = Arc::new(Tables::open(folder, MAX_VERDICT_PIECES)?);
-    open.push((key, Arc::downgrade(&tables)));
+    open.push(OpenTables { path, modified, tables: Arc::downgrade(&tables) });
     Ok(tables)
 }
 
@@ -120,10 +124,8 @@ fn alphabeta_player<E: Evaluator + 'static>(
     evaluator: impl Fn() -> E + Send + Sync + 'static,
     context: &Context,
 ) -> Result<Player<Draughts>> {
-    let (budget, nodes) = (
-        options::budget(&Draughts::English, spec, "depth", 1..=MAX_DEPTH)?,
-        spec.number("nodes", 1..=1 << 40)?,
-    );
+    let budget = options::budget(&Draughts::English, spec, "depth", 1..=MAX_DEPTH)?;
+    let nodes = spec.number("nodes", 1..=1 << 40)?;
     if budget.is_some() && nodes.is_some() {
         return Err(Error::usage(format!(
             "give {} only one of `nodes`, `depth`, `ms` and `tc`",
@@ -134,7 +136,8 @@ fn alphabeta_player<E: Evaluator + 'static>(
         spec.switch("selective")?.unwrap_or(nodes.is_some() || matches!(budget, Some(Budget::Time(_))));
     let threads = spec.number("threads", 1..=MAX_THREADS)?.unwrap_or(1);
     let remembers = spec.switch("transpositions")?.unwrap_or(true);
-    let (folder, stop) = (spec.text("tables").map(PathBuf::from), context.stop.clone());
+    let folder = spec.text("tables").map(PathBuf::from);
+    let stop = context.stop.clone();
     let tables = folder.as_deref().map(shared_tables).transpose()?;
     let player = Player::new(name, move || {
         let agent = match nodes {

@@ -15,12 +15,14 @@ pub(crate) const SITUATIONS: Situations<Draughts> = Situations {
 };
 
 fn classify(state: &State, chosen: Move) -> Option<(usize, usize)> {
+    const CAN_CAPTURE: usize = 0;
+    const MUST_ANSWER: usize = 1;
     match chosen.kind() {
-        MoveKind::Huff => Some((1, 0)),
-        MoveKind::Compel => Some((1, 1)),
-        MoveKind::Stand => Some((1, 2)),
+        MoveKind::Huff => Some((MUST_ANSWER, 0)),
+        MoveKind::Compel => Some((MUST_ANSWER, 1)),
+        MoveKind::Stand => Some((MUST_ANSWER, 2)),
         _ => (state.position().can_capture() && !state.is_compelled())
-            .then(|| (0, state.is_offence(chosen).into())),
+            .then(|| (CAN_CAPTURE, state.is_offence(chosen).into())),
     }
 }
 

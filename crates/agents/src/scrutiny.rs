@@ -48,7 +48,9 @@ impl Scrutiny {
         legal: &Array2<bool>,
     ) -> Result<Answers> {
         if values.len() != legal.nrows() || logits.dim() != legal.dim() {
-            let (count, found, wanted) = (values.len(), logits.dim(), legal.dim());
+            let count = values.len();
+            let found = logits.dim();
+            let wanted = legal.dim();
             return self
                 .refuse(format!("{count} values and logits of shape {found:?}, for a batch of {wanted:?}"));
         }

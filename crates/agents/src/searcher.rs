@@ -13,7 +13,8 @@ pub(crate) fn player<G: Roster>(game: &G, name: &str, spec: &Spec, context: &Con
         || Error::usage("searcher needs a net in the calling program, as from parlour.searcher in Python");
     let batcher = Batcher::new(game, spec.text("net").ok_or_else(no_net)?, context)?;
     let sims = spec.number("sims", 0..=options::MAX_SIMS)?.unwrap_or(DEFAULT_SIMS);
-    let (tuning, stop) = (options::tuning(game, spec, Tuning::NET, context)?, context.stop.clone());
+    let tuning = options::tuning(game, spec, Tuning::NET, context)?;
+    let stop = context.stop.clone();
     let (probed, game) = (batcher.clone(), game.clone());
     let games = spec.number("batch", 1..=MAX_BATCH)?.unwrap_or(256);
     let player = Player::new(name, move || {

@@ -114,7 +114,8 @@ impl<'a, G: Game, F: Fn() -> Referee<'a, G> + Sync> Audit<'a, G, F> {
     }
 
     fn try_closely(&self, group: &[usize], journal: &Journal<Pair>) -> Result<Likeness> {
-        let (sample, began) = (self.sample(group, journal, LEAST_PAIRS)?, Instant::now());
+        let sample = self.sample(group, journal, LEAST_PAIRS)?;
+        let began = Instant::now();
         let likeness = self.likeness(group, &sample)?;
         if likeness != Likeness::Same || began.elapsed() > QUICK {
             return Ok(likeness);

@@ -36,7 +36,9 @@ impl Clocks {
     pub(crate) fn charge(&mut self, seat: Seat, took: Duration) -> Result<()> {
         let Some(clock) = &mut self.0[seat] else { return Ok(()) };
         let Some(left) = clock.left.checked_sub(took) else {
-            let (lost, took, left) = (Clock::LOST_ON_TIME, took.as_millis(), clock.left.as_millis());
+            let lost = Clock::LOST_ON_TIME;
+            let took = took.as_millis();
+            let left = clock.left.as_millis();
             return Err(Error::failure(format!("{lost}: a move took {took} ms, with {left} ms left")));
         };
         clock.left = left + clock.control.gain(clock.moves_made);

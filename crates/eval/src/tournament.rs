@@ -128,11 +128,15 @@ pub fn play_tournament<G: Game>(
                 }
                 result.add(contest, meetings[place.pairing], place, pair).map(ControlFlow::Continue)
             })?;
-            ended.extend(flow.is_break().then_some(place.pairing));
+            if flow.is_break() {
+                ended.insert(place.pairing);
+            }
             Ok(if ended.len() == meetings.len() { ControlFlow::Break(()) } else { ControlFlow::Continue(()) })
         })?;
         for (both, judge) in meetings.iter().zip(&judges) {
-            result.tallies.entry(*both).and_modify(|tally| judge.report_to(tally));
+            if let Some(tally) = result.tallies.get_mut(both) {
+                judge.report_to(tally);
+            }
         }
         result.add_openings(openings, result.games - earlier_games);
     }

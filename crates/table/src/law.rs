@@ -57,7 +57,9 @@ impl Notice {
 
 impl Display for Notice {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        self.law.iter().try_for_each(|law| write!(f, "{law}. "))?;
-        f.write_str(&self.text)
+        match &self.law {
+            Some(law) => write!(f, "{law}. {}", self.text),
+            None => f.write_str(&self.text),
+        }
     }
 }

@@ -40,7 +40,7 @@ pub(crate) fn engine<G: Roster>(game: &G, name: &str, spec: &Spec, context: &Con
     let startup = Duration::from_millis(spec.number("startup", 0..=MAX_MS)?.unwrap_or(6000));
     let (program, arguments) = command::parse(spec.text("cmd").unwrap_or_default())?;
     let files = arguments.iter().flat_map(|word| command::files(word)).chain([program.clone()]).collect();
-    let settings = Arc::new(Settings {
+    let settings = Arc::new(EngineSettings {
         name: name.to_owned(),
         program,
         arguments,
@@ -65,7 +65,7 @@ fn whole_ms(time: Duration) -> u64 {
     (time.as_millis() as u64).max(1)
 }
 
-struct Settings {
+struct EngineSettings {
     name: String,
     program: PathBuf,
     arguments: Vec<String>,
@@ -77,7 +77,7 @@ struct Settings {
     has_warned: AtomicBool,
 }
 
-impl Settings {
+impl EngineSettings {
     /// A failure to start is ours, and never a lost game. Ending idle processes may make room.
     fn start(&self) -> Result<Process> {
         let open = |path| {
@@ -99,7 +99,7 @@ impl Settings {
 }
 
 struct Engine {
-    settings: Arc<Settings>,
+    settings: Arc<EngineSettings>,
     number: u64,
     clock: Option<Clock>,
     info: Option<MoveInfo>,
@@ -109,7 +109,7 @@ struct Engine {
 impl Engine {
     /// Warns, once for each player, of an engine that takes more than its fixed time.
     fn watch_for_overrun(&mut self, took: Duration) {
-        let Settings { name, ms, context, has_warned, .. } = &*self.settings;
+        let EngineSettings { name, ms, context, has_warned, .. } = &*self.settings;
         self.overrun = (self.overrun + took).saturating_sub(Duration::from_millis(ms + ms / 10 + 2));
         if self.overrun > TOLERATED_OVERRUN && !has_warned.swap(true, Ordering::Relaxed) {
             let took = took.as_millis();
@@ -142,10 +142,12 @@ impl<G: Game> Agent<G> for Engine {
             request.insert("clock".into(), told);
         }
         let limit = clock.as_ref().and_then(|clock| clock.left[turn.seat]).unwrap_or(settings.timeout);
-        let (timeout, asked) = (if is_new { limit + settings.startup } else { limit }, Instant::now());
+        let timeout = if is_new { limit + settings.startup } else { limit };
+        let asked = Instant::now();
         // After a fault the process is dropped, and so ended: what it says next could not be trusted.
         let line = process.ask(&Value::Object(request).to_string(), timeout, &settings.context.stop)?;
-        let (took, (chosen, mut info)) = (asked.elapsed(), reply::read(&line, turn)?);
+        let took = asked.elapsed();
+        let (chosen, mut info) = reply::read(&line, turn)?;
         idle::put(self.number, process);
         match clock {
             // Starting cannot be told from thinking, so a first answer costs its share and what `startup` leaves.

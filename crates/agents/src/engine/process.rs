@@ -31,8 +31,10 @@ pub(super) struct Process {
 impl Process {
     /// Its standard error is added to `log`.
     pub(super) fn start(program: &Path, arguments: &[String], log: Option<File>) -> io::Result<Self> {
-        let ((requests, unsent), (reply, replies)) = (mpsc::channel::<String>(), mpsc::channel());
-        let ((stderr, errors), (last_line, last_words)) = (io::pipe()?, mpsc::channel());
+        let (requests, unsent) = mpsc::channel::<String>();
+        let (reply, replies) = mpsc::channel();
+        let (stderr, errors) = io::pipe()?;
+        let (last_line, last_words) = mpsc::channel();
         thread::Builder::new().spawn(move || last_line.send(last_line_of(stderr, log)))?;
         let mut command = CommandWrap::with_new(program, |command| {
             command.args(arguments).stdin(Stdio::piped()).stdout(Stdio::piped()).stderr(errors);
@@ -61,7 +63,8 @@ impl Process {
         let asked = Instant::now();
         while !stop.load(Ordering::Relaxed) {
             // Noted before the last look, so that an answer counts if it was we who were held up.
-            let (overdue, ended) = (asked.elapsed() > timeout, self.status(Duration::ZERO).is_some());
+            let overdue = asked.elapsed() > timeout;
+            let ended = self.status(Duration::ZERO).is_some();
             let what = match self.replies.recv_timeout(TICK) {
                 Ok(reply) => return reply,
                 Err(RecvTimeoutError::Timeout) if !ended && !overdue => continue,

@@ -43,7 +43,9 @@ impl TournamentResult {
             }));
             let figure = |estimate| Figure::new(estimate, &self.qualifications_of(both));
             figure(tally.pairs.score()).insert_into(&mut keys, "score");
-            tally.points().inspect(|&points| figure(points).insert_into(&mut keys, "points"));
+            if let Some(points) = tally.points() {
+figure(points).insert_into(&mut keys, "points");
+}
             Value::from(keys)
         });
         let cycle = |cycle: &Cycle| json!({ "agents": self.names(cycle.agents)[..], "los": cycle.weakest });

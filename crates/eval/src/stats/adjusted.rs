@@ -64,8 +64,8 @@ impl Adjustment {
         let scale = (variance / pairs.variance()).sqrt();
         let score = plain.map(|end| (self.adjusted.value() + scale * (end - plain.value)).clamp(0.0, 1.0));
         let seen = unseen_factor(self.pairs);
-        let (low, high) =
-            (score.low().min(score.value * seen), score.high().max(1.0 - (1.0 - score.value) * seen));
+        let low = score.low().min(score.value * seen);
+        let high = score.high().max(1.0 - (1.0 - score.value) * seen);
         let score = Estimate::new(score.value, low, high);
         Adjusted { score, unpaired_games: Some((self.pairs * game_variance / variance).round() as u64) }
     }

@@ -26,7 +26,8 @@ impl Anchor {
         let mut anchors: Vec<Self> = Vec::new();
         for typed in typed {
             let Some(anchor) = Self::find(typed, &plain) else {
-                let (typed, listed) = (text::quote(typed), text::list(names.iter().take(MAX_LISTED)));
+                let typed = text::quote(typed);
+                let listed = text::list(names.iter().take(MAX_LISTED));
                 let more = if names.len() > MAX_LISTED { " and others" } else { "" };
                 return refuse(format!(
                     "the anchor must be NAME or NAME=ELO, not {typed}. The names are {listed}{more}"

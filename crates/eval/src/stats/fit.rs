@@ -33,9 +33,12 @@ pub(super) struct Pairing<'a> {
 
 impl<'a> Pairing<'a> {
     pub(super) fn new(agents: [usize; 2], pairs: &'a Pairs, prior_games: f64) -> Self {
-        let (sides, size, mean) = (pairs.sides() as f64, pairs.size() as f64, pairs.mean());
+        let sides = pairs.sides() as f64;
+        let size = pairs.size() as f64;
+        let mean = pairs.mean();
         let played = pairs.total() as f64 * size;
-        let (seen, tossed) = (played * size * pairs.variance(), (played - size) * mean * (1.0 - mean));
+        let seen = played * size * pairs.variance();
+        let tossed = (played - size) * mean * (1.0 - mean);
         Self {
             agents,
             pairs,
@@ -76,8 +79,8 @@ impl<'a> Pairing<'a> {
         strengths: &Strengths,
         weaker: f64,
     ) -> impl Iterator<Item = Group> + use<'a> {
-        let (supposed, sides) =
-            (logistic(sign * self.log_odds(strengths) - weaker), self.pairs.sides() as f64);
+        let supposed = logistic(sign * self.log_odds(strengths) - weaker);
+        let sides = self.pairs.sides() as f64;
         let prior =
             Group { score: 1.0 / sides, supposed, pairs: self.prior_games / self.pairs.size() as f64 };
         let groups = self.pairs.groups(supposed).chain([prior]).filter(|group| group.pairs > 0.0);

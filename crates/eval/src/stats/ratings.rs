@@ -56,7 +56,8 @@ pub(crate) fn ratings(
         if let Some(&Anchor { elo, .. }) = anchors.iter().find(|anchor| anchor.agent == agent) {
             return Ok(Estimate::new(elo, elo, elo));
         }
-        let (value, [down, up]) = (strengths[agent] - centre, uncertainty.reach(agent));
+        let value = strengths[agent] - centre;
+        let [down, up] = uncertainty.reach(agent);
         Ok(Estimate::new(value, value - down, value + up).map(|strength| origin + strength * ELO_PER_LOGIT))
     };
     (0..agents).map(rating).collect()

@@ -39,7 +39,9 @@ impl SharedLuck {
                 surprises.entry(start).or_default().push(sign * (score - mean));
             }
         }
-        let (mut independent, mut excess, mut excess_variance) = (0.0, 0.0, 0.0);
+        let mut independent = 0.0;
+        let mut excess = 0.0;
+        let mut excess_variance = 0.0;
         for from_one_start in surprises.values() {
             let squares: f64 = from_one_start.iter().map(|surprise| surprise * surprise).sum();
             let products = from_one_start.iter().sum::<f64>().powi(2) - squares;

@@ -89,7 +89,9 @@ fn main_line(
 ) -> Result<Reading, WrongMove> {
     let written = &draft.record.moves;
     let mut readings = vec![Reading { state: State::new(start), moves: Vec::with_capacity(written.len()) }];
-    let (mut legal, mut forks, mut setups) = (Vec::new(), Vec::new(), setups.iter().peekable());
+    let mut legal = Vec::new();
+    let mut forks = Vec::new();
+    let mut setups = setups.iter().peekable();
     for (index, text) in written.iter().enumerate() {
         while let Some((_, position)) = setups.next_if(|(ply, _)| *ply == index) {
             readings.iter_mut().for_each(|reading| reading.state = State::new(*position));

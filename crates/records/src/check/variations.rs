@@ -48,7 +48,8 @@ impl Branch {
         {
             self.next = other;
         }
-        let (moves, before) = (found(&self.next), self.before.insert(self.next.clone()));
+        let moves = found(&self.next);
+        let before = self.before.insert(self.next.clone());
         self.next.ply += usize::from(!is_answer(written));
         match (moves.as_deref(), &mut self.next.state) {
             (Some(&[only]), Some(state)) => rules.play(state, only),
@@ -93,8 +94,8 @@ fn each_variation(rules: Draughts, record: &Record, mut visit: impl FnMut(usize,
     if record.notes.iter().all(|note| note.kind != NoteKind::Variation) {
         return;
     }
-    let (mut main, mut moves) =
-        (Branch::new(&record.start, first_ply(record)), record.moves.iter().enumerate().peekable());
+    let mut main = Branch::new(&record.start, first_ply(record));
+    let mut moves = record.moves.iter().enumerate().peekable();
     for (index, note) in record.notes.iter().enumerate() {
         while let Some((_, written)) = moves.next_if(|(ply, _)| *ply < note.ply) {
             main.play(rules, written);
@@ -111,7 +112,9 @@ fn follow(rules: Draughts, main: &Branch, text: &str) -> Followed {
     let Some(items) = parse_variation(text) else {
         return Followed { fault: Some("its text is not PDN".into()), ..Followed::default() };
     };
-    let (mut line, mut outer, mut followed) = (main.clone(), Vec::new(), Followed::default());
+    let mut line = main.clone();
+    let mut outer = Vec::new();
+    let mut followed = Followed::default();
     let mut written_number = None;
     for item in items {
         let mut fault = None;

@@ -55,7 +55,8 @@ impl Notation {
     pub fn of_tag(tag: &Tag, diagnostics: &mut Diagnostics) -> Option<Self> {
         let value = tag.value.to_ascii_uppercase();
         let attributes: Vec<_> = value.split(',').map(str::trim).skip(1).collect();
-        let (shown, notation) = (quote(&tag.value), Self::from_attributes(&attributes));
+        let shown = quote(&tag.value);
+        let notation = Self::from_attributes(&attributes);
         match attributes[..] {
             [_, width, height, ..] if [width, height] != ["8", "8"] => {
                 diagnostics

@@ -6,7 +6,7 @@ use parlour_core::{Error, Game, Outcome, Playing, Result, Seat, Verdict};
 use parlour_records::Record;
 
 use super::interface::{Round, Visibility};
-use super::line::{Laid, Layout};
+use super::line::{Laid, TileLayout};
 use super::points::Tally;
 use crate::action::{Action, End};
 use crate::agent::{AnyQuery, Query};
@@ -77,7 +77,7 @@ impl DominoesRound {
     fn push(&mut self, laid: Laid) {
         match (laid.chosen, self.state.line().ends()) {
             (Move::Lay { touching, open }, Some(ends)) if laid.wrong => {
-                let end = usize::from(Layout::of(&self.laid).number_at(laid.end) != Some(ends[0]));
+                let end = usize::from(TileLayout::of(&self.laid).number_at(laid.end) != Some(ends[0]));
                 self.state.lay_wrong(&self.game, Tile::new(touching, open), end, open);
             }
             _ => self.game.play(&mut self.state, laid.chosen),
@@ -96,7 +96,7 @@ impl DominoesRound {
                 format!("{name} played {tile} out of turn: it stays face up, to be played when it fits.");
             return Ok(vec![Law::OUT_OF_TURN.says(ruling)]);
         }
-        let (open, layout) = (self.open_moves(), Layout::of(&self.laid));
+        let (open, layout) = (self.open_moves(), TileLayout::of(&self.laid));
         let end = match placement {
             Placement::Prefer(end) => end,
             Placement::Require(end) => Some(end),
@@ -270,7 +270,7 @@ impl Round for DominoesRound {
     }
 
     fn board(&self, visibility: Visibility) -> Board {
-        let (layout, seats) = (Layout::of(&self.laid), 0..self.game.players());
+        let (layout, seats) = (TileLayout::of(&self.laid), 0..self.game.players());
         let hand = |tiles: TileSet, seen: bool| {
             let face_up = tiles & self.state.shown();
             let visible = if seen { tiles } else { face_up };

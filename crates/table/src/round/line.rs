@@ -18,18 +18,18 @@ pub(super) struct Laid {
 }
 
 #[derive(Default)]
-pub(super) struct Layout {
+pub(super) struct TileLayout {
     pub tiles: VecDeque<[u8; 2]>,
     /// The places of the first and the latest tile.
     pub lead: usize,
     pub last: Option<usize>,
 }
 
-impl Layout {
+impl TileLayout {
     pub fn of(moves: &[Laid]) -> Self {
         let mut layout = Self::default();
         for laid in moves {
-            let (Move::Lay { touching, open }, Some(_)) = (laid.chosen, laid.chosen.tile()) else { continue };
+            let Move::Lay { touching, open } = laid.chosen else { continue };
             if laid.end == End::Left && !layout.tiles.is_empty() {
                 layout.tiles.push_front([open, touching]);
                 layout.lead += 1;

@@ -22,7 +22,8 @@ pub(super) fn out_of_turn(playing: &Playing<Draughts>, laws: bool) -> Error {
 
 /// The reason why `text` names none of the legal moves, where there is more to say than that.
 pub(super) fn draughts(playing: &Playing<Draughts>, text: &str, laws: bool) -> Option<Error> {
-    let (mut legal, position) = (playing.legal().to_vec(), playing.state().position());
+    let mut legal = playing.legal().to_vec();
+    let position = playing.state().position();
     legal.sort();
     if playing.state().offence().is_some() {
         return Some(Error::usage(format!("first answer the neglected capture: {}", list(legal))));

@@ -7,6 +7,8 @@ use std::time::SystemTime;
 use parlour_core::{Error, Result};
 use parlour_storage::files;
 
+use super::workspace::plain_file;
+
 /// Far beyond the longest game.
 const MAX_FILE_BYTES: u64 = 16 << 20;
 pub(super) const MAX_LISTED: usize = 10_000;
@@ -47,8 +49,7 @@ impl GameFolder {
 
     /// The contents of the game of this name, if there is one.
     pub fn read(&self, name: &str) -> Result<Option<Vec<u8>>> {
-        let is_plain = |path: &PathBuf| fs::symlink_metadata(path).is_ok_and(|facts| facts.is_file());
-        let path = self.path(name).ok().filter(is_plain);
+        let path = self.path(name).ok().filter(|path| plain_file(path).is_some());
         path.map(|path| files::read(&path, MAX_FILE_BYTES)).transpose()
     }
 

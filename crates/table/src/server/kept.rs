@@ -9,7 +9,7 @@ use parlour_storage::{Envelope, files};
 use serde::{Deserialize, Serialize};
 
 use super::game_folder::{GameFile, GameFolder};
-use super::standing::{Standing, Summary};
+use super::standing::{GameSummary, Standing};
 use crate::session::KeptSession;
 
 const ENVELOPE: Envelope = Envelope { name: "series", version: 1 };
@@ -54,10 +54,10 @@ impl KeptFiles {
     }
 
     /// The series that have begun, the latest first.
-    pub fn list(&self) -> Vec<Summary> {
+    pub fn list(&self) -> Vec<GameSummary> {
         let summary = |file: GameFile| {
             let standing = self.standing(&file).filter(|standing| standing.has_begun)?;
-            Some(Summary::new(file, Some(standing)))
+            Some(GameSummary::new(file, Some(standing)))
         };
         self.0.files().into_iter().take(MAX_KEPT).filter_map(summary).collect()
     }

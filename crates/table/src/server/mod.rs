@@ -5,7 +5,6 @@ mod connections;
 mod game_folder;
 mod guards;
 mod http;
-mod ids;
 mod kept;
 mod odds;
 mod opponents;

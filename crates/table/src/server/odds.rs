@@ -57,7 +57,7 @@ struct Chances {
 }
 
 #[derive(Serialize)]
-struct Odds {
+struct OddsReply {
     /// When the agent chooses the lead too.
     #[serde(flatten)]
     overall: Chances,
@@ -76,11 +76,11 @@ async fn odds_of_hand(
     State(turns): State<Arc<Turns>>,
     Extension(context): Extension<Context>,
     Parsed(query): Parsed<OddsQuery>,
-) -> Reply<Json<Odds>> {
+) -> Reply<Json<OddsReply>> {
     Ok(Json(turns.run(|| answer(&query, &context)).await??))
 }
 
-fn answer(query: &OddsQuery, context: &Context) -> Result<Odds> {
+fn answer(query: &OddsQuery, context: &Context) -> Result<OddsReply> {
     if !AGENTS.contains(&query.play.as_str()) {
         return Err(unknown("way to play", &query.play, &AGENTS));
     }
@@ -129,23 +129,26 @@ fn odds(
     hand: TileSet,
     games: Option<u64>,
     context: &Context,
-) -> Result<Odds> {
+) -> Result<OddsReply> {
     let leads = if game.lead() == Lead::Double { hand.highest_lead().into_iter().collect() } else { hand };
     let leads = leads.iter().filter(|_| !query.brief).map(|lead| chances(query, Some(lead), games, context));
     let mut leads = leads.collect::<Result<Vec<_>>>()?;
     let merit = |lead: &Chances| lead.points.unwrap_or(lead.win + lead.draw / 2.0);
     leads.sort_by(|a, b| merit(b).total_cmp(&merit(a)).then(b.tile.cmp(&a.tile)));
     let tile = leads.first().and_then(|best| best.tile.clone());
-    let (flag, method) = games.map_or(("--exact".into(), "Exact, over every deal.".into()), |games| {
+    let flag = games.map_or("--exact".into(), |games| format!("--games {games}"));
+    let method = games.map_or("Exact, over every deal.".into(), |games| {
         // 1.96 standard errors of an even chance, which is the widest case.
-        let (deals, margin) = (thousands(games), 98.0 / (games as f64).sqrt());
-        (
-            format!("--games {games}"),
-            format!("From {deals} deals, so within about {margin:.1} percentage points."),
-        )
+        let margin = 98.0 / (games as f64).sqrt();
+        format!("From {} deals, so within about {margin:.1} percentage points.", thousands(games))
     });
     let command = format!("parlour odds {game} --agent {} --hand {hand} {flag}", query.play);
-    Ok(Odds { overall: Chances { tile, ..chances(query, None, games, context)? }, method, command, leads })
+    Ok(OddsReply {
+        overall: Chances { tile, ..chances(query, None, games, context)? },
+        method,
+        command,
+        leads,
+    })
 }
 
 fn chances(query: &OddsQuery, lead: Option<Tile>, games: Option<u64>, context: &Context) -> Result<Chances> {

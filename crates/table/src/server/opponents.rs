@@ -9,7 +9,7 @@ use parlour_core::{Error, Result};
 use parlour_jobs::Context;
 use serde::Serialize;
 
-use super::workspace::{Workspace, trained_for};
+use super::workspace::{NET, Workspace, trained_for};
 use crate::agent::{AnyAgent, LEVELS, agent_name};
 use crate::game::{TableGame, with_rules};
 
@@ -105,7 +105,7 @@ impl Opponents {
         };
         // The bytes stand in for the file, so that no folder's name becomes part of an agent's.
         let mut context = context.clone();
-        context.files = Arc::new([(PathBuf::from("latest.safetensors"), weights?)].into());
-        Ok((format!("net:path=latest.safetensors,ms={RUN_MS}"), context))
+        context.files = Arc::new([(PathBuf::from(NET), weights?)].into());
+        Ok((format!("net:path={NET},ms={RUN_MS}"), context))
     }
 }

@@ -15,19 +15,19 @@ use super::http::{Parsed, Refusal, Reply};
 use super::opponents::Opponents;
 use super::saved::SavedGames;
 use super::sessions::{Sessions, Setup};
-use super::standing::Summary;
+use super::standing::GameSummary;
 use super::turns::Turns;
 use crate::action::Action;
 use crate::snapshot::{Board, Snapshot};
 
-struct Tables {
+struct PlayRoom {
     opponents: Arc<Opponents>,
     turns: Arc<Turns>,
     sessions: Sessions,
     saved: SavedGames,
 }
 
-type Shared = State<Arc<Tables>>;
+type Shared = State<Arc<PlayRoom>>;
 
 #[derive(Deserialize)]
 struct ResumeRequest {
@@ -58,41 +58,41 @@ pub(super) fn routes(opponents: Arc<Opponents>, turns: Arc<Turns>, seed: u64) ->
         .route("/api/tables/{id}/think", post(think))
         .route("/api/tables/{id}/save", post(save))
         .route("/api/tables/{id}/record", get(download))
-        .with_state(Arc::new(Tables { opponents, turns, sessions, saved }))
+        .with_state(Arc::new(PlayRoom { opponents, turns, sessions, saved }))
 }
 
-async fn options(State(tables): Shared) -> Json<Value> {
-    Json(json!({ "opponents": tables.opponents.offered() }))
+async fn options(State(room): Shared) -> Json<Value> {
+    Json(json!({ "opponents": room.opponents.offered() }))
 }
 
-async fn saved_games(State(tables): Shared) -> Json<Vec<Summary>> {
-    Json(tables.saved.list())
+async fn saved_games(State(room): Shared) -> Json<Vec<GameSummary>> {
+    Json(room.saved.list())
 }
 
-async fn kept_games(State(tables): Shared) -> Json<Vec<Summary>> {
-    Json(tables.sessions.files.list())
+async fn kept_games(State(room): Shared) -> Json<Vec<GameSummary>> {
+    Json(room.sessions.files.list())
 }
 
-async fn latest(State(tables): Shared) -> Json<Value> {
-    Json(json!({ "id": tables.sessions.files.latest() }))
+async fn latest(State(room): Shared) -> Json<Value> {
+    Json(json!({ "id": room.sessions.files.latest() }))
 }
 
-async fn open(State(tables): Shared, Parsed(setup): Parsed<Setup>) -> Reply<Json<TableReply>> {
-    tables.show(tables.sessions.open(setup)?, Ok(()))
+async fn open(State(room): Shared, Parsed(setup): Parsed<Setup>) -> Reply<Json<TableReply>> {
+    room.show(room.sessions.open(setup)?, Ok(()))
 }
 
-async fn resume(State(tables): Shared, Parsed(request): Parsed<ResumeRequest>) -> Reply<Json<TableReply>> {
-    let game = tables.saved.read(&request.saved)?;
-    tables.show(tables.sessions.resume(game)?, Ok(()))
+async fn resume(State(room): Shared, Parsed(request): Parsed<ResumeRequest>) -> Reply<Json<TableReply>> {
+    let game = room.saved.read(&request.saved)?;
+    room.show(room.sessions.resume(game)?, Ok(()))
 }
 
-async fn look(State(tables): Shared, Path(id): Path<String>) -> Reply<Json<TableReply>> {
-    tables.show(id, Ok(()))
+async fn look(State(room): Shared, Path(id): Path<String>) -> Reply<Json<TableReply>> {
+    room.show(id, Ok(()))
 }
 
 /// A challenge or a seed may name its `player`. Anything else is done by the person whom the screen is for.
 async fn act(
-    State(tables): Shared,
+    State(room): Shared,
     Path(id): Path<String>,
     headers: HeaderMap,
     Parsed(mut fields): Parsed<Map<String, Value>>,
@@ -104,31 +104,31 @@ async fn act(
         return Err(Refusal::new(StatusCode::BAD_REQUEST, message));
     }
     let key = headers.get("idempotency-key").and_then(|key| key.to_str().ok());
-    let done = tables.sessions.with(&id, |table| table.act_once(key, player, &action))?;
-    tables.show(id, done)
+    let done = room.sessions.with(&id, |table| table.act_once(key, player, &action))?;
+    room.show(id, done)
 }
 
 /// Works out an agent's move or a hint. The session is not locked meanwhile.
-async fn think(State(tables): Shared, Path(id): Path<String>) -> Reply<Json<TableReply>> {
-    let done = match tables.sessions.with(&id, |table| table.session.due_search())?? {
+async fn think(State(room): Shared, Path(id): Path<String>) -> Reply<Json<TableReply>> {
+    let done = match room.sessions.with(&id, |table| table.session.due_search())?? {
         Some(search) => {
-            let found = tables.turns.run(|| search.run()).await?;
-            tables.sessions.with(&id, |table| table.session.apply(found))?
+            let found = room.turns.run(|| search.run()).await?;
+            room.sessions.with(&id, |table| table.session.apply(found))?
         }
         None => Ok(()),
     };
-    tables.show(id, done)
+    room.show(id, done)
 }
 
-async fn save(State(tables): Shared, Path(id): Path<String>) -> Reply<Json<Value>> {
-    let record = tables.sessions.with(&id, |table| table.session.record())??;
-    Ok(Json(json!({ "name": tables.saved.save(&record)? })))
+async fn save(State(room): Shared, Path(id): Path<String>) -> Reply<Json<Value>> {
+    let record = room.sessions.with(&id, |table| table.session.record())??;
+    Ok(Json(json!({ "name": room.saved.save(&record)? })))
 }
 
 /// A file's name and text. An unfinished game of dominoes can only be saved on the server.
-async fn download(State(tables): Shared, Path(id): Path<String>) -> Reply<Json<Value>> {
+async fn download(State(room): Shared, Path(id): Path<String>) -> Reply<Json<Value>> {
     let (scene, record) =
-        tables.sessions.with(&id, |table| (table.session.snapshot(), table.session.record()))?;
+        room.sessions.with(&id, |table| (table.session.snapshot(), table.session.record()))?;
     if !scene.can_download {
         let message = "the record shows every hand, so the game must be over";
         return Err(Refusal::new(StatusCode::CONFLICT, message));
@@ -140,7 +140,7 @@ async fn download(State(tables): Shared, Path(id): Path<String>) -> Reply<Json<V
     Ok(Json(json!({ "name": name, "text": record?.to_text(format)? })))
 }
 
-impl Tables {
+impl PlayRoom {
     fn show(&self, id: String, done: Result<()>) -> Reply<Json<TableReply>> {
         let reply = self.sessions.with(&id, |table| TableReply {
             id: id.clone(),

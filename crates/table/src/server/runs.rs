@@ -14,14 +14,14 @@ use serde::Serialize;
 use serde_json::Value;
 
 use super::opponents::Opponents;
-use super::workspace::{MAX_FILE_BYTES, METRICS, NET, Workspace, plain_file, trained_for};
+use super::workspace::{MAX_FILE_BYTES, NET, Workspace, plain_file, trained_for};
 
 const MANIFEST: &str = "manifest.json";
 /// More measurements than a chart has room for.
 const MAX_POINTS: usize = 400;
 
 #[derive(Serialize)]
-struct Run {
+struct ListedRun {
     /// Its folder, from the server's.
     name: String,
     /// Whether a process is at work in that folder.
@@ -53,7 +53,7 @@ pub(super) fn routes(opponents: Arc<Opponents>) -> Router {
         .route("/api/runs", get(async move || Json(list(&opponents.workspace, &mut readings.lock()))))
 }
 
-fn list(workspace: &Workspace, readings: &mut Readings) -> Vec<Run> {
+fn list(workspace: &Workspace, readings: &mut Readings) -> Vec<ListedRun> {
     let mut earlier = std::mem::take(readings);
     let mut runs = Vec::new();
     for (name, folder) in workspace.run_folders() {
@@ -61,14 +61,14 @@ fn list(workspace: &Workspace, readings: &mut Readings) -> Vec<Run> {
         let active = FolderLock::is_held(&folder);
         if let Some(reading) = read(&folder, earlier.remove(&folder)) {
             readings.insert(folder, reading.clone());
-            runs.push(Run { name, active, reading });
+            runs.push(ListedRun { name, active, reading });
         }
     }
     runs
 }
 
 fn read(folder: &Path, earlier: Option<Reading>) -> Option<Reading> {
-    let path = folder.join(METRICS);
+    let path = folder.join(metrics::FILE);
     let facts = plain_file(&path)?;
     let modified = facts.modified().ok()?;
     let playable = plain_file(&folder.join(NET)).is_some();

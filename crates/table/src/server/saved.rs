@@ -10,7 +10,7 @@ use parlour_storage::files;
 use parlour_study::Registry;
 
 use super::game_folder::{GameFile, GameFolder, MAX_LISTED};
-use super::standing::{Standing, Summary};
+use super::standing::{GameSummary, Standing};
 use crate::session::{LastGame, last_game};
 
 const FOLDER: &str = "saved-games";
@@ -29,11 +29,11 @@ impl SavedGames {
         Self { folder: GameFolder::new(root, FOLDER, ".jsonl"), saving: Mutex::default() }
     }
 
-    pub fn list(&self) -> Vec<Summary> {
+    pub fn list(&self) -> Vec<GameSummary> {
         let summary = |(place, file): (usize, GameFile)| {
             let is_described = place < MAX_DESCRIBED && file.bytes <= MAX_DESCRIBED_BYTES;
             let game = is_described.then(|| self.read(&file.name).ok()).flatten();
-            Summary::new(file, game.and_then(|game| Standing::of(&game.record)))
+            GameSummary::new(file, game.and_then(|game| Standing::of(&game.record)))
         };
         self.folder.files().into_iter().enumerate().map(summary).collect()
     }
@@ -56,7 +56,7 @@ impl SavedGames {
         if let Some(file) = self.folder.files().into_iter().find(holds_it) {
             return Ok(file.name);
         }
-        let game = record.game.split(':').next().unwrap_or_default();
+        let game = record.game_kind();
         for number in 1..=MAX_LISTED / 2 {
             let name = format!("{game}-{number}");
             let path = self.folder.path(&name)?;

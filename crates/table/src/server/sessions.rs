@@ -1,6 +1,7 @@
 //! The sessions, by their ids. Each is written to disk before a change is answered, and read again when it is needed.
 
 use std::collections::VecDeque;
+use std::hash::{BuildHasher, RandomState};
 use std::num::NonZeroUsize;
 use std::sync::Arc;
 use std::sync::atomic::{AtomicU64, Ordering};
@@ -14,7 +15,6 @@ use parlour_records::Record;
 use serde::Deserialize;
 
 use super::http::{Refusal, Reply};
-use super::ids::new_id;
 use super::kept::{KeptFiles, KeptSeries};
 use super::opponents::Opponents;
 use crate::action::Action;
@@ -28,13 +28,13 @@ const REQUESTS_REMEMBERED: usize = 8;
 pub(super) struct Sessions {
     opponents: Arc<Opponents>,
     pub files: KeptFiles,
-    in_memory: Mutex<LruCache<String, Arc<Mutex<Table>>>>,
+    in_memory: Mutex<LruCache<String, Arc<Mutex<ServedSession>>>>,
     seed: u64,
     opened: AtomicU64,
 }
 
 /// A session on the server.
-pub(super) struct Table {
+pub(super) struct ServedSession {
     pub session: Session,
     /// Why its last change could not be written.
     pub write_error: Option<Error>,
@@ -61,7 +61,7 @@ pub(super) struct Setup {
     moves: Vec<String>,
 }
 
-impl Table {
+impl ServedSession {
     /// Does `action`, unless the request with this `key` has done it already and only its answer was lost.
     pub fn act_once(&mut self, key: Option<&str>, player: Option<usize>, action: &Action) -> Result<()> {
         if self.requests.iter().any(|done| Some(done.as_str()) == key) {
@@ -110,7 +110,7 @@ impl Sessions {
     }
 
     /// Does `work` on a table, and keeps any change.
-    pub fn with<T>(&self, id: &str, work: impl FnOnce(&mut Table) -> T) -> Reply<T> {
+    pub fn with<T>(&self, id: &str, work: impl FnOnce(&mut ServedSession) -> T) -> Reply<T> {
         let table = self.find(id)?;
         let mut table = table.lock();
         // A second server in the same folder may have played on.
@@ -134,14 +134,15 @@ impl Sessions {
 
     fn add(&self, session: Session) -> String {
         let id = new_id();
-        let mut table = Table { session, write_error: None, requests: VecDeque::new(), file: Vec::new() };
+        let mut table =
+            ServedSession { session, write_error: None, requests: VecDeque::new(), file: Vec::new() };
         self.files.make_room();
         table.write_error = self.write(&id, &mut table).err();
         self.in_memory.lock().put(id.clone(), Arc::new(Mutex::new(table)));
         id
     }
 
-    fn find(&self, id: &str) -> Reply<Arc<Mutex<Table>>> {
+    fn find(&self, id: &str) -> Reply<Arc<Mutex<ServedSession>>> {
         let load = || {
             let missing = "this server does not have that game; it keeps games in the folder that it serves";
             let file = self.files.read(id)?.ok_or_else(|| Refusal::new(StatusCode::NOT_FOUND, missing))?;
@@ -151,7 +152,7 @@ impl Sessions {
         self.in_memory.lock().try_get_or_insert(id.to_owned(), load).cloned()
     }
 
-    fn write(&self, id: &str, table: &mut Table) -> Result<()> {
+    fn write(&self, id: &str, table: &mut ServedSession) -> Result<()> {
         let kept = KeptSeries { session: table.session.kept()?, requests: table.requests.clone() };
         let file = kept.to_bytes()?;
         self.files.write(id, &file)?;
@@ -159,12 +160,12 @@ impl Sessions {
         Ok(())
     }
 
-    fn load(&self, file: Vec<u8>) -> Result<Table> {
+    fn load(&self, file: Vec<u8>) -> Result<ServedSession> {
         let KeptSeries { session: kept, requests } = KeptSeries::from_bytes(&file)?;
         let (mut session, changes) = self.session_of(&kept.record()?, kept.seed)?;
         session.restore(kept);
         changes.into_iter().for_each(|change| session.announce(change));
-        Ok(Table { session, write_error: None, requests, file })
+        Ok(ServedSession { session, write_error: None, requests, file })
     }
 
     /// The session of a record, and a sentence on each opponent that had to be replaced.
@@ -184,4 +185,10 @@ impl Sessions {
         let session = Session::resume(config, record, seed, &|game, id| self.opponents.agent(game, id))?;
         Ok((session, changes))
     }
+}
+
+/// Whoever knows an id sees what it stands for, such as a hand, so ids do not follow from the seed.
+fn new_id() -> String {
+    let random = RandomState::new();
+    format!("{:016x}{:016x}", random.hash_one(0), random.hash_one(1))
 }

@@ -12,14 +12,14 @@ use crate::session::{Session, saved_config};
 use crate::snapshot::PlayerInfo;
 
 #[derive(Serialize)]
-pub(super) struct Summary {
+pub(super) struct GameSummary {
     name: String,
     /// In seconds since 1970.
     time: u64,
     standing: Option<Standing>,
 }
 
-impl Summary {
+impl GameSummary {
     pub fn new(file: GameFile, standing: Option<Standing>) -> Self {
         let time = file.time.duration_since(UNIX_EPOCH).map_or(0, |since| since.as_secs());
         Self { name: file.name, time, standing }

@@ -8,9 +8,9 @@ use std::path::{Path, PathBuf};
 
 use parlour_core::{Error, Result};
 use parlour_net::Net;
+use parlour_report::metrics;
 use parlour_storage::files;
 
-pub(super) const METRICS: &str = "metrics.csv";
 pub(super) const NET: &str = "latest.safetensors";
 const MAX_DEPTH: usize = 5;
 const MAX_FOLDERS: usize = 5_000;
@@ -45,7 +45,7 @@ impl Workspace {
         let mut queue = VecDeque::from([(self.root.clone(), 0)]);
         let mut room = MAX_FOLDERS;
         while let Some((folder, depth)) = queue.pop_front().filter(|_| found.len() < MAX_RUNS) {
-            if plain_file(&folder.join(METRICS)).is_some() {
+            if plain_file(&folder.join(metrics::FILE)).is_some() {
                 let name = folder.strip_prefix(&self.root).unwrap_or(&folder).to_string_lossy();
                 let name = name.replace(std::path::MAIN_SEPARATOR, "/");
                 found.insert(if name.is_empty() { ".".into() } else { name }, folder.clone());

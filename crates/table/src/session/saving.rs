@@ -124,7 +124,9 @@ impl Session {
         let Some(saved) = read_saved(record)? else {
             let plies = with_rules!(session.config.game, game => record.play(&game)?.history().len());
             session.set_up(&record.start, &record.moves[..plies])?;
-            left_out(record, plies).into_iter().for_each(|warning| session.announce(warning));
+            if let Some(warning) = left_out(record, plies) {
+                session.announce(warning);
+            }
             return Ok(session);
         };
         let seats = session.config.seats();
@@ -136,7 +138,7 @@ impl Session {
             && saved.banked.len() == seats
             && (1..u64::from(u32::MAX)).contains(&saved.number)
             && saved.plies <= record.moves.len()
-            && saved.events.iter().map(|event| event.0).chain(saved.forfeit).all(|seat| seat < seats);
+            && saved.events.iter().map(|&Event(seat, _)| seat).chain(saved.forfeit).all(|seat| seat < seats);
         if !fits {
             return Err(damaged(format_args!("its {TAG} tag does not fit its game")));
         }

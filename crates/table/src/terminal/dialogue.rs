@@ -177,9 +177,8 @@ impl<R: BufRead, W: Write> Dialogue<R, W> {
             self.session.apply(search.run())?;
         }
         let Snapshot { hint, payoff_scale, .. } = self.session.snapshot();
-        hint.iter().try_for_each(|hint| {
-            self.say(&format!("Hint: {}\n{}", hint.best, draw::opinions(hint, payoff_scale)))
-        })
+        let Some(hint) = hint else { return Ok(()) };
+        self.say(&format!("Hint: {}\n{}", hint.best, draw::opinions(&hint, payoff_scale)))
     }
 
     /// At a screen, the points that are at stake are shown first.

@@ -50,7 +50,8 @@ impl Terminal {
             let player = snapshot.players.iter().find(|player| player.seat == seat);
             player.map_or(String::new(), |player| format!("  {}: {}", player.role, player.name))
         };
-        let (top, bottom) = (caption(usize::from(black_below)), caption(usize::from(!black_below)));
+        let top = caption(usize::from(black_below));
+        let bottom = caption(usize::from(!black_below));
         let edge = format!("  +{}+", "-".repeat(48));
         let rows = (0..8).map(|at| match self.colour {
             true => format!("  {}\n  {}", row(at, 0), row(at, 1)),
@@ -97,15 +98,12 @@ impl Terminal {
         let mut players: Vec<_> = snapshot.players.iter().enumerate().collect();
         players.sort_by_key(|&(index, player)| (Some(index) == snapshot.viewer, player.seat));
         let own_side = snapshot.viewer.map(|viewer| snapshot.players[viewer].side);
-        let mut lines: Vec<_> = (players.iter())
-            .map(|&(index, player)| {
-                let partner = Some(index) != snapshot.viewer && Some(player.side) == own_side;
-                labelled(
-                    &player.name,
-                    hand(&board.hands[player.seat]) + if partner { "  your partner" } else { "" },
-                )
-            })
-            .collect();
+        let mut lines = Vec::new();
+        for (index, player) in players {
+            let is_partner = Some(index) != snapshot.viewer && Some(player.side) == own_side;
+            let remark = if is_partner { "  your partner" } else { "" };
+            lines.push(labelled(&player.name, hand(&board.hands[player.seat]) + remark));
+        }
         let own = snapshot.viewer.and_then(|_| lines.pop());
         if let Some(boneyard) = &board.boneyard {
             let face_up = (1..)

@@ -128,7 +128,7 @@ impl StoredGame {
             title if !title.is_empty() => title.chars().take(MAX_TITLE_CHARS).collect(),
             _ if fault.is_some() => "A faulty game".into(),
             _ if moves.is_empty() => "A position".into(),
-            _ => format!("A game of {}", record.game.split(':').next().unwrap_or_default()),
+            _ => format!("A game of {}", record.game_kind()),
         };
         let points = |verdict: &Verdict| match verdict {
             Verdict::Win => "1",

@@ -11,7 +11,7 @@ use super::collection::StoredGame;
 use super::game;
 use super::notebook::Additions;
 use super::shelf::OpenFile;
-use super::tree::{Origin, Tree};
+use super::tree::{MoveSource, Tree};
 use super::variation::write_items;
 
 #[derive(Serialize)]
@@ -92,7 +92,7 @@ impl<'a> TriedLines<'a> {
         let mut includes = vec![false; tree.nodes.len()];
         for (index, node) in tree.nodes.iter().enumerate().skip(tree.plies + 1).rev() {
             includes[index] =
-                node.origin == Origin::Tried || node.children.iter().any(|&child| includes[child]);
+                node.origin == MoveSource::Tried || node.children.iter().any(|&child| includes[child]);
         }
         Self { tree, includes }
     }

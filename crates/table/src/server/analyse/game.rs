@@ -7,14 +7,14 @@ use serde::Serialize;
 
 use super::collection::{Collection, Listing, is_known};
 use super::notebook::Additions;
-use super::tree::{Node, Origin, Tree};
+use super::tree::{MoveSource, Node, Tree};
 use crate::game::{TableGame, with_rules};
 use crate::session::left_out;
 
 const MAX_NAME_CHARS: usize = 40;
 
 #[derive(Serialize)]
-pub(super) struct Analysis {
+pub(super) struct AnalysedGame {
     /// The games in the file, and the number of this one.
     count: usize,
     number: usize,
@@ -35,12 +35,12 @@ pub(super) struct Analysis {
 }
 
 /// Game `number` of `file`. A faulty game goes up to its fault.
-pub(super) fn open(file: &Collection, number: usize, additions: &Additions) -> Result<Analysis> {
+pub(super) fn open(file: &Collection, number: usize, additions: &Additions) -> Result<AnalysedGame> {
     let stored = file.game(number)?;
     let record = stored.record();
     let game: TableGame = record.game.parse()?;
     let Tree { nodes, plies, .. } = tree(&record, additions)?;
-    Ok(Analysis {
+    Ok(AnalysedGame {
         count: file.games.len(),
         number,
         listing: stored.listing.clone(),
@@ -65,10 +65,10 @@ pub(super) fn tree(record: &Record, additions: &Additions) -> Result<Tree> {
     for mistake in additions.mistakes.iter().flatten() {
         let before = mistake.ply.saturating_sub(1).min(tree.plies);
         // A line that runs on past a draw by rule is shown as far as that.
-        tree.add_line(before, &mistake.line, Origin::Judge).ok();
+        tree.add_line(before, &mistake.line, MoveSource::Judge).ok();
     }
     for line in &additions.tried {
-        tree.add_line(0, line, Origin::Tried)?;
+        tree.add_line(0, line, MoveSource::Tried)?;
     }
     Ok(tree)
 }

@@ -23,11 +23,11 @@ use serde::Deserialize;
 use serde_json::{Value, json};
 
 use self::export::Export;
-use self::game::Analysis;
-use self::reviews::{Progress, Reviews, Subject};
+use self::game::AnalysedGame;
+use self::reviews::{ReviewProgress, Reviews, Subject};
 use self::search::SearchQuery;
 use self::shelf::{OpenFile, Shelf};
-use self::tree::Origin;
+use self::tree::MoveSource;
 use self::weigh::{PositionQuery, Weighing};
 use super::http::{Parsed, Refusal, Reply};
 use super::opponents::Opponents;
@@ -84,7 +84,7 @@ async fn find_games(
     Ok(Json(json!(search::find(&desk.file(&id).await?.collection, &query)?)))
 }
 
-async fn open_game(State(desk): Shared, Path((id, number)): GamePath) -> Reply<Json<Analysis>> {
+async fn open_game(State(desk): Shared, Path((id, number)): GamePath) -> Reply<Json<AnalysedGame>> {
     let file = desk.file(&id).await?;
     let mut analysis = game::open(&file.collection, number, &file.notebook.game(number))?;
     analysis.warnings.extend(file.notebook.warning());
@@ -115,7 +115,7 @@ async fn change_lines(
             LineChange::Add(lines) => {
                 let mut tree = game::tree(&record, additions)?;
                 for line in lines {
-                    let end = tree.add_line(0, &line, Origin::Tried)?;
+                    let end = tree.add_line(0, &line, MoveSource::Tried)?;
                     added = tree.line_to(end);
                     additions.add(added.clone())?;
                 }
@@ -140,7 +140,7 @@ async fn review(
     Path((id, number)): GamePath,
     Extension(context): Extension<Context>,
     Parsed(query): Parsed<ReviewQuery>,
-) -> Reply<Json<Progress>> {
+) -> Reply<Json<ReviewProgress>> {
     let file = desk.file(&id).await?;
     let record = file.collection.game(number)?.record();
     let subject = Subject { file: id, number, judge: query.agent };

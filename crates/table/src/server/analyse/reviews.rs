@@ -23,7 +23,7 @@ const MAX_REVIEWS: NonZeroUsize = NonZeroUsize::new(4).unwrap();
 /// After so long, a request starts on no further position.
 const WORK_PER_REQUEST: Duration = Duration::from_millis(250);
 
-pub(super) struct Reviews(Mutex<LruCache<Subject, Arc<Mutex<Review>>>>);
+pub(super) struct Reviews(Mutex<LruCache<Subject, Arc<Mutex<RunningReview>>>>);
 
 /// Which game is reviewed, and by whom.
 #[derive(Clone, PartialEq, Eq, Hash)]
@@ -34,7 +34,7 @@ pub(super) struct Subject {
     pub judge: Option<String>,
 }
 
-struct Review {
+struct RunningReview {
     done: Vec<Judgement>,
     /// Until the first position is judged.
     rest: Option<Judgements>,
@@ -42,7 +42,7 @@ struct Review {
 }
 
 #[derive(Serialize)]
-pub(super) struct Progress {
+pub(super) struct ReviewProgress {
     /// How many of the page's judgements stand. It has fewer if the review had to begin again.
     known: usize,
     judgements: Vec<Marked>,
@@ -74,18 +74,18 @@ impl Reviews {
         known: usize,
         opponents: &Opponents,
         context: &Context,
-    ) -> Result<Progress> {
+    ) -> Result<ReviewProgress> {
         let begun = self.0.lock().get(subject).cloned();
         let review = match begun {
             Some(review) => review,
             None => {
-                let review = Arc::new(Mutex::new(Review::begin(subject, record, opponents)?));
+                let review = Arc::new(Mutex::new(RunningReview::begin(subject, record, opponents)?));
                 self.0.lock().get_or_insert(subject.clone(), || review).clone()
             }
         };
         let progress = review.lock().advance(known, context);
         // A judge that failed gets another try, and a run's net may have learnt more by the next time.
-        let is_spent = |progress: &Progress| progress.mistakes.is_some() && subject.judge.is_some();
+        let is_spent = |progress: &ReviewProgress| progress.mistakes.is_some() && subject.judge.is_some();
         if progress.as_ref().map_or(true, is_spent) {
             self.0.lock().pop(subject);
         }
@@ -93,19 +93,21 @@ impl Reviews {
     }
 }
 
-impl Review {
+impl RunningReview {
     fn begin(subject: &Subject, record: &Record, opponents: &Opponents) -> Result<Self> {
         let game = record.game.parse()?;
         // The agent outlives this request, so the request's end must not stop it.
         let (agent, context) = opponents.judge(game, subject.judge.as_deref(), &opponents.context)?;
-        let qualifications = with_rules!(game, rules => Qualifications::of_players(&rules, [&player(&rules, &agent, &context)?]));
+        let qualifications = with_rules!(game, rules => {
+            Qualifications::of_players(&rules, [&player(&rules, &agent, &context)?])
+        });
         let mut spec = AnnotateSpec::default();
         spec.agent = Some(agent);
         let rest = spec.review(record, &Registry::default(), &context)?;
         Ok(Self { done: Vec::new(), rest: Some(rest), qualifications })
     }
 
-    fn advance(&mut self, known: usize, context: &Context) -> Result<Progress> {
+    fn advance(&mut self, known: usize, context: &Context) -> Result<ReviewProgress> {
         let known = known.min(self.done.len());
         let began = Instant::now();
         while let Some(rest) = &mut self.rest
@@ -122,7 +124,7 @@ impl Review {
             mark: judgement.mistake.as_ref().map(Mistake::mark),
         };
         let mistakes = self.done.iter().rev().filter_map(|judgement| judgement.mistake.clone());
-        Ok(Progress {
+        Ok(ReviewProgress {
             known,
             judgements: self.done[known..].iter().map(marked).collect(),
             mistakes: self.rest.is_none().then(|| mistakes.collect()),

@@ -18,7 +18,7 @@ const MAX_REPLAYED_MOVES: usize = 1_000_000;
 /// Where a move comes from. One that has several sources counts as from the first of them.
 #[derive(Clone, Copy, PartialEq, Eq, Serialize)]
 #[serde(rename_all = "lowercase")]
-pub(super) enum Origin {
+pub(super) enum MoveSource {
     Game,
     File,
     Judge,
@@ -34,7 +34,7 @@ pub(super) struct Node {
     /// Empty at the root.
     #[serde(rename = "move")]
     pub played: String,
-    pub origin: Origin,
+    pub origin: MoveSource,
     marks: Vec<String>,
     /// The comments before and after the move.
     preface: Vec<String>,
@@ -96,7 +96,7 @@ impl Tree {
     fn add_main_line<G: Game>(&mut self, rules: &G, record: &Record) -> Result<()> {
         for part in record.play_in_parts(rules)? {
             let start = rules.write_start(part.start());
-            let mut node = self.node(&*self.begin(&start)?, Origin::Game);
+            let mut node = self.node(&*self.begin(&start)?, MoveSource::Game);
             node.start = Some(start);
             // It takes the place of the drawn position that ended the part before.
             if let Some(drawn) = self.nodes.pop() {
@@ -106,14 +106,14 @@ impl Tree {
             self.nodes.push(node);
             self.reached = None;
             for chosen in part.history() {
-                self.plies = self.play(self.plies, &chosen.to_string(), Origin::Game)?;
+                self.plies = self.play(self.plies, &chosen.to_string(), MoveSource::Game)?;
             }
         }
         Ok(())
     }
 
     /// Plays `moves` from the node `from`, and returns the node that they reach.
-    pub fn add_line(&mut self, from: usize, moves: &[String], origin: Origin) -> Result<usize> {
+    pub fn add_line(&mut self, from: usize, moves: &[String], origin: MoveSource) -> Result<usize> {
         moves.iter().try_fold(from, |node, written| self.play(node, written, origin))
     }
 
@@ -171,9 +171,9 @@ impl Tree {
         }
         // A variation replaces the last move, though some writers use one to go on from it.
         let before = self.nodes[branch.node].parent.filter(|_| !branch.has_begun);
-        branch.node = match before.map(|before| self.play(before, written, Origin::File)) {
+        branch.node = match before.map(|before| self.play(before, written, MoveSource::File)) {
             Some(Ok(node)) => node,
-            _ => self.play(branch.node, written, Origin::File)?,
+            _ => self.play(branch.node, written, MoveSource::File)?,
         };
         branch.has_begun = true;
         self.nodes[branch.node].preface.append(&mut branch.preface);
@@ -181,7 +181,7 @@ impl Tree {
     }
 
     /// The child of `from` that a move leads to, which is added if it is new.
-    fn play(&mut self, from: usize, written: &str, origin: Origin) -> Result<usize> {
+    fn play(&mut self, from: usize, written: &str, origin: MoveSource) -> Result<usize> {
         if let Some(known) = self.child(from, written) {
             return Ok(known);
         }
@@ -221,7 +221,7 @@ impl Tree {
     }
 
     /// The position of `round`, joined to no other.
-    fn node(&self, round: &dyn Round, origin: Origin) -> Node {
+    fn node(&self, round: &dyn Round, origin: MoveSource) -> Node {
         let own = round.board(Visibility::Seat(round.to_move()));
         let outcome = round.outcome();
         Node {
