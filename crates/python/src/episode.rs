@@ -79,8 +79,9 @@ trait AnyEpisode: Send + Sync {
     fn values(&self) -> Option<Vec<f64>>;
     fn observe(&self, seat: Seat) -> Vec<u8>;
     fn draw(&self) -> String;
-    /// The game's name, its start and its moves.
-    fn record(&self) -> (String, String, Vec<String>);
+    fn game(&self) -> String;
+    fn start(&self) -> String;
+    fn history(&self) -> Vec<String>;
 }
 
 struct InProgress<G: Game> {
@@ -129,19 +130,24 @@ impl<G: Observe> AnyEpisode for InProgress<G> {
     }
 
     fn observe(&self, seat: Seat) -> Vec<u8> {
-        self.game.observe(
-            &self.game.view(self.playing.state(), seat % self.game.seats()),
-            seat % self.game.seats(),
-        )
+        let seat = seat % self.game.seats();
+        self.game.observe(&self.game.view(self.playing.state(), seat), seat)
     }
 
     fn draw(&self) -> String {
         self.game.draw(self.playing.state())
     }
 
-    fn record(&self) -> (String, String, Vec<String>) {
-        let moves = self.playing.history().iter().map(ToString::to_string).collect();
-        (self.game.to_string(), self.game.write_start(self.playing.start()), moves)
+    fn game(&self) -> String {
+        self.game.to_string()
+    }
+
+    fn start(&self) -> String {
+        self.game.write_start(self.playing.start())
+    }
+
+    fn history(&self) -> Vec<String> {
+        self.playing.history().iter().map(ToString::to_string).collect()
     }
 }
 
@@ -166,12 +172,11 @@ impl Episode {
 
     /// Lets it be copied and pickled.
     fn __getnewargs__(&self) -> (String, u64, String, Vec<String>) {
-        let (game, start, moves) = self.0.record();
-        (game, 0, start, moves)
+        (self.0.game(), 0, self.0.start(), self.0.history())
     }
 
     fn game(&self) -> String {
-        self.0.record().0
+        self.0.game()
     }
 
     fn seats(&self) -> usize {

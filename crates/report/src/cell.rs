@@ -22,6 +22,13 @@ pub(crate) enum Content {
     Percent(Figure, usize),
 }
 
+/// A cell as people see it, without its qualifications.
+pub(crate) struct Shown {
+    pub value: String,
+    /// Empty if there is none.
+    pub interval: String,
+}
+
 impl Cell {
     /// A whole number, shown with commas between its thousands.
     pub fn count(count: u64) -> Self {
@@ -64,11 +71,10 @@ impl Cell {
         self.figure().map(|figure| figure.qualifications.clone()).unwrap_or_default()
     }
 
-    /// The value and the interval, as people see them. The second is empty if there is none.
-    pub(crate) fn shown(&self) -> (String, String) {
+    pub(crate) fn shown(&self) -> Shown {
         let (estimate, decimals, factor, unit) = match &self.0 {
-            Content::Text(text) => return (printable(text), String::new()),
-            Content::Count(count) => return (thousands(*count), String::new()),
+            Content::Text(text) => return Shown { value: printable(text), interval: String::new() },
+            Content::Count(count) => return Shown { value: thousands(*count), interval: String::new() },
             Content::Number(figure, decimals) => (figure.estimate, *decimals, 1.0, ""),
             Content::Percent(figure, decimals) => (figure.estimate, *decimals, 100.0, "%"),
         };
@@ -77,7 +83,7 @@ impl Cell {
         // An exact figure's interval would only repeat it.
         let interval = estimate.interval.filter(|[low, high]| low != high);
         let interval = interval.map(|[low, high]| format!("[{}, {}]", show(low), show(high)));
-        (show(estimate.value), interval.unwrap_or_default())
+        Shown { value: show(estimate.value), interval: interval.unwrap_or_default() }
     }
 }
 
@@ -101,7 +107,7 @@ impl From<&str> for Cell {
 
 impl fmt::Display for Cell {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let (value, interval) = self.shown();
+        let Shown { value, interval } = self.shown();
         let numbers = if interval.is_empty() { value } else { format!("{value} {interval}") };
         f.pad(&printable(&self.qualifications().after(&numbers)))
     }

@@ -7,6 +7,7 @@ use parlour_core::Result;
 use parlour_core::text::thousands;
 use parlour_storage::files;
 
+use crate::cell::Shown;
 use crate::text::escape;
 use crate::{Block, Section, Table};
 
@@ -144,7 +145,7 @@ fn table_html(table: &Table, link: &str) -> String {
     for row in table.rows.iter().take(MAX_SHOWN_ROWS) {
         html += "<tr>";
         for (column, cell) in row.iter().enumerate() {
-            let (value, interval) = cell.shown();
+            let Shown { value, interval } = cell.shown();
             let name = escape(&table.columns[column]);
             html += &format!("<td{} data-column=\"{name}\">{}</td>", classes[column], escape(&value));
             if split[column] {

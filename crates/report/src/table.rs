@@ -5,7 +5,7 @@ use std::fmt;
 use serde::{Deserialize, Serialize};
 
 use crate::Qualifications;
-use crate::cell::{Cell, Content};
+use crate::cell::{Cell, Content, Shown};
 use crate::text::printable;
 
 /// Rows under named columns. `Display` aligns it for a terminal, without its title.
@@ -25,8 +25,8 @@ impl Table {
 
     /// Adds a row, whose missing cells are left blank.
     pub fn row(&mut self, cells: impl IntoIterator<Item = Cell>) {
-        self.rows
-            .push(cells.into_iter().chain(std::iter::repeat("".into())).take(self.columns.len()).collect());
+        let padded = cells.into_iter().chain(std::iter::repeat("".into()));
+        self.rows.push(padded.take(self.columns.len()).collect());
     }
 
     /// The table as CSV, in which no text can be taken for a formula.
@@ -95,9 +95,9 @@ impl Table {
     /// The heading and the cells of a column, padded to one width.
     fn aligned(&self, column: usize) -> Vec<String> {
         let shown: Vec<_> = self.rows.iter().map(|row| row[column].shown()).collect();
-        let interval_width = widest(shown.iter().map(|(_, interval)| interval));
+        let interval_width = widest(shown.iter().map(|cell| &cell.interval));
         let mut lines = vec![printable(&self.columns[column])];
-        lines.extend(shown.into_iter().map(|(value, interval)| match interval_width {
+        lines.extend(shown.into_iter().map(|Shown { value, interval }| match interval_width {
             0 => value,
             width => format!("{value} {interval:width$}"),
         }));

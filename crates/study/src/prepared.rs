@@ -10,10 +10,10 @@ pub struct Prepared<R> {
     pub sources: Sources,
     /// Makes a file of the kind that the work will make, with which an experiment can check its later steps.
     pub(crate) stand_in: Option<Box<dyn Fn() -> Vec<u8>>>,
-    work: Work<R>,
+    work: Deferred<R>,
 }
 
-type Work<R> = Box<dyn FnOnce(&Context) -> Result<R>>;
+type Deferred<R> = Box<dyn FnOnce(&Context) -> Result<R>>;
 
 impl<R: 'static> Prepared<R> {
     pub(crate) fn reading(sources: Sources, work: impl FnOnce(&Context) -> Result<R> + 'static) -> Self {

@@ -65,30 +65,30 @@ impl Registry {
 
 impl Games for Registry {
     fn record_rules(&self, name: &str) -> Result<RecordRules> {
-        Ok(self.game(name)?.entry.record_rules())
+        Ok(self.game(name)?.game.record_rules())
     }
 }
 
 /// A game of the [`Registry`] with its options, whose type is no longer known. It displays its full name.
 #[derive(Clone)]
 pub struct NamedGame {
-    entry: Arc<dyn AnyEntry>,
+    game: Arc<dyn AnyRegistered>,
     jobs: Arc<JobTable>,
 }
 
 impl NamedGame {
     pub(crate) fn new<G: Roster>(game: G, query: QueryMaker<G>, jobs: JobTable) -> Self {
-        Self { jobs: Arc::new(jobs), entry: Arc::new(Entry { game, query }) }
+        Self { jobs: Arc::new(jobs), game: Arc::new(Registered { game, query }) }
     }
 
     /// Its rules, if they are of the type `G`. This is for the work that only one game has.
     pub fn rules<G: Roster>(&self) -> Option<&G> {
-        self.entry.rules().downcast_ref()
+        self.game.rules().downcast_ref()
     }
 
     /// Checks a question about its odds.
     pub(crate) fn query(&self, question: &Question, context: &Context) -> Result<Query> {
-        self.entry.query(question, context)
+        self.game.query(question, context)
     }
 
     /// [`GameJob::prepare_for`] this game.
@@ -104,24 +104,24 @@ impl NamedGame {
 
 impl fmt::Display for NamedGame {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.write_str(&self.entry.name())
+        f.write_str(&self.game.name())
     }
 }
 
 /// What a game brings to several jobs.
-struct Entry<G> {
+struct Registered<G> {
     game: G,
     query: QueryMaker<G>,
 }
 
-trait AnyEntry: Send + Sync {
+trait AnyRegistered: Send + Sync {
     fn name(&self) -> String;
     fn rules(&self) -> &dyn Any;
     fn record_rules(&self) -> RecordRules;
     fn query(&self, question: &Question, context: &Context) -> Result<Query>;
 }
 
-impl<G: Roster> AnyEntry for Entry<G> {
+impl<G: Roster> AnyRegistered for Registered<G> {
     fn name(&self) -> String {
         self.game.to_string()
     }

@@ -11,12 +11,12 @@ use toml::de::{DeTable, DeValue};
 
 /// Something wrong with a line of the file.
 #[derive(Debug)]
-pub(crate) struct Mistake {
+pub(crate) struct LineError {
     pub line: usize,
     pub error: Error,
 }
 
-impl Mistake {
+impl LineError {
     pub fn new(line: usize, message: impl Into<String>) -> Self {
         Self { line, error: Error::usage(message) }
     }
@@ -70,16 +70,23 @@ impl Node {
     }
 }
 
-/// The file's top table, and the line of plain words that may stand above it. `is_key` knows the top table's keys.
-pub(crate) fn parse(text: &str, is_key: impl Fn(&str) -> bool) -> Result<(Keys, Option<String>), Mistake> {
+/// A whole file.
+pub(crate) struct Document {
+    /// The line of plain words that may stand above its keys.
+    pub heading: Option<String>,
+    pub keys: Keys,
+}
+
+/// `is_key` knows the keys of the top table.
+pub(crate) fn parse(text: &str, is_key: impl Fn(&str) -> bool) -> Result<Document, LineError> {
     let (heading, text) = split_heading(text, is_key);
-    let lines = Lines(text.match_indices('\n').map(|(offset, _)| offset).collect());
+    let lines = LineEnds(text.match_indices('\n').map(|(offset, _)| offset).collect());
     let table = DeTable::parse(&text).map_err(|error| {
         let line = lines.of(error.span().map_or(0, |span| span.start));
         let typed = text.lines().nth(line - 1).unwrap_or_default().trim();
-        Mistake::new(line, format!("{} is not valid TOML: {}", text::quote(typed), error.message()))
+        LineError::new(line, format!("{} is not valid TOML: {}", text::quote(typed), error.message()))
     })?;
-    Ok((lines.table(table.get_ref())?, heading))
+    Ok(Document { heading, keys: lines.table(table.get_ref())? })
 }
 
 /// Takes out a first line of plain words, and keeps the other lines' numbers.
@@ -100,14 +107,14 @@ fn split_heading(text: &str, is_key: impl Fn(&str) -> bool) -> (Option<String>, 
 }
 
 /// The offset at which each line ends.
-struct Lines(Vec<usize>);
+struct LineEnds(Vec<usize>);
 
-impl Lines {
+impl LineEnds {
     fn of(&self, offset: usize) -> usize {
         self.0.partition_point(|&end| end < offset) + 1
     }
 
-    fn table(&self, table: &DeTable<'_>) -> Result<Keys, Mistake> {
+    fn table(&self, table: &DeTable<'_>) -> Result<Keys, LineError> {
         let mut typed: Vec<_> = table.iter().collect();
         typed.sort_by_key(|(key, _)| key.span().start);
         let (mut nodes, mut seen) = (Vec::new(), BTreeMap::new());
@@ -118,14 +125,14 @@ impl Lines {
                 if matches!(items.first(), Some(Node { content: Content::Table(_), .. })));
             if let Some(first) = seen.insert(normal(key.get_ref()), node.line).filter(|_| !is_step) {
                 let key = text::quote(key.get_ref());
-                return Err(Mistake::new(node.line, format!("{key} was already given on line {first}")));
+                return Err(LineError::new(node.line, format!("{key} was already given on line {first}")));
             }
             nodes.push((key.get_ref().to_string(), node));
         }
         Ok(nodes)
     }
 
-    fn node(&self, value: &Spanned<DeValue<'_>>) -> Result<Node, Mistake> {
+    fn node(&self, value: &Spanned<DeValue<'_>>) -> Result<Node, LineError> {
         let line = self.of(value.span().start);
         let content = match value.get_ref() {
             DeValue::Table(table) => Content::Table(self.table(table)?),
@@ -136,7 +143,7 @@ impl Lines {
             _ => match Value::deserialize(value.clone().into_deserializer()) {
                 // JSON has only null for an infinity or a NaN.
                 Ok(Value::Null) | Err(_) => {
-                    return Err(Mistake::new(line, "this is too large, or not a number"));
+                    return Err(LineError::new(line, "this is too large, or not a number"));
                 }
                 Ok(plain) => Content::Plain(whole(&plain).unwrap_or(plain)),
             },

@@ -144,8 +144,8 @@ impl<T: Serialize + DeserializeOwned> Journal<T> {
         self.release.as_deref().filter(|&release| release != RELEASE && !self.frames.is_empty())
     }
 
-    /// Says whether [`resume`](super::resume) may add to it. Otherwise that does a spread of an earlier release's units again, and
-    /// goes on only if each gives the same bytes.
+    /// Says whether [`resume`](super::resume) may add to it. Otherwise that does a spread of an earlier release's
+    /// units again, and goes on only if each gives the same bytes.
     pub fn set_verdict(&mut self, verdict: Result<()>) {
         self.verdict = Some(verdict);
     }

@@ -39,19 +39,19 @@ pub fn read(text: &str) -> Result<Vec<MetricsRow>> {
 
     let numbers = records.iter().flat_map(|(_, record)| header.numbers(record));
     let notation = Notation::of(numbers, (header.delimiter == b',').then_some('.'));
-    let mut rows: Vec<MetricsRow> = Vec::new();
-    let mut places = BTreeMap::new();
+    let mut rows = Vec::new();
+    let mut seen = BTreeMap::new();
     for (line, record) in &records {
         let fields = Fields { header: &header, record, notation };
         let row = fields.row().map_err(|error| error.at(format_args!("line {line}")))?;
-        match places.entry((row.games, row.opponent.clone())) {
+        match seen.entry((row.games, row.opponent.clone())) {
             Entry::Vacant(place) => {
-                place.insert((line, rows.len()));
+                place.insert(FirstSeen { line: *line, score: row.score });
                 rows.push(row);
             }
-            Entry::Occupied(first) if rows[first.get().1].score == row.score => {}
+            Entry::Occupied(first) if first.get().score == row.score => {}
             Entry::Occupied(first) => {
-                let (first, games) = (first.get().0, row.games);
+                let (first, games) = (first.get().line, row.games);
                 let against = match row.opponent.as_str() {
                     "" => "with no `opponent`".into(),
                     name => format!("against {}", quote(name)),
@@ -65,6 +65,12 @@ pub fn read(text: &str) -> Result<Vec<MetricsRow>> {
     rows.sort_by_key(|row| row.games);
     check_spellings(&rows)?;
     Ok(rows)
+}
+
+/// The first row for some number of games and some opponent.
+struct FirstSeen {
+    line: usize,
+    score: Option<f64>,
 }
 
 /// Refuses two spellings of what may be one opponent, which would split its curve. Two that were measured together

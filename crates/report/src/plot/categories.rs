@@ -5,7 +5,7 @@ use plotters::style::text_anchor::HPos;
 use serde::{Deserialize, Serialize};
 
 use super::axis::Axis;
-use super::chart::{AXIS_HEIGHT, GRID, INK, Layout, MUTED, PALETTE, units};
+use super::chart::{AXIS_HEIGHT, Canvas, GRID, INK, MUTED, PALETTE, units};
 use super::labels::{LINE_HEIGHT, widest, wrap, wrap_apart};
 use super::scale::{ENDS, Scale};
 use crate::{Cell, Estimate, Figure, Qualifications, Table};
@@ -49,9 +49,9 @@ impl Categories {
 
     pub(super) fn table(&self) -> Table {
         let mut table = Table::new(&self.title, ["Name", &self.axis.label]);
-        self.rows
-            .iter()
-            .for_each(|(name, value)| table.row([name.as_str().into(), Cell::number(value.clone(), 0)]));
+        for (name, figure) in &self.rows {
+            table.row([name.into(), Cell::number(figure.clone(), 0)]);
+        }
         table
     }
 
@@ -62,15 +62,17 @@ impl Categories {
         let mut notes: Vec<_> = self.rows.iter().map(|(_, figure)| figure.qualifications.clone()).collect();
         let title = Qualifications::take_shared(&mut notes).after(&self.title);
         let names: Vec<_> = self.rows.iter().zip(&notes).map(|((name, _), note)| note.after(name)).collect();
-        let names =
-            wrap_apart(&names, width * 0.35, if notes.iter().all(Qualifications::is_empty) { 4 } else { 10 });
+        let max_lines = if notes.iter().all(Qualifications::is_empty) { 4 } else { 10 };
+        let names = wrap_apart(&names, width * 0.35, max_lines);
         let values: Vec<_> = self.rows.iter().map(|(_, figure)| scale.show(figure.estimate.value)).collect();
         let row_height = 11.0 + LINE_HEIGHT * names.iter().map(Vec::len).max().unwrap_or(1) as f64;
-        let (left, right) = (widest(names.iter().flatten()) + 12.0, widest(&values).min(120.0) + 16.0);
-        let (count, above) = (self.rows.len() as f64, if self.references.is_empty() { 4.0 } else { 20.0 });
-        let layout = Layout { width, height: row_height * count, left, right, above, below: AXIS_HEIGHT };
+        let left = widest(names.iter().flatten()) + 12.0;
+        let right = widest(&values).min(120.0) + 16.0;
+        let above = if self.references.is_empty() { 4.0 } else { 20.0 };
+        let count = self.rows.len() as f64;
+        let canvas = Canvas { width, height: row_height * count, left, right, above, below: AXIS_HEIGHT };
 
-        layout.svg(&title, [scale, Scale::between(count - 0.5, -0.5)], |chart| {
+        canvas.svg(&title, [scale, Scale::between(count - 0.5, -0.5)], |chart| {
             for (index, (_, figure)) in self.rows.iter().enumerate() {
                 let Estimate { value, interval } = figure.estimate;
                 let (y, across) = (index as f64, ENDS.map(|x| (x, index as f64)));

@@ -37,7 +37,7 @@ pub(super) fn units(pixels: f64) -> u32 {
 }
 
 /// The picture's width, the height of the area inside the axes, and the room on each side of that area.
-pub(super) struct Layout {
+pub(super) struct Canvas {
     pub width: f64,
     pub height: f64,
     pub left: f64,
@@ -53,7 +53,7 @@ pub(super) struct Chart<'a> {
     pub root: DrawingArea<SVGBackend<'a>, Shift>,
 }
 
-impl Layout {
+impl Canvas {
     /// An SVG document with a title, axes if `x` has ticks, and what `draw` adds.
     pub fn svg(&self, title: &str, [x, y]: [Scale; 2], draw: impl FnOnce(&Chart<'_>) -> Drawn) -> String {
         let heading = wrap(title, (self.width - 2.0 * MARGIN) * TEXT_SIZE / 16.5, 5);
@@ -119,8 +119,8 @@ impl Chart<'_> {
 
     /// Lines of text, whose middle is level with a place.
     pub fn text(&self, lines: &[String], (x, y): (i32, i32), anchor: HPos, colour: RGBColor) -> Drawn {
-        let (style, step) =
-            (font(TEXT_SIZE).color(&colour).pos(Pos::new(anchor, VPos::Center)), units(LINE_HEIGHT));
+        let style = font(TEXT_SIZE).color(&colour).pos(Pos::new(anchor, VPos::Center));
+        let step = units(LINE_HEIGHT);
         let heights = (y - step as i32 * (lines.len() as i32 - 1) / 2..).step_by(step as usize);
         lines
             .iter()

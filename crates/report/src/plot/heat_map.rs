@@ -4,7 +4,7 @@ use plotters::prelude::*;
 use plotters::style::text_anchor::HPos;
 use serde::{Deserialize, Serialize};
 
-use super::chart::{GRID, INK, Layout, MARGIN, PALETTE, units};
+use super::chart::{Canvas, GRID, INK, MARGIN, PALETTE, units};
 use super::labels::{LINE_HEIGHT, text_width, widest, wrap, wrap_apart};
 use super::scale::Scale;
 use crate::{Cell, Figure, Qualifications, Table};
@@ -21,6 +21,14 @@ pub struct HeatMap {
     columns: Vec<String>,
     shares: Vec<Vec<Option<f64>>>,
     pub(super) qualifications: Qualifications,
+}
+
+/// What is written around the cells.
+struct Labels {
+    rows: Vec<String>,
+    headings: Vec<String>,
+    /// The lines below the grid.
+    key: Vec<String>,
 }
 
 impl HeatMap {
@@ -60,8 +68,7 @@ impl HeatMap {
         table
     }
 
-    /// The rows' names, the columns' headings and the lines of the key.
-    fn labels(&self, width: f64) -> [Vec<String>; 3] {
+    fn labels(&self, width: f64) -> Labels {
         let cell_width = (width - 2.0 * MARGIN - margin(&self.rows, width)) / self.columns.len() as f64;
         let (rows, columns) = (self.rows.clone(), &self.columns);
         let numbers: Vec<_> = (1..=columns.len()).map(|number| number.to_string()).collect();
@@ -69,35 +76,42 @@ impl HeatMap {
         // A name such as "2 doubles" has a number already, and another one would confuse.
         let own_number = |name: &String| Some(name.split_once(' ')?.0.parse::<u8>().ok()?.to_string());
         match columns.iter().map(own_number).collect() {
-            _ if widest(columns) <= cell_width.min(130.0) - 2.0 => [rows, columns.clone(), Vec::new()],
-            _ if rows == *columns && cell_width < 28.0 => [numbers.clone(), numbers, numbered],
-            _ if rows == *columns => [numbered, numbers, Vec::new()],
-            Some(own) => [rows, own, vec![format!("Columns: {}", columns.join(", "))]],
-            None => [rows, numbers, numbered],
+            _ if widest(columns) <= cell_width.min(130.0) - 2.0 => {
+                Labels { rows, headings: columns.clone(), key: Vec::new() }
+            }
+            _ if rows == *columns && cell_width < 28.0 => {
+                Labels { rows: numbers.clone(), headings: numbers, key: numbered }
+            }
+            _ if rows == *columns => Labels { rows: numbered, headings: numbers, key: Vec::new() },
+            Some(own) => {
+                Labels { rows, headings: own, key: vec![format!("Columns: {}", columns.join(", "))] }
+            }
+            None => Labels { rows, headings: numbers, key: numbered },
         }
     }
 
     pub(super) fn svg(&self, width: f64) -> String {
-        let [rows, headings, mut key] = self.labels(width);
+        let Labels { rows, headings, mut key } = self.labels(width);
         key.extend(self.qualifications.iter().map(|qualification| format!("Note: {qualification}.")));
-        let (across, down, left) = (headings.len() as f64, rows.len() as f64, margin(&rows, width));
+        let (across, down) = (headings.len() as f64, rows.len() as f64);
+        let left = margin(&rows, width);
         let cell_width = ((width - 2.0 * MARGIN - left) / across).clamp(MIN_CELL_WIDTH, 130.0);
         let width = width.max(2.0 * MARGIN + left + cell_width * across).round();
         let key: Vec<_> = key.iter().flat_map(|line| wrap(line, width - 2.0 * MARGIN, 3)).collect();
         // The colours span the shares that there are, since in dominoes all of them are near a half.
         let reach =
             self.shares.iter().flatten().flatten().map(|share| (share - 0.5).abs()).fold(0.05, f64::max);
-        let (height, below) = (down * if down > 12.0 { 36.0 } else { 42.0 }, LINE_HEIGHT * key.len() as f64);
+        let height = down * if down > 12.0 { 36.0 } else { 42.0 };
+        let below = LINE_HEIGHT * key.len() as f64;
         let right = width - 2.0 * MARGIN - left - cell_width * across;
         let scales = [Scale::between(-0.5, across - 0.5), Scale::between(down - 0.5, -0.5)];
 
-        Layout { width, height, left, right, above: 24.0, below }.svg(&self.title, scales, |chart| {
+        Canvas { width, height, left, right, above: 24.0, below }.svg(&self.title, scales, |chart| {
             for (heading, x) in headings.into_iter().zip((0..).map(f64::from)) {
                 chart.text(&[heading], chart.at((x, -0.5), (0.0, -12.0)), HPos::Center, INK)?;
             }
-            for ((name, shares), y) in
-                wrap_apart(&rows, left - 9.0, 2).iter().zip(&self.shares).zip((0..).map(f64::from))
-            {
+            let names = wrap_apart(&rows, left - 9.0, 2);
+            for ((name, shares), y) in names.iter().zip(&self.shares).zip((0..).map(f64::from)) {
                 chart.text(name, chart.at((-0.5, y), (-10.0, 0.0)), HPos::Right, INK)?;
                 for (share, x) in shares.iter().zip((0..).map(f64::from)) {
                     let lean = share.map(|share| (share - 0.5) / reach);

@@ -9,7 +9,7 @@ use plotters::style::text_anchor::HPos;
 use serde::{Deserialize, Serialize};
 
 use super::axis::Axis;
-use super::chart::{AXIS_HEIGHT, Chart, Drawn, INK, Layout, MARGIN, PALETTE, units};
+use super::chart::{AXIS_HEIGHT, Canvas, Chart, Drawn, INK, MARGIN, PALETTE, units};
 use super::labels::{LINE_HEIGHT, text_width, widest, wrap, wrap_apart};
 use super::scale::{ENDS, Scale};
 use crate::qualification::bracketed;
@@ -103,31 +103,27 @@ impl Lines {
         let columns = (room / column_width) as usize;
         let below = AXIS_HEIGHT + row_height * legend.len().div_ceil(columns) as f64;
 
-        Layout { width, height: width.min(500.0) * 0.66, left, right, above: 6.0, below }.svg(
-            &self.title,
-            [x, y],
-            |chart| {
-                for (&(height, _), label) in self.references.iter().zip(&margin_labels) {
-                    chart.reference(ENDS.map(|x| (x, height)))?;
-                    chart.text(label, chart.at((ENDS[1], height), (6.0, 0.0)), HPos::Left, INK)?;
-                }
-                // Every band goes under every curve.
-                curves.iter().enumerate().try_for_each(|(index, points)| draw_band(chart, index, points))?;
-                for (index, points) in curves.iter().enumerate() {
-                    let path: Vec<_> =
-                        points.iter().map(|&(x, y)| chart.at((x, y.value), (0.0, 0.0))).collect();
-                    let spacing = if path.len() <= MAX_MARKERS { 1 } else { path.len() / 8 };
-                    draw_curve(chart, index, &path, path.iter().copied().step_by(spacing))?;
-                }
-                legend.iter().enumerate().try_for_each(|(place, (index, name))| {
-                    let across = column_width * (place % columns) as f64 - left;
-                    let down = AXIS_HEIGHT + 6.0 + row_height * ((place / columns) as f64 + 0.5);
-                    let at = |right: f64| chart.at((ENDS[0], ENDS[0]), (across + right, down));
-                    draw_curve(chart, *index, &[at(0.0), at(24.0)], [at(12.0)])?;
-                    chart.text(name, at(SWATCH_WIDTH), HPos::Left, INK)
-                })
-            },
-        )
+        let canvas = Canvas { width, height: width.min(500.0) * 0.66, left, right, above: 6.0, below };
+        canvas.svg(&self.title, [x, y], |chart| {
+            for (&(height, _), label) in self.references.iter().zip(&margin_labels) {
+                chart.reference(ENDS.map(|x| (x, height)))?;
+                chart.text(label, chart.at((ENDS[1], height), (6.0, 0.0)), HPos::Left, INK)?;
+            }
+            // Every band goes under every curve.
+            curves.iter().enumerate().try_for_each(|(index, points)| draw_band(chart, index, points))?;
+            for (index, points) in curves.iter().enumerate() {
+                let path: Vec<_> = points.iter().map(|&(x, y)| chart.at((x, y.value), (0.0, 0.0))).collect();
+                let spacing = if path.len() <= MAX_MARKERS { 1 } else { path.len() / 8 };
+                draw_curve(chart, index, &path, path.iter().copied().step_by(spacing))?;
+            }
+            legend.iter().enumerate().try_for_each(|(place, (index, name))| {
+                let across = column_width * (place % columns) as f64 - left;
+                let down = AXIS_HEIGHT + 6.0 + row_height * ((place / columns) as f64 + 0.5);
+                let at = |right: f64| chart.at((ENDS[0], ENDS[0]), (across + right, down));
+                draw_curve(chart, *index, &[at(0.0), at(24.0)], [at(12.0)])?;
+                chart.text(name, at(SWATCH_WIDTH), HPos::Left, INK)
+            })
+        })
     }
 }
 
@@ -162,7 +158,8 @@ impl Series {
 fn draw_band(chart: &Chart<'_>, series: usize, points: &[(f64, Estimate)]) -> Drawn {
     let edge =
         |end: usize| points.iter().map(move |&(x, y)| (x, y.interval.map_or(y.value, |ends| ends[end])));
-    let (outline, colour) = (Vec::from_iter(edge(0).chain(edge(1).rev())), PALETTE[series % PALETTE.len()]);
+    let outline: Vec<_> = edge(0).chain(edge(1).rev()).collect();
+    let colour = PALETTE[series % PALETTE.len()];
     match points.len() {
         _ if points.iter().all(|(_, y)| y.interval.is_none()) => Ok(()),
         1 => chart.area.draw(&PathElement::new(outline, colour.stroke_width(units(1.5)))),
@@ -178,8 +175,11 @@ fn draw_curve(
     path: &[(i32, i32)],
     markers: impl IntoIterator<Item = (i32, i32)>,
 ) -> Drawn {
-    let (colour, root, size) = (PALETTE[series % PALETTE.len()], &chart.root, units(3.0) as i32);
-    let (stroke, fill, tip) = (colour.stroke_width(units(2.0)), colour.filled(), size * 4 / 3);
+    let root = &chart.root;
+    let colour = PALETTE[series % PALETTE.len()];
+    let (stroke, fill) = (colour.stroke_width(units(2.0)), colour.filled());
+    let size = units(3.0) as i32;
+    let tip = size * 4 / 3;
     match series / PALETTE.len() % 2 {
         0 => root.draw(&PathElement::new(path, stroke))?,
         _ => root.draw(&DashedPathElement::new(path.to_vec(), units(6.0), units(4.0), stroke))?,

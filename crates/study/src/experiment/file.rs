@@ -4,7 +4,7 @@ use parlour_core::text::{self, quote};
 use serde_json::Value;
 
 use crate::commands::Command;
-use crate::toml_file::{self, Content, Entry, Mistake, Node, normal};
+use crate::toml_file::{self, Content, Document, Entry, LineError, Node, normal};
 
 /// The version of experiment files and of `results.json`.
 pub(super) const FORMAT: u64 = 1;
@@ -32,15 +32,21 @@ pub(super) struct Step {
     pub title: Option<String>,
     pub about: Option<String>,
     pub arguments: Vec<Entry>,
-    /// Named changes to the arguments.
-    pub variants: Vec<(String, Vec<Entry>)>,
+    pub variants: Vec<Variant>,
     /// For each swept key, one entry for each of its values.
     pub sweeps: Vec<Vec<Entry>>,
 }
 
+/// Named changes to a step's arguments.
+#[derive(Debug)]
+pub(super) struct Variant {
+    pub name: String,
+    pub changes: Vec<Entry>,
+}
+
 impl Experiment {
     /// Reads what it can, and adds to `mistakes` what it cannot.
-    pub fn read(text: &str, mistakes: &mut Vec<Mistake>) -> Self {
+    pub fn read(text: &str, mistakes: &mut Vec<LineError>) -> Self {
         let mut experiment = Self::default();
         if let Err(mistake) = experiment.fill(text, mistakes) {
             mistakes.push(mistake);
@@ -48,15 +54,16 @@ impl Experiment {
         experiment
     }
 
-    fn fill(&mut self, text: &str, mistakes: &mut Vec<Mistake>) -> Result<(), Mistake> {
-        let (top, heading) = toml_file::parse(text, |key| ["format", "seed"].contains(&key))?;
+    fn fill(&mut self, text: &str, mistakes: &mut Vec<LineError>) -> Result<(), LineError> {
+        let Document { heading, keys: top } =
+            toml_file::parse(text, |key| ["format", "seed"].contains(&key))?;
         // A later format may mean anything by its other keys.
         if let Some((_, node)) =
             top.iter().find(|(key, node)| normal(key) == "format" && node.value() != FORMAT)
         {
             let message =
                 format!("this parlour reads format {FORMAT}, not {}", quote(&node.value().to_string()));
-            return Err(Mistake::new(node.line, message));
+            return Err(LineError::new(node.line, message));
         }
         self.title = heading;
         let mut tables = Vec::new();
@@ -75,26 +82,26 @@ impl Experiment {
         }
         tables.sort_by_key(|(_, node)| node.line);
         if let Some((_, node)) = tables.get(MAX_STEPS) {
-            return Err(Mistake::new(node.line, format!("an experiment has at most {MAX_STEPS} steps")));
+            return Err(LineError::new(node.line, format!("an experiment has at most {MAX_STEPS} steps")));
         }
         if tables.is_empty() && mistakes.is_empty() {
             let steps = text::list(Command::steps().map(|command| format!("[[{}]]", command.name)));
-            return Err(Mistake::new(1, format!("there is nothing to do; add one of {steps}")));
+            return Err(LineError::new(1, format!("there is nothing to do; add one of {steps}")));
         }
         for (command, node) in tables {
             let step = self.step(command, node, mistakes)?;
             if let Some(Step { line, .. }) = self.steps.iter().find(|earlier| earlier.name == step.name) {
                 let message = format!("the step on line {line} is also named {}", quote(&step.name));
-                mistakes.push(Mistake::new(step.line, message));
+                mistakes.push(LineError::new(step.line, message));
             }
             self.steps.push(step);
         }
         Ok(())
     }
 
-    fn step(&self, command: Command, table: &Node, mistakes: &mut Vec<Mistake>) -> Result<Step, Mistake> {
+    fn step(&self, command: Command, table: &Node, mistakes: &mut Vec<LineError>) -> Result<Step, LineError> {
         let Content::Table(keys) = &table.content else {
-            return Err(Mistake::new(
+            return Err(LineError::new(
                 table.line,
                 format!("a step begins with the line [[{}]]", command.name),
             ));
@@ -135,7 +142,7 @@ impl Step {
         [RECORD].into_iter().chain(self.command.role.output_keys.iter().copied())
     }
 
-    fn sweep(&mut self, Entry { key, value, line }: Entry) -> Result<(), Mistake> {
+    fn sweep(&mut self, Entry { key, value, line }: Entry) -> Result<(), LineError> {
         let values = value.as_array().filter(|values| !values.is_empty() && !key.is_empty());
         let problem = match values {
             None if key == "seed" => format!("`seeds` is a list of seeds, or a count from 1 to {MAX_RUNS}"),
@@ -153,44 +160,45 @@ impl Step {
                 return Ok(());
             }
         };
-        Err(Mistake::new(line, problem))
+        Err(LineError::new(line, problem))
     }
 }
 
-fn step_command(name: &str, node: &Node) -> Result<Command, Mistake> {
+fn step_command(name: &str, node: &Node) -> Result<Command, LineError> {
     Command::steps().find(|command| command.name == name).ok_or_else(|| {
         let choices: Vec<_> =
             TOP_KEYS.into_iter().chain(Command::steps().map(|command| command.name)).collect();
-        Mistake { line: node.line, error: text::unknown("key or step", name, &choices) }
+        LineError { line: node.line, error: text::unknown("key or step", name, &choices) }
     })
 }
 
-fn words(key: &str, node: &Node) -> Result<String, Mistake> {
-    let refusal = || Mistake::new(node.line, format!("{} must be text in quotes", quote(key)));
+fn words(key: &str, node: &Node) -> Result<String, LineError> {
+    let refusal = || LineError::new(node.line, format!("{} must be text in quotes", quote(key)));
     node.value().as_str().map(|text| text.trim().to_owned()).ok_or_else(refusal)
 }
 
-fn whole(key: &str, node: &Node) -> Result<u64, Mistake> {
-    let refusal = || Mistake::new(node.line, format!("{} must be a whole number from 0", quote(key)));
+fn whole(key: &str, node: &Node) -> Result<u64, LineError> {
+    let refusal = || LineError::new(node.line, format!("{} must be a whole number from 0", quote(key)));
     node.value().as_u64().ok_or_else(refusal)
 }
 
 /// A step's name is also a folder's name and part of an agent's.
-fn step_name(node: &Node) -> Result<String, Mistake> {
+fn step_name(node: &Node) -> Result<String, LineError> {
     let name = words("name", node)?.to_lowercase();
     if (1..=40).contains(&name.len()) && name.chars().all(|c| c.is_ascii_alphanumeric() || "-_".contains(c)) {
         return Ok(name);
     }
     let rule = "a `name` is 1 to 40 letters, digits, - and _; a heading goes under `title`";
-    Err(Mistake::new(node.line, format!("{} cannot name a step: {rule}", quote(&name))))
+    Err(LineError::new(node.line, format!("{} cannot name a step: {rule}", quote(&name))))
 }
 
-fn variants(node: &Node) -> Result<Vec<(String, Vec<Entry>)>, Mistake> {
-    let refusal =
-        |line| Mistake::new(line, "a variant is a name and a table, as in variants.short = { games = 100 }");
+fn variants(node: &Node) -> Result<Vec<Variant>, LineError> {
+    let refusal = |line| {
+        LineError::new(line, "a variant is a name and a table, as in variants.short = { games = 100 }")
+    };
     let Content::Table(named) = &node.content else { return Err(refusal(node.line)) };
     let variant = |(name, changes): &(String, Node)| match changes.content {
-        Content::Table(_) => Ok((name.clone(), changes.entries(""))),
+        Content::Table(_) => Ok(Variant { name: name.clone(), changes: changes.entries("") }),
         _ => Err(refusal(changes.line)),
     };
     named.iter().map(variant).collect()

@@ -32,11 +32,11 @@ pub(super) struct Results {
     pub seed: u64,
     /// The text of the experiment file.
     pub experiment: String,
-    pub runs: Vec<Record>,
+    pub runs: Vec<ListedRun>,
 }
 
 #[derive(Clone, Serialize, Deserialize)]
-pub(super) struct Record {
+pub(super) struct ListedRun {
     pub id: String,
     pub step: String,
     pub command: String,
@@ -51,11 +51,11 @@ pub(super) struct ExperimentFolder {
     /// Every run of the plan, begun or not.
     pub results: Results,
     begun: Vec<bool>,
-    pub folder: RunFolder,
+    folder: RunFolder,
 }
 
 impl Results {
-    pub fn new(title: &str, seed: u64, experiment: &str, runs: Vec<Record>) -> Self {
+    pub fn new(title: &str, seed: u64, experiment: &str, runs: Vec<ListedRun>) -> Self {
         Self {
             format: FORMAT,
             version: RELEASE.into(),
@@ -67,7 +67,7 @@ impl Results {
     }
 
     /// The runs that were begun in `folder`, if they are all runs of this plan.
-    pub fn begun_in(&self, folder: &Path) -> Result<BTreeMap<String, Record>> {
+    pub fn begun_in(&self, folder: &Path) -> Result<BTreeMap<String, ListedRun>> {
         let refusal =
             |why: String| Error::failure(format!("{} {why}; choose another --out", folder.display()));
         let path = folder.join(RESULTS);
@@ -110,13 +110,22 @@ impl ExperimentFolder {
         // Steps may be added, so the inputs are those of each run, and not of the whole.
         let folder = RunFolder::open(path, &LAYOUT, Manifest::of(JOB, &json!({}), &[]), context)?;
         let mut earlier = results.begun_in(path)?;
-        let mut recall =
-            |run: &mut Record| earlier.remove(&run.id).map(|old| run.result = old.result).is_some();
-        let begun = results.runs.iter_mut().map(&mut recall).collect();
+        let mut begun = Vec::new();
+        for run in &mut results.runs {
+            let old = earlier.remove(&run.id);
+            begun.push(old.is_some());
+            if let Some(old) = old {
+                run.result = old.result;
+            }
+        }
         let folder = Self { folder, results, begun };
         folder.save()?;
         files::write(&path.join("work").join(".gitignore"), "*\n")?;
         Ok(folder)
+    }
+
+    pub fn path(&self) -> &Path {
+        self.folder.path()
     }
 
     /// Records that the plan's `runs` are under way.
@@ -133,8 +142,7 @@ impl ExperimentFolder {
     pub fn save(&self) -> Result<()> {
         let Results { title, seed, experiment, runs, .. } = &self.results;
         let begun = runs.iter().zip(&self.begun).filter(|(_, begun)| **begun).map(|(run, _)| run.clone());
-        let results = serde_json::to_value(Results::new(title, *seed, experiment, begun.collect()));
-        let path = self.folder.path().join(RESULTS);
-        files::write(&path, format!("{:#}\n", results.map_err(|cause| Error::file("write", &path, cause))?))
+        let results = Results::new(title, *seed, experiment, begun.collect());
+        files::write(&self.path().join(RESULTS), format!("{:#}\n", json!(results)))
     }
 }

@@ -20,7 +20,7 @@ use crate::Output;
 const LARGEST_OUTPUT: u64 = 1 << 30;
 
 /// What a run's files are worth.
-pub(super) enum State {
+pub(super) enum RunState {
     /// It is finished. Its output is marked if an earlier release made it.
     Done(Box<Output>),
     /// It is not finished, and may go on from what its folder holds.
@@ -64,9 +64,9 @@ impl<'a> KeptRun<'a> {
         }
     }
 
-    pub fn examine(&self, expected: &Expected<'_>, context: &Context) -> Result<State> {
+    pub fn examine(&self, expected: &Expected<'_>, context: &Context) -> Result<RunState> {
         let Ok(stored) = Manifest::read(&self.manifest) else {
-            return Ok(State::Spoilt("has a damaged manifest".into()));
+            return Ok(RunState::Spoilt("has a damaged manifest".into()));
         };
         let bytes =
             self.finished.exists().then(|| files::read(&self.finished, LARGEST_OUTPUT)).transpose()?;
@@ -76,7 +76,7 @@ impl<'a> KeptRun<'a> {
         if let Some(finished) = &finished
             && (stored.is_none() || finished.manifest != fingerprint_file(&self.manifest, context)?)
         {
-            return Ok(State::Spoilt("has an output that does not belong to its manifest".into()));
+            return Ok(RunState::Spoilt("has an output that does not belong to its manifest".into()));
         }
         let change = match (&stored, &older) {
             (Some(stored), _) => expected.manifest.change_from(stored, context)?,
@@ -86,15 +86,15 @@ impl<'a> KeptRun<'a> {
             (None, _) => expected.manifest.change_since(&self.finished, context)?,
         };
         Ok(match (change, finished, older) {
-            (Some(change), _, _) => State::Changed(change),
+            (Some(change), _, _) => RunState::Changed(change),
             (_, Some(finished), _) => self.with_products(finished, context)?,
             (_, _, Some(older)) => self.with_older_products(older)?,
-            _ if bytes.is_some() => State::Incomplete("has a damaged output".into()),
-            _ => State::Open,
+            _ if bytes.is_some() => RunState::Incomplete("has a damaged output".into()),
+            _ => RunState::Open,
         })
     }
 
-    fn with_products(&self, finished: Finished, context: &Context) -> Result<State> {
+    fn with_products(&self, finished: Finished, context: &Context) -> Result<RunState> {
         let found = self.fingerprints(context)?;
         let names = found.keys().chain(finished.products.keys());
         let differing: Vec<_> =
@@ -106,20 +106,20 @@ impl<'a> KeptRun<'a> {
         };
         let words = |name: &str| format!("has a changed or missing `{name}` file");
         if let Some(name) = differing.iter().find(|name| !can_be_written_again(name)) {
-            return Ok(State::Spoilt(words(name)));
+            return Ok(RunState::Spoilt(words(name)));
         } else if let Some(name) = differing.first() {
-            return Ok(State::Incomplete(words(name)));
+            return Ok(RunState::Incomplete(words(name)));
         }
         Ok(done(finished.output.into(), &finished.release))
     }
 
     /// Release 0.1.0 kept no fingerprints of products, and wrote the outputs of a sweep under one name.
-    fn with_older_products(&self, older: OlderRun) -> Result<State> {
+    fn with_older_products(&self, older: OlderRun) -> Result<RunState> {
         let player = self.step.command.role.player_file.map(|file| (file, self.folder.join(file)));
         let outputs = runs::outputs(self.step, self.run, &self.out)?;
         let outputs = outputs.into_iter().filter(|_| self.run.file_label.is_none());
         Ok(match outputs.chain(player).find(|(_, path)| !path.exists()) {
-            Some((name, _)) => State::Incomplete(format!("has no `{name}` file")),
+            Some((name, _)) => RunState::Incomplete(format!("has no `{name}` file")),
             None => done(older.output, FIRST_RELEASE),
         })
     }
@@ -165,9 +165,9 @@ impl<'a> KeptRun<'a> {
     }
 }
 
-fn done(mut output: Output, release: &str) -> State {
+fn done(mut output: Output, release: &str) -> RunState {
     if release != RELEASE && output.earlier_release().is_none() {
         output.mark_release(release);
     }
-    State::Done(output.into())
+    RunState::Done(output.into())
 }

@@ -24,11 +24,11 @@ use serde_json::{Value, json};
 
 use self::chapter::Chapter;
 use self::file::{Experiment, Step};
-use self::folder::{ExperimentFolder, Record, Results};
+use self::folder::{ExperimentFolder, ListedRun, Results};
 use self::plan::Run;
 use self::step::Runner;
 use crate::prepared::Prepared;
-use crate::toml_file::Mistake;
+use crate::toml_file::LineError;
 use crate::{Job, Output, Present, Registry};
 
 const LARGEST_FILE: u64 = 1 << 20;
@@ -90,17 +90,12 @@ impl Job for ExperimentSpec {
         experiment.seed = self.seed.unwrap_or(experiment.seed);
         let plan = plan::plan(&experiment, &mut mistakes);
         let name = path.file_stem().unwrap_or_default().to_string_lossy();
-        let records = experiment
-            .steps
-            .iter()
-            .zip(&plan)
-            .flat_map(|(step, runs)| runs.iter().map(|run| record(step, run)));
-        let results = Results::new(
-            experiment.title.as_deref().unwrap_or(&name),
-            experiment.seed,
-            &text,
-            records.collect(),
-        );
+        let mut listed = Vec::new();
+        for (step, runs) in experiment.steps.iter().zip(&plan) {
+            listed.extend(runs.iter().map(|run| listing(step, run)));
+        }
+        let title = experiment.title.as_deref().unwrap_or(&name);
+        let results = Results::new(title, experiment.seed, &text, listed);
         let out = self.out.clone().unwrap_or_else(|| results.default_folder(&name));
         if mistakes.is_empty() {
             results.begun_in(&out)?;
@@ -150,7 +145,8 @@ fn perform(experiment: &Experiment, plan: &[Vec<Run>], mut runner: Runner<'_>) -
     let mut overview = Section::new("Summary");
     overview.blocks.extend(experiment.about.iter().flat_map(|about| chapter::paragraphs(about)));
     sections.insert(0, overview.table(summary.clone()));
-    let (out, results) = (runner.folder.folder.path().to_owned(), runner.folder.results);
+    let out = runner.folder.path().to_owned();
+    let results = runner.folder.results;
     let report = Report {
         title: &results.title,
         seed: results.seed,
@@ -175,8 +171,8 @@ impl Present for ExperimentResult {
     }
 }
 
-fn record(step: &Step, run: &Run) -> Record {
-    Record {
+fn listing(step: &Step, run: &Run) -> ListedRun {
+    ListedRun {
         id: run.id.clone(),
         step: step.name.clone(),
         command: step.command.name.into(),
@@ -187,12 +183,12 @@ fn record(step: &Step, run: &Run) -> Record {
 }
 
 /// One line for each mistake, in the order of the file. The runs of a sweep often share one.
-fn refusal(path: &Path, mistakes: Vec<Mistake>) -> Error {
+fn refusal(path: &Path, mistakes: Vec<LineError>) -> Error {
     let mistakes: BTreeSet<_> = mistakes.iter().map(|m| (m.line, m.error.to_string())).collect();
     let place = |(line, message): &(usize, String)| format!("{}, line {line}: {message}", path.display());
     let mut lines: Vec<_> = mistakes.iter().take(MAX_MISTAKES).map(place).collect();
-    lines.extend(
-        (mistakes.len() > MAX_MISTAKES).then(|| format!("and {} more", mistakes.len() - MAX_MISTAKES)),
-    );
+    if mistakes.len() > MAX_MISTAKES {
+        lines.push(format!("and {} more", mistakes.len() - MAX_MISTAKES));
+    }
     Error::usage(lines.join("\n"))
 }

@@ -6,8 +6,8 @@ use parlour_report::{Axis, Block, Categories, Cell, Figure, Lines, Plot, Section
 
 use super::plan::{Label, Run};
 use crate::Output;
+use crate::grouping::grouped;
 use crate::output::Headline;
-use crate::pool::grouped;
 
 /// A swept number whose values span this factor gets a logarithmic axis.
 const WIDE_SPAN: f64 = 16.0;
@@ -44,6 +44,13 @@ struct Strand {
     name: String,
     /// How many curves of the same run have this panel and this name already.
     namesakes: usize,
+}
+
+/// One run's curve, and where it goes.
+struct RunCurve<'a> {
+    panel: Panel<'a>,
+    strand: Strand,
+    points: &'a [(f64, Figure)],
 }
 
 pub(super) fn name<'a>(labels: impl IntoIterator<Item = &'a Label>) -> String {
@@ -159,7 +166,8 @@ impl<'a> Overlay<'a> {
             found.extend(group.repeats.iter().flat_map(|output| self.curves_of(index, output)));
         }
         let mut plots = Vec::new();
-        for (Panel { x, y, subject, references }, curves) in grouped(found) {
+        let by_panel = grouped(found.into_iter().map(|curve| (curve.panel, (curve.strand, curve.points))));
+        for (Panel { x, y, subject, references }, curves) in by_panel {
             let subject = if subject.is_empty() { String::new() } else { format!(" ({subject})") };
             let title = format!("{}: {} by {}{subject}", self.title, lowered(&y.label), lowered(&x.label));
             let mut plot = Lines::new(title, x.clone(), y.clone());
@@ -173,8 +181,8 @@ impl<'a> Overlay<'a> {
     }
 
     /// The curves of one run of the `group` at that index. With several groups, the legend names those.
-    fn curves_of(&self, group: usize, output: &'a Output) -> Vec<(Panel<'a>, (Strand, &'a Points))> {
-        let mut found: Vec<(Panel<'a>, (Strand, &'a Points))> = Vec::new();
+    fn curves_of(&self, group: usize, output: &'a Output) -> Vec<RunCurve<'a>> {
+        let mut found: Vec<RunCurve<'a>> = Vec::new();
         for plot in lines(output) {
             for series in &plot.series {
                 let (subject, name) = match self.groups.len() {
@@ -185,11 +193,13 @@ impl<'a> Overlay<'a> {
                     _ => (series.name.as_str(), self.groups[group].name()),
                 };
                 let panel = Panel { x: &plot.x, y: &plot.y, subject, references: &plot.references };
-                let namesakes = found
-                    .iter()
-                    .filter(|(other, (strand, _))| *other == panel && strand.name == name)
-                    .count();
-                found.push((panel, (Strand { group, name, namesakes }, &series.points)));
+                let namesakes =
+                    found.iter().filter(|other| other.panel == panel && other.strand.name == name).count();
+                found.push(RunCurve {
+                    panel,
+                    strand: Strand { group, name, namesakes },
+                    points: &series.points,
+                });
             }
         }
         found
@@ -215,8 +225,6 @@ impl<'a> Overlay<'a> {
         table
     }
 }
-
-type Points = [(f64, Figure)];
 
 fn lines(output: &Output) -> impl Iterator<Item = &Lines> {
     let blocks = output.sections.iter().flat_map(|section| &section.blocks);

@@ -5,9 +5,9 @@ use std::collections::{BTreeMap, BTreeSet};
 use parlour_core::text::{self, quote};
 use serde_json::{Map, Value};
 
-use super::file::{Experiment, MAX_RUNS, Step};
+use super::file::{Experiment, MAX_RUNS, Step, Variant};
 use crate::Command;
-use crate::toml_file::{Entry, Mistake};
+use crate::toml_file::{Entry, LineError};
 
 /// The key that vouches for an agent. It is no input of a run.
 pub(super) const RESUME: &str = "resume";
@@ -131,7 +131,7 @@ fn nested(entries: &[Entry]) -> Map<String, Value> {
 }
 
 /// The runs of each step. A step with a mistake has none.
-pub(super) fn plan(experiment: &Experiment, mistakes: &mut Vec<Mistake>) -> Vec<Vec<Run>> {
+pub(super) fn plan(experiment: &Experiment, mistakes: &mut Vec<LineError>) -> Vec<Vec<Run>> {
     let mut planned: Vec<Vec<Run>> = Vec::new();
     for step in &experiment.steps {
         let makers = experiment.steps.iter().zip(&planned).filter_map(|(earlier, runs)| {
@@ -179,7 +179,7 @@ struct Planner<'a> {
 }
 
 impl Planner<'_> {
-    fn runs(&self, seed: u64) -> Result<Vec<Run>, Mistake> {
+    fn runs(&self, seed: u64) -> Result<Vec<Run>, LineError> {
         let mut runs = Vec::new();
         for mut run in self.combinations()? {
             run.fill_in();
@@ -202,10 +202,10 @@ impl Planner<'_> {
     }
 
     /// Each variant with each value of each sweep.
-    fn combinations(&self) -> Result<Vec<Run>, Mistake> {
+    fn combinations(&self) -> Result<Vec<Run>, LineError> {
         let step = self.step;
         let base = Run { entries: step.arguments.clone(), ..Run::default() };
-        let variant = |(name, changes): &(String, Vec<Entry>)| {
+        let variant = |Variant { name, changes }: &Variant| {
             let mut run = base.clone();
             changes.iter().for_each(|change| run.set(change));
             run.labels.push(Label { key: step.name.clone(), value: name.as_str().into(), is_variant: true });
@@ -214,17 +214,17 @@ impl Planner<'_> {
         self.allow(step.sweeps.iter().map(Vec::len).fold(step.variants.len().max(1), usize::saturating_mul))?;
         let mut runs: Vec<_> = step.variants.iter().map(variant).collect();
         runs.extend(runs.is_empty().then(|| base.clone()));
-        let changes = step.variants.iter().flat_map(|(_, changes)| changes);
+        let changes = step.variants.iter().flat_map(|variant| &variant.changes);
         let typed: Vec<_> =
             step.arguments.iter().chain(changes).chain(step.sweeps.iter().flatten()).collect();
         for sweep in &step.sweeps {
             let Entry { key, line, .. } = &sweep[0];
             let slot = format!("{{{key}}}");
             let has_slot = typed.iter().any(|entry| entry.value.to_string().contains(&slot));
-            let changed = step.variants.iter().find(|(_, changes)| changes.iter().any(|c| c.key == *key));
-            if let Some((name, _)) = changed.filter(|_| !has_slot) {
+            let sets_key = |variant: &&Variant| variant.changes.iter().any(|change| change.key == *key);
+            if !has_slot && let Some(Variant { name, .. }) = step.variants.iter().find(sets_key) {
                 let message = format!("{} is both swept and set by the variant {}", quote(key), quote(name));
-                return Err(Mistake::new(*line, message));
+                return Err(LineError::new(*line, message));
             }
             let swept = |run: &Run, entry: &Entry| {
                 let mut run = run.clone();
@@ -241,7 +241,7 @@ impl Planner<'_> {
 
     /// Settles each `@name` from the entry at `index` on, and adds the runs that result to `runs`. A list
     /// takes every net of that name at once; any other argument takes them in turn, with their labels.
-    fn with_nets(&self, mut run: Run, index: usize, runs: &mut Vec<Run>) -> Result<(), Mistake> {
+    fn with_nets(&self, mut run: Run, index: usize, runs: &mut Vec<Run>) -> Result<(), LineError> {
         let Some(Entry { key, value, line }) = run.entries.get(index).cloned() else {
             runs.push(run);
             return self.allow(runs.len());
@@ -279,13 +279,13 @@ impl Planner<'_> {
         value: &Value,
         labels: &[Label],
         line: usize,
-    ) -> Result<Option<Vec<Net>>, Mistake> {
+    ) -> Result<Option<Vec<NamedNet>>, LineError> {
         let is_whole = self.step.command.role.reference_keys.contains(&key);
-        let Some((before, typed, after)) = value.as_str().and_then(|text| split_reference(text, is_whole))
-        else {
+        let mention = value.as_str().and_then(|text| Mention::find(text, is_whole));
+        let Some(Mention { before, name: typed, after }) = mention else {
             return Ok(None);
         };
-        let unknown = |what: &str, typed, choices: &[&str]| Mistake {
+        let unknown = |what: &str, typed, choices: &[&str]| LineError {
             line,
             error: text::unknown(what, typed, choices),
         };
@@ -315,38 +315,46 @@ impl Planner<'_> {
             let clashes = new_labels.iter().any(|label| labels.iter().any(|own| own.is_beside(label)));
             let value = format!("{before}@{}{after}", run.id).into();
             let reference = Reference { id: run.id.clone(), player_file };
-            (!clashes).then_some(Net { reference, value, new_labels })
+            (!clashes).then_some(NamedNet { reference, value, new_labels })
         };
         let nets: Vec<_> = chosen.iter().filter_map(|run| net(run)).collect();
         if nets.is_empty() && !trained.is_empty() {
             let wanted = text::list(labels.iter().map(Label::shown));
-            return Err(Mistake::new(line, format!("no run of `@{name}` goes with {}", quote(&wanted))));
+            return Err(LineError::new(line, format!("no run of `@{name}` goes with {}", quote(&wanted))));
         }
         Ok(Some(nets))
     }
 
-    fn allow(&self, runs: usize) -> Result<(), Mistake> {
+    fn allow(&self, runs: usize) -> Result<(), LineError> {
         let message = || format!("this step takes the experiment past the limit of {MAX_RUNS} runs");
-        if runs > self.room { Err(Mistake::new(self.step.line, message())) } else { Ok(()) }
+        if runs > self.room { Err(LineError::new(self.step.line, message())) } else { Ok(()) }
     }
 }
 
 /// One of the nets that an argument names.
-struct Net {
+struct NamedNet {
     reference: Reference,
     /// The argument, naming this net alone.
     value: Value,
     new_labels: Vec<Label>,
 }
 
-/// What comes before, in and after the `@name` of an agent such as `net:path=@name,sims=0`, or of a text that
-/// is only the name.
-fn split_reference(text: &str, is_whole: bool) -> Option<(&str, &str, &str)> {
-    let (before, rest) = text.split_once('@')?;
-    let (name, after) = rest.split_at(rest.find(',').unwrap_or(rest.len()));
-    let lead = before.to_lowercase().replace(' ', "");
-    let is_reference = if is_whole { lead.is_empty() } else { lead.ends_with("path=") };
-    (is_reference && !lead.contains("cmd=")).then_some((before, name.trim(), after))
+/// The `@name` in an agent such as `net:path=@name,sims=0`, with the text on each side of it.
+struct Mention<'a> {
+    before: &'a str,
+    name: &'a str,
+    after: &'a str,
+}
+
+impl<'a> Mention<'a> {
+    /// If `is_whole`, the text must be only the name.
+    fn find(text: &'a str, is_whole: bool) -> Option<Self> {
+        let (before, rest) = text.split_once('@')?;
+        let (name, after) = rest.split_at(rest.find(',').unwrap_or(rest.len()));
+        let lead = before.to_lowercase().replace(' ', "");
+        let is_reference = if is_whole { lead.is_empty() } else { lead.ends_with("path=") };
+        (is_reference && !lead.contains("cmd=")).then_some(Self { before, name: name.trim(), after })
+    }
 }
 
 /// A label as part of a path and of an agent's name.

@@ -50,28 +50,32 @@ struct Sweep<'a> {
     context: &'a Context,
 }
 
+impl Sweep<'_> {
+    /// Does the run at this `place` in the order, in a temporary folder.
+    fn perform(&self, place: usize) -> Result<Reply> {
+        let damaged = || Error::failure("a task of a sweep is damaged");
+        let order: Order = serde_json::from_slice(&self.task.payload).map_err(|_| damaged())?;
+        let is_ordered = |command: &Command| command.name == order.command && command.role.travels_whole;
+        let command = Command::steps().find(is_ordered).ok_or_else(damaged)?;
+        let scratch =
+            tempfile::tempdir().map_err(|cause| Error::failure(format!("no temporary folder: {cause}")))?;
+        let folder = scratch.path().join("run");
+        let mut keys = order.runs.get(place).ok_or_else(damaged)?.clone();
+        keys.insert("out".into(), folder.to_string_lossy().into());
+        let output = command.read(keys, &[])?.prepare_output(self.games, self.context)?.run(self.context)?;
+        let mut files = BTreeMap::new();
+        gather(&folder, Path::new(""), &mut files)?;
+        Ok(Reply { output: StoredOutput::new(output, &folder), files })
+    }
+}
+
 impl Work for Sweep<'_> {
     type Output = Reply;
     const MAX_BATCH: u64 = 1;
     const ONE_WAVE: bool = true;
 
     fn worker(&self) -> impl FnMut(Range<u64>, &Stop<'_>) -> Result<Reply> {
-        |unit, _| {
-            let damaged = || Error::failure("a task of a sweep is damaged");
-            let order: Order = serde_json::from_slice(&self.task.payload).map_err(|_| damaged())?;
-            let is_ordered = |command: &Command| command.name == order.command && command.role.travels_whole;
-            let command = Command::steps().find(is_ordered).ok_or_else(damaged)?;
-            let scratch = tempfile::tempdir()
-                .map_err(|cause| Error::failure(format!("no temporary folder: {cause}")))?;
-            let folder = scratch.path().join("run");
-            let mut keys = order.runs.get(unit.start as usize).ok_or_else(damaged)?.clone();
-            keys.insert("out".into(), folder.to_string_lossy().into());
-            let output =
-                command.read(keys, &[])?.prepare_output(self.games, self.context)?.run(self.context)?;
-            let mut files = BTreeMap::new();
-            gather(&folder, Path::new(""), &mut files)?;
-            Ok(Reply { output: StoredOutput::new(output, &folder), files })
-        }
+        |unit, _| self.perform(unit.start as usize)
     }
 
     fn task(&self, _context: &Context) -> Result<Option<Task>> {

@@ -11,7 +11,7 @@ use serde_json::{Map, Value};
 use super::file::{Experiment, RECORD, STEP_KEYS, Step};
 use super::plan::{Reference, Run};
 use crate::prepared::Prepared;
-use crate::toml_file::Mistake;
+use crate::toml_file::LineError;
 use crate::{Command, Output, Registry};
 
 /// The agent that stands for a run's checkpoints, and their folder.
@@ -36,7 +36,7 @@ pub(super) fn check(
     out: &Path,
     games: &Registry,
     context: &Context,
-) -> Vec<Mistake> {
+) -> Vec<LineError> {
     let mut checker = Checker { out: nowhere(out), games, context, stand_ins: BTreeMap::new() };
     let mut mistakes = Vec::new();
     for (step, runs) in experiment.steps.iter().zip(plan) {
@@ -44,7 +44,7 @@ pub(super) fn check(
             let Err(error) = checker.check(step, run) else { continue };
             let is_blamed = |key: &str| [Some(key), key.split('.').next()].contains(&error.key());
             let entry = run.entries.iter().find(|entry| is_blamed(&entry.key));
-            mistakes.push(Mistake { line: entry.map_or(step.line, |entry| entry.line), error });
+            mistakes.push(LineError { line: entry.map_or(step.line, |entry| entry.line), error });
         }
     }
     mistakes

@@ -6,13 +6,12 @@ use std::path::{Path, PathBuf};
 use parlour_core::{Error, ErrorKind, Result};
 use parlour_jobs::Context;
 use parlour_jobs::stored::{Change, Manifest, Sources};
-
 use serde_json::Map;
 
 use super::file::Step;
 use super::finished::StoredOutput;
 use super::folder::ExperimentFolder;
-use super::kept::{Expected, KeptRun, State};
+use super::kept::{Expected, KeptRun, RunState};
 use super::plan::{RESUME, Run};
 use super::remote::{self, Traveller};
 use super::runs;
@@ -89,7 +88,7 @@ impl<'a> Runner<'a> {
     }
 
     fn out(&self) -> &Path {
-        self.folder.folder.path()
+        self.folder.path()
     }
 
     /// Recalls the run at `place` in the plan, or clears the way for it.
@@ -108,17 +107,17 @@ impl<'a> Runner<'a> {
             names_new_runs: run.references.iter().any(|earlier| self.current.contains(&earlier.id)),
         };
         match kept.examine(&expected, &context)? {
-            State::Done(output) => match output.earlier_release().filter(|_| self.redo) {
+            RunState::Done(output) => match output.earlier_release().filter(|_| self.redo) {
                 Some(release) => self.start_afresh(&kept, &format!("was made by parlour {release}"))?,
                 None => {
                     return Ok(Ready { kept, context, sources, output: Some(*output), is_recalled: true });
                 }
             },
-            State::Open => {}
-            State::Incomplete(why) => context.note(&format!("{} {why}, and is done again", run.id)),
-            State::Spoilt(why) => self.start_afresh(&kept, &why)?,
+            RunState::Open => {}
+            RunState::Incomplete(why) => context.note(&format!("{} {why}, and is done again", run.id)),
+            RunState::Spoilt(why) => self.start_afresh(&kept, &why)?,
             // A rebuild or an upgrade makes these changes by accident, and hours of games may be at stake.
-            State::Changed(change @ (Change::LocalFile(_) | Change::Agent(_) | Change::Unvouched(_)))
+            RunState::Changed(change @ (Change::LocalFile(_) | Change::Agent(_) | Change::Unvouched(_)))
                 if !self.redo =>
             {
                 let remedy = change.remedy();
@@ -126,7 +125,7 @@ impl<'a> Runner<'a> {
                     "it was {change}; {remedy}, or give --redo to do it again"
                 )));
             }
-            State::Changed(change) => self.start_afresh(&kept, &format!("was {change}"))?,
+            RunState::Changed(change) => self.start_afresh(&kept, &format!("was {change}"))?,
         }
         kept.begin(manifest, &context)?;
         // If this call ends early, `results.json` must not go on giving the old result.

@@ -32,15 +32,23 @@ pub struct BenchSpec {
     pub seed: u64,
 }
 
-/// The name, the unit and the rate of each measure.
-pub struct BenchResult([(&'static str, &'static str, u64); 5]);
+/// The rate of each measure.
+pub struct BenchResult(Vec<Rate>);
+
+struct Rate {
+    name: &'static str,
+    unit: &'static str,
+    per_second: u64,
+}
 
 impl Job for BenchSpec {
     type Result = BenchResult;
     const NAME: &str = "bench";
 
     fn prepare(&self, _games: &Registry, _context: &Context) -> Result<Prepared<BenchResult>> {
-        let (seconds, depth, seed) = (self.seconds.unwrap_or(2.0), self.depth.unwrap_or(12), self.seed);
+        let seconds = self.seconds.unwrap_or(2.0);
+        let depth = self.depth.unwrap_or(12);
+        let seed = self.seed;
         if !(0.0..=3600.0).contains(&seconds) || !(1..=14).contains(&depth) {
             return Err(Error::usage(format!(
                 "seconds must be from 0 to 3600 and depth from 1 to 14, not {seconds} and {depth}"
@@ -55,27 +63,28 @@ impl Job for BenchSpec {
 impl Present for BenchResult {
     fn output(&self) -> Output {
         let mut table = Table::new("On one thread", ["Measure", "Unit", "Per CPU second"]);
-        self.0.iter().for_each(|&(key, unit, rate)| table.row([key.into(), unit.into(), Cell::count(rate)]));
-        Output::of(
-            self.0.iter().map(|&(key, _, rate)| (key, rate)).collect(),
-            vec![Section::new("Rates").table(table)],
-        )
+        for rate in &self.0 {
+            table.row([rate.name.into(), rate.unit.into(), Cell::count(rate.per_second)]);
+        }
+        let json = self.0.iter().map(|rate| (rate.name, rate.per_second)).collect();
+        Output::of(json, vec![Section::new("Rates").table(table)])
     }
 }
 
 fn rates(seconds: f64, depth: u32, seed: u64, context: &Context) -> Result<BenchResult> {
-    const PLAYOUTS: u64 = 1000;
     // The same as OpenSpiel's search is timed with.
     const SIMS: u32 = 1000;
-    let rate = |work: &mut dyn FnMut() -> Result<u64>| {
+    let rate = |name, unit, work: &mut dyn FnMut() -> Result<u64>| {
         let (began, mut done) = (ProcessTime::now(), 0);
         while done == 0 || began.elapsed().as_secs_f64() < seconds {
             context.check_stop()?;
             done += work()?;
         }
-        Ok((done as f64 / began.elapsed().as_secs_f64().max(1e-9)) as u64)
+        let per_second = (done as f64 / began.elapsed().as_secs_f64().max(1e-9)) as u64;
+        Ok(Rate { name, unit, per_second })
     };
-    let (draughts, dominoes, rng) = (Draughts::English, Dominoes::default(), &mut random::stream(seed, 0, 0));
+    let (draughts, dominoes) = (Draughts::English, Dominoes::default());
+    let rng = &mut random::stream(seed, 0, 0);
     let opening = Playing::new(&draughts, State::default());
     let mut searcher = Searcher::new(Playouts, Tuning::PLAYOUTS, Budget::Count(SIMS));
     let selfplay = SelfPlay::new(&draughts, Settings::defaults(&draughts), seed);
@@ -84,25 +93,25 @@ fn rates(seconds: f64, depth: u32, seed: u64, context: &Context) -> Result<Bench
     trainer.round(&selfplay, selfplay.settings.round_games, context)?;
     let mut train = || {
         let before = trainer.totals().sims;
-        trainer
-            .round(&selfplay, selfplay.settings.round_games, context)
-            .map(|()| trainer.totals().sims - before)
+        trainer.round(&selfplay, selfplay.settings.round_games, context)?;
+        Ok(trainer.totals().sims - before)
     };
-    fn playouts<G: Game>(game: &G, rng: &mut random::Rng) -> Result<u64> {
-        for _ in 0..PLAYOUTS {
-            black_box(game.playout(&game.start(rng), rng));
-        }
-        Ok(PLAYOUTS)
-    }
-    Ok(BenchResult([
-        ("draughts_perft", "leaves", rate(&mut || Ok(draughts.perft(black_box(opening.state()), depth)))?),
-        ("draughts_playouts", "games", rate(&mut || playouts(&draughts, rng))?),
-        (
-            "draughts_mcts_sims",
-            "simulations",
-            rate(&mut || opening.ask(&mut searcher, rng).map(|_| SIMS.into()))?,
-        ),
-        ("draughts_selfplay_sims", "simulations", rate(&mut train)?),
-        ("dominoes_playouts", "games", rate(&mut || playouts(&dominoes, rng))?),
+    Ok(BenchResult(vec![
+        rate("draughts_perft", "leaves", &mut || Ok(draughts.perft(black_box(opening.state()), depth)))?,
+        rate("draughts_playouts", "games", &mut || Ok(playouts(&draughts, rng)))?,
+        rate("draughts_mcts_sims", "simulations", &mut || {
+            opening.ask(&mut searcher, rng).map(|_| SIMS.into())
+        })?,
+        rate("draughts_selfplay_sims", "simulations", &mut train)?,
+        rate("dominoes_playouts", "games", &mut || Ok(playouts(&dominoes, rng)))?,
     ]))
+}
+
+/// Plays some games at random, and returns how many.
+fn playouts<G: Game>(game: &G, rng: &mut random::Rng) -> u64 {
+    const PLAYOUTS: u64 = 1000;
+    for _ in 0..PLAYOUTS {
+        black_box(game.playout(&game.start(rng), rng));
+    }
+    PLAYOUTS
 }

@@ -12,6 +12,7 @@ use crate::prepared::Prepared;
 use crate::{Job, Output, Present, Registry};
 
 const MAX_DEPTH: u32 = 100;
+
 /// Count the move sequences of a given length
 #[derive(Clone, Debug, Default, clap::Args, serde::Serialize, serde::Deserialize)]
 #[serde(deny_unknown_fields)]
@@ -69,14 +70,23 @@ fn count<G: Roster>(game: &G, state: &G::State, depth: u32, context: &Context) -
     // Subtrees this deep take milliseconds, so they are the units of parallel work and of stopping.
     const SHALLOW: u32 = 8;
     context.check_stop()?;
-    if let Some(nodes) = (depth <= SHALLOW).then(|| game.own_perft(state, depth)).flatten() {
+    if depth <= SHALLOW
+        && let Some(nodes) = game.own_perft(state, depth)
+    {
         return Ok(nodes);
     }
-    let mut moves = Vec::new();
-    match game.own_perft(state, 1).map_or_else(|| game.outcome(state).is_some(), |moves| moves == 0) {
-        is_over if is_over || depth == 0 => return Ok((depth == 0).into()),
-        _ => game.legal_moves(state, &mut moves),
+    if depth == 0 {
+        return Ok(1);
     }
+    let is_over = match game.own_perft(state, 1) {
+        Some(moves) => moves == 0,
+        None => game.outcome(state).is_some(),
+    };
+    if is_over {
+        return Ok(0);
+    }
+    let mut moves = Vec::new();
+    game.legal_moves(state, &mut moves);
     let below = |&chosen: &G::Move| {
         let mut next = state.clone();
         game.play(&mut next, chosen);

@@ -180,8 +180,8 @@ fn apply_config(settings: &mut Settings, path: &Path, context: &Context) -> Resu
     let known = settings.to_map();
     let placed = |error: Error, line: usize| error.at(format_args!("{}, line {line}", path.display()));
     let parsed = toml_file::parse(&written, |key| known.contains_key(key));
-    let (table, _) = parsed.map_err(|mistake| placed(mistake.error, mistake.line))?;
-    table.iter().try_for_each(|(name, node)| {
+    let document = parsed.map_err(|mistake| placed(mistake.error, mistake.line))?;
+    document.keys.iter().try_for_each(|(name, node)| {
         settings.set(name, &node.value(), context).map_err(|error| placed(error, node.line))
     })
 }

@@ -100,11 +100,9 @@ impl AnalyseResult {
             let value = value.map(|value| (f64::from(value) * 1e6).round() / 1e6);
             let mut row =
                 json!({ "move": choice, "value": value, "visits": visits, "line": self.lines[place] });
-            self.chances
-                .get(place)
-                .into_iter()
-                .flat_map(Inference::json)
-                .for_each(|(key, value)| row[key] = value);
+            for (key, value) in self.chances.get(place).map(Inference::json).unwrap_or_default() {
+                row[key] = value;
+            }
             row
         };
         let mut object = Map::new();

@@ -96,11 +96,9 @@ fn is_question(note: &Note) -> bool {
 
 /// A line as a variation's text. In draughts, an answer to a neglected capture is a command in a comment.
 fn variation(record: &Record, line: &[String]) -> String {
-    let written = |ply: &String| match parlour_records::answer_as_comment(ply)
-        .filter(|_| record.draughts().is_some())
-    {
-        Some(answer) => format!("{{{answer}}}"),
-        None => ply.clone(),
+    let written = |ply: &String| match parlour_records::answer_as_comment(ply) {
+        Some(answer) if record.draughts().is_some() => format!("{{{answer}}}"),
+        _ => ply.clone(),
     };
     line.iter().map(written).collect::<Vec<_>>().join(" ")
 }

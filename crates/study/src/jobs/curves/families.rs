@@ -11,7 +11,7 @@ use parlour_selfplay::{LATEST, START};
 use parlour_storage::decoding;
 use serde_json::{Map, Value};
 
-use crate::pool::grouped;
+use crate::grouping::grouped;
 
 /// One run's folder.
 pub(super) struct TrainedRun {

@@ -8,7 +8,7 @@ use parlour_report::{Axis, Cell, Figure, Lines, Qualifications, Report, Section,
 use serde_json::{Map, json};
 
 use super::families::{Family, TrainedRun, families};
-use crate::pool::grouped;
+use crate::grouping::grouped;
 use crate::{Output, Present, Saved};
 
 pub(super) const LAYOUT: Layout = Layout {

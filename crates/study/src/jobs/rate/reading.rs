@@ -76,11 +76,8 @@ impl Reading {
         let (mut seats, mut forfeited_by) = (Vec::new(), None);
         for (seat, name) in names.iter().enumerate() {
             seats.push((name.as_str(), outcome.verdict(seat)));
-            if record
-                .fault
-                .as_ref()
-                .is_some_and(|fault| fault.starts_with(&format!("{}: ", record.agents[seat])))
-            {
+            let blame = format!("{}: ", record.agents[seat]);
+            if record.fault.as_ref().is_some_and(|fault| fault.starts_with(&blame)) {
                 forfeited_by = Some(name.as_str());
             }
             if record.tag(&seat_tag(seat, SEES)).is_some() {
