@@ -31,7 +31,7 @@ pub struct CurvesSpec {
     /// Write a report with the plots in this folder
     #[arg(long, value_name = "DIR")]
     pub out: Option<PathBuf>,
-    /// Every step of an experiment is given a seed, and this one has no use for it.
+    /// It changes no curve. Stored experiments have it among this step's arguments, which must stay the same.
     #[arg(skip)]
     #[serde(default)]
     seed: u64,
