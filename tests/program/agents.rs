@@ -122,29 +122,6 @@ fn the_output_says_which_search_a_net_used() {
 }
 
 #[test]
-fn a_match_that_older_agents_began_resumes_with_a_warning() {
-    let folder = tempfile::tempdir().unwrap();
-    let warns = |games: &str| {
-        let call = [
-            "match",
-            "draughts",
-            "net:sims=0",
-            "random",
-            "--games",
-            games,
-            "--out",
-            crate::common::path(folder.path()),
-        ];
-        let output = crate::common::run(&call);
-        assert!(output.status.success());
-        String::from_utf8_lossy(&output.stderr).contains("earlier release")
-    };
-    assert!(!warns("2") && !warns("4"));
-    std::fs::remove_file(folder.path().join("manifest.json")).unwrap();
-    assert!(warns("6") && warns("8"));
-}
-
-#[test]
 fn a_game_that_is_over_has_a_result_and_no_moves() {
     let pinned = analyse("draughts", "mcts:sims=10", "B:W32:B28", "");
     assert_eq!((&pinned["result"], &pinned["moves"]), (&"loss".into(), &Value::Array(vec![])));

@@ -143,7 +143,12 @@ impl LineEnds {
             _ => match Value::deserialize(value.clone().into_deserializer()) {
                 // JSON has only null for an infinity or a NaN.
                 Ok(Value::Null) | Err(_) => {
-                    return Err(LineError::new(line, "this is too large, or not a number"));
+                    let typed = match value.get_ref() {
+                        DeValue::Float(number) => number.as_str(),
+                        DeValue::Integer(number) => number.as_str(),
+                        other => other.type_str(),
+                    };
+                    return Err(LineError::new(line, format!("`{typed}` is too large or not a number")));
                 }
                 Ok(plain) => Content::Plain(whole(&plain).unwrap_or(plain)),
             },
