@@ -86,7 +86,7 @@ slow-tests:
 fuzz seconds="600":
     fuzz/run.sh {{seconds}}
 
-# Type-check the workspace for Windows and for 64-bit ARM
+# Type-check the workspace for Windows, and the kernels for 64-bit ARM
 cross:
     .ci/cross check
 
