@@ -270,6 +270,3 @@ fn a_record_keeps_names_scores_and_times_even_when_it_is_made_from_the_journal()
     // Once to play, and once to show that it is the same engine.
     assert_eq!(fs::read_to_string(log).unwrap(), "started\nstarted\n");
 }
-
-#[path = "stored_work.rs"]
-mod stored_work;

@@ -12,7 +12,10 @@ mod experiments;
 mod hidden_hands;
 mod matches;
 mod odds;
+mod partnership;
 mod play;
 mod rate;
 mod replay;
+#[cfg(unix)]
+mod stored_work;
 mod training;

@@ -244,6 +244,7 @@ fn a_match_is_never_stale() {
             ("--games 40", "--games 20"),
             ("--games 40", "--games 60 --resume"),
             ("--out", "--plain --out"),
+            ("--games 40", "--games 4 --plain --to 2 --standing 1,0"),
             ("--out", "--openings varied --out"),
             ("--out", "--sprt 0,200 --sprt-model normalised --record new.jsonl --out"),
         ],
@@ -306,6 +307,7 @@ fn sampled_odds_are_never_stale() {
             ("--out", "--seat 1 --out"),
             ("--out", "--hand 6-6,6-2,5-4 --moves 6-6 --out"),
             ("--out", "--by doubles --out"),
+            ("--out", "--to 2 --standing 1,1 --out"),
             (
                 "engine:cmd=sh~bot.sh --against net:path=net,sims=0 --games 200",
                 "greedy --games 10000 --study",
@@ -329,7 +331,7 @@ fn exact_odds_are_never_stale() {
             ("--out", "--by pips --seed 2 --out"),
             ("--out", "--hand 6-6,6-2 --out"),
         ],
-        untried: &["--against", "--games", "--moves", "--study", "--resume"],
+        untried: &["--against", "--games", "--moves", "--study", "--resume", "--to", "--standing"],
         files: &[],
         product: None,
     };

@@ -26,6 +26,6 @@ mod simple;
 
 pub use batched::{BatchedEvaluator, Batcher, MAX_BATCH};
 pub use equilibrium::read_strategy;
-pub use names::player;
+pub use names::{check_for_series, player};
 pub use nets::{read_net, read_weights};
 pub use roster::{DepthSearch, Known, Oracle, Roster, Situations};

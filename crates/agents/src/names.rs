@@ -24,6 +24,15 @@ pub fn player<G: Roster>(game: &G, name: &str, context: &Context) -> Result<Play
     Ok(player.renamed(given_name.as_deref().unwrap_or(name)))
 }
 
+/// Refuses an agent that can play `game`, but not the later games of a series, whose rules may differ.
+pub fn check_for_series<G: Roster>(game: &G, names: [&String; 2], context: &Context) -> Result<()> {
+    let Some(later) = game.later_in_series().filter(|later| later.to_string() != game.to_string()) else {
+        return Ok(());
+    };
+    let checked = names.into_iter().try_for_each(|name| player(&later, name, context).map(drop));
+    checked.map_err(|error| error.at("after the first game of a series").about("to"))
+}
+
 fn check_name(name: String) -> Result<String> {
     const MAX_CHARS: usize = 100;
     match (1..=MAX_CHARS).contains(&name.chars().count()) && !name.contains(char::is_control) {

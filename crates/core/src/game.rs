@@ -189,6 +189,11 @@ pub trait Game: Clone + Display + Send + Sync + 'static {
         None
     }
 
+    /// The rules of the games after the first, if this game is dealt and is played in [series](crate::Series).
+    fn later_in_series(&self) -> Option<Self> {
+        None
+    }
+
     /// Adds the game's own keys to a request of the engine protocol.
     fn describe(&self, _turn: &Turn<'_, Self>, _request: &mut Map<String, Value>) {}
 }

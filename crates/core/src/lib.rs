@@ -24,6 +24,7 @@ mod game;
 mod outcome;
 mod playing;
 pub mod random;
+mod series;
 mod spec;
 pub mod text;
 
@@ -38,4 +39,5 @@ pub use error::{Error, ErrorKind, Result};
 pub use game::{Game, Turn};
 pub use outcome::{MAX_SEATS, Outcome, Seat, Verdict};
 pub use playing::Playing;
+pub use series::{Scoreboard, Series};
 pub use spec::Spec;

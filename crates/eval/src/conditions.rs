@@ -3,7 +3,7 @@
 use std::path::PathBuf;
 
 use parlour_core::text::thousands;
-use parlour_core::{Error, Result};
+use parlour_core::{Error, Result, Series};
 use parlour_jobs::Context;
 
 use crate::{Openings, Sprt, folder};
@@ -22,6 +22,8 @@ pub struct Conditions {
     pub openings: Option<Openings>,
     /// A test that ends a match as soon as it decides.
     pub sprt: Option<Sprt>,
+    /// Series to play in place of games. They are dealt afresh, and neither recorded nor adjusted for luck.
+    pub series: Option<Series>,
     /// Whether to measure luck in a game with hidden states, for the adjusted score.
     pub adjust: bool,
     /// A folder that keeps finished games, so that the same call resumes from them.
@@ -40,6 +42,7 @@ impl Conditions {
             seed,
             openings: None,
             sprt: None,
+            series: None,
             adjust: false,
             folder: None,
             distribute: false,

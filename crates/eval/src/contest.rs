@@ -94,6 +94,7 @@ impl<G: Game> Contest<G> {
         // Luck has a known mean only over the game's own deals.
         let adjusts = conditions.adjust && game.has_hidden_information() && openings == Openings::Start;
         let adjudicator = extras.adjudicator.clone();
+        let is_series = conditions.series.is_some();
         let schedule = Schedule {
             game: game.to_string(),
             agents: players.iter().map(|player| player.spec().to_owned()).collect(),
@@ -101,9 +102,10 @@ impl<G: Game> Contest<G> {
             seed: conditions.seed,
             openings,
             gauntlet: conditions.gauntlet,
-            plain: !adjusts,
+            plain: !adjusts || is_series,
             adjudicate: adjudicator.as_ref().map(|tables| tables.folder.clone()),
-            keep_moves: extras.record.is_some() || conditions.folder.is_some(),
+            keep_moves: !is_series && (extras.record.is_some() || conditions.folder.is_some()),
+            series: conditions.series.clone(),
         };
         Ok(Self { distribute: conditions.distribute, ..Self::of(game, players, schedule, adjudicator) })
     }

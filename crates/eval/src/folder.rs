@@ -51,8 +51,9 @@ pub(crate) fn open<G: Game>(
     context: &Context,
 ) -> Result<(RunFolder, Journal<Pair>)> {
     let sources = Sources::of(game, players).and_local_files(&schedule.adjudicate);
-    let mut manifest =
-        Manifest::of(JOB, schedule, &["keep_moves"]).reading(&sources, context)?.storing_games();
+    // A series has keys of its own, which bind. Without one the manifest has none.
+    let free: &[_] = if schedule.series.is_some() { &["keep_moves"] } else { &["keep_moves", "series"] };
+    let mut manifest = Manifest::of(JOB, schedule, free).reading(&sources, context)?.storing_games();
     let header = older::Header::read(&path.join(JOURNAL));
     let mut is_ours = true;
     if let Some(header) = &header {

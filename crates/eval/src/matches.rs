@@ -3,7 +3,7 @@
 use std::ops::ControlFlow;
 
 use parlour_core::text::thousands;
-use parlour_core::{Error, ErrorKind, Game, Player, Result};
+use parlour_core::{Error, ErrorKind, Game, Player, Result, Series};
 use parlour_jobs::Context;
 use parlour_report::{Cell, Figure, Qualification, Qualifications};
 
@@ -28,6 +28,8 @@ pub struct MatchResult {
     pub(crate) searches: [Option<&'static str>; 2],
     pub(crate) seed: u64,
     pub(crate) openings: Openings,
+    /// What was played in place of each game.
+    pub(crate) series: Option<Series>,
     /// Those that come from who played, and not from how the games went.
     of_players: Qualifications,
     pub(crate) tally: Tally,
@@ -130,7 +132,8 @@ pub fn play_match<G: Game>(
         seed: conditions.seed,
         openings: contest.schedule.openings.clone(),
         of_players: Qualifications::of_players(game, players),
-        tally: Tally::new(game),
+        series: conditions.series.clone(),
+        tally: if conditions.series.is_some() { Tally::of_series(game) } else { Tally::new(game) },
         distinct: Distinct::default(),
         adjustment: (!contest.schedule.plain).then(Adjustment::default),
         sprt: conditions.sprt,

@@ -92,6 +92,8 @@ impl Header {
             .write(schedule.adjudicate.as_ref().map_or(&[], |tables| tables.as_os_str().as_encoded_bytes()));
         let Schedule { game, agents, pairings, seed, openings, plain, keep_moves, .. } = schedule.clone();
         let adjusted_pairs = u64::from(!plain);
+        // That release played no series, so none of its journals may pass for one.
+        let game = schedule.series.iter().fold(game, |game, series| format!("{game}, in {series}"));
         Ok(Self {
             game,
             agents,

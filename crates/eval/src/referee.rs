@@ -5,7 +5,7 @@ use std::ops::ControlFlow;
 use std::time::Instant;
 
 use parlour_core::random::{mix, stream};
-use parlour_core::{Agent, Clock, Game, Outcome, Player, Playing, Result, Seat, Verdict};
+use parlour_core::{Agent, Clock, Game, Outcome, Player, Playing, Result, Seat, Series, Verdict};
 use parlour_jobs::Stop;
 
 use crate::clocks::Clocks;
@@ -13,6 +13,9 @@ use crate::luck::{self, Trace};
 use crate::pair::{Details, Fingerprint, Pair, Played, Purpose, Thinking};
 use crate::schedule::{Place, Schedule};
 use crate::{Adjudicator, recording};
+
+/// Each game of a series has this many streams of random numbers to itself.
+const STREAMS_A_GAME: u64 = 1 << 40;
 
 /// Plays pairs on one thread, and keeps its agents from one to the next.
 pub(crate) struct Referee<'a, G: Game> {
@@ -57,6 +60,14 @@ impl<'a, G: Game> Referee<'a, G> {
     pub(crate) fn play(&mut self, number: u64, stop: &Stop<'_>) -> Result<Pair> {
         let Self { game, schedule, adjudicator, .. } = *self;
         let place = schedule.place(number);
+        if let Some(series) = &schedule.series {
+            let mut pair = Pair::default();
+            for side_of_a in 0..game.sides() {
+                let played = self.play_series(series, place, side_of_a, &mut pair.thinking, stop)?;
+                pair.games.push(played);
+            }
+            return Ok(pair);
+        }
         let opening = schedule.begin(game, place)?;
         let mut start = Fingerprint::default();
         game.write_start(opening.start()).hash(&mut start);
@@ -79,6 +90,37 @@ impl<'a, G: Game> Referee<'a, G> {
             pair.luck = luck::measure(game, &traces, self.agents_of(place), &mut rng);
         }
         Ok(pair)
+    }
+
+    /// One series of a pair, as if it were a game. All the series of a pair have the same deals in the same order.
+    fn play_series(
+        &mut self,
+        series: &Series,
+        place: Place,
+        side_of_a: usize,
+        thinking: &mut [Thinking; 2],
+        stop: &Stop<'_>,
+    ) -> Result<Played> {
+        let (mut board, mut whole) = (series.begin(self.game), Fingerprint::default());
+        loop {
+            let (rules, streams) = (board.rules(), board.played() * STREAMS_A_GAME);
+            let deal = rules.start(&mut stream(place.seed, place.index, streams + Purpose::Deal as u64));
+            let mut playing = Playing::new(rules, deal);
+            let mut bout = self.seat(place, rules.side(board.seat_of(side_of_a)));
+            bout.streams += streams;
+            let outcome = bout.play(&mut playing, &mut None, None, stop)?;
+            thinking.iter_mut().zip(bout.thinking).for_each(|(sum, more)| sum.add(more));
+            rules.write_start(playing.start()).hash(&mut whole);
+            playing.history().iter().for_each(|chosen| chosen.hash(&mut whole));
+            let ending = match bout.details.fault {
+                Some(_) => Some(board.forfeited(outcome)),
+                None => board.add(playing.state(), outcome),
+            };
+            if let Some(outcome) = ending {
+                let details = Details { fault: bout.details.fault, ..Details::default() };
+                return Ok(Played { outcome, fingerprint: whole.finish(), details, choices: None });
+            }
+        }
     }
 
     /// Leads one `entrant` through the stored moves of a pair, and returns a digest of the answers in which it departs

@@ -3,7 +3,7 @@
 use std::path::PathBuf;
 
 use parlour_core::random::mix;
-use parlour_core::{Game, Playing, Result};
+use parlour_core::{Game, Playing, Result, Series};
 use parlour_jobs::encode;
 use parlour_jobs::stored::fingerprint;
 use serde::{Deserialize, Serialize, Serializer};
@@ -28,6 +28,8 @@ pub(crate) struct Schedule {
     /// The folder of the tables that end games.
     pub adjudicate: Option<PathBuf>,
     pub keep_moves: bool,
+    /// What is played in place of each game.
+    pub series: Option<Series>,
 }
 
 /// Where a pair stands in its contest.

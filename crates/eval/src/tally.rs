@@ -56,6 +56,11 @@ impl Tally {
         }
     }
 
+    /// Totals of series, which are won or lost whatever their games are played for.
+    pub(crate) fn of_series(game: &impl Game) -> Self {
+        Self { payoff_scale: None, ..Self::new(game) }
+    }
+
     /// Returns A's score in the pair, from 0 to 1.
     pub(crate) fn add(&mut self, pair: &Pair) -> f64 {
         let mut half_points = 0;

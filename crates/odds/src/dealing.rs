@@ -11,11 +11,11 @@ use crate::By;
 /// The hands of a seat, sorted by one count, each as likely as the deal makes it.
 ///
 /// A hand is a part from the 14 lowest leads and a part from the 14 highest. Parts that bring the same to a
-/// hand form a class, so a stratum is a short list of pairs of classes, however many hands it holds.
+/// hand form a class, so a stratum is a list of pairs of classes, however many hands it holds.
 pub(crate) struct Strata {
     classes: [Vec<Vec<TileSet>>; 2],
     /// For each value of the count, its pairs of classes with their running weight.
-    pairs: BTreeMap<u32, Vec<(f64, [usize; 2])>>,
+    pairs: BTreeMap<u32, Vec<(f64, [u16; 2])>>,
 }
 
 impl Strata {
@@ -36,15 +36,18 @@ impl Strata {
         let weights: Vec<_> = (0..28).map(|rank| ways_around(game, seat, rank)).collect();
         let mut pairs = BTreeMap::<u32, Vec<(f64, _)>>::new();
         for (low, lows) in classes[0].iter().enumerate() {
-            for (high, highs) in
-                classes[1].iter().enumerate().filter(|(_, highs)| highs[0].len() + lows[0].len() == size)
-            {
+            // The classes are in order of size.
+            let below = |total| classes[1].partition_point(|highs| highs[0].len() + lows[0].len() < total);
+            for (high, highs) in classes[1].iter().enumerate().take(below(size + 1)).skip(below(size)) {
                 let hand = lows[0] | highs[0];
                 let top = ranked.iter().rposition(|&tile| hand.contains(tile)).unwrap_or(0);
                 let weight = weights[top] * (lows.len() * highs.len()) as f64;
                 if weight > 0.0 {
                     let stratum = pairs.entry(by.of(hand)).or_default();
-                    stratum.push((stratum.last().map_or(0.0, |last| last.0) + weight, [low, high]));
+                    stratum.push((
+                        stratum.last().map_or(0.0, |last| last.0) + weight,
+                        [low as u16, high as u16],
+                    ));
                 }
             }
         }
@@ -66,7 +69,7 @@ impl Strata {
         let target = fraction * pairs[pairs.len() - 1].0;
         let (_, pair) = pairs[pairs.partition_point(|pair| pair.0 <= target).min(pairs.len() - 1)];
         let [low, high] = [0, 1].map(|half| {
-            let parts = &self.classes[half][pair[half]];
+            let parts = &self.classes[half][usize::from(pair[half])];
             parts[below(rng, parts.len())]
         });
         low | high

@@ -2,8 +2,8 @@
 
 use std::collections::BTreeMap;
 
-use parlour_core::MAX_SEATS;
 use parlour_core::dominoes::{Dominoes, Tile, View};
+use parlour_core::{MAX_SEATS, Series};
 use parlour_report::Qualifications;
 use serde_json::{Map, Value, json};
 
@@ -24,6 +24,8 @@ pub struct Findings {
     /// With rows by lead, the findings after each, the best for the seat first.
     pub(crate) leads: Vec<Findings>,
     pub(crate) question: Question,
+    /// What was played in place of each game.
+    pub(crate) series: Option<Series>,
     /// Whether an agent saw more than a seat may.
     pub(crate) sees_all: bool,
     /// Whether the tiles that nobody holds can be drawn.
@@ -90,6 +92,8 @@ impl Findings {
         }
         let mut add =
             |key: &str, value: Option<Value>| object.extend(value.map(|value| (key.to_owned(), value)));
+        add("to", self.question.to.map(Value::from));
+        add("standing", self.question.standing.clone().map(Value::from));
         add("sees_all", Some(self.sees_all.into()));
         add("faults", self.overall.sample.map(|_| self.faults.into()));
         add("rows", by.and(self.rows.first()).map(Rows::json));

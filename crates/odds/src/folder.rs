@@ -31,7 +31,12 @@ impl OddsFolder {
     pub fn open(path: &Path, question: &Question, sources: &Sources, context: &Context) -> Result<Self> {
         // Exact results may be grouped in any way afterwards.
         let free: &[_] = if question.games.is_some() { &[] } else { &["seed", "by", "study"] };
-        let manifest = Manifest::of(JOB, question, free).reading(sources, context)?;
+        let mut manifest = Manifest::of(JOB, question, free).reading(sources, context)?;
+        if let Some(target) = question.to {
+            // An older folder binds only the keys that it has, and it never holds a series.
+            manifest =
+                manifest.formerly(&json!({ "game": format!("{}, in series to {target}", question.game) }));
+        }
         let folder = RunFolder::open(path, &LAYOUT, manifest, context)?;
         // The lock clears away a shard that a killed process left half written.
         let shards = Some(path.join(SHARDS)).filter(|shards| shards.exists());

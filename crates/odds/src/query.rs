@@ -1,11 +1,12 @@
 //! A question that has been checked, and the work that answers it.
 
+use std::collections::BTreeMap;
 use std::ops::{ControlFlow, Range};
 use std::path::Path;
 use std::sync::OnceLock;
 use std::time::Duration;
 
-use parlour_agents::{Roster, player};
+use parlour_agents::{Roster, check_for_series, player};
 use parlour_core::dominoes::{Account, Deals, Dominoes, TileSet};
 use parlour_core::{Error, Playing, Result, text};
 use parlour_jobs::stored::Sources;
@@ -87,6 +88,7 @@ impl Work for Counting<'_> {
 impl Query {
     /// A question about any game, whose games are sampled from its own start.
     pub fn of_games<G: Roster>(game: &G, question: &Question, context: &Context) -> Result<Self> {
+        let game = &question.rules(game)?;
         if question.hand.is_some() || question.by.is_some() || question.study {
             return Err(Error::usage(format!("--hand, --by and --study are for dominoes, not for {game}")));
         } else if game.has_hidden_information() && !question.moves.trim().is_empty() {
@@ -103,6 +105,7 @@ impl Query {
 
     /// A question about dominoes, which may also be exact, be about one hand, or compare hands.
     pub fn of_hands(game: &Dominoes, question: &Question, context: &Context) -> Result<Self> {
+        let game = &question.rules(game)?;
         let account = match &question.hand {
             None if !question.moves.trim().is_empty() => {
                 return Err(
@@ -177,11 +180,20 @@ impl Query {
         let agent = named(agent, "agent")?;
         let against = if agent.spec() == against { agent.clone() } else { named(against, "against")? };
         let players = [agent, against];
+        let series = question.series(game)?;
+        if series.is_some() && question.games.is_none() {
+            return Err(
+                Error::usage("series are sampled, so --to takes --games N and not --exact").about("to")
+            );
+        } else if series.is_some() {
+            check_for_series(game, [&question.agent, &question.against], context)?;
+        }
+        let standing = series.as_ref().map(|series| series.standing().to_vec());
         Ok(Self {
-            question: Question { game: game.to_string(), ..question.clone() },
+            question: Question { game: game.to_string(), standing, ..question.clone() },
             sources: Sources::of(game, &players),
             qualifications: Qualifications::of_players(game, &players),
-            setting: setting(Seating { game: game.clone(), seat: *seat, players }),
+            setting: setting(Seating { game: game.clone(), seat: *seat, players, series }),
             dealer: OnceLock::new(),
             listing: OnceLock::new(),
             leads: Vec::new(),
@@ -217,11 +229,11 @@ impl Query {
         Ok(Inference { odds: overall, qualifications, is_hedged: false, unseen })
     }
 
-    /// The odds against unknown players from so many games, if another seat has moved.
+    /// The odds against unknown players from so many games, if another seat has moved. They are of one game.
     fn hedge(&self, games: u64, context: &Context) -> Result<Option<Inference>> {
         let Setting::Hands(seating, Some(account)) = &self.setting else { return Ok(None) };
         // The leader's own lead says nothing of the others.
-        if account.history.len() <= usize::from(seating.seat == 0) {
+        if account.history.len() <= usize::from(seating.seat == 0) || seating.series.is_some() {
             return Ok(None);
         }
         let hedging = Hedging::new(seating, account, self.question.seed, context)?;
@@ -361,11 +373,16 @@ impl Query {
 
     /// The findings from a `tally` by traits, and from the sums of all `hands` if the odds are exact.
     fn conclude(&self, tally: &Tally, hands: &[(TileSet, Sums)], context: &Context) -> Result<Findings> {
-        let group = |(&key, &sums): (&u64, &Sums)| {
-            let traits = Traits(key as u32);
-            Group { traits, sums, weight: self.dealer().map_or(1.0, |dealer| dealer.weight(traits)) }
+        let mut told_apart = BTreeMap::<Traits, Sums>::new();
+        for (&key, sums) in &tally.sums {
+            told_apart.entry(Traits(key as u32).needed_for(self.question.by)).or_default().merge(sums);
+        }
+        let group = |(traits, sums)| Group {
+            traits,
+            sums,
+            weight: self.dealer().map_or(1.0, |dealer| dealer.weight(traits)),
         };
-        let results = Results { groups: tally.sums.iter().map(group).collect(), kind: self.kind() };
+        let results = Results { groups: told_apart.into_iter().map(group).collect(), kind: self.kind() };
         let overall = results.such_that(|_| true).ok_or_else(|| Error::failure("no game was played"))?;
         let study = self.question.study.then(|| self.study(&results, &overall, hands, context));
         let hedged_games = self.question.games.map_or(HEDGED_GAMES, |games| games.min(HEDGED_GAMES));
@@ -376,6 +393,7 @@ impl Query {
             hedged: self.hedge(hedged_games, context)?,
             leads: Vec::new(),
             question: self.question.clone(),
+            series: None,
             sees_all: false,
             has_boneyard: false,
             faults: tally.faults,
@@ -393,6 +411,7 @@ impl Query {
         let table = |by| Rows { by, odds: results.by(by), shares: Strata::new(game, *seat, by).shares() };
         findings.rows = self.counts().into_iter().map(table).collect();
         findings.sees_all = seating.agents().iter().any(|agent| agent.sees_all());
+        findings.series.clone_from(&seating.series);
         findings.has_boneyard = game.draws();
         if let Some(Account { view, .. }) = account.as_deref() {
             findings.unseen = Unseen::all(game, view, Deals::new(game, view).holding_chances());
@@ -408,7 +427,7 @@ impl Query {
             }
             Setting::Hands(seating, _) => Kind {
                 sampled,
-                tells_blocks: sampled || Method::of(seating) != Method::Solve,
+                tells_blocks: seating.series.is_none() && (sampled || Method::of(seating) != Method::Solve),
                 for_points: seating.is_for_points(),
             },
         }

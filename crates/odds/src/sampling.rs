@@ -4,8 +4,8 @@ use std::collections::BTreeMap;
 use std::ops::ControlFlow;
 
 use parlour_core::dominoes::{Account, Deals, Dominoes, Move, State, TileSet};
-use parlour_core::random::{Rng, stream};
-use parlour_core::{Agent, Game, Player, Playing, Result, Seat, Verdict};
+use parlour_core::random::{Rng, mix, stream};
+use parlour_core::{Agent, Game, Player, Playing, Result, Seat, Series, Verdict};
 
 use crate::By;
 use crate::dealing::{Strata, deal_around};
@@ -26,6 +26,8 @@ pub(crate) struct Seating<G: Game> {
     pub seat: Seat,
     /// The player of that seat's side, and the player of the rest.
     pub players: [Player<G>; 2],
+    /// The series that each game begins.
+    pub series: Option<Series>,
 }
 
 /// The agents of a [`Seating`]'s players, for one thread.
@@ -71,6 +73,34 @@ impl<G: Game> Seating<G> {
                 (verdict, (verdict.value() * self.game.payoff_scale().unwrap_or(0.0)).into())
             }
         })
+    }
+
+    /// Lets `agents` finish game number `index`, and then its series if there is one. A series gives no points.
+    fn play(
+        &self,
+        playing: &mut Playing<G>,
+        agents: &mut Agents<G>,
+        seed: u64,
+        index: u64,
+        tally: &mut Tally,
+    ) -> Result<(Verdict, f64)> {
+        let (mut verdict, points) = self.finish(playing, self.choices(agents, seed, index), index, tally)?;
+        let Some(series) = &self.series else { return Ok((verdict, points)) };
+        let (mut board, mut last) = (series.begin(&self.game), playing.clone());
+        let mut moved =
+            Self { game: self.game.clone(), seat: self.seat, players: self.players.clone(), series: None };
+        // A game without an outcome was forfeited, and its verdict is that of the series.
+        while let Some(outcome) = last.outcome() {
+            if let Some(outcome) = board.add(last.state(), outcome) {
+                return Ok((outcome.verdict(self.seat), 0.0));
+            }
+            moved.game.clone_from(board.rules());
+            moved.seat = board.seat_of(self.seat);
+            let seed = mix(mix(seed) ^ board.played());
+            last = Playing::new(&moved.game, moved.game.start(&mut stream(seed, index, DEAL)));
+            (verdict, _) = moved.finish(&mut last, moved.choices(agents, seed, index), index, tally)?;
+        }
+        Ok((verdict, 0.0))
     }
 
     /// The choices of `agents` in game number `index`.
@@ -142,7 +172,7 @@ pub(crate) trait AnySeating: Send + Sync {
 
 impl<G: Game> AnySeating for Seating<G> {
     fn is_for_points(&self) -> bool {
-        self.game.payoff_scale().is_some()
+        self.game.payoff_scale().is_some() && self.series.is_none()
     }
 
     fn counter<'a>(&'a self, seed: u64, moves: &'a str) -> Counter<'a> {
@@ -150,8 +180,7 @@ impl<G: Game> AnySeating for Seating<G> {
         Box::new(move |index, tally| {
             let mut playing =
                 Playing::after(&self.game, self.game.start(&mut stream(seed, index, DEAL)), moves)?;
-            let choices = self.choices(&mut agents, seed, index);
-            let (verdict, points) = self.finish(&mut playing, choices, index, tally)?;
+            let (verdict, points) = self.play(&mut playing, &mut agents, seed, index, tally)?;
             tally.at(Traits::default().0).add(certain(verdict, false, points));
             Ok(())
         })
@@ -247,8 +276,7 @@ impl Dealer {
             Self::Trial => around(held_out_hand(game, seat, &mut stream(seed, number, TRIAL_HAND)), rng),
         };
         let (asked, plies) = (*playing.state(), playing.history().len());
-        let (verdict, points) =
-            seating.finish(&mut playing, seating.choices(agents, seed, index), index, tally)?;
+        let (verdict, points) = seating.play(&mut playing, agents, seed, index, tally)?;
         let key = number << 32 | u64::from(Traits::of(playing.start().hand(seat)).0);
         let chances = certain(verdict, playing.state().line().is_blocked(game), points);
         tally.at(key).add(chances);

@@ -13,7 +13,8 @@ impl Findings {
     /// For a terminal or a report.
     pub fn section(&self) -> Section {
         let (Question { game, agent, against, seat, .. }, odds) = (&self.question, &self.overall);
-        let mut section = Section::new(format!("Seat {seat} in {game}: {agent} against {against}"));
+        let played = self.series.as_ref().map_or(game.clone(), |series| format!("{series} of {game}"));
+        let mut section = Section::new(format!("Seat {seat} in {played}: {agent} against {against}"));
         if let Some(points) = odds.points {
             section = section.figure("Points a game", Cell::number(points, 2));
         }
@@ -24,7 +25,7 @@ impl Findings {
         {
             section = section.figure(label, Cell::percent_to(odds.estimate(chance), 2));
         }
-        section = section.figure("Deals", self.method());
+        section = section.figure(if self.series.is_some() { "Series" } else { "Deals" }, self.method());
         if self.sees_all {
             section = section.paragraph(OPEN_HANDS);
         }
@@ -56,7 +57,8 @@ impl Findings {
     fn titled(&self, subject: &str) -> String {
         let Question { agent, against, .. } = &self.question;
         let against = if agent == against { String::new() } else { format!(" against {against}") };
-        format!("{subject}: {agent}{against}{}", if self.sees_all { ", hands shown" } else { "" })
+        let series = self.series.as_ref().map_or(String::new(), |series| format!(", in {series}"));
+        format!("{subject}: {agent}{against}{series}{}", if self.sees_all { ", hands shown" } else { "" })
     }
 
     fn method(&self) -> String {

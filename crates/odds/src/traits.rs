@@ -19,19 +19,22 @@ pub enum By {
     Doubles,
     /// The different numbers that it holds.
     Suits,
+    /// The most of its tiles that show one number.
+    Longest,
     /// The tile that is led. Unlike the counts, it is for one hand.
     Lead,
 }
 
 impl By {
-    /// The counts.
+    /// The counts of a study.
     pub(crate) const ALL: [Self; 3] = [Self::Pips, Self::Doubles, Self::Suits];
-    const NAMES: [&str; 4] = ["pips", "doubles", "suits", "lead"];
+    const NAMES: [&str; 5] = ["pips", "doubles", "suits", "longest", "lead"];
 
     /// The count of `hand`.
     pub(crate) fn of(self, hand: TileSet) -> u32 {
         match self {
             Self::Suits => self.signature(hand).count_ones(),
+            Self::Longest => suit_lengths(hand).max().unwrap_or(0),
             _ => self.signature(hand),
         }
     }
@@ -45,13 +48,19 @@ impl By {
             Self::Suits => {
                 (0..7).map(|suit| u32::from(!(tiles & TileSet::suit(suit)).is_empty()) << suit).sum()
             }
+            Self::Longest => suit_lengths(tiles).fold(0, |lengths, length| lengths << 3 | length),
         }
     }
 
     /// Its name at the head of a column.
     pub(crate) fn heading(self) -> &'static str {
-        ["Pips", "Doubles", "Suits", "Lead"][self as usize]
+        ["Pips", "Doubles", "Suits", "Longest suit", "Lead"][self as usize]
     }
+}
+
+/// How many of the `tiles` show each number: from 0 to 7.
+fn suit_lengths(tiles: TileSet) -> impl Iterator<Item = u32> {
+    (0..7).map(move |suit| (tiles & TileSet::suit(suit)).len() as u32)
 }
 
 impl fmt::Display for By {
@@ -66,7 +75,7 @@ impl FromStr for By {
     fn from_str(typed: &str) -> Result<Self> {
         let known = Self::ALL
             .into_iter()
-            .chain([Self::Lead])
+            .chain([Self::Longest, Self::Lead])
             .find(|by| by.to_string().eq_ignore_ascii_case(typed.trim()));
         known.ok_or_else(|| text::unknown("count", typed, &Self::NAMES))
     }
@@ -91,17 +100,26 @@ impl From<By> for String {
 pub(crate) struct Traits(pub u32);
 
 impl Traits {
+    /// Each count has a byte, and the last shares its own with this bit.
+    const HELD_OUT: u32 = 1 << 31;
+
     pub fn of(hand: TileSet) -> Self {
-        let [pips, doubles, suits] = By::ALL.map(|by| by.of(hand) as u8);
-        Self(u32::from_le_bytes([pips, doubles, suits, is_held_out(hand).into()]))
+        let counts = [By::Pips, By::Doubles, By::Suits, By::Longest].map(|by| by.of(hand) as u8);
+        Self(u32::from_le_bytes(counts) | if is_held_out(hand) { Self::HELD_OUT } else { 0 })
+    }
+
+    /// Without the longest suit, unless the rows are `by` that. No other table tells hands apart by it.
+    pub fn needed_for(self, by: Option<By>) -> Self {
+        let longest = self.count(By::Longest) << (8 * By::Longest as u32);
+        if by == Some(By::Longest) { self } else { Self(self.0 - longest) }
     }
 
     pub fn count(self, by: By) -> u32 {
-        self.0.to_le_bytes()[by as usize].into()
+        (self.0 & !Self::HELD_OUT).to_le_bytes()[by as usize].into()
     }
 
     pub fn is_held_out(self) -> bool {
-        self.0 >> 24 != 0
+        self.0 & Self::HELD_OUT != 0
     }
 }
 

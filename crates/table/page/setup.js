@@ -42,13 +42,31 @@ function seatLabel(index, laws) {
   return `Player ${index + 1}${hasPartner ? `, partner of ${((index + 2) % 4) + 1}` : ""}`;
 }
 
+/** The options that make the partnership game, less those that the person has chosen. */
+const suggested = new Map([
+  ["block", "all"],
+  ["count", "team"],
+  ["score", "losers"],
+]);
+
+/** Offers the partnership game to four players, and the book's game to fewer. @param {Event} event */
+function suggestRules({ target }) {
+  if (target instanceof HTMLSelectElement) suggested.delete(target.name);
+  for (const select of form.querySelectorAll("select")) {
+    const forFour = suggested.get(select.name);
+    if (forFour && field("players") === "4") select.value = forFour;
+    else if (forFour) select.selectedIndex = 0;
+  }
+}
+
 /** Shows only the fields that the choices so far call for. */
 function adapt() {
   const laws = field("laws") === "on";
   form.dataset.game = field("game");
   form.dataset.laws = String(laws);
   part("partners-box").hidden = field("players") !== "4";
-  const forPoints = isDominoes() && field("score") === "points";
+  part("count-box").hidden = field("players") !== "4" || field("partners") !== "yes";
+  const forPoints = isDominoes() && field("score") !== "win";
   form.querySelector("[name=target]")?.setAttribute("placeholder", forPoints ? "100" : "None");
   seats.forEach((seat, index) => {
     for (const option of seat.who.options) {
@@ -78,7 +96,7 @@ function chosen() {
     "block",
     "draw",
     "score",
-    ...(players.length === 4 ? ["partners"] : []),
+    ...(players.length === 4 ? ["partners", "count"] : []),
   ];
   const game = `dominoes:${options.map((name) => `${name}=${field(name)}`).join(",")}`;
   return {
@@ -147,6 +165,7 @@ export async function openSetup(opponent) {
 
 export function startSetup() {
   fill(part("seats"), ...seats.map(({ row }) => row));
+  form.addEventListener("change", suggestRules);
   form.addEventListener("change", adapt);
   form.addEventListener("submit", (event) => {
     event.preventDefault();

@@ -17,7 +17,7 @@ use serde_json::{Map, Value};
 
 pub use account::Account;
 pub use deals::Deals;
-pub use options::{Dominoes, Lead};
+pub use options::{Dominoes, Lead, Scoring};
 pub use state::{Line, State, View};
 pub use tile::{Move, Tile, TileSet};
 
@@ -74,11 +74,17 @@ impl Dominoes {
         Ok(State { boneyard: Boneyard::of(order), ..state })
     }
 
-    /// The points that the side of `winner` scores: the pips of the other sides less its own, and never below 0.
+    /// The points that the side of `winner` scores.
     fn points_won(&self, state: &State, winner: Seat) -> u32 {
         let own = (0..self.players()).filter(|&seat| self.side(seat) == self.side(winner));
         let own: u32 = own.map(|seat| state.hands[seat].pips()).sum();
-        state.hands.iter().map(|hand| hand.pips()).sum::<u32>().saturating_sub(2 * own)
+        let all: u32 = state.hands.iter().map(|hand| hand.pips()).sum();
+        match self.scoring() {
+            Scoring::Win => 0,
+            Scoring::Points => all.saturating_sub(2 * own),
+            Scoring::Losers => all - own,
+            Scoring::All => all,
+        }
     }
 
     /// How a blocked game ends if these hands are left.
@@ -182,7 +188,14 @@ impl Game for Dominoes {
     /// Nets are trained on these scales, so they never change.
     #[inline(always)]
     fn payoff_scale(&self) -> Option<f32> {
-        self.for_points().then(|| if self.draws() { 40.0 } else { 20.0 } * (self.sides() - 1) as f32)
+        let opponents = if self.partners() { 2 } else { self.players() - 1 };
+        let hands = match self.scoring() {
+            Scoring::Win => return None,
+            Scoring::Points => (self.sides() - 1) as f32,
+            Scoring::Losers => opponents as f32,
+            Scoring::All => 1.5 * opponents as f32,
+        };
+        Some(hands * if self.draws() { 40.0 } else { 20.0 })
     }
 
     #[inline(always)]
@@ -249,6 +262,11 @@ impl Game for Dominoes {
 
     fn playout(&self, state: &State, rng: &mut Rng) -> Outcome {
         if self.draws() { play_randomly(self, &mut { *state }, rng) } else { block_playout(self, state, rng) }
+    }
+
+    /// Law 7: after the first game, any tile may be led.
+    fn later_in_series(&self) -> Option<Self> {
+        Some(self.with_lead(Lead::Draw))
     }
 
     fn describe(&self, turn: &Turn<'_, Self>, request: &mut Map<String, Value>) {

@@ -13,6 +13,29 @@ pub enum Lead {
     Double,
 }
 
+/// What the players play for.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Scoring {
+    /// The win alone.
+    Win,
+    /// The pips of the other sides less the winners' own, and never below 0.
+    Points,
+    /// The pips of the other sides.
+    Losers,
+    /// The pips in every hand.
+    All,
+}
+
+impl Scoring {
+    /// The values of the option `score`, in the order of the variants.
+    const NAMED: [(&str, Self); 4] =
+        [("win", Self::Win), ("points", Self::Points), ("losers", Self::Losers), ("all", Self::All)];
+
+    fn option(self) -> String {
+        format!("score={}", Self::NAMED[self as usize].0)
+    }
+}
+
 /// Dominoes with the double-six set. Options that make no difference are dropped, so equal games compare
 /// equal and have one name.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -24,7 +47,7 @@ pub struct Dominoes {
     partners: bool,
     team_count: bool,
     draws: bool,
-    for_points: bool,
+    scoring: Scoring,
 }
 
 impl Default for Dominoes {
@@ -37,7 +60,7 @@ impl Default for Dominoes {
             partners: false,
             team_count: false,
             draws: false,
-            for_points: false,
+            scoring: Scoring::Win,
         }
     }
 }
@@ -45,28 +68,31 @@ impl Default for Dominoes {
 impl Dominoes {
     /// The game that a name such as `dominoes:players=4` stands for.
     pub fn from_spec(spec: &Spec) -> Result<Self> {
-        spec.allow(&["players", "hand", "lead", "block", "partners", "count", "draw", "score"])?;
-        let players = spec.number("players", 2..=4)?.unwrap_or(2);
+        spec.allow(&["players", "hand", "lead", "block", "partners", "count", "draw", "score", "rules"])?;
+        // `rules` only changes the defaults, so other options override it.
+        let partnership = spec.choice("rules", &[("partnership", ())])?.is_some();
+        let players = spec.number("players", 2..=4)?.unwrap_or(if partnership { 4 } else { 2 });
         let hand = spec
             .number("hand", 1..=28 / players)
             .map_err(|error| error.at(format_args!("with {players} players")))?
             .unwrap_or(7);
         let lead = spec.choice("lead", &[("draw", Lead::Draw), ("double", Lead::Double)])?;
-        let passes_to_block = spec.choice("block", &[("two", 2), ("all", players)])?.unwrap_or(2);
+        let all_must_pass = spec.choice("block", &[("two", false), ("all", true)])?.unwrap_or(partnership);
         let partners = spec.switch("partners")?.unwrap_or(players == 4);
         if partners && players != 4 {
             return Err(Error::usage(format!("partners=yes needs players=4, not {players}")));
         }
-        let team_count = spec.choice("count", &[("player", false), ("team", partners)])?.unwrap_or(false);
+        let team_count = spec.choice("count", &[("player", false), ("team", true)])?.unwrap_or(partnership);
+        let usual_scoring = if partnership { Scoring::Losers } else { Scoring::Win };
         Ok(Self {
             players,
             hand,
             lead: lead.unwrap_or(Lead::Draw),
-            passes_to_block,
+            passes_to_block: if all_must_pass { players } else { 2 },
             partners,
-            team_count,
+            team_count: team_count && partners,
             draws: spec.switch("draw")?.unwrap_or(false) && players * hand < 28,
-            for_points: spec.choice("score", &[("win", false), ("points", true)])?.unwrap_or(false),
+            scoring: spec.choice("score", &Scoring::NAMED)?.unwrap_or(usual_scoring),
         })
     }
 
@@ -131,7 +157,13 @@ impl Dominoes {
     /// Whether the winner scores the pips that are left.
     #[inline(always)]
     pub fn for_points(&self) -> bool {
-        self.for_points
+        self.scoring != Scoring::Win
+    }
+
+    /// What the winner scores.
+    #[inline(always)]
+    pub fn scoring(&self) -> Scoring {
+        self.scoring
     }
 
     /// The tiles in the boneyard before the lead.
@@ -143,11 +175,11 @@ impl Dominoes {
     /// Refuses the draw game and play for points on behalf of `what`, which cannot serve them, and says what to use
     /// `instead`.
     pub fn require_block_for_wins(&self, what: &str, instead: &str) -> Result<()> {
-        let options = match (self.draws, self.for_points) {
+        let options = match (self.draws, self.for_points()) {
             (false, false) => return Ok(()),
-            (true, false) => "draw=yes",
-            (false, true) => "score=points",
-            (true, true) => "draw=yes or score=points",
+            (true, false) => "draw=yes".into(),
+            (false, true) => self.scoring.option(),
+            (true, true) => format!("draw=yes or {}", self.scoring.option()),
         };
         Err(Error::usage(format!(
             "{what} is for the block game played for wins, not for {options}; {instead}"
@@ -165,7 +197,7 @@ impl fmt::Display for Dominoes {
             (self.players == 4 && !self.partners, "partners=no".into()),
             (self.team_count, "count=team".into()),
             (self.draws, "draw=yes".into()),
-            (self.for_points, "score=points".into()),
+            (self.for_points(), self.scoring.option()),
         ];
         let given: Vec<_> =
             options.into_iter().filter_map(|(given, option)| given.then_some(option)).collect();

@@ -16,6 +16,9 @@ impl MatchResult {
             "games": self.games(), "wins": wins, "draws": draws, "losses": losses,
             "distinct": self.distinct.count().min(self.games()),
         }));
+        if let Some(series) = &self.series {
+            keys.extend(object(json!({ "to": series.target(), "standing": series.standing() })));
+        }
         keys.extend(self.pairs().json(self.sprt, &self.qualifications()));
         self.points().inspect(|points| points.insert_into(&mut keys, "points"));
         let adjusted = self.adjusted().map(|adjusted| {
@@ -42,7 +45,12 @@ impl MatchResult {
     pub fn section(&self) -> Section {
         let ([a, b], sides) = (self.names(), self.pairs().sides());
         let [wins, draws, losses] = self.verdicts().map(thousands);
-        let mut section = Section::new(format!("{a} against {b} at {}", self.game));
+        let title = format!("{a} against {b} at {}", self.game);
+        let (title, counted) = match &self.series {
+            Some(series) => (format!("{title}, in {series}"), "Series"),
+            None => (title, "Games"),
+        };
+        let mut section = Section::new(title);
         if let Some(points) = self.points() {
             section = section.figure("Points a game", Cell::number(points, 2));
         }
@@ -50,7 +58,7 @@ impl MatchResult {
             .pairs()
             .figures(section, self.sprt, &self.qualifications())
             .figure("Wins, draws, losses", format!("{wins} / {draws} / {losses}"))
-            .figure("Games", variety(self.games(), &self.distinct, &[(self.openings.clone(), self.games())]));
+            .figure(counted, variety(self.games(), &self.distinct, &[(self.openings.clone(), self.games())]));
         if let Some(adjusted) = self.adjusted() {
             let [score, elo] = self.adjusted_figures(adjusted);
             section = section

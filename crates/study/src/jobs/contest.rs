@@ -112,6 +112,9 @@ pub(super) fn write_report(
     let _lock = FolderLock::acquire(folder)?;
     let mut settings = format!("game = {}\ngames = {}\n", json["game"], conditions.games);
     settings += &format!("openings = {}\n", json["openings"]);
+    if conditions.series.is_some() {
+        settings += &format!("to = {}\nstanding = {}\n", json["to"], json["standing"]);
+    }
     settings.extend(
         conditions
             .sprt

@@ -2,14 +2,14 @@
 
 use std::path::PathBuf;
 
-use parlour_agents::{Roster, player};
-use parlour_core::Result;
+use parlour_agents::{Roster, check_for_series, player};
+use parlour_core::{Error, Result, Series};
 use parlour_eval::{MatchResult, check_names, play_match};
 use parlour_jobs::{Context, Task};
 use parlour_report::Cell;
 
 use super::contest::{Shared, adjudicator, write_report};
-use super::stats::{Numbers, sequential_test};
+use super::stats::{Numbers, sequential_test, standing};
 use crate::game_job::GameJob;
 use crate::output::Headline;
 use crate::prepared::Prepared;
@@ -29,6 +29,12 @@ pub struct MatchSpec {
     /// The number of games, rounded up to whole pairs; with --sprt, the maximum
     #[arg(long, value_name = "N")]
     pub games: u64,
+    /// Play series of dominoes to this score in place of games, and count those
+    #[arg(long, value_name = "N")]
+    pub to: Option<u32>,
+    /// With --to, the sides' scores so far, first that of the side that leads next
+    #[arg(long, value_name = "A,B", allow_hyphen_values = true)]
+    pub standing: Option<Numbers>,
     /// Stop as soon as a sequential test decides whether A is ELO0 or ELO1 stronger
     #[arg(long, value_name = "ELO0,ELO1", allow_hyphen_values = true)]
     pub sprt: Option<Numbers>,
@@ -87,6 +93,7 @@ impl GameJob for MatchSpec {
             check_names(&players).map_err(|error| error.about("b"))?;
         }
         let sprt = sequential_test(self.sprt.as_ref(), self.sprt_model.as_deref())?;
+        let series = self.series(game, context)?;
         let shared = Shared {
             games: self.games,
             seed: self.seed,
@@ -98,6 +105,7 @@ impl GameJob for MatchSpec {
         };
         let mut contest = shared.check(game, &players, context)?;
         contest.conditions.sprt = sprt;
+        contest.conditions.series = series;
         contest.conditions.adjust = !self.plain;
         Ok(Prepared::reading(contest.sources.clone(), move |context| {
             let result = contest.play(context, |game, conditions, extras, context| {
@@ -112,6 +120,23 @@ impl GameJob for MatchSpec {
     fn serve_for<G: Roster>(game: &G, task: &Task, context: &Context) -> Result<Vec<u8>> {
         let player = |name: &str| player(game, name, context);
         parlour_eval::serve(game, task, player, |folder| adjudicator(game, folder), context)
+    }
+}
+
+impl MatchSpec {
+    /// The series that it asks for, if any.
+    fn series<G: Roster>(&self, game: &G, context: &Context) -> Result<Option<Series>> {
+        let standing = standing(self.standing.as_ref())?;
+        let Some(series) = Series::asked(game, self.to, standing.as_deref())? else { return Ok(None) };
+        for (key, is_given) in [("openings", self.openings.is_some()), ("record", self.record.is_some())] {
+            if is_given {
+                return Err(
+                    Error::usage(format!("--{key} is for single games, and takes no --to")).about(key)
+                );
+            }
+        }
+        check_for_series(game, [&self.a, &self.b], context)?;
+        Ok(Some(series))
     }
 }
 

@@ -8,6 +8,7 @@ use parlour_jobs::{Context, Task};
 use parlour_odds::{By, Findings, Query, Question};
 use parlour_report::{Cell, Figure};
 
+use super::stats::{Numbers, standing};
 use crate::output::Headline;
 use crate::prepared::Prepared;
 use crate::{Job, Output, Present, Registry};
@@ -15,6 +16,7 @@ use crate::{Job, Output, Present, Registry};
 const EXAMPLES: &str = "\
 Examples:
   parlour odds dominoes --agent greedy --games 1000000 --by pips
+  parlour odds dominoes:rules=partnership --agent greedy --games 50000 --to 100 --standing 60,85
   parlour odds dominoes --agent open --exact --hand 6-6,6-5,6-4,5-5,3-2,1-0,0-0
   parlour odds dominoes:hand=5 --agent greedy --exact --hand 6-6,6-2,5-4,3-3,1-0 --moves \"6-6 pass\"";
 
@@ -39,6 +41,12 @@ pub struct OddsSpec {
     /// Play this many sampled games
     #[arg(long, value_name = "N")]
     pub games: Option<u64>,
+    /// Play series of dominoes to this score in place of games, and count those
+    #[arg(long, value_name = "N")]
+    pub to: Option<u32>,
+    /// With --to, the sides' scores so far, first that of the side that leads next
+    #[arg(long, value_name = "A,B", allow_hyphen_values = true)]
+    pub standing: Option<Numbers>,
     /// The seat whose chances are wanted; 0 leads
     #[arg(long, value_name = "K", default_value_t)]
     #[serde(default)]
@@ -50,8 +58,8 @@ pub struct OddsSpec {
     /// draw:6-4
     #[arg(long)]
     pub moves: Option<String>,
-    /// Give a row for each count of pips, doubles or suits in its hand, or with --hand for each lead
-    #[arg(long, value_name = "pips|doubles|suits|lead")]
+    /// Give a row for each count of pips, doubles or suits in its hand, or length of its longest suit, or with --hand for each lead
+    #[arg(long, value_name = "pips|doubles|suits|longest|lead")]
     pub by: Option<By>,
     /// Group by all three counts, say how much they predict, and fit a rule of thumb
     #[arg(long)]
@@ -117,6 +125,8 @@ impl OddsSpec {
             seed: self.seed,
             by: self.by,
             study: self.study,
+            to: self.to,
+            standing: standing(self.standing.as_ref())?,
             ..Question::new(&self.agent)
         })
     }

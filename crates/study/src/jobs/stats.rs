@@ -51,14 +51,21 @@ pub(super) fn sequential_test(bounds: Option<&Numbers>, model: Option<&str>) -> 
     };
     let model = model.map(parse).transpose().map_err(|error| error.at("sprt-model").about("sprt_model"))?;
     let test = |bounds: &Numbers| {
-        let [elo0, elo1] = bounds.read("two Elo bounds, as in 0,10")?;
+        let [elo0, elo1]: [f64; 2] = bounds.read("two Elo bounds, as in 0,10")?;
         Ok(Sprt::new(elo0, elo1)?.with_model(model.unwrap_or_default()))
     };
     bounds.map(test).transpose().map_err(|error: Error| error.at("sprt").about("sprt"))
 }
 
+/// The scores of `--standing`, if it is given.
+pub(super) fn standing(typed: Option<&Numbers>) -> Result<Option<Vec<f64>>> {
+    let scores = typed.map(|typed| typed.read("the sides' scores, as in 60,85")).transpose();
+    scores.map_err(|error| error.at("--standing").about("standing"))
+}
+
 impl Numbers {
-    fn read<T: std::str::FromStr, const N: usize>(&self, wanted: &str) -> Result<[T; N]> {
+    /// As an array, if there must be a certain count of them, or else as a vector.
+    fn read<T: std::str::FromStr, List: TryFrom<Vec<T>>>(&self, wanted: &str) -> Result<List> {
         let inner = self.0.trim().trim_start_matches(['[', '(']).trim_end_matches([']', ')']);
         let words: Vec<_> = match inner.contains(',') {
             true => inner.split(',').map(str::trim).collect(),

@@ -1,6 +1,6 @@
 //! The score of a game of dominoes that is played for points, and the sums behind it.
 
-use parlour_core::dominoes::{Dominoes, State, Tile, TileSet};
+use parlour_core::dominoes::{Dominoes, Scoring, State, Tile, TileSet};
 use parlour_core::text::list;
 use parlour_core::{Game, Seat, Verdict};
 
@@ -55,9 +55,15 @@ impl Tally<'_> {
         let Some(winner) = seats.clone().find(has_won) else { return "none, in a draw".into() };
         let winners = self.side_of(winner);
         let losers: Vec<_> = seats.by_ref().filter(|seat| !winners.contains(seat)).collect();
-        let gained = self.pips(&losers);
-        let mut deducted = self.pips(&winners);
-        deducted.retain(|&pips| pips > 0);
+        let mut gained = self.pips(&losers);
+        let mut own = self.pips(&winners);
+        own.retain(|&pips| pips > 0);
+        let mut deducted = Vec::new();
+        match self.game.scoring() {
+            Scoring::Points => deducted = own,
+            Scoring::All => gained.extend(own),
+            Scoring::Win | Scoring::Losers => {}
+        }
         if deducted.is_empty() {
             return sum(&gained);
         }

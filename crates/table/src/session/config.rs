@@ -1,14 +1,13 @@
 //! What the players agree on before a series.
 
 use parlour_core::draughts::Draughts;
-use parlour_core::{Error, Result, Spec, text};
+use parlour_core::{Error, Result, Series, Spec, text};
 use serde::{Deserialize, Serialize};
 
 use crate::agent;
 use crate::game::TableGame;
 
 const MAX_NAME_CHARS: usize = 40;
-const MAX_TARGET: u32 = 10_000;
 
 /// A person, or an agent.
 #[derive(Clone, Debug, Default, Serialize, Deserialize)]
@@ -81,11 +80,7 @@ impl SessionConfig {
         if self.expose > 28 {
             return Err(Error::usage(format!("0 to 28 tiles can be exposed, not {}", self.expose)));
         }
-        if let Some(target) = self.target.filter(|target| !(1..=MAX_TARGET).contains(target)) {
-            return Err(Error::usage(format!(
-                "a series is played to a score from 1 to {MAX_TARGET}, not {target}"
-            )));
-        }
+        self.target.map(Series::check_target).transpose()?;
         for index in 0..seats {
             let name = printable(&self.name_for(index), MAX_NAME_CHARS);
             let is_taken =

@@ -1,6 +1,6 @@
 //! Who has won a game or the series, and the score.
 
-use parlour_core::{Game, Outcome, Seat, Verdict};
+use parlour_core::{Game, Outcome, Seat, Series, Verdict};
 
 use super::state::Session;
 use crate::game::with_rules;
@@ -50,18 +50,16 @@ impl Session {
         self.current.round.cost_of_giving_up(seat).unwrap_or_else(|| for_wins.into())
     }
 
-    /// Who has won the series. It ends when one side alone leads, with at least the target.
+    /// Who has won the series.
     pub(super) fn series_result(&self) -> Option<String> {
         let target = self.config.target?;
-        let players = 0..self.config.seats();
-        let best = players.clone().map(|player| self.score(player)).fold(0.0, f64::max);
-        let leaders: Vec<_> = players.filter(|&player| self.score(player) == best).collect();
-        let side = |player: &usize| self.side(self.seat_of(*player));
-        let is_tied = leaders.iter().any(|leader| side(leader) != side(&leaders[0]));
-        if self.outcome().is_none() || best < target.into() || is_tied {
-            return None;
-        }
-        let names: Vec<_> = leaders.iter().map(|&player| self.config.players[player].name.as_str()).collect();
+        self.outcome()?;
+        // Seat `n` is the first seat of side `n`.
+        let scores: Vec<_> = (0..self.sides()).map(|side| self.score(self.current.order[side])).collect();
+        let winner = Series::winner(target, &scores)?;
+        let winners = (0..self.config.seats()).filter(|&player| self.side(self.seat_of(player)) == winner);
+        let names: Vec<_> = winners.map(|player| self.config.players[player].name.as_str()).collect();
+        let best = scores[winner];
         Some(format!("{} won the series to {target}, with {best}.", names.join(" and ")))
     }
 

@@ -42,7 +42,7 @@ pub struct PlayOptions {
     /// The length of the series [default: until you quit; 1 through a pipe]
     #[arg(long, value_name = "N", value_parser = clap::value_parser!(u64).range(1..=10_000))]
     pub games: Option<u64>,
-    /// End the series when a player's score reaches this [default: 100 with score=points, unless --games is given]
+    /// End the series when a player's score reaches this [default: 100 in a game for points, unless --games is given]
     #[arg(long, value_name = "N")]
     pub to: Option<u32>,
     /// Where to start: a FEN, or the hands of a deal and any boneyard with / between them

@@ -126,6 +126,21 @@ fn a_game_that_is_played_out_shows_its_sum() {
 }
 
 #[test]
+fn each_kind_of_score_shows_its_own_sum() {
+    for (score, sum, points) in [
+        ("points", "none, since 4 + 4 − 18 is below 0.", 0.0),
+        ("losers", "Points scored: 4 + 4 = 8.", 8.0),
+        ("all", "Points scored: 4 + 4 + 18 = 26.", 26.0),
+    ] {
+        let game = format!("dominoes:players=4,hand=2,score={score}");
+        let mut session = set(&game, "A B C D", false, "6-6,0-0/1-0,2-1/5-5,4-4/1-1,2-0");
+        session.plays("6-6 pass pass");
+        assert_has(session.result().unwrap(), sum);
+        assert_eq!(session.scores(), [points, 0.0, points, 0.0]);
+    }
+}
+
+#[test]
 fn a_series_adds_up_the_winners_points_and_ends_at_its_target() {
     let mut session = dealt(SessionConfig { target: Some(100), ..config(GAME, "greedy random", false) }, 1);
     let mut total = 0.0;
