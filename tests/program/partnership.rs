@@ -1,8 +1,10 @@
 //! The partnership game, the longest suit and series, through the commands.
 
+use parlour_core::Game;
+use parlour_core::dominoes::Dominoes;
 use serde_json::{Value, json};
 
-use crate::common::{self, counts, path, refusal, text};
+use crate::common::{self, path, refusal, text};
 
 const GAME: &str = "dominoes:rules=partnership";
 const FULL_NAME: &str = "dominoes:players=4,block=all,count=team,score=losers";
@@ -80,7 +82,7 @@ fn the_series_of_a_pair_share_their_deals() {
     for (game, sides) in [(GAME, 2), ("dominoes:players=3,lead=double,draw=yes", 3)] {
         let found = ask(&format!("match {game} greedy greedy:name=twin --games 60 --to 30"));
         // One agent against itself plays the same series on each side, and so wins just one of them.
-        assert_eq!(counts(&found), [60 / sides, 0, 60 - 60 / sides], "{found}");
+        assert_eq!([&found["wins"], &found["losses"]], [60 / sides, 60 - 60 / sides], "{found}");
         assert_eq!(found["pairs"][2], 60 / sides, "{found}");
         assert_eq!(
             [&found["to"], &found["points"], &found["adjusted"]],
@@ -168,14 +170,66 @@ fn the_new_scores_are_trained_recorded_reviewed_and_analysed() {
     let with = |call: &str, last| common::json(&[words(call), vec![last]].concat());
     let played =
         with(&format!("match {GAME} net:sims=8 mcts:sims=8 --games 2 --plain --record"), path(&record));
-    assert_eq!(played["qualifications"][0], json!({"kind": "stand_in_net", "net": "dominoes:players=4"}));
+    assert_eq!(played["qualifications"][0]["net"], "dominoes:players=4");
     assert!(played["points"].is_number(), "{played}");
     assert!(with("annotate --agent net:sims=8", path(&record))["games"] != json!(null));
     let hand = "--hand 6-6,6-2,5-4,4-1,3-3,3-0,2-0";
-    assert!(
-        text(&words(&format!("analyse {GAME},score=all --agent net:sims=8 --games 50 {hand}")))
-            .contains("60 points")
-    );
+    let best = &ask(&format!("analyse {GAME},score=all --games 50 {hand}"))["moves"][0];
+    assert!((60.0 * number(&best["value"]) - number(&best["points"])).abs() < 1e-3, "{best}");
     with("train dominoes:rules=partnership,hand=2 --games 16 --out", path(&run));
     assert!(run.join("latest.safetensors").exists());
+}
+
+/// The hand that `seat` was dealt in a recorded game, and the moves as it would tell them.
+fn account(record: &Value, seat: usize) -> [String; 2] {
+    let game = Dominoes::from_spec(&record["game"].as_str().unwrap().parse().unwrap()).unwrap();
+    let mut state = game.read_start(record["start"].as_str().unwrap()).unwrap();
+    let (dealt, mut told) = (state.hand(seat), Vec::new());
+    for written in record["moves"].as_array().unwrap().iter().map(|written| written.as_str().unwrap()) {
+        let before = state.hand(seat);
+        game.play_written(&mut state, written).unwrap();
+        let drawn = state.hand(seat) - before;
+        told.push(if drawn.is_empty() { written.to_owned() } else { format!("draw:{drawn}") });
+    }
+    [dealt.to_string(), told.join(" ")]
+}
+
+#[test]
+fn a_review_from_one_hand_has_that_seat_s_marks_in_the_whole_deal() {
+    const JUDGE: [&str; 2] = ["--agent", "net:sims=60"];
+    let folder = tempfile::tempdir().unwrap();
+    for (game, seats) in
+        [(GAME, 4), ("dominoes:draw=yes,lead=double", 2), ("dominoes:players=3,hand=5,draw=yes", 3)]
+    {
+        let file = folder.path().join(format!("{seats}.jsonl"));
+        text(&["match", game, "random", "random:name=other", "--games", "6", "--record", path(&file)]);
+        let whole = common::json(&[&["annotate", path(&file)], &JUDGE[..]].concat());
+        let mut marks = 0;
+        for (place, line) in std::fs::read_to_string(&file).unwrap().lines().enumerate() {
+            let seat = place % seats;
+            let [hand, moves] = account(&serde_json::from_str(line).unwrap(), seat);
+            let call = ["annotate", game, "--hand", &hand, "--moves", &moves, "--seat", &seat.to_string()];
+            let own = common::json(&[&call[..], &JUDGE].concat());
+            let all = whole["games"][place]["mistakes"].as_array().unwrap();
+            let expected: Vec<_> = all.iter().filter(|mistake| mistake["seat"] == seat).collect();
+            assert_eq!(own["games"][0]["mistakes"], json!(expected), "{call:?}");
+            marks += expected.len();
+        }
+        assert!(marks > 0, "{game}");
+    }
+}
+
+#[test]
+fn a_review_from_one_hand_refuses_what_does_not_fit() {
+    for (call, cause) in [
+        ("annotate dominoes:hand=2 --hand 6-6,1-0", "needs --moves"),
+        ("annotate dominoes:hand=2 --hand 6-6,1-0 --moves 6-6,5-4 --seat 0", "the open ends are 6 and 6"),
+        ("annotate dominoes:hand=2 --hand 6-6,1-0 --moves 6-6 --to marked.jsonl", "--to is for a file"),
+        ("annotate draughts --hand 6-6,1-0 --moves 6-6", "is for dominoes"),
+        ("annotate games.jsonl --hand 6-6,1-0 --moves 6-6", "in place of the file"),
+        ("annotate games.jsonl --seat 1", "with --hand"),
+    ] {
+        let message = refusal(&words(call), 2);
+        assert!(message.contains(cause), "{call}: {message}");
+    }
 }

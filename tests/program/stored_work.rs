@@ -388,7 +388,7 @@ fn annotations_are_never_stale() {
             ("--out", "--game 2 --out"),
             ("--out", "--to marked.jsonl --resume --out"),
         ],
-        untried: &[],
+        untried: &["--hand", "--moves", "--seat"],
         files: &["games.jsonl"],
         product: None,
     };

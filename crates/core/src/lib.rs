@@ -11,7 +11,6 @@
 //! ```
 
 mod agent;
-mod any_game;
 mod batch;
 mod bits;
 mod check;
@@ -29,7 +28,6 @@ mod spec;
 pub mod text;
 
 pub use agent::{Agent, Analysis, Batching, Budget, MoveInfo, Opinion, Player};
-pub use any_game::AnyGame;
 pub use batch::{Answers, Batch, BatchNet};
 pub use bits::ones;
 pub use check::check_rules;

@@ -80,6 +80,8 @@ pub struct Review<G: Game> {
     judge: Judge<G>,
     /// Confirms mistakes, and shares no memory with the other.
     second_judge: Judge<G>,
+    /// The one seat whose moves are judged, if not all are.
+    only_seat: Option<Seat>,
     is_begun: bool,
     /// With hindsight, the worth of the position that was judged last.
     later: Option<Worth<G::Move>>,
@@ -122,10 +124,17 @@ impl<G: Game> Review<G> {
             walk: Walk::to_end(game, parts),
             judge: Judge::new(agent),
             second_judge: Judge::new(player.agent()),
+            only_seat: None,
             is_begun: false,
             later: None,
             later_peaks: [-1.0; 2],
         })
+    }
+
+    /// The same review of a game with hidden states, in which only the moves of `seat` are searched.
+    #[must_use]
+    pub fn only_of(self, seat: Seat) -> Self {
+        Self { only_seat: Some(seat), ..self }
     }
 
     fn judge_end(&mut self) -> Result<Judgement> {
@@ -149,7 +158,7 @@ impl<G: Game> Review<G> {
                 min_loss = MIN_LASTING_LOSS;
             }
         }
-        if self.walk.moves().len() == 1 {
+        if self.walk.moves().len() == 1 || self.only_seat.is_some_and(|only| only != seat) {
             self.later = in_hindsight.map(|forced| Worth::of(seat, &forced));
             return Ok(self.judgement(&[], None));
         }

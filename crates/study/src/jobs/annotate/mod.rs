@@ -1,6 +1,7 @@
 //! Marking the mistakes in recorded games.
 
 mod file;
+mod hand;
 mod notes;
 mod result;
 
@@ -10,8 +11,9 @@ use std::ops::{ControlFlow, Range};
 use std::path::{Path, PathBuf};
 
 use parlour_agents::{Roster, player};
+use parlour_core::dominoes::Dominoes;
 use parlour_core::text::thousands;
-use parlour_core::{Error, Result};
+use parlour_core::{Error, Result, Seat};
 pub use parlour_eval::Mistake;
 use parlour_eval::{Judgement, Review};
 use parlour_jobs::stored::{self, Journal, Layout, Manifest, RunFolder, Sources};
@@ -39,11 +41,20 @@ const LAYOUT: Layout = Layout {
 #[serde(deny_unknown_fields)]
 #[non_exhaustive]
 pub struct AnnotateSpec {
-    /// A PDN or JSON Lines file, gzipped or not, or - for standard input
+    /// A PDN or JSON Lines file, gzipped or not, or - for standard input. With --hand, the game, such as dominoes
     pub file: PathBuf,
     /// Only this game of the file, counted from 1
     #[arg(long, value_name = "N")]
     pub game: Option<u64>,
+    /// Dominoes: review one seat's moves from the tiles that it was dealt, with no file
+    #[arg(long, value_name = "TILES")]
+    pub hand: Option<String>,
+    /// With --hand: every move, passes and draws included. The seat's own draws name their tiles, as in draw:6-4
+    #[arg(long)]
+    pub moves: Option<String>,
+    /// With --hand: the seat that holds it; 0 leads [default: the one that the moves show]
+    #[arg(long, value_name = "K")]
+    pub seat: Option<Seat>,
     /// The agent that judges the moves [default: net:nodes=200000 for draughts, net:sims=20000 for dominoes]
     #[arg(long, value_name = "A")]
     pub agent: Option<String>,
@@ -98,6 +109,13 @@ impl Job for AnnotateSpec {
     const STEP: StepRole = StepRole { output_keys: &["to"], ..StepRole::PLAIN };
 
     fn prepare(&self, games: &Registry, context: &Context) -> Result<Prepared<AnnotateResult>> {
+        if let Some(hand) = &self.hand {
+            return self.prepare_hand(hand, games, context);
+        }
+        refuse_given(
+            &[("moves", self.moves.is_some()), ("seat", self.seat.is_some())],
+            "dominoes with --hand",
+        )?;
         let file = GameFile::read(&self.file, self.game, self.to.as_deref(), games, context)?;
         let mut annotators = BTreeMap::new();
         let mut sources = Sources::default();
@@ -121,6 +139,32 @@ impl AnnotateSpec {
     /// What the job would find in `record`.
     pub fn review(&self, record: &Record, games: &Registry, context: &Context) -> Result<Judgements> {
         (games.game(&record.game)?.prepare(self, context)?.review)(record)
+    }
+
+    fn prepare_hand(
+        &self,
+        hand: &str,
+        games: &Registry,
+        context: &Context,
+    ) -> Result<Prepared<AnnotateResult>> {
+        let for_files =
+            [("game", self.game.is_some()), ("to", self.to.is_some()), ("out", self.out.is_some())];
+        refuse_given(&for_files, "a file of games, and takes no --hand")?;
+        let named = games.game(&self.file.to_string_lossy());
+        let named = named
+            .map_err(|error| error.at("with --hand, a game stands in place of the file").about("file"))?;
+        let not_dominoes = || Error::usage(format!("--hand is for dominoes, not for {named}")).about("hand");
+        let game = named.rules::<Dominoes>().ok_or_else(not_dominoes)?;
+        let account = hand::account(game, hand, self.moves.as_deref().unwrap_or_default(), self.seat)?;
+        hand::prepare(game, &account, self.agent.as_deref(), context)
+    }
+}
+
+/// Refuses the first of `keys` that is given, since it is for another `purpose`.
+fn refuse_given(keys: &[(&str, bool)], purpose: &str) -> Result<()> {
+    match keys.iter().find(|(_, is_given)| *is_given) {
+        Some((key, _)) => Err(Error::usage(format!("--{key} is for {purpose}")).about(key)),
+        None => Ok(()),
     }
 }
 
@@ -196,7 +240,11 @@ impl Annotating {
     fn open(&self, place: &Path, context: &Context) -> Result<RunFolder> {
         let mut inputs = parlour_jobs::keys::of(&self.spec);
         inputs.insert("games".into(), self.file.summary().into());
-        let manifest = Manifest::of("annotation", &inputs, &["file", "to", "seed", "out", "resume"]);
+        let manifest = Manifest::of(
+            "annotation",
+            &inputs,
+            &["file", "hand", "moves", "seat", "to", "seed", "out", "resume"],
+        );
         let manifest = manifest.reading(&self.sources, context)?;
         RunFolder::open(place, &LAYOUT, manifest, &context.resuming(self.spec.resume))
     }
