@@ -308,3 +308,20 @@ fn a_loss_on_time_and_unequal_clocks_are_in_the_record() {
         assert!(record.contains(tag), "{record}");
     }
 }
+
+#[test]
+fn a_stored_tournament_of_namesakes_opens_with_a_row_for_each() {
+    let (folder, sample) = (tempfile::tempdir().unwrap(), Path::new("tests/samples/namesakes-1"));
+    for name in ["games.journal", "manifest.json"] {
+        std::fs::copy(sample.join(name), folder.path().join(name)).unwrap();
+    }
+    let call =
+        "tournament draughts alphabeta:depth=2,name=Bot alphabeta:depth=1,name=Bot greedy --games 4 --out";
+    // The second call reads what the first one converted.
+    for _ in 0..2 {
+        let result = json(&[&words(call)[..], &[path(folder.path())]].concat());
+        let best = &result["ratings"][0];
+        assert_eq!(best["agent"], "alphabeta:depth=2,name=Bot");
+        assert_eq!(best["score"], 0.9375);
+    }
+}

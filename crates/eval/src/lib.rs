@@ -50,7 +50,7 @@ pub use conditions::Conditions;
 pub use contest::{Extras, serve};
 pub use matches::{MatchResult, play_match};
 pub use mistakes::{Judgement, Mistake, Review};
-pub use names::{check_names, plain_name};
+pub use names::{check_names, plain_name, tell_stored_namesakes_apart};
 pub use openings::{Opening, Openings};
 pub use recording::PlayedGame;
 pub use scoresheet::{Rated, Scoresheet, Standings};

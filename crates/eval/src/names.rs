@@ -1,8 +1,12 @@
 //! The names by which results tell players apart.
 
+use std::path::Path;
+
 use parlour_core::text::quote;
 use parlour_core::{Error, Game, Player, Result};
 use unicode_normalization::UnicodeNormalization;
+
+use crate::folder::lineup_in;
 
 /// Soft hyphens, zero-width spaces, word joiners and marks of direction, which pasted text brings along.
 const INVISIBLE: [char; 6] = ['\u{ad}', '\u{200b}', '\u{200e}', '\u{200f}', '\u{2060}', '\u{feff}'];
@@ -27,4 +31,19 @@ pub fn check_names<G: Game>(players: &[Player<G>]) -> Result<()> {
         }
     }
     Ok(())
+}
+
+/// The `players`, with namesakes called by their whole specs if `folder` already holds their games. Release 0.1.0
+/// played such tournaments, and they must still open.
+pub fn tell_stored_namesakes_apart<G: Game>(players: Vec<Player<G>>, folder: &Path) -> Vec<Player<G>> {
+    let stored = lineup_in(folder).map(|lineup| lineup.agents).unwrap_or_default();
+    let are_namesakes = |one: &Player<G>, other: &Player<G>| {
+        let are_stored = [one, other].iter().all(|player| stored.iter().any(|spec| spec == player.spec()));
+        are_stored && one.spec() != other.spec() && plain_name(one.name()) == plain_name(other.name())
+    };
+    let told_apart = |player: &Player<G>| match players.iter().any(|other| are_namesakes(player, other)) {
+        true => player.clone().renamed(player.spec()),
+        false => player.clone(),
+    };
+    players.iter().map(told_apart).collect()
 }

@@ -4,7 +4,9 @@ use std::path::PathBuf;
 
 use parlour_agents::{Roster, player};
 use parlour_core::{Player, Result};
-use parlour_eval::{Anchor, Format, TournamentResult, check_names, play_tournament};
+use parlour_eval::{
+    Anchor, Format, TournamentResult, check_names, play_tournament, tell_stored_namesakes_apart,
+};
 use parlour_jobs::Context;
 
 use super::contest::{Shared, entrants, write_report};
@@ -109,7 +111,10 @@ impl TournamentSpec {
         };
         let names = groups.concat();
         format.check(names.len())?;
-        let players = names.iter().map(|name| player(game, name, context)).collect::<Result<Vec<_>>>()?;
+        let mut players = names.iter().map(|name| player(game, name, context)).collect::<Result<Vec<_>>>()?;
+        if let Some(folder) = &self.out {
+            players = tell_stored_namesakes_apart(players, folder);
+        }
         check_names(&players)?;
         Ok((format, players))
     }
