@@ -26,7 +26,7 @@ mod source;
 mod writer;
 
 pub use format::Format;
-pub use openings::{Opening, OpeningList};
+pub use openings::{ListedOpening, OpeningList};
 pub use pdn::{Item, answer_as_comment, join_items, parse_variation, split_answer};
 pub use problem::Problem;
 pub use reader::{Entry, Reader};

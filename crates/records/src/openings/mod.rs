@@ -17,7 +17,7 @@ const ADVICE: &str = "give a FEN or a list of moves on each line, or PDN";
 
 /// Where a game of a match begins. The game has not ended there.
 #[derive(Clone)]
-pub struct Opening<G: Game> {
+pub struct ListedOpening<G: Game> {
     /// The state before `moves`.
     pub start: G::State,
     /// The moves that are played for the agents.
@@ -29,7 +29,7 @@ pub struct Opening<G: Game> {
 #[non_exhaustive]
 pub struct OpeningList<G: Game> {
     /// At least one.
-    pub openings: Vec<Opening<G>>,
+    pub openings: Vec<ListedOpening<G>>,
     /// The first warnings, each with its place, and then a count of any others. Show them to the user.
     pub warnings: Vec<String>,
     warning_count: usize,
@@ -122,7 +122,8 @@ impl<G: Game> OpeningList<G> {
                 limits::exceeded("openings", limits::OPENINGS)
             )));
         }
-        self.openings.push(Opening { start: playing.start().clone(), moves: playing.history().to_vec() });
+        self.openings
+            .push(ListedOpening { start: playing.start().clone(), moves: playing.history().to_vec() });
         Ok(())
     }
 

@@ -7,7 +7,7 @@ use parlour_core::{Error, Game, Player, Result, Spec, text};
 use parlour_eval::{Adjudicator, Conditions, Extras, Opening, Openings};
 use parlour_jobs::Context;
 use parlour_jobs::stored::Sources;
-use parlour_records::OpeningList;
+use parlour_records::{ListedOpening, OpeningList};
 use parlour_report::{Report, Section};
 use parlour_storage::files::{self, FolderLock};
 use serde_json::Value;
@@ -92,7 +92,7 @@ fn find_openings<G: Game>(game: &G, typed: &str, context: &Context) -> Result<Op
     if !typed.contains(['.', '/', '\\']) && !Path::new(typed).exists() {
         return Err(Error::usage(format!("{}, or a file", text::unknown("openings", typed, &names))));
     }
-    let written = |opening: parlour_records::Opening<G>| Opening {
+    let written = |opening: ListedOpening<G>| Opening {
         start: Some(game.write_start(&opening.start)),
         moves: opening.moves.iter().map(ToString::to_string).collect::<Vec<_>>().join(" "),
     };
