@@ -2,6 +2,7 @@
 
 import copy
 import pickle
+from pathlib import Path
 
 import numpy as np
 import pytest
@@ -86,6 +87,11 @@ def test_only_the_drawer_sees_a_tile_and_the_reward_is_the_points() -> None:
     assert deals[1].rewards == {"player_0": 11, "player_1": -11}
 
 
+def test_partners_are_rewarded_with_the_losers_pips() -> None:
+    env = after("dominoes:rules=partnership,hand=1", "6-6/5-4/3-3/1-0", "6-6")
+    assert list(env.rewards.values()) == [10, -10, 10, -10]
+
+
 def test_a_draughts_seat_sees_its_own_men_first() -> None:
     env = after("draughts", "B:WK30:B1")
     assert list(np.flatnonzero(env.observe("player_0")["observation"][:128])) == [0, 96 + 29]
@@ -115,3 +121,14 @@ def test_a_truncated_agent_steps_with_none():
     for _ in env.agent_iter():
         env.step(None)
     assert env.agents == []
+
+
+def test_the_manuals_loop_plays_the_same_game_twice():
+    manual = (Path(__file__).parents[3] / "docs" / "python.md").read_text()
+    loop = manual.split("## PettingZoo")[1].split("```")[1].removeprefix("python")
+    endings = set()
+    for _ in range(2):
+        names = {"parlour": parlour}
+        exec(loop, names)
+        endings.add(names["env"].observe("player_0")["observation"].tobytes())
+    assert len(endings) == 1
