@@ -10,7 +10,6 @@ use std::time::Duration;
 
 use parlour_jobs::Context;
 use serde_json::{Map, Value, json};
-use tempfile::TempDir;
 
 use crate::client::{Client, METRICS};
 
@@ -150,7 +149,7 @@ fn searches_past_the_queue_are_refused() {
 #[test]
 fn no_link_out_of_the_folder_is_followed() {
     use std::os::unix::fs::symlink;
-    let (client, outside) = (Client::start(), TempDir::new().unwrap());
+    let (client, outside) = (Client::start(), tempfile::tempdir().unwrap());
     let inside = |name: &str| client.folder.path().join(name);
     fs::write(outside.path().join("metrics.csv"), METRICS).unwrap();
     symlink(outside.path(), inside("linked")).unwrap();
