@@ -224,8 +224,12 @@ onPage("a large file is read once, and searched by names, year and position", {}
   writeFileSync(file, games.join(""));
   await findTheMatch(page, file, 9);
 
-  await page.fill("#game-search", "");
-  await page.fill("#game-number", "22621");
+  await page.fill("#game-search", "x");
+  await page.keyboard.press("Backspace");
+  await shows(page, "#found", "of 22,621 games");
+  await page.focus("#game-number");
+  await page.keyboard.press("ControlOrMeta+a");
+  await page.keyboard.type("22621");
   await page.keyboard.press("Enter");
   await shows(page, "#found", "22,601 to 22,621 of 22,621 games");
   await press(page, "Forward");

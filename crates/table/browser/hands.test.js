@@ -1,6 +1,7 @@
 // Real hands: fingers, the keyboard, and a phone's small screen.
 
 import assert from "node:assert/strict";
+import { readFileSync } from "node:fs";
 import {
   analyse,
   assertFits,
@@ -185,7 +186,7 @@ onPage("long names fit, and odd input gets a clear message", { viewport: PHONE }
   await page.setInputFiles("#study-file", {
     name: "photo.png",
     mimeType: "image/png",
-    buffer: await page.screenshot(),
+    buffer: readFileSync("../../docs/images/table.png"),
   });
   await page.locator("#study-problem", { hasText: "not text" }).waitFor();
   assert.ok(await page.isHidden("#study"));
