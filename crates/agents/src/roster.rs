@@ -62,6 +62,11 @@ pub trait Roster: Encode {
         &["random", "mcts:sims=32"]
     }
 
+    /// The settings in which a new training run departs from the usual defaults, by name.
+    fn training_settings(&self) -> Map<String, Value> {
+        Map::new()
+    }
+
     /// The agent that finds the mistakes in recorded games, unless another is named.
     fn annotator(&self) -> &str {
         "mcts:sims=10000"

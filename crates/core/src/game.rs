@@ -33,6 +33,13 @@ pub trait Game: Clone + Display + Send + Sync + 'static {
         None
     }
 
+    /// If the rules are a script of the user's, as in Python, a digest of it. Stored work is then refused once that has
+    /// changed. Since an interpreter runs one thread at a time, and slowly, only one thread plays the games, and
+    /// matches spend no playouts on measuring luck.
+    fn script_fingerprint(&self) -> Option<&str> {
+        None
+    }
+
     /// The number of seats, at most [`MAX_SEATS`](crate::MAX_SEATS).
     fn seats(&self) -> usize {
         2
@@ -82,6 +89,11 @@ pub trait Game: Clone + Display + Send + Sync + 'static {
     /// Replaces the contents of `moves` with the legal moves of a game that has not ended. The list and its
     /// order depend only on what the seat to move knows.
     fn legal_moves(&self, state: &Self::State, moves: &mut Vec<Self::Move>);
+
+    /// Completes the notation of the legal `moves`, in a game where that depends on the state and would slow a search.
+    /// Whatever shows moves to people calls it.
+    #[inline(always)]
+    fn name_moves(&self, _state: &Self::State, _moves: &mut [Self::Move]) {}
 
     /// Plays a legal move.
     fn play(&self, state: &mut Self::State, chosen: Self::Move);
@@ -139,14 +151,21 @@ pub trait Game: Clone + Display + Send + Sync + 'static {
         let mut moves = Vec::new();
         if self.outcome(state).is_none() {
             self.legal_moves(state, &mut moves);
+            self.name_moves(state, &mut moves);
         }
         moves.sort();
         moves
     }
 
-    /// Finds the one of `legal` that `written` names, or says why there is none.
+    /// Finds the one of `legal` that `written` names, or says why there is none. Letter case counts only where it
+    /// tells two moves apart.
     fn read_move(&self, written: &str, legal: &[Self::Move]) -> Result<Self::Move> {
-        let named = legal.iter().find(|known| known.to_string().eq_ignore_ascii_case(written.trim()));
+        let spaced = |text: &str| text.split_whitespace().collect::<Vec<_>>().join(" ");
+        let typed = spaced(written);
+        let find = |fits: fn(&str, &str) -> bool| {
+            legal.iter().find(|known| fits(&spaced(&known.to_string()), &typed))
+        };
+        let named = find(str::eq).or_else(|| find(str::eq_ignore_ascii_case));
         named.copied().ok_or_else(|| illegal_move(written, legal))
     }
 
@@ -194,7 +213,7 @@ pub trait Game: Clone + Display + Send + Sync + 'static {
         None
     }
 
-    /// Adds the game's own keys to a request of the engine protocol.
+    /// Adds the game's own keys to a request of the engine protocol. It may give its own `history`.
     fn describe(&self, _turn: &Turn<'_, Self>, _request: &mut Map<String, Value>) {}
 }
 
@@ -222,7 +241,7 @@ impl<G: Game> Turn<'_, G> {
         request.insert("game".into(), json!(self.game.to_string()));
         request.insert("seat".into(), json!(self.seat));
         self.game.describe(self, &mut request);
-        request.insert("history".into(), written(self.history));
+        request.entry("history").or_insert_with(|| written(self.history));
         let mut legal = self.legal.to_vec();
         legal.sort();
         request.insert("legal".into(), written(&legal));

@@ -123,7 +123,10 @@ impl<G: Game> Playing<G> {
         self.outcome = self.game.outcome(&self.state);
         match self.outcome {
             Some(_) => self.legal.clear(),
-            None => self.game.legal_moves(&self.state, &mut self.legal),
+            None => {
+                self.game.legal_moves(&self.state, &mut self.legal);
+                self.game.name_moves(&self.state, &mut self.legal);
+            }
         }
     }
 }

@@ -92,7 +92,8 @@ impl<G: Game> Contest<G> {
         let openings = openings.unwrap_or_else(|| Openings::suited_to(game, &players, &pairings));
         openings.check(game)?;
         // Luck has a known mean only over the game's own deals.
-        let adjusts = conditions.adjust && game.has_hidden_information() && openings == Openings::Start;
+        let is_measurable = game.has_hidden_information() && game.script_fingerprint().is_none();
+        let adjusts = conditions.adjust && is_measurable && openings == Openings::Start;
         let adjudicator = extras.adjudicator.clone();
         let is_series = conditions.series.is_some();
         let schedule = Schedule {

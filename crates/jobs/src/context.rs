@@ -65,6 +65,8 @@ pub struct Context {
     pub nets: BTreeMap<String, Arc<dyn BatchNet>>,
     /// Whether the user vouches that an agent which does not repeat its moves is the one that did stored work.
     pub resume: bool,
+    /// Whether a [`map`](crate::map) uses only one of this machine's threads, which leaves the others for other work.
+    pub maps_on_one_thread: bool,
 }
 
 impl Context {

@@ -12,5 +12,5 @@ mod work;
 pub use context::{Callback, Cluster, Context, Task, Watcher};
 pub use interleave::{on_thread_stack, pause};
 pub use map::{map, serve};
-pub use threads::with_threads;
+pub use threads::{with_threads, wrap_threads};
 pub use work::{Stop, Work, decode, encode, task};

@@ -4,7 +4,7 @@ use std::cell::RefCell;
 use std::collections::BTreeMap;
 use std::ops::{ControlFlow, Range};
 use std::sync::atomic::{AtomicU64, Ordering};
-use std::sync::mpsc;
+use std::sync::{OnceLock, mpsc};
 use std::thread;
 use std::time::{Duration, Instant};
 
@@ -20,10 +20,22 @@ const BACKLOG: usize = 256;
 /// Deep searches recurse, and a spawned thread's stack is small.
 const STACK: usize = 8 << 20;
 
+/// A function that is given the whole work of a thread to do.
+type Wrapper = fn(Box<dyn FnOnce() + Send>);
+
+static WRAPPER: OnceLock<Wrapper> = OnceLock::new();
+
+/// Has every later thread of a job run within `wrapper`, with which a calling program can prepare it for calls back.
+pub fn wrap_threads(wrapper: Wrapper) {
+    WRAPPER.get_or_init(|| wrapper);
+}
+
 /// Does `job` with so many threads for its maps, or with one for each core.
 pub fn with_threads<T: Send>(threads: Option<u16>, job: impl FnOnce() -> Result<T> + Send) -> Result<T> {
     let pool = rayon::ThreadPoolBuilder::new().num_threads(threads.map_or(0, usize::from)).stack_size(STACK);
-    pool.build().map_err(|cause| Error::failure(format!("cannot start threads: {cause}")))?.install(job)
+    let wrapper = WRAPPER.get().copied().unwrap_or(|work| work());
+    let done = pool.build_scoped(|thread| wrapper(Box::new(|| thread.run())), |pool| pool.install(job));
+    done.map_err(|cause| Error::failure(format!("cannot start threads: {cause}")))?
 }
 
 /// Threads claim batches one by one, since the waves of a parallel iterator would each wait for their longest unit.
@@ -36,8 +48,9 @@ pub(crate) fn map<W: Work>(
 ) -> Result<()> {
     let count = units.end.saturating_sub(units.start);
     let together = work.workers_a_thread() as u64;
+    let most = if context.maps_on_one_thread { 1 } else { rayon::current_num_threads() as u64 };
     // Workers that take turns do so to fill batches, which more threads would only thin.
-    let threads = count.div_ceil(together.div_ceil(2)).min(rayon::current_num_threads() as u64);
+    let threads = count.div_ceil(together.div_ceil(2)).min(most);
     let together = together.min(count.div_ceil(threads.max(1)));
     let unclaimed = AtomicU64::new(units.start);
     let stop = Stop::new(context);

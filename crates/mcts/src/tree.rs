@@ -111,7 +111,8 @@ impl<G: Game, E: Evaluator<G>> Tree<G, E> {
         let mut line = Vec::new();
         let mut next = self.root_edges().iter().find(|edge| edge.choice == first);
         while let Some(edge) = next {
-            let mut forced = vec![edge.choice];
+            let named = game.moves(&state).into_iter().find(|&legal| legal == edge.choice);
+            let mut forced = vec![named.unwrap_or(edge.choice)];
             while let [only] = forced[..] {
                 game.play(&mut state, only);
                 line.push(only);

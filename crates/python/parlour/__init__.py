@@ -11,15 +11,18 @@ from typing import TYPE_CHECKING
 
 from parlour import _commands, _native
 from parlour._commands import *  # noqa: F403
+from parlour._game import Game
 from parlour._host import Agent
 from parlour._log import log
 from parlour._nets import Net, Searcher, encode, planes, searcher
 from parlour._samples import Samples, evaluate, samples
+from parlour._shelf import openspiel
 
 if TYPE_CHECKING:
     from parlour._env import Env
 
 __all__ = ["Agent", "Net", "Samples", "Searcher", "encode", "env", "evaluate", "log", "planes", "samples", "searcher"]
+__all__ += ["Game", "openspiel"]
 __all__ += _commands.__all__
 __version__ = _native.VERSION
 

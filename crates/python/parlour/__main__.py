@@ -15,7 +15,11 @@ from parlour._host import Host
 if TYPE_CHECKING:
     from distributed import Client
 
-_HELP = "\nFrom Python only:\n  --scheduler ADDRESS  Do the work on this Dask cluster, such as tcp://10.0.0.1:8786"
+_HELP = """
+From Python only:
+  --scheduler ADDRESS  Do the work on this Dask cluster, such as tcp://10.0.0.1:8786
+  python:MODULE.CLASS  As a game, a subclass of parlour.Game, such as python:nim.Nim for the class Nim in nim.py
+  openspiel:NAME       As a game, one of OpenSpiel's, such as openspiel:connect_four"""
 
 
 class _TerminalHost(Host):

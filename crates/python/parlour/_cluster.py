@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import concurrent.futures
+import functools
 import threading
 import time
 from collections.abc import Callable
@@ -11,6 +12,7 @@ import distributed
 
 from parlour import _native
 from parlour._host import Host
+from parlour._shelf import Shelf
 
 _POLL_SECONDS = 0.1
 # Workers come and go, but asking before every wave of tasks would add a round trip to each.
@@ -22,12 +24,15 @@ _LOST = (concurrent.futures.CancelledError, distributed.client.ClosedClientError
 class Cluster:
     """The driver's side."""
 
-    def __init__(self, client: distributed.Client, warn: Callable[[str], None]) -> None:
+    def __init__(self, client: distributed.Client, games: Shelf, warn: Callable[[str], None]) -> None:
         if not isinstance(client, distributed.Client):
             raise TypeError(f"`client` must be a dask.distributed.Client, not {client!r}")
         self.stopping = threading.Event()
         self._client = client
+        self._games = games
         self._warn = warn
+        # Packing again for each wave would make the workers check the games again.
+        self._pack = functools.cache(lambda count: games.pack() if count else None)
         self._slots = -1
         self._counted = -_RECOUNT_SECONDS
 
@@ -45,8 +50,9 @@ class Cluster:
     def run(self, tasks: list[bytes]) -> list[bytes]:
         futures: list[distributed.Future[bytes]] = []
         try:
+            shared = {"version": _native.VERSION, "games": self._pack(len(self._games))}
             # Training queues a round behind the one before it, and needs them back in that order.
-            futures = self._client.map(serve, tasks, version=_native.VERSION, pure=False, fifo_timeout="0ms")
+            futures = self._client.map(serve, tasks, pure=False, fifo_timeout="0ms", **shared)
             while not self._have_ended(futures):
                 if self.stopping.is_set():
                     raise KeyboardInterrupt
@@ -75,8 +81,9 @@ class Cluster:
 
 
 class _WorkerHost(Host):
-    def __init__(self) -> None:
+    def __init__(self, games: bytes | None) -> None:
         super().__init__()
+        self.games = Shelf(games)
         worker = distributed.get_worker()
         self._task = worker.state.tasks[worker.get_current_task()]
 
@@ -86,8 +93,8 @@ class _WorkerHost(Host):
             raise RuntimeError("the driver no longer wants this task")
 
 
-def serve(task: bytes, version: str) -> bytes:
+def serve(task: bytes, version: str, games: bytes | None = None) -> bytes:
     """The worker's side."""
     if version != _native.VERSION:
         raise RuntimeError(f"a worker has parlour {_native.VERSION}, and the driver has {version}")
-    return _native.serve_task(task, _WorkerHost())
+    return _native.serve_task(task, _WorkerHost(games))

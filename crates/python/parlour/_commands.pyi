@@ -5,12 +5,13 @@ from typing import Any
 from distributed import Client
 
 from parlour._calls import Path, Result, Text
+from parlour._game import Game
 from parlour._host import Agent
 
 __all__ = ["analyse", "annotate", "bench", "curves", "endgames", "equilibrium", "exploit", "match", "odds", "perft",
     "rate", "replay", "run", "stats", "tournament", "train"]
 
-def analyse(game: Text, agent: Agent | None = None, *, position: Text | None = None, moves: Text | None = None,
+def analyse(game: str | Game, agent: Agent | None = None, *, position: Text | None = None, moves: Text | None = None,
     hand: Text | None = None, games: int | None = None, seed: int | None = None, seat: int | None = None,
     threads: int | None = None, client: Client | None = None) -> Result: ...
 def annotate(file: Path, *, game: int | None = None, hand: Text | None = None, moves: Text | None = None,
@@ -22,23 +23,23 @@ def bench(*, seconds: float | None = None, depth: int | None = None, seed: int |
 def curves(*runs: Path | Iterable[Path], out: Path | None = None, seed: Any | None = None, threads: int | None = None,
     client: Client | None = None) -> Result: ...
 def endgames(action: str, *positional: Any, **named: Any) -> Result: ...
-def equilibrium(game: Text, out: Path, *, gap: float | None = None, seconds: float | None = None,
+def equilibrium(game: str | Game, out: Path, *, gap: float | None = None, seconds: float | None = None,
     iterations: int | None = None, from_: Path | None = None, hands: int | None = None, exact: bool | None = None,
     seed: int | None = None, threads: int | None = None, client: Client | None = None) -> Result: ...
-def exploit(game: Text, agent: Agent, *, hand: Text | None = None, seat: int | None = None, hands: int | None = None,
-    exact: bool | None = None, out: Path | None = None, games: int | None = None, learn: int | None = None,
-    watch: int | None = None, sims: int | None = None, seed: int | None = None, resume: bool | None = None,
-    threads: int | None = None, client: Client | None = None) -> Result: ...
-def match(game: Text, a: Agent, b: Agent, games: int, *, to: int | None = None, standing: Any | None = None,
+def exploit(game: str | Game, agent: Agent, *, hand: Text | None = None, seat: int | None = None,
+    hands: int | None = None, exact: bool | None = None, out: Path | None = None, games: int | None = None,
+    learn: int | None = None, watch: int | None = None, sims: int | None = None, seed: int | None = None,
+    resume: bool | None = None, threads: int | None = None, client: Client | None = None) -> Result: ...
+def match(game: str | Game, a: Agent, b: Agent, games: int, *, to: int | None = None, standing: Any | None = None,
     sprt: Any | None = None, sprt_model: Text | None = None, plain: bool | None = None, openings: Text | None = None,
     record: Path | None = None, adjudicate: Path | None = None, out: Path | None = None, seed: int | None = None,
     resume: bool | None = None, threads: int | None = None, client: Client | None = None) -> Result: ...
-def odds(game: Text, agent: Agent, against: Agent | None = None, *, exact: bool | None = None, games: int | None = None,
-    to: int | None = None, standing: Any | None = None, seat: int | None = None, hand: Text | None = None,
-    moves: Text | None = None, by: Any | None = None, study: bool | None = None, out: Path | None = None,
-    seed: int | None = None, resume: bool | None = None, threads: int | None = None,
+def odds(game: str | Game, agent: Agent, against: Agent | None = None, *, exact: bool | None = None,
+    games: int | None = None, to: int | None = None, standing: Any | None = None, seat: int | None = None,
+    hand: Text | None = None, moves: Text | None = None, by: Any | None = None, study: bool | None = None,
+    out: Path | None = None, seed: int | None = None, resume: bool | None = None, threads: int | None = None,
     client: Client | None = None) -> Result: ...
-def perft(game: Text, depth: int, *, position: Text | None = None, moves: Text | None = None,
+def perft(game: str | Game, depth: int, *, position: Text | None = None, moves: Text | None = None,
     threads: int | None = None, client: Client | None = None) -> Result: ...
 def rate(*files: Path | Iterable[Path], anchor: Text | None = None, threads: int | None = None,
     client: Client | None = None) -> Result: ...
@@ -49,11 +50,11 @@ def run(experiment: Path, *, out: Path | None = None, seed: int | None = None, c
     client: Client | None = None) -> Result: ...
 def stats(pairs: Any, *, sprt: Any | None = None, sprt_model: Text | None = None, threads: int | None = None,
     client: Client | None = None) -> Result: ...
-def tournament(game: Text, *agents: Agent | Iterable[Agent], games: int, gauntlet: bool | None = None,
+def tournament(game: str | Game, *agents: Agent | Iterable[Agent], games: int, gauntlet: bool | None = None,
     anchor: Text | None = None, openings: Text | None = None, record: Path | None = None,
     adjudicate: Path | None = None, out: Path | None = None, seed: int | None = None, resume: bool | None = None,
     threads: int | None = None, client: Client | None = None) -> Result: ...
-def train(game: Text, out: Path, *, seconds: float | None = None, games: int | None = None, seed: int | None = None,
-    config: Path | None = None, from_: Path | None = None, tensorboard: bool | None = None, settings: Mapping[str,
-    Any] | None = None, resume: bool | None = None, threads: int | None = None,
+def train(game: str | Game, out: Path, *, seconds: float | None = None, games: int | None = None,
+    seed: int | None = None, config: Path | None = None, from_: Path | None = None, tensorboard: bool | None = None,
+    settings: Mapping[str, Any] | None = None, resume: bool | None = None, threads: int | None = None,
     client: Client | None = None) -> Result: ...

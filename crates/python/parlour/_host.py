@@ -1,4 +1,4 @@
-"""The Python side of one call into the native code: its agents, its cluster and its messages."""
+"""The Python side of one call into the native code: its games, its agents, its cluster and its messages."""
 
 from __future__ import annotations
 
@@ -12,12 +12,15 @@ from typing import TYPE_CHECKING, Any, TypeAlias
 import numpy as np
 from numpy.typing import NDArray
 
+from parlour._game import Game
 from parlour._nets import Encoded, Net, Searcher, answer
+from parlour._shelf import Shelf
 
 if TYPE_CHECKING:
     from distributed import Client
 
     from parlour._cluster import Cluster
+    from parlour._rules import Rules
 
 Chooser: TypeAlias = Callable[[dict[str, Any]], str]
 Agent: TypeAlias = str | Chooser | Searcher
@@ -30,16 +33,17 @@ class Host:
     """The native code calls these methods from its own threads. An exception ends its work."""
 
     def __init__(self, client: Client | None = None) -> None:
+        self.games = Shelf()
         self.agents: dict[str, Chooser] = {}
         self.nets: dict[str, Net] = {}
         self.cluster: Cluster | None = None
         if client is not None:
             from parlour import _cluster
 
-            self.cluster = _cluster.Cluster(client, self.warn)
+            self.cluster = _cluster.Cluster(client, self.games, self.warn)
 
     def encode(self, arguments: dict[str, Any]) -> str:
-        """The arguments that are given, as JSON in which each function has become an agent's name."""
+        """The arguments that are given, as JSON in which each game and function has become a name."""
         given = {key: value for key, value in arguments.items() if value is not None}
         encoded = json.dumps(given, default=self._plain, allow_nan=False)
         if (self.agents or self.nets) and self.cluster:
@@ -50,6 +54,10 @@ class Host:
     def _plain(self, value: object) -> object:
         if isinstance(value, os.PathLike):
             return os.fspath(value)
+        if isinstance(value, type) and issubclass(value, Game):
+            raise TypeError(f"a game is an instance: give {value.__name__}(), not the class {value.__name__}")
+        if isinstance(value, Game):
+            return self.games.add(value).name
         if isinstance(value, Searcher):
             words = {True: "yes", False: "no"}
             options = (f"{key}={words[to] if isinstance(to, bool) else to}" for key, to in value.options.items())
@@ -70,6 +78,9 @@ class Host:
         while self.nets.setdefault(name, net) != net:
             name += "'"
         return name
+
+    def rules(self, name: str) -> Rules:
+        return self.games.find(name)
 
     def evaluate(
         self, name: str, inputs: NDArray[np.uint8], features: NDArray[np.uint16]

@@ -1,20 +1,33 @@
 from collections.abc import Callable, Sequence
 from os import PathLike
-from typing import final
+from typing import Any, final
 
 import numpy as np
 from numpy.typing import NDArray
 from typing_extensions import Self
 
 from parlour._host import Host
+from parlour._rules import Rules
 
-__all__ = ["VERSION", "CommandLine", "Table", "call", "commands", "encode", "evaluate", "self_play", "serve_task"]
+__all__ = [
+    "VERSION",
+    "CommandLine",
+    "Table",
+    "call",
+    "commands",
+    "encode",
+    "evaluate",
+    "self_play",
+    "serve_task",
+    "try_rules",
+]
 
 VERSION: str
 
 def commands() -> str: ...
 def call(command: str, arguments: str, host: Host) -> str: ...
 def serve_task(task: bytes, host: Host) -> bytes: ...
+def try_rules(rules: Rules) -> dict[str, Any]: ...
 def self_play(spec: str, threads: int | None, host: Host, keep: Callable[..., object]) -> None: ...
 def encode(request: str) -> tuple[NDArray[np.uint8], NDArray[np.uint16]]: ...
 def evaluate(

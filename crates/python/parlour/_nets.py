@@ -80,6 +80,11 @@ def _fits(array: NDArray[np.float32], shape: tuple[int, ...]) -> bool:
 
 def encode(request: Mapping[str, Any]) -> Encoded:
     """A request of the engine protocol as a batch of one turn, with its moves in the order of `request["legal"]`."""
+    # A game in Python puts its encoding in the request, since a view does not tell enough to rebuild its state.
+    if "input_count" in request:
+        inputs = np.zeros((1, request["input_count"]), np.uint8)
+        inputs[0, request["inputs"]] = 1
+        return Encoded(inputs, np.array(request["actions"], np.uint16).reshape(1, -1, 1))
     return Encoded(*_native.encode(json.dumps(dict(request))))
 
 

@@ -11,6 +11,7 @@ import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
 from parlour import _native
+from parlour._game import Game
 from parlour._host import Host
 from parlour._nets import Net
 
@@ -46,7 +47,7 @@ class Samples:
 
 
 def samples(
-    game: str,
+    game: str | Game,
     *,
     games: int,
     net: str | PathLike[str] | Net | None = None,

@@ -1,43 +1,23 @@
 //! Work on another thread, while the calling one is free to hear Ctrl-C and other Python threads run.
 
-use std::sync::atomic::{AtomicBool, Ordering};
+use std::sync::Arc;
+use std::sync::atomic::Ordering;
 use std::sync::mpsc::{RecvTimeoutError, channel};
-use std::sync::{Arc, Mutex, PoisonError};
 use std::time::Duration;
 
 use numpy::{IntoPyArray, PyReadonlyArray1, PyReadonlyArray2};
+use parlour::Registry;
 use parlour_core::{Answers, Batch, BatchNet, Error, Result};
 use parlour_jobs::{Cluster, Context, Task, Watcher};
-use pyo3::exceptions::PyRuntimeError;
+use pyo3::exceptions::{PyRuntimeError, PyValueError};
 use pyo3::prelude::*;
 use pyo3::types::PyBytes;
 use serde_json::{Map, Value};
 
-use crate::exception;
+use crate::game::PyGame;
+use crate::link::Link;
 
 const POLL: Duration = Duration::from_millis(50);
-
-/// The way from a job's threads back to Python. The first exception there ends the job, and is raised again.
-#[derive(Clone, Default)]
-struct Link {
-    stop: Arc<AtomicBool>,
-    raised: Arc<Mutex<Option<PyErr>>>,
-}
-
-impl Link {
-    fn ask<T>(&self, question: impl FnOnce(Python<'_>) -> PyResult<T>) -> Result<T> {
-        let answer = Python::try_attach(question).ok_or_else(|| Error::interrupted("Python is ending"))?;
-        answer.map_err(|raised| {
-            self.fail(raised);
-            Error::interrupted("interrupted")
-        })
-    }
-
-    fn fail(&self, raised: PyErr) {
-        self.raised.lock().unwrap_or_else(PoisonError::into_inner).get_or_insert(raised);
-        self.stop.store(true, Ordering::Relaxed);
-    }
-}
 
 /// A `parlour._host.Host`, as the commands see it.
 struct Host {
@@ -121,15 +101,30 @@ fn context(host: &Bound<'_, PyAny>, link: &Link) -> PyResult<Context> {
     Ok(context)
 }
 
+/// The built-in games, and those that the `host` has been given or can load. Their exceptions go to `link`.
+pub(crate) fn games(host: &Bound<'_, PyAny>, link: &Link) -> Registry {
+    ["python", "openspiel"].into_iter().fold(Registry::default(), |games, family| {
+        let (host, link) = (host.clone().unbind(), link.clone());
+        games.with_family(family, move |typed| {
+            link.ask(|py| match host.bind(py).call_method1("rules", (typed,)) {
+                Err(wrong) if wrong.is_instance_of::<PyValueError>(py) => {
+                    Ok(Err(Error::usage(wrong.value(py).to_string())))
+                }
+                rules => PyGame::new(&rules?, &link).map(Ok),
+            })?
+        })
+    })
+}
+
 /// Does `work` without the GIL. Ctrl-C asks it to save and stop, and a second one does not wait for that.
 pub(crate) fn run<T: Send + 'static>(
     host: &Bound<'_, PyAny>,
-    work: impl FnOnce(&Context) -> Result<T> + Send + 'static,
+    work: impl FnOnce(&Registry, &Context) -> Result<T> + Send + 'static,
 ) -> PyResult<T> {
     let (py, link) = (host.py(), Link::default());
-    let context = context(host, &link)?;
+    let (games, context) = (games(host, &link), context(host, &link)?);
     let (sender, mut receiver) = channel();
-    std::thread::Builder::new().spawn(move || sender.send(work(&context)).ok())?;
+    std::thread::Builder::new().spawn(move || sender.send(work(&games, &context)).ok())?;
     let result = loop {
         let waiting = &mut receiver;
         match py.detach(move || waiting.recv_timeout(POLL)) {
@@ -146,6 +141,5 @@ pub(crate) fn run<T: Send + 'static>(
             }
         }
     };
-    let raised = link.raised.lock().unwrap_or_else(PoisonError::into_inner).take();
-    raised.map_or_else(|| result.map_err(exception), Err)
+    link.conclude(result)
 }

@@ -2,7 +2,9 @@
 
 mod calls;
 mod episode;
+mod game;
 mod host;
+mod link;
 mod samples;
 mod signatures;
 
@@ -12,10 +14,14 @@ use pyo3::prelude::*;
 
 #[pymodule]
 mod _native {
+    use pyo3::prelude::*;
+
     #[pymodule_export]
     use crate::calls::{CommandLine, call, serve_task};
     #[pymodule_export]
     use crate::episode::Episode;
+    #[pymodule_export]
+    use crate::game::try_rules;
     #[pymodule_export]
     use crate::samples::{encode, evaluate, self_play};
     #[pymodule_export]
@@ -23,6 +29,12 @@ mod _native {
 
     #[pymodule_export]
     const VERSION: &str = env!("CARGO_PKG_VERSION");
+
+    #[pymodule_init]
+    fn init(_module: &Bound<'_, PyModule>) -> PyResult<()> {
+        parlour_jobs::wrap_threads(crate::link::with_thread_state);
+        Ok(())
+    }
 }
 
 fn exception(error: Error) -> PyErr {

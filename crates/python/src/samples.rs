@@ -25,8 +25,8 @@ pub(crate) fn self_play(
     let known = ["game", "games", "net", "function", "batch", "settings", "seed"];
     let spec: SamplesSpec = parlour_jobs::keys::read("argument", object(spec)?, &known).map_err(exception)?;
     let (sender, finished) = std::sync::mpsc::channel();
-    let ended = host::run(host, move |context| {
-        let result = parlour_jobs::with_threads(threads, || spec.run(&Registry::default(), context))?;
+    let ended = host::run(host, move |games, context| {
+        let result = parlour_jobs::with_threads(threads, || spec.run(games, context))?;
         sender.send((result.samples, result.sources)).ok();
         result.failure.map_or(Ok(()), Err)
     });

@@ -38,6 +38,8 @@ fn python_type(flag: &Arg) -> &'static str {
     let value_names = flag.get_value_names().unwrap_or_default();
     if value_names.iter().any(|name| ["A", "B", "AGENT"].contains(&name.as_str())) {
         return "Agent";
+    } else if flag.get_id() == "game" && flag.is_positional() {
+        return "str | Game";
     }
     let types = [
         (TypeId::of::<bool>(), "bool"),

@@ -16,6 +16,7 @@ from typing import Any
 from distributed import Client
 
 from parlour._calls import Path, Result, Text
+from parlour._game import Game
 from parlour._host import Agent
 """
 

@@ -103,8 +103,8 @@ fn manifest<G: Roster>(plan: &Plan<G>, context: &Context) -> Result<Manifest> {
         }
     };
     let inputs = |start| inputs(&game.to_string(), *seed, settings, start);
-    let tables = Sources::default().and_local_files(settings.tables());
-    let manifest = Manifest::of("training run", &inputs(Some(start)), &[]).reading(&tables, context)?;
+    let sources = Sources::of(game, []).and_local_files(settings.tables());
+    let manifest = Manifest::of("training run", &inputs(Some(start)), &[]).reading(&sources, context)?;
     Ok(match plan.start {
         None if plan.folder.join(Checkpoint::FILE).exists() => manifest.inheriting(START),
         Some(Start::Records(_)) if has_unknown_start(&plan.folder)? => manifest.formerly(&inputs(None)),

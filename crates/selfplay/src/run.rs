@@ -32,6 +32,8 @@ pub fn train<G: Roster>(plan: &Plan<G>, context: &Context) -> Result<Run> {
                 "interrupted and saved after {games} games; the same command resumes"
             )))
         }
+        // The trainer is as it was before the round in which the rules failed.
+        Err(error) if error.kind() == ErrorKind::Fatal => session.save().and(Err(error)),
         ended => ended.and_then(|()| session.report()),
     }
 }

@@ -12,11 +12,14 @@ use crate::game_job::{GameJob, JobTable};
 use crate::jobs::{self, JobList, Offer, UserJob};
 use crate::registry::{NamedGame, QueryMaker, Registry};
 
+const IN_PYTHON: &str = "such games need the Python package, whose command is `python -m parlour`";
+
 impl Default for Registry {
     fn default() -> Self {
         let mut games = Self::empty().with_options("draughts", Draughts::from_spec);
-        games.misnomers = &[("checkers", "draughts")];
-        games.with_odds("dominoes", Dominoes::from_spec, Query::of_hands)
+        games.hints =
+            &[("checkers", "did you mean `draughts`?"), ("python", IN_PYTHON), ("openspiel", IN_PYTHON)];
+        games.with_odds("dominoes", |typed| Dominoes::from_spec(&typed.parse()?), Query::of_hands)
     }
 }
 
@@ -34,18 +37,28 @@ impl Registry {
         name: &str,
         read: impl Fn(&Spec) -> Result<G> + Send + Sync + 'static,
     ) -> Self {
-        self.with_odds(name, read, Query::of_games)
+        self.with_family(name, move |typed| read(&typed.parse()?))
+    }
+
+    /// Adds the games whose names are `family`, a colon and any text. `read` is given the whole name.
+    #[must_use]
+    pub fn with_family<G: Roster>(
+        self,
+        family: &str,
+        read: impl Fn(&str) -> Result<G> + Send + Sync + 'static,
+    ) -> Self {
+        self.with_odds(family, read, Query::of_games)
     }
 
     /// Adds a game that brings its own way to answer questions about odds.
     fn with_odds<G: Roster>(
         mut self,
         name: &str,
-        read: impl Fn(&Spec) -> Result<G> + Send + Sync + 'static,
+        read: impl Fn(&str) -> Result<G> + Send + Sync + 'static,
         query: QueryMaker<G>,
     ) -> Self {
-        let read = move |spec: &Spec| {
-            let mut compiler = Compiler { game: read(spec)?, table: JobTable::default() };
+        let read = move |typed: &str| {
+            let mut compiler = Compiler { game: read(typed)?, table: JobTable::default() };
             jobs::list(&mut compiler);
             Ok(NamedGame::new(compiler.game, query, compiler.table))
         };

@@ -31,6 +31,8 @@ impl<R: 'static> Prepared<R> {
 
     /// Does the work.
     pub fn run(self, context: &Context) -> Result<R> {
-        (self.work)(context)
+        let mut context = context.clone();
+        context.maps_on_one_thread = self.sources.have_script();
+        (self.work)(&context)
     }
 }

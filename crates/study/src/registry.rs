@@ -5,7 +5,7 @@ use std::fmt;
 use std::sync::Arc;
 
 use parlour_agents::Roster;
-use parlour_core::{Error, Result, Spec, text};
+use parlour_core::{Error, Result, text};
 use parlour_jobs::{Context, Task};
 use parlour_odds::{Query, Question};
 use parlour_records::{Games, RecordRules};
@@ -16,27 +16,28 @@ use crate::game_job::{GameJob, JobTable};
 #[derive(Clone)]
 pub struct Registry {
     listings: Vec<Listing>,
-    /// Names that people try, each with the name that they mean.
-    pub(crate) misnomers: &'static [(&'static str, &'static str)],
+    /// Names that people try, each with what to tell them.
+    pub(crate) hints: &'static [(&'static str, &'static str)],
 }
 
 #[derive(Clone)]
 struct Listing {
     name: String,
-    read: Arc<OptionReader>,
+    read: Arc<NameReader>,
 }
 
-type OptionReader = dyn Fn(&Spec) -> Result<NamedGame> + Send + Sync;
+/// Is given the whole name as it was typed.
+type NameReader = dyn Fn(&str) -> Result<NamedGame> + Send + Sync;
 pub(crate) type QueryMaker<G> = fn(&G, &Question, &Context) -> Result<Query>;
 
 impl Registry {
     /// One with no games.
     pub fn empty() -> Self {
-        Self { listings: Vec::new(), misnomers: &[] }
+        Self { listings: Vec::new(), hints: &[] }
     }
 
     /// Adds the game called `name`, in place of any that has that name.
-    pub(crate) fn insert(&mut self, name: &str, read: Arc<OptionReader>) {
+    pub(crate) fn insert(&mut self, name: &str, read: Arc<NameReader>) {
         let name = name.to_lowercase();
         self.listings.retain(|listing| listing.name != name);
         self.listings.push(Listing { name, read });
@@ -49,14 +50,15 @@ impl Registry {
 
     /// The game that a name such as `dominoes:players=4` stands for.
     pub fn game(&self, typed: &str) -> Result<NamedGame> {
-        let game = typed.parse().and_then(|spec: Spec| (self.listing(spec.name())?.read)(&spec));
+        let name = typed.split(':').next().unwrap_or_default().trim().to_lowercase();
+        let game = self.listing(&name).and_then(|listing| (listing.read)(typed));
         game.map_err(|error| error.about("game"))
     }
 
     fn listing(&self, name: &str) -> Result<&Listing> {
         self.listings.iter().find(|listing| listing.name == name).ok_or_else(|| {
-            match self.misnomers.iter().find(|(tried, _)| *tried == name) {
-                Some((_, meant)) => Error::usage(format!("unknown game `{name}`; did you mean `{meant}`?")),
+            match self.hints.iter().find(|(tried, _)| *tried == name) {
+                Some((_, hint)) => Error::usage(format!("unknown game `{name}`; {hint}")),
                 None => text::unknown("game", name, &self.names()),
             }
         })

@@ -121,6 +121,7 @@ impl<G: Game> Walk<G> {
         let origin = self.origins[self.origins.len() - 1];
         let mut legal = Vec::new();
         game.legal_moves(self.state(), &mut legal);
+        game.name_moves(self.state(), &mut legal);
         let view = game.view(self.state(), seat);
         let start = game.view(&self.states[origin], seat);
         let turn =

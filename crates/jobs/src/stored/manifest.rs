@@ -71,7 +71,7 @@ impl Manifest {
         Self { format: FORMAT, release: RELEASE.into(), job: job.into(), settings, fault, ..Self::default() }
     }
 
-    /// Adds the fingerprints of the job's files, and its agents.
+    /// Adds the fingerprints of the job's files and scripts, and its agents.
     pub fn reading(mut self, sources: &Sources, context: &Context) -> Result<Self> {
         let lists = [(&mut self.files, &sources.files), (&mut self.local_files, &sources.local_files)];
         for (known, paths) in lists {
@@ -79,6 +79,9 @@ impl Manifest {
                 known.insert(path.to_string_lossy().into_owned(), fingerprint_file(path, context)?);
             }
         }
+        self.files.extend(
+            sources.scripts.iter().map(|(name, script)| (format!("the game {name}"), script.clone())),
+        );
         for agent in &sources.agents {
             if let Some(net) = agent.net() {
                 self.files.insert(format!("the net in {}", agent.spec()), net?);

@@ -1,5 +1,6 @@
 //! What a job's result depends on besides its spec: files, and how its agents play.
 
+use std::collections::BTreeMap;
 use std::fs::File;
 use std::io;
 use std::ops::ControlFlow;
@@ -46,12 +47,15 @@ pub struct Sources {
     /// Programs and folders of tables, of which each machine has its own.
     pub local_files: Vec<PathBuf>,
     pub(super) agents: Vec<Arc<dyn Witness>>,
+    /// The fingerprints of the games that are [scripts](Game::script_fingerprint), by name.
+    pub(super) scripts: BTreeMap<String, String>,
 }
 
 impl Sources {
-    /// The `players` of `game`, with their files.
+    /// A `game` and its `players`, with their files.
     pub fn of<'a, G: Game>(game: &G, players: impl IntoIterator<Item = &'a Player<G>>) -> Self {
         let mut sources = Self::default();
+        sources.scripts.extend(game.script_fingerprint().map(|script| (game.to_string(), script.to_owned())));
         for player in players {
             sources.files.extend_from_slice(player.files());
             sources.local_files.extend_from_slice(player.local_files());
@@ -60,10 +64,16 @@ impl Sources {
         sources
     }
 
+    /// Whether a game of theirs is a [script](Game::script_fingerprint).
+    pub fn have_script(&self) -> bool {
+        !self.scripts.is_empty()
+    }
+
     /// The same, and all of `others`.
     #[must_use]
     pub fn and(mut self, others: Self) -> Self {
         self.agents.extend(others.agents);
+        self.scripts.extend(others.scripts);
         self.and_files(others.files).and_local_files(others.local_files)
     }
 

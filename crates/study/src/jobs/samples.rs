@@ -7,9 +7,10 @@ use parlour_core::text::thousands;
 use parlour_core::{Error, Result};
 use parlour_jobs::Context;
 use parlour_jobs::stored::Sources;
-use parlour_selfplay::{Exported, Guide, SelfPlay, Settings};
+use parlour_selfplay::{Exported, Guide, SelfPlay, Trainer};
 use serde_json::{Map, Value};
 
+use super::train::first_settings;
 use crate::game_job::GameJob;
 use crate::prepared::Prepared;
 use crate::{Job, Registry};
@@ -24,7 +25,7 @@ pub struct SamplesSpec {
     pub game: String,
     /// The number of games.
     pub games: u64,
-    /// The weights file that plays, if not the built-in net.
+    /// The weights file that plays, if not the built-in net. A game that has none begins with random weights.
     pub net: Option<PathBuf>,
     /// The name of the context's net that plays, instead of a weights file.
     pub function: Option<String>,
@@ -56,6 +57,10 @@ impl GameJob for SamplesSpec {
                 "`games` must be from 1 to {most}, not {games}; for more, call again with another seed"
             )));
         }
+        let mut settings = first_settings(game, None, context)?;
+        self.settings.iter().try_for_each(|(name, value)| settings.set(name, value, context))?;
+        let selfplay = SelfPlay::for_game(game, settings, self.seed)?;
+        let untrained = |_| Trainer::new(&selfplay, None).net(&selfplay);
         let guide = match (&self.function, &self.net, self.batch.unwrap_or(512)) {
             (Some(name), _, batch @ 1..=MAX_BATCH) => {
                 Guide::Batched { batcher: Batcher::new(game, name, context)?, games_at_once: batch }
@@ -64,12 +69,9 @@ impl GameJob for SamplesSpec {
                 return Err(Error::usage(format!("`batch` must be from 1 to {MAX_BATCH}, not {batch}")));
             }
             (None, Some(path), _) => Guide::Net(read_net(game, path, context)?),
-            (None, None, _) => Guide::Net(game.built_in_net()?),
+            (None, None, _) => Guide::Net(game.built_in_net().unwrap_or_else(untrained)),
         };
-        let mut settings = Settings::defaults(game);
-        self.settings.iter().try_for_each(|(name, value)| settings.set(name, value, context))?;
-        let selfplay = SelfPlay::for_game(game, settings, self.seed)?;
-        Ok(Prepared::reading(Sources::default().and_files(&self.net), move |context| {
+        Ok(Prepared::reading(Sources::of(game, []).and_files(&self.net), move |context| {
             selfplay.export(&guide, games, context)
         }))
     }

@@ -123,7 +123,10 @@ impl TrainSpec {
         let start = self.from.as_ref().map(|path| read_start(path, game, context)).transpose();
         let start = start.map_err(|error| error.about("from"))?;
         let stored = settings_in(game, &self.out)?;
-        let (seed, mut settings) = stored.unwrap_or_else(|| (0, first_settings(game, start.as_ref())));
+        let (seed, mut settings) = match stored {
+            Some(stored) => stored,
+            None => (0, first_settings(game, start.as_ref(), context)?),
+        };
         if let Some(path) = &self.config {
             apply_config(&mut settings, path, context).map_err(|error| error.about("config"))?;
         }
@@ -162,8 +165,13 @@ fn read_start(path: &Path, game: &impl Roster, context: &Context) -> Result<Star
 }
 
 /// The defaults of a new run, which adopts the shape of a net that it starts from.
-fn first_settings(game: &impl Roster, start: Option<&Start>) -> Settings {
+pub(super) fn first_settings(
+    game: &impl Roster,
+    start: Option<&Start>,
+    context: &Context,
+) -> Result<Settings> {
     let mut settings = Settings::defaults(game);
+    game.training_settings().iter().try_for_each(|(name, value)| settings.set(name, value, context))?;
     settings.opponents = game.opponents().iter().map(|&name| name.into()).collect();
     if let Some(Start::Weights { net, .. }) = start {
         settings.hidden = net.shape().hidden;
@@ -171,7 +179,7 @@ fn first_settings(game: &impl Roster, start: Option<&Start>) -> Settings {
         settings.layers = net.layers();
         settings.phases = net.phases().lists();
     }
-    settings
+    Ok(settings)
 }
 
 /// Sets what the TOML file at `path` gives. A mistake is reported with its line.
