@@ -17,7 +17,8 @@ Agents:  random, greedy, mcts:sims=N, net:path=FILE,sims=N, engine:ms=N,cmd=PROG
 Examples:
   parlour train draughts --out runs/first --seconds 60
   parlour match draughts net:path=runs/first/latest.safetensors alphabeta:depth=6 --games 200
-  parlour play dominoes";
+  parlour play dominoes
+  parlour coach";
 
 /// A command line that has been read.
 pub struct CommandLine {
@@ -48,6 +49,8 @@ struct CommonFlags {
 enum OtherCommand {
     /// Play in the terminal
     Play(Box<play::Args>),
+    /// Get advice in a game of dominoes at a real table, and a review after it
+    Coach(Box<play::CoachArgs>),
     /// Play, analyse and watch training runs in a browser on this machine
     Serve(serve::Args),
     /// Write the example experiments into a folder
@@ -78,6 +81,7 @@ impl CommandLine {
         match &self.request {
             Request::Job(call) => call.run(&self.games, context),
             Request::Other(OtherCommand::Play(args)) => with_threads(threads, || play::run(args, context)),
+            Request::Other(OtherCommand::Coach(args)) => with_threads(threads, || play::coach(args, context)),
             Request::Other(OtherCommand::Serve(args)) => with_threads(threads, || serve::run(args, context)),
             Request::Other(OtherCommand::Init(args)) => init::run(args),
             Request::Other(OtherCommand::Completions(args)) => {
@@ -93,7 +97,10 @@ impl CommandLine {
 
     /// Whether the command waits for a person, so that Ctrl-C should end it at once.
     pub fn is_interactive(&self) -> bool {
-        matches!(self.request, Request::Other(OtherCommand::Play(_) | OtherCommand::Serve(_)))
+        matches!(
+            self.request,
+            Request::Other(OtherCommand::Play(_) | OtherCommand::Coach(_) | OtherCommand::Serve(_))
+        )
     }
 }
 

@@ -1,11 +1,11 @@
-//! `parlour play`.
+//! `parlour play` and `parlour coach`.
 
 use std::io::{self, IsTerminal};
 
 use anstream::AutoStream;
 use parlour_core::Result;
 use parlour_jobs::Context;
-use parlour_table::{PlayOptions, Terminal};
+use parlour_table::{CoachOptions, PlayOptions, Terminal};
 
 use crate::Output;
 
@@ -20,10 +20,29 @@ pub(crate) struct Args {
     json: bool,
 }
 
+#[derive(Clone, Debug, clap::Args)]
+pub(crate) struct CoachArgs {
+    #[command(flatten)]
+    options: CoachOptions,
+    #[arg(from_global)]
+    json: bool,
+}
+
 pub(crate) fn run(args: &Args, context: &Context) -> Result<Output> {
+    let (terminal, output) = screen(args.json);
+    let terminal = Terminal { dark_squares: args.dark_squares, ..terminal };
+    Ok(Output::new(terminal.play(&args.options, io::stdin().lock(), output, context)?, String::new()))
+}
+
+pub(crate) fn coach(args: &CoachArgs, context: &Context) -> Result<Output> {
+    let (terminal, output) = screen(args.json);
+    Ok(Output::new(terminal.coach(&args.options, io::stdin().lock(), output, context)?, String::new()))
+}
+
+fn screen(is_json: bool) -> (Terminal, Box<dyn io::Write>) {
     // With --json, standard output holds the one object, and the game is shown on standard error.
     // A Windows console shows escape codes as text until `AutoStream` switches them on.
-    let (output, on_screen): (Box<dyn io::Write>, _) = match args.json {
+    let (output, on_screen): (Box<dyn io::Write>, _) = match is_json {
         true => (Box::new(AutoStream::always(io::stderr())), io::stderr().is_terminal()),
         false => (Box::new(AutoStream::always(io::stdout())), io::stdout().is_terminal()),
     };
@@ -32,7 +51,7 @@ pub(crate) fn run(args: &Args, context: &Context) -> Result<Output> {
     let terminal = Terminal {
         interactive: on_screen && io::stdin().is_terminal(),
         colour: on_screen && !plain,
-        dark_squares: args.dark_squares,
+        ..Terminal::default()
     };
-    Ok(Output::new(terminal.play(&args.options, io::stdin().lock(), output, context)?, String::new()))
+    (terminal, output)
 }

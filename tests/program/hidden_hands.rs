@@ -79,7 +79,7 @@ fn a_wrong_call_names_its_cause() {
         ("equilibrium dominoes:hand=8 --out unused --seconds 1", "up to 7 tiles"),
         ("equilibrium dominoes:players=3 --out unused --seconds 1", "two players"),
         ("match dominoes:players=3 equilibrium greedy --games 6", "for two"),
-        ("odds dominoes --agent greedy --games 10 --by lead", "needs --hand"),
+        ("odds dominoes --agent greedy --games 10 --by lead --seat 1", "needs seat 0"),
     ] {
         assert!(refusal(&words(call), 2).contains(cause), "{call}");
     }

@@ -223,13 +223,38 @@ fn a_review_from_one_hand_has_that_seat_s_marks_in_the_whole_deal() {
 fn a_review_from_one_hand_refuses_what_does_not_fit() {
     for (call, cause) in [
         ("annotate dominoes:hand=2 --hand 6-6,1-0", "needs --moves"),
-        ("annotate dominoes:hand=2 --hand 6-6,1-0 --moves 6-6,5-4 --seat 0", "the open ends are 6 and 6"),
-        ("annotate dominoes:hand=2 --hand 6-6,1-0 --moves 6-6 --to marked.jsonl", "--to is for a file"),
+        ("annotate dominoes:hand=2 --hand 6-6,1-0 --moves 6-6,5-4 --seat 0", "both ends are 6"),
+        ("annotate dominoes:hand=2 --hand 6-6,1-0 --moves 6-6 --game 1", "--game is for a file"),
         ("annotate draughts --hand 6-6,1-0 --moves 6-6", "is for dominoes"),
         ("annotate games.jsonl --hand 6-6,1-0 --moves 6-6", "in place of the file"),
         ("annotate games.jsonl --seat 1", "with --hand"),
     ] {
         let message = refusal(&words(call), 2);
         assert!(message.contains(cause), "{call}: {message}");
+    }
+}
+
+#[test]
+fn a_record_of_one_hand_is_replayed_annotated_and_rated() {
+    let folder = tempfile::tempdir().unwrap();
+    let [marked, named] = ["marked.jsonl", "named.jsonl"].map(|name| folder.path().join(name));
+    let call = words("annotate dominoes:hand=2 --hand 6-6,6-5 --moves 6-5,pass,6-6 --agent net:sims=60 --to");
+    let found = common::json(&[&call[..], &[path(&marked)]].concat());
+    assert_eq!(common::json(&["annotate", path(&marked), "--agent", "net:sims=60"]), found);
+    assert_eq!(common::counts(&common::json(&["replay", path(&marked), "--strict"])), [1, 1, 3]);
+    let record = std::fs::read_to_string(&marked).unwrap();
+    std::fs::write(&named, record.replace("\"moves\"", "\"agents\":[\"Ann\",\"Bob\"],\"moves\"")).unwrap();
+    assert!(text(&["rate", path(&marked), path(&named)]).contains("Ann"));
+    assert!(refusal(&["play", "--resume", path(&marked)], 2).contains("only the coach"));
+}
+
+#[test]
+fn the_advice_in_a_series_agrees_with_series_that_are_played_out() {
+    for (game, standing) in [(GAME, "60,85"), ("dominoes:players=3,hand=5,score=points", "70,10,80")] {
+        let hand = &"6-6,6-2,5-4,4-1,3-3,3-0,2-0"[..if game == GAME { 27 } else { 19 }];
+        let question = format!("{game} --agent greedy --hand {hand} --seat 1 --to 100 --standing {standing}");
+        let advised = ask(&format!("analyse {question} --games 2000"));
+        let played = ask(&format!("odds {question} --games 6000"));
+        assert!((number(&advised["series"]) - number(&played["win"])).abs() < 0.035, "{advised} {played}");
     }
 }

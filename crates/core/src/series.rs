@@ -36,9 +36,23 @@ impl Series {
             return Err(Error::usage(format!("--to is for series of dominoes, not for {game}")).about("to"));
         }
         Self::check_target(to).map_err(|error| error.about("to"))?;
-        let series = Self { to, standing: standing.map_or_else(|| vec![0.0; game.sides()], <[f64]>::to_vec) };
-        series.check_standing(game).map_err(|error| error.at("--standing").about("standing"))?;
-        Ok(Some(series))
+        let standing = standing.map_or_else(|| vec![0.0; game.sides()], <[f64]>::to_vec);
+        Self::new(game, to, standing).map(Some).map_err(|error| error.at("--standing").about("standing"))
+    }
+
+    /// A series of `game` that goes on from a `standing`.
+    pub fn new(game: &impl Game, to: u32, standing: Vec<f64>) -> Result<Self> {
+        Self::check_target(to)?;
+        let series = Self { to, standing };
+        series.check_standing(game).map(|()| series)
+    }
+
+    /// What `seat` scores by a game that came to `outcome` in `state`.
+    pub fn gain<G: Game>(game: &G, state: &G::State, outcome: Outcome, seat: Seat) -> f64 {
+        match game.payoff_scale() {
+            Some(_) => game.payoff(state, seat).max(0.0),
+            None => outcome.verdict(seat).score(),
+        }
     }
 
     /// Refuses a score that no series is played to.
@@ -123,10 +137,7 @@ impl<G: Game> Scoreboard<G> {
     pub fn add(&mut self, state: &G::State, outcome: Outcome) -> Option<Outcome> {
         for side in 0..self.rules.sides() {
             let seat = self.seat_of(side);
-            self.series.standing[side] += match self.rules.payoff_scale() {
-                Some(_) => self.rules.payoff(state, seat).max(0.0),
-                None => outcome.verdict(seat).score(),
-            };
+            self.series.standing[side] += Series::gain(&self.rules, state, outcome, seat);
         }
         self.played += 1;
         if let Some(later) = self.rules.later_in_series() {

@@ -1,13 +1,25 @@
 //! The moves so far as evidence: each deal weighs the chance that the other seats would have made them.
 
+use std::collections::BTreeMap;
+
 use parlour_core::dominoes::{Dominoes, State};
-use parlour_core::{Game, MAX_SEATS};
+use parlour_core::{Game, MAX_SEATS, Playing, Series};
 use serde::{Deserialize, Serialize};
 
 /// Weights are summed in units of one part in this many, which leaves room for ten billion games.
 const CERTAIN: f64 = (1_u128 << 90) as f64;
 /// The same for points, whose squares need room too.
 const POINT: f64 = (1_u128 << 72) as f64;
+
+/// What each side scores in a series by one game, in half points.
+pub(crate) type Gains = [u16; MAX_SEATS];
+
+/// Those of a game that has ended by the rules.
+pub(crate) fn gains(game: &Dominoes, playing: &Playing<Dominoes>) -> Option<Gains> {
+    let outcome = playing.outcome()?;
+    let halves = |side| (2.0 * Series::gain(game, playing.state(), outcome, side)) as u16;
+    Some(std::array::from_fn(|side| if side < game.sides() { halves(side) } else { 0 }))
+}
 
 /// Weighted sums over the deals in which the moves can have been made, in whole numbers.
 #[derive(Clone, Debug, Default, Serialize, Deserialize)]
@@ -23,6 +35,8 @@ pub(crate) struct Evidence {
     points: [i128; 2],
     /// For each seat, the weight of the deals in which it holds each tile.
     holdings: [[u128; 28]; MAX_SEATS],
+    /// The weight of each result, if the game is one of a series.
+    endings: BTreeMap<Gains, u128>,
 }
 
 impl Evidence {
@@ -47,6 +61,15 @@ impl Evidence {
         }
     }
 
+    pub fn add_ending(&mut self, gains: Gains, likelihood: f64) {
+        *self.endings.entry(gains).or_default() += (likelihood * CERTAIN) as u128;
+    }
+
+    /// Each result that was added, with its share of the weight.
+    pub fn endings(&self) -> impl Iterator<Item = (Gains, f64)> {
+        self.endings.iter().map(|(&gains, &weight)| (gains, weight as f64 / self.weight as f64))
+    }
+
     pub fn merge(&mut self, other: &Self) {
         let add =
             |sums: &mut [u128], more: &[u128]| sums.iter_mut().zip(more).for_each(|(sum, more)| *sum += more);
@@ -58,6 +81,7 @@ impl Evidence {
         add(&mut self.chances, &other.chances);
         self.points.iter_mut().zip(other.points).for_each(|(sum, more)| *sum += more);
         add(self.holdings.as_flattened_mut(), other.holdings.as_flattened());
+        other.endings.iter().for_each(|(&gains, more)| *self.endings.entry(gains).or_default() += more);
     }
 
     /// The total weight of the deals.

@@ -4,10 +4,11 @@ use std::collections::BTreeMap;
 
 use parlour_core::dominoes::{Dominoes, Tile, View};
 use parlour_core::{MAX_SEATS, Series};
-use parlour_report::Qualifications;
+use parlour_report::{Estimate, Qualifications};
 use serde_json::{Map, Value, json};
 
-use crate::study::{Rule, Study};
+use crate::rule::{Rule, Worth};
+use crate::study::Study;
 use crate::{By, Odds, Question};
 
 /// All that was found about a [`Question`].
@@ -129,15 +130,24 @@ impl Findings {
         let names = By::ALL.map(String::from).into_iter().chain(["hand".to_owned()]);
         let shares = study.explained.into_iter().chain([study.explained_by_hand]);
         let explained: Map<_, _> = names.zip(shares.map(Value::from)).collect();
-        let rule = |(Rule { start, terms }, error): &(Rule, parlour_report::Estimate)| {
+        let rule = |(Rule { worth, start, terms }, error): &(Rule, Estimate)| {
             let terms =
                 terms.iter().map(|term| json!({"by": term.by, "usual": term.usual, "points": term.points}));
             let mut rule = json!({"start": start, "terms": terms.collect::<Value>(), "error": error.value});
             error.interval.inspect(|interval| rule["error_ci"] = json!(interval));
+            rule["unit"] = json!(if *worth == Worth::Points { "points" } else { "percent" });
             rule
         };
-        let rules: Value = study.rules.iter().map(rule).collect();
-        json!({"explained": explained, "rules": rules, "test_hands": study.test_hands, "by": tables})
+        let simpler = |rules: &[_]| rules[..3].iter().map(rule).collect::<Value>();
+        let mut object = json!({
+            "rule": rule(study.rule_of_thumb()),
+            "explained": explained,
+            "rules": simpler(&study.rules),
+            "test_hands": study.test_hands,
+            "by": tables,
+        });
+        study.points_rules.as_ref().inspect(|rules| object["points_rules"] = simpler(*rules));
+        object
     }
 }
 
@@ -171,7 +181,7 @@ impl Unseen {
         Some(1.0 - self.seats.iter().sum::<f64>()).filter(|&rest| rest > 1e-14).unwrap_or(0.0)
     }
 
-    fn json(&self) -> Value {
+    pub fn json(&self) -> Value {
         json!({"tile": self.tile.to_string(), "seats": self.seats, "out_of_play": self.out_of_play()})
     }
 }

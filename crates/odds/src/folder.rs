@@ -86,7 +86,7 @@ impl OddsFolder {
 
 fn write_hands<'a>(path: &Path, hands: impl Iterator<Item = &'a (TileSet, Sums)>) -> Result<()> {
     let row = |(hand, sums): &'a (TileSet, Sums)| {
-        let [pips, doubles, suits] = By::ALL.map(|by| by.of(*hand).to_string());
+        let [pips, doubles, suits] = [By::Pips, By::Doubles, By::Suits].map(|by| by.of(*hand).to_string());
         ([hand.to_string(), pips, doubles, suits], sums)
     };
     write_csv(path, ["hand", "pips", "doubles", "suits"], hands.map(row))

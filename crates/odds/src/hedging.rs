@@ -13,6 +13,7 @@ use parlour_core::random::{self, stream};
 use parlour_core::{Agent, MAX_SEATS, Player, Playing, Result};
 use parlour_jobs::{Context, Stop, Work};
 
+use crate::evidence::gains;
 use crate::sampling::{Seating, dealt};
 use crate::tally::{Tally, certain};
 
@@ -36,11 +37,13 @@ const HABITS: [Habit; 3] = [
 /// player departs from our agent far more often than it errs.
 const DOUBT: f32 = 0.2;
 
-/// A unit is one sampled deal, weighed and played on.
+/// A unit is one sampled deal, weighed once and played on from each of the choices.
 pub(crate) struct Hedging<'a> {
     seating: &'a Seating<Dominoes>,
     history: &'a [Move],
-    deals: Deals,
+    /// The seat's next moves that are to be compared. With `None`, the game goes on as it may.
+    choices: &'a [Option<Move>],
+    pub deals: Deals,
     seed: u64,
     /// The player of each habit.
     pub models: Vec<Player<Dominoes>>,
@@ -48,17 +51,28 @@ pub(crate) struct Hedging<'a> {
 
 type Models = [Box<dyn Agent<Dominoes>>];
 
+/// Whether another seat has moved. The leader's own lead says nothing of the others.
+pub(crate) fn has_evidence(account: &Account) -> bool {
+    account.history.len() > usize::from(account.view.seat() == 0)
+}
+
 impl<'a> Hedging<'a> {
+    /// Until there is evidence, the other seats are played by the agent that the `seating` names.
     pub fn new(
         seating: &'a Seating<Dominoes>,
         account: &'a Account,
+        choices: &'a [Option<Move>],
         seed: u64,
         context: &Context,
     ) -> Result<Self> {
         let game = &seating.game;
-        let model = |habit: &Habit| player(game, habit.agent.unwrap_or(game.playout_agent()), context);
+        let model = |habit: &Habit| match has_evidence(account) {
+            true => player(game, habit.agent.unwrap_or(game.playout_agent()), context),
+            false => Ok(seating.players[1].clone()),
+        };
         let models = HABITS.iter().map(model).collect::<Result<_>>()?;
-        Ok(Self { seating, history: &account.history, deals: Deals::new(game, &account.view), seed, models })
+        let deals = Deals::new(game, &account.view);
+        Ok(Self { seating, history: &account.history, choices, deals, seed, models })
     }
 
     /// Plays the history on `playing`. Gives for each seat and habit the chance that the seat has that habit and
@@ -89,52 +103,64 @@ impl<'a> Hedging<'a> {
         own: &mut dyn Agent<Dominoes>,
         models: &mut Models,
         index: u64,
-        tally: &mut Tally,
+        tallies: &mut [Tally],
     ) -> Result<()> {
-        let Seating { game, seat, .. } = self.seating;
-        let [mut for_deal, mut for_own, mut for_others] =
-            [0, 1, 2].map(|purpose| stream(self.seed, index, purpose));
+        let Seating { game, seat, series, .. } = self.seating;
+        let mut for_deal = stream(self.seed, index, 0);
         let state = self.deals.sample(&mut for_deal);
-        let mut playing = Playing::new(game, dealt(game, &state));
-        let weights = self.replay(&mut playing, models);
+        let mut so_far = Playing::new(game, dealt(game, &state));
+        let weights = self.replay(&mut so_far, models);
         let likelihood = weights.iter().map(|habits| f64::from(habits.iter().sum::<f32>())).product();
         let habits = weights.map(|habits| random::weighted(&mut for_deal, &habits));
-        own.reset();
-        let choose = |playing: &Playing<Dominoes>| match playing.to_move() {
-            mover if mover == *seat => playing.ask_place(own, &mut for_own),
-            mover => playing.ask_place(&mut *models[habits[mover]], &mut for_others),
-        };
-        let (verdict, points) = self.seating.finish(&mut playing, choose, index, tally)?;
-        let chances = certain(verdict, playing.state().line().is_blocked(game), points);
-        tally.evidence.get_or_insert_default().add(game, &state, likelihood, chances);
+        for (&choice, tally) in self.choices.iter().zip(tallies) {
+            let [mut for_own, mut for_others] = [1, 2].map(|purpose| stream(self.seed, index, purpose));
+            let mut playing = so_far.clone();
+            choice.into_iter().for_each(|chosen| playing.play(chosen));
+            own.reset();
+            let choose = |playing: &Playing<Dominoes>| match playing.to_move() {
+                mover if mover == *seat => playing.ask_place(own, &mut for_own),
+                mover => playing.ask_place(&mut *models[habits[mover]], &mut for_others),
+            };
+            let (verdict, points) = self.seating.finish(&mut playing, choose, index, tally)?;
+            let chances = certain(verdict, playing.state().line().is_blocked(game), points);
+            let evidence = tally.evidence.get_or_insert_default();
+            evidence.add(game, &state, likelihood, chances);
+            if let Some(gains) = series.as_ref().and_then(|_| gains(game, &playing)) {
+                evidence.add_ending(gains, likelihood);
+            }
+        }
         Ok(())
     }
 
-    /// The sums over so many games.
-    pub fn gather(&self, games: u64, context: &Context) -> Result<Tally> {
-        let mut tally = Tally::default();
+    /// For each choice, the sums over so many games.
+    pub fn gather(&self, games: u64, context: &Context) -> Result<Vec<Tally>> {
+        let mut tallies = self.empty_tallies();
         parlour_jobs::map(self, 0..games, context, |done, more| {
-            tally.merge(more);
-            context.progress("Playing against unknown players", done.end, games);
+            tallies.iter_mut().zip(more).for_each(|(tally, more)| tally.merge(more));
+            context.progress("Playing on from this hand", done.end, games);
             Ok(ControlFlow::Continue(()))
         })?;
-        Ok(tally)
+        Ok(tallies)
+    }
+
+    fn empty_tallies(&self) -> Vec<Tally> {
+        self.choices.iter().map(|_| Tally::default()).collect()
     }
 }
 
 impl Work for Hedging<'_> {
-    type Output = Tally;
+    type Output = Vec<Tally>;
 
-    fn worker(&self) -> impl FnMut(Range<u64>, &Stop<'_>) -> Result<Tally> {
+    fn worker(&self) -> impl FnMut(Range<u64>, &Stop<'_>) -> Result<Vec<Tally>> {
         let mut own = self.seating.players[0].agent();
         let mut models: Vec<_> = self.models.iter().map(Player::agent).collect();
         move |games, stop| {
-            let mut tally = Tally::default();
+            let mut tallies = self.empty_tallies();
             for index in games {
                 stop.check()?;
-                self.play(&mut *own, &mut models, index, &mut tally)?;
+                self.play(&mut *own, &mut models, index, &mut tallies)?;
             }
-            Ok(tally)
+            Ok(tallies)
         }
     }
 }

@@ -13,6 +13,7 @@
 //! # Ok::<(), parlour_core::Error>(())
 //! ```
 
+mod advice;
 mod all_deals;
 mod dealing;
 mod evidence;
@@ -20,17 +21,21 @@ mod findings;
 mod folder;
 mod grid;
 mod hedging;
+mod leading;
 mod listing;
 mod odds;
 mod older;
+mod outlook;
 mod query;
 mod question;
+mod rule;
 mod sampling;
 mod sections;
 mod study;
 mod tally;
 mod traits;
 
+pub use advice::{Advice, Prospect};
 pub use all_deals::serve as serve_open_hands;
 pub use findings::{Findings, Inference};
 pub use odds::Odds;

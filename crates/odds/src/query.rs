@@ -18,14 +18,15 @@ use serde::{Deserialize, Serialize};
 use crate::dealing::Strata;
 use crate::findings::{Findings, Inference, Rows, Unseen};
 use crate::folder::OddsFolder;
-use crate::hedging::Hedging;
+use crate::hedging::{Hedging, has_evidence};
+use crate::leading::Way;
 use crate::listing::{self, Listing, Method, Walk, out_of_reach};
 use crate::odds::{Group, Kind, Odds, Results};
 use crate::sampling::{AnySeating, Counter, Dealer, GAMES_A_TRIAL_HAND, Seating};
 use crate::study::Study;
 use crate::tally::{Sums, Tally};
 use crate::traits::Traits;
-use crate::{By, Question, all_deals};
+use crate::{Advice, By, Question, all_deals};
 
 const MAX_GAMES: u64 = 10_000_000_000;
 const MIN_GAMES_OF_A_STUDY: u64 = 10_000;
@@ -51,11 +52,13 @@ enum Setting {
     Hands(Seating<Dominoes>, Option<Box<Account>>),
 }
 
-/// The games or deals of a question, or the games on which its rule of thumb is tested.
+/// The games or deals of a question, the games on which its rule of thumb is tested, or those that are led in
+/// one way.
 #[derive(Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
 enum Phase {
     Main,
     Trial,
+    Led(Way),
 }
 
 struct Counting<'a> {
@@ -125,6 +128,7 @@ impl Query {
             None => None,
         };
         let leads = match question.by {
+            Some(By::Lead) if account.is_none() => Way::check(game, question).map(|()| Vec::new())?,
             Some(By::Lead) => Self::after_leads(game, question, account.as_deref(), context)?,
             _ => Vec::new(),
         };
@@ -148,7 +152,7 @@ impl Query {
         let Some(hand) =
             account.filter(|account| account.history.is_empty()).map(|account| account.view.hand())
         else {
-            return Err(Error::usage("--by lead needs --hand, and takes no --moves").about("by"));
+            return Err(Error::usage("--by lead takes no --moves").about("by"));
         };
         let leads = TileSet::ALL.iter().map(|tile| tile.to_string());
         let possible = leads.filter(|lead| Account::new(game, question.seat, hand, lead).is_ok());
@@ -219,25 +223,28 @@ impl Query {
         &self.sources
     }
 
-    /// The one figure to give a player at a table. Once another seat has moved, it holds for players who are not
-    /// known. Until then there is no evidence, and it is the overall figure.
-    pub fn forecast(&self, context: &Context) -> Result<Inference> {
-        if let Some(hedged) = self.hedge(self.question.games.unwrap_or(HEDGED_GAMES), context)? {
-            return Ok(hedged);
-        }
-        let Findings { overall, qualifications, unseen, .. } = self.answer(None, context)?;
-        Ok(Inference { odds: overall, qualifications, is_hedged: false, unseen })
+    /// What to tell the player of its hand. Once another seat has moved, that holds for players who are not known.
+    pub fn advise(&self, context: &Context) -> Result<Advice> {
+        let Setting::Hands(seating, Some(account)) = &self.setting else {
+            return Err(Error::usage("advice is for one hand of dominoes"));
+        };
+        Advice::new(
+            seating,
+            account,
+            self.question.games.unwrap_or(HEDGED_GAMES),
+            self.question.seed,
+            context,
+        )
     }
 
     /// The odds against unknown players from so many games, if another seat has moved. They are of one game.
     fn hedge(&self, games: u64, context: &Context) -> Result<Option<Inference>> {
         let Setting::Hands(seating, Some(account)) = &self.setting else { return Ok(None) };
-        // The leader's own lead says nothing of the others.
-        if account.history.len() <= usize::from(seating.seat == 0) || seating.series.is_some() {
+        if !has_evidence(account) || seating.series.is_some() {
             return Ok(None);
         }
-        let hedging = Hedging::new(seating, account, self.question.seed, context)?;
-        let tally = hedging.gather(games, context)?;
+        let hedging = Hedging::new(seating, account, &[None], self.question.seed, context)?;
+        let tally = hedging.gather(games, context)?.remove(0);
         let players = hedging.models.iter().chain(&seating.players[..1]);
         let qualifications = Qualifications::of_players(&seating.game, players);
         let kind = Kind { sampled: true, tells_blocks: true, for_points: seating.is_for_points() };
@@ -285,6 +292,13 @@ impl Query {
         let mut findings = self.conclude(&tally, &hands, context)?;
         findings.leads =
             self.leads.iter().rev().map(|lead| lead.answer(None, context)).collect::<Result<_>>()?;
+        if self.question.by == Some(By::Lead) && self.question.hand.is_none() {
+            for way in Way::ALL {
+                let mut led = self.conclude(&self.gather(Phase::Led(way), context)?, &[], context)?;
+                led.question.moves = way.name().into();
+                findings.leads.push(led);
+            }
+        }
         findings.leads.sort_by(|a, b| b.overall.merit().total_cmp(&a.overall.merit()));
         if let Some(folder) = folder {
             folder.write(&findings, if self.question.hand.is_none() { &hands } else { &[] }, solving_time)?;
@@ -307,7 +321,9 @@ impl Query {
 
     fn units(&self, phase: Phase) -> u64 {
         match (phase, self.question.games) {
-            (Phase::Main, games) => games.or_else(|| self.listing().map(Listing::units)).unwrap_or(0),
+            (Phase::Main | Phase::Led(_), games) => {
+                games.or_else(|| self.listing().map(Listing::units)).unwrap_or(0)
+            }
             (Phase::Trial, games) => games.unwrap_or(0) / 2 / GAMES_A_TRIAL_HAND * GAMES_A_TRIAL_HAND,
         }
     }
@@ -316,6 +332,7 @@ impl Query {
         let label = match (phase, self.question.games) {
             (Phase::Main, Some(_)) => "Playing",
             (Phase::Main, None) => "Going through every deal",
+            (Phase::Led(_), _) => "Trying a way to lead",
             (Phase::Trial, _) => "Testing the rule of thumb",
         };
         let (mut tally, units) = (Tally::default(), self.units(phase));
@@ -342,9 +359,12 @@ impl Query {
                 Box::new(move |unit, tally| listing.add(unit, &mut walk, tally))
             }
             (Setting::Hands(seating, _), None) => {
-                let dealer = self.dealer().filter(|_| phase == Phase::Main).unwrap_or(&Dealer::Trial);
+                let own = if let Phase::Led(way) = phase { Dealer::Led(way) } else { Dealer::Trial };
+                let main = self.dealer().filter(|_| phase == Phase::Main);
                 let mut agents = seating.agents();
-                Box::new(move |index, tally| dealer.play(seating, &mut agents, seed, index, tally))
+                Box::new(move |index, tally| {
+                    main.unwrap_or(&own).play(seating, &mut agents, seed, index, tally)
+                })
             }
         }
     }
@@ -373,9 +393,9 @@ impl Query {
 
     /// The findings from a `tally` by traits, and from the sums of all `hands` if the odds are exact.
     fn conclude(&self, tally: &Tally, hands: &[(TileSet, Sums)], context: &Context) -> Result<Findings> {
-        let mut told_apart = BTreeMap::<Traits, Sums>::new();
+        let (counts, mut told_apart) = (self.counts(), BTreeMap::<Traits, Sums>::new());
         for (&key, sums) in &tally.sums {
-            told_apart.entry(Traits(key as u32).needed_for(self.question.by)).or_default().merge(sums);
+            told_apart.entry(Traits(key as u32).needed_for(&counts)).or_default().merge(sums);
         }
         let group = |(traits, sums)| Group {
             traits,
@@ -409,7 +429,7 @@ impl Query {
             return Ok(findings);
         };
         let table = |by| Rows { by, odds: results.by(by), shares: Strata::new(game, *seat, by).shares() };
-        findings.rows = self.counts().into_iter().map(table).collect();
+        findings.rows = counts.into_iter().map(table).collect();
         findings.sees_all = seating.agents().iter().any(|agent| agent.sees_all());
         findings.series.clone_from(&seating.series);
         findings.has_boneyard = game.draws();

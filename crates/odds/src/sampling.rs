@@ -9,6 +9,7 @@ use parlour_core::{Agent, Game, Player, Playing, Result, Seat, Series, Verdict};
 
 use crate::By;
 use crate::dealing::{Strata, deal_around};
+use crate::leading::Way;
 use crate::tally::{Chances, Tally, certain};
 use crate::traits::{Traits, is_held_out};
 
@@ -203,6 +204,8 @@ pub(crate) fn dealt(game: &Dominoes, state: &State) -> State {
 pub(crate) enum Dealer {
     /// A fair shuffle.
     Shuffle,
+    /// The same shuffles, with the lead chosen in this way.
+    Led(Way),
     /// The deals that fit what the seat knows after these moves.
     Fitting(Deals, Vec<Move>),
     /// A set number of games for each value of a count.
@@ -269,6 +272,10 @@ impl Dealer {
         let around = |hand, rng: &mut Rng| Playing::new(game, deal_around(game, seat, hand, rng));
         let mut playing = match self {
             Self::Shuffle => Playing::new(game, game.start(rng)),
+            Self::Led(way) => {
+                let start = game.start(rng);
+                resume(game, start, way.lead(start.hand(0)).map(Move::lead).as_slice())
+            }
             Self::Fitting(deals, history) => resume(game, dealt(game, &deals.sample(rng)), history),
             Self::Quotas(Quotas { strata, ends, .. }) => {
                 around(strata.hand(ends[ends.partition_point(|&(_, end)| end <= index)].0, rng), rng)

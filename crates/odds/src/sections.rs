@@ -4,6 +4,7 @@ use parlour_core::text::thousands;
 use parlour_report::{Axis, Cell, Estimate, Lines, Section, Table};
 
 use crate::findings::Rows;
+use crate::rule::Worth;
 use crate::study::Study;
 use crate::{By, Findings, Inference, Odds, Question};
 
@@ -15,6 +16,10 @@ impl Findings {
         let (Question { game, agent, against, seat, .. }, odds) = (&self.question, &self.overall);
         let played = self.series.as_ref().map_or(game.clone(), |series| format!("{series} of {game}"));
         let mut section = Section::new(format!("Seat {seat} in {played}: {agent} against {against}"));
+        if let Some((rule, error)) = self.study.as_ref().map(Study::rule_of_thumb) {
+            section =
+                section.paragraph(rule.in_words()).figure("The rule's error", error_cell(rule.worth, *error));
+        }
         if let Some(points) = odds.points {
             section = section.figure("Points a game", Cell::number(points, 2));
         }
@@ -143,16 +148,28 @@ impl Findings {
         for (name, share) in names.zip(study.explained.into_iter().chain([study.explained_by_hand])) {
             explained.row([name.into(), Cell::percent(share)]);
         }
-        let mut rules = Table::new(self.titled("Rules of thumb"), ["Chance of winning in %", "Error"]);
-        for (rule, error) in &study.rules {
-            rules.row([rule.to_string().into(), Cell::percent_to(*error, 1)]);
-        }
         let heat_map = study.pips_by_doubles.heat_map(self.titled("Chance of winning by pips and doubles"));
-        section.plot(heat_map).table(explained).table(rules).paragraph(format!(
-            "An error is the root mean square gap from a hand's true chance, on {} hands that the rule was not fitted to.",
+        section = section.plot(heat_map).table(explained);
+        for (rules, title, heading) in [
+            (study.points_rules.as_ref(), "Rules of thumb in points", "Points a game"),
+            (Some(&study.rules), "Rules of thumb", "Chance of winning in %"),
+        ] {
+            let Some(rules) = rules else { continue };
+            let mut table = Table::new(self.titled(title), [heading, "Error"]);
+            rules.iter().for_each(|(rule, error)| {
+                table.row([rule.to_string().into(), error_cell(rule.worth, *error)])
+            });
+            section = section.table(table);
+        }
+        section.paragraph(format!(
+            "An error is the root mean square gap from a hand's true worth, on {} hands that the rule was not fitted to.",
             thousands(study.test_hands)
         ))
     }
+}
+
+fn error_cell(worth: Worth, error: Estimate) -> Cell {
+    if worth == Worth::Points { Cell::number(error, 2) } else { Cell::percent_to(error, 1) }
 }
 
 fn odds_row(name: &str, odds: &Odds) -> impl Iterator<Item = Cell> {

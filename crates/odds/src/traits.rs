@@ -21,13 +21,13 @@ pub enum By {
     Suits,
     /// The most of its tiles that show one number.
     Longest,
-    /// The tile that is led. Unlike the counts, it is for one hand.
+    /// The tile that is led. Without a hand, the way in which it is chosen.
     Lead,
 }
 
 impl By {
     /// The counts of a study.
-    pub(crate) const ALL: [Self; 3] = [Self::Pips, Self::Doubles, Self::Suits];
+    pub(crate) const ALL: [Self; 4] = [Self::Pips, Self::Doubles, Self::Suits, Self::Longest];
     const NAMES: [&str; 5] = ["pips", "doubles", "suits", "longest", "lead"];
 
     /// The count of `hand`.
@@ -75,7 +75,7 @@ impl FromStr for By {
     fn from_str(typed: &str) -> Result<Self> {
         let known = Self::ALL
             .into_iter()
-            .chain([Self::Longest, Self::Lead])
+            .chain([Self::Lead])
             .find(|by| by.to_string().eq_ignore_ascii_case(typed.trim()));
         known.ok_or_else(|| text::unknown("count", typed, &Self::NAMES))
     }
@@ -104,14 +104,14 @@ impl Traits {
     const HELD_OUT: u32 = 1 << 31;
 
     pub fn of(hand: TileSet) -> Self {
-        let counts = [By::Pips, By::Doubles, By::Suits, By::Longest].map(|by| by.of(hand) as u8);
+        let counts = By::ALL.map(|by| by.of(hand) as u8);
         Self(u32::from_le_bytes(counts) | if is_held_out(hand) { Self::HELD_OUT } else { 0 })
     }
 
-    /// Without the longest suit, unless the rows are `by` that. No other table tells hands apart by it.
-    pub fn needed_for(self, by: Option<By>) -> Self {
+    /// Without the longest suit, unless it is among the `counts` by which tables tell hands apart.
+    pub fn needed_for(self, counts: &[By]) -> Self {
         let longest = self.count(By::Longest) << (8 * By::Longest as u32);
-        if by == Some(By::Longest) { self } else { Self(self.0 - longest) }
+        if counts.contains(&By::Longest) { self } else { Self(self.0 - longest) }
     }
 
     pub fn count(self, by: By) -> u32 {

@@ -11,7 +11,8 @@ use crate::record::Draft;
 use crate::source::Source;
 use crate::{Note, Record, limits};
 
-const VERSION: u64 = 1;
+/// Version 2 adds unknown hands. A record that has none is written as version 1, which every release reads.
+const VERSION: u64 = 2;
 const NO_RECORD: &str = "not a record on one line";
 
 #[derive(Serialize, Deserialize)]
@@ -42,7 +43,8 @@ struct Versioned {
 pub(crate) fn write(record: &Record) -> serde_json::Result<String> {
     let Record { game, start, moves, agents, seed, result, fault, tags, notes } = record.clone();
     let tags = tags.into_iter().map(|(name, value)| (name, value.into())).collect();
-    let stored = Stored { version: VERSION, game, start, agents, seed, moves, result, fault, tags, notes };
+    let version = if record.has_unknown_hands() { VERSION } else { 1 };
+    let stored = Stored { version, game, start, agents, seed, moves, result, fault, tags, notes };
     serde_json::to_string(&stored).map(|line| line + "\n")
 }
 
@@ -106,8 +108,8 @@ fn parse(text: &str) -> Result<Record, String> {
         return Err(limits::game_exceeds("moves and notes", limits::ITEMS));
     }
     let Versioned { version } = from_json(text)?;
-    if version != VERSION {
-        return Err(format!("the record is of version {version}, and this program reads version {VERSION}"));
+    if !(1..=VERSION).contains(&version) {
+        return Err(format!("the record is of version {version}, and this program reads up to {VERSION}"));
     }
     let Stored { game, start, agents, seed, moves, result, fault, tags, notes, .. } = from_json(text)?;
     let as_text = |(name, value): (String, Value)| match value {

@@ -16,6 +16,7 @@ mod check;
 mod format;
 mod json_lines;
 mod limits;
+mod one_hand;
 mod openings;
 mod pdn;
 mod problem;
@@ -26,6 +27,7 @@ mod source;
 mod writer;
 
 pub use format::Format;
+pub use one_hand::OneHand;
 pub use openings::{ListedOpening, OpeningList};
 pub use pdn::{Item, answer_as_comment, join_items, parse_variation, split_answer};
 pub use problem::Problem;

@@ -4,6 +4,9 @@ use parlour_core::draughts::Draughts;
 use parlour_core::{Error, Game, Outcome, Playing, Result, Spec, Verdict};
 use serde::{Deserialize, Serialize};
 
+/// Stands for a hand of dominoes that the record does not know.
+pub(crate) const UNKNOWN: &str = "?";
+
 /// A game as text. A [`Reader`](crate::Reader) gives it checked, with its moves as the game writes them.
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
 #[non_exhaustive]
@@ -77,6 +80,13 @@ impl Record {
         draughts_named(&self.game)?.ok()
     }
 
+    /// Whether it is a game of dominoes in which hands are unknown. [`one_hand`](Self::one_hand) reads such a record,
+    /// and [`play`](Self::play) refuses it.
+    pub fn has_unknown_hands(&self) -> bool {
+        self.game_kind().trim().eq_ignore_ascii_case("dominoes")
+            && self.start.split('/').any(|hand| hand.trim() == UNKNOWN)
+    }
+
     /// Its result as an outcome.
     pub fn outcome(&self) -> Option<Outcome> {
         let result = self.result.as_ref().filter(|result| !result.is_empty())?;
@@ -128,6 +138,23 @@ impl Record {
         Ok(())
     }
 
+    /// Refuses a result that is not the one that was `played`, unless there is a fault to explain it.
+    pub(crate) fn check_result(&self, played: Option<Vec<Verdict>>) -> Result<(), String> {
+        let Some(claimed) = self.result.as_ref().filter(|_| self.fault.is_none()) else { return Ok(()) };
+        let written = |result: &[Verdict]| serde_json::json!(result).to_string();
+        match played {
+            Some(played) if played == *claimed => Ok(()),
+            Some(played) => Err(format!(
+                "the result is given as {}, but the moves end in {}",
+                written(claimed),
+                written(&played)
+            )),
+            None => {
+                Err("the game has a result, but its moves do not finish it and it names no `fault`".into())
+            }
+        }
+    }
+
     fn plies_before_setup(&self) -> usize {
         self.notes.iter().find(|note| note.kind == NoteKind::Setup).map_or(self.moves.len(), |note| note.ply)
     }
@@ -137,6 +164,10 @@ impl Record {
         let name = game.to_string();
         if kind_of(&name) != self.game_kind() {
             return Err(Error::usage(format!("the record is of {}, not of {name}", self.game)));
+        } else if self.has_unknown_hands() {
+            return Err(Error::usage(
+                "only one hand of this game is known, so only the coach can go on with it",
+            ));
         }
         let mut playing = Playing::new(game, game.read_start(start)?);
         for (index, written) in self.moves.iter().enumerate().take(self.plies_before_setup()).skip(plies) {

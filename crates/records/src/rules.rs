@@ -3,7 +3,7 @@
 use std::sync::Arc;
 
 use parlour_core::text::quote;
-use parlour_core::{Game, Playing, Result, Verdict};
+use parlour_core::{Game, Playing, Result};
 
 use crate::record::{Record, verdicts};
 
@@ -78,15 +78,5 @@ fn check<G: Game>(game: &G, record: &mut Record) -> Result<(), Breach> {
         *written = chosen.to_string();
         playing.play(chosen);
     }
-    let played = playing.outcome().map(|outcome| verdicts(game, outcome));
-    let Some(claimed) = record.result.as_ref().filter(|_| record.fault.is_none()) else { return Ok(()) };
-    let written = |result: &[Verdict]| serde_json::json!(result).to_string();
-    let message = match played {
-        Some(played) if played == *claimed => return Ok(()),
-        Some(played) => {
-            format!("the result is given as {}, but the moves end in {}", written(claimed), written(&played))
-        }
-        None => "the game has a result, but its moves do not finish it and it names no `fault`".into(),
-    };
-    Err(message.into())
+    Ok(record.check_result(playing.outcome().map(|outcome| verdicts(game, outcome)))?)
 }

@@ -34,5 +34,6 @@ pub use job::{Job, StepRole};
 pub use jobs::*;
 pub use output::{Output, Present, Saved};
 pub use parlour_eval::Judgement;
+pub use parlour_odds::{Advice, Prospect};
 pub use prepared::Prepared;
 pub use registry::{NamedGame, Registry};

@@ -263,3 +263,11 @@ export async function analyse(page, text) {
 
 /** @param {Page} page */
 export const judged = (page) => page.waitForSelector("#export:enabled", { timeout: 150_000 });
+
+/** Under Coach, taps tiles and buttons of one word in turn, and waits for the answers. @param {Page} page @param {string} names */
+export async function tapIn(page, names) {
+  for (const name of names.split(" ")) {
+    await click(name.includes("-") ? page.locator(`#coach-tiles [data-tile="${name}"]`) : named(page, name));
+    await page.waitForSelector("#coach:not([aria-busy])");
+  }
+}

@@ -2,7 +2,19 @@
 
 import { readFileSync } from "node:fs";
 import { join } from "node:path";
-import { analyse, DESKTOP, newGame, PHONE, playOn, press, settle, square, start, type } from "./harness.js";
+import {
+  analyse,
+  DESKTOP,
+  newGame,
+  PHONE,
+  playOn,
+  press,
+  settle,
+  square,
+  start,
+  tapIn,
+  type,
+} from "./harness.js";
 
 const parlour = await start();
 await parlour.run("train draughts --out runs/first --seconds 4");
@@ -58,6 +70,13 @@ await press(page, "Back to the game");
 await press(page, "To the end");
 for (let ply = 0; ply < 24; ply++) await page.keyboard.press("ArrowLeft");
 await shoot("kings");
+
+await page.click("#to-coach");
+await tapIn(page, "6-6 6-2 5-4 4-1 3-3 3-0 2-0");
+await shoot("coach-setup");
+await tapIn(page, "Start 6-6 6-5 6-1 Pass 4-1 4-4 4-2 2-2");
+await page.waitForSelector("#coach-hand .best");
+await shoot("coach");
 
 await page.click("#to-odds");
 for (const tile of ["6-6", "6-5", "6-4", "5-5", "3-2", "1-0", "0-0"])

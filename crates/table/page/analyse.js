@@ -3,6 +3,7 @@
 import { AnalysisBoard } from "./analyse-board.js";
 import { choiceTable, drawGraph, moveName, seatNames, summary, verdict } from "./analyse-panel.js";
 import { ask, latestOnly, Refusal, sentence } from "./api.js";
+import { openCoached } from "./coach.js";
 import { button, download, fill, find, html, onClick, part, pause } from "./dom.js";
 import { focusFirst } from "./focus.js";
 import { forgetSearch, listGames, searchFor, startGameList } from "./game-list.js";
@@ -23,6 +24,8 @@ import { Review } from "./review.js";
 const LINGER_MS = 120;
 /** The opponent after Play on, when the judge is the standard one. */
 const OPPONENT = "expert";
+/** The status with which a game is refused if only one of its hands is known. */
+const ONE_HAND = 409;
 /** Each tab returns to its own place, and a new tab to the latest of all. */
 const PLACE = "parlour-analysis";
 const board = new AnalysisBoard((move) => game && follow(game.position, [move]));
@@ -64,6 +67,10 @@ export async function openAnalysis(contents) {
     forgetSearch();
     await openGame(file, 1, (tree) => tree.inGame(0));
   } catch (problem) {
+    if (problem instanceof Refusal && problem.status === ONE_HAND) {
+      fill(part("reading"));
+      return openCoached(contents);
+    }
     complain(problem);
     resumeReview();
   }

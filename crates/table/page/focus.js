@@ -11,6 +11,7 @@ const USUAL = [
   "#forward",
   "#study-file",
   "#tile-set button",
+  "#coach-offers button",
   "#runs-axis",
 ];
 

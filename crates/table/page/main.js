@@ -1,6 +1,7 @@
 // Starts the views and switches between them.
 
 import { enterAnalyse, leaveAnalyse, startAnalyse } from "./analyse.js";
+import { enterCoach, startCoach } from "./coach.js";
 import { find, part } from "./dom.js";
 import { keepFocus } from "./focus.js";
 import { enterOdds, startOdds } from "./odds.js";
@@ -9,7 +10,7 @@ import { watchPresses } from "./presses.js";
 import { refreshRuns, startRuns } from "./runs.js";
 import { startSetup } from "./setup.js";
 
-const VIEWS = ["play", "analyse", "odds", "runs"];
+const VIEWS = ["play", "coach", "analyse", "odds", "runs"];
 
 function route() {
   const current = VIEWS.find((view) => location.hash === `#${view}`) ?? "play";
@@ -20,6 +21,7 @@ function route() {
   scrollTo(0, 0);
   if (current === "analyse") enterAnalyse();
   else leaveAnalyse();
+  if (current === "coach") enterCoach();
   if (current === "odds") enterOdds();
   if (current === "runs") refreshRuns();
 }
@@ -33,6 +35,7 @@ keepFocus();
 startSetup();
 
 startAnalyse(openTable);
+startCoach();
 startOdds();
 startRuns();
 startPlay();

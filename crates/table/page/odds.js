@@ -1,23 +1,15 @@
 // The Odds view: a leader's hand, its chances and its best lead.
 
 import { ask, latestOnly, sentence } from "./api.js";
-import { button, classes, fill, find, html, onClick, part, percent } from "./dom.js";
+import { classes, fill, find, html, onClick, part, percent } from "./dom.js";
 import { recall, remember } from "./memory.js";
 import { signed } from "./opinions.js";
-import { tilePicture } from "./tiles.js";
+import { TILES, tileButtons, tilePicture } from "./tiles.js";
 
 /** @import { Chances, Odds } from "./analysis-types.js" */
 
 const form = find("odds-form", HTMLFormElement);
-const TILES = [6, 5, 4, 3, 2, 1, 0].flatMap((high) =>
-  Array.from({ length: high + 1 }, (_, at) => `${high}-${high - at}`),
-);
-const buttons = TILES.map((tile) =>
-  fill(
-    button("", () => toggle(tile), { "data-tile": tile }),
-    tilePicture(tile),
-  ),
-);
+const buttons = tileButtons(toggle);
 /** @type {string[]} */
 let hand = [];
 /** Aborting a question makes the server stop working on it. */

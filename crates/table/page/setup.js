@@ -4,12 +4,14 @@ import { ask, sentence } from "./api.js";
 import { fieldProblem, fill, find, html, onClick, part, seedField } from "./dom.js";
 import { focusFirst } from "./focus.js";
 import { openTable, presentTable } from "./play.js";
+import { RuleFields } from "./rules.js";
 import { savedGameButton } from "./saved.js";
 
 /** @import { Options, SavedGame, Setup, Start } from "./types.js" */
 
 const dialog = find("setup", HTMLDialogElement);
 const form = find("setup-form", HTMLFormElement);
+const rules = new RuleFields();
 const seats = [0, 1, 2, 3].map((seat) => {
   const label = html("span");
   const who = html("select", { name: `who-${seat}` });
@@ -38,25 +40,8 @@ const taken = () => seats.slice(0, isDominoes() ? Number(field("players")) : 2);
 /** Under the laws, colours and partners go by lot. @param {number} index @param {boolean} laws */
 function seatLabel(index, laws) {
   if (!isDominoes() && !laws) return index ? "White" : "Black";
-  const hasPartner = !laws && taken().length === 4 && field("partners") === "yes";
+  const hasPartner = !laws && isDominoes() && rules.hasPartners;
   return `Player ${index + 1}${hasPartner ? `, partner of ${((index + 2) % 4) + 1}` : ""}`;
-}
-
-/** The options that make the partnership game, less those that the person has chosen. */
-const suggested = new Map([
-  ["block", "all"],
-  ["count", "team"],
-  ["score", "losers"],
-]);
-
-/** Offers the partnership game to four players, and the book's game to fewer. @param {Event} event */
-function suggestRules({ target }) {
-  if (target instanceof HTMLSelectElement) suggested.delete(target.name);
-  for (const select of form.querySelectorAll("select")) {
-    const forFour = suggested.get(select.name);
-    if (forFour && field("players") === "4") select.value = forFour;
-    else if (forFour) select.selectedIndex = 0;
-  }
 }
 
 /** Shows only the fields that the choices so far call for. */
@@ -64,8 +49,6 @@ function adapt() {
   const laws = field("laws") === "on";
   form.dataset.game = field("game");
   form.dataset.laws = String(laws);
-  part("partners-box").hidden = field("players") !== "4";
-  part("count-box").hidden = field("players") !== "4" || field("partners") !== "yes";
   const forPoints = isDominoes() && field("score") !== "win";
   form.querySelector("[name=target]")?.setAttribute("placeholder", forPoints ? "100" : "None");
   seats.forEach((seat, index) => {
@@ -89,18 +72,8 @@ function chosen() {
   }));
   const series = { players, laws, target: Number(field("target")) || undefined };
   if (!isDominoes()) return { game: `draughts:rules=${laws ? "household" : field("rules")}`, ...series };
-  const options = [
-    "players",
-    "hand",
-    "lead",
-    "block",
-    "draw",
-    "score",
-    ...(players.length === 4 ? ["partners", "count"] : []),
-  ];
-  const game = `dominoes:${options.map((name) => `${name}=${field(name)}`).join(",")}`;
   return {
-    game,
+    game: rules.game,
     ...series,
     consent: laws && field("consent") === "on",
     expose: laws ? Number(field("expose")) : 0,
@@ -165,7 +138,7 @@ export async function openSetup(opponent) {
 
 export function startSetup() {
   fill(part("seats"), ...seats.map(({ row }) => row));
-  form.addEventListener("change", suggestRules);
+  fill(part("setup-rules"), rules.element);
   form.addEventListener("change", adapt);
   form.addEventListener("submit", (event) => {
     event.preventDefault();

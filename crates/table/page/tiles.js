@@ -1,10 +1,14 @@
 // Tiles with their pips, and the line that bends to fit. Lengths are in half tiles.
 
-import { classes, html, svg } from "./dom.js";
+import { button, classes, fill, html, svg } from "./dom.js";
 
 /** @typedef {{x: number, y: number}} Point */
 /** @typedef {[Point, Point]} Place The centres of a tile's two halves. */
 
+/** The whole set, the highest first. */
+export const TILES = [6, 5, 4, 3, 2, 1, 0].flatMap((high) =>
+  Array.from({ length: high + 1 }, (_, at) => `${high}-${high - at}`),
+);
 /** Each number's pips on a grid of three by three, for a tile that stands upright. */
 const PIPS = [[], [4], [2, 6], [2, 4, 6], [0, 2, 6, 8], [0, 2, 4, 6, 8], [0, 2, 3, 5, 6, 8]];
 /** @type {Place} */
@@ -49,6 +53,15 @@ export function tilePicture(tile) {
   const attributes = { class: "tile", viewBox: "0 0 1 2", role: "img", "aria-label": tile ?? "face down" };
   return svg("svg", attributes, drawTile(tile?.split("-").map(Number) ?? [], UPRIGHT));
 }
+
+/** A button for each tile of the set. @param {(tile: string) => void} pick */
+export const tileButtons = (pick) =>
+  TILES.map((tile) =>
+    fill(
+      button("", () => pick(tile), { "data-tile": tile }),
+      tilePicture(tile),
+    ),
+  );
 
 /** A move in words. Where a tile fits both ends, only the end tells two moves apart. @param {import("./types.js").Board} board @param {string} move */
 export function endName(board, move) {
@@ -107,7 +120,7 @@ export function layArm(doubles, start, reach, sign) {
 
 /**
  * The line, with an empty place at each open end.
- * @param {import("./types.js").DominoesBoard} board @param {number} width In pixels.
+ * @param {Pick<import("./types.js").DominoesBoard, "line" | "lead" | "last">} board @param {number} width In pixels.
  */
 export function drawLine({ line, lead, last }, width) {
   const reach = Math.max(5.5, Math.min(10, Math.floor(width / 38) / 2));

@@ -1,5 +1,5 @@
 //! Draughts and dominoes with people: a session that keeps the books' laws, in the terminal or on a page.
-//! docs/play.md is the manual.
+//! docs/play.md is the manual, and docs/coach.md that of the coach for a game at a real table.
 //!
 //! ```
 //! use parlour_table::{PlayOptions, Terminal};
@@ -13,6 +13,7 @@
 
 mod action;
 mod agent;
+mod coach;
 mod evaluation;
 mod game;
 mod law;
@@ -23,4 +24,4 @@ mod snapshot;
 mod terminal;
 
 pub use server::{ServeOptions, Server};
-pub use terminal::{PlayOptions, Terminal};
+pub use terminal::{CoachOptions, PlayOptions, Terminal};

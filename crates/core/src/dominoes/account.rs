@@ -3,7 +3,8 @@
 use std::cmp::Reverse;
 
 use super::boneyard::Boneyard;
-use super::{Deals, Dominoes, Line, Move, Tile, TileSet, View, notation};
+use super::words::{either, mismatch};
+use super::{Deals, Dominoes, Line, Move, Role, Tile, TileSet, View, notation};
 use crate::{Error, Game, MAX_SEATS, Result, Seat, Turn, text};
 
 /// A hand and a history that can have happened.
@@ -15,6 +16,19 @@ pub struct Account {
     pub view: View,
     /// The moves between.
     pub history: Vec<Move>,
+}
+
+/// A move of an [`Account`].
+#[derive(Clone, Copy, Debug)]
+pub struct Step {
+    /// The seat that made it.
+    pub seat: Seat,
+    /// The move.
+    pub chosen: Move,
+    /// The open numbers before it, unless it is the lead.
+    pub ends: Option<[u8; 2]>,
+    /// The tile that it brought, if it is a draw of the account's own seat.
+    pub drawn: Option<Tile>,
 }
 
 /// Why a list of moves cannot have happened.
@@ -64,6 +78,44 @@ impl Account {
         }
     }
 
+    /// The account of as many of the `words` as can have happened, and the objection to the next one.
+    pub fn as_far_as_fits(
+        game: &Dominoes,
+        seat: Seat,
+        hand: TileSet,
+        words: &[String],
+    ) -> Result<(Self, Option<Error>)> {
+        match Self::dealt(game, seat, hand)?.after(game, words) {
+            Ok(account) => Ok((account, None)),
+            Err(Objection { fitting, error }) => {
+                let (account, _) = Self::as_far_as_fits(game, seat, hand, &words[..fitting])?;
+                Ok((account, Some(error)))
+            }
+        }
+    }
+
+    /// Each move, with what the seat saw of it.
+    pub fn steps(&self, game: &Dominoes) -> Vec<Step> {
+        let (mut seat, mut ends, mut own_draws) = (0, None, self.view.drawn());
+        let step = |&chosen: &Move| {
+            let is_own_draw = chosen == Move::Draw && seat == self.view.seat;
+            let step = Step { seat, chosen, ends, drawn: is_own_draw.then(|| own_draws.next()).flatten() };
+            if let Move::Lay { touching, open } = chosen {
+                let [a, b] = ends.unwrap_or([touching; 2]);
+                ends = Some(if b == touching { [a, open] } else { [open, b] });
+            }
+            seat = (seat + usize::from(chosen != Move::Draw)) % game.players();
+            step
+        };
+        self.history.iter().map(step).collect()
+    }
+
+    /// The moves as [`new`](Self::new) reads them.
+    pub fn written(&self, game: &Dominoes) -> Vec<String> {
+        let written = |step: Step| step.drawn.map_or(step.chosen.to_string(), |tile| format!("draw:{tile}"));
+        self.steps(game).into_iter().map(written).collect()
+    }
+
     /// The account before the lead.
     fn dealt(game: &Dominoes, seat: Seat, hand: TileSet) -> Result<Self> {
         if seat >= game.players() {
@@ -83,8 +135,8 @@ impl Account {
             ..View::new(seat, known, Line::new(game))
         };
         if Deals::new(game, &start).count() == 0 {
-            let reason = "with lead=double, seat 0 is whoever holds the highest lead";
-            return Err(Error::usage(format!("seat {seat} cannot hold {hand}: {reason}")));
+            let verb = if seat == 0 { "cannot" } else { "must" };
+            return Err(Error::usage(format!("the highest double leads, so with {hand} you {verb} lead")));
         }
         Ok(Self { start, view: start, history: Vec::new() })
     }
@@ -101,11 +153,42 @@ impl Account {
     }
 
     fn extended(&self, game: &Dominoes, words: &[String]) -> Result<Self, Objection> {
-        let mut account = self.clone();
+        let (mut account, mut views, mut objection) = (self.clone(), Vec::new(), None);
         for (fitting, word) in words.iter().enumerate() {
-            account.add(game, word, words.get(fitting + 1)).map_err(|error| Objection { fitting, error })?;
+            if let Err(error) = account.add(game, word, words.get(fitting + 1)) {
+                objection = Some(Objection { fitting, error });
+                break;
+            }
+            views.push(account.view);
         }
-        Ok(account)
+        // Counting deals is slow after many draws, and one that fits a move fits all those before it.
+        let has_deal = |view: &View| Deals::new(game, view).count() > 0;
+        if views.last().is_some_and(|last| !has_deal(last)) {
+            let fitting = views.partition_point(has_deal);
+            return Err(Objection { fitting, error: account.without_deal(game, fitting) });
+        }
+        objection.map_or(Ok(account), Err)
+    }
+
+    /// Why no deal fits the move at `place`.
+    fn without_deal(&self, game: &Dominoes, place: usize) -> Error {
+        let Step { seat, chosen, ends, drawn } = self.steps(game)[place];
+        let who = self.who(game, seat);
+        let clues = if game.draws() { "the tiles, draws and passes" } else { "the tiles and passes" };
+        Error::usage(match (chosen.tile(), drawn, ends) {
+            (Some(tile), ..) => format!("{who} cannot play {tile}: {clues} so far rule that out"),
+            (_, Some(tile), _) => {
+                format!("you cannot have drawn {tile}: by {clues} so far, somebody holds it")
+            }
+            (.., ends) => {
+                let fitting = either(ends.unwrap_or_default());
+                format!("{who} cannot {chosen}: by {clues} so far, that hand has {fitting}")
+            }
+        })
+    }
+
+    fn who(&self, game: &Dominoes, seat: Seat) -> &'static str {
+        Role::of(game, self.view.seat, seat).name
     }
 
     /// Names the fewest passes, at the latest place, with which the word at `faulty` would fit.
@@ -145,14 +228,15 @@ impl Account {
         }
     }
 
+    /// Adds a move, unless it is impossible whatever the hidden tiles are.
     fn add(&mut self, game: &Dominoes, written: &str, next: Option<&String>) -> Result<()> {
         let (mover, (written, named)) = (self.view.line.turn(), notation::split_draw(written)?);
         let chosen = if self.view.line.is_blocked(game) {
             game.read_move(written, &[])?
-        } else if mover == self.view.seat || self.view.line.is_over(game) {
-            notation::read_move(written, &self.view.moves(game))?
+        } else if self.view.line.is_over(game) {
+            notation::read_move(written, &[])?
         } else {
-            self.unseen_move(game, written)?
+            self.read(game, written)?
         };
         let tile: TileSet = chosen.tile().into_iter().collect();
         self.view.known[mover] -= tile;
@@ -160,10 +244,8 @@ impl Account {
         if chosen == Move::Draw && mover == self.view.seat {
             self.take(named, next.and_then(|next| next.parse().ok()))?;
         } else if named.is_some() {
-            let seat = self.view.seat;
-            return Err(Error::usage(format!(
-                "seat {seat} does not see what seat {mover} draws; write `draw` alone"
-            )));
+            let who = self.who(game, mover);
+            return Err(Error::usage(format!("you do not see what {who} draws; write `draw` alone")));
         }
         if game.draws() {
             self.view.line.play_drawing(game, &mut self.view.boneyard, chosen);
@@ -171,30 +253,20 @@ impl Account {
             self.view.line.play(game, chosen);
         }
         self.history.push(chosen);
-        let outranked = self.history.len() == 1
-            && !(self.view.hand() & self.view.line.lacking(self.view.seat)).is_empty();
-        match (outranked, Deals::new(game, &self.view).count()) {
-            (true, _) => {
-                Err(Error::usage(format!("{chosen} cannot be the lead, since the hand holds a higher one")))
-            }
-            (_, 0) if game.draws() => Err(Error::usage(format!(
-                "no deal fits `{chosen}`, given the numbers that the others lacked when they drew or passed"
-            ))),
-            (_, 0) => Err(Error::usage(format!(
-                "after `{chosen}`, too few tiles are left that the others can hold"
-            ))),
-            _ => Ok(()),
+        if self.history.len() == 1 && !(self.view.hand() & self.view.line.lacking(self.view.seat)).is_empty()
+        {
+            return Err(Error::usage(format!("{chosen} cannot be the lead, since you hold a higher one")));
         }
+        Ok(())
     }
 
     /// Puts the boneyard's next tile in the hand: the one that is `named`, or else the one that is `laid` next.
     fn take(&mut self, named: Option<Tile>, laid: Option<Tile>) -> Result<()> {
         let view = &mut self.view;
-        let tile = named
-            .or(laid)
-            .ok_or_else(|| Error::usage(format!("say which tile seat {} drew, as in draw:6-4", view.seat)))?;
+        let tile = named.or(laid).ok_or_else(|| Error::usage("say which tile you drew, as in draw:6-4"))?;
         if !view.unseen.contains(tile) {
-            return Err(Error::usage(format!("{tile} cannot be drawn: it is in the hand or in the line")));
+            let place = if view.hand().contains(tile) { "in your hand" } else { "on the table" };
+            return Err(Error::usage(format!("you cannot have drawn {tile}: it is {place} already")));
         }
         view.boneyard.put(view.boneyard.draws().len(), tile);
         view.known[view.seat] |= tile.into();
@@ -202,37 +274,63 @@ impl Account {
         Ok(())
     }
 
-    fn unseen_move(&self, game: &Dominoes, written: &str) -> Result<Move> {
-        let (line, mover) = (&self.view.line, self.view.line.turn());
-        let typed: Move = written.parse()?;
-        let Some(tile) = typed.tile() else {
-            return Err(Error::usage(match (typed, line.boneyard(game)) {
-                _ if line.ends().is_none() => format!("the leader cannot {typed}"),
-                (Move::Pass, 0) | (Move::Draw, 1..) => return Ok(typed),
-                (Move::Pass, _) => {
-                    format!("seat {mover} must draw, and cannot pass until the boneyard is empty")
-                }
-                _ if game.draws() => "the boneyard is empty".into(),
-                _ => format!("nobody draws in {game}; the draw game has the option draw=yes"),
-            }));
-        };
-        let reason = if line.laid().contains(tile) {
-            "it has been played".to_owned()
-        } else if self.view.hand().contains(tile) {
-            format!("it is in the hand of seat {}", self.view.seat)
-        } else if line.lacking(mover).contains(tile) && !self.view.boneyard.has_just_drawn {
-            format!(
-                "its {}, or the lead, showed that it has no such tile",
-                if game.draws() { "draw or pass" } else { "pass" }
-            )
-        } else {
-            let mut moves = Vec::new();
-            line.each_move(game, tile.into(), |found| moves.push(found));
-            match line.ends() {
-                Some([a, b]) if moves[0].tile().is_none() => format!("the open ends are {a} and {b}"),
-                _ => return notation::read_move(written, &moves),
+    /// The `written` move of the seat that is to move.
+    fn read(&self, game: &Dominoes, written: &str) -> Result<Move> {
+        let (line, typed) = (&self.view.line, written.parse::<Move>()?);
+        let own_moves = self.view.moves(game);
+        let is_own = line.turn() == self.view.seat;
+        let mut moves = own_moves.clone();
+        if !is_own {
+            line.each_move(game, typed.tile().into_iter().collect(), |found| moves.push(found));
+        }
+        let not_held = typed.tile().and_then(|tile| self.why_not_held(game, tile));
+        if let (None, Ok(chosen)) = (&not_held, notation::read_move(written, &moves)) {
+            return Ok(chosen);
+        }
+        let reason = match (not_held, line.ends()) {
+            (Some(reason), _) => reason,
+            (_, Some(ends)) if typed.tile().is_some() => mismatch(ends),
+            (_, None) if typed.tile().is_some() => "the highest double leads".into(),
+            (_, None) => "the leader lays a tile".into(),
+            _ if typed == Move::Draw && !game.draws() => {
+                "nobody draws in this game; the draw game has draw=yes".into()
             }
+            _ if moves == [Move::Pass] => "the boneyard is empty".into(),
+            _ if moves == [Move::Draw] => "there are still tiles to draw".into(),
+            _ => "a tile of yours fits".into(),
         };
-        Err(Error::usage(format!("seat {mover} cannot play {tile}: {reason}")))
+        let deed = typed.tile().map_or(typed.to_string(), |tile| format!("play {tile}"));
+        let instead = match own_moves[..] {
+            [] => String::new(),
+            [forced @ (Move::Pass | Move::Draw)] => format!("; you must {forced}"),
+            _ => format!(
+                "; you can play {}",
+                text::list(own_moves.iter().map(|own| own.in_words(line.ends())))
+            ),
+        };
+        Err(Error::usage(format!("{} cannot {deed}: {reason}{instead}", self.who(game, line.turn()))))
+    }
+
+    /// Why the seat that is to move cannot hold `tile`, if that is plain.
+    fn why_not_held(&self, game: &Dominoes, tile: Tile) -> Option<String> {
+        let (line, mover) = (&self.view.line, self.view.line.turn());
+        let latest_first = || self.steps(game).into_iter().enumerate().rev();
+        if line.laid().contains(tile) {
+            let (place, step) = latest_first().find(|(_, step)| step.chosen.tile() == Some(tile))?;
+            return Some(format!("{} laid it at move {}", self.who(game, step.seat), place + 1));
+        } else if mover == self.view.seat {
+            return (!self.view.hand().contains(tile)).then(|| "it is not in your hand".into());
+        } else if self.view.hand().contains(tile) {
+            return Some("it is in your hand".into());
+        } else if !line.lacking(mover).contains(tile) || self.view.boneyard.has_just_drawn {
+            return None;
+        }
+        let lack = latest_first().find_map(|(place, step)| {
+            let ends = step.ends.filter(|_| step.seat == mover && step.chosen.tile().is_none())?;
+            let number = ends.into_iter().find(|&end| TileSet::suit(end).contains(tile))?;
+            let verb = if step.chosen == Move::Pass { "passed" } else { "drew" };
+            Some(format!("that player {verb} on a {number} at move {}", place + 1))
+        });
+        Some(lack.unwrap_or_else(|| "it would have been led, being higher than the lead".into()))
     }
 }

@@ -5,21 +5,25 @@ mod allotments;
 mod boneyard;
 mod deals;
 mod encode;
+mod ending;
 mod notation;
 mod options;
 mod origins;
 mod state;
 mod tile;
+mod words;
 
 use std::borrow::Cow;
 
 use serde_json::{Map, Value};
 
-pub use account::Account;
+pub use account::{Account, Step};
 pub use deals::Deals;
+pub use ending::Ending;
 pub use options::{Dominoes, Lead, Scoring};
 pub use state::{Line, State, View};
 pub use tile::{Move, Tile, TileSet};
+pub use words::Role;
 
 use boneyard::Boneyard;
 
@@ -272,6 +276,7 @@ impl Game for Dominoes {
     fn describe(&self, turn: &Turn<'_, Self>, request: &mut Map<String, Value>) {
         request.insert("hand".into(), turn.view.hand().names().into());
         request.insert("counts".into(), (0..self.players()).map(|seat| turn.view.line.count(seat)).collect());
+        request.insert("ends".into(), turn.view.line.ends().into_iter().flatten().collect());
         if self.draws() {
             request.insert("boneyard".into(), turn.view.line.boneyard(self).into());
             request.insert("drawn".into(), turn.view.drawn().map(|tile| tile.to_string()).collect());

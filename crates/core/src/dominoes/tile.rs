@@ -176,7 +176,7 @@ impl TileSet {
     }
 
     /// Each tile's name, highest first.
-    pub(super) fn names(self) -> Vec<String> {
+    pub fn names(self) -> Vec<String> {
         (0..28).rev().map(Tile).filter(|&tile| self.contains(tile)).map(|tile| tile.to_string()).collect()
     }
 }

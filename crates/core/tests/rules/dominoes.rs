@@ -119,12 +119,20 @@ fn the_listed_deals_are_all_different_and_hold_the_true_one() {
 fn a_history_that_cannot_be_gets_its_reason() {
     let hand = "6-6,6-2,5-4,4-1,3-3,3-0,2-0".parse().unwrap();
     for (lead, seat, moves, reason) in [
-        (Lead::Draw, 0, "6-6 6-2", "move 2: seat 1 cannot play 6-2: it is in the hand of seat 0"),
-        (Lead::Draw, 0, "6-6 5-5", "the open ends are 6 and 6"),
-        (Lead::Draw, 0, "6-6 pass 6-2 6-5", "showed that it has no such tile"),
-        (Lead::Draw, 0, "6-6 6-5 pass", "the legal moves are 6-2, 5-4"),
-        (Lead::Draw, 1, "pass", "the leader cannot pass"),
-        (Lead::Double, 1, "", "seat 1 cannot hold"),
+        (Lead::Draw, 0, "6-6 6-2", "move 2: your opponent cannot play 6-2: it is in your hand"),
+        (Lead::Draw, 0, "6-6 6-6", "your opponent cannot play 6-6: you laid it at move 1"),
+        (Lead::Draw, 0, "6-5", "you cannot play 6-5: it is not in your hand"),
+        (
+            Lead::Draw,
+            0,
+            "6-2 pass 2-0 pass 0-3 pass",
+            "cannot pass: by the tiles and passes so far, that hand has a 6 or a 3",
+        ),
+        (Lead::Draw, 0, "6-6 5-5", "both ends are 6"),
+        (Lead::Draw, 0, "6-6 pass 6-2 6-5", "that player passed on a 6 at move 2"),
+        (Lead::Draw, 0, "6-6 6-5 pass", "a tile of yours fits; you can play 6-2, 5-4"),
+        (Lead::Draw, 1, "pass", "your opponent cannot pass: the leader lays a tile"),
+        (Lead::Double, 1, "", "you must lead"),
     ] {
         let message = Account::new(&game("").with_lead(lead), seat, hand, moves).unwrap_err().to_string();
         assert!(message.contains(reason), "{message}");

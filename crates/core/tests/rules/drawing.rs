@@ -293,13 +293,13 @@ fn a_history_of_draws_that_cannot_be_gets_its_reason() {
     let hand = "6-6,3-2,5-4".parse().unwrap();
     assert!(Account::new(&game("hand=3,draw=yes"), 0, hand, "6-6 6-1 draw 1-0").is_ok());
     for (options, moves, reason) in [
-        ("draw=no", "6-6 draw", "nobody draws in dominoes:hand=3"),
-        ("draw=yes", "6-6 pass", "seat 1 must draw"),
-        ("draw=yes", "6-6 draw:6-1", "seat 0 does not see what seat 1 draws"),
-        ("draw=yes", "6-6 6-1 draw draw", "move 3: say which tile seat 0 drew"),
-        ("draw=yes", "6-6 6-1 draw:6-1", "6-1 cannot be drawn"),
-        ("draw=yes", "6-6 6-1 draw:1-0 draw:0-0", "the legal moves are 1-0"),
-        ("draw=yes", "6-6 draw 6-3 3-2 6-1", "seat 1 cannot play 6-1: its draw"),
+        ("draw=no", "6-6 draw", "nobody draws in this game"),
+        ("draw=yes", "6-6 pass", "your opponent cannot pass: there are still tiles to draw"),
+        ("draw=yes", "6-6 draw:6-1", "you do not see what your opponent draws"),
+        ("draw=yes", "6-6 6-1 draw draw", "move 3: say which tile you drew"),
+        ("draw=yes", "6-6 6-1 draw:6-1", "cannot have drawn 6-1: it is on the table"),
+        ("draw=yes", "6-6 6-1 draw:1-0 draw:0-0", "you can play 1-0"),
+        ("draw=yes", "6-6 draw 6-3 3-2 6-1", "cannot play 6-1: that player drew on a 6 at move 2"),
     ] {
         let message =
             Account::new(&game(&format!("hand=3,{options}")), 0, hand, moves).unwrap_err().to_string();

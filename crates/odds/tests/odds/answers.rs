@@ -220,3 +220,30 @@ fn a_study_of_one_tile_hands_has_only_finite_figures() {
         assert!(!found.to_string().contains("null"), "{found}");
     }
 }
+
+#[test]
+fn the_longest_suit_makes_the_rule_of_thumb_better() {
+    let study = &answer(&Question { study: true, ..asking("dominoes:hand=4", "open") })["study"];
+    assert_eq!([&study["rule"]["unit"], &study["rule"]["terms"][3]["by"]], ["percent", "longest"]);
+    assert!(number(&study["rule"]["error"]) < number(&study["rules"][2]["error"]), "{}", study["rule"]);
+}
+
+#[test]
+fn a_sampled_rule_in_points_has_the_error_of_the_exact_one() {
+    let question = Question { study: true, ..asking("dominoes:hand=2,score=losers", "greedy") };
+    let [exact, sampled] = [None, Some(50_000)].map(|games| answer(&Question { games, ..question.clone() }));
+    let error = |found: &Value| number(&found["study"]["rule"]["error"]);
+    assert_eq!([&exact["study"]["rule"]["unit"], &exact["study"]["rules"][0]["unit"]], ["points", "percent"]);
+    assert!((number(&exact["study"]["points_rules"][0]["start"]) - number(&exact["points"])).abs() < 0.5);
+    assert!((error(&exact) - error(&sampled)).abs() < 0.2, "{} {}", error(&exact), error(&sampled));
+}
+
+#[test]
+fn the_ways_to_lead_are_compared_on_the_same_deals() {
+    let question =
+        Question { by: Some(By::Lead), games: Some(2000), ..asking("dominoes:score=losers", "greedy") };
+    let found = answer(&question);
+    let row = |way: &str| found["rows"].as_array().unwrap().iter().find(|row| row["key"] == way).unwrap();
+    assert_eq!(row("heaviest tile")["points"], found["points"]);
+    assert!(number(&row("backed double")["points"]) > number(&found["points"]), "{found}");
+}

@@ -1,4 +1,4 @@
-//! The chances that `analyse --hand` states, against what then happens.
+//! The chances against unknown players, against what then happens.
 //!
 //! `cargo test --release -p parlour-odds calibration -- --ignored --nocapture` prints the manual's figures.
 
@@ -71,13 +71,14 @@ fn positions(opponent: &str, count: u64, games: u64) -> Vec<Position> {
             ..Question::new("equilibrium")
         };
         let query = Query::of_hands(&game, &question, &context).unwrap();
-        let stated = query.forecast(&context).unwrap().odds.chances[0];
+        let findings = query.answer(None, &context).unwrap();
+        let stated = findings.json()["hedged"]["win"].as_f64().unwrap();
         let wins =
             (0..ENDINGS).filter(|_| table.play(&mut playing.clone(), usize::MAX) == Some(Verdict::Win));
         Position {
             stated,
             won: wins.count() as f64 / ENDINGS as f64,
-            is_rash: stated > 0.95 && query.answer(None, &context).unwrap().overall.chances[0] < 0.7,
+            is_rash: stated > 0.95 && findings.overall.chances[0] < 0.7,
         }
     };
     (0..count).into_par_iter().map(position).collect()

@@ -11,7 +11,7 @@ use parlour_core::{Game, Result};
 use crate::problem::{Diagnostics, Fault};
 use crate::record::{Draft, draughts_named};
 use crate::rules::{Games, RecordRules};
-use crate::{NoteKind, Record, limits};
+use crate::{NoteKind, Record, limits, one_hand};
 
 pub(crate) use variations::renumbered;
 
@@ -35,6 +35,9 @@ impl<'a> Inspector<'a> {
             draft.record.game = rules.to_string();
             draft.record.check_seats(rules.seats()).map_err(|message| Fault::new(line, message))?;
             return draughts::check(rules, draft, diagnostics);
+        }
+        if draft.record.has_unknown_hands() {
+            return one_hand::check(&mut draft.record).map_err(|message| Fault::new(line, message));
         }
         let rules = self.rules(&draft.record.game).map_err(|error| Fault::new(line, error))?;
         rules.check(&mut draft.record).map_err(|breach| {

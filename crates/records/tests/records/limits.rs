@@ -63,7 +63,7 @@ fn a_faulty_record_is_refused_with_its_cause() {
         r#"{"version":1,"game":"dominoes:hand=1","start":"6-6/6-1","moves":["6-6"],"result":["win","loss"]}"#;
     record(good);
     for (from, to, cause) in [
-        ("\"version\":1", "\"version\":2,\"new\":0", "version 2"),
+        ("\"version\":1", "\"version\":3,\"new\":0", "version 3"),
         ("\"version\":1", "\"version\":1.0", "the key `version` must be a whole number"),
         (r#""version":1,"#, r#""tags":{},"#, "it lacks the key `version`"),
         (r#""start":"#, r#""game":"draughts","start":"#, "the key `game` is given twice"),

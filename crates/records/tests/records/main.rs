@@ -4,6 +4,7 @@ mod common;
 mod damage;
 mod dialects;
 mod limits;
+mod one_hand;
 mod openings;
 mod reading;
 mod round_trip;

@@ -37,10 +37,6 @@ enum Placement {
     Require(End),
 }
 
-fn names(tiles: TileSet) -> Vec<String> {
-    tiles.iter().collect::<Vec<_>>().iter().rev().map(Tile::to_string).collect()
-}
-
 impl DominoesRound {
     pub fn new(game: Dominoes, start: State, laws: bool) -> Self {
         Self { game, laws, start, state: start, laid: Vec::new(), owed: TileSet::EMPTY, corrected: false }
@@ -274,7 +270,7 @@ impl Round for DominoesRound {
         let hand = |tiles: TileSet, seen: bool| {
             let face_up = tiles & self.state.shown();
             let visible = if seen { tiles } else { face_up };
-            Hand { count: tiles.len(), tiles: names(visible), face_up: names(face_up) }
+            Hand { count: tiles.len(), tiles: visible.names(), face_up: face_up.names() }
         };
         let aside = seats
             .clone()

@@ -3,7 +3,7 @@
 use std::collections::VecDeque;
 
 use parlour_core::Seat;
-use parlour_core::dominoes::Move;
+use parlour_core::dominoes::{Move, Step};
 
 use crate::action::End;
 
@@ -18,7 +18,7 @@ pub(super) struct Laid {
 }
 
 #[derive(Default)]
-pub(super) struct TileLayout {
+pub(crate) struct TileLayout {
     pub tiles: VecDeque<[u8; 2]>,
     /// The places of the first and the latest tile.
     pub lead: usize,
@@ -26,20 +26,29 @@ pub(super) struct TileLayout {
 }
 
 impl TileLayout {
-    pub fn of(moves: &[Laid]) -> Self {
+    pub(super) fn of(moves: &[Laid]) -> Self {
         let mut layout = Self::default();
-        for laid in moves {
-            let Move::Lay { touching, open } = laid.chosen else { continue };
-            if laid.end == End::Left && !layout.tiles.is_empty() {
-                layout.tiles.push_front([open, touching]);
-                layout.lead += 1;
-                layout.last = Some(0);
-            } else {
-                layout.last = Some(layout.tiles.len());
-                layout.tiles.push_back([touching, open]);
-            }
-        }
+        moves.iter().for_each(|laid| layout.add(laid.chosen, laid.end));
         layout
+    }
+
+    /// With each tile at the end where it is [usually put](Self::end_for).
+    pub fn of_steps(steps: &[Step]) -> Self {
+        let mut layout = Self::default();
+        steps.iter().for_each(|step| layout.add(step.chosen, layout.end_for(step.chosen, None)));
+        layout
+    }
+
+    fn add(&mut self, chosen: Move, end: End) {
+        let Move::Lay { touching, open } = chosen else { return };
+        if end == End::Left && !self.tiles.is_empty() {
+            self.tiles.push_front([open, touching]);
+            self.lead += 1;
+            self.last = Some(0);
+        } else {
+            self.last = Some(self.tiles.len());
+            self.tiles.push_back([touching, open]);
+        }
     }
 
     pub fn number_at(&self, end: End) -> Option<u8> {

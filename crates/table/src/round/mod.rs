@@ -8,6 +8,7 @@ mod points;
 mod reasons;
 
 pub(crate) use interface::{Round, Visibility, announce};
+pub(crate) use line::TileLayout;
 use parlour_core::dominoes::TileSet;
 use parlour_core::{Game, Result};
 

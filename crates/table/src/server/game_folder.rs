@@ -16,7 +16,7 @@ pub(super) const MAX_LISTED: usize = 10_000;
 pub(super) struct GameFolder {
     root: PathBuf,
     /// Its path from `root`.
-    name: &'static str,
+    pub name: &'static str,
     /// How the names of its files end.
     suffix: &'static str,
 }

@@ -1,6 +1,7 @@
 //! The page's server. It listens on loopback, and answers only the page that it sent.
 
 mod analyse;
+mod coach;
 mod connections;
 mod game_folder;
 mod guards;
@@ -71,6 +72,7 @@ impl Server {
         let routes = play::routes(opponents.clone(), turns.clone(), seed)
             .merge(runs::routes(opponents.clone()))
             .merge(odds::routes(turns.clone()))
+            .merge(coach::routes(&opponents.workspace.root, turns.clone()))
             .merge(analyse::routes(opponents, turns))
             .fallback(page::serve)
             .method_not_allowed_fallback(page::serve);

@@ -47,7 +47,7 @@ struct TableReply {
 
 pub(super) fn routes(opponents: Arc<Opponents>, turns: Arc<Turns>, seed: u64) -> Router {
     let sessions = Sessions::new(opponents.clone(), seed);
-    let saved = SavedGames::new(&opponents.workspace.root);
+    let saved = SavedGames::new(&opponents.workspace.root, "saved-games");
     Router::new()
         .route("/api/options", get(options))
         .route("/api/saved", get(saved_games))

@@ -13,7 +13,6 @@ use super::game_folder::{GameFile, GameFolder, MAX_LISTED};
 use super::standing::{GameSummary, Standing};
 use crate::session::{LastGame, last_game};
 
-const FOLDER: &str = "saved-games";
 /// Older and larger files are listed by name and time alone.
 const MAX_DESCRIBED: usize = 200;
 const MAX_DESCRIBED_BYTES: u64 = 256 << 10;
@@ -25,8 +24,8 @@ pub(super) struct SavedGames {
 }
 
 impl SavedGames {
-    pub fn new(root: &Path) -> Self {
-        Self { folder: GameFolder::new(root, FOLDER, ".jsonl"), saving: Mutex::default() }
+    pub fn new(root: &Path, name: &'static str) -> Self {
+        Self { folder: GameFolder::new(root, name, ".jsonl"), saving: Mutex::default() }
     }
 
     pub fn list(&self) -> Vec<GameSummary> {
@@ -64,6 +63,6 @@ impl SavedGames {
                 return files::write(&path, &text).map(|()| name);
             }
         }
-        Err(Error::failure(format!("{FOLDER} is full; delete some of its games")))
+        Err(Error::failure(format!("{} is full; delete some of its games", self.folder.name)))
     }
 }

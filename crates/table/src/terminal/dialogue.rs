@@ -1,6 +1,6 @@
 //! The dialogue: lines in, moves, rulings and boards out.
 
-use std::io::{self, BufRead, Write};
+use std::io::{BufRead, Write};
 use std::path::PathBuf;
 
 use parlour_core::text::list;
@@ -12,6 +12,7 @@ use super::draw::{self, Terminal};
 use super::input::Input;
 use super::options::PlayOptions;
 use super::recorder::{Recorder, check_new, write_records};
+use super::screen::Screen;
 use crate::action::Action;
 use crate::session::Session;
 use crate::snapshot::Snapshot;
@@ -33,9 +34,7 @@ pub(super) struct Dialogue<R, W> {
     terminal: Terminal,
     session: Session,
     input: Input<R>,
-    output: W,
-    /// Whether the reader of the output has gone.
-    output_closed: bool,
+    screen: Screen<W>,
     last_game: Option<u64>,
     printed: Printed,
     recorder: Option<Recorder>,
@@ -62,8 +61,7 @@ impl<R: BufRead, W: Write> Dialogue<R, W> {
             terminal,
             session,
             input: Input::new(input),
-            output,
-            output_closed: false,
+            screen: Screen::new(output),
             last_game: games.map(|games| snapshot.number.saturating_add(games.saturating_sub(1))),
             printed: Printed::default(),
             recorder,
@@ -79,7 +77,7 @@ impl<R: BufRead, W: Write> Dialogue<R, W> {
             let snapshot = self.session.snapshot();
             self.print_news(&snapshot)?;
             // With nobody reading, the only work left is to record the moves that the input holds.
-            if self.output_closed
+            if self.screen.is_closed
                 && (self.recorder.is_none() || snapshot.players.iter().all(|player| !player.person))
             {
                 return Ok(());
@@ -257,21 +255,13 @@ impl<R: BufRead, W: Write> Dialogue<R, W> {
     }
 
     fn say(&mut self, text: &str) -> Result<()> {
-        self.write(&format!("{text}\n"))
-    }
-
-    fn write(&mut self, text: &str) -> Result<()> {
-        match self.output.write_all(text.as_bytes()).and_then(|()| self.output.flush()) {
-            Err(cause) if cause.kind() == io::ErrorKind::BrokenPipe => self.output_closed = true,
-            written => written.map_err(|cause| Error::failure(format!("cannot write: {cause}")))?,
-        }
-        Ok(())
+        self.screen.write(&format!("{text}\n"))
     }
 
     /// The next line, or `None` at the end of the input.
     fn read(&mut self, prompt: &str) -> Result<Option<String>> {
         if self.terminal.interactive {
-            self.write(prompt)?;
+            self.screen.write(prompt)?;
         }
         // Ctrl-C ends the program at once, so the record is written before each wait.
         if !self.input.has_line() {

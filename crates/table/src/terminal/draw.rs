@@ -86,8 +86,23 @@ impl Terminal {
         vec![self.paint(&ground, &format!("{number:<6}")), format!("{margin}{piece}{margin}")]
     }
 
+    pub(super) fn tile(&self, name: &str) -> String {
+        self.paint("48;5;230;38;5;16", &format!("[{}]", name.replace('-', "|")))
+    }
+
+    /// The tiles of a `line`, and its ends.
+    pub(super) fn draw_line(&self, line: &[[u8; 2]]) -> String {
+        let Some(([left, _], [_, right])) = line.first().zip(line.last()) else {
+            return "  No tile is led yet.".into();
+        };
+        let row =
+            |row: &[[u8; 2]]| row.iter().map(|[a, b]| self.tile(&format!("{a}-{b}"))).collect::<String>();
+        let rows = line.chunks(ROW).map(row).collect::<Vec<_>>().join(" ...\n  ... ");
+        format!("  {rows}\n  The ends are {left} and {right}.")
+    }
+
     fn draw_tiles(&self, snapshot: &Snapshot, board: &DominoesBoard) -> String {
-        let tile = |name: &str| self.paint("48;5;230;38;5;16", &format!("[{}]", name.replace('-', "|")));
+        let tile = |name: &str| self.tile(name);
         let hand = |hand: &Hand| {
             let star = |name| if hand.face_up.contains(name) { "*" } else { "" };
             let seen = hand.tiles.iter().map(|name| tile(name) + star(name));
@@ -117,16 +132,7 @@ impl Terminal {
             lines.push(labelled("Out of play", board.aside.tiles.iter().map(|name| tile(name)).collect()));
         }
         lines.push(String::new());
-        let rows = board
-            .line
-            .chunks(ROW)
-            .map(|row| row.iter().map(|[a, b]| tile(&format!("{a}-{b}"))).collect::<String>());
-        lines.push(format!("  {}", rows.collect::<Vec<_>>().join(" ...\n  ... ")));
-        lines.push(match board.line.first().zip(board.line.last()) {
-            Some(([left, _], [_, right])) => format!("  The ends are {left} and {right}."),
-            None => "  No tile is led yet.".into(),
-        });
-        lines.retain(|line| line != "  ");
+        lines.push(self.draw_line(&board.line));
         lines.extend(own.into_iter().flat_map(|own| [String::new(), own]));
         lines.extend(board.drawn.iter().map(|name| labelled("Just drawn", tile(name))));
         let any_face_up = board.hands.iter().any(|hand| !hand.face_up.is_empty());

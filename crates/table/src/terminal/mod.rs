@@ -1,14 +1,17 @@
 //! The table in a terminal, or through a pipe.
 
+mod coaching;
 mod command;
 mod dialogue;
 mod draw;
 mod input;
 mod options;
 mod recorder;
+mod screen;
 
 use std::io::{BufRead, Write};
 
+pub use coaching::CoachOptions;
 use dialogue::Dialogue;
 pub use draw::Terminal;
 pub use options::PlayOptions;

@@ -2,6 +2,7 @@
 
 mod analysis;
 mod client;
+mod coach;
 mod guards;
 mod play;
 mod terminal;

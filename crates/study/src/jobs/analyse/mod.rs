@@ -3,7 +3,7 @@
 mod result;
 
 use parlour_agents::{Known, Roster, player};
-use parlour_core::{Error, Player, Playing, Result, Seat, Spec, Turn};
+use parlour_core::{Error, Player, Playing, Result, Seat, Series, Spec, Turn};
 use parlour_jobs::Context;
 use parlour_jobs::stored::Sources;
 use parlour_odds::Question;
@@ -11,6 +11,7 @@ pub use result::AnalyseResult;
 use result::Stage;
 
 use super::exploit::tells_chances;
+use super::stats::{Numbers, standing};
 use crate::game_job::GameJob;
 use crate::prepared::Prepared;
 use crate::{Job, NamedGame, Registry};
@@ -46,6 +47,12 @@ pub struct AnalyseSpec {
     /// With --hand: the seat that holds it; 0 leads [default: the one that the moves show]
     #[arg(long, value_name = "K")]
     pub seat: Option<Seat>,
+    /// With --hand: the score that wins the series, by whose chances the moves are then ranked
+    #[arg(long, value_name = "N")]
+    pub to: Option<u32>,
+    /// With --to, the sides' scores before this game, first that of the side that led it
+    #[arg(long, value_name = "A,B", allow_hyphen_values = true)]
+    pub standing: Option<Numbers>,
 }
 
 impl Job for AnalyseSpec {
@@ -56,7 +63,12 @@ impl Job for AnalyseSpec {
         if self.hand.is_some() && self.position.is_some() {
             return Err(Error::usage("give either --hand or --position, not both"));
         }
-        for (key, is_given) in [("games", self.games.is_some()), ("seat", self.seat.is_some())] {
+        for (key, is_given) in [
+            ("games", self.games.is_some()),
+            ("seat", self.seat.is_some()),
+            ("to", self.to.is_some()),
+            ("standing", self.standing.is_some()),
+        ] {
             if is_given && self.hand.is_none() {
                 return Err(Error::usage(format!("--{key} is for dominoes with --hand")).about(key));
             }
@@ -65,7 +77,7 @@ impl Job for AnalyseSpec {
         let opinions = game.prepare(self, context)?;
         Ok(Prepared::reading(opinions.sources.clone(), move |context| {
             let mut result = opinions.run(context)?;
-            spec.add_chances(&game, &mut result, context)?;
+            spec.add_advice(&game, &mut result, context)?;
             Ok(result)
         }))
     }
@@ -75,6 +87,9 @@ impl GameJob for AnalyseSpec {
     type Part = Prepared<AnalyseResult>;
 
     fn prepare_for<G: Roster>(&self, game: &G, context: &Context) -> Result<Self::Part> {
+        // Once a side has scored, any tile may be led.
+        let series = Series::asked(game, self.to, standing(self.standing.as_ref())?.as_deref())?;
+        let game = &series.map_or_else(|| game.clone(), |series| series.begin(game).rules().clone());
         let usual = if self.hand.is_some() { game.playout_agent() } else { game.analyser() };
         let player = player(game, self.agent.as_deref().unwrap_or(usual), context)?;
         let (spec, game) = (self.clone(), game.clone());
@@ -128,24 +143,19 @@ impl AnalyseSpec {
     }
 
     /// Adds the game's own odds for a hand: those after each move, or with no move those of the position.
-    fn add_chances(&self, game: &NamedGame, result: &mut AnalyseResult, context: &Context) -> Result<()> {
+    fn add_advice(&self, game: &NamedGame, result: &mut AnalyseResult, context: &Context) -> Result<()> {
         let Some(playout) = &result.playout else { return Ok(()) };
-        let forecast = |chosen: &str| {
-            let question = Question {
-                seat: result.seat,
-                hand: self.hand.clone(),
-                moves: format!("{} {chosen}", self.moves),
-                games: Some(self.games.unwrap_or(Self::GAMES)),
-                seed: self.seed,
-                ..Question::new(playout)
-            };
-            game.query(&question, context)?.forecast(context)
+        let question = Question {
+            seat: result.seat,
+            hand: self.hand.clone(),
+            moves: self.moves.clone(),
+            games: Some(self.games.unwrap_or(Self::GAMES)),
+            seed: self.seed,
+            to: self.to,
+            standing: standing(self.standing.as_ref())?,
+            ..Question::new(playout)
         };
-        // A forced move changes no odds, and nobody can name the tile that a forced draw will bring.
-        result.chances = match &result.moves[..] {
-            [] | [_] => vec![forecast("")?],
-            moves => moves.iter().map(|opinion| forecast(&opinion.choice)).collect::<Result<_>>()?,
-        };
+        result.advice = Some(game.query(&question, context)?.advise(context)?);
         // The move that a mixed strategy happens to draw is no advice.
         let is_mixed = |name: &String| name.parse().is_ok_and(|name: Spec| name.name() == "equilibrium");
         if self.agent.as_ref().is_none_or(is_mixed) && !result.moves.is_empty() {

@@ -97,7 +97,12 @@ impl GameJob for AnnotateSpec {
         let qualifications = Qualifications::of_players(game, [&player]);
         let game = game.clone();
         let review = move |record: &Record| {
-            Ok(Box::new(Review::new(&game, &record.play_in_parts(&game)?, &player)?) as Judgements)
+            let review = |record: &Record| Review::new(&game, &record.play_in_parts(&game)?, &player);
+            let review = match record.has_unknown_hands().then(|| record.one_hand()).transpose()? {
+                Some(seen) => review(&hand::with_any_deal(&seen))?.only_of(seen.seat()),
+                None => review(record)?,
+            };
+            Ok(Box::new(review) as Judgements)
         };
         Ok(Annotator { review: Box::new(review), sources, qualifications })
     }
@@ -109,14 +114,7 @@ impl Job for AnnotateSpec {
     const STEP: StepRole = StepRole { output_keys: &["to"], ..StepRole::PLAIN };
 
     fn prepare(&self, games: &Registry, context: &Context) -> Result<Prepared<AnnotateResult>> {
-        if let Some(hand) = &self.hand {
-            return self.prepare_hand(hand, games, context);
-        }
-        refuse_given(
-            &[("moves", self.moves.is_some()), ("seat", self.seat.is_some())],
-            "dominoes with --hand",
-        )?;
-        let file = GameFile::read(&self.file, self.game, self.to.as_deref(), games, context)?;
+        let file = self.games(games, context)?;
         let mut annotators = BTreeMap::new();
         let mut sources = Sources::default();
         for NumberedGame { record, .. } in &file.chosen {
@@ -129,7 +127,7 @@ impl Job for AnnotateSpec {
                 annotators.insert(record.game.clone(), annotator);
             }
         }
-        let all_sources = sources.clone().and_files([&self.file]);
+        let all_sources = sources.clone().and_files(self.hand.is_none().then_some(&self.file));
         let annotating = Annotating { spec: self.clone(), file, annotators, sources };
         Ok(Prepared::reading(all_sources, move |context| annotating.run(context)))
     }
@@ -141,22 +139,21 @@ impl AnnotateSpec {
         (games.game(&record.game)?.prepare(self, context)?.review)(record)
     }
 
-    fn prepare_hand(
-        &self,
-        hand: &str,
-        games: &Registry,
-        context: &Context,
-    ) -> Result<Prepared<AnnotateResult>> {
-        let for_files =
-            [("game", self.game.is_some()), ("to", self.to.is_some()), ("out", self.out.is_some())];
-        refuse_given(&for_files, "a file of games, and takes no --hand")?;
+    /// Those of the file, or the one that the hand and the moves tell.
+    fn games(&self, games: &Registry, context: &Context) -> Result<GameFile> {
+        let Some(hand) = &self.hand else {
+            let for_hands = [("moves", self.moves.is_some()), ("seat", self.seat.is_some())];
+            refuse_given(&for_hands, "dominoes with --hand")?;
+            return GameFile::read(&self.file, self.game, self.to.as_deref(), games, context);
+        };
+        refuse_given(&[("game", self.game.is_some())], "a file of games, and takes no --hand")?;
         let named = games.game(&self.file.to_string_lossy());
         let named = named
             .map_err(|error| error.at("with --hand, a game stands in place of the file").about("file"))?;
         let not_dominoes = || Error::usage(format!("--hand is for dominoes, not for {named}")).about("hand");
         let game = named.rules::<Dominoes>().ok_or_else(not_dominoes)?;
-        let account = hand::account(game, hand, self.moves.as_deref().unwrap_or_default(), self.seat)?;
-        hand::prepare(game, &account, self.agent.as_deref(), context)
+        let record = hand::record(game, hand, self.moves.as_deref().unwrap_or_default(), self.seat)?;
+        Ok(GameFile { chosen: vec![NumberedGame { number: 1, record }], ..GameFile::default() })
     }
 }
 
@@ -257,7 +254,12 @@ impl Annotating {
         let mut result = AnnotateResult { errors: self.file.errors.clone(), ..AnnotateResult::default() };
         let total = self.file.chosen.len() as u64;
         stored::resume(journal.as_deref_mut(), self, total, context, |unit, mistakes| {
-            result.games.push(JudgedGame { number: self.file.chosen[unit as usize].number, mistakes });
+            let NumberedGame { number, record } = &self.file.chosen[unit as usize];
+            let remarks = match record.has_unknown_hands() {
+                true => hand::remarks(&record.one_hand()?, &mistakes)?,
+                false => Vec::new(),
+            };
+            result.games.push(JudgedGame { number: *number, mistakes, remarks });
             context.progress("annotating", unit + 1, total);
             Ok(ControlFlow::Continue(()))
         })?;

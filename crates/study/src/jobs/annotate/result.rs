@@ -30,6 +30,8 @@ pub struct JudgedGame {
     pub number: u64,
     /// In the order of the moves.
     pub mistakes: Vec<Mistake>,
+    /// The same in a player's words, if only that player's hand is known.
+    pub remarks: Vec<String>,
 }
 
 impl JudgedGame {
@@ -69,6 +71,9 @@ impl Present for AnnotateResult {
             Section::new("Mistakes").figure("Games with a mistake", self.qualifications.after(&found));
         if marked > 0 {
             section = section.table(self.table());
+        }
+        if let [only] = &self.games[..] {
+            section = only.remarks.iter().fold(section, Section::paragraph);
         }
         for problem in &self.errors {
             section = section.paragraph(format!("Left out: {problem}"));

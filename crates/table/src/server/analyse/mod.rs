@@ -86,6 +86,10 @@ async fn find_games(
 
 async fn open_game(State(desk): Shared, Path((id, number)): GamePath) -> Reply<Json<AnalysedGame>> {
     let file = desk.file(&id).await?;
+    if file.collection.game(number)?.header.has_unknown_hands() {
+        let message = "only one hand of this game is known, so open it under Coach";
+        return Err(Refusal::new(StatusCode::CONFLICT, message));
+    }
     let mut analysis = game::open(&file.collection, number, &file.notebook.game(number))?;
     analysis.warnings.extend(file.notebook.warning());
     Ok(Json(analysis))
