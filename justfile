@@ -53,6 +53,11 @@ bench-own-net: build peers
     {{peers}}/bin/pip install --quiet --disable-pip-version-check .
     OPENBLAS_NUM_THREADS=1 {{peers}}/bin/python bench/batched_net.py {{parlour}}
 
+# Measure vector_env beside OpenSpiel's SyncVectorEnv
+bench-vector-env: peers
+    {{peers}}/bin/pip install --quiet --disable-pip-version-check .
+    OPENBLAS_NUM_THREADS=1 {{peers}}/bin/python bench/vector_env.py
+
 # Play a draughts agent against GuiCheckers, over the three-move deck
 guicheckers agent="net:ms=20": build peers
     {{parlour}} match draughts {{quote(agent)}} "engine:ms=20,cmd={{peers}}/bin/python engines/samuel_engine.py" --games 312 --openings three-move

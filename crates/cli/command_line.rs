@@ -5,7 +5,7 @@ use std::ffi::OsString;
 use clap::{ArgMatches, Args, FromArgMatches, Subcommand};
 use parlour_core::{Result, text};
 use parlour_jobs::{Context, with_threads};
-use parlour_study::{Command, MAX_THREADS, Offer, Output, Registry};
+use parlour_study::{Command, EngineOptions, MAX_THREADS, Offer, Output, Registry};
 
 use crate::{completions, init, play, serve};
 
@@ -53,6 +53,8 @@ enum OtherCommand {
     Coach(Box<play::CoachArgs>),
     /// Play, analyse and watch training runs in a browser on this machine
     Serve(serve::Args),
+    /// Play as an engine for another program, on standard input and output
+    Engine(EngineOptions),
     /// Write the example experiments into a folder
     Init(init::Args),
     /// Print a completion script for a shell
@@ -83,6 +85,7 @@ impl CommandLine {
             Request::Other(OtherCommand::Play(args)) => with_threads(threads, || play::run(args, context)),
             Request::Other(OtherCommand::Coach(args)) => with_threads(threads, || play::coach(args, context)),
             Request::Other(OtherCommand::Serve(args)) => with_threads(threads, || serve::run(args, context)),
+            Request::Other(OtherCommand::Engine(options)) => options.serve(&self.games, context),
             Request::Other(OtherCommand::Init(args)) => init::run(args),
             Request::Other(OtherCommand::Completions(args)) => {
                 Ok(completions::run(args, grammar(&self.games)))
@@ -95,12 +98,10 @@ impl CommandLine {
         if self.common.json { output.json.to_string() } else { output.text.trim_end().to_owned() }
     }
 
-    /// Whether the command waits for a person, so that Ctrl-C should end it at once.
+    /// Whether the command waits for a person or a client, so that Ctrl-C should end it at once.
     pub fn is_interactive(&self) -> bool {
-        matches!(
-            self.request,
-            Request::Other(OtherCommand::Play(_) | OtherCommand::Coach(_) | OtherCommand::Serve(_))
-        )
+        use OtherCommand::{Coach, Engine, Play, Serve};
+        matches!(self.request, Request::Other(Play(_) | Coach(_) | Serve(_) | Engine(_)))
     }
 }
 

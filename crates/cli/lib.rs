@@ -16,3 +16,4 @@ pub use parlour_agents::Roster;
 pub use parlour_jobs::Context;
 pub use parlour_study::{Output, Registry};
 pub use program::main;
+pub use progress::Progress;

@@ -18,6 +18,15 @@ impl Progress {
         self.bar().take().inspect(|bar| bar.finish_and_clear());
     }
 
+    /// Takes the bar off the screen while `print` runs.
+    pub fn suspend<T>(&self, print: impl FnOnce() -> T) -> T {
+        let bar = self.bar().clone();
+        match bar {
+            Some(bar) => bar.suspend(print),
+            None => print(),
+        }
+    }
+
     fn bar(&self) -> MutexGuard<'_, Option<ProgressBar>> {
         self.bar.lock().unwrap_or_else(PoisonError::into_inner)
     }
@@ -44,8 +53,7 @@ impl Watcher for Progress {
     }
 
     fn note(&self, line: &str) {
-        let print = || writeln!(io::stderr(), "{line}").ok();
-        self.bar().as_ref().map_or_else(print, |bar| bar.suspend(print));
+        self.suspend(|| writeln!(io::stderr(), "{line}").ok());
     }
 
     fn warn(&self, line: &str) {

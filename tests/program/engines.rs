@@ -270,3 +270,92 @@ fn a_record_keeps_names_scores_and_times_even_when_it_is_made_from_the_journal()
     // Once to play, and once to show that it is the same engine.
     assert_eq!(fs::read_to_string(log).unwrap(), "started\nstarted\n");
 }
+
+fn our_engine(options: &str, flags: &str) -> String {
+    format!("engine:{options},cmd='{}' engine {flags}", env!("CARGO_BIN_EXE_parlour"))
+}
+
+#[test]
+fn our_engine_plays_every_game_as_its_agent_does() {
+    for (game, agent) in [
+        ("draughts:rules=household", "net:sims=0"),
+        ("dominoes:players=3,draw=yes", "greedy"),
+        ("dominoes:rules=partnership,lead=double", "doubles"),
+    ] {
+        let folder = tempfile::tempdir().unwrap();
+        let moves = |player: &str, file: &str| {
+            let record = folder.path().join(file);
+            json(&[
+                "match",
+                game,
+                player,
+                "random",
+                "--games",
+                "6",
+                "--threads",
+                "1",
+                "--record",
+                path(&record),
+            ]);
+            let records = fs::read_to_string(record).unwrap();
+            records
+                .lines()
+                .map(|line| serde_json::from_str::<Value>(line).unwrap()["moves"].take())
+                .collect::<Vec<_>>()
+        };
+        let engine = our_engine("ms=9000", &format!("--agent {agent}"));
+        assert_eq!(moves(&engine, "outside.jsonl"), moves(agent, "inside.jsonl"), "{game}");
+    }
+}
+
+#[test]
+fn our_engine_answers_a_bad_request_with_an_error_and_goes_on() {
+    let requests = [
+        ("{", "not a JSON object"),
+        (r#"{"game": "chess"}"#, "unknown game"),
+        (r#"{"game": "draughts", "history": ["11-15", "11-15"]}"#, "move 2"),
+        (r#"{"game": "draughts", "history": "11-15"}"#, "list of moves"),
+        (r#"{"game": "draughts", "legal": ["21-17"]}"#, "`legal`"),
+        (r#"{"game": "draughts", "seat": 1}"#, "`seat`"),
+        (r#"{"game": "draughts", "history": ["11-15"], "position": "W:W18:B14"}"#, "`position`"),
+        (r#"{"game": "draughts", "position": "B:W18:B"}"#, "over"),
+        (r#"{"game": "draughts", "ms": -1}"#, "`ms`"),
+        (r#"{"game": "dominoes"}"#, "`hand`"),
+        (r#"{"game": "draughts", "position": "B:W18:B14,1", "ms": 1}"#, r#"{"move":"14x23""#),
+        (r#"{"game": "draughts", "legal": ["9-13", "12-16"], "ms": 1}"#, r#""depth":"#),
+        (r#"{"game": "dominoes:hand=2", "hand": ["6-1", "2-2"], "history": ["6-4"]}"#, r#"{"move":"6-1"}"#),
+    ];
+    let mut engine = command(&["engine"]).stdin(Stdio::piped()).stdout(Stdio::piped()).spawn().unwrap();
+    let lines = requests.map(|(request, _)| request).join("\r\n\n");
+    std::io::Write::write_all(&mut engine.stdin.take().unwrap(), lines.as_bytes()).unwrap();
+    let output = engine.wait_with_output().unwrap();
+    let replies = String::from_utf8(output.stdout).unwrap();
+    assert!(output.status.success() && replies.lines().count() == requests.len(), "{replies}");
+    for ((request, part), reply) in requests.into_iter().zip(replies.lines()) {
+        assert!(reply.contains(part), "{request}: {reply}");
+    }
+    assert!(refusal(&["engine", "--agent", "gredy"], 2).contains("did you mean `greedy`"));
+    assert!(refusal(&["engine", "--protocol", "hub", "--agent", "pimc"], 2).contains("does not play"));
+}
+
+#[test]
+fn our_engine_and_our_client_understand_each_other_by_hub() {
+    let engine = our_engine("protocol=hub,ms=9000,depth=3,board=plain", "--protocol hub --agent alphabeta");
+    let result = play("draughts", &engine, "2");
+    assert_eq!([&result["wins"], &result["faults"]], [2, 0], "{result}");
+    assert!(refusal(&["match", "dominoes", &engine, "random", "--games", "2"], 2).contains("English rules"));
+}
+
+#[test]
+fn a_hub_engine_that_fails_loses_with_what_it_said() {
+    let hub = |to_go: &str| {
+        format!(
+            "while read word rest; do case $word in hub) echo wait;; init) echo ready;; go) {to_go};; esac; done"
+        )
+    };
+    let refuses = hub("echo 'error message=\"bad position\"'; echo done move=32-28");
+    loses_every_game("protocol=hub", &refuses, "reported an error: bad position");
+    loses_every_game("protocol=hub", &hub("echo done move=1-32"), "illegal move `1-32`");
+    loses_every_game("protocol=hub", "read line", "before it said `wait`");
+    loses_every_game("protocol=hub,ms=1,timeout=1", &hub("yes info"), "on time");
+}

@@ -1,6 +1,6 @@
 //! The agents of dominoes.
 
-use parlour_core::dominoes::{Account, Deals, Dominoes, Move, State, Tile, TileSet, View};
+use parlour_core::dominoes::{Account, Deals, Dominoes, Move, State, Tile, TileSet};
 use parlour_core::{Budget, Error, Game, Player, Result, Seat, Spec};
 use parlour_jobs::Context;
 use parlour_net::Net;
@@ -8,7 +8,7 @@ use parlour_openhand::{Open, Pimc};
 use serde_json::{Map, Value};
 
 use crate::simple::{Preference, doubles_first, heaviest};
-use crate::{Known, Roster, names, options};
+use crate::{Known, Roster, Told, names, options};
 
 impl Roster for Dominoes {
     fn own_agents(&self) -> &[&str] {
@@ -55,7 +55,7 @@ impl Roster for Dominoes {
         }))
     }
 
-    fn read_request(&self, request: &Map<String, Value>, history: &str) -> Result<View> {
+    fn read_request(&self, request: &Map<String, Value>, history: &str) -> Result<Told<Self>> {
         let tiles = |key: &str| {
             let listed = request.get(key).and_then(Value::as_array);
             let listed = listed.ok_or_else(|| Error::usage(format!("the request has no `{key}`")))?;
@@ -72,7 +72,9 @@ impl Roster for Dominoes {
                 *own = format!("draw:{tile}");
             }
         }
-        Ok(Account::new(self, seat, dealt - drawn.iter().copied().collect(), &moves.join(" "))?.view)
+        let dealt = dealt - drawn.iter().copied().collect();
+        let Account { start, view, history } = Account::new(self, seat, dealt, &moves.join(" "))?;
+        Ok(Told { start, view, history })
     }
 
     fn read_position(&self, typed: Option<&str>, _context: &Context) -> Result<State> {

@@ -16,7 +16,9 @@ pub(crate) const FOR_ANY_DOMINOES: &str = "net, mcts, greedy, doubles and random
 /// ends as soon as the context is stopped.
 pub fn player<G: Roster>(game: &G, name: &str, context: &Context) -> Result<Player<G>> {
     if let Some(callback) = context.callbacks.get(name) {
-        return Ok(callback::player(name, callback.clone()));
+        let player = callback::player(name, callback.clone(), context.policies.contains(name));
+        let given_name = name.parse().ok().and_then(|mut spec: Spec| spec.take("name"));
+        return Ok(player.renamed(given_name.map(check_name).transpose()?.as_deref().unwrap_or(name)));
     }
     let mut spec: Spec = name.parse()?;
     let given_name = spec.take("name").map(check_name).transpose()?;

@@ -3,7 +3,7 @@
 use std::path::Path;
 use std::sync::Arc;
 
-use parlour_core::{Agent, Encode, Error, Game, Player, Result, Seat, Spec, Verdict};
+use parlour_core::{Agent, Encode, Error, Game, Player, Result, Seat, Spec, Turn, Verdict, random};
 use parlour_jobs::Context;
 use parlour_net::{Net, QuantisedNet};
 use serde_json::{Map, Value};
@@ -47,6 +47,34 @@ pub enum Known<G: Game> {
         /// What to tell someone who may not expect the end.
         note: Option<String>,
     },
+}
+
+/// What the seat to move has been told of a game.
+#[derive(Clone)]
+pub struct Told<G: Game> {
+    /// Its view before the first move.
+    pub start: G::View,
+    /// Its view now.
+    pub view: G::View,
+    /// The moves between.
+    pub history: Vec<G::Move>,
+}
+
+impl<G: Game> Told<G> {
+    /// That seat, and its legal moves in the rules' order. There are none if the game is over.
+    pub fn choices(&self, game: &G) -> (Seat, Vec<G::Move>) {
+        let (state, mut legal) = (game.sampler(&self.view)(&mut random::stream(0, 0, 0)), Vec::new());
+        if game.outcome(&state).is_none() {
+            game.legal_moves(&state, &mut legal);
+            game.name_moves(&state, &mut legal);
+        }
+        (game.to_move(&state), legal)
+    }
+
+    /// Its turn.
+    pub fn turn<'a>(&'a self, game: &'a G, seat: Seat, legal: &'a [G::Move]) -> Turn<'a, G> {
+        Turn { game, seat, view: &self.view, start: &self.start, history: &self.history, legal }
+    }
 }
 
 /// A game's own agents and built-in net. Every item has a default, so `impl Roster for MyGame {}` is enough to get the
@@ -102,12 +130,21 @@ pub trait Roster: Encode {
         Err(Error::usage(format!("{self} has no built-in net; train one, and name it as net:path=FILE")))
     }
 
-    /// The view of the seat to move in a request of the engine protocol, whose `history` is given as a list of moves.
-    fn read_request(&self, request: &Map<String, Value>, history: &str) -> Result<Self::View> {
-        let mut state =
-            self.read_position(request.get("start").and_then(Value::as_str), &Context::default())?;
-        self.play_written(&mut state, history)?;
-        Ok(self.view(&state, self.to_move(&state)).into_owned())
+    /// What a request of the engine protocol tells the seat to move. Its `history` is given as a list of moves.
+    fn read_request(&self, request: &Map<String, Value>, history: &str) -> Result<Told<Self>> {
+        let written = request.get("start").or(request.get("position").filter(|_| history.is_empty()));
+        if written.is_none() && self.has_hidden_information() {
+            return Err(Error::usage(format!(
+                "a request does not tell enough of {self}, which hides something"
+            )));
+        }
+        let not_text = || Error::usage("the request's `start` and `position` must be text");
+        let written = written.map(|written| written.as_str().ok_or_else(not_text)).transpose()?;
+        let start = self.read_position(written, &Context::default())?;
+        let mut state = start.clone();
+        let history = self.play_written(&mut state, history)?;
+        let view = |of: &Self::State| self.view(of, self.to_move(&state)).into_owned();
+        Ok(Told { start: view(&start), view: view(&state), history })
     }
 
     /// Reads the position that a user typed, or makes the usual one.
@@ -117,7 +154,7 @@ pub trait Roster: Encode {
             None if self.has_hidden_information() => {
                 Err(Error::usage(format!("{self} needs a deal as its --position")))
             }
-            None => Ok(self.start(&mut parlour_core::random::stream(0, 0, 0))),
+            None => Ok(self.start(&mut random::stream(0, 0, 0))),
         }
     }
 

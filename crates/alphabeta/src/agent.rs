@@ -26,8 +26,8 @@ pub struct AlphaBeta<E> {
     /// Those of an analysis. A choice needs no margin.
     limits: Limits,
     threads: usize,
-    /// The best score of the last search, and the depth that it finished.
-    last_search: Option<(i32, u64)>,
+    /// The best move of the last search, and the depth that it finished.
+    last_search: Option<(RootMove, u64)>,
 }
 
 impl<E: Evaluator> AlphaBeta<E> {
@@ -137,7 +137,7 @@ impl<E: Evaluator> AlphaBeta<E> {
             depth
         });
         main.settle_doubts(turn, &mut moves, limits.time.map(|time| began + time));
-        self.last_search = Some((moves[0].score, depth.into()));
+        self.last_search = Some((moves[0], depth.into()));
         if main.stop.load(Ordering::Relaxed) { Err(Error::interrupted("interrupted")) } else { Ok(moves) }
     }
 }
@@ -148,8 +148,8 @@ impl<E: Evaluator> Agent<Draughts> for AlphaBeta<E> {
     }
 
     fn move_info(&mut self) -> Option<MoveInfo> {
-        let (score, depth) = self.last_search.take().unzip();
-        let score = score.map(|score| f64::from((value(score) * 100.0).round()) / 100.0);
+        let (best, depth) = self.last_search.take().unzip();
+        let score = best.map(|best| f64::from((value(best.score) * 100.0).round()) / 100.0);
         self.limits.time.map(|_| MoveInfo { score, depth, ..MoveInfo::default() })
     }
 
@@ -165,6 +165,10 @@ impl<E: Evaluator> Agent<Draughts> for AlphaBeta<E> {
             [only] => *only,
             choices => self.think(turn, choices, Limits { margin: 0, ..self.limits }, rng)?[0].choice,
         })
+    }
+
+    fn best_so_far(&mut self, _turn: &Turn<'_, Draughts>) -> Option<Move> {
+        self.last_search.map(|(best, _)| best.choice)
     }
 
     fn analyse(&mut self, turn: &Turn<'_, Draughts>, rng: &mut Rng) -> Result<Analysis<Move>> {

@@ -58,6 +58,11 @@ pub trait Agent<G: Game>: Send {
     /// Picks one of `turn.legal`. An error [may forfeit](crate::Error::is_forfeit) the game.
     fn choose(&mut self, turn: &Turn<'_, G>, rng: &mut Rng) -> Result<G::Move>;
 
+    /// The move that it had come to prefer when its last [choice](Self::choose), for `turn`, was interrupted.
+    fn best_so_far(&mut self, _turn: &Turn<'_, G>) -> Option<G::Move> {
+        None
+    }
+
     /// Tells the agent of a player with a [time control](Player::time_control) how long its next move may take.
     fn set_clock(&mut self, _clock: &Clock) {}
 

@@ -43,6 +43,11 @@ impl Clock {
 }
 
 impl TimeControl {
+    /// A control under which a seat plans for `horizon` more moves.
+    pub fn new(period: Option<NonZeroU32>, base: Duration, increment: Duration, horizon: u32) -> Self {
+        Self { period, base, increment, horizon: horizon.max(1) }
+    }
+
     /// Reads `MOVES/TIME+INC` as cutechess does, where only `TIME` is needed, or `inf` for no clock. A seat is to plan
     /// for `horizon` more moves.
     pub fn parse(typed: &str, horizon: u32) -> Result<Option<Self>> {
@@ -61,12 +66,8 @@ impl TimeControl {
     fn read(typed: &str, horizon: u32) -> Option<Self> {
         let (main, increment) = typed.split_once('+').unwrap_or((typed, "0"));
         let (moves, base) = main.split_once('/').unwrap_or(("0", main));
-        let control = Self {
-            period: NonZeroU32::new(moves.trim().parse().ok()?),
-            base: read_time(base)?,
-            increment: read_time(increment)?,
-            horizon: horizon.max(1),
-        };
+        let period = NonZeroU32::new(moves.trim().parse().ok()?);
+        let control = Self::new(period, read_time(base)?, read_time(increment)?, horizon);
         (control.first_time() >= LEAST_TIME).then_some(control)
     }
 

@@ -4,7 +4,7 @@ use std::time::{Duration, Instant};
 
 use parlour_core::text::thousands;
 use parlour_core::{Error, Game, Player, Result};
-use parlour_jobs::stored::{Change, Journal, Likeness, Origin, RunFolder, compare, spread};
+use parlour_jobs::stored::{Change, FIRST_RELEASE, Journal, Likeness, Origin, RunFolder, compare, spread};
 use parlour_jobs::{Context, Stop};
 use parlour_report::{Qualification, Qualifications};
 
@@ -74,7 +74,7 @@ impl<'a, G: Game, F: Fn() -> Referee<'a, G> + Sync> Audit<'a, G, F> {
         for group in groups {
             causes.extend(self.check_group(&group, journal)?);
         }
-        if journal.earlier_release() == Some("0.1.0") && self.schedule.adjudicate.is_some() {
+        if journal.earlier_release() == Some(FIRST_RELEASE) && self.schedule.adjudicate.is_some() {
             causes.push("that release adjudicated without regard to the draw rules".into());
         }
         let games = thousands(journal.done() * self.sides);

@@ -17,14 +17,15 @@ pub fn plain_name(name: &str) -> String {
     composed.split_whitespace().collect::<Vec<_>>().join(" ")
 }
 
+fn are_namesakes<G: Game>(one: &Player<G>, other: &Player<G>) -> bool {
+    one.spec() != other.spec() && plain_name(one.name()) == plain_name(other.name())
+}
+
 /// Refuses two different players of one name, whom no table or record could tell apart.
 pub fn check_names<G: Game>(players: &[Player<G>]) -> Result<()> {
-    let names: Vec<_> = players.iter().map(|player| plain_name(player.name())).collect();
     for (place, player) in players.iter().enumerate() {
-        let is_namesake =
-            |&other: &usize| names[other] == names[place] && players[other].spec() != player.spec();
-        if let Some(other) = (0..place).find(is_namesake) {
-            let [first, second, name] = [players[other].spec(), player.spec(), player.name()].map(quote);
+        if let Some(other) = players[..place].iter().find(|other| are_namesakes(player, other)) {
+            let [first, second, name] = [other.spec(), player.spec(), player.name()].map(quote);
             return Err(Error::usage(format!(
                 "{first} and {second} are both called {name}; give each a `name` of its own"
             )));
@@ -37,13 +38,13 @@ pub fn check_names<G: Game>(players: &[Player<G>]) -> Result<()> {
 /// played such tournaments, and they must still open.
 pub fn tell_stored_namesakes_apart<G: Game>(players: Vec<Player<G>>, folder: &Path) -> Vec<Player<G>> {
     let stored = lineup_in(folder).map(|lineup| lineup.agents).unwrap_or_default();
-    let are_namesakes = |one: &Player<G>, other: &Player<G>| {
-        let are_stored = [one, other].iter().all(|player| stored.iter().any(|spec| spec == player.spec()));
-        are_stored && one.spec() != other.spec() && plain_name(one.name()) == plain_name(other.name())
-    };
-    let told_apart = |player: &Player<G>| match players.iter().any(|other| are_namesakes(player, other)) {
-        true => player.clone().renamed(player.spec()),
-        false => player.clone(),
+    let is_stored = |player: &&Player<G>| stored.iter().any(|spec| spec == player.spec());
+    let told_apart = |player: &Player<G>| {
+        let has_namesake = || players.iter().filter(is_stored).any(|other| are_namesakes(player, other));
+        match is_stored(&player) && has_namesake() {
+            true => player.clone().renamed(player.spec()),
+            false => player.clone(),
+        }
     };
     players.iter().map(told_apart).collect()
 }

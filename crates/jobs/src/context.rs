@@ -1,6 +1,6 @@
 //! The surroundings of a job: who watches it, who can stop it and where its tasks run.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 use std::ops::Range;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
@@ -44,8 +44,16 @@ pub trait Cluster: Send + Sync {
     fn run(&self, tasks: Vec<Task>) -> Result<Vec<Vec<u8>>>;
 }
 
-/// An agent in the calling program: it gets a request of the engine protocol, and names a move.
-pub type Callback = Arc<dyn Fn(&Map<String, Value>) -> Result<String> + Send + Sync>;
+/// An agent in the calling program, which gets a request of the engine protocol.
+pub type Callback = Arc<dyn Fn(&Map<String, Value>) -> Result<Reply> + Send + Sync>;
+
+/// What a [`Callback`] answers.
+pub enum Reply {
+    /// The move to play.
+    Move(String),
+    /// The chance of each move, in the order of the request's `legal`.
+    Chances(Vec<f64>),
+}
 
 /// What a job is given besides its arguments. The default is silent, local and never stopped.
 #[derive(Clone, Default)]
@@ -61,6 +69,8 @@ pub struct Context {
     pub files: Arc<BTreeMap<PathBuf, Vec<u8>>>,
     /// Agents in the calling program, by name.
     pub callbacks: BTreeMap<String, Callback>,
+    /// The names of those that always reply with chances, which depend on the request alone.
+    pub policies: BTreeSet<String>,
     /// Nets in the calling program. The agent `searcher:net=NAME` searches with one.
     pub nets: BTreeMap<String, Arc<dyn BatchNet>>,
     /// Whether the user vouches that an agent which does not repeat its moves is the one that did stored work.

@@ -9,7 +9,7 @@ pub mod stored;
 mod threads;
 mod work;
 
-pub use context::{Callback, Cluster, Context, Task, Watcher};
+pub use context::{Callback, Cluster, Context, Reply, Task, Watcher};
 pub use interleave::{on_thread_stack, pause};
 pub use map::{map, serve};
 pub use threads::{with_threads, wrap_threads};

@@ -190,6 +190,10 @@ impl<G: Game, E: Evaluator<G>> Agent<G> for Searcher<G, E> {
         Ok(self.best(turn.game))
     }
 
+    fn best_so_far(&mut self, turn: &Turn<'_, G>) -> Option<G::Move> {
+        Some(self.best(turn.game))
+    }
+
     fn analyse(&mut self, turn: &Turn<'_, G>, rng: &mut Rng) -> Result<Analysis<G::Move>> {
         self.last = None;
         self.search(turn, Purpose::Analysis, rng)?;

@@ -5,13 +5,15 @@ from __future__ import annotations
 import json
 import keyword
 import os
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Mapping
 from dataclasses import dataclass
 from inspect import Parameter, Signature
 from typing import TYPE_CHECKING, Any, TypeAlias
 
 from parlour import _native
+from parlour._agents import Named
 from parlour._host import Host
+from parlour._result import Result
 
 if TYPE_CHECKING:
     from distributed import Client
@@ -19,15 +21,21 @@ if TYPE_CHECKING:
 Path: TypeAlias = str | os.PathLike[str]
 Text: TypeAlias = str | os.PathLike[str] | Iterable[str]
 """Text, or its words one by one, such as the tiles of a hand or a list of moves."""
-Result: TypeAlias = dict[str, Any]
+Numbers: TypeAlias = str | Iterable[float]
 Function: TypeAlias = Callable[..., Result]
 
 
 def call(command: str, client: Client | None, arguments: dict[str, Any]) -> Result:
     """Does the job called `command`, whose spec has the keys of `arguments`."""
     host = Host(client)
-    result: Result = json.loads(_native.call(command, host.encode(arguments), host))
-    return result
+    written, sections = _native.call(command, host.encode(arguments), host)
+    return Result.of(command, json.loads(written), sections)
+
+
+def _members(group: Any) -> Iterable[Any]:
+    if isinstance(group, Mapping):
+        return (Named(name, agent) for name, agent in group.items())
+    return group if _is_collection(group) else [group]
 
 
 def _is_collection(value: object) -> bool:
@@ -59,7 +67,11 @@ class _Key:
         if not _is_collection(value):
             return value
         if self.is_list:
-            return [item for group in value for item in (group if _is_collection(group) else [group])]
+            return [item for group in ([value] if isinstance(value, Mapping) else value) for item in _members(group)]
+        if self.type == "Agent" and isinstance(value, Mapping):
+            if len(value) != 1:
+                raise ValueError(f"`{self.name}` is one agent, so its dict must have one name, not {len(value)}")
+            return Named(*next(iter(value.items())))
         if self.type == "Text":
             return " ".join(map(str, value))
         return dict(value) if self.type.startswith("Mapping") else list(value)
@@ -87,7 +99,8 @@ def _function(command: str, about: str, keys: list[_Key]) -> Function:
     def function(*positional: Any, **named: Any) -> Result:
         # The job itself refuses an unknown key, with the nearest that it knows.
         unknown = {name: named.pop(name) for name in list(named) if name not in signature.parameters}
-        given = signature.bind_partial(*positional, **named).arguments
+        listed = {key.name: named.pop(key.name) for key in keys if key.is_list and key.name in named}
+        given = signature.bind_partial(*positional, **named).arguments | listed
         client = given.pop("client", None)
         arguments = {key.key: key.plain(given[key.name]) for key in keys if key.name in given}
         return call(command, client, arguments | unknown)
@@ -105,6 +118,7 @@ def _group(group: str, members: dict[str, Function]) -> Function:
         return members[action](*positional, **named)
 
     function.__doc__ = "\n\n".join(f'With the action "{name}": {member.__doc__}' for name, member in members.items())
+    function.__dict__["actions"] = members
     return function
 
 

@@ -6,14 +6,16 @@ import json
 import logging
 import os
 import re
-from collections.abc import Callable
-from typing import TYPE_CHECKING, Any, TypeAlias
+import sys
+from typing import TYPE_CHECKING, Any
 
 import numpy as np
 from numpy.typing import NDArray
 
+from parlour._agents import Chooser, Named, Policy, read_reply
 from parlour._game import Game
 from parlour._nets import Encoded, Net, Searcher, answer
+from parlour._notebook import NotebookBar
 from parlour._shelf import Shelf
 
 if TYPE_CHECKING:
@@ -21,10 +23,6 @@ if TYPE_CHECKING:
 
     from parlour._cluster import Cluster
     from parlour._rules import Rules
-
-Chooser: TypeAlias = Callable[[dict[str, Any]], str]
-Agent: TypeAlias = str | Chooser | Searcher
-"""An agent's name, a `searcher`, or a function from a request of the engine protocol to one of its `legal` moves."""
 
 _log = logging.getLogger("parlour")
 
@@ -35,7 +33,10 @@ class Host:
     def __init__(self, client: Client | None = None) -> None:
         self.games = Shelf()
         self.agents: dict[str, Chooser] = {}
+        self.policies: set[str] = set()
         self.nets: dict[str, Net] = {}
+        self.has_terminal = sys.stderr is not None and sys.stderr.isatty()
+        self._bar = NotebookBar()
         self.cluster: Cluster | None = None
         if client is not None:
             from parlour import _cluster
@@ -58,6 +59,8 @@ class Host:
             raise TypeError(f"a game is an instance: give {value.__name__}(), not the class {value.__name__}")
         if isinstance(value, Game):
             return self.games.add(value).name
+        if isinstance(value, Named):
+            return self._add_named(value)
         if isinstance(value, Searcher):
             words = {True: "yes", False: "no"}
             options = (f"{key}={words[to] if isinstance(to, bool) else to}" for key, to in value.options.items())
@@ -67,10 +70,22 @@ class Host:
         if not callable(value):
             raise TypeError(f"{value!r} is not text, a number, a path, a list, a dict or a function")
         # The prefix keeps a function called `greedy` apart from the built-in agent.
-        name = f"python:{getattr(value, '__name__', type(value).__name__)}"
-        while self.agents.setdefault(name, value) is not value:
+        return self._add_function(value, f"python:{getattr(value, '__name__', type(value).__name__)}")
+
+    def _add_function(self, function: Chooser, name: str) -> str:
+        while self.agents.setdefault(name, function) is not function:
             name += "'"
+        if isinstance(function, Policy):
+            self.policies.add(name)
         return name
+
+    def _add_named(self, named: Named) -> str:
+        if callable(named.agent):
+            return self._add_function(named.agent, f"python:name={named.name}")
+        spec = named.agent if isinstance(named.agent, str) else str(self._plain(named.agent))
+        kind, _, options = spec.partition(":")
+        # It goes first, since an engine's command takes in all that follows it.
+        return f"{kind}:name={named.name},{options}".removesuffix("," if not options else "")
 
     def add_net(self, net: Net, name: str | None = None) -> str:
         """Returns the name by which the native code knows `net`."""
@@ -87,11 +102,11 @@ class Host:
     ) -> tuple[NDArray[np.float32], NDArray[np.float32]]:
         return answer(self.nets[name], name, Encoded(inputs, features))
 
-    def choose(self, name: str, request: str) -> str:
-        move: object = self.agents[name](json.loads(request))
-        if not isinstance(move, str):
-            raise TypeError(f"{name} must return one of the request's `legal` moves, not {move!r}")
-        return move
+    def choose(self, name: str, written: str) -> str | list[float]:
+        request = json.loads(written)
+        # The function may change its request.
+        agent, legal = self.agents[name], tuple(request["legal"])
+        return read_reply(agent(request), legal, name, may_be_move=not isinstance(agent, Policy))
 
     def note(self, line: str) -> None:
         _log.info("%s", line)
@@ -101,6 +116,14 @@ class Host:
 
     def poll(self) -> None:
         """Called many times a second, on the caller's thread."""
+
+    def show_progress(self, progress: tuple[str, int, int] | None) -> None:
+        """Called as often, with the job under way, its finished units and its total."""
+        if progress:
+            self._bar.show(*progress)
+
+    def hide_progress(self) -> None:
+        self._bar.hide()
 
     def stop(self) -> None:
         """Called when the caller has been interrupted."""

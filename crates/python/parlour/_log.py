@@ -6,6 +6,7 @@ from dataclasses import dataclass
 from typing import Any
 
 from parlour._calls import Path, call
+from parlour._result import Result
 
 
 @dataclass(frozen=True)
@@ -22,7 +23,7 @@ class _Moment:
 _last_logged = [_Moment.now()]
 
 
-def log(out: Path, result: Mapping[str, Any], *, games: int, seconds: float, **figures: Any) -> dict[str, Any]:
+def log(out: Path, result: Mapping[str, Any], *, games: int, seconds: float, **figures: Any) -> Result:
     """Adds a point to the curves of a run that is trained elsewhere, and writes its report in the folder `out`.
 
     `result` is what `match` returned for the net after `games` of self-play and `seconds` of training. `figures` are

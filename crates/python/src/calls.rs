@@ -10,12 +10,20 @@ use pyo3::types::PyBytes;
 
 use crate::{exception, host, object};
 
-/// Does a command whose arguments are a JSON object, and returns its result as one.
+/// Does a command whose arguments are a JSON object, and returns its result as one, with its packed sections.
 #[pyfunction]
-pub(crate) fn call(command: &str, arguments: &str, host: &Bound<'_, PyAny>) -> PyResult<String> {
+pub(crate) fn call(command: &str, arguments: &str, host: &Bound<'_, PyAny>) -> PyResult<(String, Vec<u8>)> {
     let keys = object(arguments)?;
     let call = Command::named(command).and_then(|command| command.call_with_keys(keys)).map_err(exception)?;
-    host::run(host, move |games, context| Ok(call.run(games, context)?.json.to_string()))
+    let output = host::run(host, move |games, context| call.run(games, context))?;
+    Ok((output.json.to_string(), parlour_jobs::encode(&output.sections).map_err(exception)?))
+}
+
+/// The packed `sections` of a result, as a notebook shows them.
+#[pyfunction]
+pub(crate) fn html(sections: &[u8]) -> PyResult<String> {
+    let sections: Vec<_> = parlour_jobs::decode(sections).map_err(exception)?;
+    parlour_report::inline_html(&sections).map_err(exception)
 }
 
 /// Does a task of a cluster on one thread, since a worker takes one task for each thread that it has.

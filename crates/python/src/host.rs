@@ -1,14 +1,14 @@
 //! Work on another thread, while the calling one is free to hear Ctrl-C and other Python threads run.
 
-use std::sync::Arc;
 use std::sync::atomic::Ordering;
 use std::sync::mpsc::{RecvTimeoutError, channel};
+use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 use std::time::Duration;
 
 use numpy::{IntoPyArray, PyReadonlyArray1, PyReadonlyArray2};
-use parlour::Registry;
+use parlour::{Progress, Registry};
 use parlour_core::{Answers, Batch, BatchNet, Error, Result};
-use parlour_jobs::{Cluster, Context, Task, Watcher};
+use parlour_jobs::{Cluster, Context, Reply, Task, Watcher};
 use pyo3::exceptions::{PyRuntimeError, PyValueError};
 use pyo3::prelude::*;
 use pyo3::types::PyBytes;
@@ -23,21 +23,48 @@ const POLL: Duration = Duration::from_millis(50);
 struct Host {
     link: Link,
     object: Py<PyAny>,
+    has_terminal: bool,
+    bar: Progress,
+    /// The job under way, its finished units and its total, for the calling thread to show in a notebook.
+    progress: Mutex<Option<(String, u64, u64)>>,
 }
 
 impl Watcher for Host {
-    fn progress(&self, _job: &str, _done: u64, _total: u64) {}
+    fn progress(&self, job: &str, done: u64, total: u64) {
+        *self.last_progress() = Some((job.to_owned(), done, total));
+        if self.has_terminal {
+            self.bar.progress(job, done, total);
+        }
+    }
 
     fn note(&self, line: &str) {
-        self.link.ask(|py| self.object.call_method1(py, "note", (line,)).map(drop)).ok();
+        self.print("note", line);
     }
 
     fn warn(&self, line: &str) {
-        self.link.ask(|py| self.object.call_method1(py, "warn", (line,)).map(drop)).ok();
+        self.print("warn", line);
     }
 }
 
 impl Host {
+    fn new(host: &Bound<'_, PyAny>, link: &Link) -> PyResult<Self> {
+        Ok(Self {
+            link: link.clone(),
+            object: host.clone().unbind(),
+            has_terminal: host.getattr("has_terminal")?.extract()?,
+            bar: Progress::default(),
+            progress: Mutex::default(),
+        })
+    }
+
+    fn last_progress(&self) -> MutexGuard<'_, Option<(String, u64, u64)>> {
+        self.progress.lock().unwrap_or_else(PoisonError::into_inner)
+    }
+
+    fn print(&self, method: &str, line: &str) {
+        self.bar.suspend(|| self.link.ask(|py| self.object.call_method1(py, method, (line,)).map(drop)).ok());
+    }
+
     fn cluster<'py>(&self, py: Python<'py>) -> PyResult<Bound<'py, PyAny>> {
         self.object.bind(py).getattr("cluster")
     }
@@ -77,10 +104,9 @@ impl BatchNet for HostNet {
     }
 }
 
-fn context(host: &Bound<'_, PyAny>, link: &Link) -> PyResult<Context> {
-    let shared = Arc::new(Host { link: link.clone(), object: host.clone().unbind() });
+fn context(host: &Bound<'_, PyAny>, shared: &Arc<Host>) -> PyResult<Context> {
     let mut context = Context::default();
-    context.stop = link.stop.clone();
+    context.stop = shared.link.stop.clone();
     context.watcher = Some(shared.clone());
     if !shared.cluster(host.py())?.is_none() {
         context.cluster = Some(shared.clone());
@@ -90,10 +116,14 @@ fn context(host: &Bound<'_, PyAny>, link: &Link) -> PyResult<Context> {
         let key = name.clone();
         let choose = move |request: &Map<String, Value>| {
             let request = Value::from(request.clone()).to_string();
-            host.link.ask(|py| host.object.bind(py).call_method1("choose", (&name, request))?.extract())
+            host.link.ask(|py| {
+                let reply = host.object.bind(py).call_method1("choose", (&name, request))?;
+                reply.extract().map(Reply::Move).or_else(|_| reply.extract().map(Reply::Chances))
+            })
         };
         context.callbacks.insert(key, Arc::new(choose));
     }
+    context.policies = host.getattr("policies")?.extract()?;
     for name in host.getattr("nets")?.try_iter()? {
         let name: String = name?.extract()?;
         context.nets.insert(name.clone(), Arc::new(HostNet { host: shared.clone(), name }));
@@ -122,7 +152,8 @@ pub(crate) fn run<T: Send + 'static>(
     work: impl FnOnce(&Registry, &Context) -> Result<T> + Send + 'static,
 ) -> PyResult<T> {
     let (py, link) = (host.py(), Link::default());
-    let (games, context) = (games(host, &link), context(host, &link)?);
+    let shared = Arc::new(Host::new(host, &link)?);
+    let (games, context) = (games(host, &link), context(host, &shared)?);
     let (sender, mut receiver) = channel();
     std::thread::Builder::new().spawn(move || sender.send(work(&games, &context)).ok())?;
     let result = loop {
@@ -134,12 +165,16 @@ pub(crate) fn run<T: Send + 'static>(
             }
             Err(RecvTimeoutError::Timeout) if link.stop.load(Ordering::Relaxed) => py.check_signals()?,
             Err(RecvTimeoutError::Timeout) => {
-                if let Err(raised) = py.check_signals().and_then(|()| host.call_method0("poll")) {
+                let progress = shared.last_progress().clone();
+                let polled = py.check_signals().and_then(|()| host.call_method0("poll"));
+                if let Err(raised) = polled.and_then(|_| host.call_method1("show_progress", (progress,))) {
                     link.fail(raised);
                     host.call_method0("stop")?;
                 }
             }
         }
     };
+    shared.bar.clear();
+    host.call_method0("hide_progress")?;
     link.conclude(result)
 }

@@ -7,6 +7,7 @@ mod host;
 mod link;
 mod samples;
 mod signatures;
+mod vector_env;
 
 use parlour_core::{Error, ErrorKind};
 use pyo3::exceptions::{PyKeyboardInterrupt, PyRuntimeError, PyValueError};
@@ -17,7 +18,7 @@ mod _native {
     use pyo3::prelude::*;
 
     #[pymodule_export]
-    use crate::calls::{CommandLine, call, serve_task};
+    use crate::calls::{CommandLine, call, html, serve_task};
     #[pymodule_export]
     use crate::episode::Episode;
     #[pymodule_export]
@@ -26,6 +27,8 @@ mod _native {
     use crate::samples::{encode, evaluate, self_play};
     #[pymodule_export]
     use crate::signatures::commands;
+    #[pymodule_export]
+    use crate::vector_env::Games;
 
     #[pymodule_export]
     const VERSION: &str = env!("CARGO_PKG_VERSION");

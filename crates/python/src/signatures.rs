@@ -4,7 +4,7 @@ use std::any::TypeId;
 use std::path::PathBuf;
 
 use clap::{Arg, ArgAction};
-use parlour_study::{Command, Offer};
+use parlour_study::{Command, Numbers, Offer};
 use pyo3::prelude::*;
 use serde_json::{Value, json};
 
@@ -22,7 +22,7 @@ fn describe(command: &Command) -> Value {
         json!({
             "key": key,
             "help": flag.and_then(Arg::get_help).map(ToString::to_string).unwrap_or_default(),
-            "type": flag.map_or(if empty.is_object() { "Mapping[str, Any]" } else { "Any" }, python_type),
+            "type": flag.map_or(if empty.is_object() { "Mapping[str, Any]" } else { "int" }, python_type),
             "is_required": flag.is_some_and(Arg::is_required_set),
             "is_list": flag.is_some_and(|flag| matches!(flag.get_action(), ArgAction::Append)),
         })
@@ -49,7 +49,8 @@ fn python_type(flag: &Arg) -> &'static str {
         (TypeId::of::<f64>(), "float"),
         (TypeId::of::<String>(), "Text"),
         (TypeId::of::<PathBuf>(), "Path"),
+        (TypeId::of::<Numbers>(), "Numbers"),
     ];
     let parsed = flag.get_value_parser().type_id();
-    types.into_iter().find(|(rust, _)| parsed == *rust).map_or("Any", |(_, python)| python)
+    types.into_iter().find(|(rust, _)| parsed == *rust).map_or("str", |(_, python)| python)
 }

@@ -163,8 +163,8 @@ def test_planes_show_the_board_from_the_movers_side():
     request = {"game": "draughts", "start": "W:W32,K18:B1,K5", "history": [], "legal": ["32-28"]}
     boards = parlour.planes(parlour.encode(request).inputs)
     assert np.argwhere(boards).tolist() == [[0, 0, 0, 1], [0, 1, 3, 4], [0, 2, 7, 6], [0, 3, 6, 7]]
-    with pytest.raises(ValueError, match="needs `history`"):
-        parlour.encode({"game": "draughts"})
+    with pytest.raises(ValueError, match="`history` must be a list"):
+        parlour.encode(request | {"history": "11-15"})
 
 
 def test_logged_curves_are_compared_with_ours_over_seeds(tmp_path):

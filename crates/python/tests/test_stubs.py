@@ -11,13 +11,14 @@ STUBS = Path(__file__).parent.parent / "parlour" / "_commands.pyi"
 HEAD = """\
 # Written by `just stubs`, from the jobs' specs.
 from collections.abc import Iterable, Mapping
-from typing import Any
+from typing import Any, Literal, overload
 
 from distributed import Client
 
-from parlour._calls import Path, Result, Text
+from parlour._agents import Agent
+from parlour._calls import Numbers, Path, Text
 from parlour._game import Game
-from parlour._host import Agent
+from parlour._result import Result
 """
 
 
@@ -25,8 +26,13 @@ def stubs():
     names = sorted(_commands.__all__)
     lines = ["__all__ = [" + ", ".join(f'"{name}"' for name in names) + "]", ""]
     for name in names:
-        signature = str(inspect.signature(getattr(parlour, name))).replace("'", "")
-        lines.append(f"def {name}{signature}: ...")
+        function = getattr(parlour, name)
+        for action, member in getattr(function, "actions", {"": function}).items():
+            signature = str(inspect.signature(member)).replace("'", "")
+            if action:
+                lines.append("@overload")
+                signature = f'(action: Literal["{action}"], {signature[1:]}'
+            lines.append(f"def {name}{signature}: ...")
 
     def wrapped(line):
         # Lines break only after commas.

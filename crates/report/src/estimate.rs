@@ -8,8 +8,12 @@ pub const NORMAL_95: f64 = 1.959_963_984_540_054;
 
 /// The 97.5th percentile of Student's t with so many degrees of `freedom`.
 pub fn student_95(freedom: u64) -> f64 {
+    fractional_student_95(freedom as f64)
+}
+
+pub(crate) fn fractional_student_95(freedom: f64) -> f64 {
     // Far past this limit statrs loses digits, and at it the percentile is within 0.002% of the normal one.
-    let freedom = freedom.clamp(1, 100_000) as f64;
+    let freedom = freedom.clamp(1.0, 100_000.0);
     StudentsT::new(0.0, 1.0, freedom).expect("the degrees of freedom are positive").inverse_cdf(0.975)
 }
 

@@ -33,7 +33,7 @@ mod text;
 pub use cell::Cell;
 pub use estimate::{Estimate, NORMAL_95, student_95};
 pub use figure::Figure;
-pub use page::Report;
+pub use page::{Report, inline_html};
 pub use plot::{Axis, Categories, HeatMap, Lines, Plot, Series};
 pub use qualification::{Qualification, Qualifications};
 pub use section::{Block, Section};

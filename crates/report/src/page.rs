@@ -37,12 +37,7 @@ impl Report<'_> {
     /// Writes `report.html` in `folder`, and returns its path. Each table also becomes a CSV file named
     /// after its title, and each plot an SVG file and a CSV file.
     pub fn write(&self, folder: &Path) -> Result<PathBuf> {
-        let mut page = Page { html: self.head(), folder, taken: BTreeSet::new() };
-        for (index, section) in self.sections.iter().enumerate() {
-            page.html += &format!("<section id=\"s{index}\">\n<h2>{}</h2>\n", escape(&section.title));
-            section.groups().try_for_each(|group| page.add(group))?;
-            page.html += "</section>\n";
-        }
+        let mut page = Page::new(self.head(), Some(folder), self.sections)?;
         let settings: Vec<_> = self.settings.lines().map(escape).collect();
         page.html += &format!("<h2 id=\"settings\">Settings</h2>\n<pre>{}</pre>\n", settings.join("\n"));
         let path = folder.join("report.html");
@@ -72,13 +67,34 @@ impl Report<'_> {
     }
 }
 
+/// `sections` as HTML for another page, such as a notebook, whose own style it leaves alone. It is empty if they are.
+pub fn inline_html(sections: &[Section]) -> Result<String> {
+    if sections.is_empty() {
+        return Ok(String::new());
+    }
+    let style = [include_str!("page.css"), include_str!("inline.css")].concat();
+    let head = format!("<div class=\"parlour\"><style>.parlour {{\n{style}}}</style>\n");
+    Ok(Page::new(head, None, sections)?.html + "</div>\n")
+}
+
 struct Page<'a> {
     html: String,
-    folder: &'a Path,
+    /// Where its tables and plots also go as files.
+    folder: Option<&'a Path>,
     taken: BTreeSet<String>,
 }
 
-impl Page<'_> {
+impl<'a> Page<'a> {
+    fn new(head: String, folder: Option<&'a Path>, sections: &[Section]) -> Result<Self> {
+        let mut page = Self { html: head, folder, taken: BTreeSet::new() };
+        for (index, section) in sections.iter().enumerate() {
+            page.html += &format!("<section id=\"s{index}\">\n<h2>{}</h2>\n", escape(&section.title));
+            section.groups().try_for_each(|group| page.add(group))?;
+            page.html += "</section>\n";
+        }
+        Ok(page)
+    }
+
     fn add(&mut self, group: &[Block]) -> Result<()> {
         let html = match group {
             [Block::Paragraph(text)] => format!("<p>{}</p>\n", escape(text)),
@@ -86,6 +102,7 @@ impl Page<'_> {
                 let name = self.name(&table.title);
                 table_html(table, &self.save(&name, "csv", &table.csv())?)
             }
+            [Block::Plot(plot)] if self.folder.is_none() => format!("<figure>\n{}</figure>\n", plot.svg()),
             [Block::Plot(plot)] => {
                 let (name, svg) = (self.name(plot.title()), plot.svg());
                 let links = [self.save(&name, "svg", &svg)?, self.save(&name, "csv", &plot.table().csv())?];
@@ -112,9 +129,10 @@ impl Page<'_> {
         names.find(|name| self.taken.insert(name.clone())).expect("the names never run out")
     }
 
-    /// Writes a file beside the page, and returns a link to it.
+    /// Writes a file beside the page, if that has a folder, and returns a link to it.
     fn save(&self, name: &str, ending: &str, contents: &str) -> Result<String> {
-        files::write(&self.folder.join(format!("{name}.{ending}")), contents)?;
+        let Some(folder) = self.folder else { return Ok(String::new()) };
+        files::write(&folder.join(format!("{name}.{ending}")), contents)?;
         Ok(format!("<a class=\"file\" href=\"{name}.{ending}\">{}</a>", ending.to_uppercase()))
     }
 }

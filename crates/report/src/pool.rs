@@ -1,8 +1,31 @@
 //! One figure or curve from those of several seeds.
 
+use crate::Qualification::{LowerBound, Other};
+use crate::estimate::fractional_student_95;
 use crate::{Estimate, Figure, Qualifications, student_95};
 
 type Curve = [(f64, Figure)];
+
+/// The mean of some repeats, and how far it can be trusted.
+struct Spread {
+    mean: f64,
+    /// That of the mean.
+    variance: f64,
+    freedom: f64,
+    /// Half the interval that the repeats' own intervals imply for the mean.
+    own_reach: f64,
+}
+
+impl Spread {
+    fn of(repeats: &[Figure]) -> Self {
+        let (count, freedom) = (repeats.len() as f64, repeats.len() as f64 - 1.0);
+        let estimates = || repeats.iter().map(|repeat| repeat.estimate);
+        let mean = estimates().map(|repeat| repeat.value).sum::<f64>() / count;
+        let squares: f64 = estimates().map(|repeat| (repeat.value - mean).powi(2)).sum();
+        let own_squares: f64 = estimates().map(|repeat| ((repeat.high() - repeat.low()) / 2.0).powi(2)).sum();
+        Self { mean, variance: squares / freedom / count, freedom, own_reach: own_squares.sqrt() / count }
+    }
+}
 
 /// The mean of independent `repeats`, with Student's 95% interval and the qualifications of them all. Seeds that
 /// agree by luck would give too narrow an interval, so it is never narrower than the repeats' own intervals imply.
@@ -10,18 +33,35 @@ pub fn mean(repeats: &[Figure], is_share: bool) -> Figure {
     if let [only] = repeats {
         return only.clone();
     }
-    let count = repeats.len() as f64;
-    let estimates = || repeats.iter().map(|repeat| repeat.estimate);
-    let value = estimates().map(|repeat| repeat.value).sum::<f64>() / count;
-    let variance = estimates().map(|repeat| (repeat.value - value).powi(2)).sum::<f64>() / (count - 1.0);
-    let from_spread = student_95((repeats.len() as u64).saturating_sub(1)) * (variance / count).sqrt();
-    let own_squares = estimates().map(|repeat| ((repeat.high() - repeat.low()) / 2.0).powi(2));
-    let reach = from_spread.max(own_squares.sum::<f64>().sqrt() / count);
+    let Spread { mean: value, variance, freedom, own_reach } = Spread::of(repeats);
+    let reach = (student_95(freedom as u64) * variance.sqrt()).max(own_reach);
     let estimate = Estimate::new(value, value - reach, value + reach);
     Figure {
         estimate: if is_share { estimate.map(|share| share.clamp(0.0, 1.0)) } else { estimate },
         qualifications: Qualifications::pooled(repeats.iter().map(|repeat| &repeat.qualifications)),
     }
+}
+
+/// How far the mean share of `repeats` lies above that of the `baseline`, with Welch's 95% interval, which is no
+/// narrower than their own intervals imply. One repeat says nothing of the spread, so then there is no interval.
+pub fn difference(repeats: &[Figure], baseline: &[Figure]) -> Figure {
+    let [own, base] = [repeats, baseline].map(Spread::of);
+    let (value, variance) = (own.mean - base.mean, own.variance + base.variance);
+    let interval = (own.freedom > 0.0 && base.freedom > 0.0).then(|| {
+        let freedom =
+            variance.powi(2) / (own.variance.powi(2) / own.freedom + base.variance.powi(2) / base.freedom);
+        let from_spread = if variance > 0.0 { fractional_student_95(freedom) * variance.sqrt() } else { 0.0 };
+        let reach = from_spread.max(own.own_reach.hypot(base.own_reach));
+        [(value - reach).max(-1.0), (value + reach).min(1.0)]
+    });
+    let mut qualifications =
+        Qualifications::pooled(repeats.iter().chain(baseline).map(|repeat| &repeat.qualifications));
+    // The difference of two lower bounds is no bound.
+    if qualifications.iter().any(|qualification| *qualification == LowerBound) {
+        let others = qualifications.iter().filter(|&qualification| *qualification != LowerBound).cloned();
+        qualifications = others.chain([Other("between lower bounds".into())]).collect();
+    }
+    Figure { estimate: Estimate { value, interval }, qualifications }
 }
 
 /// The mean of `curves` that were measured at different places, where they all reach.
@@ -44,7 +84,7 @@ pub fn mean_curve(curves: &[&Curve], is_share: bool) -> Vec<(f64, Figure)> {
 }
 
 /// A curve's value at `x`, on the straight line between its neighbouring points.
-fn height(curve: &Curve, x: f64) -> Option<Figure> {
+pub fn height(curve: &Curve, x: f64) -> Option<Figure> {
     let next = curve.partition_point(|point| point.0 < x);
     let (right, after) = curve.get(next)?;
     if *right == x {
@@ -63,7 +103,7 @@ fn height(curve: &Curve, x: f64) -> Option<Figure> {
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::Qualification::{Forfeits, LowerBound};
+    use crate::Qualification::Forfeits;
 
     #[test]
     fn the_band_across_seeds_is_students_interval() {
@@ -83,6 +123,26 @@ mod tests {
         let seeds =
             [Figure::from(0.4).with(Forfeits(2)), Figure::from(0.5).with(Forfeits(2)).with(LowerBound)];
         assert_eq!(mean(&seeds, true).qualifications.to_string(), "a lower bound; with 4 games forfeited");
+    }
+
+    #[test]
+    fn a_difference_has_welchs_interval() {
+        // From SciPy's ttest_ind(a, b, equal_var=False).confidence_interval().
+        let shares = |values: &[f64]| values.iter().map(|&value| value.into()).collect::<Vec<Figure>>();
+        let found = difference(&shares(&[0.61, 0.66, 0.58, 0.7]), &shares(&[0.5, 0.52, 0.49])).estimate;
+        assert!(
+            (found.low() - 0.053_209).abs() < 1e-5 && (found.high() - 0.215_125).abs() < 1e-5,
+            "{found:?}"
+        );
+        assert_eq!(difference(&shares(&[0.75]), &shares(&[0.25, 0.75])).estimate, 0.25.into());
+    }
+
+    #[test]
+    fn a_difference_keeps_the_doubt_of_seeds_that_agree_and_is_no_bound() {
+        let seeds = vec![Figure::from((0.5, [0.4, 0.6])).with(LowerBound); 2];
+        let found = difference(&seeds, &seeds);
+        assert!((found.estimate.high() - 0.1).abs() < 1e-9);
+        assert_eq!(found.qualifications.to_string(), "between lower bounds");
     }
 
     #[test]

@@ -16,6 +16,7 @@
 
 mod calls;
 mod commands;
+mod differences;
 mod experiment;
 mod game_job;
 mod games;

@@ -88,6 +88,48 @@ fn only_runs_that_differ_in_nothing_but_their_seed_are_one_curve() {
 }
 
 #[test]
+fn curves_give_each_variants_difference_from_the_first_across_seeds() {
+    let desk = Desk::new();
+    let runs = ["a-seed-1", "a-seed-2", "b-seed-1", "b-seed-2", "b-seed-3", "c"];
+    for (run, score) in runs.into_iter().zip([0.4, 0.42, 0.6, 0.62, 0.64, 0.5]) {
+        std::fs::create_dir(desk.path().join(run)).unwrap();
+        desk.write(
+            &format!("{run}/metrics.csv"),
+            format!("games,opponent,score\n9,random,1\n9,greedy,{score}\n"),
+        );
+    }
+    let json: Value =
+        serde_json::from_slice(&desk.call(&[&["curves", "--json"], &runs[..]].concat()).stdout).unwrap();
+    let [b, c] = &json["differences"].as_array().unwrap()[..] else { panic!("{json}") };
+    assert_eq!([&b["name"], &b["baseline"], &b["measure"]], ["b", "a", "Score against greedy"]);
+    assert!(
+        (b["difference"].as_f64().unwrap() - 0.21).abs() < 1e-9 && b["difference_ci"][0].as_f64() > Some(0.1)
+    );
+    assert!(c["name"] == "c" && c["difference_ci"].is_null());
+}
+
+#[test]
+fn a_step_compares_each_variant_with_the_first_at_each_swept_value() {
+    let desk = Desk::new();
+    let step = "[[match]]\nname = 'duel'\ngame = 'dominoes:hand={n}'\nb = 'random'\ngames = 20\nseeds = 2\n\
+                sweep.n = [2, 3]\nvariants.dice = { a = 'random' }\nvariants.heavy = { a = 'greedy' }";
+    let ran = desk.json(step, &["--out", "o"]);
+    let [_, last] = &ran["differences"].as_array().unwrap()[..] else { panic!("{ran}") };
+    assert_eq!([&last["step"], &last["name"], &last["baseline"]], ["duel", "heavy, n=3", "dice, n=3"]);
+    let mean = |variant: &str| {
+        let runs = ran["runs"].as_array().unwrap().iter();
+        let seeds = runs.filter(|run| run["labels"]["duel"] == variant && run["labels"]["n"] == 3);
+        seeds.map(|run| run["result"]["score"].as_f64().unwrap()).sum::<f64>() / 2.0
+    };
+    assert!((last["difference"].as_f64().unwrap() - (mean("heavy") - mean("dice"))).abs() < 1e-9);
+    assert_eq!(
+        serde_json::from_str::<Value>(&desk.read("o/results.json")).unwrap()["differences"],
+        ran["differences"]
+    );
+    assert!(desk.read("o/report.html").contains("differences across seeds"));
+}
+
+#[test]
 fn curves_end_at_the_latest_point_and_refuse_a_file_with_none() {
     let desk = Desk::new();
     desk.write("metrics.csv", "Games;Opponent;Score\n200;greedy;0,6\n100;greedy;0,4\n");

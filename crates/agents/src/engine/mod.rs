@@ -1,6 +1,7 @@
-//! The agent `engine`: another program, which gets one JSON request a line and answers each with a move.
+//! The agent `engine`: another program, which gets one JSON request a line and answers each with a move, or speaks Hub.
 
 mod command;
+mod hub;
 mod idle;
 mod process;
 mod reply;
@@ -18,11 +19,14 @@ use parlour_core::{Agent, Clock, Error, Game, MoveInfo, Player, Result, Spec, Tu
 use parlour_jobs::Context;
 use serde_json::{Value, json};
 
+use crate::callback::seeded_request;
 use crate::{Roster, options};
+use hub::Hub;
 use process::Process;
+pub(crate) use process::next_line;
 
-const MAX_MS: u64 = 86_400_000;
-const DEFAULT_TIME: Duration = Duration::from_millis(100);
+pub(crate) const MAX_MS: u64 = 86_400_000;
+pub(crate) const DEFAULT_TIME: Duration = Duration::from_millis(100);
 /// Overruns, less the time that other moves saved, may add up to this much before a warning.
 const TOLERATED_OVERRUN: Duration = Duration::from_millis(50);
 
@@ -30,7 +34,10 @@ const TOLERATED_OVERRUN: Duration = Duration::from_millis(50);
 /// when it is dropped.
 pub(crate) fn engine<G: Roster>(game: &G, name: &str, spec: &Spec, context: &Context) -> Result<Player<G>> {
     static AGENTS: AtomicU64 = AtomicU64::new(0);
-    spec.allow(&["ms", "tc", "timeout", "startup", "log", "cmd"])?;
+    let speaks_hub = spec.choice("protocol", &[("json", false), ("hub", true)])? == Some(true);
+    let hub_options = if speaks_hub { &Hub::OPTIONS[..] } else { &[] };
+    spec.allow(&[&["protocol", "ms", "tc", "timeout", "startup", "log", "cmd"], hub_options].concat())?;
+    let hub = speaks_hub.then(|| Hub::new(&game.to_string(), spec)).transpose()?;
     let ms = whole_ms(options::time(game, spec, MAX_MS)?.unwrap_or(DEFAULT_TIME));
     if spec.text("tc").is_some() && spec.text("timeout").is_some() {
         return Err(Error::usage("give engine either `tc` or `timeout`, not both: the clock is its limit"));
@@ -44,6 +51,7 @@ pub(crate) fn engine<G: Roster>(game: &G, name: &str, spec: &Spec, context: &Con
         name: name.to_owned(),
         program,
         arguments,
+        hub,
         log: spec.text("log").map(PathBuf::from),
         ms,
         timeout,
@@ -56,6 +64,7 @@ pub(crate) fn engine<G: Roster>(game: &G, name: &str, spec: &Spec, context: &Con
         number: AGENTS.fetch_add(1, Ordering::Relaxed),
         clock: None,
         info: None,
+        is_new_game: true,
         overrun: Duration::ZERO,
     };
     Ok(Player::new(name, make).with_local_files(files))
@@ -69,6 +78,7 @@ struct EngineSettings {
     name: String,
     program: PathBuf,
     arguments: Vec<String>,
+    hub: Option<Hub>,
     log: Option<PathBuf>,
     ms: u64,
     timeout: Duration,
@@ -103,6 +113,7 @@ struct Engine {
     number: u64,
     clock: Option<Clock>,
     info: Option<MoveInfo>,
+    is_new_game: bool,
     overrun: Duration,
 }
 
@@ -121,19 +132,26 @@ impl Engine {
 }
 
 impl<G: Game> Agent<G> for Engine {
+    fn reset(&mut self) {
+        self.is_new_game = true;
+    }
+
     fn set_clock(&mut self, clock: &Clock) {
         self.clock = Some(clock.clone());
     }
 
-    fn choose(&mut self, turn: &Turn<'_, G>, _rng: &mut Rng) -> Result<G::Move> {
+    fn choose(&mut self, turn: &Turn<'_, G>, rng: &mut Rng) -> Result<G::Move> {
         let (settings, clock) = (&self.settings, self.clock.take());
-        let (mut process, is_new) = match idle::take(self.number) {
+        let (mut process, mut is_new) = match idle::take(self.number) {
             Some(process) => (process, false),
             None => (settings.start()?, true),
         };
-        let mut request = turn.request();
+        let mut request = seeded_request(turn, rng);
         request.insert("ms".into(), clock.as_ref().map_or(settings.ms, |clock| whole_ms(clock.share)).into());
-        if let Some(Clock { left, increment, moves_to_go, .. }) = &clock {
+        let own_time = clock.as_ref().and_then(|clock| clock.left[turn.seat]);
+        if let Some(Clock { left, increment, moves_to_go, .. }) =
+            clock.as_ref().filter(|_| own_time.is_some())
+        {
             let left_ms: Vec<_> = left.iter().map(|left| left.map(|left| left.as_millis())).collect();
             let mut told = json!({ "left_ms": left_ms, "increment_ms": increment.as_millis() });
             if let Some(moves) = moves_to_go {
@@ -141,11 +159,20 @@ impl<G: Game> Agent<G> for Engine {
             }
             request.insert("clock".into(), told);
         }
-        let limit = clock.as_ref().and_then(|clock| clock.left[turn.seat]).unwrap_or(settings.timeout);
+        let (limit, stop) = (own_time.unwrap_or(settings.timeout), &settings.context.stop);
+        if let Some(hub) = settings.hub.as_ref().filter(|_| is_new) {
+            hub.greet(&mut process, settings.timeout + settings.startup, stop)?;
+            is_new = false;
+        }
         let timeout = if is_new { limit + settings.startup } else { limit };
         let asked = Instant::now();
         // After a fault the process is dropped, and so ended: what it says next could not be trusted.
-        let line = process.ask(&Value::Object(request).to_string(), timeout, &settings.context.stop)?;
+        let line = match &settings.hub {
+            Some(hub) => {
+                hub.ask(&mut process, &request, std::mem::take(&mut self.is_new_game), timeout, stop)?
+            }
+            None => process.ask(&Value::Object(request).to_string(), |_| true, timeout, stop)?,
+        };
         let took = asked.elapsed();
         let (chosen, mut info) = reply::read(&line, turn)?;
         idle::put(self.number, process);

@@ -26,6 +26,8 @@ pub(super) struct Process {
     requests: Option<Sender<String>>,
     replies: Receiver<Result<String>>,
     last_words: Receiver<String>,
+    /// A line to send before its input is closed.
+    pub farewell: Option<&'static str>,
 }
 
 impl Process {
@@ -44,7 +46,8 @@ impl Process {
         command.wrap(process_wrap::std::ProcessGroup::leader());
         #[cfg(windows)] // The flag is CREATE_NEW_PROCESS_GROUP.
         command.wrap(process_wrap::std::CreationFlags(0x200)).wrap(process_wrap::std::JobObject);
-        let mut process = Self { child: command.spawn()?, requests: Some(requests), replies, last_words };
+        let mut process =
+            Self { child: command.spawn()?, requests: Some(requests), replies, last_words, farewell: None };
         let pipes = process.child.stdin().take().zip(process.child.stdout().take().map(BufReader::new));
         let (mut stdin, mut stdout) = pipes.ok_or(io::ErrorKind::BrokenPipe)?;
         thread::Builder::new().spawn(move || {
@@ -57,20 +60,37 @@ impl Process {
         Ok(process)
     }
 
-    /// Sends a line, and returns the next line of output that is not blank.
-    pub(super) fn ask(&mut self, request: &str, timeout: Duration, stop: &AtomicBool) -> Result<String> {
-        self.requests.as_ref().and_then(|requests| requests.send(format!("{request}\n")).ok());
+    /// Sends `text`, which may be empty, and has one more line read.
+    fn send(&self, text: String) {
+        self.requests.as_ref().and_then(|requests| requests.send(text).ok());
+    }
+
+    /// Sends a `request`, and returns the first line of output that `is_answer`. Blank lines do not count.
+    pub(super) fn ask(
+        &mut self,
+        request: &str,
+        mut is_answer: impl FnMut(&str) -> bool,
+        timeout: Duration,
+        stop: &AtomicBool,
+    ) -> Result<String> {
+        self.send(format!("{request}\n"));
         let asked = Instant::now();
+        let late = || format!("{}: no answer in {} ms", Clock::LOST_ON_TIME, timeout.as_millis());
         while !stop.load(Ordering::Relaxed) {
             // Noted before the last look, so that an answer counts if it was we who were held up.
             let overdue = asked.elapsed() > timeout;
             let ended = self.status(Duration::ZERO).is_some();
             let what = match self.replies.recv_timeout(TICK) {
+                Ok(Ok(line)) if !is_answer(&line) => {
+                    if asked.elapsed() <= timeout + GRACE {
+                        self.send(String::new());
+                        continue;
+                    }
+                    late()
+                }
                 Ok(reply) => return reply,
                 Err(RecvTimeoutError::Timeout) if !ended && !overdue => continue,
-                Err(RecvTimeoutError::Timeout) if !ended => {
-                    format!("{}: no answer in {} ms", Clock::LOST_ON_TIME, timeout.as_millis())
-                }
+                Err(RecvTimeoutError::Timeout) if !ended => late(),
                 Err(_) => match self.status(GRACE) {
                     Some(status) => format!("the engine died ({status})"),
                     None => "the engine closed its output".into(),
@@ -94,6 +114,7 @@ impl Process {
 
     /// Ends it with all that it started, and returns its last words once they are in the log.
     fn end(&mut self) -> String {
+        self.farewell.take().inspect(|line| self.send(format!("{line}\n")));
         if self.requests.take().is_none() {
             return String::new();
         }
@@ -111,13 +132,14 @@ impl Drop for Process {
     }
 }
 
-fn next_line(output: &mut impl BufRead) -> Option<Result<String>> {
+/// The next line that is not blank. After one that is too long, the rest of that line is still unread.
+pub(crate) fn next_line(output: &mut impl BufRead) -> Option<Result<String>> {
     let mut line = Vec::new();
     while line.trim_ascii().is_empty() {
         line.clear();
         match output.take(MAX_LINE as u64 + 1).read_until(b'\n', &mut line) {
             Ok(0) => return None,
-            Ok(..=MAX_LINE) => {}
+            Ok(length) if length <= MAX_LINE || line.ends_with(b"\n") => {}
             Ok(_) => {
                 return Some(Err(Error::failure("the engine flooded its output with a line of over 1 MB")));
             }

@@ -307,16 +307,6 @@ impl Roster for PyGame {
         false
     }
 
-    fn read_request(&self, request: &Map<String, Value>, history: &str) -> Result<Arc<Node>> {
-        if self.has_hidden_information() {
-            return Err(Error::usage(format!(
-                "a request does not tell enough to search {self}, which hides something"
-            )));
-        }
-        let mut node = self.read_start(request.get("start").and_then(Value::as_str).unwrap_or_default())?;
-        self.play_written(&mut node, history).map(|_| node)
-    }
-
     fn read_position(&self, typed: Option<&str>, context: &Context) -> Result<Arc<Node>> {
         if typed.is_none() && self.0.rules.is_dealt {
             context.warn(&format!("this is deal 0 of {self}; give another number as the position"));

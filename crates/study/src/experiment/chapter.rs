@@ -7,10 +7,11 @@ use super::file::Step;
 use super::overlay::{Overlay, lowered, name};
 use super::plan::Run;
 use crate::Output;
+use crate::differences::Difference;
 
 /// A step with the outputs of its runs.
 pub(super) struct Chapter<'a> {
-    step: &'a Step,
+    pub step: &'a Step,
     runs: &'a [Run],
     outputs: Vec<Output>,
     pub title: String,
@@ -50,11 +51,20 @@ impl<'a> Chapter<'a> {
     /// The name and the value of each figure for the summary.
     pub fn headlines(&self) -> Vec<(String, Cell)> {
         if let Some(overlay) = self.overlay() {
-            return overlay.headlines();
+            let differences = overlay.differences();
+            return overlay
+                .headlines()
+                .into_iter()
+                .chain(differences.iter().map(Difference::headline))
+                .collect();
         }
         let of_run =
             |(run, output)| headline(output).map(|(measure, value)| (measure + &self.label(run), value));
         self.runs.iter().zip(&self.outputs).filter_map(of_run).collect()
+    }
+
+    pub fn differences(&self) -> Vec<Difference> {
+        self.overlay().map(|overlay| overlay.differences()).unwrap_or_default()
     }
 
     pub fn sections(&self) -> Vec<Section> {

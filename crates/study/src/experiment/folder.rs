@@ -33,6 +33,9 @@ pub(super) struct Results {
     /// The text of the experiment file.
     pub experiment: String,
     pub runs: Vec<ListedRun>,
+    /// Those of every step, once all are done.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub differences: Vec<Map<String, Value>>,
 }
 
 #[derive(Clone, Serialize, Deserialize)]
@@ -63,6 +66,7 @@ impl Results {
             seed,
             experiment: experiment.into(),
             runs,
+            differences: Vec::new(),
         }
     }
 
@@ -140,9 +144,10 @@ impl ExperimentFolder {
     }
 
     pub fn save(&self) -> Result<()> {
-        let Results { title, seed, experiment, runs, .. } = &self.results;
+        let Results { title, seed, experiment, runs, differences, .. } = &self.results;
         let begun = runs.iter().zip(&self.begun).filter(|(_, begun)| **begun).map(|(run, _)| run.clone());
-        let results = Results::new(title, *seed, experiment, begun.collect());
+        let mut results = Results::new(title, *seed, experiment, begun.collect());
+        results.differences.clone_from(differences);
         files::write(&self.path().join(RESULTS), format!("{:#}\n", json!(results)))
     }
 }

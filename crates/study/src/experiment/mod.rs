@@ -140,7 +140,12 @@ fn perform(experiment: &Experiment, plan: &[Vec<Run>], mut runner: Runner<'_>) -
         for (measure, value) in chapter.headlines() {
             summary.row([chapter.title.as_str().into(), measure.into(), value]);
         }
+        for difference in chapter.differences() {
+            let step = (String::from("step"), json!(chapter.step.name));
+            runner.folder.results.differences.push([step].into_iter().chain(difference.json()).collect());
+        }
     }
+    runner.folder.save()?;
     let mut sections: Vec<_> = chapters.iter().flat_map(Chapter::sections).collect();
     let mut overview = Section::new("Summary");
     overview.blocks.extend(experiment.about.iter().flat_map(|about| chapter::paragraphs(about)));
@@ -164,6 +169,7 @@ impl Present for ExperimentResult {
             return Output::of(json, vec![section.paragraph("No mistake was found.")]);
         };
         json["report"] = report.to_string_lossy().into();
+        json["differences"] = json!(self.results.differences);
         Output {
             sections: self.sections.clone(),
             ..Output::new(json, format!("{section}\nThe report is {}", report.display()))

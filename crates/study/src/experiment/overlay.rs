@@ -6,6 +6,7 @@ use parlour_report::{Axis, Block, Categories, Cell, Figure, Lines, Plot, Section
 
 use super::plan::{Label, Run};
 use crate::Output;
+use crate::differences::{Difference, Seeds};
 use crate::grouping::grouped;
 use crate::output::Headline;
 
@@ -66,15 +67,23 @@ impl Group<'_> {
         self.labels.iter().find(|label| label.key == key)?.value.as_f64()
     }
 
+    /// Its main figures, if all of them are of this `measure`.
+    fn seeds(&self, measure: &str) -> Option<Seeds> {
+        let figure = |output: &&Output| {
+            let main = output.figures.main.as_ref().filter(|main| main.measure == measure)?;
+            Some(main.figure.clone())
+        };
+        Some(Seeds { name: self.name(), figures: self.repeats.iter().map(figure).collect::<Option<_>>()? })
+    }
+
     /// The mean of its main figures, if all of them measure the same thing.
     fn mean(&self) -> Option<Headline> {
         let first = self.repeats[0].figures.main.as_ref()?;
-        let figure = |output: &&Output| {
-            let main = output.figures.main.as_ref().filter(|main| main.measure == first.measure)?;
-            Some(main.figure.clone())
-        };
-        let figures: Vec<_> = self.repeats.iter().map(figure).collect::<Option<_>>()?;
-        Some(Headline { figure: pool::mean(&figures, true), ..first.clone() })
+        Some(Headline { figure: pool::mean(&self.seeds(&first.measure)?.figures, true), ..first.clone() })
+    }
+
+    fn swept(&self) -> Vec<&Label> {
+        self.labels.iter().copied().filter(|label| !label.is_variant).collect()
     }
 }
 
@@ -98,6 +107,19 @@ impl<'a> Overlay<'a> {
         self.groups.iter().filter_map(headline).collect()
     }
 
+    /// Each variant against the first that has its swept values. With no variants, each swept value against the first.
+    pub fn differences(&self) -> Vec<Difference> {
+        let has_variants = self.runs.iter().flat_map(|run| &run.labels).any(|label| label.is_variant);
+        let difference = |(place, group): (usize, &Group<'_>)| {
+            let mut earlier = self.groups[..place].iter().filter(|other| other.labels != group.labels);
+            let baseline = earlier.find(|other| !has_variants || other.swept() == group.swept())?;
+            let measure = &group.repeats[0].figures.main.as_ref()?.measure;
+            let has_seeds = group.repeats.len() > 1 && baseline.repeats.len() > 1;
+            has_seeds.then_some(Difference::new(measure, group.seeds(measure)?, baseline.seeds(measure)?))
+        };
+        self.groups.iter().enumerate().filter_map(difference).collect()
+    }
+
     pub fn section(&self) -> Section {
         let mut section = Section::new(self.title);
         let seeds = self.groups.iter().map(|group| group.repeats.len()).max().unwrap_or(1);
@@ -112,7 +134,9 @@ impl<'a> Overlay<'a> {
             section = section.paragraph("The runs of each release are shown apart.");
         }
         let curves = self.curves().into_iter().map(Plot::from);
-        curves.chain(self.comparison()).fold(section, Section::plot).table(self.table())
+        section = curves.chain(self.comparison()).fold(section, Section::plot);
+        let title = format!("{}: differences across seeds", self.title);
+        Difference::show(&self.differences(), title, section).table(self.table())
     }
 
     /// The mean of each group, if all of them measure the same thing.

@@ -1,7 +1,7 @@
 //! One turn as a net gets it.
 
-use parlour_agents::Roster;
-use parlour_core::{Batch, Encoded, Error, Result, random};
+use parlour_agents::{Roster, read_turn};
+use parlour_core::{Batch, Encoded, Error, Result};
 use parlour_jobs::Context;
 use serde_json::{Map, Value};
 
@@ -15,19 +15,8 @@ impl GameJob for Encoding {
     type Part = Batch;
 
     fn prepare_for<G: Roster>(&self, game: &G, _context: &Context) -> Result<Batch> {
-        let view = game.read_request(&self.0, &self.moves("history")?.join(" "))?;
-        let legal = game.moves(&game.sampler(&view)(&mut random::stream(0, 0, 0)));
-        let read = |written| game.read_move(written, &legal);
-        let moves = self.moves("legal")?.into_iter().map(read).collect::<Result<Vec<_>>>()?;
-        Ok(Batch::new(game.encoding(), std::iter::once(Encoded::new(game, &view, &moves).parts())))
-    }
-}
-
-impl Encoding {
-    fn moves(&self, key: &str) -> Result<Vec<&str>> {
-        let listed = self.0.get(key).and_then(Value::as_array);
-        let moves = listed.and_then(|moves| moves.iter().map(Value::as_str).collect());
-        moves.ok_or_else(|| Error::usage(format!("the request needs `{key}`, a list of moves")))
+        let (told, moves) = read_turn(game, &self.0)?;
+        Ok(Batch::new(game.encoding(), std::iter::once(Encoded::new(game, &told.view, &moves).parts())))
     }
 }
 

@@ -7,6 +7,7 @@ pub(crate) mod contest;
 pub(crate) mod curves;
 mod encode;
 pub(crate) mod endgames;
+mod engine;
 pub(crate) mod equilibrium;
 pub(crate) mod exploit;
 pub(crate) mod matches;
@@ -19,13 +20,15 @@ pub(crate) mod samples;
 pub(crate) mod stats;
 pub(crate) mod tournament;
 pub(crate) mod train;
+mod vector_env;
 
 use serde::Serialize;
 use serde::de::DeserializeOwned;
 
 pub use self::{
-    analyse::*, annotate::*, bench::*, curves::*, endgames::*, equilibrium::*, exploit::*, matches::*,
-    odds::*, perft::*, rate::*, replay::*, samples::*, stats::*, tournament::*, train::*,
+    analyse::*, annotate::*, bench::*, curves::*, endgames::*, engine::*, equilibrium::*, exploit::*,
+    matches::*, odds::*, perft::*, rate::*, replay::*, samples::*, stats::*, tournament::*, train::*,
+    vector_env::*,
 };
 use crate::game_job::GameJob;
 use crate::{Job, Present};
@@ -37,6 +40,8 @@ pub(crate) fn list(jobs: &mut impl JobList) {
     jobs.offer::<LogSpec>(Offer::Function);
     jobs.compile_for_each_game::<SamplesSpec>();
     jobs.compile_for_each_game::<encode::Encoding>();
+    jobs.compile_for_each_game::<VectorEnvSpec>();
+    jobs.compile_for_each_game::<EngineOptions>();
     jobs.offer_for_each_game::<MatchSpec>(Offer::Step);
     jobs.offer::<StatsSpec>(Offer::Command);
     jobs.offer_for_each_game::<TournamentSpec>(Offer::Step);

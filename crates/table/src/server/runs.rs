@@ -8,6 +8,7 @@ use std::time::SystemTime;
 use axum::routing::get;
 use axum::{Json, Router};
 use parking_lot::Mutex;
+use parlour_jobs::stored::MANIFEST;
 use parlour_report::metrics::{self, MetricsRow};
 use parlour_storage::files::{self, FolderLock};
 use serde::Serialize;
@@ -16,7 +17,6 @@ use serde_json::Value;
 use super::opponents::Opponents;
 use super::workspace::{MAX_FILE_BYTES, NET, Workspace, plain_file, trained_for};
 
-const MANIFEST: &str = "manifest.json";
 /// More measurements than a chart has room for.
 const MAX_POINTS: usize = 400;
 

@@ -132,7 +132,9 @@ fn a_request_cannot_name_a_program_a_path_or_a_longer_search() {
 fn searches_past_the_queue_are_refused() {
     let (gate, mut context) = (Arc::new(RwLock::new(())), Context::default());
     let (closed, waiting) = (gate.write().unwrap(), gate.clone());
-    let slow = move |_: &Map<String, Value>| Ok(waiting.read().map(|_| String::from("11-15")).unwrap());
+    let slow = move |_: &Map<String, Value>| {
+        Ok(waiting.read().map(|_| parlour_jobs::Reply::Move("11-15".into())).unwrap())
+    };
     context.callbacks.insert("slow".into(), Arc::new(slow));
     let (client, (sender, statuses)) = (Client::with(&["slow"], &context), mpsc::channel());
     let query = json!({ "game": "draughts", "start": "B:W21-32:B1-12", "moves": [], "agent": "slow" });

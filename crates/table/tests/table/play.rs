@@ -208,7 +208,7 @@ fn the_server_answers_while_an_agent_thinks_and_clients_dawdle() {
     let slow = move |_: &Map<String, Value>| {
         thinking.send(()).unwrap();
         held.lock().unwrap().recv().unwrap();
-        Ok(String::from("11-15"))
+        Ok(parlour_jobs::Reply::Move("11-15".into()))
     };
     let mut context = Context::default();
     context.callbacks.insert("slow".into(), Arc::new(slow));

@@ -8,6 +8,7 @@ use parlour_report::{Axis, Cell, Figure, Lines, Qualifications, Report, Section,
 use serde_json::{Map, json};
 
 use super::families::{Family, TrainedRun, families};
+use crate::differences::{Difference, Seeds};
 use crate::grouping::grouped;
 use crate::{Output, Present, Saved};
 
@@ -25,8 +26,18 @@ pub struct CurvesResult {
 /// A family's mean score against one opponent.
 struct Curve<'a> {
     family: &'a Family,
-    seeds: usize,
+    /// Each seed's own points.
+    seeds: Vec<Vec<(f64, Figure)>>,
     points: Vec<(f64, Figure)>,
+}
+
+impl Curve<'_> {
+    /// Each seed's score at the last point that all of them reached.
+    fn last_scores(&self) -> Option<Seeds> {
+        let (games, _) = self.points.last()?;
+        let figures = self.seeds.iter().map(|seed| pool::height(seed, *games)).collect::<Option<_>>()?;
+        Some(Seeds { name: self.family.name.clone(), figures })
+    }
 }
 
 /// Where a row goes along a plot, if it says.
@@ -47,10 +58,26 @@ impl CurvesResult {
                 let mut points = pool::mean_curve(&seeds.iter().map(Vec::as_slice).collect::<Vec<_>>(), true);
                 let release = Qualifications::of_release(family.kind.release.as_deref());
                 points.iter_mut().for_each(|(_, score)| score.qualifications.merge(&release));
-                curves.push((opponent, Curve { family, seeds: seeds.len(), points }));
+                curves.push((opponent, Curve { family, seeds, points }));
             }
         }
         grouped(curves)
+    }
+
+    /// Each family against the first of its game, by their scores against the last opponent that both met.
+    fn differences(&self) -> Vec<Difference> {
+        let curves = self.curves(BY_GAMES);
+        let difference = |(place, family): (usize, &Family)| {
+            let is_alike =
+                |other: &&Family| other.kind.settings.get("game") == family.kind.settings.get("game");
+            let baseline = self.families[..place].iter().find(is_alike)?;
+            curves.iter().rev().find_map(|(opponent, curves)| {
+                let scores =
+                    |of: &Family| curves.iter().find(|curve| std::ptr::eq(curve.family, of))?.last_scores();
+                Some(Difference::new(&score_against(opponent), scores(family)?, scores(baseline)?))
+            })
+        };
+        self.families.iter().enumerate().filter_map(difference).collect()
     }
 
     /// Writes the report, if there is a `folder` for it.
@@ -64,13 +91,16 @@ impl CurvesResult {
 
     fn plots(&self, unit: &str, across: &Axis, place: Place) -> Vec<Lines> {
         let plot = |(opponent, curves): (&str, Vec<Curve<'_>>)| {
-            let against = if opponent.is_empty() { "" } else { " against " };
-            let title = format!("Score{against}{opponent} by {unit}");
+            let title = format!("{} by {unit}", score_against(opponent));
             let plot = Lines::new(title, across.clone(), Axis::percent("Score")).reference(0.5, "even");
             curves.into_iter().fold(plot, |plot, curve| plot.series(&curve.family.name, curve.points))
         };
         self.curves(place).into_iter().map(plot).collect()
     }
+}
+
+fn score_against(opponent: &str) -> String {
+    if opponent.is_empty() { "Score".into() } else { format!("Score against {opponent}") }
 }
 
 /// One run's curve against each opponent.
@@ -96,7 +126,7 @@ impl Present for Saved<CurvesResult> {
                 let mut row = Map::new();
                 row.insert("run".into(), json!(family.name));
                 row.insert("game".into(), json!(game));
-                row.insert("seeds".into(), json!(seeds));
+                row.insert("seeds".into(), json!(seeds.len()));
                 row.insert("opponent".into(), json!(opponent));
                 row.insert("games".into(), json!(games as u64));
                 score.insert_into(&mut row, "score");
@@ -106,7 +136,7 @@ impl Present for Saved<CurvesResult> {
                 table.row([
                     family.name.as_str().into(),
                     game.unwrap_or_default().into(),
-                    Cell::count(seeds as u64),
+                    Cell::count(seeds.len() as u64),
                     opponent.into(),
                     Cell::count(games as u64),
                     Cell::percent(score),
@@ -115,10 +145,14 @@ impl Present for Saved<CurvesResult> {
         }
         let mut section = Section::new("Scores against fixed opponents").table(table);
         section = apart.into_iter().fold(section, Section::paragraph);
+        let differences = self.differences();
+        section = Difference::show(&differences, "Differences across seeds, at those points".into(), section);
+        let differences: Vec<_> = differences.iter().map(Difference::json).collect();
         let by_games = self.plots("games of self-play", &Axis::number("Games"), BY_GAMES);
         let by_time = self.plots("CPU time", &Axis::number("CPU seconds"), |row| row.cpu_seconds);
         section = by_games.into_iter().chain(by_time).fold(section, Section::plot);
         let report = self.report.as_ref().map(|page| page.to_string_lossy());
-        self.pointing_to_report(Output::of(json!({ "rows": rows, "report": report }), vec![section]))
+        let json = json!({ "rows": rows, "differences": differences, "report": report });
+        self.pointing_to_report(Output::of(json, vec![section]))
     }
 }
