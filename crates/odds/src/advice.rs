@@ -140,10 +140,11 @@ fn joined(items: &[String], last_link: &str) -> String {
 
 /// A sample never shows that something is certain.
 fn percent(share: f64, decimals: usize) -> String {
-    match share {
-        0.995.. => ">99%".into(),
-        ..0.005 => "<1%".into(),
-        _ => format!("{:.decimals$}%", 100.0 * share),
+    let (percent, step) = (100.0 * share, 0.1_f64.powi(decimals as i32));
+    match percent {
+        _ if percent < step => format!("<{step:.decimals$}%"),
+        _ if percent > 100.0 - step => format!(">{:.decimals$}%", 100.0 - step),
+        _ => format!("{percent:.decimals$}%"),
     }
 }
 

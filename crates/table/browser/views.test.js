@@ -17,12 +17,18 @@ for (const [players, play, hand, figure] of /** @type {const} */ ([
     { viewport: PHONE },
     async (page) => {
       await page.click("#to-odds");
-      for (const [name, value] of Object.entries({ players, play, hand: String(hand.split(",").length) }))
+      for (const [name, value] of Object.entries({
+        players,
+        play,
+        score: "win",
+        hand: String(hand.split(",").length),
+      }))
         await page.selectOption(`#odds [name=${name}]`, value);
       for (const name of hand.split(",")) await click(page.locator(`#odds [data-tile="${name}"]`));
       await page.waitForSelector(".leads", { timeout: 90_000 });
       const command = (await page.innerText("#odds-result code")).replace("parlour ", "");
       assert.match(command, new RegExp(`--agent ${play} --hand ${hand} `));
+      assert.equal(command.includes("block=all,count=team"), players === "4");
       const figures = async (flags = "") => {
         const { win, draw, loss } = JSON.parse((await parlour.run(`${command} --json${flags}`)).stdout);
         return [win, draw, loss].map((share) => `${(100 * share).toFixed(2)}%`);

@@ -14,7 +14,7 @@ export const USUAL_SETUP = {
   scores: [],
 };
 
-const rules = new RuleFields();
+const rules = new RuleFields({ block: "all" });
 const leader = find("coach-leader", HTMLSelectElement);
 const target = html("input", { type: "number", min: 1, max: 10000, placeholder: "No series" });
 const scores = [0, 1, 2, 3].map(() => html("input", { type: "number", min: 0, max: 20000, step: 0.5 }));

@@ -176,6 +176,12 @@ async function beginNew(setup) {
   beginDraft(setup, true);
 }
 
+async function nextGame() {
+  if (!scene) return;
+  await beginNew(scene.next);
+  if (scene.prompt && scene.next.to) warning = "That game was not counted, so check the scores.";
+}
+
 function drawDraft() {
   const [hand, size] = [draftHand(), handSize()];
   const missing = size - hand.length;
@@ -196,7 +202,7 @@ function drawDraft() {
 }
 
 /** @param {Scene} shown */
-function offers({ boneyard, result, next, legal }) {
+function offers({ boneyard, result, prompt, legal }) {
   const cancel = offer("Cancel", () => (correction = undecided = null));
   if (undecided) {
     const [high, low] = undecided.split("-");
@@ -215,7 +221,7 @@ function offers({ boneyard, result, next, legal }) {
     return [other, insert, offer("Remove", () => change({ line: `drop ${number}` })), cancel];
   }
   const back = offer("Undo", undo, { disabled: !games.before.length && !scene?.moves.length });
-  return [back, result ? offer("Next game", () => beginNew(next), { class: "primary" }) : other];
+  return [back, result ? offer("Next game", nextGame, { class: !prompt && "primary" }) : other];
 }
 
 /** The heading and the remark above the tiles. @param {Scene} shown @returns {[string, string]} */

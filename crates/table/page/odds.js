@@ -4,11 +4,13 @@ import { ask, latestOnly, sentence } from "./api.js";
 import { classes, fill, find, html, onClick, part, percent } from "./dom.js";
 import { recall, remember } from "./memory.js";
 import { signed } from "./opinions.js";
+import { RuleFields } from "./rules.js";
 import { TILES, tileButtons, tilePicture } from "./tiles.js";
 
 /** @import { Chances, Odds } from "./analysis-types.js" */
 
 const form = find("odds-form", HTMLFormElement);
+const rules = new RuleFields();
 const buttons = tileButtons(toggle);
 /** @type {string[]} */
 let hand = [];
@@ -89,7 +91,7 @@ function draw(odds) {
 async function update(tiles) {
   const signal = asking();
   hand = tiles.slice(0, size());
-  remember("odds", { hand, fields: [...new FormData(form)] });
+  remember("odds-of-hand", { hand, game: rules.game, play: field("play") });
   const missing = size() - hand.length;
   for (const element of buttons) {
     const held = hand.includes(element.dataset.tile ?? "");
@@ -104,10 +106,9 @@ async function update(tiles) {
   );
   if (missing) return;
   try {
-    const game = `dominoes:players=${field("players")},hand=${size()},draw=${field("draw")},score=${field("score")}`;
     // The hand's own figure is ready long before those of its leads.
     for (const brief of [true, false])
-      draw(await ask("odds", { game, hand: hand.join(","), play: field("play"), brief }, signal));
+      draw(await ask("odds", { game: rules.game, hand: hand.join(","), play: field("play"), brief }, signal));
   } catch (problem) {
     if (!signal.aborted) say(sentence(problem));
   }
@@ -115,15 +116,17 @@ async function update(tiles) {
 
 export function startOdds() {
   fill(part("tile-set"), ...buttons);
+  form.prepend(rules.element);
+  rules.element.classList.add("wide");
   form.addEventListener("change", () => update(hand));
   onClick("odds-clear", () => update([]));
   onClick("odds-deal", () => {
     const lots = TILES.map((tile) => ({ tile, lot: Math.random() })).sort((a, b) => a.lot - b.lot);
     update(lots.map(({ tile }) => tile));
   });
-  /** @type {{hand: string[], fields: [string, string][]}} */
-  const kept = recall("odds", { hand: [], fields: [] });
-  for (const [name, value] of kept.fields) Object.assign(form.elements.namedItem(name) ?? {}, { value });
+  const kept = recall("odds-of-hand", { hand, game: "dominoes", play: field("play") });
+  rules.game = kept.game;
+  Object.assign(form.elements.namedItem("play") ?? {}, { value: kept.play });
   hand = kept.hand;
 }
 

@@ -1,4 +1,4 @@
-// The fields that choose the rules of dominoes, for a new game and for the coach.
+// The fields that choose the rules of dominoes, wherever the page asks for them.
 
 import { html } from "./dom.js";
 
@@ -23,7 +23,11 @@ export class RuleFields {
   /** The options of the partnership game, less those that the person has chosen. */
   #suggested = new Map(Object.entries(PARTNERSHIP));
 
-  constructor() {
+  #forFewer;
+
+  /** @param {Record<string, string>} [forFewer] What is offered to two or three in place of the book's options. */
+  constructor(forFewer = {}) {
+    this.#forFewer = forFewer;
     for (const [name, label, choices] of OPTIONS) {
       const options = Object.entries(choices).map(([value, text]) => html("option", { value }, text));
       // An object lists the keys that are numbers in rising order.
@@ -70,7 +74,8 @@ export class RuleFields {
     this.#suggested.delete(changed);
     for (const [name, forFour] of changed === "players" ? this.#suggested : []) {
       const select = this.#selects.get(name);
-      if (select) select.value = this.value("players") === "4" ? forFour : (select.options[0]?.value ?? "");
+      const forFewer = this.#forFewer[name] ?? select?.options[0]?.value ?? "";
+      if (select) select.value = this.value("players") === "4" ? forFour : forFewer;
     }
     this.#adapt();
   }

@@ -7,9 +7,9 @@ use parlour_core::{Error, Game, Result, Seat};
 
 use super::real_game::{RealGame, Setup};
 
-/// The first words of the entries that are not tiles.
-pub(crate) const ENTRIES: [&str; 11] =
-    ["pass", "draw", "undo", "back", "fix", "insert", "drop", "hand", "leader", "scores", "show"];
+/// The first words of the entries that are not tiles. All but the first three need more words.
+pub(crate) const ENTRIES: [&str; 12] =
+    ["pass", "draw", "undo", "back", "fix", "insert", "drop", "hand", "rules", "leader", "scores", "show"];
 
 pub(crate) struct Change {
     pub game: RealGame,
@@ -24,7 +24,11 @@ impl RealGame {
         let (setup, plies) = (self.setup(), self.seen.account.history.len());
         match word.to_lowercase().as_str() {
             "undo" => self.undone(),
+            command if rest.is_empty() && ENTRIES[3..].contains(&command) => {
+                Err(Error::usage(format!("`{command}` needs more after it, as `help` shows")))
+            }
             "hand" => self.set_up(&Setup { hand: rest.into(), ..setup }),
+            "rules" => self.set_up(&Setup { game: rest.into(), ..setup }),
             "leader" => self.set_up(&setup.led_by(rest)?),
             "scores" => self.set_up(&setup.with_scores(rest)?),
             "show" => {

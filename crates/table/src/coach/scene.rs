@@ -121,6 +121,9 @@ impl RealGame {
         let game = &self.seen.game;
         let how = match self.seen.account.view.line().gone_out(game) {
             Some(seat) => format!("{} went out.", self.role(seat).subject()),
+            None if game.early_block_note().is_some() => {
+                "Under these rules, two passes block the game.".into()
+            }
             None => "The game is blocked.".into(),
         };
         let you = if game.partners() { "Your side" } else { "You" };

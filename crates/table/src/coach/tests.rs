@@ -99,6 +99,14 @@ fn a_correction_keeps_the_later_moves_that_still_fit() {
 }
 
 #[test]
+fn a_game_that_two_passes_end_goes_on_under_corrected_rules() {
+    let blocked = after(&begin("players=3,hand=2", 0, "6-6,6-1"), "6-6 pass pass");
+    assert!(blocked.scene().result.unwrap().contains("two passes block"));
+    let ended = after(&blocked, "rules dominoes:players=3,hand=2,block=all; 6-1");
+    assert_eq!(ended.scene().result.unwrap(), "You went out. You won.");
+}
+
+#[test]
 fn a_blocked_game_waits_for_the_tiles_that_decide_it() {
     let blocked = after(&begin("hand=2,score=losers", 1, "3-2,1-1"), "scores 90,20; 6-6 pass pass");
     let scene = blocked.scene();

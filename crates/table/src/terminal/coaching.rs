@@ -24,8 +24,8 @@ Type each move as it is made: 6-4, with the 6 against the line; pass; or draw. F
   drop 5, back 5  remove move 5, or all from it    next        start the next game
   hand TILES      correct the hand as dealt        save FILE   keep the games in a new .jsonl file
   leader WHO      correct who led                  scores A,B  set the scores, your side's first
-  show WHO TILES  tiles that are left at the end   quit
-WHO is me, after, partner, opposite, before or opponent.";
+  show WHO TILES  tiles that are left at the end   rules GAME  correct the rules
+WHO is me, after, partner, opposite, before or opponent. `quit` leaves.";
 const COMMANDS: [&str; 7] = ["moves", "where", "review", "next", "save", "help", "quit"];
 
 /// The game at a real table that the coach is to follow.
