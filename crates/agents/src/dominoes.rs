@@ -1,6 +1,6 @@
 //! The agents of dominoes.
 
-use parlour_core::dominoes::{Account, Deals, Dominoes, Move, State, Tile, TileSet};
+use parlour_core::dominoes::{Account, Dominoes, Ending, Move, State, Tile, TileSet};
 use parlour_core::{Budget, Error, Game, Player, Result, Seat, Spec};
 use parlour_jobs::Context;
 use parlour_net::Net;
@@ -90,24 +90,22 @@ impl Roster for Dominoes {
     }
 
     fn read_hand(&self, hand: &str, moves: &str, seat: Option<Seat>) -> Result<(Seat, Known<Self>)> {
-        const MAX_DEALS: u64 = 10_000_000;
-        let Account { start, view, history } = match seat {
+        let account = match seat {
             Some(seat) => Account::new(self, seat, hand.parse()?, moves)?,
             None => Account::of_any_seat(self, hand.parse()?, moves)?,
         };
+        let ending = Ending::of(self, &account);
+        let Account { start, view, history } = account;
         let (seat, line) = (view.seat(), view.line());
-        if !line.is_over(self) {
-            let own_turn = Known::Turn { start, view, history, legal: view.moves(self) };
-            return Ok((seat, if line.turn() == seat { own_turn } else { Known::Waiting(line.turn()) }));
-        }
-        // The winner of a blocked game can depend on tiles that this seat has not seen.
-        let deals = Deals::new(self, &view);
-        let verdict = |index| self.outcome(&deals.nth(index)).map(|outcome| outcome.verdict(seat));
-        let is_known = line.gone_out(self).is_some()
-            || self.draws() && self.players() == 2
-            || deals.count() <= MAX_DEALS && (1..deals.count()).all(|index| verdict(index) == verdict(0));
-        let note = self.early_block_note().filter(|_| line.is_blocked(self));
-        Ok((seat, Known::Over { verdict: verdict(0).filter(|_| is_known), note }))
+        let known = match ending {
+            Some(ending) => {
+                let note = self.early_block_note().filter(|_| line.is_blocked(self));
+                Known::Over { verdict: ending.verdict(), note }
+            }
+            None if line.turn() == seat => Known::Turn { start, view, history, legal: view.moves(self) },
+            None => Known::Waiting(line.turn()),
+        };
+        Ok((seat, known))
     }
 
     fn built_in_net(&self) -> Result<Net> {
