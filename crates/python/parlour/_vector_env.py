@@ -5,6 +5,7 @@ from __future__ import annotations
 import json
 import operator
 from dataclasses import dataclass
+from functools import partial
 
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
@@ -39,7 +40,8 @@ class VectorEnv:
         if operator.index(n) < 1:
             raise ValueError(f"the number of games must be at least 1, not {n}")
         host = Host()
-        self._games = _native.Games(json.loads(host.encode({"game": game}))["game"], n, host)
+        self._new_games = partial(_native.Games, json.loads(host.encode({"game": game}))["game"], n, host)
+        self._games = self._new_games()
         self._seeds = np.random.default_rng()
         self.n = n
         self.inputs, self.move_features = self._games.sizes()
@@ -48,6 +50,8 @@ class VectorEnv:
         """Starts every game afresh. A `seed` fixes all the deals from here on, those after later resets too."""
         if seed is not None:
             self._seeds = np.random.default_rng(seed)
+        # A game whose rules have raised an exception plays no more.
+        self._games = self._new_games()
         return Turns(**self._games.reset(int(self._seeds.integers(2**63))))
 
     def step(self, columns: ArrayLike) -> Turns:

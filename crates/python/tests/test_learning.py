@@ -73,6 +73,40 @@ def test_a_wrong_step_plays_nothing():
             parlour.vector_env("draughts", n)
 
 
+def test_a_vector_env_takes_a_game_in_python_and_outlives_its_exception():
+    class Race(parlour.Game):
+        actions, inputs, is_broken = ("1", "2"), 5, False
+
+        def start(self, rng):
+            return 4, 0
+
+        def to_move(self, state):
+            return state[1]
+
+        def moves(self, state):
+            return self.actions[: state[0]]
+
+        def play(self, state, move):
+            assert not self.is_broken
+            return state[0] - int(move), 1 - state[1]
+
+        def payoffs(self, state):
+            return None if state[0] else [2 * state[1] - 1, 1 - 2 * state[1]]
+
+        def encode(self, view):
+            return [view[0]]
+
+    env = parlour.vector_env(race := Race(), 2)
+    env.reset()
+    race.is_broken = True
+    with pytest.raises(RuntimeError, match="`play` raised"):
+        env.step([0, 0])
+    race.is_broken = False
+    env.reset()
+    assert env.step([1, 0]).inputs.argmax(1).tolist() == [2, 3]
+    assert env.step([1, 1]).payoffs.tolist() == [[-1, 1], [0, 0]]
+
+
 def test_a_uniform_policy_has_exactly_the_figures_of_random():
     assert parlour.exploit("dominoes:hand=2", uniform)["score"] == parlour.exploit("dominoes:hand=2", "random")["score"]
     ours, built_in = (

@@ -24,34 +24,31 @@ pub(crate) fn unknown_task(task: &Task) -> Error {
     Error::failure(format!("no job has tasks of the kind `{}`; is parlour the same everywhere?", task.kind))
 }
 
-/// One job's generic part, for one game.
-pub(crate) trait Compiled<J: GameJob>: Send + Sync {
-    fn prepare(&self, job: &J, context: &Context) -> Result<J::Part>;
-    fn serve(&self, task: &Task, context: &Context) -> Result<Vec<u8>>;
+/// One job's generic part, for the games of one type. Each function takes such a game first.
+pub(crate) struct Compiled<J: GameJob> {
+    pub prepare: fn(&dyn Any, &J, &Context) -> Result<J::Part>,
+    pub serve: fn(&dyn Any, &Task, &Context) -> Result<Vec<u8>>,
 }
 
-impl<G: Roster, J: GameJob> Compiled<J> for G {
-    fn prepare(&self, job: &J, context: &Context) -> Result<J::Part> {
-        job.prepare_for(self, context)
-    }
-
-    fn serve(&self, task: &Task, context: &Context) -> Result<Vec<u8>> {
-        J::serve_for(self, task, context)
-    }
-}
-
-/// The jobs that have been compiled for one game, by their types.
+/// The jobs that have been compiled for one type of game, by their types.
 #[derive(Default)]
 pub(crate) struct JobTable(HashMap<TypeId, Box<dyn Any + Send + Sync>>);
 
 impl JobTable {
-    pub fn insert<J: GameJob>(&mut self, game: &impl Roster) {
-        let compiled: Box<dyn Compiled<J>> = Box::new(game.clone());
+    pub fn insert<J: GameJob, G: Roster>(&mut self) {
+        let compiled = Compiled::<J> {
+            prepare: |game, job, context| job.prepare_for(typed::<G>(game), context),
+            serve: |game, task, context| J::serve_for(typed::<G>(game), task, context),
+        };
         self.0.insert(TypeId::of::<J>(), Box::new(compiled));
     }
 
-    pub fn get<J: GameJob>(&self) -> &dyn Compiled<J> {
-        let found = self.0.get(&TypeId::of::<J>()).and_then(|job| job.downcast_ref::<Box<dyn Compiled<J>>>());
-        found.expect("the list of jobs has every `GameJob` for each game").as_ref()
+    pub fn get<J: GameJob>(&self) -> &Compiled<J> {
+        let found = self.0.get(&TypeId::of::<J>()).and_then(|job| job.downcast_ref());
+        found.expect("the list of jobs has every `GameJob` for each game")
     }
+}
+
+fn typed<G: Roster>(game: &dyn Any) -> &G {
+    game.downcast_ref().expect("a game has the table of its own type")
 }

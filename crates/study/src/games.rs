@@ -1,6 +1,7 @@
 //! The games that come with parlour, and how another joins them and gets every job.
 
-use std::sync::Arc;
+use std::marker::PhantomData;
+use std::sync::{Arc, LazyLock};
 
 use parlour_agents::Roster;
 use parlour_core::dominoes::Dominoes;
@@ -16,14 +17,19 @@ const IN_PYTHON: &str = "such games need the Python package, whose command is `p
 
 impl Default for Registry {
     fn default() -> Self {
+        static BUILT_IN: LazyLock<Registry> = LazyLock::new(Registry::built_in);
+        BUILT_IN.clone()
+    }
+}
+
+impl Registry {
+    fn built_in() -> Self {
         let mut games = Self::empty().with_options("draughts", Draughts::from_spec);
         games.hints =
             &[("checkers", "did you mean `draughts`?"), ("python", IN_PYTHON), ("openspiel", IN_PYTHON)];
         games.with_odds("dominoes", |typed| Dominoes::from_spec(&typed.parse()?), Query::of_hands)
     }
-}
 
-impl Registry {
     /// Adds a game that has no options, under the name that it displays.
     #[must_use]
     pub fn with<G: Roster>(self, game: G) -> Self {
@@ -57,18 +63,17 @@ impl Registry {
         read: impl Fn(&str) -> Result<G> + Send + Sync + 'static,
         query: QueryMaker<G>,
     ) -> Self {
-        let read = move |typed: &str| {
-            let mut compiler = Compiler { game: read(typed)?, table: JobTable::default() };
-            jobs::list(&mut compiler);
-            Ok(NamedGame::new(compiler.game, query, compiler.table))
-        };
+        let mut compiler = Compiler::<G> { game: PhantomData, table: JobTable::default() };
+        jobs::list(&mut compiler);
+        let table = Arc::new(compiler.table);
+        let read = move |typed: &str| Ok(NamedGame::new(read(typed)?, query, table.clone()));
         self.insert(name, Arc::new(read));
         self
     }
 }
 
 struct Compiler<G> {
-    game: G,
+    game: PhantomData<G>,
     table: JobTable,
 }
 
@@ -76,7 +81,7 @@ impl<G: Roster> JobList for Compiler<G> {
     fn offer<J: UserJob>(&mut self, _offer: Offer) {}
 
     fn compile_for_each_game<J: GameJob>(&mut self) {
-        self.table.insert::<J>(&self.game);
+        self.table.insert::<J, G>();
     }
 }
 

@@ -79,8 +79,8 @@ pub struct NamedGame {
 }
 
 impl NamedGame {
-    pub(crate) fn new<G: Roster>(game: G, query: QueryMaker<G>, jobs: JobTable) -> Self {
-        Self { jobs: Arc::new(jobs), game: Arc::new(Registered { game, query }) }
+    pub(crate) fn new<G: Roster>(game: G, query: QueryMaker<G>, jobs: Arc<JobTable>) -> Self {
+        Self { jobs, game: Arc::new(Registered { game, query }) }
     }
 
     /// Its rules, if they are of the type `G`. This is for the work that only one game has.
@@ -95,12 +95,12 @@ impl NamedGame {
 
     /// [`GameJob::prepare_for`] this game.
     pub(crate) fn prepare<J: GameJob>(&self, job: &J, context: &Context) -> Result<J::Part> {
-        self.jobs.get::<J>().prepare(job, context)
+        (self.jobs.get::<J>().prepare)(self.game.rules(), job, context)
     }
 
     /// [`GameJob::serve_for`] this game.
     pub(crate) fn serve<J: GameJob>(&self, task: &Task, context: &Context) -> Result<Vec<u8>> {
-        self.jobs.get::<J>().serve(task, context)
+        (self.jobs.get::<J>().serve)(self.game.rules(), task, context)
     }
 }
 

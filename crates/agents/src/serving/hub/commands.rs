@@ -4,16 +4,27 @@ use std::num::NonZeroU32;
 use std::time::{Duration, Instant};
 
 use parlour_core::draughts::{Draughts, Position, State};
-use parlour_core::text::quote;
+use parlour_core::text::{self, quote};
 use parlour_core::{Error, Game, Result, TimeControl};
 
 use crate::hub::{self, Board, Message};
 use crate::serving::thinker::Limits;
 use crate::{Roster, Told};
 
+const COMMANDS: [&str; 11] =
+    ["hub", "set-param", "init", "new-game", "pos", "level", "go", "ponder-hit", "stop", "ping", "quit"];
 const MAX_SECONDS: f64 = 86_400.0;
 const MAX_DEPTH: f64 = 60.0;
 const MAX_NODES: f64 = 1e12;
+
+/// A line whose command is one of the protocol's.
+pub(super) fn parse(line: &Result<String>) -> Result<Message<'_>> {
+    let message = Message::parse(line.as_ref().map_err(Error::clone)?)?;
+    match COMMANDS.contains(&message.command) {
+        true => Ok(message),
+        false => Err(text::unknown("command", message.command, &COMMANDS)),
+    }
+}
 
 /// The limits of the searches to come. With none, a search goes on until `stop`.
 #[derive(Clone, Copy, Default, PartialEq)]

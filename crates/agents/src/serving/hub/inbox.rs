@@ -7,7 +7,7 @@ use std::time::{Duration, Instant};
 
 use parlour_core::{Error, Result};
 
-use crate::hub::Message;
+use super::commands;
 use crate::serving::lines;
 
 pub(super) enum Event {
@@ -34,7 +34,7 @@ pub(super) struct Inbox<'a> {
     events: Receiver<Event>,
     pub sender: Sender<Event>,
     /// The lines that came during a search, and are for after it.
-    waiting: VecDeque<String>,
+    waiting: VecDeque<Result<String>>,
     output: &'a mut (dyn Write + Send),
 }
 
@@ -62,7 +62,7 @@ impl<'a> Inbox<'a> {
 
     /// The next line, between searches.
     pub fn next(&mut self) -> Result<String> {
-        self.waiting.pop_front().map(Ok).unwrap_or_else(|| {
+        self.waiting.pop_front().unwrap_or_else(|| {
             loop {
                 if let Ok(Event::Line(line)) = self.events.recv() {
                     break line;
@@ -79,20 +79,22 @@ impl<'a> Inbox<'a> {
             let patience =
                 deadline.map_or(Duration::MAX, |end| end.saturating_duration_since(Instant::now()));
             let event = match unheard.pop_front() {
-                Some(line) => Ok(Event::Line(Ok(line))),
+                Some(line) => Ok(Event::Line(line)),
                 None => self.events.recv_timeout(patience),
             };
             let line = match event {
-                Ok(Event::Line(Ok(line))) => line,
-                Ok(Event::Line(Err(error))) => {
-                    self.complain(&error)?;
-                    continue;
-                }
+                Ok(Event::Line(line)) => line,
                 Ok(Event::SearchEnded) => break None,
                 Err(_) => break Some(Signal::Stop),
             };
-            // After another `go`, the lines are for that search.
-            let command = Message::parse(&line).ok().filter(|_| !is_overtaken).map(|message| message.command);
+            let command = match commands::parse(&line) {
+                // After another `go`, the lines are for that search.
+                Ok(message) => Some(message.command).filter(|_| !is_overtaken),
+                Err(error) => {
+                    self.complain(&error)?;
+                    continue;
+                }
+            };
             let ends_search = command == Some("quit") || command == Some("go") && awaiting.stop;
             is_overtaken |= command == Some("go");
             match command {
@@ -110,14 +112,10 @@ impl<'a> Inbox<'a> {
     }
 
     /// Waits for the end of a search that has been told to stop.
-    pub fn await_end(&mut self) -> Result<()> {
+    pub fn await_end(&mut self) {
         while let Ok(Event::Line(line)) = self.events.recv() {
-            match line {
-                Ok(line) => self.waiting.push_back(line),
-                Err(error) => self.complain(&error)?,
-            }
+            self.waiting.push_back(line);
         }
-        Ok(())
     }
 }
 

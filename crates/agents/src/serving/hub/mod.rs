@@ -22,8 +22,6 @@ use super::thinker::{Thinker, Thought};
 use crate::Told;
 use crate::hub::{self, Board, Message};
 
-const COMMANDS: [&str; 11] =
-    ["hub", "set-param", "init", "new-game", "pos", "level", "go", "ponder-hit", "stop", "ping", "quit"];
 /// The time for a move until the client gives a level.
 const USUAL_TIME: Duration = Duration::from_secs(1);
 /// An endless search is a row of searches, each twice as long as the last, so that it has news for the client.
@@ -55,7 +53,7 @@ pub fn serve_hub(
     };
     loop {
         let line = session.inbox.next();
-        let obeyed = match line.as_deref().map_err(Error::clone).and_then(Message::parse) {
+        let obeyed = match commands::parse(&line) {
             Ok(message) if message.command == "quit" => return Ok(()),
             message => message.and_then(|message| session.obey(&message)),
         };
@@ -108,9 +106,8 @@ impl Session<'_> {
                 let answer = answer.or_else(|error| self.inbox.complain(&error).map(|()| String::new()))?;
                 self.inbox.say(&format!("done{answer}"))?;
             }
-            // Their search has ended already.
-            "stop" | "ponder-hit" => {}
-            other => return Err(text::unknown("command", other, &COMMANDS)),
+            // The search that a `stop` or a `ponder-hit` was for has ended already.
+            _ => {}
         }
         Ok(())
     }
@@ -210,7 +207,7 @@ impl Session<'_> {
             let signal = inbox.listen(awaiting, deadline);
             if signal != Ok(None) {
                 stop.store(true, Ordering::Relaxed);
-                inbox.await_end()?;
+                inbox.await_end();
             }
             signal
         };

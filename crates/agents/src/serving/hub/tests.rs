@@ -63,6 +63,7 @@ fn a_search_answers_ping_and_gives_its_move_on_stop() {
         let mut client = Client::of(agent);
         for search in ["level infinite\ngo analyze", "level depth=1\ngo ponder"] {
             assert_eq!(client.ask(&format!("{search}\nping")), "pong");
+            assert!(client.ask("nonsense").starts_with("error"));
             assert!(client.opens("stop"), "{agent}");
         }
         assert_eq!(client.ask("level depth=1\ngo ponder\nping"), "pong");
