@@ -29,7 +29,7 @@ __all__ += _commands.__all__
 __version__ = _native.VERSION
 
 
-def env(game: str, render_mode: str | None = None) -> Env:
+def env(game: str | Game, render_mode: str | None = None) -> Env:
     """A PettingZoo AEC environment of `game`, with action masks. `render_mode` is "ansi" or "human"."""
     # PettingZoo takes longer to import than all the rest, and most callers have no use for it.
     from parlour._env import Env

@@ -7,6 +7,7 @@ import functools
 import threading
 import time
 from collections.abc import Callable
+from typing import Any
 
 import distributed
 
@@ -50,7 +51,7 @@ class Cluster:
     def run(self, tasks: list[bytes]) -> list[bytes]:
         futures: list[distributed.Future[bytes]] = []
         try:
-            shared = {"version": _native.VERSION, "games": self._pack(len(self._games))}
+            shared: dict[str, Any] = {"version": _native.VERSION, "games": self._pack(len(self._games))}
             # Training queues a round behind the one before it, and needs them back in that order.
             futures = self._client.map(serve, tasks, pure=False, fifo_timeout="0ms", **shared)
             while not self._have_ended(futures):

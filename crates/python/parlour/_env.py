@@ -1,4 +1,4 @@
-"""Both games as a PettingZoo AEC environment."""
+"""A game as a PettingZoo AEC environment."""
 
 from __future__ import annotations
 
@@ -10,8 +10,10 @@ from gymnasium import spaces
 from numpy.typing import NDArray
 from pettingzoo import AECEnv
 
+from parlour._game import Game
 from parlour._moves import all_moves
 from parlour._native import Table
+from parlour._shelf import Shelf
 
 Observation: TypeAlias = dict[str, NDArray[np.int8]]
 
@@ -22,16 +24,17 @@ _LARGEST = 80
 class Env(AECEnv[str, Observation, int]):  # type: ignore[misc]
     """Seat N is the agent `player_N`. An action is an index into `moves`."""
 
-    def __init__(self, game: str, render_mode: str | None = None) -> None:
+    def __init__(self, game: str | Game, render_mode: str | None = None) -> None:
         super().__init__()
         modes = ["ansi", "human"]
         if render_mode is not None and render_mode not in modes:
             raise ValueError(f"unknown render_mode {render_mode!r}. The choices are {', '.join(modes)}")
         self.metadata = {"name": "parlour_v0", "render_modes": modes, "is_parallelizable": False}
         self.render_mode = render_mode
-        self._table = Table(game, 0, None, [])
+        self._table = Table(Shelf().rules_or_name(game), 0, None, [])
         self._deals = np.random.default_rng()
-        self.moves = all_moves(self._table.game())
+        rules = self._table.game
+        self.moves = all_moves(rules) if isinstance(rules, str) else tuple(rules.names)
         """The move that each action stands for, as the game writes it."""
         self._actions = {move: action for action, move in enumerate(self.moves)}
         self.possible_agents = [f"player_{seat}" for seat in range(self._table.seats())]
@@ -54,7 +57,7 @@ class Env(AECEnv[str, Observation, int]):  # type: ignore[misc]
         if seed is not None:
             self._deals = np.random.default_rng(seed)
         deal = int(self._deals.integers(2**63))
-        self._table = Table(self._table.game(), deal, (options or {}).get("start"), [])
+        self._table = Table(self._table.game, deal, (options or {}).get("start"), [])
         self.agents = list(self.possible_agents)
         self._cumulative_rewards = dict.fromkeys(self.agents, 0.0)
         self.truncations = dict.fromkeys(self.agents, False)
@@ -87,7 +90,7 @@ class Env(AECEnv[str, Observation, int]):  # type: ignore[misc]
         return {"observation": np.frombuffer(self._table.observe(seat), np.int8).copy(), "action_mask": mask}
 
     def render(self) -> str | None:
-        """The board, or the line's ends and every hand."""
+        """The board, the line's ends and every hand, or the `str` of a state in Python."""
         if self.render_mode == "human":
             print(self._table.draw(), end="\n\n")
         return self._table.draw() if self.render_mode == "ansi" else None

@@ -3,17 +3,13 @@
 from __future__ import annotations
 
 import random
-from abc import ABC, abstractmethod
 from collections.abc import Hashable, Iterable, Sequence
 from typing import Any, TypeVar
-
-import numpy as np
-from numpy.typing import NDArray
 
 _Self = TypeVar("_Self", bound="Game")
 
 
-class Game(ABC):
+class Game:
     """The rules of a turn-based game. Give an instance wherever parlour takes the name of a game.
 
     A state is any immutable value. Every method must depend on its arguments alone, since parlour remembers answers.
@@ -34,6 +30,8 @@ class Game(ABC):
     secret_moves: bool = False
     """Whether a seat may not see another's move. Agents are then told no `history`."""
 
+    _rules: Any = None
+    """The checked rules of a game that cannot change."""
     _arguments: tuple[tuple[object, ...], dict[str, object]]
 
     def __new__(cls: type[_Self], *positional: object, **named: object) -> _Self:
@@ -44,29 +42,29 @@ class Game(ABC):
         object.__setattr__(game, "_arguments", (positional, named))
         return game
 
-    @abstractmethod
     def start(self, rng: random.Random) -> Any:
         """The state before the first move. Chance acts only here, and only through `rng`."""
+        raise NotImplementedError
 
-    @abstractmethod
     def to_move(self, state: Any) -> int:
         """The seat whose turn it is, from 0. A seat may move twice in a row."""
+        raise NotImplementedError
 
-    @abstractmethod
     def moves(self, state: Any) -> Iterable[Hashable]:
         """The legal moves of a game that has not ended: at least one of `actions`."""
+        raise NotImplementedError
 
-    @abstractmethod
     def play(self, state: Any, move: Any) -> Any:
         """The new state after a legal move."""
+        raise NotImplementedError
 
-    @abstractmethod
     def payoffs(self, state: Any) -> Sequence[float] | None:
         """None until the game ends. Then for each seat 1, 0 or -1, or the points that it wins or gives away."""
+        raise NotImplementedError
 
-    @abstractmethod
-    def encode(self, view: Any) -> Iterable[int] | NDArray[np.bool_]:
-        """The numbers of the inputs that are on for the seat to move, or a NumPy array of `inputs` booleans."""
+    def encode(self, view: Any) -> Iterable[int]:
+        """The numbers of the inputs that are on for the seat to move."""
+        raise NotImplementedError
 
     def view(self, state: Any, seat: int) -> Any:
         """What `seat` knows. Only a game that hides something defines this, and `sample` with it."""

@@ -9,9 +9,8 @@ from __future__ import annotations
 import functools
 import importlib
 import itertools
-import math
+import os
 import random
-import threading
 from collections.abc import Callable, Sequence
 from typing import Any, NamedTuple
 
@@ -31,8 +30,9 @@ _SURVEYED_PLIES = 3000
 _FEWEST_GAMES, _MOST_GAMES = 6, 200
 # A number of the tensor becomes at most so many inputs, each of which is on above one level.
 _LEVELS = 16
-# Deals are drawn until one fits a view, if no deal is less likely than this.
-_RAREST_DEAL = 1e-4
+# Where OpenSpiel cannot draw a state that fits a view, games are played again until one does. It must take no more than
+# so many moves in all to find one for the last turn of each of so many games.
+_MOST_REPLAYED, _TRIED_GAMES = 30_000, 20
 _SEEDS = 2**64
 
 State = Any
@@ -61,53 +61,45 @@ class _Survey:
 
     def __init__(self, game: Any) -> None:
         self.turns: list[State] = []
-        self.ends: list[State] = []
+        self.last_turns: list[State] = []
+        payoffs: list[list[float]] = []
         rng = random.Random(0)
-        while len(self.ends) < _FEWEST_GAMES or (len(self.ends) < _MOST_GAMES and len(self.turns) < _SURVEYED_PLIES):
+        while len(payoffs) < _FEWEST_GAMES or (len(payoffs) < _MOST_GAMES and len(self.turns) < _SURVEYED_PLIES):
             state, seed = _roll(game.new_initial_state(), rng.getrandbits(64))
             while not state.is_terminal():
                 self.turns.append(state)
                 state, seed = _roll(state.child(rng.choice(state.legal_actions())), seed)
-            self.ends.append(state)
+            self.last_turns += self.turns[-1:]
+            payoffs.append(state.returns())
         self.turns = rng.sample(self.turns, min(len(self.turns), _SURVEYED_PLIES))
-        self.payoffs = np.array([state.returns() for state in self.ends])
+        self.payoffs = np.array(payoffs)
 
 
-class _Encoder(threading.local):
-    """Turns a seat's tensor into inputs. Each thread has its own buffers."""
+class _Tensor(NamedTuple):
+    """How a seat's tensor becomes inputs. The native code reads it too, and so encodes with no Python between."""
 
-    def __init__(self, observe: Callable[[], Any], cells: Any, levels: NDArray[np.float32], seats: int, apart: bool):
-        observation = observe()
-        # The wrapper's own method would add a call in Python to every simulation.
-        fill = getattr(observation, "_observation", observation).set_from
-        size = len(levels)
-        inputs = np.zeros((seats, size * seats if apart else size + seats), np.bool_)
-        if not apart:
-            inputs[:, size:] = np.eye(seats)
-        rows = list(inputs)
-        parts = [row[seat * size * apart :][:size] for seat, row in enumerate(rows)]
-        tensor, greater = observation.tensor, np.greater
-
-        def encode(state: State) -> NDArray[np.bool_]:
-            seat = state.current_player()
-            fill(state, seat)
-            greater(tensor if cells is None else tensor[cells], levels, parts[seat])
-            return rows[seat]  # type: ignore[no-any-return]
-
-        self.size, self.encode = len(rows[0]), encode
+    fill: Callable[[Any, int], NDArray[np.float32] | None]
+    """Returns the tensor of a view and a seat, or leaves it in `buffer`."""
+    buffer: NDArray[np.float32]
+    cells: list[int]
+    levels: list[float]
+    """For each input, a cell of the tensor and the level above which that turns it on."""
+    stride: int
+    """Each seat's inputs come so many after those of the one before. The very last inputs name the seat."""
 
 
-def _encoder(game: Any, turns: Sequence[State]) -> _Encoder:
+def _tensor(game: Any, turns: Sequence[State]) -> _Tensor:
     kind = game.get_type()
     recalls = kind.provides_information_state_tensor and (_hides(game) or not kind.provides_observation_tensor)
     if not (recalls or kind.provides_observation_tensor):
         raise Unfit("it has no tensor to show a net")
     observe = functools.partial(make_observation, game, INFO_STATE_OBS_TYPE if recalls else None)
-    observation, seats = observe(), game.num_players()
+    seats = game.num_players()
 
     def tensor(state: State, seat: int) -> NDArray[np.float32]:
+        observation = observe()
         observation.set_from(state, seat)
-        return np.array(observation.tensor)
+        return np.array(observation.tensor, np.float32)
 
     seen = np.array([tensor(state, state.current_player()) for state in turns])
     levels = [[0.5]] * seen.shape[1]
@@ -120,19 +112,25 @@ def _encoder(game: Any, turns: Sequence[State]) -> _Encoder:
         raise Unfit(f"its tensor needs {len(cells)} inputs, and a net has at most {MOST_INPUTS}")
     # A board that is the same for every seat means the opposite to each, so each gets inputs of its own.
     is_shared = all(np.array_equal(tensor(state, 0), tensor(state, 1)) for state in turns[:100])
-    apart = is_shared and len(cells) * seats <= MOST_INPUTS
-    flat = np.array(list(itertools.chain(*levels)), np.float32)
-    return _Encoder(observe, None if len(cells) == len(levels) else cells, flat, seats, apart)
+    stride = len(cells) if is_shared and (len(cells) + 1) * seats <= MOST_INPUTS else 0
+    # One buffer is safe only for a game in C++, since no other thread can run while that fills it.
+    native = getattr(shared := observe(), "_observation", None)
+    flat = [float(level) for level in itertools.chain(*levels)]
+    return _Tensor(
+        native.set_from if native else tensor, np.asarray(shared.tensor, np.float32), cells.tolist(), flat, stride
+    )
 
 
 def _hides(game: Any) -> bool:
     return bool(game.get_type().information != pyspiel.GameType.Information.PERFECT_INFORMATION)
 
 
+def _has_chance(game: Any) -> bool:
+    return bool(game.get_type().chance_mode != pyspiel.GameType.ChanceMode.DETERMINISTIC)
+
+
 class _Open(Game):
     """A game with no chance and nothing hidden. A state is OpenSpiel's own."""
-
-    _rules: Rules
 
     def __init__(self, game: Any, survey: _Survey) -> None:
         self.game, self.version = game, pyspiel.__version__
@@ -142,12 +140,13 @@ class _Open(Game):
         self.longest = max(self.longest, 2 * game.max_game_length())
         if self.seats == 4 and (survey.payoffs[:, :2] == survey.payoffs[:, 2:]).all():
             self.sides = 2
-        if (self.sides or self.seats) == 2 and not np.allclose(survey.payoffs[:, 0], -survey.payoffs[:, 1]):
+        is_zero_sum = game.utility_sum() is not None and np.allclose(survey.payoffs.sum(axis=1), 0)
+        if (self.sides or self.seats) == 2 and not is_zero_sum:
             raise Unfit("one side does not lose just what the other wins")
         if (game.min_utility(), game.max_utility()) != (-1, 1) or (self.sides or self.seats) > 2:
             self.scale = float(np.abs(survey.payoffs).max() or game.max_utility())
-        self._encoder = _encoder(game, survey.turns)
-        self.inputs = self._encoder.size
+        self._tensor = _tensor(game, survey.turns)
+        self.inputs = self._tensor.stride * (self.seats - 1) + len(self._tensor.cells) + self.seats
 
     def start(self, rng: random.Random) -> Any:
         return self.game.new_initial_state()
@@ -160,11 +159,17 @@ class _Open(Game):
     def payoffs(self, state: Any) -> Sequence[float] | None:
         return state.returns() if state.is_terminal() else None
 
-    def encode(self, view: Any) -> NDArray[np.bool_]:
-        return self._encoder.encode(view)
+    def encode(self, view: Any) -> list[int]:
+        (fill, buffer, cells, levels, stride), seat = self._tensor, view.current_player()
+        returned = fill(view, seat)
+        on = np.flatnonzero((buffer if returned is None else returned)[cells] > levels)
+        return [*(on + seat * stride).tolist(), self.inputs - self.seats + seat]
 
     def write(self, state: Any, move: int) -> str:
         return str(state.action_to_string(move))
+
+    def __repr__(self) -> str:
+        return f"parlour.openspiel({self._rules.name.partition(':')[2]!r})"
 
     def __reduce__(self) -> tuple[Callable[[str], Game], tuple[str]]:
         return openspiel, (self._rules.name.partition(":")[2],)
@@ -175,6 +180,9 @@ class _Rolled(NamedTuple):
 
     state: State
     seed: int
+
+    def __str__(self) -> str:
+        return str(self.state)
 
 
 class _Dice(_Open):
@@ -216,8 +224,11 @@ class _Seen:
     def __init__(self, state: State) -> None:
         self._state = state
 
+    def current_player(self) -> int:
+        return int(self._state.current_player())
+
     def __str__(self) -> str:
-        return _knowledge(self._state, self._state.current_player())
+        return _knowledge(self._state, self.current_player())
 
 
 class _Cards(_Dice):
@@ -225,34 +236,44 @@ class _Cards(_Dice):
 
     def __init__(self, game: Any, survey: _Survey) -> None:
         super().__init__(game, survey)
-        self.secret_moves = any(map(_has_secret_move, survey.turns[:500]))
+        fill = self._tensor.fill
+        self._tensor = self._tensor._replace(fill=lambda view, seat: fill(view._state, seat))
+        # With no chance, there is nothing else to hide.
+        self.secret_moves = not _has_chance(game) or any(map(_has_secret_move, survey.turns[:500]))
         self._resamples = _can_resample(survey.turns[:100])
-        if not self._resamples and (self.secret_moves or min(map(_likelihood, survey.ends)) < _RAREST_DEAL):
-            raise Unfit("OpenSpiel cannot draw a state that fits what a seat knows, which a search needs")
+        rng, replayed = random.Random(0), 0
+        for state in [] if self._resamples else survey.last_turns[:_TRIED_GAMES]:
+            while self._play_again(state, rng) is None:
+                if (replayed := replayed + len(state.history())) > _MOST_REPLAYED:
+                    raise Unfit("OpenSpiel cannot draw a state that fits what a seat knows, which a search needs")
 
     def view(self, rolled: _Rolled, seat: int) -> _Seen:
         return _Seen(rolled.state)
-
-    def encode(self, view: _Seen) -> NDArray[np.bool_]:
-        return super().encode(view._state)
 
     def sample(self, view: _Seen, rng: random.Random) -> _Rolled:
         real = view._state
         state = real.resample_from_infostate(real.current_player(), rng.random) if self._resamples else None
         while state is None:
-            state = self._deal_again(real, rng)
+            state = self._play_again(real, rng)
         return _Rolled(state, rng.getrandbits(64))
 
-    def _deal_again(self, real: State, rng: random.Random) -> State | None:
-        """The seats' moves with other moves of chance, if the seat to move could not tell that from `real`."""
-        state, seed = _roll(self.game.new_initial_state(), rng.getrandbits(64))
-        for step in real.full_history():
-            if step.player >= 0:
-                if state.current_player() != step.player or step.action not in state.legal_actions():
-                    return None
-                state, seed = _roll(state.child(step.action), seed)
+    def _play_again(self, real: State, rng: random.Random) -> State | None:
+        """A new game with the moves that the seat to move has seen, if it could not tell that from `real`."""
         seat = real.current_player()
-        return state if state.current_player() == seat and _knowledge(state, seat) == _knowledge(real, seat) else None
+
+        def is_seen(player: int) -> bool:
+            return player == seat or (player >= 0 and not self.secret_moves)
+
+        seen = (step.action for step in real.full_history() if is_seen(step.player))
+        state, seed = _roll(self.game.new_initial_state(), rng.getrandbits(64))
+        while not state.is_terminal():
+            player, moves = state.current_player(), state.legal_actions()
+            move = next(seen, None) if is_seen(player) else rng.choice(moves)
+            if move not in moves:
+                fits = move is None and player == seat and _knowledge(state, seat) == _knowledge(real, seat)
+                return state if fits else None
+            state, seed = _roll(state.child(move), seed)
+        return None
 
 
 def _has_secret_move(state: State) -> bool:
@@ -272,19 +293,15 @@ def _can_resample(turns: Sequence[State]) -> bool:
         is_same_turn = one.current_player() == seat and one.legal_actions() == state.legal_actions()
         return is_same_turn and str(one) == str(other) and _knowledge(one, seat) == _knowledge(state, seat)
 
-    try:
-        return all(map(fits, turns))
-    except pyspiel.SpielError:
-        return False
-
-
-def _likelihood(end: State) -> float:
-    """The probability of all the moves of chance in a game."""
-    state, chances = end.get_game().new_initial_state(), []
-    for action in end.history():
-        chances.append(dict(state.chance_outcomes())[action] if state.is_chance_node() else 1.0)
-        state.apply_action(action)
-    return math.prod(chances)
+    # OpenSpiel prints each exception that it raises, and this one is no fault.
+    with open(os.devnull, "wb") as nowhere, os.fdopen(os.dup(2), "wb") as stderr:
+        os.dup2(nowhere.fileno(), 2)
+        try:
+            return all(map(fits, turns))
+        except pyspiel.SpielError:
+            return False
+        finally:
+            os.dup2(stderr.fileno(), 2)
 
 
 def _load(name: str) -> Any:
@@ -294,6 +311,10 @@ def _load(name: str) -> Any:
         importlib.import_module("open_spiel.python.games")
     if short not in (names := pyspiel.registered_names()):
         raise ValueError(f"OpenSpiel has no game `{short}`. The choices are {', '.join(sorted(names))}")
+    if name == short and not any(
+        kind.default_loadable for kind in pyspiel.registered_games() if kind.short_name == name
+    ):
+        raise Unfit("it needs parameters, as in NAME(key=value)")
     return pyspiel.load_game(name)
 
 
@@ -309,7 +330,9 @@ def _adapt(game: Any) -> _Open:
         raise Unfit("it draws its own random numbers, so no seed could repeat a game")
     if game.num_distinct_actions() > MOST_ACTIONS:
         raise Unfit(f"it has {game.num_distinct_actions()} actions, and a net has at most {MOST_ACTIONS}")
-    adapter = _Cards if _hides(game) else _Open if kind.chance_mode == types.ChanceMode.DETERMINISTIC else _Dice
+    if kind.short_name == "bridge" and game.get_parameters().get("use_double_dummy_result", True):
+        raise Unfit("it solves each deal, which takes too long; give it the parameter use_double_dummy_result=false")
+    adapter = _Cards if _hides(game) else _Dice if _has_chance(game) else _Open
     return adapter(game, _Survey(game))
 
 

@@ -20,9 +20,10 @@ from parlour._game import Game
 MOST_SEATS = 4
 MOST_INPUTS = 16_384
 MOST_ACTIONS = 65_535
+_REQUIRED = ("start", "to_move", "moves", "play", "payoffs", "encode")
 _MOST_MOVES = 1_000_000
 _SHOWN_MOVES = 200
-# Training's own rounds are sized for games that play a hundred times as fast. These get about this many new states.
+# A round of training gets about this many new states, which take a second or so.
 _STATES_A_ROUND = 50_000
 _SIMS = 32
 _SHORT_GAME = 30
@@ -38,6 +39,8 @@ class Rules:
         self.game, self.name = game, name
         self.kinds = [kind] if kind else [base.__name__ for base in type(game).__mro__]
         """The games whose nets may play it."""
+        missing = [f"`{method}`" for method in _REQUIRED if not self._defines(method)]
+        self._demand(not missing, f"a game must define {', '.join(missing)}")
         self.seats = self._number("seats", 2, MOST_SEATS)
         self.sides = self.seats if game.sides is None else self._number("sides", 2, self.seats)
         self.inputs = self._number("inputs", 1, MOST_INPUTS)
@@ -55,10 +58,20 @@ class Rules:
         self.to_move, self.moves, self.play = game.to_move, game.moves, game.play
         self.payoffs, self.encode = game.payoffs, game.encode
         self.view = game.view if self._defines("view") else None
+        self.tensor = getattr(game, "_tensor", None) if kind else None
+        """For a game of OpenSpiel, a quicker way to the same inputs."""
+        self.mover_shows_end = kind is not None
+        self.are_places = self.actions == list(range(len(self.actions)))
         self._try()
 
     @property
     def itself(self) -> Rules:
+        return self
+
+    def __reduce__(self) -> tuple[Callable[[Game, str], Rules], tuple[Game, str]]:
+        return checked, (self.game, self.name)
+
+    def __deepcopy__(self, _: object) -> Rules:
         return self
 
     def _demand(self, holds: bool, otherwise: str) -> None:
@@ -92,7 +105,7 @@ class Rules:
     def _try(self) -> None:
         self.scale: float | None = 1.0
         self.fingerprint, self.settings = "", "{}"
-        self.is_dealt = self.has_short_games = False
+        self.is_dealt = False
         caches = _caches[self.name]
         before = Makeup(self.game, caches)
         self._is_on_trial = True
@@ -107,7 +120,6 @@ class Rules:
         self.fingerprint = digest(json.dumps([self.behaviour, self.names, sorted(after.parts.items())]))
         self.scale = self.game.scale or found["scale"]
         plies, choices = found["plies"] / found["games"], found["choices"] / found["games"]
-        self.has_short_games = plies <= _SHORT_GAME
         self.settings = json.dumps(_settings(plies, choices, hides=self.view is not None))
 
     def start(self, seed: int) -> object:
@@ -159,11 +171,22 @@ class Rules:
             return self.names[place]
 
 
+def checked(game: Game, name: str) -> Rules:
+    return game._rules or Rules(game, name)
+
+
 def _settings(plies: float, choices: float, *, hides: bool) -> dict[str, object]:
-    """The changes to training's defaults for a game of so many plies, with so many legal moves in all of them."""
+    """The changes to training's defaults for a game of so many plies, with so many legal moves in all of them.
+
+    The defaults are for games that play a hundred times as fast. Here samples are dear and learning is cheap.
+    """
     states, usual = (2 * choices, 2048) if hides else (_SIMS * plies, 64)
-    games = max(4, int(_STATES_A_ROUND / states))
-    return {"round_games": games} if games < usual else {}
+    settings: dict[str, object] = {"round_games": min(usual, max(4, int(_STATES_A_ROUND / states))), "batch": 128}
+    if hides or plies > _SHORT_GAME:
+        # The playouts of `mcts` would take longer than the training that they measure.
+        settings["opponents"] = ["random"]
+    # By values alone, a result would reach the start of a long game too slowly.
+    return settings | ({"reuse": 4, "lambda": round(max(0.3, 1 - 10 / plies), 2)} if hides else {"reuse": 8})
 
 
 def _plain(value: Any) -> object:

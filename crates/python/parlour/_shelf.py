@@ -8,7 +8,7 @@ import sys
 
 from parlour._game import Game
 from parlour._names import game_named, name_of
-from parlour._rules import Rules
+from parlour._rules import Rules, checked
 
 
 def openspiel(name: str) -> Game:
@@ -19,10 +19,6 @@ def openspiel(name: str) -> Game:
     from parlour import _openspiel
 
     return _openspiel.openspiel(name.strip())
-
-
-def _checked(game: Game, name: str | None = None) -> Rules:
-    return getattr(game, "_rules", None) or Rules(game, name or name_of(game))
 
 
 class Shelf:
@@ -36,7 +32,7 @@ class Shelf:
 
     def add(self, game: Game) -> Rules:
         """Checks `game`, which its name then stands for."""
-        rules = _checked(game)
+        rules = game._rules or Rules(game, name_of(game))
         self._games[rules.name] = rules
         return rules
 
@@ -50,6 +46,12 @@ class Shelf:
                 raise ValueError(str(error)) from error
             self._games[typed] = self.add(game)
         return self._games[typed]
+
+    def rules_or_name(self, game: str | Game) -> Rules | str:
+        """A game in Python with its rules checked, or else the name as it is."""
+        if isinstance(game, Game):
+            return self.add(game)
+        return self.find(game) if str(game).partition(":")[0].strip().lower() in ("python", "openspiel") else game
 
     def pack(self) -> bytes:
         """The games with the user's code that they need, so that a cluster's workers need no copy of it."""
@@ -73,7 +75,7 @@ class Shelf:
 def _unpack(packed: bytes) -> dict[str, Rules]:
     games = {}
     for typed, (game, name, behaviour) in pickle.loads(packed).items():
-        games[typed] = _checked(game, name)
+        games[typed] = checked(game, name)
         if games[typed].behaviour != behaviour:
             raise RuntimeError(f"{name} plays differently on a worker; are its libraries and files the same there?")
     return games

@@ -3,11 +3,13 @@
 use parlour_core::dominoes::{self, Dominoes, TileSet};
 use parlour_core::draughts::{self, Colour, Draughts, Square};
 use parlour_core::text::list;
-use parlour_core::{Error, Game, Playing, Result, Seat, random};
+use parlour_core::{Encode, Encoded, Error, Game, Playing, Result, Seat, random};
 use parlour_study::Registry;
 use pyo3::prelude::*;
+use pyo3::types::PyString;
 
-use crate::exception;
+use crate::game::PyGame;
+use crate::link::Link;
 
 /// What a seat knows, in the game's own numbering. docs/python.md gives the layouts.
 trait Observe: Game {
@@ -70,7 +72,22 @@ impl Observe for Dominoes {
     }
 }
 
-/// A game in progress of either kind, with moves as they are written.
+/// Its `encode` is only for the seat to move, so the others see zeros.
+impl Observe for PyGame {
+    fn observe(&self, view: &Self::View, seat: Seat) -> Vec<u8> {
+        let mut seen = vec![0; self.encoding().inputs];
+        if seat == self.to_move(view) {
+            Encoded::new(self, view, &[]).parts().0.iter().for_each(|input| seen[input] = 1);
+        }
+        seen
+    }
+
+    fn draw(&self, state: &Self::State) -> String {
+        PyGame::draw(self, state)
+    }
+}
+
+/// A game in progress of any kind, with moves as they are written.
 trait AnyEpisode: Send + Sync {
     fn seats(&self) -> usize;
     fn to_move(&self) -> Seat;
@@ -79,7 +96,6 @@ trait AnyEpisode: Send + Sync {
     fn values(&self) -> Option<Vec<f64>>;
     fn observe(&self, seat: Seat) -> Vec<u8>;
     fn draw(&self) -> String;
-    fn game(&self) -> String;
     fn start(&self) -> String;
     fn history(&self) -> Vec<String>;
 }
@@ -138,10 +154,6 @@ impl<G: Observe> AnyEpisode for InProgress<G> {
         self.game.draw(self.playing.state())
     }
 
-    fn game(&self) -> String {
-        self.game.to_string()
-    }
-
     fn start(&self) -> String {
         self.game.write_start(self.playing.start())
     }
@@ -152,59 +164,67 @@ impl<G: Observe> AnyEpisode for InProgress<G> {
 }
 
 #[pyclass(name = "Table", module = "parlour._native")]
-pub(crate) struct Episode(Box<dyn AnyEpisode>);
+pub(crate) struct Episode {
+    /// The full name of a built-in game, or the `parlour._rules.Rules` of one in Python.
+    #[pyo3(get)]
+    game: Py<PyAny>,
+    playing: Box<dyn AnyEpisode>,
+    link: Link,
+}
 
 #[pymethods]
 impl Episode {
     /// `game` after `moves`, from a written `start` or else from one drawn with `seed`.
     #[new]
-    fn new(game: &str, seed: u64, start: Option<&str>, moves: Vec<String>) -> PyResult<Self> {
-        let named = Registry::default().game(game).map_err(exception)?;
-        let begun = match (named.rules::<Draughts>(), named.rules::<Dominoes>()) {
-            (Some(game), _) => begin(game, seed, start),
-            (_, Some(game)) => begin(game, seed, start),
-            _ => Err(Error::usage(format!("{named} has no PettingZoo environment"))),
+    fn new(mut game: Bound<'_, PyAny>, seed: u64, start: Option<&str>, moves: Vec<String>) -> PyResult<Self> {
+        let link = Link::default();
+        let begun = if let Ok(typed) = game.extract::<String>() {
+            let named = link.conclude(Registry::default().game(&typed))?;
+            game = PyString::new(game.py(), &named.to_string()).into_any();
+            match (named.rules::<Draughts>(), named.rules::<Dominoes>()) {
+                (Some(game), _) => begin(game, seed, start),
+                (_, Some(game)) => begin(game, seed, start),
+                _ => Err(Error::usage(format!("{named} has no PettingZoo environment"))),
+            }
+        } else {
+            begin(&PyGame::with_plain_names(&game, &link)?, seed, start)
         };
-        let mut episode = Self(begun.map_err(exception)?);
+        let mut episode = Self { game: game.unbind(), playing: link.conclude(begun)?, link };
         moves.iter().try_for_each(|written| episode.play(written))?;
         Ok(episode)
     }
 
     /// Lets it be copied and pickled.
-    fn __getnewargs__(&self) -> (String, u64, String, Vec<String>) {
-        (self.0.game(), 0, self.0.start(), self.0.history())
-    }
-
-    fn game(&self) -> String {
-        self.0.game()
+    fn __getnewargs__(&self, py: Python<'_>) -> (Py<PyAny>, u64, String, Vec<String>) {
+        (self.game.clone_ref(py), 0, self.playing.start(), self.playing.history())
     }
 
     fn seats(&self) -> usize {
-        self.0.seats()
+        self.playing.seats()
     }
 
     fn to_move(&self) -> Seat {
-        self.0.to_move()
+        self.playing.to_move()
     }
 
     fn legal(&self) -> Vec<String> {
-        self.0.legal()
+        self.playing.legal()
     }
 
     fn play(&mut self, written: &str) -> PyResult<()> {
-        self.0.play(written).map_err(exception)
+        self.link.conclude(self.playing.play(written))
     }
 
     /// Each seat's payoff, once the game has ended.
     fn values(&self) -> Option<Vec<f64>> {
-        self.0.values()
+        self.playing.values()
     }
 
-    fn observe(&self, seat: Seat) -> Vec<u8> {
-        self.0.observe(seat)
+    fn observe(&self, seat: Seat) -> PyResult<Vec<u8>> {
+        self.link.conclude(Ok(self.playing.observe(seat)))
     }
 
     fn draw(&self) -> String {
-        self.0.draw()
+        self.playing.draw()
     }
 }

@@ -146,3 +146,16 @@ def test_a_scheduler_that_dies_is_a_runtime_error():
         for _ in range(2):
             with pytest.raises(RuntimeError, match="scheduler"):
                 parlour.match("draughts", "random", "random", games=100, client=client)
+
+
+def test_a_game_in_python_travels_with_its_code(
+    client: Client, tmp_path: Path, monkeypatch: pytest.MonkeyPatch
+) -> None:
+    # The workers cannot import it.
+    monkeypatch.syspath_prepend(Path(__file__).parents[3] / "examples")
+    game = "python:all_fives.AllFives(hand=3)"
+    before = sum(client.run(tasks_done).values())
+    for folder, cluster in [("here", None), ("there", client)]:
+        parlour.train(game, tmp_path / folder, games=12, settings={**SMALL, "measure_games": 0}, client=cluster)
+    assert (tmp_path / "here/latest.safetensors").read_bytes() == (tmp_path / "there/latest.safetensors").read_bytes()
+    assert sum(client.run(tasks_done).values()) > before

@@ -49,16 +49,31 @@ fn seed(rng: &mut Rng) -> u64 {
 impl PyGame {
     /// The game of a `parlour._rules.Rules`. Its first fault goes to `link` as an exception, and stops the job.
     pub fn new(object: &Bound<'_, PyAny>, link: &Link) -> PyResult<Self> {
-        let rules: Rules = object.extract()?;
-        Ok(Self(Arc::new(Shared {
+        Ok(Self::of(object.py(), object.extract()?, link))
+    }
+
+    /// The same, with each move written as its action is, whatever the state.
+    pub fn with_plain_names(object: &Bound<'_, PyAny>, link: &Link) -> PyResult<Self> {
+        let mut rules: Rules = object.extract()?;
+        rules.has_own_notation = false;
+        Ok(Self::of(object.py(), rules, link))
+    }
+
+    fn of(py: Python<'_>, rules: Rules, link: &Link) -> Self {
+        Self(Arc::new(Shared {
             actions: (0..=u16::MAX).zip(&rules.names).map(|(place, name)| Action::new(place, name)).collect(),
             rules,
             start: OnceLock::new(),
-            no_start: Node::new(object.py().None(), Origin::Deal(0), 0, Stage::Turn(vec![0])),
+            no_start: Node::new(py.None(), Origin::Deal(0), 0, Stage::Turn(vec![0])),
             recent: Recent::default(),
             failure: OnceLock::new(),
             link: link.clone(),
-        })))
+        }))
+    }
+
+    /// What `str` makes of a state.
+    pub fn draw(&self, node: &Node) -> String {
+        Python::attach(|py| node.state.bind(py).to_string())
     }
 
     /// Asks Python about the state that has this `origin`. There is no answer once the rules have failed.
@@ -71,9 +86,14 @@ impl PyGame {
         if failure.get().is_some() {
             return None;
         }
-        let ask = |py: Python<'_>| question(py, rules).map_err(|fault| rules.explain(py, fault, origin));
+        let fail = |py: Python<'_>, fault| {
+            let raised = rules.explain(py, fault, origin);
+            failure.set(Error::fatal(raised.to_string())).ok();
+            raised
+        };
+        let ask = |py: Python<'_>| question(py, rules).map_err(|fault| fail(py, fault));
         let answer = parlour_jobs::on_thread_stack(|| link.ask(ask));
-        answer.map_err(|error| failure.set(error)).ok()
+        answer.map_err(|ending| failure.set(ending)).ok()
     }
 
     /// The node of a deal or a move.
@@ -82,7 +102,10 @@ impl PyGame {
             let state = rules.reach(py, origin)?;
             let (seat, stage) = rules.examine(state.bind(py), origin)?;
             let node = Node::new(state, origin.clone(), seat, stage);
-            drop(self.0.recent.keep(node.clone()));
+            // With something hidden, each simulation has states of its own, and none is met again.
+            if !rules.hides_something() {
+                drop(self.0.recent.keep(node.clone()));
+            }
             Ok(node)
         })
     }
@@ -286,11 +309,6 @@ impl Encode for PyGame {
 }
 
 impl Roster for PyGame {
-    /// In a long game, playouts would take more time than the training that they measure.
-    fn opponents(&self) -> &[&str] {
-        if self.0.rules.has_short_games { &["random", "mcts:sims=32"] } else { &["random"] }
-    }
-
     fn training_settings(&self) -> Map<String, Value> {
         serde_json::from_str(&self.0.rules.settings).unwrap_or_default()
     }

@@ -10,8 +10,8 @@ use std::sync::{Arc, Mutex, MutexGuard, OnceLock, PoisonError, Weak};
 use parlour_core::{MAX_SEATS, Seat};
 use pyo3::prelude::*;
 
-/// More would fall out of the processor's cache, and a state of chess or Go takes tens of kilobytes.
-const RECENT_NODES: usize = 8192;
+/// More would fall out of the processor's cache, which costs more than playing a few moves again.
+const RECENT_NODES: usize = 2048;
 
 /// What is to happen in a state.
 #[derive(PartialEq)]

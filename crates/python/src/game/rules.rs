@@ -30,7 +30,6 @@ pub(super) struct Rules {
     pub is_dealt: bool,
     pub secret_moves: bool,
     pub has_own_notation: bool,
-    pub has_short_games: bool,
     pub settings: String,
     pub names: Vec<String>,
     actions: Vec<Py<PyAny>>,
@@ -41,6 +40,37 @@ pub(super) struct Rules {
     payoffs: Py<PyAny>,
     encode: Py<PyAny>,
     view: Option<Py<PyAny>>,
+    tensor: Option<Tensor>,
+    /// Whether each of the `actions` is the number of its own place.
+    are_places: bool,
+    /// Whether `to_move` gives no seat once the game has ended, so that `payoffs` need not be asked before.
+    mover_shows_end: bool,
+}
+
+/// A `parlour._openspiel._Tensor`, whose fields these are.
+#[derive(FromPyObject)]
+struct Tensor {
+    fill: Py<PyAny>,
+    buffer: Py<PyArray1<f32>>,
+    cells: Vec<usize>,
+    levels: Vec<f32>,
+    stride: usize,
+}
+
+impl Tensor {
+    fn encode(&self, view: &Bound<'_, PyAny>, seat: Seat, inputs: &mut Inputs<'_>) -> PyResult<()> {
+        let returned = self.fill.bind(view.py()).call1((view, seat))?;
+        let numbers =
+            if returned.is_none() { self.buffer.bind(view.py()) } else { returned.cast()? }.to_vec()?;
+        for (chunk, (cells, levels)) in self.cells.chunks(64).zip(self.levels.chunks(64)).enumerate() {
+            let mut bits = 0;
+            for (bit, (&cell, &level)) in cells.iter().zip(levels).enumerate() {
+                bits |= u64::from(numbers[cell] > level) << bit;
+            }
+            inputs.set_bits(seat * self.stride + 64 * chunk, bits);
+        }
+        Ok(())
+    }
 }
 
 /// Why a state cannot be played on.
@@ -110,17 +140,16 @@ impl Rules {
 
     /// Who is to move in `state`, and what they can do.
     pub fn examine(&self, state: &Bound<'_, PyAny>, origin: &Origin) -> Answer<(Seat, Stage)> {
-        let py = state.py();
-        let payoffs = within("payoffs", self.payoffs.bind(py).call1((state,)))?;
-        if !payoffs.is_none() {
-            let Some(parent) = origin.parent() else {
-                return Err(wrong(
-                    "payoffs",
-                    &payoffs,
-                    "before any move; it must give None until the game ends",
-                ));
-            };
-            return Ok(((parent.seat + 1) % self.seats, Stage::Over(self.read_payoffs(&payoffs)?)));
+        let ask = |method, function: &Py<PyAny>| within(method, function.bind(state.py()).call1((state,)));
+        let early_mover = self.mover_shows_end.then(|| ask("to_move", &self.to_move)).transpose()?;
+        if early_mover.as_ref().and_then(|mover| self.read_seat(mover)).is_none()
+            && let payoffs = ask("payoffs", &self.payoffs)?
+            && !payoffs.is_none()
+        {
+            let too_soon =
+                || wrong("payoffs", &payoffs, "before any move; it must give None until the game ends");
+            let next = (origin.parent().ok_or_else(too_soon)?.seat + 1) % self.seats;
+            return Ok((next, Stage::Over(self.read_payoffs(&payoffs)?)));
         } else if origin.plies() >= self.longest {
             return Err(Fault::Broke(format!(
                 "the game has not ended after {} moves; every game must end, and one that can last longer must \
@@ -128,19 +157,24 @@ impl Rules {
                 self.longest
             )));
         }
-        let mover = within("to_move", self.to_move.bind(py).call1((state,)))?;
-        let seat = mover.extract().ok().filter(|&seat| seat < self.seats);
-        let last = self.seats - 1;
-        let seat =
-            seat.ok_or_else(|| wrong("to_move", &mover, format_args!("and the seats are 0 to {last}")))?;
-        Ok((seat, Stage::Turn(self.read_moves(&within("moves", self.moves.bind(py).call1((state,)))?)?)))
+        let mover = early_mover.map_or_else(|| ask("to_move", &self.to_move), Ok)?;
+        let no_seat = || wrong("to_move", &mover, format_args!("and the seats are 0 to {}", self.seats - 1));
+        let seat = self.read_seat(&mover).ok_or_else(no_seat)?;
+        Ok((seat, Stage::Turn(self.read_moves(&ask("moves", &self.moves)?)?)))
+    }
+
+    fn read_seat(&self, mover: &Bound<'_, PyAny>) -> Option<Seat> {
+        Seat::try_from(mover.extract::<isize>().ok()?).ok().filter(|&seat| seat < self.seats)
     }
 
     fn read_moves(&self, moves: &Bound<'_, PyAny>) -> Answer<Vec<u16>> {
         let (known, mut places) = (self.places.bind(moves.py()), Vec::with_capacity(16));
         for listed in items("moves", moves)? {
             let listed = listed?;
-            let place = known.get_item(&listed).ok().flatten().and_then(|place| place.extract::<u16>().ok());
+            let place =
+                if self.are_places { Some(listed.clone()) } else { known.get_item(&listed).ok().flatten() };
+            let place = place.and_then(|place| place.extract().ok());
+            let place = place.filter(|&place| usize::from(place) < self.actions.len());
             places.push(place.ok_or_else(|| wrong("moves", &listed, "which is not one of `actions`"))?);
         }
         // The order in which Python lists a set of strings differs from process to process.
@@ -183,20 +217,15 @@ impl Rules {
 
     /// The inputs of the seat to move, as bits.
     pub fn encode(&self, py: Python<'_>, node: &Node) -> Answer<Vec<u64>> {
-        let returned = within("encode", self.encode.bind(py).call1((self.view(py, node)?,)))?;
-        let (count, last) = (self.inputs, self.inputs - 1);
-        if let Ok(mask) = returned.cast::<PyArray1<bool>>() {
-            let mask = mask.to_vec().unwrap_or_else(|_| mask.to_owned_array().to_vec());
-            let word = |bits: &[bool]| bits.iter().rev().fold(0, |word, &is_on| word << 1 | u64::from(is_on));
-            return match mask.len() {
-                length if length == count => Ok(mask.chunks(64).map(word).collect()),
-                length => {
-                    Err(Fault::Broke(format!("`encode` gave {length} booleans, and `inputs` is {count}")))
-                }
-            };
-        }
+        let (view, count, last) = (self.view(py, node)?, self.inputs, self.inputs - 1);
         let mut words = vec![0; count.div_ceil(64)];
         let (mut inputs, mut listed) = (Inputs::cleared(&mut words), 0);
+        if let Some(tensor) = &self.tensor {
+            within("encode", tensor.encode(&view, node.seat, &mut inputs))?;
+            inputs.set(count - self.seats + node.seat);
+            return Ok(words);
+        }
+        let returned = within("encode", self.encode.bind(py).call1((view,)))?;
         for item in items("encode", &returned)? {
             let item = item?;
             let input = item.extract().ok().filter(|&input| input < count);

@@ -171,8 +171,8 @@ pub(super) fn first_settings(
     context: &Context,
 ) -> Result<Settings> {
     let mut settings = Settings::defaults(game);
-    game.training_settings().iter().try_for_each(|(name, value)| settings.set(name, value, context))?;
     settings.opponents = game.opponents().iter().map(|&name| name.into()).collect();
+    game.training_settings().iter().try_for_each(|(name, value)| settings.set(name, value, context))?;
     if let Some(Start::Weights { net, .. }) = start {
         settings.hidden = net.shape().hidden;
         settings.head = net.shape().head;
