@@ -4,7 +4,7 @@ use std::borrow::Cow;
 use std::fmt;
 
 use parlour_core::random::{Rng, mix};
-use parlour_core::{Encode, Encoding, Game, Inputs, Outcome, Result, Seat, ones};
+use parlour_core::{Encode, Encoding, Game, Inputs, Outcome, Result, Seat, Symmetry, ones};
 
 const COLUMNS: u8 = 7;
 const ROWS: u8 = 6;
@@ -112,6 +112,15 @@ impl Encode for ConnectFour {
             move_features: BITS + 4,
             features_per_move: 2,
         }
+    }
+
+    /// The board's mirror image.
+    fn symmetries(&self) -> Vec<Symmetry> {
+        let stride = usize::from(STRIDE);
+        let mirrored = |bit: usize| BITS - stride - bit / stride * stride + bit % stride;
+        let inputs = (0..2 * BITS).map(|input| input / BITS * BITS + mirrored(input % BITS)).collect();
+        let features = (0..BITS).map(mirrored).chain(BITS..BITS + 4).collect();
+        vec![Symmetry { inputs, features }]
     }
 
     fn encode(&self, board: &Board, moves: &[u8], inputs: &mut Inputs<'_>, features: &mut Vec<u16>) {

@@ -226,7 +226,7 @@ fn a_mistake_in_the_settings_is_reported_with_its_line_before_any_work() {
 fn games_on_several_threads_all_differ() {
     let game = Draughts::English;
     let net = Net::random(&game, Shape::of(&Draughts::English, 32, 8), &mut random::stream(0, 0, 0));
-    let selfplay = SelfPlay::new(&game, Settings::defaults(&game), 0);
+    let selfplay = SelfPlay::new(&game, Settings::generic(&game), 0);
     let positions = |games| {
         let samples = selfplay.play(&net, games, &Context::default()).unwrap().samples;
         (0..samples.len()).map(|index| samples.get(index).inputs.0.to_vec()).collect::<Vec<_>>()

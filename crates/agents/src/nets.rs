@@ -52,7 +52,7 @@ impl NetOptions {
             net: QuantisedNet::new(&net),
             budget,
             files: path.into_iter().collect(),
-            other_game: Some(net.origin.game).filter(|learnt| *learnt != game.to_string()),
+            other_game: (!net.has_learnt(game)).then_some(net.origin.game),
             tuning,
             stop: context.stop.clone(),
         })

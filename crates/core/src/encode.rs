@@ -1,5 +1,6 @@
 //! How a net sees a game.
 
+use crate::random::Rng;
 use crate::{Error, Game, Result, Seat, ones};
 
 /// The sizes of what a net is told of a game.
@@ -117,6 +118,70 @@ impl Encoded {
     }
 }
 
+/// The position after one move, as a list of the inputs that are on. One that is listed twice counts twice.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Afterstate {
+    /// The inputs, and in the last place how many there are.
+    pub words: [u16; Self::WORDS],
+}
+
+impl Afterstate {
+    /// Its size when it is stored.
+    pub const WORDS: usize = 72;
+    /// The most inputs that can be on.
+    pub const MAX_ON: usize = Self::WORDS - 2;
+    /// With no input on.
+    pub const EMPTY: Self = Self { words: [0; Self::WORDS] };
+
+    /// Lists an input.
+    ///
+    /// # Panics
+    /// May do so past [`MAX_ON`](Self::MAX_ON).
+    #[inline(always)]
+    pub fn add(&mut self, input: u32) {
+        self.add_if(true, input);
+    }
+
+    /// Lists an input if it `is_on`, without a branch that cannot be predicted.
+    #[inline(always)]
+    pub fn add_if(&mut self, is_on: bool, input: u32) {
+        let [inputs @ .., length] = &mut self.words;
+        inputs[usize::from(*length)] = input as u16;
+        *length += u16::from(is_on);
+    }
+
+    /// The inputs that are on.
+    #[inline(always)]
+    pub fn inputs(&self) -> &[u16] {
+        let [inputs @ .., length] = &self.words;
+        &inputs[..usize::from(*length)]
+    }
+}
+
+/// A way of turning or renaming a game that changes nothing in its play, such as a mirror.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Symmetry {
+    /// What each input becomes.
+    pub inputs: Vec<usize>,
+    /// What each move feature becomes.
+    pub features: Vec<usize>,
+}
+
+impl Symmetry {
+    /// Refuses one that does not rearrange the inputs and features of `encoding`.
+    pub fn check(&self, encoding: Encoding) -> Result<()> {
+        let rearranges = |images: &[usize], size: usize| {
+            let mut sorted = images.to_vec();
+            sorted.sort_unstable();
+            sorted.into_iter().eq(0..size)
+        };
+        if rearranges(&self.inputs, encoding.inputs) && rearranges(&self.features, encoding.move_features) {
+            return Ok(());
+        }
+        Err(Error::failure("a symmetry must list every input and every move feature once"))
+    }
+}
+
 /// A game that a net can learn. Stored weights depend on an encoding, so a released one never changes.
 pub trait Encode: Game {
     /// The sizes of its inputs and features, which may depend on the game's options.
@@ -130,6 +195,26 @@ pub trait Encode: Game {
         inputs: &mut Inputs<'_>,
         features: &mut Vec<u16>,
     );
+
+    /// The number of inputs of an [`Afterstate`], if the game can describe those. It is at most
+    /// [`MAX_INPUTS`](Encoding::MAX_INPUTS).
+    fn afterstate_inputs(&self) -> Option<usize> {
+        None
+    }
+
+    /// Tells `found` what the seat to move will know after each of `moves`. A net that looks at these judges each move
+    /// by itself, which costs more and can be learnt from far fewer games.
+    fn afterstates(&self, _view: &Self::View, _moves: &[Self::Move], _found: impl FnMut(&Afterstate)) {}
+
+    /// The game's symmetries, apart from the one that changes nothing. Training learns each turn in their images too.
+    fn symmetries(&self) -> Vec<Symmetry> {
+        Vec::new()
+    }
+
+    /// This game with random options, if its afterstates tell a net those, so that one net can learn them all.
+    fn with_any_rules(&self, _rng: &mut Rng) -> Option<Self> {
+        None
+    }
 
     /// Why a net that learnt `trained`, which is this game with other options, would misread this one's inputs.
     fn misreading(&self, _trained: &str) -> Option<String> {

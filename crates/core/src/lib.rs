@@ -32,7 +32,7 @@ pub use batch::{Answers, Batch, BatchNet};
 pub use bits::ones;
 pub use check::check_rules;
 pub use clock::{Clock, TimeControl};
-pub use encode::{Encode, Encoded, Encoding, InputSet, Inputs};
+pub use encode::{Afterstate, Encode, Encoded, Encoding, InputSet, Inputs, Symmetry};
 pub use error::{Error, ErrorKind, Result};
 pub use game::{Game, Turn};
 pub use outcome::{MAX_SEATS, Outcome, Seat, Verdict};

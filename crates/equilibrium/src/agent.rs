@@ -7,7 +7,6 @@ use parlour_core::random::{self, Rng};
 use parlour_core::{Agent, Result, Turn};
 
 use crate::Strategy;
-use crate::net::Clues;
 use crate::node::Node;
 use crate::strategy::Form;
 
@@ -34,18 +33,15 @@ impl LeadRule {
 pub struct Equilibrium {
     strategy: Arc<Strategy>,
     lead: Option<LeadRule>,
-    /// The last history that it was asked about, and its clues. A best response asks about each many times.
-    history: Vec<Move>,
-    clues: Clues,
 }
 
 impl Equilibrium {
     /// An agent that follows `strategy`, but for the lead if a rule is given.
     pub fn new(strategy: Arc<Strategy>, lead: Option<LeadRule>) -> Self {
-        Self { strategy, lead, history: Vec::new(), clues: Clues::default() }
+        Self { strategy, lead }
     }
 
-    fn weights(&mut self, turn: &Turn<'_, Dominoes>) -> Option<Vec<f64>> {
+    fn weights(&self, turn: &Turn<'_, Dominoes>) -> Option<Vec<f64>> {
         let (line, hand) = (turn.view.line(), turn.view.hand());
         if let Some(rule) = self.lead.filter(|_| line.ends().is_none()) {
             let best = turn.legal.iter().max_by_key(|lead| lead.tile().map(|tile| rule.merit(hand, tile)))?;
@@ -55,18 +51,12 @@ impl Equilibrium {
             Form::Table(table) => {
                 table.weights(Node { game: turn.game, line, history: turn.history }, hand, turn.legal)
             }
-            Form::Net(net) => {
-                if self.history != turn.history {
-                    turn.history.clone_into(&mut self.history);
-                    self.clues = Clues::of(turn.history);
-                }
-                Some(net.move_weights(line, &self.clues, hand, turn.legal))
-            }
+            Form::Net(net) => Some(net.move_weights(line, hand, turn.legal)),
         }
     }
 
     /// Where the strategy has nothing to say, which its own play never leads to, all moves are alike.
-    fn mixture(&mut self, turn: &Turn<'_, Dominoes>) -> Vec<f64> {
+    fn mixture(&self, turn: &Turn<'_, Dominoes>) -> Vec<f64> {
         let weights = self.weights(turn).filter(|weights| weights.iter().any(|&weight| weight > 0.0));
         let mut chances = weights.unwrap_or_else(|| vec![1.0; turn.legal.len()]);
         let total: f64 = chances.iter().sum();

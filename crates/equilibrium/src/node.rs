@@ -2,7 +2,7 @@
 
 use arrayvec::ArrayVec;
 use parlour_core::dominoes::{Dominoes, Line, Move, TileSet, View};
-use parlour_core::{Agent, Seat, Turn};
+use parlour_core::{Agent, Turn};
 
 /// The moves of one hand. Fourteen tiles can be led in fourteen ways, and thirteen fit two ends in no more.
 pub(crate) type Moves = ArrayVec<Move, 14>;
@@ -25,38 +25,10 @@ impl Node<'_> {
     }
 }
 
-/// The tiles that `seat` may hold, for all that the table shows.
-#[inline(always)]
-pub(crate) fn possible(line: &Line, seat: Seat) -> TileSet {
-    TileSet::ALL - line.laid() - line.lacking(seat)
-}
-
 /// The tiles that can be laid on the line.
 #[inline(always)]
 pub(crate) fn fitting(line: &Line) -> TileSet {
     line.ends().map_or(TileSet::ALL, |[a, b]| TileSet::suit(a) | TileSet::suit(b))
-}
-
-/// The number of hands of `size` that can be taken from so many `tiles`.
-#[inline(always)]
-pub(crate) fn ways(tiles: usize, size: usize) -> usize {
-    static PASCAL: [[u32; 16]; 29] = {
-        let mut ways = [[0; 16]; 29];
-        let mut place = 0;
-        while place < 29 * 16 {
-            let (n, k) = (place / 16, place % 16);
-            ways[n][k] = if k == 0 {
-                1
-            } else if n == 0 {
-                0
-            } else {
-                ways[n - 1][k - 1] + ways[n - 1][k]
-            };
-            place += 1;
-        }
-        ways
-    };
-    PASCAL[tiles][size] as usize
 }
 
 /// The line after a move.

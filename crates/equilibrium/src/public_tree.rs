@@ -5,7 +5,7 @@ use parlour_core::Seat;
 use parlour_core::dominoes::{Dominoes, Line, Move, Tile, TileSet};
 use parlour_jobs::Context;
 
-use crate::node::{Node, after, fitting, laid, possible};
+use crate::node::{Node, after, fitting, laid};
 use crate::range::{BRANCHES, Range, Split, branch};
 
 /// How both seats choose, in a walk that values the hands of one of them.
@@ -39,7 +39,7 @@ struct Frame {
 /// Every hand that `seat` may hold once `lead` is led, with weight 1.
 pub(crate) fn hands_after(game: &Dominoes, lead: Tile, seat: Seat) -> Range {
     let line = after(game, Line::new(game), Move::lead(lead));
-    Range::all(possible(&line, seat), line.count(seat))
+    Range::all(line.possible(seat), line.count(seat))
 }
 
 impl<'a, C: Choices> Walk<'a, C> {

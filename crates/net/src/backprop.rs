@@ -1,10 +1,11 @@
 //! The forward and backward pass over a chunk of a batch, as far as the gradients of the units.
 
 use multiversion::multiversion;
-use parlour_core::ones;
+use parlour_core::{Afterstate, ones};
 use parlour_mcts::softmax;
 use serde::{Deserialize, Serialize};
 
+use crate::afterstates::flushed;
 use crate::aligned::Matrix;
 use crate::net::{CEILING, LEAK, tanh};
 use crate::rows::{TILE_COLUMNS, TILE_ROWS, add_product, add_terms, dot, row};
@@ -41,7 +42,7 @@ pub(crate) struct LossWeights {
     pub policy: f32,
 }
 
-/// A row for each sample.
+/// A row for each sample, or for each afterstate.
 pub(crate) struct Layer {
     pub units: Matrix,
     /// Of the units' sums.
@@ -49,8 +50,8 @@ pub(crate) struct Layer {
 }
 
 impl Layer {
-    fn new(width: usize) -> Self {
-        Self { units: Matrix::zeros(CHUNK, width), gradients: Matrix::zeros(CHUNK, width) }
+    fn new(rows: usize, width: usize) -> Self {
+        Self { units: Matrix::zeros(rows, width), gradients: Matrix::zeros(rows, width) }
     }
 
     #[inline(always)]
@@ -86,14 +87,17 @@ impl Layer {
 
 /// What the gradients of the weights are made from. It is kept from step to step, to save allocating it.
 pub(crate) struct Chunk {
-    pub samples: usize,
+    /// The rows that are in use.
+    pub rows: usize,
     /// The sums of the samples' losses.
     pub losses: Losses,
     pub hidden: Vec<Layer>,
     /// Padded to whole tiles.
     pub head: Layer,
-    /// For each sample, the gradient of the value's logit.
-    pub value_gradients: [f32; CHUNK],
+    /// For each row, the value's logit, and later the gradient of that.
+    pub values: Vec<f32>,
+    /// Those of the rows, if the net looks at them.
+    pub afterstates: Vec<Afterstate>,
     /// For each input, the samples in which it is on, as bits.
     pub input_samples: Vec<u64>,
     /// A linked list for each feature. The first entry is a placeholder.
@@ -104,24 +108,29 @@ pub(crate) struct Chunk {
 impl Chunk {
     pub fn new(shape: Shape, layers: usize) -> Self {
         Self {
-            samples: 0,
+            rows: 0,
             losses: Losses::default(),
-            hidden: (0..layers).map(|_| Layer::new(shape.hidden)).collect(),
-            head: Layer::new(shape.head.next_multiple_of(TILE_COLUMNS)),
-            value_gradients: [0.0; CHUNK],
-            input_samples: vec![0; shape.inputs],
+            hidden: (0..layers).map(|_| Layer::new(CHUNK, shape.hidden)).collect(),
+            head: Layer::new(CHUNK, shape.head.next_multiple_of(TILE_COLUMNS)),
+            values: vec![0.0; CHUNK],
+            afterstates: Vec::new(),
+            input_samples: vec![0; if shape.has_afterstates() { 0 } else { shape.inputs }],
             uses: Vec::new(),
-            last_uses: vec![0; shape.move_features],
+            last_uses: vec![0; shape.policy_rows()],
         }
     }
 
     /// Passes `samples` through the net and back. The loss is the value's cross-entropy plus the policy's.
     pub fn run(&mut self, net: &Weights, samples: &[Sample<'_>], weights: LossWeights) {
-        (self.samples, self.losses) = (samples.len(), Losses::default());
+        (self.rows, self.losses) = (samples.len(), Losses::default());
         self.input_samples.fill(0);
         self.last_uses.fill(0);
         self.uses.clear();
         self.uses.push(Use::default());
+        if net.shape.has_afterstates() {
+            self.take_afterstates(samples);
+            return run(self, net, samples, weights);
+        }
         // The samples lie scattered through memory. Touching them all at once lets the cache misses overlap.
         let touch = |sample: &Sample<'_>| {
             let ends = sample.features[0] ^ sample.features[sample.features.len() - 1];
@@ -129,6 +138,27 @@ impl Chunk {
         };
         std::hint::black_box(samples.iter().map(touch).fold(0, u64::wrapping_add));
         run(self, net, samples, weights);
+    }
+
+    fn take_afterstates(&mut self, samples: &[Sample<'_>]) {
+        let stored = samples.iter().flat_map(|sample| sample.features.as_chunks().0);
+        self.afterstates.clear();
+        self.afterstates.extend(stored.map(|&words| Afterstate { words }));
+        self.rows = self.afterstates.len();
+        if self.rows > self.values.len() {
+            let room = self.rows.next_multiple_of(CHUNK);
+            self.values = vec![0.0; room];
+            for layer in self.hidden.iter_mut().chain([&mut self.head]) {
+                *layer = Layer::new(room, layer.width());
+            }
+        }
+    }
+
+    /// Notes that the logit of the afterstate in the row `at` has this `gradient`.
+    #[inline(always)]
+    pub fn add_use(&mut self, at: usize, gradient: f32) {
+        let earlier = std::mem::replace(&mut self.last_uses[0], self.uses.len() as u32);
+        self.uses.push(Use { feature: 0, sample: at as u16, earlier, number: gradient });
     }
 
     #[inline(always)]
@@ -170,24 +200,48 @@ impl Chunk {
         }
     }
 
-    /// From the head's sums to their gradients.
+    /// From the head's sums to the logits of the values.
     #[inline(always)]
-    fn value(&mut self, net: &Weights, samples: &[Sample<'_>], weight: f32) {
+    fn value_logits(&mut self, net: &Weights) {
         let (value, bias) = (&*net[Tensor::Value], net[Tensor::ValueBias][0]);
         let width = self.head.width();
+        let rows = self.head.units.chunks_exact_mut(width);
+        for (units, logit) in rows.zip(&mut self.values[..self.rows]) {
+            units.iter_mut().for_each(|unit| *unit = if *unit > 0.0 { *unit } else { LEAK * *unit });
+            *logit = units.iter().zip(value).fold(bias, |sum, (unit, weight)| sum + unit * weight);
+        }
+    }
+
+    /// From the gradients of those logits to those of the head's sums.
+    #[inline(always)]
+    fn head_gradients(&mut self, net: &Weights) {
+        let width = self.head.width();
         let Layer { units, gradients } = &mut self.head;
-        units.iter_mut().for_each(|unit| *unit = if *unit > 0.0 { *unit } else { LEAK * *unit });
         let rows = units.chunks_exact(width).zip(gradients.chunks_exact_mut(width));
-        for ((sample, (units, gradients)), logit_gradient) in
-            samples.iter().zip(rows).zip(&mut self.value_gradients)
-        {
-            let logit = units.iter().zip(value).fold(bias, |sum, (unit, weight)| sum + unit * weight);
-            let error = tanh(logit) - sample.value;
-            self.losses.value += error * error;
-            *logit_gradient = error * weight;
-            for ((gradient, &unit), value) in gradients.iter_mut().zip(units).zip(value) {
-                *gradient = if unit > 0.0 { 1.0 } else { LEAK } * (error * weight) * value;
+        for ((units, gradients), of_logit) in rows.zip(&self.values[..self.rows]) {
+            for ((gradient, &unit), value) in gradients.iter_mut().zip(units).zip(&*net[Tensor::Value]) {
+                *gradient = if unit > 0.0 { 1.0 } else { LEAK } * of_logit * value;
             }
+        }
+    }
+
+    /// From the logits of the values to their gradients, and to those of the last hidden layer by way of the policy.
+    #[inline(always)]
+    fn losses_of_turns(&mut self, net: &Weights, samples: &[Sample<'_>], weights: LossWeights) {
+        let (last, width) = (self.hidden.len() - 1, self.hidden[0].width());
+        let policy_rows = &*net[Tensor::Policy];
+        let (mut terms, mut logits) = (Vec::new(), Vec::new());
+        for (at, sample) in samples.iter().enumerate() {
+            let error = tanh(self.values[at]) - sample.value;
+            self.losses.value += error * error;
+            self.values[at] = error * weights.value;
+            let first = self.uses.len();
+            self.logits(net, at, sample, &mut logits);
+            self.policy(first, sample, weights.policy, &mut logits);
+            let term = |used: &Use| (row(policy_rows, used.feature.into(), width), used.number);
+            terms.clear();
+            terms.extend(self.uses[first..].iter().map(term));
+            add_terms(&mut self.hidden[last].gradients[at * width..][..width], &terms);
         }
     }
 
@@ -221,15 +275,10 @@ impl Chunk {
     /// Replaces the numbers of the uses from `first` on by their gradients.
     #[inline(always)]
     fn policy(&mut self, first: usize, sample: &Sample<'_>, weight: f32, logits: &mut [f32]) {
-        let greatest = |values: &[f32]| values.iter().copied().fold(f32::MIN, f32::max);
-        let target_logit: f32 = logits.iter().zip(sample.policy).map(|(logit, target)| logit * target).sum();
-        let (greatest_logit, chances) = (greatest(logits), logits);
-        softmax(chances);
-        self.losses.policy += greatest_logit - libm::logf(greatest(chances)) - target_logit;
+        self.losses.policy += policy_loss(logits, sample.policy);
         self.uses[first..].iter_mut().for_each(|used| used.number = 0.0);
-        for ((features, chance), target) in moves(sample).zip(&*chances).zip(sample.policy) {
-            // The tiniest gradients would turn subnormal, which is very slow on some processors.
-            let gradient = if (chance - target).abs() > 1e-9 { (chance - target) * weight } else { 0.0 };
+        for ((features, chance), target) in moves(sample).zip(&*logits).zip(sample.policy) {
+            let gradient = flushed(chance - target) * weight;
             for &feature in features {
                 self.uses[self.last_uses[usize::from(feature)] as usize].number += gradient;
             }
@@ -242,8 +291,18 @@ fn moves<'a>(sample: &Sample<'a>) -> impl Iterator<Item = &'a [u16]> {
     sample.features.chunks_exact(sample.features.len() / sample.policy.len())
 }
 
+/// Turns `logits` into chances, and returns their cross-entropy with the `targets`.
 #[inline(always)]
-fn clip(units: &mut [f32]) {
+pub(crate) fn policy_loss(logits: &mut [f32], targets: &[f32]) -> f32 {
+    let greatest = |values: &[f32]| values.iter().copied().fold(f32::MIN, f32::max);
+    let target_logit: f32 = logits.iter().zip(targets).map(|(logit, target)| logit * target).sum();
+    let (greatest_logit, chances) = (greatest(logits), logits);
+    softmax(chances);
+    greatest_logit - libm::logf(greatest(chances)) - target_logit
+}
+
+#[inline(always)]
+pub(crate) fn clip(units: &mut [f32]) {
     units.iter_mut().for_each(|unit| *unit = unit.clamp(0.0, CEILING));
 }
 
@@ -251,29 +310,20 @@ fn clip(units: &mut [f32]) {
 fn run(chunk: &mut Chunk, net: &Weights, samples: &[Sample<'_>], weights: LossWeights) {
     let (last, width) = (chunk.hidden.len() - 1, chunk.hidden[0].width());
     // The rows that pad a tile hold leftovers, which reach no sample's row and no gradient of a weight.
-    let rows = samples.len().next_multiple_of(TILE_ROWS);
+    let rows = chunk.rows.next_multiple_of(TILE_ROWS);
     let transposed = &mut vec![0.0; width * chunk.head.width().max(if last > 0 { width } else { 0 })];
-    chunk.first_layer(net, samples);
+    if net.shape.has_afterstates() { chunk.first_layer_of_afterstates(net) } else { chunk.first_layer(net, samples) }
     for layer in 1..=last {
         let [.., below, above] = &mut chunk.hidden[..=layer] else { unreachable!() };
         above.sum(rows, below, [&net[Tensor::Dense(layer)], &net[Tensor::DenseBias(layer)]], transposed);
         clip(&mut above.units);
     }
     chunk.head.sum(rows, &chunk.hidden[last], [&net[Tensor::Head], &net[Tensor::HeadBias]], transposed);
-    chunk.value(net, samples, weights.value);
+    chunk.value_logits(net);
 
-    chunk.hidden.iter_mut().for_each(|layer| layer.gradients.fill(0.0));
-    let policy_rows = &*net[Tensor::Policy];
-    let (mut terms, mut logits) = (Vec::new(), Vec::new());
-    for (at, sample) in samples.iter().enumerate() {
-        let first = chunk.uses.len();
-        chunk.logits(net, at, sample, &mut logits);
-        chunk.policy(first, sample, weights.policy, &mut logits);
-        let term = |used: &Use| (row(policy_rows, used.feature.into(), width), used.number);
-        terms.clear();
-        terms.extend(chunk.uses[first..].iter().map(term));
-        add_terms(&mut chunk.hidden[last].gradients[at * width..][..width], &terms);
-    }
+    chunk.hidden.iter_mut().for_each(|layer| layer.gradients[..rows * width].fill(0.0));
+    if net.shape.has_afterstates() { chunk.losses_of_afterstates(net, samples, weights) } else { chunk.losses_of_turns(net, samples, weights) }
+    chunk.head_gradients(net);
     chunk.hidden[last].backward(rows, &chunk.head, &net[Tensor::Head]);
     for layer in (1..=last).rev() {
         let [.., below, above] = &mut chunk.hidden[..=layer] else { unreachable!() };

@@ -4,9 +4,11 @@ use std::sync::Arc;
 
 use multiversion::multiversion;
 use parlour_core::random::Rng;
-use parlour_core::{Budget, Encode, Encoded, Player};
+use parlour_core::{Afterstate, Budget, Encode, Encoded, Player};
 use parlour_mcts::{Evaluator, Searcher, Tuning};
 
+use crate::afterstates::turn_value;
+use crate::inference::Judgement;
 use crate::net::tanh;
 use crate::{Inference, Net, QuantisedNet};
 
@@ -23,12 +25,33 @@ pub fn after_stalling(value: f32, quiet_plies: usize) -> f32 {
 pub struct NetEvaluator {
     inference: Inference,
     turn: Encoded,
+    /// Room for a net that looks at afterstates.
+    afterstates: Vec<Afterstate>,
+    logits: Vec<f32>,
+    values: Vec<f32>,
 }
 
 impl NetEvaluator {
     /// An evaluator for one thread. The net must [fit the game](crate::Net::check_game) that it is used for.
     pub fn new(net: Arc<QuantisedNet>) -> Self {
-        Self { inference: Inference::new(net), turn: Encoded::default() }
+        Self { inference: Inference::new(net), turn: Encoded::default(), afterstates: Vec::new(), logits: Vec::new(), values: Vec::new() }
+    }
+
+    #[inline(always)]
+    fn has_afterstates(&self, game: &impl Encode) -> bool {
+        game.afterstate_inputs().is_some() && self.inference.has_afterstates()
+    }
+
+    /// The value of the seat to move before `tanh`, from those of its afterstates.
+    fn value_after_moves<G: Encode>(&mut self, game: &G, state: &G::State, view: &G::View) -> f32 {
+        let Self { inference, afterstates, logits, values, .. } = self;
+        let mut moves = Vec::with_capacity(16);
+        game.legal_moves(state, &mut moves);
+        describe(game, view, &moves, afterstates);
+        logits.clear();
+        values.clear();
+        inference.judge(&mut Judgement { afterstates, logits, values: Some(values) });
+        turn_value(values, logits)
     }
 }
 
@@ -45,19 +68,34 @@ fn encode<G: Encode>(game: &G, view: &G::View, moves: &[G::Move], turn: &mut Enc
     turn.replace(game, view, moves);
 }
 
+#[multiversion(targets("x86_64+avx2+bmi1+bmi2+popcnt+lzcnt"))]
+pub(crate) fn describe<G: Encode>(game: &G, view: &G::View, moves: &[G::Move], afterstates: &mut Vec<Afterstate>) {
+    afterstates.clear();
+    game.afterstates(view, moves, |found| afterstates.push(*found));
+}
+
 impl<G: Encode> Evaluator<G> for NetEvaluator {
     const GUIDED: bool = true;
 
     #[inline]
     fn value(&mut self, game: &G, state: &G::State, _rng: &mut Rng) -> f32 {
         let seat = game.to_move(state);
-        encode(game, &game.view(state, seat), &[], &mut self.turn);
-        let value = tanh(self.inference.value_logit(seat, &self.turn.inputs));
-        after_stalling(value, game.quiet_plies(state))
+        let view = game.view(state, seat);
+        let logit = if self.has_afterstates(game) {
+            self.value_after_moves(game, state, &view)
+        } else {
+            encode(game, &view, &[], &mut self.turn);
+            self.inference.value_logit(seat, &self.turn.inputs)
+        };
+        after_stalling(tanh(logit), game.quiet_plies(state))
     }
 
     #[inline]
     fn logits(&mut self, game: &G, seat: usize, view: &G::View, moves: &[G::Move], logits: &mut Vec<f32>) {
+        if self.has_afterstates(game) {
+            describe(game, view, moves, &mut self.afterstates);
+            return self.inference.judge(&mut Judgement { afterstates: &self.afterstates, logits, values: None });
+        }
         encode(game, view, moves, &mut self.turn);
         self.inference.move_logits(
             seat,

@@ -14,8 +14,8 @@ use crate::{Net, Origin, Phases, Shape};
 
 /// The most bytes in a weights file.
 pub const LARGEST_FILE: u64 = 64 << 20;
-/// A file of format 1 or 2 differs only in what it never has: phases, and in format 1 further layers.
-const FORMAT: u32 = 3;
+/// An earlier file differs only in what it never has: afterstates before format 4, phases before 3 and layers before 2.
+const FORMAT: u32 = 4;
 /// Several keys would be written in no fixed order.
 const METADATA_KEY: &str = "parlour";
 
@@ -26,6 +26,8 @@ struct Header {
     crc32: Option<u32>,
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     phases: Vec<String>,
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    afterstates: bool,
     #[serde(flatten)]
     origin: Origin,
 }
@@ -52,7 +54,7 @@ impl Net {
     pub fn to_bytes(&self) -> Vec<u8> {
         let crc32 = Some(checksum(&self.weights));
         let header =
-            Header { format: FORMAT, crc32, phases: self.phases.lists(), origin: self.origin.clone() };
+            Header { format: FORMAT, crc32, phases: self.phases.lists(), afterstates: self.shape().has_afterstates(), origin: self.origin.clone() };
         let header = serde_json::to_string(&header).expect("a header has only string keys");
         let all = || tensors(self.phases.count(), self.layers());
         let contents: Vec<_> =
@@ -75,12 +77,15 @@ impl Net {
             inputs: size("hidden.weight", 0)?,
             hidden: size("hidden.weight", 1)?,
             head: size("head.weight", 0)?,
-            move_features: size("policy.weight", 0)?,
+            move_features: if header.afterstates { 0 } else { size("policy.weight", 0)?.max(1) },
         };
         let layers =
             1 + (1..).take_while(|&layer| file.tensor(&Tensor::Dense(layer).name(0)).is_ok()).count();
         shape.check(layers)?;
         let phases = Phases::parse(&header.phases, shape.inputs).map_err(damaged)?;
+        if header.afterstates && phases.count() > 1 {
+            return Err(damaged("a net that looks at afterstates has no phases"));
+        }
         check_tensors(&file, shape, phases.count(), layers)?;
         let mut weights = vec![Weights::zeros(shape, layers); phases.count()];
         for (phase, tensor) in tensors(phases.count(), layers) {

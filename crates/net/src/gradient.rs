@@ -20,7 +20,11 @@ pub(crate) fn of_rows(
     let length = block.0 * block.1;
     let width = chunks[0].hidden[0].width();
     let mut gradient = vec![0.0; length.max(TILE_ROWS * width)];
-    if let Tensor::Hidden | Tensor::Policy = tensor {
+    if tensor == Tensor::Hidden && !chunks[0].afterstates.is_empty() {
+        for chunk in chunks {
+            chunk.scatter(&mut gradient[..length], first_row);
+        }
+    } else if let Tensor::Hidden | Tensor::Policy = tensor {
         let mut terms = Vec::with_capacity(chunks.len() * CHUNK);
         for (index, gradient) in (first_row..).zip(gradient[..length].chunks_mut(width)) {
             terms.clear();
@@ -47,7 +51,7 @@ pub(crate) fn of_rows(
 
 #[inline(always)]
 fn add_chunk(gradient: &mut [f32], chunk: &Chunk, tensor: Tensor, first_row: usize) {
-    let samples = chunk.samples;
+    let samples = chunk.rows;
     match tensor {
         Tensor::Dense(layer) => {
             add_dense(gradient, samples, [&chunk.hidden[layer - 1], &chunk.hidden[layer]], first_row)
@@ -58,12 +62,12 @@ fn add_chunk(gradient: &mut [f32], chunk: &Chunk, tensor: Tensor, first_row: usi
         Tensor::HeadBias => add_bias(gradient, samples, &chunk.head),
         Tensor::Value => {
             for (units, factor) in
-                chunk.head.units.chunks_exact(chunk.head.width()).zip(&chunk.value_gradients[..samples])
+                chunk.head.units.chunks_exact(chunk.head.width()).zip(&chunk.values[..samples])
             {
                 gradient.iter_mut().zip(units).for_each(|(sum, unit)| *sum += factor * unit);
             }
         }
-        Tensor::ValueBias => gradient[0] += chunk.value_gradients[..samples].iter().sum::<f32>(),
+        Tensor::ValueBias => gradient[0] += chunk.values[..samples].iter().sum::<f32>(),
         Tensor::PolicyBias => chunk.all_uses().for_each(|(feature, part)| gradient[feature] += part),
         Tensor::Hidden | Tensor::Policy => unreachable!("sparse rows are summed over all chunks at once"),
     }

@@ -4,7 +4,7 @@
 use std::sync::Arc;
 
 use multiversion::multiversion;
-use parlour_core::{InputSet, MAX_SEATS, ones};
+use parlour_core::{Afterstate, InputSet, MAX_SEATS, ones};
 
 use crate::aligned::{Aligned, zeros};
 use crate::net::{CEILING, LEAK};
@@ -59,6 +59,22 @@ impl Inference {
         self.answer(&mut Query { seat, inputs, features, per_move, logits: Some(logits) });
     }
 
+    /// Whether the net is to be asked through [`judge`](Self::judge), and in no other way.
+    #[inline]
+    pub(crate) fn has_afterstates(&self) -> bool {
+        self.net.has_afterstates
+    }
+
+    /// Appends the logit of each of some afterstates, and of its value if there is somewhere to put that.
+    #[inline]
+    pub(crate) fn judge(&mut self, query: &mut Judgement<'_>) {
+        let phase = &mut self.phases[0];
+        match phase.net.safe_rows {
+            0 => Wide::run((phase, query)),
+            _ => phase.instructions.run((phase, query)),
+        };
+    }
+
     #[inline]
     fn answer(&mut self, query: &mut Query<'_>) -> f32 {
         let phase = &mut self.phases[self.net.phases.of(query.inputs)];
@@ -94,6 +110,34 @@ impl PhaseInference {
             logits.push(simd.summed(rows, features, units) * PRODUCT_SCALE + bias);
         }
         0.0
+    }
+
+    #[inline(always)]
+    fn judge<const W: usize, const BLOCK: usize>(&mut self, simd: impl Simd, query: &mut Judgement<'_>) {
+        let (net, [units, next]) = (&*self.net, self.units.as_chunks_mut::<W>().0) else { unreachable!() };
+        let (rows, biases) = (net.hidden.as_chunks::<W>().0, net.hidden_bias.as_chunks::<BLOCK>().0);
+        for afterstate in query.afterstates {
+            for (block, units) in units.as_chunks_mut::<BLOCK>().0.iter_mut().enumerate() {
+                let mut sums = biases[block];
+                for &input in afterstate.inputs() {
+                    let row = &rows[usize::from(input)].as_chunks::<BLOCK>().0[block];
+                    for lane in 0..BLOCK {
+                        sums[lane] = sums[lane].saturating_add(row[lane]);
+                    }
+                }
+                for lane in 0..BLOCK {
+                    units[lane] = sums[lane].clamp(0, MAX_UNIT as i16);
+                }
+            }
+            for layer in &net.dense {
+                dense_layer(simd, layer, units, next);
+                *units = *next;
+            }
+            query.logits.push(simd.summed(net.policy.as_chunks::<W>().0, &[0], units) * PRODUCT_SCALE);
+            if let Some(values) = &mut query.values {
+                values.push(value_logit(simd, net, units));
+            }
+        }
     }
 
     /// Puts the hidden layer in `units`. Returns false if they hold the last layer for these inputs already.
@@ -176,6 +220,28 @@ impl Kernel for (&mut PhaseInference, &mut Query<'_>) {
             512 => inference.run::<512, 128>(simd, query),
             _ => inference.run::<1024, 128>(simd, query),
         }
+    }
+}
+
+/// Asks a net that looks at afterstates about those of one turn.
+pub(crate) struct Judgement<'a> {
+    pub afterstates: &'a [Afterstate],
+    pub logits: &'a mut Vec<f32>,
+    pub values: Option<&'a mut Vec<f32>>,
+}
+
+impl Kernel for (&mut PhaseInference, &mut Judgement<'_>) {
+    #[inline(always)]
+    fn run(self, simd: impl Simd) -> f32 {
+        let (inference, query) = self;
+        match inference.net.width {
+            64 => inference.judge::<64, 64>(simd, query),
+            128 => inference.judge::<128, 128>(simd, query),
+            256 => inference.judge::<256, 128>(simd, query),
+            512 => inference.judge::<512, 128>(simd, query),
+            _ => inference.judge::<1024, 128>(simd, query),
+        }
+        0.0
     }
 }
 

@@ -58,6 +58,11 @@ impl Learner {
         }
     }
 
+    /// Goes on from `net`, which may have another shape. Only the count of steps is kept.
+    pub fn restart(&mut self, net: Net) {
+        *self = Self { steps: self.steps, ..Self::new(net) };
+    }
+
     /// The steps taken so far.
     pub fn steps(&self) -> u64 {
         self.steps
@@ -175,6 +180,8 @@ impl PhaseLearner {
             (1.0 - libm::powf(VARIANCE_MEMORY, steps)).sqrt() / (1.0 - libm::powf(MOMENTUM, steps));
         let rate = step.rate * correction * (steps / WARM_UP_STEPS).min(1.0);
         let (kept, pull) = (1.0 - step.rate * step.weight_decay, 1.0 / (1.0 + step.averaging * steps));
+        let has_afterstates = self.latest.shape.has_afterstates();
+        let softening = if has_afterstates { 1e-5 } else { 1e-8 };
         let (mut parts, tensors) = (Vec::new(), Tensor::all(self.latest.layers()));
         let weights = zip(&mut self.latest.matrices, &mut self.average.matrices);
         let moments = zip(&mut self.momentum.matrices, &mut self.variance.matrices);
@@ -182,13 +189,15 @@ impl PhaseLearner {
             // Each part is a similar amount of work: every sample adds to a dense row, and few to a sparse one.
             let (rows, rate) = match tensor {
                 Tensor::Head | Tensor::Dense(_) => (TILE_ROWS, rate * DENSE_RATE),
+                // Each part of these goes through every afterstate.
+                Tensor::Hidden if has_afterstates => (2048, rate),
                 _ => (16, rate),
             };
             let [latest, average, momentum, variance] = [latest, average, momentum, variance]
                 .map(|matrix| matrix.view_mut().into_axis_chunks_iter_mut(Axis(0), rows));
             let blocks = zip(zip(latest, average), zip(momentum, variance));
             for (first_row, ((latest, average), (momentum, variance))) in zip((0..).step_by(rows), blocks) {
-                parts.push(Part { tensor, first_row, latest, average, momentum, variance, rate, kept, pull });
+                parts.push(Part { tensor, first_row, latest, average, momentum, variance, rate, kept, pull, softening });
             }
         }
         parts.into_par_iter().with_max_len(1).for_each(|part| update_part(part, &self.chunks.0[..chunks]));
@@ -208,11 +217,13 @@ struct Part<'a> {
     kept: f32,
     /// How far the average moves toward the weight.
     pull: f32,
+    /// Keeps a row that is seldom used from leaping at each use.
+    softening: f32,
 }
 
 #[multiversion(targets("x86_64+avx2"))]
 fn update_part(part: Part<'_>, chunks: &[Chunk]) {
-    let Part { rate, kept, pull, .. } = part;
+    let Part { rate, kept, pull, softening, .. } = part;
     let mut gradients = gradient::of_rows(chunks, part.tensor, part.first_row, part.latest.dim());
     // What decays for ever would turn subnormal, which is very slow on some processors.
     let flushed = |number: f32| if number.abs() < 1e-24 { 0.0 } else { number };
@@ -223,7 +234,7 @@ fn update_part(part: Part<'_>, chunks: &[Chunk]) {
     {
         *momentum = flushed(MOMENTUM * *momentum + (1.0 - MOMENTUM) * gradient);
         *variance = flushed(VARIANCE_MEMORY * *variance + (1.0 - VARIANCE_MEMORY) * gradient * gradient);
-        *weight = flushed(*weight * kept - rate * *momentum / (variance.sqrt() + 1e-8));
+        *weight = flushed(*weight * kept - rate * *momentum / (variance.sqrt() + softening));
         *average = flushed(*average + pull * (*weight - *average));
     }
 }

@@ -3,6 +3,7 @@
 //! Sparse inputs feed one or more hidden layers. A small head gives the value, and each legal move's logit is read
 //! from the last hidden layer by the rows of its features. docs/nets.md gives the formulas and the file format.
 
+mod afterstates;
 mod aligned;
 mod backprop;
 mod evaluator;

@@ -1,5 +1,6 @@
 //! A net in floats.
 
+use ndarray::s;
 use parlour_core::random::{self, Rng};
 use parlour_core::{Encode, Error, Game, Result, text};
 use serde::{Deserialize, Serialize};
@@ -46,14 +47,8 @@ impl Net {
     /// If the shape is past the limits.
     pub fn random(game: &impl Game, shape: Shape, rng: &mut Rng) -> Self {
         assert!(shape.check(1).is_ok(), "{shape:?} is past the limits of a net");
-        let mut weights = Weights::zeros(shape, 1);
-        weights[Tensor::HiddenBias].fill(0.1);
-        let head_spread = (3.0 / shape.hidden as f32).sqrt();
-        for (tensor, spread) in [(Tensor::Hidden, 0.15), (Tensor::Head, head_spread), (Tensor::Value, 0.2)] {
-            weights[tensor].fill_with(|| spread * (2.0 * random::unit(rng) - 1.0));
-        }
         let origin = Origin { game: game.to_string(), ..Origin::default() };
-        Self { origin, phases: Phases::default(), weights: vec![weights] }
+        Self { origin, phases: Phases::default(), weights: vec![random_weights(shape, rng)] }
     }
 
     /// The same net with at least so many hidden layers. The new ones pass their units on unchanged until they are
@@ -66,6 +61,28 @@ impl Net {
         assert!(layers <= Shape::MAX_LAYERS, "{layers} layers are past the limits of a net");
         self.weights.iter_mut().for_each(|weights| weights.deepen(layers));
         self
+    }
+
+    /// The same net with at least so many hidden and head units. The new ones are random, and count for nothing until
+    /// they are trained.
+    #[must_use]
+    pub fn widened(mut self, hidden: usize, head: usize, rng: &mut Rng) -> Self {
+        let old = self.shape();
+        let shape = Shape { hidden: hidden.max(old.hidden), head: head.max(old.head), ..old };
+        for weights in &mut self.weights {
+            let mut wider = random_weights(shape, rng);
+            wider.deepen(weights.layers());
+            wider[Tensor::Head].view_mut().slice_mut(s![..old.head, ..]).fill(0.0);
+            wider[Tensor::Value].fill(0.0);
+            wider.adopt(weights);
+            *weights = wider;
+        }
+        self
+    }
+
+    /// Whether it has learnt `game` with these very options.
+    pub fn has_learnt(&self, game: &impl Game) -> bool {
+        self.origin.game == game.to_string() || self.origin.settings.get("all_rules") == Some(&true.into())
     }
 
     /// The number of its hidden layers, each of [`Shape::hidden`] units.
@@ -109,8 +126,8 @@ impl Net {
             )));
         }
         encoding.check()?;
-        let Shape { inputs, move_features, .. } = self.shape();
-        if (inputs, move_features) != (encoding.inputs, encoding.move_features) {
+        let Shape { inputs, hidden, head, move_features } = self.shape();
+        if ![Some(Shape::of(game, hidden, head)), Shape::of_afterstates(game, hidden, head)].contains(&Some(self.shape())) {
             return Err(Error::failure(format!(
                 "the net has {inputs} inputs and {move_features} move features, but {name} has {} and {}",
                 encoding.inputs, encoding.move_features
@@ -122,12 +139,24 @@ impl Net {
     /// Refuses a net that cannot play `game`: one of another shape, or one to which its inputs mean something else.
     pub fn check_game(&self, game: &impl Encode) -> Result<()> {
         self.check_shape(game)?;
-        let Some(cause) = game.misreading(&self.origin.game) else { return Ok(()) };
+        let Some(cause) = game.misreading(&self.origin.game).filter(|_| !self.shape().has_afterstates()) else { return Ok(()) };
         Err(Error::failure(format!(
             "the net is for {}, and cannot play `{game}`: {cause}; `parlour train {game} --from` can teach it",
             text::quote(&self.origin.game)
         )))
     }
+}
+
+fn random_weights(shape: Shape, rng: &mut Rng) -> Weights {
+    let mut weights = Weights::zeros(shape, 1);
+    weights[Tensor::HiddenBias].fill(0.1);
+    let head_spread = (3.0 / shape.hidden as f32).sqrt();
+    // Many inputs of an afterstate are rare, and long keep what they start with.
+    let input_spread = if shape.has_afterstates() { 0.04 } else { 0.15 };
+    for (tensor, spread) in [(Tensor::Hidden, input_spread), (Tensor::Head, head_spread), (Tensor::Value, 0.2)] {
+        weights[tensor].fill_with(|| spread * (2.0 * random::unit(rng) - 1.0));
+    }
+    weights
 }
 
 /// Whether every weight is a number that inference can hold.

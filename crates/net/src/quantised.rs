@@ -25,13 +25,14 @@ pub(crate) struct DenseLayer {
 pub struct QuantisedNet {
     pub(crate) phases: Phases,
     pub(crate) weights: Vec<Arc<QuantisedPhase>>,
+    pub(crate) has_afterstates: bool,
 }
 
 impl QuantisedNet {
     /// Rounds the weights of `net`.
     pub fn new(net: &Net) -> Arc<Self> {
         let weights = net.weights.iter().map(QuantisedPhase::new).collect();
-        Arc::new(Self { phases: net.phases.clone(), weights })
+        Arc::new(Self { phases: net.phases.clone(), weights, has_afterstates: net.shape().has_afterstates() })
     }
 }
 
@@ -67,13 +68,15 @@ impl QuantisedPhase {
         let groups = |tensor: Tensor| net[tensor].chunks(GROUP).map(group).collect();
         let (hidden, hidden_bias) = (rows(Tensor::Hidden, shape.inputs), rows(Tensor::HiddenBias, 1));
         let head = rows(Tensor::Head, shape.head.next_multiple_of(GROUP));
-        let policy = rows(Tensor::Policy, shape.move_features);
+        let policy = rows(Tensor::Policy, shape.policy_rows());
         let dense_layer = |layer| DenseLayer {
             weights: rows(Tensor::Dense(layer), shape.hidden.next_multiple_of(GROUP)),
             biases: groups(Tensor::DenseBias(layer)),
         };
         let dense: Vec<_> = (1..net.layers()).map(dense_layer).collect();
-        let (offsets, safe_inputs) = offsets_and_safe_inputs(&hidden, &hidden_bias);
+        // The rows of an afterstate are summed afresh each time, so the sums can saturate and need no offsets.
+        let summed_rows = if shape.has_afterstates() { &[][..] } else { &hidden[..] };
+        let (offsets, safe_inputs) = offsets_and_safe_inputs(summed_rows, &hidden_bias);
         let size = |row: &[i16]| row.iter().map(|&weight| i32::from(weight).abs()).sum();
         let multiplied = dense.iter().map(|layer| &layer.weights).chain([&head, &policy]);
         let largest_row = multiplied.flat_map(|rows| rows.chunks(width)).map(size).fold(1, i32::max);

@@ -1,15 +1,17 @@
 //! What a net learns from.
 
 use ndarray::{Array1, Array2};
-use parlour_core::{Batch, Encode, Encoding, InputSet, Inputs};
+use parlour_core::{Afterstate, Batch, Encode, Encoding, InputSet, Inputs, Symmetry};
 use serde::{Deserialize, Serialize};
+
+use crate::evaluator::describe;
 
 /// One turn, with the answers that the net should give.
 #[derive(Clone, Copy, Debug)]
 pub struct Sample<'a> {
-    /// What the seat saw.
+    /// What the seat saw, unless the sample is of afterstates.
     pub inputs: InputSet<'a>,
-    /// The features of its legal moves, an equal number for each.
+    /// The features of its legal moves, an equal number for each, or else the words of their afterstates.
     pub features: &'a [u16],
     /// The target chance of each legal move.
     pub policy: &'a [f32],
@@ -61,10 +63,23 @@ impl Samples {
         let (encoding, first) = (game.encoding(), self.inputs.len());
         self.inputs.resize(first + encoding.words(), 0);
         game.encode(view, moves, &mut Inputs::cleared(&mut self.inputs[first..]), &mut self.features);
+        (self.words, self.features_per_move) = (encoding.words(), encoding.features_per_move);
+        self.push_targets(policy, value);
+    }
+
+    /// The same for a net that looks at afterstates.
+    pub fn push_afterstates<G: Encode>(&mut self, game: &G, view: &G::View, moves: &[G::Move], policy: &[f32], value: f32) {
+        let mut afterstates = Vec::with_capacity(moves.len());
+        describe(game, view, moves, &mut afterstates);
+        afterstates.iter().for_each(|afterstate| self.features.extend(afterstate.words));
+        self.features_per_move = Afterstate::WORDS;
+        self.push_targets(policy, value);
+    }
+
+    fn push_targets(&mut self, policy: &[f32], value: f32) {
         self.policy.extend(policy);
         self.move_ends.push(self.policy.len() as u32);
         self.values.push(value);
-        (self.words, self.features_per_move) = (encoding.words(), encoding.features_per_move);
     }
 
     /// All of `parts` in order, in no more memory than they need.
@@ -89,6 +104,19 @@ impl Samples {
             policy: join(&parts, |part| &part.policy),
             values,
         }
+    }
+
+    /// Each sample under one of `symmetries`, which take turns.
+    pub fn images(&self, symmetries: &[Symmetry]) -> Self {
+        let mut images = Self { features: Vec::with_capacity(self.features.len()), ..self.clone() };
+        let turns = images.inputs.chunks_mut(self.words.max(1)).zip(symmetries.iter().cycle());
+        for (index, (words, symmetry)) in turns.enumerate() {
+            let (sample, mut inputs) = (self.get(index), Inputs::cleared(words));
+            sample.inputs.iter().for_each(|input| inputs.set(symmetry.inputs[input]));
+            let image = |&feature: &u16| symmetry.features[usize::from(feature)] as u16;
+            images.features.extend(sample.features.iter().map(image));
+        }
+        images
     }
 
     /// The samples unpacked. They must be those of a game with this `encoding`.

@@ -16,7 +16,7 @@ pub struct Shape {
     pub hidden: usize,
     /// The units of the value head, at most [`Shape::MAX_HEAD`].
     pub head: usize,
-    /// The game's move features.
+    /// The game's move features, or 0 in a net that looks at [afterstates](Encode::afterstates).
     pub move_features: usize,
 }
 
@@ -34,6 +34,22 @@ impl Shape {
         Self { inputs, hidden, head, move_features }
     }
 
+    /// The shape of a net that looks at the afterstates of `game`, if that describes them.
+    pub fn of_afterstates(game: &impl Encode, hidden: usize, head: usize) -> Option<Self> {
+        game.afterstate_inputs().map(|inputs| Self { inputs, hidden, head, move_features: 0 })
+    }
+
+    /// Whether the net looks at the position after each move, in place of the turn.
+    #[inline(always)]
+    pub fn has_afterstates(&self) -> bool {
+        self.move_features == 0
+    }
+
+    /// The rows of the policy. Afterstates all share one.
+    pub(crate) fn policy_rows(&self) -> usize {
+        self.move_features.max(1)
+    }
+
     /// Refuses sizes that a net cannot have.
     pub fn check(&self, layers: usize) -> Result<()> {
         for (name, size, limit) in [
@@ -41,7 +57,7 @@ impl Shape {
             ("hidden units", self.hidden, Self::MAX_HIDDEN),
             ("hidden layers", layers, Self::MAX_LAYERS),
             ("head units", self.head, Self::MAX_HEAD),
-            ("move features", self.move_features, Encoding::MAX_MOVE_FEATURES),
+            ("move features", self.policy_rows(), Encoding::MAX_MOVE_FEATURES),
         ] {
             if !(1..=limit).contains(&size) {
                 return Err(Error::failure(format!("a net can have from 1 to {limit} {name}, not {size}")));
@@ -63,8 +79,8 @@ impl Shape {
             Tensor::Head => vec![self.head, self.hidden],
             Tensor::HeadBias | Tensor::Value => vec![self.head],
             Tensor::ValueBias => vec![1],
-            Tensor::Policy => vec![self.move_features, self.hidden],
-            Tensor::PolicyBias => vec![self.move_features],
+            Tensor::Policy => vec![self.policy_rows(), self.hidden],
+            Tensor::PolicyBias => vec![self.policy_rows()],
         }
     }
 }
@@ -149,6 +165,16 @@ impl Weights {
             let mut identity = Matrix::zeros(self.shape.hidden, self.shape.hidden);
             identity.view_mut().diag_mut().fill(1.0);
             self.matrices.extend([identity, Matrix::zeros(1, self.shape.hidden)]);
+        }
+    }
+
+    /// Copies in the numbers of `smaller`, which has as many layers, each to its own row and column.
+    pub fn adopt(&mut self, smaller: &Self) {
+        for (matrix, part) in self.matrices.iter_mut().zip(&smaller.matrices) {
+            let width = matrix.width();
+            for (row, numbers) in matrix.chunks_mut(width).zip(part.chunks(part.width())) {
+                row[..numbers.len()].copy_from_slice(numbers);
+            }
         }
     }
 

@@ -15,6 +15,7 @@ use crate::{Settings, Teacher, depth_teacher};
 
 const DEAL: u64 = 0;
 const PLAY: u64 = 1;
+const RULES: u64 = 2;
 /// One game in so many is never resigned, so that the net still learns to finish.
 const PLAYED_OUT: u64 = 6;
 
@@ -113,6 +114,17 @@ impl<G: Roster> SelfPlay<G> {
         Ok(Self { oracle, ..Self::new(game, settings, seed) })
     }
 
+    /// Self-play as it is after so many `games`.
+    pub(crate) fn at(&self, games: u64) -> Self {
+        Self { settings: self.settings.at(games), ..self.clone() }
+    }
+
+    /// Adds a turn to `samples`, as the net sees it.
+    pub(crate) fn add_sample(&self, samples: &mut Samples, game: &G, state: &G::State, legal: &[G::Move], policy: &[f32]) {
+        let push = if self.settings.afterstates { Samples::push_afterstates } else { Samples::push };
+        push(samples, game, &game.view(state, game.to_move(state)), legal, policy, 0.0);
+    }
+
     /// The teachers that `evaluator` guides. The teacher `alphabeta` needs the `net` itself.
     pub(crate) fn teachers<E: Evaluator<G>>(
         &self,
@@ -140,8 +152,10 @@ impl<G: Roster> SelfPlay<G> {
         samples: &mut Samples,
         stop: &Stop<'_>,
     ) -> Result<Episode<G>> {
-        let game = &self.game;
         let settings = &self.settings;
+        let any_rules = || self.game.with_any_rules(&mut random::stream(self.seed, number, RULES));
+        let drawn = settings.all_rules.then(any_rules).flatten();
+        let game = drawn.as_ref().unwrap_or(&self.game);
         let first = samples.len();
         let rng = &mut random::stream(self.seed, number, PLAY);
         let mut playing = Playing::new(game, game.start(&mut random::stream(self.seed, number, DEAL)));
@@ -163,8 +177,8 @@ impl<G: Roster> SelfPlay<G> {
             {
                 return playing.ask(rival.as_mut(), rng).map(ControlFlow::Continue);
             }
-            let target = self.teach(teachers, playing, rng)?;
-            samples.push(game, &game.view(state, seat), legal, &target.policy, 0.0);
+            let target = self.teach(game, teachers, playing, rng)?;
+            self.add_sample(samples, game, state, legal, &target.policy);
             sims += u64::from(target.sims);
             let certain = self.certain_value(state);
             let resigns = is_resigned(number, target.value, settings.resign);
@@ -182,13 +196,13 @@ impl<G: Roster> SelfPlay<G> {
         let results = std::array::from_fn(|seat| match ending {
             _ if seat >= game.seats() => 0.0,
             ControlFlow::Continue(outcome) => game.scaled_payoff(playing.state(), outcome, seat),
-            ControlFlow::Break(Stopped::Resigned { seat: mover, value }) => self.shared(value, mover, seat),
+            ControlFlow::Break(Stopped::Resigned { seat: mover, value }) => shared(game, value, mover, seat),
             ControlFlow::Break(Stopped::Stalled) => game
                 .leader(playing.state())
-                .map_or(0.0, |leader| self.shared(settings.stalled_lead, leader, seat)),
+                .map_or(0.0, |leader| shared(game, settings.stalled_lead, leader, seat)),
         });
         // A rare game pays more than the scale, and a net's values end there.
-        self.assign_values(&choices, results, |index, value| {
+        self.assign_values(game, &choices, results, |index, value| {
             samples.set_value(first + index, value.clamp(-1.0, 1.0))
         });
         Ok(Episode { playing, choices, results, sims })
@@ -196,11 +210,12 @@ impl<G: Roster> SelfPlay<G> {
 
     fn teach<E: Evaluator<G>>(
         &self,
+        game: &G,
         Teachers { tree, rival, depth_search }: &mut Teachers<G, E>,
         playing: &Playing<G>,
         rng: &mut Rng,
     ) -> Result<Target> {
-        let (game, settings) = (&self.game, &self.settings);
+        let settings = &self.settings;
         if settings.teacher == Teacher::Rollouts {
             Rollouts { game, playing, policy: &mut tree.policy, rival: rival.as_mut() }
                 .teach(settings.entropy, rng)
@@ -213,11 +228,6 @@ impl<G: Roster> SelfPlay<G> {
         }
     }
 
-    /// What the `value` of one seat is worth to `other`.
-    fn shared(&self, value: f32, seat: Seat, other: Seat) -> f32 {
-        if self.game.side(seat) == self.game.side(other) { value } else { -value }
-    }
-
     fn certain_value(&self, state: &G::State) -> Option<f32> {
         let (verdict, plies) = self.oracle.as_ref()?(state)?;
         Some(verdict.value() * libm::powf(self.settings.discount, plies as f32))
@@ -226,11 +236,12 @@ impl<G: Roster> SelfPlay<G> {
     /// TD(λ), from the result backwards.
     fn assign_values(
         &self,
+        game: &G,
         choices: &[Choice],
         results: [f32; MAX_SEATS],
         mut assign: impl FnMut(usize, f32),
     ) {
-        let (game, Settings { lambda, discount, .. }) = (&self.game, &self.settings);
+        let Settings { lambda, discount, .. } = &self.settings;
         let mut later = results;
         for (index, choice) in choices.iter().enumerate().rev() {
             let trust = if choice.is_final { 0.0 } else { *lambda };
@@ -239,20 +250,20 @@ impl<G: Roster> SelfPlay<G> {
             later[choice.seat] = target;
             // With nothing hidden, what one of two sides learns holds for the other too.
             if !game.has_hidden_information() && game.sides() == 2 {
-                later = std::array::from_fn(|seat| self.shared(target, choice.seat, seat));
+                later = std::array::from_fn(|seat| shared(game, target, choice.seat, seat));
             }
         }
     }
 }
 
+/// What the `value` of one seat is worth to `other`.
+fn shared(game: &impl Game, value: f32, seat: Seat, other: Seat) -> f32 {
+    if game.side(seat) == game.side(other) { value } else { -value }
+}
+
 /// Whether the game with this `number` ends at `value`. A value in points can pass 1, which as a threshold means never.
 fn is_resigned(number: u64, value: f32, threshold: f32) -> bool {
     value.abs().min(1.0) > threshold && !number.is_multiple_of(PLAYED_OUT)
-}
-
-/// The generator for the learner's draw of a sample with this `number`.
-pub(crate) fn learner_rng(seed: u64, number: u64) -> Rng {
-    random::stream(seed, number, PLAY + 1)
 }
 
 #[test]

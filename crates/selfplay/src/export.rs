@@ -102,7 +102,10 @@ impl<G: Roster> SelfPlay<G> {
         games: u64,
         context: &Context,
     ) -> Exported {
-        let export = Export { selfplay: self, evaluator, net, games_at_once, salvaged: Mutex::default() };
+        // The caller's net reads turns, whatever the one that plays looks at.
+        let selfplay = &mut self.at(0);
+        selfplay.settings.afterstates = false;
+        let export = Export { selfplay, evaluator, net, games_at_once, salvaged: Mutex::default() };
         let mut parts = Vec::new();
         let played = parlour_jobs::map(&export, 0..games, context, |_, part| {
             parts.push(part);

@@ -36,7 +36,7 @@ pub fn imitate<G: Roster>(
     examples: impl Iterator<Item = Result<Example<G>>>,
     context: &Context,
 ) -> Result<Net> {
-    let mut selfplay = selfplay.clone();
+    let mut selfplay = selfplay.at(0);
     selfplay.settings.reuse = REUSE;
     selfplay.settings.policy_weight = 1.0;
     selfplay.settings.buffer = selfplay.settings.buffer.max(32 * SPELL);
@@ -60,14 +60,14 @@ pub fn imitate<G: Roster>(
         for played in moves {
             game.legal_moves(&state, &mut legal);
             if legal.len() > 1 {
-                let seat = game.to_move(&state);
                 let policy: Vec<_> = legal.iter().map(|&known| f32::from(known == played)).collect();
-                samples.push(game, &game.view(&state, seat), &legal, &policy, value(seat));
+                selfplay.add_sample(&mut samples, game, &state, &legal, &policy);
+                samples.set_value(samples.len() - 1, value(game.to_move(&state)));
             }
             game.play(&mut state, played);
         }
         if samples.len() >= SPELL || examples.peek().is_none() {
-            trainer.add(std::mem::take(&mut samples), selfplay.settings.buffer);
+            trainer.add(std::mem::take(&mut samples), &selfplay);
             trainer.round(&selfplay, 0, context)?;
         }
     }

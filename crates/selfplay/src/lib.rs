@@ -10,7 +10,7 @@
 //! use parlour_selfplay::{Length, Plan, SelfPlay, Settings, train};
 //!
 //! let (game, folder) = (Dominoes::default(), tempfile::tempdir().unwrap());
-//! let selfplay = SelfPlay::new(&game, Settings::defaults(&game), 0);
+//! let selfplay = SelfPlay::new(&game, Settings::generic(&game), 0);
 //! let run = train(&Plan::new(selfplay, folder.path(), Length::Games(200)), &Context::default())?;
 //! assert_eq!(run.totals.games, 200);
 //! # Ok::<(), parlour_core::Error>(())
@@ -19,10 +19,12 @@
 mod buffer;
 mod checkpoint;
 mod choices;
+mod defaults;
 mod depth_teacher;
 mod episode;
 mod export;
 mod folder;
+mod growth;
 mod imitate;
 mod ladder;
 mod measure;

@@ -16,6 +16,9 @@ use crate::{Plan, SelfPlay, Settings, Totals};
 /// The games of self-play for each game against an opponent, which keeps measuring to a small part of a run.
 const GAMES_PER_MEASURED_GAME: u64 = 48;
 const FEWEST_GAMES: u64 = 24;
+const SHORTEST_GAP: u64 = 4096;
+/// However short a run is, its curve has so many points, if it has as many rounds.
+const FEWEST_MARKS: f64 = 10.0;
 
 /// The net's score against one opponent at one point of a run.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
@@ -88,9 +91,15 @@ impl fmt::Display for Measurement {
     }
 }
 
-/// The games after which the net is next measured and kept. Gaps grow with the run, as learning slows.
-pub(crate) fn next_mark(last: u64, settings: &Settings) -> u64 {
-    last + (last * 2 / 5).max(16 * settings.round_games)
+/// The games from one measurement to the next. Gaps grow with the run, as learning slows.
+fn gap_after(games: u64) -> u64 {
+    (games * 2 / 5).max(SHORTEST_GAP)
+}
+
+/// Whether to measure and keep the net after so many `games`, when this `share` of the budget is spent.
+pub(crate) fn is_due(marks: &[u64], games: u64, share: f64) -> bool {
+    let is_sparse = marks.len() as f64 <= share * FEWEST_MARKS;
+    marks.last().is_none_or(|&last| games >= last + gap_after(last) || games > last && is_sparse)
 }
 
 /// Which of the `marks` so far is the earlier self of a net that has had so many `games`.
@@ -100,8 +109,7 @@ pub(crate) fn earlier_mark(marks: &[u64], games: u64) -> Option<u64> {
 
 /// The games against each opponent at this point of a run.
 pub(crate) fn games(totals: Totals, settings: &Settings) -> u64 {
-    let gap = next_mark(totals.games, settings) - totals.games;
-    (gap / GAMES_PER_MEASURED_GAME).max(FEWEST_GAMES).min(settings.measure_games)
+    (gap_after(totals.games) / GAMES_PER_MEASURED_GAME).max(FEWEST_GAMES).min(settings.measure_games)
 }
 
 pub(crate) fn measure<G: Roster>(

@@ -11,8 +11,8 @@ use serde::Deserialize;
 use serde::de::DeserializeOwned;
 use serde_json::{Value, json};
 
-use crate::Trainer;
 use crate::checkpoint::{Header, damaged, split};
+use crate::{Totals, Trainer};
 
 /// A checkpoint whose checksum matches.
 pub(crate) struct OlderCheckpoint<'a> {
@@ -83,9 +83,16 @@ impl<'a> OlderCheckpoint<'a> {
         L: DeserializeOwned + TryInto<Learner, Error = Error>,
         R: Deserialize<'a> + Into<Samples>,
     {
-        let (learner, rounds, totals): (L, Vec<R>, _) =
+        let (learner, rounds, totals): (L, Vec<R>, Totals) =
             postcard::from_bytes(self.trainer).map_err(damaged)?;
-        let buffer = rounds.into_iter().map(Into::into).collect();
-        Ok(Trainer { learner: learner.try_into()?, buffer, totals, ahead: None })
+        let (learner, settings): (Learner, _) = (learner.try_into()?, &self.header.settings);
+        Ok(Trainer {
+            earned: totals.samples as f64 * f64::from(settings.reuse),
+            drawn: learner.steps() * settings.batch as u64,
+            buffer: rounds.into_iter().map(Into::into).collect(),
+            learner,
+            totals,
+            ahead: None,
+        })
     }
 }

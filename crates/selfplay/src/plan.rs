@@ -105,8 +105,10 @@ impl<G: Roster> Plan<G> {
         let SelfPlay { game, settings, .. } = &self.selfplay;
         net.check_shape(game)?;
         let Shape { hidden, head, .. } = net.shape();
-        let needs = if (hidden, head) != (settings.hidden, settings.head) {
-            format!("hidden = {hidden} and head = {head}")
+        let needs = if net.shape().has_afterstates() != settings.afterstates {
+            format!("afterstates = {}", !settings.afterstates)
+        } else if hidden > settings.hidden || head > settings.head {
+            format!("hidden = {hidden} and head = {head}, or more")
         } else if net.phases().count() > 1 && *net.phases() != settings.phases(game)? {
             format!("phases = {}", serde_json::json!(net.phases().lists()))
         } else if net.layers() > settings.layers {

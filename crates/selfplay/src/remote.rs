@@ -51,6 +51,7 @@ mod tests {
 
     use parlour_core::dominoes::Dominoes;
     use parlour_jobs::{Cluster, Task};
+    use serde_json::json;
 
     use super::*;
     use crate::{Length, Plan, Settings, train};
@@ -85,7 +86,9 @@ mod tests {
         let [local, remote] = [Context::default(), on_cluster].map(|context| {
             let folder = tempfile::tempdir().unwrap();
             let game = Dominoes::default();
-            let settings = Settings { round_games: 16, batch: 100, layers: 2, ..Settings::defaults(&game) };
+            let mut settings = Settings { batch: 100, ..Settings::generic(&game) };
+            settings.change("round_games", &json!([[0, 16], [40, 20]])).unwrap();
+            settings.change("layers", &json!([[0, 1], [30, 2]])).unwrap();
             let plan = Plan::new(SelfPlay::new(&game, settings, 0), folder.path(), Length::Games(100));
             train(&plan, &context).unwrap().net
         });

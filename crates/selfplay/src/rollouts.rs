@@ -14,6 +14,8 @@ use parlour_mcts::{Evaluator, Policy, Target};
 /// How far a target moves from the policy for each unit of advantage. It is linear in the advantage, so the luck of
 /// single deals averages out without bias.
 const STEP: f32 = 0.5;
+/// On a net's scale, points vary this many times less than wins do.
+const POINTS_GAIN: f32 = 2.5;
 
 /// The teacher at one turn.
 pub(crate) struct Rollouts<'a, G: Game, E> {
@@ -31,18 +33,22 @@ impl<G: Game, E: Evaluator<G>> Rollouts<'_, G, E> {
         let mut chances = self.policy.chances(self.game, seat, &view, legal).to_vec();
         let chosen = random::weighted(rng, &chances);
         let mut worths = Vec::with_capacity(legal.len());
+        let gain = if self.game.payoff_scale().is_some() { POINTS_GAIN } else { 1.0 };
         let mut value = 0.0;
         let mut mean_worth = 0.0;
         for (&tried, &chance) in legal.iter().zip(&chances) {
             let result = self.try_move(tried, rng)?;
-            let worth = result - entropy * libm::logf(chance.max(1e-12));
+            let worth = gain * result - entropy * libm::logf(chance.max(1e-12));
             value += chance * result;
             mean_worth += chance * worth;
             worths.push(worth);
         }
         for (chance, worth) in chances.iter_mut().zip(worths) {
-            *chance *= 1.0 + STEP * (worth - mean_worth);
+            *chance *= (1.0 + STEP * (worth - mean_worth)).max(0.0);
         }
+        // A rare result in points is so bad that its target stops at 0.
+        let total: f32 = chances.iter().sum();
+        chances.iter_mut().for_each(|chance| *chance /= total);
         Ok(Target { chosen, value, policy: chances, sims: legal.len() as u32 })
     }
 

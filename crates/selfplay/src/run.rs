@@ -105,22 +105,22 @@ impl<G: Roster> Session<'_, G> {
             if done >= total && self.progress.trainer.ahead.is_none() {
                 break;
             }
-            let next_mark =
-                self.progress.header.marks.last().map_or(0, |&last| measure::next_mark(last, settings));
-            if self.progress.trainer.totals.games >= next_mark {
+            let played = self.progress.trainer.totals.games;
+            if measure::is_due(&self.progress.header.marks, played, done as f64 / total as f64) {
                 self.mark()?;
             }
             if saved.elapsed().as_secs_f64() >= settings.checkpoint_seconds {
                 self.save()?;
                 saved = Instant::now();
             }
+            let round_games = |after| settings.at(after).round_games;
             let left = match self.plan.length {
                 Length::Games(_) => total - done,
                 Length::Seconds(_) if done < total => u64::MAX,
-                Length::Seconds(_) => settings.round_games,
+                Length::Seconds(_) => round_games(played),
             };
-            let games = left.min(settings.round_games);
-            let next = (left - games).min(settings.round_games);
+            let games = left.min(round_games(played));
+            let next = (left - games).min(round_games(played + games));
             self.progress.trainer.round_before(&self.plan.selfplay, games, next, self.context)?;
         }
         self.progress.trainer.round(&self.plan.selfplay, 0, self.context)?;

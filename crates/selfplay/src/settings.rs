@@ -1,15 +1,17 @@
-//! Everything about a run that can be set. docs/training.md has the table of defaults.
+//! Everything about a run that can be set.
 
 use std::fmt::Display;
 use std::ops::RangeInclusive;
 use std::path::Path;
 
 use parlour_agents::Roster;
-use parlour_core::{Encode, Error, Game, Result};
+use parlour_core::{Encode, Error, Result, random};
 use parlour_jobs::{Context, keys};
-use parlour_net::{LARGEST_FILE, Phases, Shape, Step};
+use parlour_net::{LARGEST_FILE, Net, Phases, Shape, Step};
 use serde::{Deserialize, Serialize};
 use serde_json::{Map, Value};
+
+use crate::growth::Growth;
 
 /// Where the targets of learning come from.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
@@ -23,10 +25,13 @@ pub enum Teacher {
     AlphaBeta,
 }
 
-/// The settings of a run.
+/// The settings of a run. Of one that grows, the field has the first value and [`at`](Self::at) gives the later ones.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 #[non_exhaustive]
 pub struct Settings {
+    /// Whether the net looks at the position after each move, in place of the turn.
+    #[serde(default)]
+    pub afterstates: bool,
     /// The units of each hidden layer.
     pub hidden: usize,
     /// The number of hidden layers.
@@ -86,6 +91,9 @@ pub struct Settings {
     pub policy_weight: f32,
     /// The share of the run so far over which the published weights are averaged.
     pub averaging: f32,
+    /// Whether each game has random options, so that the net learns them all.
+    #[serde(default)]
+    pub all_rules: bool,
     /// The folder of endgame tables that correct the values, or nothing.
     pub tables: String,
     /// The fixed agents that the net is measured against.
@@ -96,75 +104,58 @@ pub struct Settings {
     pub measure_sims: u32,
     /// The seconds between checkpoints.
     pub checkpoint_seconds: f64,
+    #[serde(default)]
+    pub(crate) growth: Growth,
 }
 
 /// The settings that leave the weights as they are, and so may change when a run is resumed.
 const FREE: [&str; 4] = ["opponents", "measure_games", "measure_sims", "checkpoint_seconds"];
+/// The other settings that cannot grow.
+const FIXED: [&str; 4] = ["afterstates", "teacher", "all_rules", "tables"];
 
 impl Settings {
-    /// The defaults for a game, which depend on whether it hides anything.
-    pub fn defaults(game: &impl Game) -> Self {
-        let open = Self {
-            hidden: 128,
-            layers: 1,
-            head: 16,
-            phases: Vec::new(),
-            teacher: Teacher::Search,
-            sims: 32,
-            depth: 1,
-            nodes: 0,
-            deviation: 0.125,
-            deviation_loss: 0.375,
-            resign: 1.0,
-            value_scale: 20.0,
-            noise: 1.0,
-            exploration: 1.0,
-            entropy: 0.02,
-            opening_plies: 7,
-            quiet_plies: 30,
-            stalled_lead: 0.7,
-            lambda: 0.93,
-            discount: 0.997,
-            round_games: 64,
-            buffer: 150_000,
-            batch: 512,
-            reuse: 2.0,
-            learning_rate: 0.003,
-            rate_halving: 10_000,
-            weight_decay: 0.01,
-            policy_weight: 0.15,
-            averaging: 0.08,
-            tables: String::new(),
-            opponents: Vec::new(),
-            measure_games: 1000,
-            measure_sims: 32,
-            checkpoint_seconds: 10.0,
-        };
-        let hidden = Self {
-            teacher: Teacher::Rollouts,
-            opening_plies: 0,
-            lambda: 0.3,
-            discount: 1.0,
-            round_games: 2048,
-            buffer: 30_000,
-            reuse: 1.0,
-            learning_rate: 0.002,
-            policy_weight: 4.0,
-            measure_games: 20_000,
-            measure_sims: 0,
-            ..open.clone()
-        };
-        if game.has_hidden_information() { hidden } else { open }
-    }
-
-    /// The settings by name.
+    /// The settings by name, as a person writes them.
     pub fn to_map(&self) -> Map<String, Value> {
-        keys::of(self)
+        let mut map = self.first_values();
+        map.extend(self.growth.written());
+        map
     }
 
-    /// Changes one setting, or says what is wrong with its name or value.
+    fn first_values(&self) -> Map<String, Value> {
+        keys::of(&Self { growth: Growth::default(), ..self.clone() })
+            .into_iter()
+            .filter(|(name, _)| name != "growth")
+            .collect()
+    }
+
+    /// The values that hold after so many `games`, as settings that do not grow.
+    #[must_use]
+    pub fn at(&self, games: u64) -> Self {
+        let mut map = self.first_values();
+        map.extend(self.growth.at(games));
+        Self::deserialize(Value::Object(map)).expect("each stage was read when it was set")
+    }
+
+    /// The settings for going on from `net`, with its shape, and as far grown as after its games.
+    #[must_use]
+    pub fn following(&self, net: &Net) -> Self {
+        let (games, shape) = (net.origin.games, net.shape());
+        let mut growth = self.growth.after(games);
+        ["hidden", "head", "layers", "phases"].iter().for_each(|name| growth.set(name, Vec::new()));
+        Self {
+            afterstates: shape.has_afterstates(),
+            hidden: shape.hidden,
+            head: shape.head,
+            layers: net.layers(),
+            phases: net.phases().lists(),
+            growth,
+            ..self.at(games)
+        }
+    }
+
+    /// Gives one setting a value or a list of stages, or says what is wrong with its name or value.
     pub fn set(&mut self, name: &str, value: &Value, context: &Context) -> Result<()> {
-        let (mut map, name) = (self.to_map(), name.to_lowercase().replace('-', "_"));
+        let name = plain_name(name);
         if name == "tree_reuse" {
             // Stored experiments and settings files name it.
             context.warn(
@@ -172,21 +163,39 @@ impl Settings {
             );
             return Ok(());
         }
+        self.change(&name, value)
+    }
+
+    pub(crate) fn change(&mut self, name: &str, written: &Value) -> Result<()> {
+        let mut stages = Growth::read(name, written)?;
+        if stages.len() > 1 && (FREE.contains(&name) || FIXED.contains(&name)) {
+            return Err(Error::usage(format!("the setting `{name}` takes one value for the whole run")));
+        }
+        let first = self.with(name, &stages[0].value)?;
+        for stage in &mut stages {
+            stage.value = self.with(name, &stage.value)?.first_values()[name].take();
+        }
+        *self = Self { growth: std::mem::take(&mut self.growth), ..first };
+        self.growth.set(name, stages);
+        Ok(())
+    }
+
+    /// The first values, with one changed.
+    fn with(&self, name: &str, value: &Value) -> Result<Self> {
+        let mut map = self.first_values();
         let known: Vec<_> = map.keys().cloned().collect();
         let value = match value {
             Value::String(word) if name == "teacher" => word.to_lowercase().into(),
-            Value::Number(number) if map.get(&name).is_some_and(Value::is_u64) => number
+            Value::Number(number) if map.get(name).is_some_and(Value::is_u64) => number
                 .as_f64()
                 .filter(|n| *n >= 0.0 && n.fract() == 0.0)
                 .map_or(value.clone(), |n| (n as u64).into()),
             _ => value.clone(),
         };
-        map.insert(name, value);
+        map.insert(name.into(), value);
         let changed: Self =
             keys::read("setting", map, &known.iter().map(String::as_str).collect::<Vec<_>>())?;
-        changed.check()?;
-        *self = changed;
-        Ok(())
+        changed.check().map(|()| changed)
     }
 
     pub(crate) fn check(&self) -> Result<()> {
@@ -242,20 +251,46 @@ impl Settings {
         (!self.tables.is_empty()).then(|| self.tables.as_ref())
     }
 
-    /// Refuses a net for `game` that could not be made, or not be read again.
+    /// Refuses a net for `game` that could not be made, not grow as they say, or not be read again.
     pub(crate) fn check_net(&self, game: &impl Encode) -> Result<()> {
         const HEADER_BYTES: u64 = 1 << 16;
-        let shape = Shape::of(game, self.hidden, self.head);
+        let refusal = |name: &str, cause: String| Err(Error::usage(cause).about(&format!("settings.{name}")));
         game.encoding().check()?;
-        shape.check(self.layers)?;
-        if 4 * (shape.weights(self.layers) * self.phases(game)?.count()) as u64 + HEADER_BYTES > LARGEST_FILE
-        {
-            let limit = LARGEST_FILE >> 20;
-            return Err(Error::usage(format!(
-                "the net's file would be over {limit} MiB; lower `hidden`, `layers` or `phases`"
-            )));
+        game.symmetries().iter().try_for_each(|symmetry| symmetry.check(game.encoding()))?;
+        if self.afterstates && game.afterstate_inputs().is_none() {
+            return refusal("afterstates", format!("{game} does not describe its afterstates"));
+        }
+        let has_any_rules = self.afterstates && game.with_any_rules(&mut random::stream(0, 0, 0)).is_some();
+        if self.all_rules && !has_any_rules {
+            return refusal("all_rules", "`all_rules` needs afterstates that tell the net its rules".into());
+        }
+        let mut before = self.at(0);
+        for now in self.growth.turning_points().into_iter().map(|games| self.at(games)) {
+            let (shape, phases) = (now.shape(game), now.phases(game)?);
+            shape.check(now.layers)?;
+            if now.afterstates && phases.count() > 1 {
+                return refusal("phases", "a net with `phases` needs `afterstates = false`".into());
+            }
+            if 4 * (shape.weights(now.layers) * phases.count()) as u64 + HEADER_BYTES > LARGEST_FILE {
+                let limit = LARGEST_FILE >> 20;
+                return Err(Error::usage(format!(
+                    "the net's file would be over {limit} MiB; lower `hidden`, `layers` or `phases`"
+                )));
+            }
+            let shrinks = now.hidden < before.hidden || now.head < before.head || now.layers < before.layers;
+            if shrinks || !before.phases.is_empty() && now.phases != before.phases {
+                return Err(Error::usage(
+                    "a net can only grow: `hidden`, `head` and `layers` cannot fall, and `phases` are given once",
+                ));
+            }
+            before = now;
         }
         Ok(())
+    }
+
+    pub(crate) fn shape(&self, game: &impl Encode) -> Shape {
+        let of_afterstates = Shape::of_afterstates(game, self.hidden, self.head).filter(|_| self.afterstates);
+        of_afterstates.unwrap_or(Shape::of(game, self.hidden, self.head))
     }
 
     pub(crate) fn phases(&self, game: &impl Encode) -> Result<Phases> {
@@ -277,6 +312,11 @@ impl Settings {
             averaging: self.averaging,
         }
     }
+}
+
+/// The name of a setting, however it was typed.
+pub(crate) fn plain_name(typed: &str) -> String {
+    typed.to_lowercase().replace('-', "_")
 }
 
 fn within<T: PartialOrd + Display>(name: &str, value: T, range: RangeInclusive<T>) -> Result<()> {

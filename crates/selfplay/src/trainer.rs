@@ -3,11 +3,10 @@
 use parlour_agents::Roster;
 use parlour_core::{Error, Result, random};
 use parlour_jobs::Context;
-use parlour_net::{Learner, Losses, Net, Samples, Shape};
+use parlour_net::{Learner, Losses, Net, Samples};
 use serde::{Deserialize, Serialize};
 
-use crate::buffer::Buffer;
-use crate::episode::learner_rng;
+use crate::buffer::{Buffer, Place};
 use crate::remote::RemoteRound;
 use crate::{SelfPlay, Teacher};
 
@@ -35,6 +34,9 @@ pub struct Trainer {
     pub(crate) learner: Learner,
     pub(crate) buffer: Buffer,
     pub(crate) totals: Totals,
+    /// The lessons that the samples so far have earned, and those that have been drawn from the buffer.
+    pub(crate) earned: f64,
+    pub(crate) drawn: u64,
     /// The next round, if a cluster has begun it.
     #[serde(skip)]
     pub(crate) ahead: Option<RemoteRound>,
@@ -43,13 +45,12 @@ pub struct Trainer {
 impl Trainer {
     /// Starts from `net`, or from random weights. Faulty `phases`, which a run refuses, count as none.
     pub fn new<G: Roster>(selfplay: &SelfPlay<G>, net: Option<Net>) -> Self {
-        let shape = Shape::of(&selfplay.game, selfplay.settings.hidden, selfplay.settings.head);
         let net = net.unwrap_or_else(|| {
+            let shape = selfplay.settings.shape(&selfplay.game);
             Net::random(&selfplay.game, shape, &mut random::stream(selfplay.seed, u64::MAX, 0))
         });
-        let phases = selfplay.settings.phases(&selfplay.game).unwrap_or_default();
-        let learner = Learner::new(net.deepened(selfplay.settings.layers).with_phases(phases));
-        Self { learner, buffer: Buffer::default(), totals: Totals::default(), ahead: None }
+        let learner = Learner::new(grown(net, selfplay, 0));
+        Self { learner, buffer: Buffer::default(), totals: Totals::default(), earned: 0.0, drawn: 0, ahead: None }
     }
 
     /// The work done so far.
@@ -72,34 +73,45 @@ impl Trainer {
         context: &Context,
     ) -> Result<()> {
         let numbers = self.totals.games..self.totals.games + games;
+        let (upcoming, selfplay) = (&selfplay.at(numbers.end), &selfplay.at(numbers.start));
         let net = player(&self.learner, selfplay);
         let mut learner = self.learner.clone();
+        let batch = selfplay.settings.batch as u64;
+        let owed = (self.earned.ceil() as u64).saturating_sub(self.drawn);
+        let lessons = self.buffer.draw(self.drawn..self.drawn + owed.next_multiple_of(batch));
         let ahead = self.ahead.take().filter(|round| round.games == numbers);
+        let learn = |learner: &mut Learner| {
+            let losses = self.learn(learner, &lessons, selfplay, context)?;
+            if upcoming.settings != selfplay.settings {
+                grow(learner, upcoming, numbers.end);
+            }
+            Result::Ok(losses)
+        };
+        let play = || selfplay.play(&net, numbers.clone(), context);
         let (losses, played) = if context.cluster.is_some() && selfplay.can_travel() {
-            let start = |net, numbers| RemoteRound::start(selfplay, net, numbers, context);
-            let round = ahead.map_or_else(|| start(net, numbers.clone()), Ok)?;
-            let losses = self.learn(&mut learner, selfplay, context)?;
+            let start = || RemoteRound::start(selfplay, net.clone(), numbers.clone(), context);
+            let round = ahead.map_or_else(start, Ok)?;
+            let losses = learn(&mut learner)?;
             // The next round's net is ready now, so its tasks can queue behind this round's and no worker waits.
-            let ahead =
-                (next > 0).then(|| start(player(&learner, selfplay), numbers.end..numbers.end + next));
+            let later = numbers.end..numbers.end + next;
+            let ahead = (next > 0).then(|| RemoteRound::start(upcoming, player(&learner, upcoming), later, context));
             let played = round.finish()?;
             self.ahead = ahead.transpose()?;
             (losses, played)
         } else if rayon::current_num_threads() == 1 {
-            (self.learn(&mut learner, selfplay, context)?, selfplay.play(&net, numbers, context)?)
+            (learn(&mut learner)?, play()?)
         } else {
             // Each fills the gaps that the other leaves.
-            let (losses, played) = rayon::join(
-                || self.learn(&mut learner, selfplay, context),
-                || selfplay.play(&net, numbers, context),
-            );
+            let (losses, played) = rayon::join(|| learn(&mut learner), play);
             (losses?, played?)
         };
+        self.drawn += lessons.len() as u64;
+        self.buffer.pass(&lessons);
         self.learner = learner;
         self.totals.losses = losses;
         self.totals.games += games;
         self.totals.sims += played.sims;
-        self.add(played.samples, selfplay.settings.buffer);
+        self.add(played.samples, selfplay);
         Ok(())
     }
 
@@ -113,28 +125,31 @@ impl Trainer {
         net
     }
 
-    pub(crate) fn add(&mut self, samples: Samples, capacity: usize) {
+    pub(crate) fn add<G: Roster>(&mut self, samples: Samples, selfplay: &SelfPlay<G>) {
+        let (symmetries, settings) = (selfplay.game.symmetries(), &selfplay.settings);
         self.totals.samples += samples.len() as u64;
-        self.buffer.push(samples, capacity);
+        self.earned += samples.len() as f64 * f64::from(settings.reuse);
+        if symmetries.is_empty() {
+            return self.buffer.push(samples, settings.buffer);
+        }
+        self.buffer.push(Samples::joined([&samples, &samples.images(&symmetries)].into_iter()), 2 * settings.buffer);
     }
 
     /// Takes the steps that the samples so far have earned.
     fn learn<G: Roster>(
         &self,
         learner: &mut Learner,
+        lessons: &[Place],
         selfplay: &SelfPlay<G>,
         context: &Context,
     ) -> Result<Losses> {
         let settings = &selfplay.settings;
-        let draw = self.buffer.drawer();
         let mut losses = self.totals.losses;
-        let earned =
-            (self.totals.samples as f64 * f64::from(settings.reuse) / settings.batch as f64).ceil() as u64;
-        for step in learner.steps()..earned {
+        for batch in lessons.chunks(settings.batch) {
             context.check_stop()?;
-            let sample = |at| draw(&mut learner_rng(selfplay.seed, step * settings.batch as u64 + at as u64));
-            let latest = learner.learn(settings.batch, sample, settings.step(step));
-            let share = 1.0 / (step + 1).min(100) as f32;
+            let sample = |at| self.buffer.get(batch[at]);
+            let latest = learner.learn(settings.batch, sample, settings.step(learner.steps()));
+            let share = 1.0 / learner.steps().min(100) as f32;
             losses.value += share * (latest.value - losses.value);
             losses.policy += share * (latest.policy - losses.policy);
         }
@@ -146,6 +161,22 @@ impl Trainer {
              kept; start a new run with a lower learning_rate",
             self.totals.games
         )))
+    }
+}
+
+/// `net`, enlarged to the shape that the settings give after so many `games`. It plays as it did.
+fn grown<G: Roster>(net: Net, selfplay: &SelfPlay<G>, games: u64) -> Net {
+    let settings = &selfplay.settings;
+    let rng = &mut random::stream(selfplay.seed, u64::MAX, games + 1);
+    let phases = settings.phases(&selfplay.game).unwrap_or_default();
+    net.widened(settings.hidden, settings.head, rng).deepened(settings.layers).with_phases(phases)
+}
+
+fn grow<G: Roster>(learner: &mut Learner, selfplay: &SelfPlay<G>, games: u64) {
+    let net = learner.averaged();
+    let larger = grown(net.clone(), selfplay, games);
+    if larger != net {
+        learner.restart(larger);
     }
 }
 

@@ -3,8 +3,9 @@
 //! Renaming the numbers changes nothing but the pips, so the net sees the suits in an order that depends on their
 //! part in the game. One lesson then serves for every renaming of it.
 
-use super::{Dominoes, Move, Tile, TileSet, View};
-use crate::{Encode, Encoding, Inputs, MAX_SEATS};
+use super::{Dominoes, Move, Tile, TileSet, View, afterstates};
+use crate::random::Rng;
+use crate::{Afterstate, Encode, Encoding, Inputs, MAX_SEATS};
 
 const HELD: usize = 0;
 const LAID: usize = HELD + 28;
@@ -94,7 +95,7 @@ impl Dominoes {
 
     /// The seat `places` after the viewer's.
     #[inline(always)]
-    fn seat_after(&self, view: &View, places: usize) -> usize {
+    pub(super) fn seat_after(&self, view: &View, places: usize) -> usize {
         let seat = view.seat + places;
         if seat >= self.players() { seat - self.players() } else { seat }
     }
@@ -133,6 +134,20 @@ impl Encode for Dominoes {
     #[inline(always)]
     fn encoding(&self) -> Encoding {
         Encoding { inputs: PASSES + MAX_SEATS, move_features: EFFECT + 8, features_per_move: 5 }
+    }
+
+    #[inline(always)]
+    fn afterstate_inputs(&self) -> Option<usize> {
+        Some(afterstates::INPUTS)
+    }
+
+    #[inline(always)]
+    fn afterstates(&self, view: &View, moves: &[Move], found: impl FnMut(&Afterstate)) {
+        afterstates::each(self, view, moves, found);
+    }
+
+    fn with_any_rules(&self, rng: &mut Rng) -> Option<Self> {
+        Some(Self::with_random_options(rng))
     }
 
     fn misreading(&self, trained: &str) -> Option<String> {

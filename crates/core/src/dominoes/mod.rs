@@ -1,8 +1,10 @@
 //! Dominoes for two to four players: the block game and the draw game, played for wins or for points. Seat 0 always leads.
 
 mod account;
+mod afterstates;
 mod allotments;
 mod boneyard;
+mod clues;
 mod deals;
 mod encode;
 mod ending;
@@ -18,6 +20,7 @@ use std::borrow::Cow;
 use serde_json::{Map, Value};
 
 pub use account::{Account, Step};
+pub use afterstates::Duel;
 pub use deals::Deals;
 pub use ending::Ending;
 pub use options::{Dominoes, Lead, Scoring};
@@ -309,6 +312,6 @@ fn block_playout(game: &Dominoes, state: &State, rng: &mut Rng) -> Outcome {
                 None => Move::lead(Tile::from_index(pick(hand.0.into()))),
             },
         };
-        state.play_block(game, chosen);
+        state.play_unobserved(game, chosen);
     }
 }

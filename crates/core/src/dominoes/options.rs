@@ -2,6 +2,7 @@
 
 use std::fmt;
 
+use crate::random::{Rng, weighted};
 use crate::{Error, Result, Spec};
 
 /// Who leads, and with what.
@@ -94,6 +95,30 @@ impl Dominoes {
             draws: spec.switch("draw")?.unwrap_or(false) && players * hand < 28,
             scoring: spec.choice("score", &Scoring::NAMED)?.unwrap_or(usual_scoring),
         })
+    }
+
+    /// Any table, with the options that people use most drawn most often.
+    pub(super) fn with_random_options(rng: &mut Rng) -> Self {
+        let players = 2 + weighted(rng, &[3.5, 2.0, 4.5]) as u8;
+        let hand = loop {
+            let sizes = [0.3, 1.0, 1.5, 20.0, 4.0, 66.0, 1.5, 3.0, 1.0, 0.3, 0.3, 0.3, 0.5];
+            let hand = 2 + weighted(rng, &sizes) as u8;
+            if players * hand <= 28 {
+                break hand;
+            }
+        };
+        let mut is_drawn = |chance: f32| weighted(rng, &[chance, 1.0 - chance]) == 0;
+        let partners = players == 4 && is_drawn(0.85);
+        Self {
+            players,
+            hand,
+            lead: if is_drawn(0.15) { Lead::Double } else { Lead::Draw },
+            passes_to_block: if is_drawn(0.6) { players } else { 2 },
+            partners,
+            team_count: partners && is_drawn(0.6),
+            draws: players * hand < 28 && is_drawn(0.35),
+            scoring: Scoring::NAMED[weighted(rng, &[5.0, 1.8, 2.4, 0.8])].1,
+        }
     }
 
     /// 2, 3 or 4.

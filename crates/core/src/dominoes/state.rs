@@ -1,6 +1,7 @@
 //! The line of tiles, the hands, and what one seat knows of them.
 
 use super::boneyard::{Boneyard, Draw};
+use super::clues::Clues;
 use super::{Dominoes, Lead, Move, Tile, TileSet};
 use crate::random::{Rng, below};
 use crate::{MAX_SEATS, Seat};
@@ -17,6 +18,7 @@ pub struct Line {
     counts: [u8; MAX_SEATS],
     laid: [TileSet; MAX_SEATS],
     lacking: [TileSet; MAX_SEATS],
+    pub(super) clues: Clues,
 }
 
 impl Line {
@@ -25,7 +27,7 @@ impl Line {
         let counts =
             std::array::from_fn(|seat| if seat < game.players() { game.hand_size() as u8 } else { 0 });
         let none = [TileSet::EMPTY; MAX_SEATS];
-        Self { ends: NO_ENDS, turn: 0, passes: 0, counts, laid: none, lacking: none }
+        Self { ends: NO_ENDS, turn: 0, passes: 0, counts, laid: none, lacking: none, clues: Clues::default() }
     }
 
     /// The two open numbers, once a tile is led. The first continues from the lead's higher number; when they
@@ -72,6 +74,12 @@ impl Line {
         self.lacking[seat]
     }
 
+    /// The tiles that `seat` may hold, for all that the table shows.
+    #[inline(always)]
+    pub fn possible(&self, seat: Seat) -> TileSet {
+        TileSet::ALL - self.laid() - self.lacking(seat)
+    }
+
     /// How many tiles are left to draw: none in the block game.
     #[inline(always)]
     pub fn boneyard(&self, game: &Dominoes) -> usize {
@@ -116,6 +124,12 @@ impl Line {
     /// Makes a move of the seat to move in the block game, in which nobody draws.
     #[inline(always)]
     pub fn play(&mut self, game: &Dominoes, chosen: Move) {
+        self.clues.note(self.turn(), self.ends(), chosen);
+        self.advance(game, chosen);
+    }
+
+    #[inline(always)]
+    fn advance(&mut self, game: &Dominoes, chosen: Move) {
         match chosen {
             Move::Pass | Move::Draw => {
                 self.lacking[self.turn()] |= TileSet::fitting(self.ends);
@@ -229,10 +243,17 @@ impl State {
 
     #[inline(always)]
     pub(super) fn play_block(&mut self, game: &Dominoes, chosen: Move) {
+        self.line.clues.note(self.line.turn(), self.line.ends(), chosen);
+        self.play_unobserved(game, chosen);
+    }
+
+    /// The same without noting clues, which random play has no use for.
+    #[inline(always)]
+    pub(super) fn play_unobserved(&mut self, game: &Dominoes, chosen: Move) {
         if let Move::Lay { touching, open } = chosen {
             self.hands[self.line.turn()] -= Tile::new(touching, open).into();
         }
-        self.line.play(game, chosen);
+        self.line.advance(game, chosen);
     }
 
     pub(super) fn play_drawing(&mut self, game: &Dominoes, chosen: Move) {

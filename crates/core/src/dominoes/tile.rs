@@ -141,6 +141,26 @@ impl TileSet {
         self.0.count_ones() as usize
     }
 
+    /// The number of hands of `size` that can be taken from them.
+    #[inline(always)]
+    pub fn hands_of(self, size: usize) -> usize {
+        static PASCAL: [[u32; 32]; 33] = {
+            let mut ways = [[0; 32]; 33];
+            let mut place = 0;
+            while place < 33 * 32 {
+                let (n, k) = (place / 32, place % 32);
+                ways[n][k] = match (n, k) {
+                    (_, 0) => 1,
+                    (0, _) => 0,
+                    _ => ways[n - 1][k - 1] + ways[n - 1][k],
+                };
+                place += 1;
+            }
+            ways
+        };
+        PASCAL[self.len()][size] as usize
+    }
+
     /// Whether there is no tile.
     #[inline(always)]
     pub fn is_empty(self) -> bool {

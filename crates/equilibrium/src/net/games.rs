@@ -3,13 +3,12 @@
 //! Two moves are compared on the same deal, so most of the luck of the deal cancels.
 
 use multiversion::multiversion;
-use parlour_core::Game;
-use parlour_core::dominoes::{Dominoes, Move, State};
+use parlour_core::{Afterstate, Game};
+use parlour_core::dominoes::{Dominoes, Duel, Move, State};
 use parlour_core::random::{self, Rng};
 
-use super::features::{Features, Situation};
 use super::model::{PerMove, TEMPERATURE, falloff, shortfalls};
-use super::{Clues, Net};
+use super::Net;
 use crate::node::{Moves, Node};
 
 /// A move that is thought worse by this much is tried 1/e as often, as its exact worth matters less.
@@ -23,14 +22,8 @@ const KEPT_TIES: usize = 4;
 
 /// A move, and by how much more than the net expected it beat the others that were tried.
 pub(super) struct Sample {
-    pub features: Features,
+    pub features: Afterstate,
     pub error: f32,
-}
-
-#[derive(Clone, Copy)]
-struct Position {
-    state: State,
-    clues: Clues,
 }
 
 /// Plays games, and collects what they teach.
@@ -42,34 +35,33 @@ pub(super) struct SelfPlay<'a> {
 }
 
 #[multiversion(targets("x86_64+avx2+bmi1+bmi2+popcnt+lzcnt"))]
-fn features(position: &Position, chosen: Move) -> Features {
-    let line = position.state.line();
-    Situation::new(line, &position.clues, position.state.hand(line.turn())).features(chosen)
+fn features(position: &State, chosen: Move) -> Afterstate {
+    let line = position.line();
+    Duel::new(line, position.hand(line.turn()), 1 - line.turn()).afterstate(chosen)
 }
 
 impl SelfPlay<'_> {
     pub fn play_game(&mut self) {
         let state = self.game.start(&mut self.rng);
-        self.learn_from(Position { state, clues: Clues::default() });
+        self.learn_from(state);
     }
 
     #[inline(always)]
-    fn after(&self, mut position: Position, chosen: Move) -> Position {
-        self.game.play(&mut position.state, chosen);
-        position.clues.add(chosen);
+    fn after(&self, mut position: State, chosen: Move) -> State {
+        self.game.play(&mut position, chosen);
         position
     }
 
     /// Makes the forced moves. Then gives the next choice with the net's shortfalls, or else the leader's score.
-    fn next_choice(&self, position: &mut Position) -> Result<(Moves, PerMove), f32> {
+    fn next_choice(&self, position: &mut State) -> Result<(Moves, PerMove), f32> {
         loop {
-            if let Some(outcome) = self.game.outcome(&position.state) {
+            if let Some(outcome) = self.game.outcome(position) {
                 return Err((1.0 + outcome.verdict(0).value()) / 2.0);
             }
-            let (line, hand) = (position.state.line(), position.state.hand(position.state.line().turn()));
+            let (line, hand) = (position.line(), position.hand(position.line().turn()));
             let moves = Node { game: self.game, line, history: &[] }.moves(hand);
             if moves.len() > 1 {
-                let shortfalls = shortfalls(self.net, line, &position.clues, hand, &moves);
+                let shortfalls = shortfalls(self.net, line, hand, &moves);
                 return Ok((moves, shortfalls));
             }
             *position = self.after(*position, moves[0]);
@@ -82,7 +74,7 @@ impl SelfPlay<'_> {
     }
 
     /// The leader's score when the game is played on.
-    fn play_out(&mut self, mut position: Position) -> f32 {
+    fn play_out(&mut self, mut position: State) -> f32 {
         loop {
             match self.next_choice(&mut position) {
                 Ok((moves, shortfalls)) => {
@@ -95,7 +87,7 @@ impl SelfPlay<'_> {
     }
 
     /// The same, taking samples at each choice.
-    fn learn_from(&mut self, mut position: Position) -> f32 {
+    fn learn_from(&mut self, mut position: State) -> f32 {
         let (moves, shortfalls) = match self.next_choice(&mut position) {
             Ok(choice) => choice,
             Err(score) => return score,
@@ -117,7 +109,7 @@ impl SelfPlay<'_> {
                 continue;
             };
             picked_score = if index == picked { score } else { picked_score };
-            trials.push((index, if position.state.line().turn() == 0 { score } else { 1.0 - score }));
+            trials.push((index, if position.line().turn() == 0 { score } else { 1.0 - score }));
         }
         let is_tie = trials.iter().all(|trial| trial.1 == trials[0].1);
         if trials.len() > 1 && (!is_tie || random::below(&mut self.rng, KEPT_TIES) == 0) {

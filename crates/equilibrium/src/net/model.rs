@@ -5,11 +5,10 @@
 use arrayvec::ArrayVec;
 use multiversion::multiversion;
 use ndarray::{Array2, arr2};
-use parlour_core::dominoes::{Line, Move, TileSet};
+use parlour_core::Afterstate;
+use parlour_core::dominoes::{Duel, Line, Move, TileSet};
 use serde::{Deserialize, Serialize};
 
-use super::Clues;
-use super::features::{FEATURES, Features, Situation};
 use super::weights::{HEAD, HEAD_ROWS, HIDDEN, Weights};
 
 /// The integer that stands for 1 in a row.
@@ -51,7 +50,7 @@ impl TryFrom<Stored> for Net {
     type Error = &'static str;
 
     fn try_from(Stored { rows, head }: Stored) -> Result<Self, Self::Error> {
-        let is_sound = rows.len() == FEATURES * HIDDEN && head.iter().all(|weight| weight.abs() < 1e6);
+        let is_sound = rows.len() == Duel::INPUTS * HIDDEN && head.iter().all(|weight| weight.abs() < 1e6);
         let head = head
             .as_chunks()
             .0
@@ -78,14 +77,14 @@ impl Net {
     /// The weights that [`new`](Self::new) takes.
     pub(super) fn weights(&self) -> Weights {
         let weight = |(row, unit): (usize, usize)| f32::from(self.rows[row].0[unit]) / ONE;
-        Weights { rows: Array2::from_shape_fn((FEATURES, HIDDEN), weight), head: arr2(&self.head) }
+        Weights { rows: Array2::from_shape_fn((Duel::INPUTS, HIDDEN), weight), head: arr2(&self.head) }
     }
 
     /// The hidden units, and the head's before their bend.
     #[inline(always)]
-    fn layers(&self, features: &Features) -> ([f32; HIDDEN], [f32; HEAD]) {
+    fn layers(&self, features: &Afterstate) -> ([f32; HIDDEN], [f32; HEAD]) {
         let mut sums = [0_i16; HIDDEN];
-        for &row in features.rows() {
+        for &row in features.inputs() {
             let row = &self.rows[usize::from(row)].0;
             for unit in 0..HIDDEN {
                 sums[unit] = sums[unit].wrapping_add(row[unit]);
@@ -113,7 +112,7 @@ impl Net {
 
     /// The score that a move is expected to bring, but for a term that all the moves of a hand share.
     #[inline(always)]
-    pub(super) fn advantage(&self, features: &Features) -> f32 {
+    pub(super) fn advantage(&self, features: &Afterstate) -> f32 {
         let (head, mut lanes) = (self.layers(features).1, [0.0; 8]);
         for (sums, weights) in head.as_chunks::<8>().0.iter().zip(self.head[HIDDEN + 1].as_chunks::<8>().0) {
             for lane in 0..8 {
@@ -127,7 +126,7 @@ impl Net {
 
     /// Adds `scale` times the gradient of a move's advantage to `gradient`.
     #[inline(always)]
-    pub(super) fn add_gradient(&self, features: &Features, scale: f32, gradient: &mut Weights) {
+    pub(super) fn add_gradient(&self, features: &Afterstate, scale: f32, gradient: &mut Weights) {
         let (hidden, head) = self.layers(features);
         let [of_rows, of_head] = gradient.parts_mut();
         let (of_rows, of_head) = (of_rows.as_chunks_mut::<HIDDEN>().0, of_head.as_chunks_mut::<HEAD>().0);
@@ -151,7 +150,7 @@ impl Net {
             let [a, b, c, d, e, f, g, h] = lanes;
             (of_head[input], at_hidden[input]) = (sums, ((a + e) + (c + g)) + ((b + f) + (d + h)));
         }
-        for &row in features.rows() {
+        for &row in features.inputs() {
             let row = &mut of_rows[usize::from(row)];
             for unit in 0..HIDDEN {
                 row[unit] += at_hidden[unit];
@@ -160,7 +159,7 @@ impl Net {
     }
 
     /// How much each of `moves` is to be played, the best having weight 1.
-    pub fn move_weights(&self, line: &Line, clues: &Clues, hand: TileSet, moves: &[Move]) -> Vec<f64> {
+    pub fn move_weights(&self, line: &Line, hand: TileSet, moves: &[Move]) -> Vec<f64> {
         /// A move that is so much worse than the best is never made. That spares the exact response its subtree.
         const CUTOFF: f32 = 1.5 * TEMPERATURE;
         /// Mixing hides the hand for the rest of the game. After so many tiles it mostly multiplies the tree.
@@ -169,7 +168,7 @@ impl Net {
         let cutoff = if line.laid_by(line.turn()).len() < MIXED_TILES { CUTOFF } else { 0.0 };
         let weight =
             |shortfall: f32| if shortfall <= cutoff { falloff(shortfall / TEMPERATURE).into() } else { 0.0 };
-        shortfalls(self, line, clues, hand, moves).into_iter().map(weight).collect()
+        shortfalls(self, line, hand, moves).into_iter().map(weight).collect()
     }
 }
 
@@ -183,10 +182,10 @@ pub(super) fn falloff(x: f32) -> f32 {
 /// How much each of `moves` is thought to score less than the best.
 // For AVX-512 the compiler gathers the head's weights, which takes twice as long.
 #[multiversion(targets("x86_64+avx2+bmi1+bmi2+popcnt+lzcnt"))]
-pub(super) fn shortfalls(net: &Net, line: &Line, clues: &Clues, hand: TileSet, moves: &[Move]) -> PerMove {
-    let (situation, mut values) = (Situation::new(line, clues, hand), PerMove::new());
+pub(super) fn shortfalls(net: &Net, line: &Line, hand: TileSet, moves: &[Move]) -> PerMove {
+    let (duel, mut values) = (Duel::new(line, hand, 1 - line.turn()), PerMove::new());
     for &chosen in moves.iter().take(values.capacity()) {
-        values.push(net.advantage(&situation.features(chosen)));
+        values.push(net.advantage(&duel.afterstate(chosen)));
     }
     let best = values.iter().fold(f32::MIN, |best, &value| if value > best { value } else { best });
     values.iter_mut().for_each(|value| *value = best - *value);
@@ -209,11 +208,11 @@ mod tests {
             .flatten()
             .for_each(|weight| *weight = 0.4 * (random::unit(rng) - 0.5));
         let net = Net::new(&weights);
-        let (state, clues) = (game.start(rng), Clues::default());
-        let features = Situation::new(state.line(), &clues, state.hand(0)).features(game.moves(&state)[0]);
+        let state = game.start(rng);
+        let features = Duel::new(state.line(), state.hand(0), 1).afterstate(game.moves(&state)[0]);
         let mut gradient = Weights::zeros();
         net.add_gradient(&features, 1.0, &mut gradient);
-        let row = usize::from(features.rows()[0]) * HIDDEN;
+        let row = usize::from(features.inputs()[0]) * HIDDEN;
         let in_rows = (row..row + HIDDEN).step_by(5).map(|place| (0, place));
         let in_head = (0..HEAD_ROWS * HEAD).rev().step_by(7).take(20).map(|place| (1, place));
         for (part, place) in in_rows.chain(in_head) {

@@ -3,7 +3,7 @@
 use ndarray::{Array2, ShapeError};
 use serde::{Deserialize, Serialize};
 
-use super::features::FEATURES;
+use parlour_core::dominoes::Duel;
 
 pub(super) const HIDDEN: usize = 64;
 pub(super) const HEAD: usize = 16;
@@ -22,7 +22,7 @@ pub(super) struct Weights {
 
 impl Weights {
     pub fn zeros() -> Self {
-        Self { rows: Array2::zeros((FEATURES, HIDDEN)), head: Array2::zeros((HEAD_ROWS, HEAD)) }
+        Self { rows: Array2::zeros((Duel::INPUTS, HIDDEN)), head: Array2::zeros((HEAD_ROWS, HEAD)) }
     }
 
     /// The rows and the head as slices, for the loops that must be compiled to vector instructions.
@@ -43,9 +43,9 @@ impl TryFrom<Vec<f32>> for Weights {
     type Error = ShapeError;
 
     fn try_from(mut list: Vec<f32>) -> Result<Self, ShapeError> {
-        let head = list.split_off(list.len().min(FEATURES * HIDDEN));
+        let head = list.split_off(list.len().min(Duel::INPUTS * HIDDEN));
         Ok(Self {
-            rows: Array2::from_shape_vec((FEATURES, HIDDEN), list)?,
+            rows: Array2::from_shape_vec((Duel::INPUTS, HIDDEN), list)?,
             head: Array2::from_shape_vec((HEAD_ROWS, HEAD), head)?,
         })
     }

@@ -4,7 +4,7 @@ use std::ops::Range;
 
 use parlour_core::dominoes::{Dominoes, Line, Move, Tile, TileSet};
 
-use crate::node::{after, possible, ways};
+use crate::node::{after};
 use crate::range::{branch, branch_move};
 
 /// The largest hand that a table is made for. Five tiles would need 4 billion information sets.
@@ -37,7 +37,7 @@ impl Layout {
     /// The layout for the seat to move.
     #[inline(always)]
     pub fn new(line: &Line) -> Self {
-        let (possible, held) = (possible(line, line.turn()), line.count(line.turn()));
+        let (possible, held) = (line.possible(line.turn()), line.count(line.turn()));
         let (fitting, both) = match line.ends() {
             None => (possible, TileSet::EMPTY),
             Some([a, b]) => {
@@ -49,7 +49,7 @@ impl Layout {
         let mut layout = Self { fitting, both, idle, blocks: Default::default(), len: 0 };
         for (with_both, blocks) in layout.blocks.iter_mut().enumerate().take(1 + both.len()) {
             for fit in (0..=held - with_both).filter(|fit| fit + 2 * with_both > 1) {
-                let hands = ways(fitting.len(), fit) * ways(idle.len(), held - with_both - fit);
+                let hands = fitting.hands_of(fit) * idle.hands_of(held - with_both - fit);
                 blocks[fit] = layout.len..layout.len + hands * (fit + 2 * with_both);
                 layout.len = blocks[fit].end;
             }
@@ -70,7 +70,7 @@ impl Layout {
     #[inline(always)]
     pub fn slots(&self, hand: TileSet) -> Range<usize> {
         let (fit, with_both) = ((hand & self.fitting).len(), (hand & self.both).len());
-        let place = rank(hand, self.idle) * ways(self.fitting.len(), fit) + rank(hand, self.fitting);
+        let place = rank(hand, self.idle) * self.fitting.hands_of(fit) + rank(hand, self.fitting);
         let moves = fit + 2 * with_both;
         let start = self.blocks[with_both][fit].start + place * moves;
         start..start + moves
@@ -80,8 +80,8 @@ impl Layout {
 /// The place of the part of `hand` that is in `pool`, among all such parts of its size.
 #[inline(always)]
 fn rank(hand: TileSet, pool: TileSet) -> usize {
-    let lower = |tile: Tile| (pool & TileSet((1 << tile.index()) - 1)).len();
-    (hand & pool).iter().zip(1..).map(|(tile, taken)| ways(lower(tile), taken)).sum()
+    let lower = |tile: Tile| pool & TileSet((1 << tile.index()) - 1);
+    (hand & pool).iter().zip(1..).map(|(tile, taken)| lower(tile).hands_of(taken)).sum()
 }
 
 #[cfg(test)]
@@ -101,7 +101,7 @@ mod tests {
                     (Node { game, line: playing.state().line(), history: &[] }, playing.to_move());
                 assert_eq!(line(game, key(playing.history())), *node.line);
                 let (layout, mut slots) = (Layout::new(node.line), Vec::new());
-                for hand in crate::hands_from(possible(node.line, seat), node.line.count(seat)) {
+                for hand in crate::hands_from(node.line.possible(seat), node.line.count(seat)) {
                     if node.moves(hand).len() > 1 {
                         assert_eq!(layout.slots(hand).len(), node.moves(hand).len());
                         slots.push(layout.slots(hand));

@@ -6,7 +6,7 @@ use parlour_core::dominoes::{Move, TileSet};
 use serde::{Deserialize, Serialize};
 
 use super::layout::{Layout, key};
-use crate::node::{Node, possible};
+use crate::node::{Node};
 
 /// For each public node by its key, a weight for each slot. A hand whose weights are all 0 never gets there.
 #[derive(Serialize, Deserialize)]
@@ -17,7 +17,7 @@ impl Table {
     /// positions that the rules do not.
     pub fn weights(&self, node: Node<'_>, hand: TileSet, legal: &[Move]) -> Option<Vec<f64>> {
         let moves = node.moves(hand);
-        if moves.len() < 2 || !(hand - possible(node.line, node.line.turn())).is_empty() {
+        if moves.len() < 2 || !(hand - node.line.possible(node.line.turn())).is_empty() {
             return None;
         }
         let weights = self.0.get(&key(node.history))?.get(Layout::new(node.line).slots(hand))?;

@@ -87,7 +87,7 @@ fn rates(seconds: f64, depth: u32, seed: u64, context: &Context) -> Result<Bench
     let rng = &mut random::stream(seed, 0, 0);
     let opening = Playing::new(&draughts, State::default());
     let mut searcher = Searcher::new(Playouts, Tuning::PLAYOUTS, Budget::Count(SIMS));
-    let selfplay = SelfPlay::new(&draughts, Settings::defaults(&draughts), seed);
+    let selfplay = SelfPlay::new(&draughts, Settings::generic(&draughts).at(0), seed);
     let mut trainer = Trainer::new(&selfplay, None);
     // Learning lags play by a round, so every timed round has its share of both.
     trainer.round(&selfplay, selfplay.settings.round_games, context)?;

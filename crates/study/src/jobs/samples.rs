@@ -7,10 +7,9 @@ use parlour_core::text::thousands;
 use parlour_core::{Error, Result};
 use parlour_jobs::Context;
 use parlour_jobs::stored::Sources;
-use parlour_selfplay::{Exported, Guide, SelfPlay, Trainer};
+use parlour_selfplay::{Exported, Guide, SelfPlay, Settings, Trainer};
 use serde_json::{Map, Value};
 
-use super::train::first_settings;
 use crate::game_job::GameJob;
 use crate::prepared::Prepared;
 use crate::{Job, Registry};
@@ -57,7 +56,10 @@ impl GameJob for SamplesSpec {
                 "`games` must be from 1 to {most}, not {games}; for more, call again with another seed"
             )));
         }
-        let mut settings = first_settings(game, None, context)?;
+        // A function can guide the generic teachers alone, and a game's own would give it other targets.
+        let named = Map::from_iter([("teacher".into(), Settings::generic(game).to_map()["teacher"].take())]);
+        let named = named.into_iter().chain(self.settings.clone()).collect();
+        let mut settings = Settings::defaults(game, &named, context)?;
         self.settings.iter().try_for_each(|(name, value)| settings.set(name, value, context))?;
         let selfplay = SelfPlay::for_game(game, settings, self.seed)?;
         let untrained = |_| Trainer::new(&selfplay, None).net(&selfplay);

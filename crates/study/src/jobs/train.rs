@@ -122,14 +122,20 @@ impl TrainSpec {
         let length = self.length()?;
         let start = self.from.as_ref().map(|path| read_start(path, game, context)).transpose();
         let start = start.map_err(|error| error.about("from"))?;
-        let stored = settings_in(game, &self.out)?;
-        let (seed, mut settings) = match stored {
+        let config = self.config.as_deref().map(|path| Config::read(game, path, context)).transpose();
+        let config = config.map_err(|error| error.about("config"))?.unwrap_or_default();
+        let (seed, mut settings) = match settings_in(game, &self.out)? {
             Some(stored) => stored,
-            None => (0, first_settings(game, start.as_ref(), context)?),
+            None => {
+                let named = config.values().chain(self.settings.clone()).collect();
+                let defaults = Settings::defaults(game, &named, context)?;
+                match &start {
+                    Some(Start::Weights { net, .. }) => (0, defaults.following(net)),
+                    _ => (0, defaults),
+                }
+            }
         };
-        if let Some(path) = &self.config {
-            apply_config(&mut settings, path, context).map_err(|error| error.about("config"))?;
-        }
+        config.apply(&mut settings, context).map_err(|error| error.about("config"))?;
         for (name, value) in &self.settings {
             settings.set(name, value, context).map_err(|error| error.about(&format!("settings.{name}")))?;
         }
@@ -164,34 +170,41 @@ fn read_start(path: &Path, game: &impl Roster, context: &Context) -> Result<Star
     Start::from_weights(&read_weights(path, context)?, game).map_err(|error| error.at(path.display()))
 }
 
-/// The defaults of a new run, which adopts the shape of a net that it starts from.
-pub(super) fn first_settings(
-    game: &impl Roster,
-    start: Option<&Start>,
-    context: &Context,
-) -> Result<Settings> {
-    let mut settings = Settings::defaults(game);
-    settings.opponents = game.opponents().iter().map(|&name| name.into()).collect();
-    game.training_settings().iter().try_for_each(|(name, value)| settings.set(name, value, context))?;
-    if let Some(Start::Weights { net, .. }) = start {
-        settings.hidden = net.shape().hidden;
-        settings.head = net.shape().head;
-        settings.layers = net.layers();
-        settings.phases = net.phases().lists();
-    }
-    Ok(settings)
+/// A TOML file of settings.
+#[derive(Default)]
+struct Config(Vec<ConfigLine>);
+
+struct ConfigLine {
+    name: String,
+    value: Value,
+    /// Where a mistake in it is said to be.
+    place: String,
 }
 
-/// Sets what the TOML file at `path` gives. A mistake is reported with its line.
-fn apply_config(settings: &mut Settings, path: &Path, context: &Context) -> Result<()> {
-    let written = parlour_storage::decoding::decode(&context.read(path, MAX_CONFIG)?);
-    let known = settings.to_map();
-    let placed = |error: Error, line: usize| error.at(format_args!("{}, line {line}", path.display()));
-    let parsed = toml_file::parse(&written, |key| known.contains_key(key));
-    let document = parsed.map_err(|mistake| placed(mistake.error, mistake.line))?;
-    document.keys.iter().try_for_each(|(name, node)| {
-        settings.set(name, &node.value(), context).map_err(|error| placed(error, node.line))
-    })
+impl Config {
+    fn read(game: &impl Roster, path: &Path, context: &Context) -> Result<Self> {
+        let written = parlour_storage::decoding::decode(&context.read(path, MAX_CONFIG)?);
+        let known = Settings::generic(game).to_map();
+        let place = |line: usize| format!("{}, line {line}", path.display());
+        let parsed = toml_file::parse(&written, |key| known.contains_key(key));
+        let document = parsed.map_err(|mistake| mistake.error.at(place(mistake.line)))?;
+        let lines = document.keys.iter().map(|(name, node)| ConfigLine {
+            name: name.clone(),
+            value: node.value(),
+            place: place(node.line),
+        });
+        Ok(Self(lines.collect()))
+    }
+
+    fn values(&self) -> impl Iterator<Item = (String, Value)> {
+        self.0.iter().map(|line| (line.name.clone(), line.value.clone()))
+    }
+
+    fn apply(&self, settings: &mut Settings, context: &Context) -> Result<()> {
+        self.0.iter().try_for_each(|ConfigLine { name, value, place }| {
+            settings.set(name, value, context).map_err(|error| error.at(place))
+        })
+    }
 }
 
 impl Present for Saved<Run> {
