@@ -10,6 +10,7 @@ use parlour_core::{Budget, Error, Player, Result, Spec};
 use parlour_endgames::{MAX_VERDICT_PIECES, Tables};
 use parlour_jobs::Context;
 use parlour_net::Net;
+use serde_json::{Map, Value, json};
 
 use crate::nets::NetOptions;
 use crate::simple::{Preference, material};
@@ -27,6 +28,42 @@ impl Roster for Draughts {
 
     fn opponents(&self) -> &[&str] {
         &["greedy", "alphabeta:depth=4"]
+    }
+
+    /// A teacher of one ply learns fastest at first. Then it stalls, since it learns what positions are worth between
+    /// weak players, and a deeper one takes over.
+    fn training_settings(&self) -> Map<String, Value> {
+        const DEEP: u64 = 16_384;
+        const LONG: u64 = 100_000;
+        const VERY_LONG: u64 = 250_000;
+        let recipe = json!({
+            "teacher": "alphabeta",
+            "hidden": [[0, 128], [LONG, 256]],
+            "head": [[0, 16], [LONG, 32]],
+            "phases": [[0, []], [DEEP, ["128-135", "32-63,96-127", "131-132", "128-130"]]],
+            "nodes": [[0, 0], [DEEP, 120], [24_576, 300], [LONG, 400], [VERY_LONG, 600]],
+            // Under the household rules any deviation is played, so that the net meets neglected captures.
+            "deviation": if *self == Self::Household { 0.06 } else { 0.3 },
+            "deviation_loss": if *self == Self::Household { 2.0 } else { 0.375 },
+            "resign": [[0, 1], [DEEP, 0.85]],
+            "value_scale": 40,
+            "noise": 1,
+            "opening_plies": 9,
+            "quiet_plies": [[0, 40], [DEEP, 24], [LONG, 30]],
+            "stalled_lead": [[0, 0.7], [DEEP, 0.3]],
+            "lambda": [[0, 0.93], [DEEP, 0.85]],
+            "discount": 0.998,
+            "round_games": [[0, 64], [DEEP, 128], [LONG, 256]],
+            "buffer": [[0, 150_000], [DEEP, 500_000], [50_000, 1_000_000], [LONG, 2_000_000], [VERY_LONG, 4_000_000]],
+            "batch": [[0, 512], [DEEP, 1024], [LONG, 2048]],
+            "reuse": [[0, 2], [DEEP, 7], [LONG, 5]],
+            "learning_rate": [[0, 0.003], [DEEP, 0.0045]],
+            "weight_decay": [[0, 0.01], [DEEP, 0.15], [50_000, 0.1], [LONG, 0.05]],
+            "policy_weight": [[0, 0.1], [DEEP, 0.07]],
+            "averaging": [[0, 0.08], [DEEP, 0.15]],
+            "checkpoint_seconds": [[0, 10], [DEEP, 30], [LONG, 180]],
+        });
+        recipe.as_object().cloned().unwrap_or_default()
     }
 
     fn annotator(&self) -> &str {

@@ -26,6 +26,8 @@ pub struct Target {
     pub chosen: usize,
     /// What the turn is worth to its seat.
     pub value: f32,
+    /// How much less than that the move to play is worth.
+    pub regret: f32,
     /// The improved chance of each legal move.
     pub policy: Vec<f32>,
     /// The simulations that were run.
@@ -55,11 +57,14 @@ impl Gumbel {
 
         let mut sims = 0;
         while contenders.len() > 1 {
-            for _ in 0..visits_each(self.sims.saturating_sub(sims), contenders.len()) {
-                for &(index, _) in &contenders {
-                    tree.simulate(game, sample(rng), Some(index), rng);
-                    sims += 1;
+            let visits = visits_each(self.sims.saturating_sub(sims), contenders.len());
+            for &(index, _) in &contenders {
+                if Tree::<G, E>::is_graph(game) {
+                    tree.simulate_in_graph(game, sample(rng), Some(index), visits, rng);
+                } else {
+                    (0..visits).for_each(|_| tree.simulate(game, sample(rng), Some(index), rng));
                 }
+                sims += visits;
             }
             let score = |&(index, logit): &(usize, f32)| logit + self.worth(&tree.root_edges()[index]);
             contenders.sort_by(|a, b| score(b).total_cmp(&score(a)));
@@ -77,7 +82,8 @@ impl Gumbel {
         softmax(&mut policy);
         let completed = |edge: &Edge<G::Move>| if edge.visits > 0 { edge.mean } else { typical };
         let value = policy.iter().zip(edges).map(|(share, edge)| share * completed(edge)).sum();
-        Target { chosen: contenders[0].0, value, policy, sims }
+        let chosen = contenders[0].0;
+        Target { chosen, value, regret: value - completed(&edges[chosen]), policy, sims }
     }
 
     fn worth<M>(&self, edge: &Edge<M>) -> f32 {

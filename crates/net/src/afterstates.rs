@@ -26,7 +26,12 @@ impl Chunk {
 
     /// From the logits of the rows' values to their gradients, and to those of the last hidden layer by way of the policy.
     #[inline(always)]
-    pub(crate) fn losses_of_afterstates(&mut self, net: &Weights, samples: &[Sample<'_>], weights: LossWeights) {
+    pub(crate) fn losses_of_afterstates(
+        &mut self,
+        net: &Weights,
+        samples: &[Sample<'_>],
+        weights: LossWeights,
+    ) {
         let (last, width) = (self.hidden.len() - 1, self.hidden[0].width());
         let (policy, mut chances, mut first) = (&*net[Tensor::Policy], Vec::new(), 0);
         for sample in samples {

@@ -312,7 +312,11 @@ fn run(chunk: &mut Chunk, net: &Weights, samples: &[Sample<'_>], weights: LossWe
     // The rows that pad a tile hold leftovers, which reach no sample's row and no gradient of a weight.
     let rows = chunk.rows.next_multiple_of(TILE_ROWS);
     let transposed = &mut vec![0.0; width * chunk.head.width().max(if last > 0 { width } else { 0 })];
-    if net.shape.has_afterstates() { chunk.first_layer_of_afterstates(net) } else { chunk.first_layer(net, samples) }
+    if net.shape.has_afterstates() {
+        chunk.first_layer_of_afterstates(net)
+    } else {
+        chunk.first_layer(net, samples)
+    }
     for layer in 1..=last {
         let [.., below, above] = &mut chunk.hidden[..=layer] else { unreachable!() };
         above.sum(rows, below, [&net[Tensor::Dense(layer)], &net[Tensor::DenseBias(layer)]], transposed);
@@ -322,7 +326,11 @@ fn run(chunk: &mut Chunk, net: &Weights, samples: &[Sample<'_>], weights: LossWe
     chunk.value_logits(net);
 
     chunk.hidden.iter_mut().for_each(|layer| layer.gradients[..rows * width].fill(0.0));
-    if net.shape.has_afterstates() { chunk.losses_of_afterstates(net, samples, weights) } else { chunk.losses_of_turns(net, samples, weights) }
+    if net.shape.has_afterstates() {
+        chunk.losses_of_afterstates(net, samples, weights)
+    } else {
+        chunk.losses_of_turns(net, samples, weights)
+    }
     chunk.head_gradients(net);
     chunk.hidden[last].backward(rows, &chunk.head, &net[Tensor::Head]);
     for layer in (1..=last).rev() {

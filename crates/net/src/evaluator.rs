@@ -34,7 +34,13 @@ pub struct NetEvaluator {
 impl NetEvaluator {
     /// An evaluator for one thread. The net must [fit the game](crate::Net::check_game) that it is used for.
     pub fn new(net: Arc<QuantisedNet>) -> Self {
-        Self { inference: Inference::new(net), turn: Encoded::default(), afterstates: Vec::new(), logits: Vec::new(), values: Vec::new() }
+        Self {
+            inference: Inference::new(net),
+            turn: Encoded::default(),
+            afterstates: Vec::new(),
+            logits: Vec::new(),
+            values: Vec::new(),
+        }
     }
 
     #[inline(always)]
@@ -69,7 +75,12 @@ fn encode<G: Encode>(game: &G, view: &G::View, moves: &[G::Move], turn: &mut Enc
 }
 
 #[multiversion(targets("x86_64+avx2+bmi1+bmi2+popcnt+lzcnt"))]
-pub(crate) fn describe<G: Encode>(game: &G, view: &G::View, moves: &[G::Move], afterstates: &mut Vec<Afterstate>) {
+pub(crate) fn describe<G: Encode>(
+    game: &G,
+    view: &G::View,
+    moves: &[G::Move],
+    afterstates: &mut Vec<Afterstate>,
+) {
     afterstates.clear();
     game.afterstates(view, moves, |found| afterstates.push(*found));
 }
@@ -94,7 +105,11 @@ impl<G: Encode> Evaluator<G> for NetEvaluator {
     fn logits(&mut self, game: &G, seat: usize, view: &G::View, moves: &[G::Move], logits: &mut Vec<f32>) {
         if self.has_afterstates(game) {
             describe(game, view, moves, &mut self.afterstates);
-            return self.inference.judge(&mut Judgement { afterstates: &self.afterstates, logits, values: None });
+            return self.inference.judge(&mut Judgement {
+                afterstates: &self.afterstates,
+                logits,
+                values: None,
+            });
         }
         encode(game, view, moves, &mut self.turn);
         self.inference.move_logits(

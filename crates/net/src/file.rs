@@ -53,8 +53,13 @@ impl Net {
     /// The contents of its weights file. Equal nets give equal bytes.
     pub fn to_bytes(&self) -> Vec<u8> {
         let crc32 = Some(checksum(&self.weights));
-        let header =
-            Header { format: FORMAT, crc32, phases: self.phases.lists(), afterstates: self.shape().has_afterstates(), origin: self.origin.clone() };
+        let header = Header {
+            format: FORMAT,
+            crc32,
+            phases: self.phases.lists(),
+            afterstates: self.shape().has_afterstates(),
+            origin: self.origin.clone(),
+        };
         let header = serde_json::to_string(&header).expect("a header has only string keys");
         let all = || tensors(self.phases.count(), self.layers());
         let contents: Vec<_> =

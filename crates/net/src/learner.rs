@@ -197,7 +197,18 @@ impl PhaseLearner {
                 .map(|matrix| matrix.view_mut().into_axis_chunks_iter_mut(Axis(0), rows));
             let blocks = zip(zip(latest, average), zip(momentum, variance));
             for (first_row, ((latest, average), (momentum, variance))) in zip((0..).step_by(rows), blocks) {
-                parts.push(Part { tensor, first_row, latest, average, momentum, variance, rate, kept, pull, softening });
+                parts.push(Part {
+                    tensor,
+                    first_row,
+                    latest,
+                    average,
+                    momentum,
+                    variance,
+                    rate,
+                    kept,
+                    pull,
+                    softening,
+                });
             }
         }
         parts.into_par_iter().with_max_len(1).for_each(|part| update_part(part, &self.chunks.0[..chunks]));

@@ -127,7 +127,9 @@ impl Net {
         }
         encoding.check()?;
         let Shape { inputs, hidden, head, move_features } = self.shape();
-        if ![Some(Shape::of(game, hidden, head)), Shape::of_afterstates(game, hidden, head)].contains(&Some(self.shape())) {
+        if ![Some(Shape::of(game, hidden, head)), Shape::of_afterstates(game, hidden, head)]
+            .contains(&Some(self.shape()))
+        {
             return Err(Error::failure(format!(
                 "the net has {inputs} inputs and {move_features} move features, but {name} has {} and {}",
                 encoding.inputs, encoding.move_features
@@ -139,7 +141,10 @@ impl Net {
     /// Refuses a net that cannot play `game`: one of another shape, or one to which its inputs mean something else.
     pub fn check_game(&self, game: &impl Encode) -> Result<()> {
         self.check_shape(game)?;
-        let Some(cause) = game.misreading(&self.origin.game).filter(|_| !self.shape().has_afterstates()) else { return Ok(()) };
+        let Some(cause) = game.misreading(&self.origin.game).filter(|_| !self.shape().has_afterstates())
+        else {
+            return Ok(());
+        };
         Err(Error::failure(format!(
             "the net is for {}, and cannot play `{game}`: {cause}; `parlour train {game} --from` can teach it",
             text::quote(&self.origin.game)
@@ -153,7 +158,9 @@ fn random_weights(shape: Shape, rng: &mut Rng) -> Weights {
     let head_spread = (3.0 / shape.hidden as f32).sqrt();
     // Many inputs of an afterstate are rare, and long keep what they start with.
     let input_spread = if shape.has_afterstates() { 0.04 } else { 0.15 };
-    for (tensor, spread) in [(Tensor::Hidden, input_spread), (Tensor::Head, head_spread), (Tensor::Value, 0.2)] {
+    for (tensor, spread) in
+        [(Tensor::Hidden, input_spread), (Tensor::Head, head_spread), (Tensor::Value, 0.2)]
+    {
         weights[tensor].fill_with(|| spread * (2.0 * random::unit(rng) - 1.0));
     }
     weights

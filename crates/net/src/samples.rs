@@ -68,7 +68,14 @@ impl Samples {
     }
 
     /// The same for a net that looks at afterstates.
-    pub fn push_afterstates<G: Encode>(&mut self, game: &G, view: &G::View, moves: &[G::Move], policy: &[f32], value: f32) {
+    pub fn push_afterstates<G: Encode>(
+        &mut self,
+        game: &G,
+        view: &G::View,
+        moves: &[G::Move],
+        policy: &[f32],
+        value: f32,
+    ) {
         let mut afterstates = Vec::with_capacity(moves.len());
         describe(game, view, moves, &mut afterstates);
         afterstates.iter().for_each(|afterstate| self.features.extend(afterstate.words));

@@ -15,7 +15,8 @@ impl Settings {
     /// A game may bring a recipe of its own. If that has a teacher, it is tuned for it and is of no use to another.
     pub fn defaults(game: &impl Roster, named: &Map<String, Value>, context: &Context) -> Result<Self> {
         let named: Map<_, _> = named.iter().map(|(name, value)| (plain_name(name), value.clone())).collect();
-        let implied = ["sims", "exploration"].iter().any(|&name| named.contains_key(name)).then_some("search");
+        let implied =
+            ["sims", "exploration"].iter().any(|&name| named.contains_key(name)).then_some("search");
         let chosen = named.get("teacher").and_then(Value::as_str).or(implied);
         let recipe = game.training_settings();
         let own = recipe.get("teacher").and_then(Value::as_str);
@@ -81,8 +82,26 @@ impl Settings {
     }
 }
 
+/// A shallow search learns fastest at first, and then stalls. Long random openings and much noise show the net
+/// positions that its own play would avoid.
 fn open_information() -> Value {
-    json!({})
+    json!({
+        "hidden": [[0, 128], [4096, 256]],
+        "head": [[0, 16], [4096, 32]],
+        "sims": [[0, 32], [4096, 64], [80_000, 128], [200_000, 256]],
+        "value_scale": 8,
+        "noise": 2,
+        "opening_plies": 22,
+        "lambda": 0.8,
+        "round_games": [[0, 64], [16_384, 128]],
+        "buffer": [[0, 300_000], [80_000, 600_000], [200_000, 1_500_000]],
+        "batch": [[0, 512], [80_000, 1024]],
+        "reuse": [[0, 3], [80_000, 5], [200_000, 8]],
+        "learning_rate": 0.015,
+        "weight_decay": 0.05,
+        "policy_weight": 0.4,
+        "checkpoint_seconds": [[0, 10], [16_384, 30], [200_000, 120]],
+    })
 }
 
 /// A policy gradient's targets stay near the policy that played, so old samples would hold the net back.

@@ -40,10 +40,10 @@ fn teach_best<G: Game>(
     let mut policy = vec![DOUBT / turn.legal.len() as f32; turn.legal.len()];
     policy[best] += 1.0 - DOUBT;
     let other = random::below(rng, turn.legal.len());
-    let deviates = other != best
-        && random::unit(rng) < settings.deviation
-        && best_of(&turn.legal[other..=other], rng)?.1 >= value - settings.deviation_loss;
-    Ok(Target { chosen: if deviates { other } else { best }, value, policy, sims })
+    let is_tried = other != best && random::unit(rng) < settings.deviation;
+    let loss = if is_tried { value - best_of(&turn.legal[other..=other], rng)?.1 } else { f32::INFINITY };
+    let (chosen, regret) = if loss <= settings.deviation_loss { (other, loss) } else { (best, 0.0) };
+    Ok(Target { chosen, value, regret, policy, sims })
 }
 
 /// The policy is to follow the values of all the moves, and so does play.
@@ -62,5 +62,6 @@ fn teach_values<G: Game>(
     softmax(&mut policy);
     softmax(&mut played);
     let sims = opinions.iter().map(|opinion| opinion.visits).sum::<u64>() as u32;
-    Ok(Target { chosen: random::weighted(rng, &played), value: values().fold(-1.0, f32::max), policy, sims })
+    let (chosen, value) = (random::weighted(rng, &played), values().fold(-1.0, f32::max));
+    Ok(Target { chosen, value, regret: value - opinions[chosen].value.unwrap_or(0.0), policy, sims })
 }

@@ -63,6 +63,8 @@ struct Choice {
     ply: usize,
     seat: Seat,
     value: f32,
+    /// What the move that was played gave up of that.
+    regret: f32,
     /// Whether the rest of the game says nothing more of this value.
     is_final: bool,
 }
@@ -120,7 +122,14 @@ impl<G: Roster> SelfPlay<G> {
     }
 
     /// Adds a turn to `samples`, as the net sees it.
-    pub(crate) fn add_sample(&self, samples: &mut Samples, game: &G, state: &G::State, legal: &[G::Move], policy: &[f32]) {
+    pub(crate) fn add_sample(
+        &self,
+        samples: &mut Samples,
+        game: &G,
+        state: &G::State,
+        legal: &[G::Move],
+        policy: &[f32],
+    ) {
         let push = if self.settings.afterstates { Samples::push_afterstates } else { Samples::push };
         push(samples, game, &game.view(state, game.to_move(state)), legal, policy, 0.0);
     }
@@ -158,8 +167,8 @@ impl<G: Roster> SelfPlay<G> {
         let game = drawn.as_ref().unwrap_or(&self.game);
         let first = samples.len();
         let rng = &mut random::stream(self.seed, number, PLAY);
-        let mut playing = Playing::new(game, game.start(&mut random::stream(self.seed, number, DEAL)));
-        let random_plies = random::below(rng, settings.opening_plies + 1);
+        let start = game.start(&mut random::stream(self.seed, number, DEAL));
+        let mut playing = random_opening(game, &start, settings.opening_plies, rng);
         let (mut choices, mut sims) = (Vec::new(), 0);
         teachers.tree.clear();
         teachers.rival.iter_mut().chain(&mut teachers.depth_search).for_each(|agent| agent.reset());
@@ -170,7 +179,8 @@ impl<G: Roster> SelfPlay<G> {
             let (seat, ply) = (playing.to_move(), playing.history().len());
             if game.quiet_plies(state) >= settings.quiet_plies {
                 return Ok(ControlFlow::Break(Stopped::Stalled));
-            } else if legal.len() == 1 || ply < random_plies {
+            } else if legal.len() == 1 {
+                // A forced move takes a random number too, as in the games of stored runs.
                 return Ok(ControlFlow::Continue(legal[random::below(rng, legal.len())]));
             } else if let Some(rival) =
                 teachers.rival.as_mut().filter(|_| seat != number as usize % game.seats())
@@ -182,10 +192,8 @@ impl<G: Roster> SelfPlay<G> {
             sims += u64::from(target.sims);
             let certain = self.certain_value(state);
             let resigns = is_resigned(number, target.value, settings.resign);
-            let deviates =
-                settings.nodes > 0 && teachers.depth_search.is_some() && target.policy[target.chosen] < 0.5;
-            let is_final = certain.is_some() || deviates || resigns;
-            choices.push(Choice { ply, seat, value: certain.unwrap_or(target.value), is_final });
+            let (value, is_final) = (certain.unwrap_or(target.value), certain.is_some() || resigns);
+            choices.push(Choice { ply, seat, value, regret: target.regret, is_final });
             if resigns {
                 return Ok(ControlFlow::Break(Stopped::Resigned { seat, value: target.value }));
             }
@@ -245,7 +253,8 @@ impl<G: Roster> SelfPlay<G> {
         let mut later = results;
         for (index, choice) in choices.iter().enumerate().rev() {
             let trust = if choice.is_final { 0.0 } else { *lambda };
-            let target = discount * (trust * later[choice.seat] + (1.0 - trust) * choice.value);
+            let target = discount
+                * (trust * without_regret(later[choice.seat], choice.regret) + (1.0 - trust) * choice.value);
             assign(index, target);
             later[choice.seat] = target;
             // With nothing hidden, what one of two sides learns holds for the other too.
@@ -254,6 +263,27 @@ impl<G: Roster> SelfPlay<G> {
             }
         }
     }
+}
+
+/// The game after up to `most_plies` random moves that do not end it, however short the game is.
+fn random_opening<G: Game>(game: &G, start: &G::State, most_plies: usize, rng: &mut Rng) -> Playing<G> {
+    loop {
+        let (mut playing, plies) = (Playing::new(game, start.clone()), random::below(rng, most_plies + 1));
+        while playing.history().len() < plies && !playing.legal().is_empty() {
+            playing.play(playing.legal()[random::below(rng, playing.legal().len())]);
+        }
+        if !playing.legal().is_empty() || playing.history().is_empty() || game.failure().is_some() {
+            return playing;
+        }
+    }
+}
+
+/// What a result would have been if a move had not given up `regret`. Exploring moves would otherwise teach the net
+/// what positions are worth to a careless player.
+fn without_regret(result: f32, regret: f32) -> f32 {
+    // A result in points can pass 1.
+    let most = result.abs().max(1.0);
+    (result + regret).clamp(-most, most)
 }
 
 /// What the `value` of one seat is worth to `other`.
@@ -271,4 +301,20 @@ fn games_are_resigned_past_the_threshold_unless_it_is_one() {
     assert!(is_resigned(1, -0.95, 0.9) && !is_resigned(1, 0.85, 0.9));
     assert!(!is_resigned(PLAYED_OUT, 0.95, 0.9));
     assert!(!is_resigned(1, 1.7, 1.0));
+}
+
+#[test]
+fn a_move_that_explores_does_not_lower_the_value_before_it() {
+    assert_eq!(without_regret(-1.0, 1.5), 0.5);
+    assert_eq!(without_regret(1.0, 0.25), 1.0);
+    assert_eq!(without_regret(-1.75, 0.0), -1.75);
+}
+
+#[test]
+fn a_random_opening_leaves_a_game_to_play() {
+    let game: parlour_core::dominoes::Dominoes = "dominoes:hand=2".parse().unwrap();
+    let rng = &mut random::stream(0, 0, 0);
+    let openings: Vec<_> = (0..200).map(|_| random_opening(&game, &game.start(rng), 22, rng)).collect();
+    assert!(openings.iter().all(|playing| playing.outcome().is_none()));
+    assert!(openings.iter().any(|playing| playing.history().len() >= 2));
 }

@@ -32,7 +32,9 @@ impl Growth {
             _ => None,
         };
         let is_orderly = |stages: &Vec<Stage>| {
-            stages.len() <= MAX_STAGES && stages[0].games == 0 && stages.is_sorted_by(|a, b| a.games < b.games)
+            stages.len() <= MAX_STAGES
+                && stages[0].games == 0
+                && stages.is_sorted_by(|a, b| a.games < b.games)
         };
         pairs.iter().map(stage).collect::<Option<_>>().filter(is_orderly).ok_or_else(|| {
             Error::usage(format!(
@@ -57,8 +59,10 @@ impl Growth {
     pub fn after(&self, games: u64) -> Self {
         let mut left = Self::default();
         for (name, stages) in &self.0 {
-            let earlier =
-                |stage: &Stage| Stage { games: stage.games.saturating_sub(games), value: stage.value.clone() };
+            let earlier = |stage: &Stage| Stage {
+                games: stage.games.saturating_sub(games),
+                value: stage.value.clone(),
+            };
             left.set(name, stages[current(stages, games)..].iter().map(earlier).collect());
         }
         left

@@ -49,7 +49,7 @@ impl<G: Game, E: Evaluator<G>> Rollouts<'_, G, E> {
         // A rare result in points is so bad that its target stops at 0.
         let total: f32 = chances.iter().sum();
         chances.iter_mut().for_each(|chance| *chance /= total);
-        Ok(Target { chosen, value, policy: chances, sims: legal.len() as u32 })
+        Ok(Target { chosen, value, regret: 0.0, policy: chances, sims: legal.len() as u32 })
     }
 
     /// The result of `tried`, or the net's value at the seat's next choice.

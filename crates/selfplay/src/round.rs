@@ -49,8 +49,13 @@ impl<G: Roster> Work for Round<'_, G> {
             return Ok(None);
         }
         let SelfPlay { game, settings, seed, .. } = self.selfplay;
-        parlour_jobs::task(("train", &game.to_string()), &(settings.at(0), seed, self.net.to_bytes()), [], context)
-            .map(Some)
+        parlour_jobs::task(
+            ("train", &game.to_string()),
+            &(settings.at(0), seed, self.net.to_bytes()),
+            [],
+            context,
+        )
+        .map(Some)
     }
 }
 

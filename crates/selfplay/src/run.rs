@@ -109,7 +109,7 @@ impl<G: Roster> Session<'_, G> {
             if measure::is_due(&self.progress.header.marks, played, done as f64 / total as f64) {
                 self.mark()?;
             }
-            if saved.elapsed().as_secs_f64() >= settings.checkpoint_seconds {
+            if saved.elapsed().as_secs_f64() >= settings.at(played).checkpoint_seconds {
                 self.save()?;
                 saved = Instant::now();
             }

@@ -110,8 +110,9 @@ pub struct Settings {
 
 /// The settings that leave the weights as they are, and so may change when a run is resumed.
 const FREE: [&str; 4] = ["opponents", "measure_games", "measure_sims", "checkpoint_seconds"];
-/// The other settings that cannot grow.
-const FIXED: [&str; 4] = ["afterstates", "teacher", "all_rules", "tables"];
+/// The settings that cannot grow.
+const FIXED: [&str; 7] =
+    ["afterstates", "teacher", "all_rules", "tables", "opponents", "measure_games", "measure_sims"];
 
 impl Settings {
     /// The settings by name, as a person writes them.
@@ -168,7 +169,7 @@ impl Settings {
 
     pub(crate) fn change(&mut self, name: &str, written: &Value) -> Result<()> {
         let mut stages = Growth::read(name, written)?;
-        if stages.len() > 1 && (FREE.contains(&name) || FIXED.contains(&name)) {
+        if stages.len() > 1 && FIXED.contains(&name) {
             return Err(Error::usage(format!("the setting `{name}` takes one value for the whole run")));
         }
         let first = self.with(name, &stages[0].value)?;

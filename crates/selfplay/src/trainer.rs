@@ -50,7 +50,14 @@ impl Trainer {
             Net::random(&selfplay.game, shape, &mut random::stream(selfplay.seed, u64::MAX, 0))
         });
         let learner = Learner::new(grown(net, selfplay, 0));
-        Self { learner, buffer: Buffer::default(), totals: Totals::default(), earned: 0.0, drawn: 0, ahead: None }
+        Self {
+            learner,
+            buffer: Buffer::default(),
+            totals: Totals::default(),
+            earned: 0.0,
+            drawn: 0,
+            ahead: None,
+        }
     }
 
     /// The work done so far.
@@ -94,7 +101,8 @@ impl Trainer {
             let losses = learn(&mut learner)?;
             // The next round's net is ready now, so its tasks can queue behind this round's and no worker waits.
             let later = numbers.end..numbers.end + next;
-            let ahead = (next > 0).then(|| RemoteRound::start(upcoming, player(&learner, upcoming), later, context));
+            let ahead =
+                (next > 0).then(|| RemoteRound::start(upcoming, player(&learner, upcoming), later, context));
             let played = round.finish()?;
             self.ahead = ahead.transpose()?;
             (losses, played)
@@ -132,7 +140,8 @@ impl Trainer {
         if symmetries.is_empty() {
             return self.buffer.push(samples, settings.buffer);
         }
-        self.buffer.push(Samples::joined([&samples, &samples.images(&symmetries)].into_iter()), 2 * settings.buffer);
+        self.buffer
+            .push(Samples::joined([&samples, &samples.images(&symmetries)].into_iter()), 2 * settings.buffer);
     }
 
     /// Takes the steps that the samples so far have earned.

@@ -3,12 +3,12 @@
 //! Two moves are compared on the same deal, so most of the luck of the deal cancels.
 
 use multiversion::multiversion;
-use parlour_core::{Afterstate, Game};
 use parlour_core::dominoes::{Dominoes, Duel, Move, State};
 use parlour_core::random::{self, Rng};
+use parlour_core::{Afterstate, Game};
 
-use super::model::{PerMove, TEMPERATURE, falloff, shortfalls};
 use super::Net;
+use super::model::{PerMove, TEMPERATURE, falloff, shortfalls};
 use crate::node::{Moves, Node};
 
 /// A move that is thought worse by this much is tried 1/e as often, as its exact worth matters less.

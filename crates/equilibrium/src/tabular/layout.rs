@@ -4,7 +4,7 @@ use std::ops::Range;
 
 use parlour_core::dominoes::{Dominoes, Line, Move, Tile, TileSet};
 
-use crate::node::{after};
+use crate::node::after;
 use crate::range::{branch, branch_move};
 
 /// The largest hand that a table is made for. Five tiles would need 4 billion information sets.

@@ -6,7 +6,7 @@ use parlour_core::dominoes::{Move, TileSet};
 use serde::{Deserialize, Serialize};
 
 use super::layout::{Layout, key};
-use crate::node::{Node};
+use crate::node::Node;
 
 /// For each public node by its key, a weight for each slot. A hand whose weights are all 0 never gets there.
 #[derive(Serialize, Deserialize)]

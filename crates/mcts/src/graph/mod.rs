@@ -55,25 +55,26 @@ impl<G: Game> Graph<G> {
         self.transpositions.clear();
     }
 
-    /// Runs `count` simulations, the first of them through the root's edge `first` if that is given. One more visit
-    /// seldom changes the choice at a busy node, so a move there gets a run of them, which start below it.
+    /// Runs `count` simulations, all through the root's edge `first` if that is given. One more visit seldom
+    /// changes the choice at a busy node, so a move there gets a run of them, which start below it.
     #[inline(always)]
     pub fn simulate<E: Evaluator<G>>(
         &mut self,
         walk: &mut Walk<'_, G, E>,
-        mut state: G::State,
+        state: &mut G::State,
         root: u32,
-        mut first: Option<usize>,
+        first: Option<usize>,
         count: u32,
     ) {
         let (mut node, mut run) = (root, 0..count);
         self.path.clear();
         self.branches.clear();
         loop {
-            let found = self.gather(walk, &mut state, node, first.take(), &mut run);
+            let given = first.filter(|_| self.path.is_empty());
+            let found = self.gather(walk, state, node, given, &mut run);
             // A run is longer than one here only if the line can go no further, so all would find the same.
             let Some(branch) = self.apply(walk, found, run.end) else { return };
-            state = self.branches.pop().expect("a node with simulations left is a branch");
+            *state = self.branches.pop().expect("a node with simulations left is a branch");
             node = branch.step.node;
             run = run.end..branch.run.end;
         }
@@ -93,14 +94,16 @@ impl<G: Game> Graph<G> {
         let mut extensions = if walk.tuning.extensions { MAX_EXTENSIONS } else { 0 };
         loop {
             let (parent, edges) = (walk.arena.node(node), walk.arena.edges_of(node));
-            let place = first
-                .take()
-                .unwrap_or_else(|| selection::flattened_puct(parent, edges, walk.tuning.exploration));
+            let given = first.take();
+            let place =
+                given.unwrap_or_else(|| selection::flattened_puct(parent, edges, walk.tuning.exploration));
             let (step, edge, side) = (walk.arena.step(node, place), edges[place], parent.side);
             let choice = Choice { step, run: run.clone() };
             if choice.is_branch() {
                 self.branches.push(state.clone());
-                run.end = run.end.min(run.start + 1 + (RUN_SHARE * edge.visits as f32) as u32);
+                if given.is_none() || edge.visits == 0 {
+                    run.end = run.end.min(run.start + 1 + (RUN_SHARE * edge.visits as f32) as u32);
+                }
             }
             self.path.push(choice);
             let chooser = game.to_move(state);

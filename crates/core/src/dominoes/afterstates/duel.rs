@@ -123,8 +123,7 @@ impl<'a> Duel<'a> {
     /// Adds the suits that are not ends. Returns how many of the opponent's replies would leave nothing that fits.
     #[inline(always)]
     fn add_suits(&self, after: &mut After, inputs: &mut Afterstate) -> u32 {
-        let (After { ends: [a, b], held, .. }, differ) =
-            (*after, u32::from(after.ends[0] != after.ends[1]));
+        let (After { ends: [a, b], held, .. }, differ) = (*after, u32::from(after.ends[0] != after.ends[1]));
         let skipped = self.unseen & self.line.clues.skipped[self.opponent];
         // The tiles that join each suit to an end. One that the opponent has passed over is told apart, as 3.
         let link = |tile: u32| self.place(after, tile) + (skipped.0 >> tile & 1);

@@ -56,7 +56,15 @@ impl Other {
         }
         let lacks = |number: usize| (pool & suit(number)).is_empty() | (eligible[number] == 0);
         let stories = by_suit(|number| if lacks(number) { 3 } else { leaning(last[number]) });
-        Self { pool, laid: line.laid_by(seat), tiles, pips: expected_pips(pool, tiles), last, stories, eligible }
+        Self {
+            pool,
+            laid: line.laid_by(seat),
+            tiles,
+            pips: expected_pips(pool, tiles),
+            last,
+            stories,
+            eligible,
+        }
     }
 
     /// From 0 to 6.
@@ -118,7 +126,8 @@ impl<'a> Table<'a> {
             game.hand_size().saturating_sub(4) as u32,
         ]));
         if game.for_points() {
-            let stake = self.next.pips + self.previous.pips + if game.partners() { 0.0 } else { self.across.pips };
+            let stake =
+                self.next.pips + self.previous.pips + if game.partners() { 0.0 } else { self.across.pips };
             inputs.add(STAKE.of([scoring, (stake / 5.0) as u32]));
             inputs.add(OWN_STAKE.of([game.partners().into(), after.hand.pips() / 3, self.next.tiles - 1]));
         }
@@ -133,7 +142,13 @@ impl<'a> Table<'a> {
         let lead = (7.5 + self.block_lead(after.hand) / 2.5) as u32;
         inputs.add(SIDE_BLOCK.of([lead, replies.div_ceil(2), fits, (game.passes_to_block() > 2).into()]));
         let beyond = |other: &Other| (other.tiles + 1).saturating_sub(tiles);
-        inputs.add(RACE.of([partners, tiles, beyond(next).saturating_sub(1), beyond(previous), beyond(across)]));
+        inputs.add(RACE.of([
+            partners,
+            tiles,
+            beyond(next).saturating_sub(1),
+            beyond(previous),
+            beyond(across),
+        ]));
         for (role, other) in [(0, previous), (1 + partners, across)].into_iter().take(game.players() - 2) {
             inputs.add(SEAT.of([role, other.pass_level(after.ends), other.tiles - 1, fits]));
             for (end_role, end) in after.distinct_ends() {
