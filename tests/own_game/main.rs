@@ -11,7 +11,7 @@ use game::{Board, ConnectFour};
 use parlour_core::draughts::Draughts;
 use parlour_core::random::Rng;
 use parlour_core::{
-    Answers, Batch, Encode, Encoding, Error, Game, Inputs, Outcome, Result, Seat, check_rules,
+    Answers, Batch, Encode, Encoding, Error, Game, Inputs, Outcome, Result, Seat, Symmetry, check_rules,
 };
 use parlour_jobs::Context;
 use parlour_study::{AnnotateSpec, ExperimentSpec, Job, MatchSpec, Present, RateSpec, Registry, ReplaySpec};
@@ -155,6 +155,15 @@ impl Encode for Faulty {
         inputs.set(if self.0 == "past `inputs`" { 640 } else { 599 });
         features[0] += if self.0 == "move_features" { 100 } else { 0 };
     }
+
+    /// The board is mirrored, but not the moves.
+    fn symmetries(&self) -> Vec<Symmetry> {
+        let Symmetry { mut inputs, features } = ConnectFour.symmetries().remove(0);
+        inputs.extend(inputs.len()..600);
+        Vec::from_iter(
+            (self.0 == "symmetry").then(|| Symmetry { inputs, features: (0..features.len()).collect() }),
+        )
+    }
 }
 
 #[test]
@@ -165,9 +174,16 @@ fn the_check_of_rules_passes_sound_games_and_names_a_broken_promise() {
     for rules in [Draughts::English, Draughts::Household] {
         check_rules(&rules, 20).unwrap();
     }
-    for fault in
-        ["no seat", "no legal move", "twice", "`sampler`", "move_features", "past `inputs`", "raised"]
-    {
+    for fault in [
+        "no seat",
+        "no legal move",
+        "twice",
+        "`sampler`",
+        "move_features",
+        "past `inputs`",
+        "symmetry",
+        "raised",
+    ] {
         let message = check_rules(&Faulty(fault), 5).unwrap_err().to_string();
         assert!(message.contains(fault) && message.contains("after the moves"), "{message}");
     }

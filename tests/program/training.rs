@@ -327,6 +327,71 @@ fn a_run_adopts_or_deepens_the_layers_of_the_net_that_it_starts_from() {
     assert!(refusal(&first.call("dominoes", &["--games", "32"]), 1).contains("layers 2, not 3"));
 }
 
+const GROWING: &str = "hidden = [[0, 32], [32, 64]]\nnodes = [[0, 0], [16, 20]]\nphases = [[0, []], [48, ['128-135']]]\n\
+    head = 8\nround_games = [[0, 8], [32, 16]]\nbatch = [[0, 32], [40, 64]]\nbuffer = [[0, 500], [32, 3000]]\nmeasure_games = 0\n";
+
+#[test]
+fn a_run_grows_at_its_stages_alike_on_any_threads() {
+    let nets = ["1", "3"].map(|threads| {
+        let run = Run::new(GROWING);
+        ["24", "32", "80"].map(|games| {
+            json(&run.call("draughts", &["--games", games, "--threads", threads]));
+            Net::from_bytes(&fs::read(run.weights()).unwrap()).unwrap()
+        })
+    });
+    assert!(nets[0] == nets[1]);
+    let sizes = nets[0].each_ref().map(|net| [net.shape().hidden, net.phases().count()]);
+    assert_eq!(sizes, [[32, 1], [64, 1], [64, 2]]);
+}
+
+#[test]
+fn a_named_setting_stops_growing_and_chooses_the_defaults_that_suit_it() {
+    let settings = |game: &str, config: &str| {
+        let run = Run::new(&format!("measure_games = 0\n{config}"));
+        json(&run.call(game, &["--games", "1"]));
+        Net::from_bytes(&fs::read(run.weights()).unwrap()).unwrap().origin.settings
+    };
+    let usual = settings("draughts", "buffer = 1000");
+    assert!(
+        usual["teacher"] == "alphabeta" && usual["nodes"].is_array() && usual["buffer"] == 1000,
+        "{usual:?}"
+    );
+    assert_eq!(settings("draughts", "depth = 2")["nodes"], 0);
+    let searching = settings("draughts", "Sims = 4");
+    assert!(searching["teacher"] == "search" && searching["nodes"] == 0, "{searching:?}");
+    assert_eq!(settings("dominoes", "")["afterstates"], true);
+    assert_eq!(settings("dominoes", "phases = ['385']")["afterstates"], false);
+}
+
+#[test]
+fn stages_that_cannot_be_followed_are_refused_before_any_work() {
+    for (game, settings, cause) in [
+        ("draughts", "sims = [[5, 8]]", "rising from 0"),
+        ("draughts", "sims = [[0, 8], [9, 16], [9, 32]]", "rising from 0"),
+        ("draughts", "sims = [[0, 8], [9, 1]]", "must be from 2"),
+        ("draughts", "hidden = [[0, 64], [9, 32]]", "can only grow"),
+        ("draughts", "teacher = [[0, 'search'], [9, 'alphabeta']]", "one value for the whole run"),
+        ("draughts", "afterstates = true", "does not describe its afterstates"),
+        ("dominoes", "afterstates = false\nall_rules = true", "needs afterstates"),
+    ] {
+        let run = Run::new(settings);
+        let message = refusal(&run.call(game, &["--games", "1"]), 2);
+        assert!(message.contains(cause) && !run.out.exists(), "{message}");
+    }
+}
+
+#[test]
+fn a_net_that_learnt_all_rules_is_no_stand_in_at_any_table() {
+    let qualifications = |all_rules: bool| {
+        let run = Run::new(&format!("{SMALL}all_rules = {all_rules}"));
+        json(&run.call("dominoes", &["--games", "32"]));
+        let agent = format!("net:sims=0,path={}", path(&run.weights()));
+        json(&["match", "dominoes:players=3,draw=yes", &agent, "random", "--games", "6"])["qualifications"]
+            .to_string()
+    };
+    assert!(qualifications(false).contains("stand_in_net") && !qualifications(true).contains("stand_in_net"));
+}
+
 #[test]
 fn tensorboard_gets_a_file_for_every_measurement_and_resuming_rewrites_none() {
     let run = Run::new(SMALL);

@@ -3,7 +3,10 @@
 use std::collections::HashSet;
 
 use crate::random::{Rng, below, stream};
-use crate::{Encode, Encoding, Error, InputSet, Inputs, MAX_SEATS, Outcome, Playing, Result, Seat, text};
+use crate::{
+    Encode, Encoded, Encoding, Error, InputSet, Inputs, MAX_SEATS, Outcome, Playing, Result, Seat, Symmetry,
+    text,
+};
 
 /// A game that is still going after so many random plies is taken never to end.
 const MAX_PLIES: usize = 100_000;
@@ -14,10 +17,13 @@ pub fn check_rules<G: Encode>(game: &G, games: u64) -> Result<()> {
     let (seats, sides) = (game.seats(), game.sides());
     demand(seats <= MAX_SEATS && (1..=seats).contains(&sides), "there are too many seats or sides")?;
     game.encoding().check()?;
+    let symmetries = game.symmetries();
+    symmetries.iter().try_for_each(|symmetry| symmetry.check(game.encoding()))?;
     (0..games).try_for_each(|number| {
         let rng = &mut stream(0, number, 0);
         let mut playing = Playing::new(game, game.start(rng));
-        let checked = play_checked(game, &mut playing, rng);
+        let checked = play_checked(game, &mut playing, rng)
+            .and_then(|()| symmetries.iter().try_for_each(|symmetry| check_image(game, &playing, symmetry)));
         // A game that has failed breaks its promises for that reason alone.
         game.failure().map_or(checked, Err).map_err(|error| {
             let (start, moves) = (game.write_start(playing.start()), playing.history().iter().take(200));
@@ -101,5 +107,53 @@ fn check_turn<G: Encode>(game: &G, playing: &Playing<G>, rng: &mut Rng) -> Resul
         game.private_knowledge(&sampled, seat) == game.private_knowledge(playing.state(), seat),
         "`private_knowledge` depends on what the seat cannot see",
     )?;
-    demand(encoded(&sampled) == (inputs, features), "`sampler` gives a state with another view")
+    demand(encoded(&sampled) == (inputs, features), "`sampler` gives a state with another view")?;
+
+    let Some(inputs) = game.afterstate_inputs() else { return Ok(()) };
+    let [seen, of_sample] = [playing.state(), &sampled].map(|state| {
+        let mut found = Vec::new();
+        game.afterstates(&game.view(state, seat), legal, |afterstate| {
+            found.push(afterstate.inputs().to_vec())
+        });
+        found
+    });
+    demand(seen.len() == legal.len(), "`afterstates` does not give one for each move")?;
+    let are_known = seen.iter().flatten().all(|&input| usize::from(input) < inputs);
+    demand(are_known, "an input is past `afterstate_inputs`")?;
+    demand(seen == of_sample, "an afterstate depends on what the seat cannot see")
+}
+
+/// Plays the image of a finished game beside it, if the start is its own image and as far as features tell moves apart.
+fn check_image<G: Encode>(game: &G, finished: &Playing<G>, symmetry: &Symmetry) -> Result<()> {
+    const BROKEN: &str = "a symmetry changes the play of the game";
+    let [mut original, mut image] = [(); 2].map(|()| Playing::new(game, finished.start().clone()));
+    let encoded =
+        |playing: &Playing<G>| playing.with_turn(false, |turn| Encoded::new(game, turn.view, turn.legal));
+    let per_move = game.encoding().features_per_move;
+    for &chosen in finished.history() {
+        demand(image.outcome().is_none(), BROKEN)?;
+        let (seen, seen_in_image) = (encoded(&original), encoded(&image));
+        let turned = sorted(InputSet(&seen.inputs).iter().map(|input| symmetry.inputs[input]));
+        if turned != sorted(InputSet(&seen_in_image.inputs).iter()) {
+            return demand(original.history().is_empty() || game.has_hidden_information(), BROKEN);
+        }
+        let place = original.legal().iter().position(|&legal| legal == chosen).unwrap_or_default();
+        let features = &seen.features[place * per_move..][..per_move];
+        let turned = sorted(features.iter().map(|&feature| symmetry.features[usize::from(feature)]));
+        let candidates = image.legal().iter().zip(seen_in_image.features.chunks(per_move));
+        let images: Vec<_> = candidates
+            .filter(|(_, features)| sorted(features.iter().map(|&feature| feature.into())) == turned)
+            .map(|(&legal, _)| legal)
+            .collect();
+        let [only] = images[..] else { return demand(!images.is_empty(), BROKEN) };
+        original.play(chosen);
+        image.play(only);
+    }
+    demand(image.outcome() == original.outcome(), BROKEN)
+}
+
+fn sorted(numbers: impl Iterator<Item = usize>) -> Vec<usize> {
+    let mut numbers: Vec<_> = numbers.collect();
+    numbers.sort_unstable();
+    numbers
 }

@@ -90,3 +90,7 @@ fn add_bias(gradient: &mut [f32], samples: usize, layer: &Layer) {
 #[cfg(test)]
 #[path = "gradient_tests.rs"]
 mod tests;
+
+#[cfg(test)]
+#[path = "afterstate_tests.rs"]
+mod afterstate_tests;

@@ -7,12 +7,12 @@ use crate::backprop::LossWeights;
 use crate::net::{CEILING, LEAK};
 use crate::weights::Weights;
 use crate::wide_game::{WideGame, samples};
-use crate::{Inference, Net, QuantisedNet, Sample, Shape};
+use crate::{Inference, Net, QuantisedNet, Sample, Samples, Shape};
 
-const POLICY_WEIGHT: f32 = 0.7;
+pub(super) const POLICY_WEIGHT: f32 = 0.7;
 
-/// The net's formulas written plainly, in 64-bit floats: the value's logit and the moves' logits.
-fn plain_outputs(net: &Weights, sample: &Sample<'_>) -> (f64, Vec<f64>) {
+/// The net's formulas written plainly, in 64-bit floats: the value's logit and the last hidden layer.
+pub(super) fn plain_layers(net: &Weights, inputs: impl Iterator<Item = usize>) -> (f64, Vec<f64>) {
     let (width, wide) = (net.shape.hidden, f64::from);
     let sums = |[weights, biases]: [Tensor; 2], units: &[f64]| -> Vec<f64> {
         let product =
@@ -25,7 +25,7 @@ fn plain_outputs(net: &Weights, sample: &Sample<'_>) -> (f64, Vec<f64>) {
     };
     let clip = |sums: Vec<f64>| sums.into_iter().map(|sum| sum.clamp(0.0, wide(CEILING))).collect::<Vec<_>>();
     let mut hidden: Vec<_> = net[Tensor::HiddenBias].iter().copied().map(wide).collect();
-    for input in sample.inputs.iter() {
+    for input in inputs {
         hidden
             .iter_mut()
             .zip(row(&net[Tensor::Hidden], input, width))
@@ -37,6 +37,13 @@ fn plain_outputs(net: &Weights, sample: &Sample<'_>) -> (f64, Vec<f64>) {
     }
     let head = sums([Tensor::Head, Tensor::HeadBias], &hidden);
     let head: Vec<_> = head.into_iter().map(|sum| sum.max(wide(LEAK) * sum)).collect();
+    (sums([Tensor::Value, Tensor::ValueBias], &head)[0], hidden)
+}
+
+/// The value's logit and the moves' logits.
+fn plain_outputs(net: &Weights, sample: &Sample<'_>) -> (f64, Vec<f64>) {
+    let ((value, hidden), width, wide) =
+        (plain_layers(net, sample.inputs.iter()), net.shape.hidden, f64::from);
     let (rows, biases) = (&net[Tensor::Policy], &net[Tensor::PolicyBias]);
     let part = |&feature: &u16| {
         let products =
@@ -44,26 +51,23 @@ fn plain_outputs(net: &Weights, sample: &Sample<'_>) -> (f64, Vec<f64>) {
         products.sum::<f64>() + wide(biases[usize::from(feature)])
     };
     let moves = sample.features.chunks(sample.features.len() / sample.policy.len());
-    (
-        sums([Tensor::Value, Tensor::ValueBias], &head)[0],
-        moves.map(|features| features.iter().map(part).sum()).collect(),
-    )
+    (value, moves.map(|features| features.iter().map(part).sum()).collect())
 }
 
-fn plain_loss(net: &Weights, batch: &[Sample<'_>]) -> f64 {
-    let loss = |sample: &Sample<'_>| {
-        let (value, logits) = plain_outputs(net, sample);
-        let normaliser = logits.iter().map(|logit| logit.exp()).sum::<f64>().ln();
-        let policy: f64 =
-            logits.iter().zip(sample.policy).map(|(logit, &p)| f64::from(p) * (normaliser - logit)).sum();
-        value.cosh().ln() - f64::from(sample.value) * value + f64::from(POLICY_WEIGHT) * policy
-    };
-    batch.iter().map(loss).sum()
+fn plain_loss(net: &Weights, sample: &Sample<'_>) -> f64 {
+    let (value, logits) = plain_outputs(net, sample);
+    let normaliser = logits.iter().map(|logit| logit.exp()).sum::<f64>().ln();
+    let policy: f64 =
+        logits.iter().zip(sample.policy).map(|(logit, &p)| f64::from(p) * (normaliser - logit)).sum();
+    value.cosh().ln() - f64::from(sample.value) * value + f64::from(POLICY_WEIGHT) * policy
 }
 
 fn noisy_net<G: Encode>(game: &G, hidden: usize, head: usize, layers: usize) -> Net {
-    let rng = &mut random::stream(3, 0, 0);
-    let mut net = Net::random(game, Shape::of(game, hidden, head), rng).deepened(layers);
+    noisy(Net::random(game, Shape::of(game, hidden, head), &mut random::stream(3, 0, 0)).deepened(layers))
+}
+
+pub(super) fn noisy(mut net: Net) -> Net {
+    let (rng, layers) = (&mut random::stream(3, 1, 0), net.layers());
     let weights = &mut net.weights[0];
     weights
         .matrices
@@ -77,7 +81,19 @@ fn noisy_net<G: Encode>(game: &G, hidden: usize, head: usize, layers: usize) -> 
 }
 
 fn check_gradient<G: Encode>(game: &G, hidden: usize, head: usize, layers: usize) {
-    let (mut net, samples) = (noisy_net(game, hidden, head, layers).weights.remove(0), samples(game, 20));
+    check_gradient_of(
+        noisy_net(game, hidden, head, layers).weights.remove(0),
+        &samples(game, 20),
+        plain_loss,
+    );
+}
+
+pub(super) fn check_gradient_of(
+    mut net: Weights,
+    samples: &Samples,
+    loss: impl Fn(&Weights, &Sample<'_>) -> f64,
+) {
+    let layers = net.layers();
     let (shape, all): (_, Vec<_>) = (net.shape, (0..20).map(|index| samples.get(index)).collect());
     let batch = &all[..7];
     let chunks = [&batch[..5], &batch[5..]].map(|samples| {
@@ -92,12 +108,19 @@ fn check_gradient<G: Encode>(game: &G, hidden: usize, head: usize, layers: usize
         let (rows, width) = net[tensor].view().dim();
         let of_tile = |first| of_rows(&chunks, tensor, first, (TILE_ROWS.min(rows - first), width));
         let gradient: Vec<_> = (0..rows).step_by(TILE_ROWS).flat_map(of_tile).collect();
-        assert!(gradient.iter().any(|part| part.abs() > 1e-3), "{tensor:?} gets no gradient");
-        for (index, found) in gradient.into_iter().enumerate().step_by((rows * width / 200) | 1) {
+        // Afterstates share one bias, which changes no chance.
+        let is_idle = shape.has_afterstates() && tensor == Tensor::PolicyBias;
+        assert!(is_idle || gradient.iter().any(|part| part.abs() > 1e-3), "{tensor:?} gets no gradient");
+        // Few rows of a large first layer are used, so those are tried as well.
+        let used: Vec<_> = gradient.iter().copied().enumerate().filter(|(_, part)| *part != 0.0).collect();
+        let some_used = used.iter().copied().step_by((used.len() / 100) | 1);
+        for (index, found) in
+            gradient.into_iter().enumerate().step_by((rows * width / 200) | 1).chain(some_used)
+        {
             let (kept, step) = (net[tensor][index], 1.0 / 1_048_576.0);
             let [below, above] = [kept - step, kept + step].map(|weight| {
                 net[tensor][index] = weight;
-                plain_loss(&net, batch)
+                batch.iter().map(|sample| loss(&net, sample)).sum::<f64>()
             });
             net[tensor][index] = kept;
             let expected = (above - below) / f64::from((kept + step) - (kept - step));

@@ -69,9 +69,11 @@ fn hidden_weights_of_1_2_put_every_unit_at_its_ceiling() {
 }
 
 #[test]
-fn a_deepened_net_gives_the_same_value() {
+fn a_deepened_or_widened_net_gives_the_same_value() {
     let net =
         Net::random(&Draughts::English, Shape::of(&Draughts::English, 40, 8), &mut random::stream(0, 0, 0));
     let value = |net: Net| Inference::new(QuantisedNet::new(&net)).value_logit(0, &Position::START.inputs());
-    assert_eq!(value(net.clone().deepened(3)), value(net));
+    let wider = net.clone().deepened(2).widened(96, 20, &mut random::stream(1, 0, 0));
+    assert_eq!((wider.shape().hidden, wider.shape().head), (96, 20));
+    assert_eq!([value(net.clone().deepened(3)), value(wider)], [value(net); 2]);
 }

@@ -20,7 +20,9 @@ impl Settings {
         let chosen = named.get("teacher").and_then(Value::as_str).or(implied);
         let recipe = game.training_settings();
         let own = recipe.get("teacher").and_then(Value::as_str);
-        let mut settings = Self::generic(game);
+        let has_phases = named.get("phases").is_some_and(|phases| *phases != json!([]));
+        let allows_afterstates = named.get("afterstates").and_then(Value::as_bool).unwrap_or(!has_phases);
+        let mut settings = Self::of_kind(game, allows_afterstates);
         if chosen.zip(own).is_none_or(|(chosen, own)| chosen.eq_ignore_ascii_case(own)) {
             recipe.iter().try_for_each(|(name, value)| settings.set(name, value, context))?;
         }
@@ -32,6 +34,10 @@ impl Settings {
 
     /// The defaults that depend only on whether `game` hides anything, and on how a net can see it.
     pub fn generic(game: &impl Roster) -> Self {
+        Self::of_kind(game, true)
+    }
+
+    fn of_kind(game: &impl Roster, allows_afterstates: bool) -> Self {
         let mut settings = Self {
             afterstates: false,
             hidden: 128,
@@ -73,7 +79,7 @@ impl Settings {
         };
         let changes = [
             if game.has_hidden_information() { hidden_information() } else { open_information() },
-            if game.afterstate_inputs().is_some() { afterstates() } else { json!({}) },
+            if allows_afterstates && game.afterstate_inputs().is_some() { afterstates() } else { json!({}) },
         ];
         for (name, value) in changes.iter().filter_map(Value::as_object).flatten() {
             settings.change(name, value).expect("the defaults are within their limits");

@@ -312,7 +312,7 @@ fn a_move_that_explores_does_not_lower_the_value_before_it() {
 
 #[test]
 fn a_random_opening_leaves_a_game_to_play() {
-    let game: parlour_core::dominoes::Dominoes = "dominoes:hand=2".parse().unwrap();
+    let game = parlour_core::dominoes::Dominoes::from_spec(&"dominoes:hand=2".parse().unwrap()).unwrap();
     let rng = &mut random::stream(0, 0, 0);
     let openings: Vec<_> = (0..200).map(|_| random_opening(&game, &game.start(rng), 22, rng)).collect();
     assert!(openings.iter().all(|playing| playing.outcome().is_none()));
