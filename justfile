@@ -67,12 +67,10 @@ publish name: build
     {{parlour}} run experiments/{{name}}.toml --out results/{{name}}
 
 # Train the built-in nets, and put them where the next build embeds them
-nets: (publish "net-draughts") (publish "net-dominoes") (publish "draw-and-points")
+nets: (publish "net-draughts") (publish "net-dominoes")
     cp results/net-draughts/work/english/latest.safetensors crates/agents/nets/draughts-english.safetensors
     cp results/net-draughts/work/household/latest.safetensors crates/agents/nets/draughts-household.safetensors
-    cp results/net-dominoes/work/two/latest.safetensors crates/agents/nets/dominoes-2x7.safetensors
-    for table in 2x5 3x5 3x7 4x5 4x7; do cp results/net-dominoes/work/others/$table/latest.safetensors crates/agents/nets/dominoes-$table.safetensors; done
-    for step in draw:draw retrained:draw-points block-retrained:points; do cp results/draw-and-points/work/${step%:*}/latest.safetensors crates/agents/nets/dominoes-2x7-${step#*:}.safetensors; done
+    cp results/net-dominoes/work/all/latest.safetensors crates/agents/nets/dominoes.safetensors
 
 # Make the built-in strategies of the agent `equilibrium`, and put them where the next build embeds them
 strategies: (publish "equilibrium")

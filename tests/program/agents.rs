@@ -313,11 +313,16 @@ fn a_search_of_any_length_ends_when_its_context_is_stopped() {
 
 #[test]
 fn a_net_is_refused_where_its_inputs_mean_something_else_but_can_be_taught() {
-    for (net, game) in
-        [("2x7-draw", "players=4"), ("2x7-draw-points", "players=3,draw=yes"), ("4x7", "draw=yes")]
-    {
-        let (file, game) =
-            (format!("crates/agents/nets/dominoes-{net}.safetensors"), format!("dominoes:{game}"));
+    for (learnt, game) in [
+        ("draw=yes", "players=4"),
+        ("draw=yes,score=points", "players=3,draw=yes"),
+        ("players=4", "draw=yes"),
+    ] {
+        let (home, game) = (tempfile::tempdir().unwrap(), format!("dominoes:{game}"));
+        let [config, run, file] = ["turns.toml", "run", "run/latest.safetensors"]
+            .map(|name| crate::common::path(&home.path().join(name)).to_owned());
+        std::fs::write(&config, "afterstates = false\nhidden = 32\nmeasure_games = 0").unwrap();
+        json(&["train", &format!("dominoes:{learnt}"), "--games", "1", "--config", &config, "--out", &run]);
         let message = refusal(&["match", &game, &format!("net:path={file}"), "greedy", "--games", "2"], 1);
         assert!(message.contains("cannot play") && message.contains("other meanings"), "{message}");
         let out = tempfile::tempdir().unwrap();
@@ -332,10 +337,13 @@ fn a_net_that_learnt_other_rules_is_named_in_the_result() {
         let qualifications = result["qualifications"].as_array().cloned().unwrap_or_default();
         qualifications.iter().find_map(|qualification| qualification["net"].as_str().map(str::to_owned))
     };
-    assert_eq!(stand_in("dominoes:players=3,draw=yes", "net:sims=0").unwrap(), "dominoes:players=3");
+    assert_eq!(
+        stand_in("dominoes:players=3", "net:sims=0,path=tests/samples/net-4.safetensors").unwrap(),
+        "dominoes"
+    );
     let english = "net:depth=1,path=crates/agents/nets/draughts-english.safetensors";
     assert_eq!(stand_in("draughts:rules=household", english).unwrap(), "draughts");
-    assert_eq!(stand_in("dominoes:players=3", "net:sims=0"), None);
+    assert_eq!(stand_in("dominoes:players=3,draw=yes", "net:sims=0"), None);
 }
 
 /// A net that values every turn at 0, and whose function gives a logit from a move's place and the number of moves.

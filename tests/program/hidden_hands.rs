@@ -429,8 +429,9 @@ fn hands_that_other_programs_print_have_the_known_odds() {
 
 #[test]
 fn odds_and_analyses_name_a_stand_in_net() {
-    for call in ["odds GAME --agent net:sims=0 --games 9", "analyse GAME --hand 6-6,1-0 --games 9"] {
-        let call = call.replace("GAME", "dominoes:players=3,hand=2,draw=yes");
+    for call in ["odds GAME --games 9", "analyse GAME --hand 6-6,1-0 --games 9"] {
+        let call = call.replace("GAME", "dominoes:players=3,hand=2,draw=yes")
+            + " --agent net:sims=0,path=tests/samples/net-4.safetensors";
         assert_eq!(json(&words(&call))["qualifications"][0]["kind"], "stand_in_net");
         assert!(text(&words(&call)).contains("stand-in net"), "{call}");
     }

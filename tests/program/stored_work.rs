@@ -20,7 +20,7 @@ while read line; do legal=${line#*'"legal":["'}; legal=${legal%%'"]'*}; pick; ec
 "#;
 const PICKS_FIRST: &str = r#"pick() { move=${legal%%\"*}; }"#;
 const PICKS_LAST: &str = r#"pick() { move=${legal##*\"}; }"#;
-const SETTINGS: &str = "hidden = 32\nhead = 4\nsims = 4\nround_games = 16\nbuffer = 200\nbatch = 32\n\
+const SETTINGS: &str = "afterstates = false\nhidden = 32\nhead = 4\nsims = 4\nround_games = 16\nbuffer = 200\nbatch = 32\n\
     measure_games = 4\nmeasure_sims = 0\nopponents = ['random']\n";
 const EXPERIMENT: &str = "title = 'Two steps'\n\
     [[match]]\ngame = 'dominoes:hand=3'\na = 'engine:cmd=sh bot.sh'\nb = 'net:path=net,sims=0'\ngames = 20\n\

@@ -447,7 +447,8 @@ fn a_curve_does_not_go_on_against_an_opponent_that_has_changed() {
 
 #[test]
 fn a_measurement_keeps_what_qualifies_it() {
-    let (run, game) = (Run::new(&format!("{SMALL}opponents = ['net:sims=0']")), "dominoes:hand=3");
+    let opponents = "opponents = ['net:sims=0,path=tests/samples/net-4.safetensors']";
+    let (run, game) = (Run::new(&format!("{SMALL}{opponents}")), "dominoes:hand=3");
     let result = json(&run.call(game, &["--games", "16"]));
     assert!(result["scores"][0]["qualifications"].to_string().contains("stand_in_net"), "{result}");
     fs::write(&run.config, "measure_sims = 2").unwrap();

@@ -109,18 +109,6 @@ impl Roster for Dominoes {
     }
 
     fn built_in_net(&self) -> Result<Net> {
-        Net::from_bytes(match (self.players(), self.hand_size()) {
-            (2, _) if self.draws() && self.for_points() => {
-                include_bytes!("../nets/dominoes-2x7-draw-points.safetensors")
-            }
-            (2, _) if self.draws() => include_bytes!("../nets/dominoes-2x7-draw.safetensors"),
-            (2, _) if self.for_points() => include_bytes!("../nets/dominoes-2x7-points.safetensors"),
-            (2, ..=5) => include_bytes!("../nets/dominoes-2x5.safetensors"),
-            (2, _) => include_bytes!("../nets/dominoes-2x7.safetensors"),
-            (3, ..=5) => include_bytes!("../nets/dominoes-3x5.safetensors"),
-            (3, _) => include_bytes!("../nets/dominoes-3x7.safetensors"),
-            (_, ..=5) => include_bytes!("../nets/dominoes-4x5.safetensors"),
-            (_, _) => include_bytes!("../nets/dominoes-4x7.safetensors"),
-        })
+        Net::from_bytes(include_bytes!("../nets/dominoes.safetensors"))
     }
 }

@@ -111,5 +111,5 @@ fn a_file_of_format_4_gives_the_answers_that_it_gave() {
     assert_eq!(Net::from_bytes(&net.to_bytes()).unwrap(), net);
     let (mut evaluator, rng) = (NetEvaluator::new(QuantisedNet::new(&net)), &mut random::stream(0, 0, 0));
     let total: f32 = turns().0.iter().map(|playing| evaluator.value(&game(), playing.state(), rng)).sum();
-    assert!((total - 99.0).abs() < 1e-5, "{total}");
+    assert!((total - 6.02988).abs() < 1e-5, "{total}");
 }

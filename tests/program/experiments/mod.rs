@@ -337,14 +337,16 @@ fn a_step_whose_file_has_changed_is_done_again_with_those_that_depend_on_it() {
     };
     record(1);
     desk.write("net.toml", "hidden = 32");
-    desk.write("my.safetensors", include_bytes!("../../../crates/agents/nets/dominoes-2x7.safetensors"));
+    desk.write("my.safetensors", include_bytes!("../../samples/net-4.safetensors"));
     desk.write("book.txt", "0-0,1-0,1-1,2-0,2-1,2-2,3-0/4-4,5-4,5-5,6-4,6-5,6-6,4-3");
     assert_eq!(desk.done("").len(), 4);
     assert_eq!(desk.done("").len(), 0);
     let first = fs::read(desk.path().join("o/work/small/latest.safetensors")).unwrap();
     desk.write("net.toml", "");
     assert_eq!(desk.done(""), ["small", "match-1"]);
-    assert!(fs::read(desk.path().join("o/work/small/latest.safetensors")).unwrap().len() > 2 * first.len());
+    assert!(
+        fs::read(desk.path().join("o/work/small/latest.safetensors")).unwrap().len() > 3 * first.len() / 2
+    );
     assert!(fs::read(desk.path().join("o/work/small.1/latest.safetensors")).unwrap() == first);
     record(2);
     assert_eq!(desk.done(""), ["small", "match-1"]);
