@@ -18,7 +18,7 @@ from open_spiel.python.algorithms import mcts
 import parlour
 
 SIMS, WIDTH, SECONDS = 100, 64, 3
-NETS = Path(__file__).parent.parent / "crates/agents/nets"
+NET = Path(__file__).parent.parent / "crates/agents/nets/draughts-english.safetensors"
 Answers = tuple[NDArray[Any], NDArray[Any]]
 
 
@@ -113,12 +113,10 @@ def against_openspiel() -> None:
 
 
 def against_the_direct_path() -> None:
-    for game, name in [("draughts", "draughts-english"), ("dominoes", "dominoes-2x7")]:
-        file = NETS / f"{name}.safetensors"
-        player = parlour.searcher(partial(parlour.evaluate, file), sims=32, batch=1024)
-        result = parlour.match(game, player, f"net:path={file},sims=32", games=2000, seed=1, plain=True)
-        low, high = result["score_ci"]
-        print(f"searcher against net:path at {game}: {result['score']:.1%} [{low:.1%}, {high:.1%}] of 2,000 games")
+    player = parlour.searcher(partial(parlour.evaluate, NET), sims=32, batch=1024)
+    result = parlour.match("draughts", player, f"net:path={NET},sims=32", games=2000, seed=1)
+    low, high = result["score_ci"]
+    print(f"searcher against net:path: {result['score']:.1%} [{low:.1%}, {high:.1%}] of {result['games']:,} games")
 
 
 if __name__ == "__main__":

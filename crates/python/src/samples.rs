@@ -73,6 +73,11 @@ pub(crate) fn evaluate<'py>(
 ) -> PyResult<ValuesAndLogits<'py>> {
     let bytes = files::read(&net, LARGEST_FILE).map_err(exception)?;
     let net = Net::from_bytes(&bytes).map_err(|error| exception(error.at(net.display())))?;
+    if net.shape().has_afterstates() {
+        return Err(exception(Error::usage(
+            "this net looks at afterstates, which these arrays do not hold; train one with `afterstates` false",
+        )));
+    }
     let (inputs, features) = (inputs.as_array(), features.as_array());
     let (turns, moves, per_move) = features.dim();
     let Shape { inputs: input_count, move_features, .. } = net.shape();

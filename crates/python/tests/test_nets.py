@@ -25,7 +25,7 @@ def forward(weights: dict[str, NDArray[Any]], samples: parlour.Samples) -> tuple
 def trained(request: pytest.FixtureRequest, tmp_path_factory: pytest.TempPathFactory) -> tuple[str, Path]:
     out = tmp_path_factory.mktemp("run")
     games = 500 if "draughts" in request.param else 10_000
-    parlour.train(request.param, out, games=games, settings={"measure_games": 0}, seed=1)
+    parlour.train(request.param, out, games=games, settings={"measure_games": 0, "afterstates": False}, seed=1)
     return request.param, out / "latest.safetensors"
 
 
@@ -63,3 +63,10 @@ def test_a_net_trained_in_numpy_plays_here(trained: tuple[str, Path], tmp_path: 
 def test_arrays_of_another_game_are_refused(trained: tuple[str, Path]) -> None:
     with pytest.raises(ValueError, match="the net is for"):
         parlour.evaluate(trained[1], np.zeros((1, 5)), np.zeros((1, 2, 2)))
+
+
+def test_a_net_that_looks_at_afterstates_guides_samples_but_does_not_evaluate_them() -> None:
+    net = Path(__file__).parents[2] / "agents/nets/dominoes.safetensors"
+    samples = parlour.samples("dominoes", games=2, net=net)
+    with pytest.raises(ValueError, match="looks at afterstates"):
+        parlour.evaluate(net, samples.inputs, samples.features)

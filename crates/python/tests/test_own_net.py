@@ -11,7 +11,18 @@ import pytest
 import parlour
 
 NETS = Path(__file__).parents[2] / "agents/nets"
-FILES = {"draughts": NETS / "draughts-english.safetensors", "dominoes": NETS / "dominoes-2x7.safetensors"}
+FILES = {
+    "draughts": NETS / "draughts-english.safetensors",
+    "draughts:rules=household": NETS / "draughts-household.safetensors",
+}
+
+
+def net_file(game, folder):
+    """The weights of a net that looks at turns."""
+    if game in FILES:
+        return FILES[game]
+    parlour.train(game, folder / "run", games=3000, settings={"afterstates": False, "measure_games": 0})
+    return folder / "run/latest.safetensors"
 
 
 def zeros(inputs, features):
@@ -40,9 +51,10 @@ class Counted:
 @pytest.mark.parametrize(
     ("game", "teacher"), [("draughts", "search"), ("dominoes", "search"), ("dominoes", "rollouts")]
 )
-def test_a_function_plays_the_games_of_its_weights_file_in_any_batches(game, teacher):
+def test_a_function_plays_the_games_of_its_weights_file_in_any_batches(game, teacher, tmp_path):
     play = partial(parlour.samples, game, games=6, settings={"sims": 4, "teacher": teacher, "quiet_plies": 8}, seed=3)
-    direct, net = play(net=FILES[game]), partial(parlour.evaluate, FILES[game])
+    file = net_file(game, tmp_path)
+    direct, net = play(net=file), partial(parlour.evaluate, file)
     together, apart = play(net=net, threads=1), play(net=net, threads=3, batch=4)
     np.testing.assert_equal(tuple(together), tuple(apart))
     # Rounding may part two searches late in a game.
@@ -138,16 +150,9 @@ def test_samples_of_a_game_for_points_have_its_payoffs():
     assert data.payoff.max() > 10 and np.abs(data.value).max() <= 1
 
 
-@pytest.mark.parametrize(
-    ("game", "net"),
-    [
-        ("draughts:rules=household", "draughts-household"),
-        ("dominoes:players=3,lead=double", "dominoes-3x7"),
-        ("dominoes:draw=yes", "dominoes-2x7-draw"),
-    ],
-)
-def test_an_encoded_request_gives_the_move_of_the_net_itself(game, net, tmp_path):
-    file = NETS / f"{net}.safetensors"
+@pytest.mark.parametrize("game", ["draughts:rules=household", "dominoes:players=3,lead=double", "dominoes:draw=yes"])
+def test_an_encoded_request_gives_the_move_of_the_net_itself(game, tmp_path):
+    file = net_file(game, tmp_path)
 
     def policy(request):
         return request["legal"][parlour.evaluate(file, *parlour.encode(request))[1][0].argmax()]

@@ -12,14 +12,15 @@ struct Rung {
     games: u64,
     elo: f64,
     squared_margin: f64,
+    /// Its rating, after those of the rungs that it stands on.
+    ladder: Vec<(Totals, Figure)>,
 }
 
-/// For each measurement against the earlier self, the net's Elo above the run's first net. Each rung stands on an earlier
-/// one, so their errors add up.
+/// The Elo above the run's first net of the last net, and of those that it stands on. Their errors add up, so a net on
+/// another ladder has other errors, and a curve through both would zigzag.
 pub(crate) fn ratings(sides: usize, marks: &[u64], measurements: &[Measurement]) -> Vec<(Totals, Figure)> {
     let elo_of = |score: f64| elo_of_score(score, (sides - 1) as f64);
-    let mut rungs = vec![Rung { games: 0, elo: 0.0, squared_margin: 0.0 }];
-    let mut rated = Vec::new();
+    let mut rungs = vec![Rung { games: 0, elo: 0.0, squared_margin: 0.0, ladder: Vec::new() }];
     for at in measurements.iter().filter(|at| at.opponent == EARLIER_SELF) {
         let before = &marks[..marks.partition_point(|&games| games < at.totals.games)];
         let earlier = earlier_mark(before, at.totals.games);
@@ -32,10 +33,11 @@ pub(crate) fn ratings(sides: usize, marks: &[u64], measurements: &[Measurement])
         let elo = base.elo + gain;
         let squared_margin = base.squared_margin + margin * margin;
         let interval = [elo - squared_margin.sqrt(), elo + squared_margin.sqrt()];
-        rungs.push(Rung { games: at.totals.games, elo, squared_margin });
-        rated.push((at.totals, Figure::new((elo, interval), &at.qualifications)));
+        let mut ladder = base.ladder.clone();
+        ladder.push((at.totals, Figure::new((elo, interval), &at.qualifications)));
+        rungs.push(Rung { games: at.totals.games, elo, squared_margin, ladder });
     }
-    rated
+    rungs.pop().map(|top| top.ladder).unwrap_or_default()
 }
 
 #[cfg(test)]
@@ -67,9 +69,9 @@ mod tests {
         let measurements = [(100, 1.0), (200, 0.75), (300, 0.5), (400, 0.75)].map(measured);
         let rated = ratings(2, &[0, 100, 200, 300, 400], &measurements);
         let elo: Vec<_> = rated.iter().map(|(_, rating)| rating.estimate.value.round()).collect();
-        assert_eq!(elo, [920.0, 1110.0, 920.0, 1301.0]);
+        assert_eq!(elo, [920.0, 1110.0, 1301.0]);
         let width = |at: usize| rated[at].1.estimate.interval.map(|[low, high]| high - low);
-        assert!(width(0) < width(1) && width(1) < width(3));
+        assert!(width(0) < width(1) && width(1) < width(2));
     }
 
     #[test]
