@@ -150,7 +150,9 @@ impl Present for Saved<CurvesResult> {
         let differences: Vec<_> = differences.iter().map(Difference::json).collect();
         let by_games = self.plots("games of self-play", &Axis::number("Games"), BY_GAMES);
         let by_time = self.plots("CPU time", &Axis::number("CPU seconds"), |row| row.cpu_seconds);
-        section = by_games.into_iter().chain(by_time).fold(section, Section::plot);
+        let by_minutes =
+            self.plots("minutes of training", &Axis::number("Minutes"), |row| Some(row.seconds? / 60.0));
+        section = by_games.into_iter().chain(by_time).chain(by_minutes).fold(section, Section::plot);
         let report = self.report.as_ref().map(|page| page.to_string_lossy());
         let json = json!({ "rows": rows, "differences": differences, "report": report });
         self.pointing_to_report(Output::of(json, vec![section]))
