@@ -170,7 +170,7 @@ fn the_new_scores_are_trained_recorded_reviewed_and_analysed() {
     let with = |call: &str, last| common::json(&[words(call), vec![last]].concat());
     let played =
         with(&format!("match {GAME} net:sims=8 mcts:sims=8 --games 2 --plain --record"), path(&record));
-    assert_eq!(played["qualifications"][0]["net"], "dominoes:players=4");
+    assert_eq!(played["qualifications"][0], json!(null), "the built-in net has learnt this table");
     assert!(played["points"].is_number(), "{played}");
     assert!(with("annotate --agent net:sims=8", path(&record))["games"] != json!(null));
     let hand = "--hand 6-6,6-2,5-4,4-1,3-3,3-0,2-0";

@@ -381,10 +381,10 @@ fn an_equilibrium_is_never_stale() {
 #[test]
 fn annotations_are_never_stale() {
     let stored = Stored {
-        call: "annotate games.jsonl --agent net:path=net,sims=20 --out out",
+        call: "annotate games.jsonl --agent net:path=net,sims=200 --out out",
         keys: &[
             ("games.jsonl", "other/games.jsonl"),
-            ("sims=20", "sims=2"),
+            ("sims=200", "sims=2"),
             ("--out", "--game 2 --out"),
             ("--out", "--to marked.jsonl --resume --out"),
         ],
