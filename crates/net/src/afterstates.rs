@@ -3,7 +3,7 @@
 use parlour_core::Afterstate;
 use parlour_mcts::softmax;
 
-use crate::backprop::{Chunk, LossWeights, clip, policy_loss};
+use crate::backprop::{Chunk, LossWeights, clip, flushed, policy_loss};
 use crate::net::tanh;
 use crate::rows::{add, add_terms, dot, row};
 use crate::samples::Sample;
@@ -65,12 +65,6 @@ impl Chunk {
             }
         }
     }
-}
-
-/// The tiniest gradients would turn subnormal, which is very slow on some processors.
-#[inline(always)]
-pub(crate) fn flushed(share: f32) -> f32 {
-    if share.abs() > 1e-9 { share } else { 0.0 }
 }
 
 #[inline(always)]

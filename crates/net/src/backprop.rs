@@ -5,7 +5,6 @@ use parlour_core::{Afterstate, ones};
 use parlour_mcts::softmax;
 use serde::{Deserialize, Serialize};
 
-use crate::afterstates::flushed;
 use crate::aligned::Matrix;
 use crate::net::{CEILING, LEAK, tanh};
 use crate::rows::{TILE_COLUMNS, TILE_ROWS, add_product, add_terms, dot, row};
@@ -337,4 +336,10 @@ fn run(chunk: &mut Chunk, net: &Weights, samples: &[Sample<'_>], weights: LossWe
         let [.., below, above] = &mut chunk.hidden[..=layer] else { unreachable!() };
         below.backward(rows, above, &net[Tensor::Dense(layer)]);
     }
+}
+
+/// The tiniest gradients would turn subnormal, which is very slow on some processors.
+#[inline(always)]
+pub(crate) fn flushed(share: f32) -> f32 {
+    if share.abs() > 1e-9 { share } else { 0.0 }
 }
