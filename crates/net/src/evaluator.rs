@@ -10,6 +10,7 @@ use parlour_mcts::{Evaluator, Searcher, Tuning};
 use crate::afterstates::turn_value;
 use crate::inference::Judgement;
 use crate::net::tanh;
+use crate::samples::describe;
 use crate::{Inference, Net, QuantisedNet};
 
 /// A lead shrinks by this share with every ply that makes no progress, so that a winning side presses on.
@@ -72,17 +73,6 @@ impl Net {
 #[multiversion(targets("x86_64+avx2+bmi1+bmi2+popcnt+lzcnt"))]
 fn encode<G: Encode>(game: &G, view: &G::View, moves: &[G::Move], turn: &mut Encoded) {
     turn.replace(game, view, moves);
-}
-
-#[multiversion(targets("x86_64+avx2+bmi1+bmi2+popcnt+lzcnt"))]
-pub(crate) fn describe<G: Encode>(
-    game: &G,
-    view: &G::View,
-    moves: &[G::Move],
-    afterstates: &mut Vec<Afterstate>,
-) {
-    afterstates.clear();
-    game.afterstates(view, moves, |found| afterstates.push(*found));
 }
 
 impl<G: Encode> Evaluator<G> for NetEvaluator {

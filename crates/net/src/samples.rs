@@ -1,10 +1,9 @@
 //! What a net learns from.
 
+use multiversion::multiversion;
 use ndarray::{Array1, Array2};
 use parlour_core::{Afterstate, Batch, Encode, Encoding, InputSet, Inputs, Symmetry};
 use serde::{Deserialize, Serialize};
-
-use crate::evaluator::describe;
 
 /// One turn, with the answers that the net should give.
 #[derive(Clone, Copy, Debug)]
@@ -186,4 +185,15 @@ mod as_bytes {
         swap_if_big_endian(&mut numbers);
         Ok(numbers)
     }
+}
+
+#[multiversion(targets("x86_64+avx2+bmi1+bmi2+popcnt+lzcnt"))]
+pub(crate) fn describe<G: Encode>(
+    game: &G,
+    view: &G::View,
+    moves: &[G::Move],
+    afterstates: &mut Vec<Afterstate>,
+) {
+    afterstates.clear();
+    game.afterstates(view, moves, |found| afterstates.push(*found));
 }
