@@ -137,7 +137,8 @@ impl Trainer {
         let (symmetries, settings) = (selfplay.game.symmetries(), &selfplay.settings);
         self.totals.samples += samples.len() as u64;
         self.earned += samples.len() as f64 * f64::from(settings.reuse);
-        if symmetries.is_empty() {
+        // A symmetry turns the inputs of a turn, and says nothing of an afterstate's.
+        if symmetries.is_empty() || settings.afterstates {
             return self.buffer.push(samples, settings.buffer);
         }
         self.buffer
