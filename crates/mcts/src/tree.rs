@@ -97,13 +97,13 @@ impl<G: Game, E: Evaluator<G>> Tree<G, E> {
     pub(crate) fn simulate_in_graph(
         &mut self,
         game: &G,
-        mut state: G::State,
+        state: G::State,
         first: Option<usize>,
         count: u32,
         rng: &mut Rng,
     ) {
         let Self { policy, tuning, arena, graph, .. } = self;
-        graph.simulate(&mut Walk { game, policy, tuning, arena, rng }, &mut state, self.root, first, count);
+        graph.simulate(&mut Walk { game, policy, tuning, arena, rng }, state, self.root, first, count);
     }
 
     /// The most visited moves after the root's move `first`, in a game with nothing hidden.

@@ -16,11 +16,8 @@ const REPEATS: usize = 3;
 
 fn run<G: Roster>(game: &G, games: u64) -> Result<()> {
     let (folder, context) = (tempfile::tempdir().expect("a temporary folder"), Context::default());
-    let mut plan = Plan::new(
-        SelfPlay::new(game, Settings::defaults(game, &Default::default(), &Context::default()).unwrap(), 0),
-        folder.path(),
-        Length::Games(games),
-    );
+    let settings = Settings::defaults(game, &Default::default(), &context)?;
+    let mut plan = Plan::new(SelfPlay::new(game, settings, 0), folder.path(), Length::Games(games));
     plan.opponents =
         game.opponents().iter().map(|name| player(game, name, &context)).collect::<Result<_>>()?;
     train(&plan, &context).map(drop)

@@ -109,18 +109,18 @@ impl<G: Roster> Session<'_, G> {
             if measure::is_due(&self.progress.header.marks, played, done as f64 / total as f64) {
                 self.mark()?;
             }
-            if saved.elapsed().as_secs_f64() >= settings.at(played).checkpoint_seconds {
+            let now = settings.at(played);
+            if saved.elapsed().as_secs_f64() >= now.checkpoint_seconds {
                 self.save()?;
                 saved = Instant::now();
             }
-            let round_games = |after| settings.at(after).round_games;
             let left = match self.plan.length {
                 Length::Games(_) => total - done,
                 Length::Seconds(_) if done < total => u64::MAX,
-                Length::Seconds(_) => round_games(played),
+                Length::Seconds(_) => now.round_games,
             };
-            let games = left.min(round_games(played));
-            let next = (left - games).min(round_games(played + games));
+            let games = left.min(now.round_games);
+            let next = (left - games).min(settings.at(played + games).round_games);
             self.progress.trainer.round_before(&self.plan.selfplay, games, next, self.context)?;
         }
         self.progress.trainer.round(&self.plan.selfplay, 0, self.context)?;

@@ -61,7 +61,7 @@ impl<G: Game> Graph<G> {
     pub fn simulate<E: Evaluator<G>>(
         &mut self,
         walk: &mut Walk<'_, G, E>,
-        state: &mut G::State,
+        mut state: G::State,
         root: u32,
         first: Option<usize>,
         count: u32,
@@ -71,10 +71,10 @@ impl<G: Game> Graph<G> {
         self.branches.clear();
         loop {
             let given = first.filter(|_| self.path.is_empty());
-            let found = self.gather(walk, state, node, given, &mut run);
+            let found = self.gather(walk, &mut state, node, given, &mut run);
             // A run is longer than one here only if the line can go no further, so all would find the same.
             let Some(branch) = self.apply(walk, found, run.end) else { return };
-            *state = self.branches.pop().expect("a node with simulations left is a branch");
+            state = self.branches.pop().expect("a node with simulations left is a branch");
             node = branch.step.node;
             run = run.end..branch.run.end;
         }
