@@ -3,7 +3,7 @@
 import assert from "node:assert/strict";
 import { readFileSync } from "node:fs";
 import { join } from "node:path";
-import { click, named, PHONE, press, suite, tapIn } from "./harness.js";
+import { centre, click, named, PHONE, press, suite, tapIn } from "./harness.js";
 
 const { parlour, onPage } = await suite();
 
@@ -72,3 +72,27 @@ onPage(
     );
   },
 );
+
+onPage("a press counts though the advice arrives in the middle of it", { viewport: PHONE }, async (page) => {
+  let advise = () => {};
+  const pressed = new Promise((resolve) => {
+    advise = () => resolve(null);
+  });
+  await page.route("**/api/coach/counsel", async (route) => {
+    await pressed;
+    await route.continue();
+  });
+  await page.click("#to-coach");
+  await page.selectOption("#coach-leader", "You");
+  await tapIn(page, "6-6 6-2 5-4 4-1 3-3 3-0 2-0 Start");
+  const { x, y } = await centre(page.locator('#coach-hand [data-move="6-6"]'));
+  await page.mouse.move(x, y);
+  await page.mouse.down();
+  const answered = page.waitForEvent("requestfinished");
+  advise();
+  await answered;
+  await page.waitForTimeout(100);
+  await page.mouse.up();
+  await page.waitForSelector("#coach-moves button");
+  assert.deepEqual(await moves(page), ["1. You 6-6"]);
+});

@@ -145,11 +145,16 @@ export const history = (snapshot) => snapshot.moves.map(({ text }) => text).join
 
 /** Brings a control into view once it can be used, and returns its centre. @param {Locator} control */
 export async function centre(control) {
-  return control.and(control.page().locator(":visible:not(:disabled)")).evaluate((element) => {
-    element.scrollIntoView({ block: "nearest" });
-    const { x, y, width, height } = element.getBoundingClientRect();
-    return { x: x + width / 2, y: y + height / 2 };
-  });
+  const usable = control.and(control.page().locator(":visible:not(:disabled)"));
+  for (;;) {
+    const found = await usable.evaluate((element) => {
+      element.scrollIntoView({ block: "nearest" });
+      const { x, y, width, height } = element.getBoundingClientRect();
+      // The page may have built the control anew since it was found.
+      return element.isConnected && { x: x + width / 2, y: y + height / 2 };
+    });
+    if (found) return found;
+  }
 }
 
 /** A deliberate click, for which the mouse comes from elsewhere. @param {Locator} control */

@@ -5,6 +5,7 @@ import { drawChances, drawFindings, drawHand, drawMoves, drawTable, say, tileOf 
 import { CoachedGames, STORE } from "./coach-games.js";
 import { chosenSetup, handSize, showSetup, startSetupForm, USUAL_SETUP } from "./coach-setup.js";
 import { button, classes, download, fieldProblem, fill, find, html, onClick, part } from "./dom.js";
+import { released } from "./presses.js";
 import { tileButtons } from "./tiles.js";
 
 /** @import { Change, Counsel, Scene, Setup } from "./coach-types.js" */
@@ -39,6 +40,7 @@ function inTurn(action) {
       // The place of a move is plain to whoever has just tapped it.
       warning = sentence(sentence(problem).replace(/^Move \d+: /, ""));
     }
+    await released();
     draw();
     part("coach").ariaBusy = null;
   };
@@ -72,6 +74,8 @@ async function think({ record, scene: { result } }) {
     if (result) return drawFindings(heading, await ask("coach/review", { record }, signal));
     /** @type {Counsel} */
     const found = await ask("coach/counsel", { record }, signal);
+    await released();
+    if (signal.aborted) return;
     counsel = found;
     drawFindings(heading, found.whereabouts);
     draw();

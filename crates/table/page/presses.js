@@ -5,6 +5,8 @@
 const REACH = 44;
 /** A phone gives a tap to any button that is close to it, so buttons keep further off. */
 const CLEARANCE = REACH + 20;
+/** How long after the release a browser may send the click. */
+const CLICK_MS = 100;
 /** The rows whose buttons cannot be undone, apart from any switch. */
 const ROWS = "#play .offers, #between";
 
@@ -16,6 +18,12 @@ let presser = null;
 let isEcho = false;
 /** What the press before this one was held back from, and this one. @type {{before: string | null, now: string | null}} */
 let heldBack = { before: null, now: null };
+
+/** The end of the present press. @type {Promise<unknown> | null} */
+let release = null;
+
+/** A button that is built anew between the press and the release gets no click. So a late answer waits for this. */
+export const released = () => release;
 
 /** @param {PointerEvent} event */
 const isNear = ({ clientX, clientY }) =>
@@ -75,6 +83,21 @@ export function watchPresses() {
   /** @type {<Type extends keyof WindowEventMap>(type: Type, listener: (event: WindowEventMap[Type]) => void) => void} */
   const first = (type, listener) => addEventListener(type, listener, true);
   first("pointerdown", (event) => beginPress(presser === "pointer" && isNear(event)));
+  first("pointerdown", () => {
+    release ??= new Promise((resolve) => {
+      const listening = new AbortController();
+      const end = () => {
+        listening.abort();
+        release = null;
+        resolve(null);
+      };
+      const options = { capture: true, signal: listening.signal };
+      // The click follows the release, and some presses end in neither.
+      addEventListener("pointerup", () => setTimeout(end, CLICK_MS), options);
+      for (const type of ["click", "pointercancel", "contextmenu"])
+        addEventListener(type, () => setTimeout(end), options);
+    });
+  });
   first("pointerup", ({ clientX, clientY, target }) => {
     const button = target instanceof Element ? target.closest("button") : null;
     last = { x: clientX, y: clientY, label: button?.textContent ?? null };
