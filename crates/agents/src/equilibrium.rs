@@ -8,13 +8,18 @@ use parlour_core::{Error, Player, Result, Spec};
 use parlour_equilibrium::{Equilibrium, LeadRule, Strategy};
 use parlour_jobs::Context;
 
-/// The strategy for `game` at `path`, which is a file or the folder of a run, and the file that it is in.
-pub fn read_strategy(game: &Dominoes, path: &Path, context: &Context) -> Result<(PathBuf, Strategy)> {
+/// The file of the strategy at `path`, which is that file or the folder of a run.
+pub fn strategy_file(path: &Path, context: &Context) -> PathBuf {
     // A cluster's worker has the file, but not its folder.
     let in_folder = path.join(Strategy::FILE);
     let is_folder =
         !context.files.contains_key(path) && (path.is_dir() || context.files.contains_key(&in_folder));
-    let file = if is_folder { in_folder } else { path.to_owned() };
+    if is_folder { in_folder } else { path.to_owned() }
+}
+
+/// The strategy for `game` at `path`, which may also be a weights file, and the file that it is in.
+pub fn read_strategy(game: &Dominoes, path: &Path, context: &Context) -> Result<(PathBuf, Strategy)> {
+    let file = strategy_file(path, context);
     let strategy = Strategy::from_bytes(&context.read(&file, Strategy::MAX_BYTES)?, game);
     Ok((file.clone(), strategy.map_err(|error| error.at(file.display()))?))
 }

@@ -28,7 +28,7 @@ mod serving;
 mod simple;
 
 pub use batched::{BatchedEvaluator, Batcher, MAX_BATCH};
-pub use equilibrium::read_strategy;
+pub use equilibrium::{read_strategy, strategy_file};
 pub use names::{check_for_series, player};
 pub use nets::{read_net, read_weights};
 pub use request::read_turn;

@@ -7,7 +7,8 @@ use parlour_core::random::{self, Rng};
 use parlour_core::{Agent, Result, Turn};
 
 use crate::Strategy;
-use crate::node::Node;
+use crate::node::{Key, Node};
+use crate::opinion::Opinion;
 use crate::strategy::Form;
 
 /// A way of choosing the lead that a person can follow.
@@ -33,31 +34,42 @@ impl LeadRule {
 pub struct Equilibrium {
     strategy: Arc<Strategy>,
     lead: Option<LeadRule>,
+    /// Made when a net is first asked.
+    opinion: Option<Opinion>,
 }
 
 impl Equilibrium {
     /// An agent that follows `strategy`, but for the lead if a rule is given.
     pub fn new(strategy: Arc<Strategy>, lead: Option<LeadRule>) -> Self {
-        Self { strategy, lead }
+        Self { strategy, lead, opinion: None }
     }
 
-    fn weights(&self, turn: &Turn<'_, Dominoes>) -> Option<Vec<f64>> {
+    fn weights(&mut self, turn: &Turn<'_, Dominoes>) -> Option<Vec<f64>> {
         let (line, hand) = (turn.view.line(), turn.view.hand());
         if let Some(rule) = self.lead.filter(|_| line.ends().is_none()) {
             let best = turn.legal.iter().max_by_key(|lead| lead.tile().map(|tile| rule.merit(hand, tile)))?;
             return Some(turn.legal.iter().map(|lead| f64::from(lead == best)).collect());
         }
-        match &self.strategy.form {
-            Form::Table(table) => {
-                table.weights(Node { game: turn.game, line, history: turn.history }, hand, turn.legal)
+        let (node, legal) = (Node { game: turn.game, line, history: turn.history }, turn.legal);
+        match &self.strategy.0 {
+            Form::Table(table) => table.chances(turn.history, hand, legal),
+            Form::OlderTable(table) => table.weights(node, hand, legal),
+            Form::Net { quantised, corrections, .. } => {
+                let opinion = self.opinion.get_or_insert_with(|| Opinion::new(quantised));
+                let Some(corrections) = corrections else {
+                    return Some(opinion.weights(turn.game, turn.view, legal));
+                };
+                let rank = corrections.rank(Key::of(turn.history.iter().copied()), line, hand);
+                let chosen = *opinion.ranking(turn.game, &node.view(hand), legal).get(rank)?;
+                Some(legal.iter().map(|&other| f64::from(other == chosen)).collect())
             }
-            Form::Net(net) => Some(net.move_weights(line, hand, turn.legal)),
         }
     }
 
-    /// Where the strategy has nothing to say, which its own play never leads to, all moves are alike.
-    fn mixture(&self, turn: &Turn<'_, Dominoes>) -> Vec<f64> {
-        let weights = self.weights(turn).filter(|weights| weights.iter().any(|&weight| weight > 0.0));
+    /// Where the strategy has nothing to say, all moves are alike.
+    fn mixture(&mut self, turn: &Turn<'_, Dominoes>) -> Vec<f64> {
+        let weights = (turn.legal.len() > 1).then(|| self.weights(turn)).flatten();
+        let weights = weights.filter(|weights| weights.iter().any(|&weight| weight > 0.0));
         let mut chances = weights.unwrap_or_else(|| vec![1.0; turn.legal.len()]);
         let total: f64 = chances.iter().sum();
         chances.iter_mut().for_each(|chance| *chance /= total);

@@ -1,23 +1,24 @@
 //! Block dominoes for two with the hands hidden: exact best responses, and the strategies that they cannot beat.
 //!
-//! Small games are solved by counterfactual regret minimisation, and a net learns the large ones. A score counts a
-//! win as 1 and a draw as ½. docs/equilibrium.md gives the methods.
+//! Games of up to five tiles are solved as a [`Table`], and a net plays the larger ones. A score counts a win as 1 and
+//! a draw as ½. docs/equilibrium.md gives the methods.
 
 mod agent;
-mod net;
+mod corrections;
 mod node;
-mod older;
+pub mod older;
+mod opinion;
 mod packing;
-mod public_tree;
 mod range;
 pub mod response;
-mod solver;
 mod strategy;
-mod tabular;
+mod table;
+mod teaching;
 #[cfg(test)]
 mod tests;
 
 pub use agent::{Equilibrium, LeadRule};
 pub use parlour_openhand::hands_from;
-pub use solver::Solver;
 pub use strategy::Strategy;
+pub use table::{Play, SeatScores, TASK, Table, serve};
+pub use teaching::{Taught, teach};

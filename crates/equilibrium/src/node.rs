@@ -3,6 +3,7 @@
 use arrayvec::ArrayVec;
 use parlour_core::dominoes::{Dominoes, Line, Move, TileSet, View};
 use parlour_core::{Agent, Turn};
+use serde::{Deserialize, Serialize};
 
 /// The moves of one hand. Fourteen tiles can be led in fourteen ways, and thirteen fit two ends in no more.
 pub(crate) type Moves = ArrayVec<Move, 14>;
@@ -22,6 +23,65 @@ impl Node<'_> {
         let mut moves = Moves::new();
         self.line.each_move(self.game, hand, |found| moves.push(found));
         moves
+    }
+
+    /// What the seat to move knows, if it holds `hand`.
+    pub fn view(&self, hand: TileSet) -> View {
+        let mut known = [TileSet::EMPTY; 4];
+        known[self.line.turn()] = hand;
+        View::new(self.line.turn(), known, *self.line)
+    }
+}
+
+/// One for each number that can touch and each that can open, and the last for a pass.
+pub(crate) const BRANCHES: usize = 7 * 7 + 1;
+
+/// The place of a move among the [`BRANCHES`].
+#[inline(always)]
+pub(crate) fn branch(chosen: Move) -> usize {
+    match chosen {
+        Move::Lay { touching, open } => usize::from(touching * 7 + open),
+        Move::Pass | Move::Draw => BRANCHES - 1,
+    }
+}
+
+/// The move at a [`branch`].
+#[inline(always)]
+pub(crate) fn branch_move(branch: usize) -> Move {
+    if branch == BRANCHES - 1 {
+        Move::Pass
+    } else {
+        Move::Lay { touching: branch as u8 / 7, open: branch as u8 % 7 }
+    }
+}
+
+/// Names a public node by its moves, six bits to each after a leading 1. A game of five tiles has at most 19.
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
+pub(crate) struct Key(pub u128);
+
+impl Key {
+    pub const START: Self = Self(1);
+
+    pub fn of(history: impl Iterator<Item = Move>) -> Self {
+        history.fold(Self::START, Self::then)
+    }
+
+    #[inline(always)]
+    pub fn then(self, chosen: Move) -> Self {
+        Self(self.0 << 6 | branch(chosen) as u128)
+    }
+
+    #[inline(always)]
+    pub fn plies(self) -> usize {
+        (self.0 | 1).ilog2() as usize / 6
+    }
+
+    pub fn history(self) -> Vec<Move> {
+        (0..self.plies()).rev().map(|ply| branch_move((self.0 >> (6 * ply)) as usize % 64)).collect()
+    }
+
+    pub fn line(self, game: &Dominoes) -> Line {
+        self.history().into_iter().fold(Line::new(game), |line, chosen| after(game, line, chosen))
     }
 }
 

@@ -1,9 +1,9 @@
 //! The hands that a player may hold, and how a move sorts them.
 
-use parlour_core::dominoes::{Move, TileSet};
-use parlour_core::ones;
+use parlour_core::dominoes::{Dominoes, Move, TileSet};
+use parlour_core::{Agent, ones};
 
-use crate::node::{Moves, Node, fitting, laid};
+use crate::node::{BRANCHES, Moves, Node, agent_chances, branch, branch_move, fitting, laid};
 
 /// Hands of one size, each with a weight: mostly the chance that it would have played as it has.
 #[derive(Clone, Default)]
@@ -67,28 +67,6 @@ impl FromIterator<(TileSet, f32)> for Range {
     }
 }
 
-/// One for each number that can touch and each that can open, and the last for a pass.
-pub(crate) const BRANCHES: usize = 7 * 7 + 1;
-
-/// The place of a move among the [`BRANCHES`].
-#[inline(always)]
-pub(crate) fn branch(chosen: Move) -> usize {
-    match chosen {
-        Move::Lay { touching, open } => usize::from(touching * 7 + open),
-        Move::Pass | Move::Draw => BRANCHES - 1,
-    }
-}
-
-/// The move at a [`branch`].
-#[inline(always)]
-pub(crate) fn branch_move(branch: usize) -> Move {
-    if branch == BRANCHES - 1 {
-        Move::Pass
-    } else {
-        Move::Lay { touching: branch as u8 / 7, open: branch as u8 % 7 }
-    }
-}
-
 /// A range sorted by the move that each hand makes. A hand that mixes its moves is under several.
 pub(crate) struct Split {
     /// What is left of the hands after each move, in the order that they had.
@@ -142,6 +120,12 @@ impl Split {
         }
     }
 
+    /// Sorts the `range` of the seat to move as `agent` plays, which sees only its own hand.
+    #[inline(always)]
+    pub fn fill_as(&mut self, agent: &mut dyn Agent<Dominoes>, node: Node<'_>, range: &Range) {
+        self.fill(node, range, |hand, _, moves| agent_chances(agent, node, hand, None, moves));
+    }
+
     #[inline(always)]
     fn add(&mut self, chosen: Move, hand: TileSet, weight: f32) {
         self.used |= 1 << branch(chosen);
@@ -152,6 +136,11 @@ impl Split {
     #[inline(always)]
     pub fn moves(&self) -> impl Iterator<Item = Move> + use<> {
         ones(self.used).map(|branch| branch_move(branch as usize))
+    }
+
+    /// Each of those moves with the hands that make it.
+    pub fn into_ranges(mut self) -> Vec<(Move, Range)> {
+        self.moves().map(|chosen| (chosen, std::mem::take(&mut self.ranges[branch(chosen)]))).collect()
     }
 
     /// The hands that make `chosen`, without its tile.

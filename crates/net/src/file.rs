@@ -9,6 +9,7 @@ use safetensors::{Dtype, SafeTensors};
 use serde::{Deserialize, Serialize};
 
 use crate::net::{LARGEST_WEIGHT, are_sound};
+use crate::quantised::{ONE, to_integer};
 use crate::weights::{Tensor, Weights};
 use crate::{Net, Origin, Phases, Shape};
 
@@ -52,6 +53,27 @@ fn damaged(cause: impl std::fmt::Display) -> Error {
 impl Net {
     /// The contents of its weights file. Equal nets give equal bytes.
     pub fn to_bytes(&self) -> Vec<u8> {
+        self.file(Dtype::F32, little_endian)
+    }
+
+    /// A file of half the size, which compresses well. Its weights are rounded as inference rounds most of them, and
+    /// those beyond ±2 a little more.
+    pub fn to_compact_bytes(&self) -> Vec<u8> {
+        let mut rounded = self.clone();
+        for number in rounded
+            .weights
+            .iter_mut()
+            .flat_map(|phase| &mut phase.matrices)
+            .flat_map(|matrix| matrix.iter_mut())
+        {
+            *number = f16::from_f32(f32::from(to_integer(*number)) / ONE).to_f32();
+        }
+        rounded.file(Dtype::F16, |numbers| {
+            numbers.iter().flat_map(|&number| f16::from_f32(number).to_le_bytes()).collect()
+        })
+    }
+
+    fn file(&self, dtype: Dtype, bytes: fn(&[f32]) -> Vec<u8>) -> Vec<u8> {
         let crc32 = Some(checksum(&self.weights));
         let header = Header {
             format: FORMAT,
@@ -62,14 +84,18 @@ impl Net {
         };
         let header = serde_json::to_string(&header).expect("a header has only string keys");
         let all = || tensors(self.phases.count(), self.layers());
-        let contents: Vec<_> =
-            all().map(|(phase, tensor)| little_endian(&self.weights[phase][tensor])).collect();
+        let contents: Vec<_> = all().map(|(phase, tensor)| bytes(&self.weights[phase][tensor])).collect();
         let views = all().zip(&contents).map(|((phase, tensor), bytes)| {
-            let view = TensorView::new(Dtype::F32, self.shape().dimensions(tensor), bytes);
+            let view = TensorView::new(dtype, self.shape().dimensions(tensor), bytes);
             (tensor.name(phase), view.expect("the weights have the net's shape"))
         });
         safetensors::serialize(views, Some(HashMap::from([(METADATA_KEY.to_owned(), header)])))
             .expect("the tensors are well formed")
+    }
+
+    /// Whether `bytes` begin as a weights file does: with a length, and a header in JSON.
+    pub fn begins(bytes: &[u8]) -> bool {
+        bytes.get(size_of::<u64>()) == Some(&b'{')
     }
 
     /// Reads the contents of a weights file, or says what is wrong with it.

@@ -111,9 +111,12 @@ impl Net {
 
     /// Whether it has the weights of `other` after as many games, whatever else their files record.
     pub fn is_same_as(&self, other: &Self) -> bool {
-        self.origin.games == other.origin.games
-            && self.phases == other.phases
-            && self.weights == other.weights
+        self.origin.games == other.origin.games && self.has_weights_of(other)
+    }
+
+    /// Whether it plays as `other` does, however it came to be.
+    pub fn has_weights_of(&self, other: &Self) -> bool {
+        self.phases == other.phases && self.weights == other.weights
     }
 
     /// Refuses a net that cannot be trained further on `game`. One that learnt other options of the same game can.

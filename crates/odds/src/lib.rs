@@ -41,4 +41,5 @@ pub use findings::{Findings, Inference};
 pub use odds::Odds;
 pub use query::Query;
 pub use question::Question;
+pub use rule::{HandScore, rule_for_scores};
 pub use traits::By;

@@ -1,11 +1,14 @@
 //! Rules of thumb: what a hand is worth, from sums that a player can do at the table.
 
+use std::collections::BTreeMap;
 use std::fmt;
+
+use parlour_core::dominoes::TileSet;
 
 use crate::By;
 use crate::odds::Results;
 use crate::tally::Sums;
-use crate::traits::Traits;
+use crate::traits::{Traits, is_held_out};
 
 /// What a rule tells.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -55,7 +58,6 @@ pub(crate) struct Term {
 impl Rule {
     /// Least squares over the hands that are not held out, then rounded.
     pub fn fit(results: &Results, counts: &[By], worth: Worth) -> Self {
-        const SWEEPS: usize = 200;
         let fitted = results.groups.iter().filter(|group| !group.traits.is_held_out());
         let sample: Vec<_> = fitted
             .map(|group| {
@@ -63,6 +65,12 @@ impl Rule {
                 (group.traits, group.weight * group.sums.deals as f64, worth.scale() * mean)
             })
             .collect();
+        Self::through(&sample, counts, worth)
+    }
+
+    /// The same for a `sample` of traits, each with its weight and its worth as the rule counts it.
+    fn through(sample: &[(Traits, f64, f64)], counts: &[By], worth: Worth) -> Self {
+        const SWEEPS: usize = 200;
         let total: f64 = sample.iter().map(|&(_, weight, _)| weight).sum();
         let mean = |of: &dyn Fn(Traits, f64) -> f64| {
             sample.iter().map(|&(traits, weight, won)| weight * of(traits, won)).sum::<f64>() / total
@@ -113,6 +121,38 @@ impl Rule {
         }
         words + " Where a count falls short of its figure, do the opposite."
     }
+}
+
+/// What one hand scores.
+#[derive(Clone, Copy, Debug)]
+pub struct HandScore {
+    /// Its tiles.
+    pub hand: TileSet,
+    /// The deals that it stands for.
+    pub deals: f64,
+    /// Its exact mean over them.
+    pub score: f64,
+}
+
+/// The rule for a score in % from some `counts`, and its error on the hands that are held out, if there are enough.
+pub fn rule_for_scores(
+    hands: impl Iterator<Item = HandScore> + Clone,
+    counts: &[By],
+) -> Option<(String, f64)> {
+    let mut groups = BTreeMap::<_, [f64; 2]>::new();
+    for hand in hands.clone().filter(|hand| !is_held_out(hand.hand)) {
+        let [deals, scored] = groups.entry(Traits::of(hand.hand)).or_default();
+        *deals += hand.deals;
+        *scored += hand.deals * Worth::Chance.scale() * hand.score;
+    }
+    let sample: Vec<_> =
+        groups.into_iter().map(|(traits, [deals, scored])| (traits, deals, scored / deals)).collect();
+    let (rule, held_out) =
+        (Rule::through(&sample, counts, Worth::Chance), hands.filter(|hand| is_held_out(hand.hand)));
+    let square = |hand: HandScore| hand.deals * (rule.guess(Traits::of(hand.hand)) - hand.score).powi(2);
+    let error =
+        (held_out.clone().map(square).sum::<f64>() / held_out.map(|hand| hand.deals).sum::<f64>()).sqrt();
+    error.is_finite().then(|| (rule.to_string(), error))
 }
 
 impl Term {

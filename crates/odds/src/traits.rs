@@ -27,11 +27,11 @@ pub enum By {
 
 impl By {
     /// The counts of a study.
-    pub(crate) const ALL: [Self; 4] = [Self::Pips, Self::Doubles, Self::Suits, Self::Longest];
+    pub const ALL: [Self; 4] = [Self::Pips, Self::Doubles, Self::Suits, Self::Longest];
     const NAMES: [&str; 5] = ["pips", "doubles", "suits", "longest", "lead"];
 
     /// The count of `hand`.
-    pub(crate) fn of(self, hand: TileSet) -> u32 {
+    pub fn of(self, hand: TileSet) -> u32 {
         match self {
             Self::Suits => self.signature(hand).count_ones(),
             Self::Longest => suit_lengths(hand).max().unwrap_or(0),
@@ -53,7 +53,7 @@ impl By {
     }
 
     /// Its name at the head of a column.
-    pub(crate) fn heading(self) -> &'static str {
+    pub fn heading(self) -> &'static str {
         ["Pips", "Doubles", "Suits", "Longest suit", "Lead"][self as usize]
     }
 }

@@ -154,6 +154,18 @@ impl Settings {
         }
     }
 
+    /// The same with the learning rate as far fallen as in a long run that gave `net`, so that a policy gradient does
+    /// not begin by undoing it.
+    #[must_use]
+    pub fn slowed_for(self, net: &Net) -> Self {
+        /// A game of dominoes has about so many choices.
+        const SAMPLES: f32 = 4.0;
+        const LEAST_GAMES: u64 = 4_000_000;
+        let steps = net.origin.games.max(LEAST_GAMES) as f32 * SAMPLES / self.batch as f32;
+        let rate_halving = self.rate_halving + 3 * steps as u64;
+        Self { learning_rate: self.step(steps as u64).rate, rate_halving, ..self }
+    }
+
     /// Gives one setting a value or a list of stages, or says what is wrong with its name or value.
     pub fn set(&mut self, name: &str, value: &Value, context: &Context) -> Result<()> {
         let name = plain_name(name);

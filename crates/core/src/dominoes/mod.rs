@@ -20,7 +20,6 @@ use std::borrow::Cow;
 use serde_json::{Map, Value};
 
 pub use account::{Account, Step};
-pub use afterstates::Duel;
 pub use deals::Deals;
 pub use ending::Ending;
 pub use options::{Dominoes, Lead, Scoring};

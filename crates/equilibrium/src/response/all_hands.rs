@@ -7,9 +7,9 @@ use parlour_core::{Agent, Result};
 use parlour_jobs::Context;
 use serde::{Deserialize, Serialize};
 
-use crate::node::{Node, agent_chances};
-use crate::public_tree::{Choices, Walk, hands_after};
-use crate::range::{Range, Split};
+use super::public_tree::{Walk, hands_after};
+use crate::node::Node;
+use crate::range::Split;
 
 /// Sums of scores over the deals in which one tile can be led.
 #[derive(Clone, Debug, Serialize, Deserialize)]
@@ -25,20 +25,6 @@ pub struct LeadResponse {
     deals: f64,
 }
 
-struct BestAgainst<'a>(&'a mut dyn Agent<Dominoes>);
-
-impl Choices for BestAgainst<'_> {
-    #[inline(always)]
-    fn split(&mut self, node: Node<'_>, range: &Range, split: &mut Split) {
-        split.fill(node, range, |hand, _, moves| agent_chances(self.0, node, hand, None, moves));
-    }
-
-    #[inline(always)]
-    fn chooser(&mut self, _node: Node<'_>) -> impl FnMut(TileSet, &[f32]) -> f32 {
-        |_, values| values.iter().fold(0.0, |best, &value| if value > best { value } else { best })
-    }
-}
-
 /// The part that follows `lead`. The agent must be able to tell its chances, and see only its own hand.
 pub fn respond_after_lead(
     game: &Dominoes,
@@ -48,12 +34,8 @@ pub fn respond_after_lead(
 ) -> Result<LeadResponse> {
     let [mut leading, mut following] = [0, 1].map(|seat| hands_after(game, lead, seat));
     let (root, mut split) = (Node { game, line: &Line::new(game), history: &[] }, Split::default());
-    let mut walk = Walk::new(game, lead, BestAgainst(agent), context);
-    walk.choices.split(
-        root,
-        &leading.iter().map(|(hand, _)| (hand | lead.into(), 1.0)).collect(),
-        &mut split,
-    );
+    split.fill_as(agent, root, &leading.iter().map(|(hand, _)| (hand | lead.into(), 1.0)).collect());
+    let mut walk = Walk::new(game, lead, agent, context);
     let led = split.after(Move::lead(lead));
     let followers =
         |hand: TileSet| following.hands.iter().filter(|&&other| (other & hand).is_empty()).count();

@@ -2,6 +2,7 @@
 
 mod all_hands;
 mod one_hand;
+mod public_tree;
 mod settled;
 
 pub use all_hands::{LeadResponse, Responses, respond_after_lead};

@@ -18,6 +18,7 @@ mod recording;
 pub(crate) mod replay;
 pub(crate) mod samples;
 pub(crate) mod stats;
+pub(crate) mod teach;
 pub(crate) mod tournament;
 pub(crate) mod train;
 mod vector_env;
@@ -27,8 +28,8 @@ use serde::de::DeserializeOwned;
 
 pub use self::{
     analyse::*, annotate::*, bench::*, curves::*, endgames::*, engine::*, equilibrium::*, exploit::*,
-    matches::*, odds::*, perft::*, rate::*, replay::*, samples::*, stats::*, tournament::*, train::*,
-    vector_env::*,
+    matches::*, odds::*, perft::*, rate::*, replay::*, samples::*, stats::*, teach::*, tournament::*,
+    train::*, vector_env::*,
 };
 use crate::game_job::GameJob;
 use crate::{Job, Present};
@@ -49,6 +50,7 @@ pub(crate) fn list(jobs: &mut impl JobList) {
     jobs.offer::<OddsSpec>(Offer::Step);
     jobs.offer::<ExploitSpec>(Offer::Step);
     jobs.offer::<EquilibriumSpec>(Offer::Step);
+    jobs.offer::<TeachSpec>(Offer::Step);
     jobs.offer_for_each_game::<AnalyseSpec>(Offer::Command);
     jobs.offer_for_each_game::<AnnotateSpec>(Offer::Step);
     jobs.offer_for_each_game::<PerftSpec>(Offer::Command);

@@ -44,7 +44,7 @@ const TILES: [BySuit; 8] = {
 const DOUBLES: BySuit = [0, 2, 5, 9, 14, 20, 27, 31];
 
 /// What the mover knows, in so far as it is the same for all its moves.
-pub struct Duel<'a> {
+pub(super) struct Duel<'a> {
     line: &'a Line,
     opponent: Seat,
     hand: TileSet,
@@ -58,9 +58,6 @@ pub struct Duel<'a> {
 }
 
 impl<'a> Duel<'a> {
-    /// The number of its inputs.
-    pub const INPUTS: usize = END;
-
     /// The turn of the seat to move, which holds `hand`, against the `opponent` that plays next.
     #[inline(always)]
     pub fn new(line: &'a Line, hand: TileSet, opponent: Seat) -> Self {
@@ -77,16 +74,9 @@ impl<'a> Duel<'a> {
         }
     }
 
-    /// The position after `chosen`. A pass is never a choice, and has no inputs.
+    /// Describes the position after `chosen`. A pass is never a choice, and has no inputs.
     #[inline(always)]
-    pub fn afterstate(&self, chosen: Move) -> Afterstate {
-        let mut afterstate = Afterstate::EMPTY;
-        self.add_inputs(chosen, &mut afterstate);
-        afterstate
-    }
-
-    #[inline(always)]
-    pub(super) fn add_inputs(&self, chosen: Move, inputs: &mut Afterstate) -> Option<After> {
+    pub fn add_inputs(&self, chosen: Move, inputs: &mut Afterstate) -> Option<After> {
         let Move::Lay { touching, open } = chosen else { return None };
         let (tile, ends) = (Tile::new(touching, open), self.line.ends());
         let other = ends.map_or(touching, |[first, second]| first ^ second ^ touching);

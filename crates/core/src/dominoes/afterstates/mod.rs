@@ -19,8 +19,7 @@ macro_rules! kinds {
 mod duel;
 mod table;
 
-pub use duel::Duel;
-
+use self::duel::Duel;
 use super::{Dominoes, Move, TileSet, View};
 use crate::Afterstate;
 

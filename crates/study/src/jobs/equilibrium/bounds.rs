@@ -8,6 +8,7 @@ use std::path::PathBuf;
 use parlour_agents::player;
 use parlour_core::Result;
 use parlour_core::dominoes::Dominoes;
+use parlour_equilibrium::{Play, Table};
 use parlour_jobs::Context;
 use parlour_odds::{Query, Question};
 use parlour_report::{Estimate, NORMAL_95};
@@ -29,6 +30,24 @@ pub(super) struct Bounds {
     pub hands: Option<u64>,
 }
 
+impl Bounds {
+    fn proven(low: f64, high: f64) -> Self {
+        // Where the gap is nothing, rounding can put the two the wrong way round.
+        Self {
+            low: low.min(high).into(),
+            high: low.max(high).into(),
+            gap: (high - low).abs().into(),
+            hands: None,
+        }
+    }
+}
+
+/// The bounds that `table` gives, from its own walks of the tree.
+pub(super) fn prove(table: &mut Table, context: &Context) -> Result<Bounds> {
+    let high = table.scores(0, Play::Best, context)?.mean();
+    Ok(Bounds::proven(1.0 - table.scores(1, Play::Best, context)?.mean(), high))
+}
+
 /// The bounds that the strategy with this `file` gives.
 pub(super) fn measure(
     game: &Dominoes,
@@ -45,14 +64,7 @@ pub(super) fn measure(
         respond(game, &player(game, NAME, &context)?, hands, Some(journal), &context)?;
     let gap = score.map(|score| 2.0 * score - 1.0);
     let Hands::Sampled { count, seed } = hands else {
-        let (low, high) = (own_score - gains[1].value, own_score + gains[0].value);
-        // Where the gap is nothing, rounding can put the two the wrong way round.
-        return Ok(Bounds {
-            low: low.min(high).into(),
-            high: low.max(high).into(),
-            gap: gap.value.abs().into(),
-            hands: None,
-        });
+        return Ok(Bounds::proven(own_score - gains[1].value, own_score + gains[0].value));
     };
     let question = Question { games: Some(GAMES), seed, ..Question::new(NAME) };
     let odds = Query::of_hands(game, &question, &context)?.answer(None, &context)?.overall;

@@ -4,14 +4,17 @@ mod bounds;
 mod older;
 mod result;
 mod run;
+mod solver;
+mod style;
+mod worth;
 
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
 use parlour_core::dominoes::Dominoes;
 use parlour_core::{Error, Result};
-use parlour_equilibrium::Solver;
-use parlour_jobs::Context;
 use parlour_jobs::stored::Sources;
+use parlour_jobs::{Context, Task};
+use parlour_net::Net;
 pub use result::EquilibriumResult;
 
 use super::exploit::responding::Hands;
@@ -27,8 +30,9 @@ const MIN_GAP: f64 = 1e-7;
 const EXAMPLES: &str = "\
 Examples:
   parlour equilibrium dominoes:hand=3 --out runs/three --gap 0.0001
-  parlour equilibrium dominoes:hand=5 --out runs/five --seconds 120
-  parlour match dominoes:hand=5 equilibrium:path=runs/five greedy --games 10000";
+  parlour equilibrium dominoes:hand=5 --out runs/five --gap 0.003     (needs 13 GB of memory)
+  parlour equilibrium dominoes --out runs/seven --seconds 120
+  parlour match dominoes equilibrium:path=runs/seven greedy --games 10000";
 
 /// Seek the dominoes strategy that nothing beats, or resume a search
 #[derive(Clone, Debug, Default, clap::Args, serde::Serialize, serde::Deserialize)]
@@ -50,13 +54,15 @@ pub struct EquilibriumSpec {
     /// Stop after this many iterations in all. The strategy then depends only on the seed
     #[arg(long, value_name = "N")]
     pub iterations: Option<u64>,
-    /// Start from this net: a run's folder or its strategy file. Up to four tiles, a table is made without it
+    /// Train this net further: a run's folder, its strategy file or a weights file. Up to five tiles, a table is
+    /// solved without it
     #[arg(long, value_name = "DIR")]
     pub from: Option<PathBuf>,
-    /// Sample the last bounds from this many hands in each seat [default: 50, 12 or 4, for five to seven tiles]
+    /// Sample the last bounds from this many hands in each seat [default: 50, 12 or 4, for a net of five to seven
+    /// tiles]
     #[arg(long, value_name = "N")]
     pub hands: Option<u64>,
-    /// Prove the last bounds over every hand, of up to five tiles [default: up to four]
+    /// Prove the last bounds over every hand, of up to five tiles [default: for a table, or up to four tiles]
     #[arg(long)]
     #[serde(default)]
     pub exact: bool,
@@ -69,6 +75,7 @@ pub struct EquilibriumSpec {
 impl Job for EquilibriumSpec {
     type Result = Saved<EquilibriumResult>;
     const NAME: &str = "equilibrium";
+    const TASKS: &[&str] = &[parlour_equilibrium::TASK];
     const STEP: StepRole = StepRole {
         player_file: Some(parlour_equilibrium::Strategy::FILE),
         reference_keys: &["from"],
@@ -83,22 +90,33 @@ impl Job for EquilibriumSpec {
             return Err(Error::usage(reason).about("game"));
         }
         self.check_end()?;
-        self.hands(&game, 0, true)?;
-        let (files, solver) = match &self.from {
-            Some(from) => {
-                let (file, start) = parlour_agents::read_strategy(&game, from, context)
-                    .map_err(|error| error.about("from"))?;
-                (vec![file], Solver::net(self.seed, Some(&start)).map_err(|error| error.about("from"))?)
-            }
-            None if game.hand_size() <= Solver::MAX_TABLE_HAND => (Vec::new(), Solver::table()),
-            None => (Vec::new(), Solver::net(self.seed, None)?),
-        };
+        self.hands(&game, 0, Measuring { is_last: true, has_table: false })?;
+        let start = self.from.as_ref().map(|from| read_net(&game, from, context)).transpose();
+        let (file, start) = start.map_err(|error| error.about("from"))?.unzip();
         let spec = Self { game: game.to_string(), ..self.clone() };
-        let sources = Sources::default().and_files(files);
+        let sources = Sources::default().and_files(file);
         Ok(Prepared::reading(sources.clone(), move |context| {
-            run::run(&spec, &game, solver, &sources, context)
+            run::run(&spec, &game, start, &sources, context)
         }))
     }
+
+    fn serve(task: &Task, games: &Registry, _context: &Context) -> Result<Vec<u8>> {
+        parlour_equilibrium::serve(&two_handed(&task.game, games)?, task)
+    }
+}
+
+/// The file at `path` and its net, which may be that of a strategy.
+pub(super) fn read_net(game: &Dominoes, path: &Path, context: &Context) -> Result<(PathBuf, Net)> {
+    let (file, strategy) = parlour_agents::read_strategy(game, path, context)?;
+    let is_table = || Error::usage(format!("{} holds a table, not a net", path.display()));
+    Ok((file, strategy.net().ok_or_else(is_table)?.clone()))
+}
+
+/// The occasion of a measurement.
+#[derive(Clone, Copy)]
+struct Measuring {
+    is_last: bool,
+    has_table: bool,
 }
 
 impl EquilibriumSpec {
@@ -118,9 +136,14 @@ impl EquilibriumSpec {
     }
 
     /// The hands whose responses give the bounds after so many iterations. Each sample is a fresh one.
-    fn hands(&self, game: &Dominoes, iterations: u64, is_last: bool) -> Result<Hands> {
+    fn hands(
+        &self,
+        game: &Dominoes,
+        iterations: u64,
+        Measuring { is_last, has_table }: Measuring,
+    ) -> Result<Hands> {
         let seed = parlour_core::random::mix(self.seed) ^ iterations;
-        let usual = game.hand_size().checked_sub(5).map(|beyond| [50, 12, 4][beyond]);
+        let usual = game.hand_size().checked_sub(5).filter(|_| !has_table).map(|beyond| [50, 12, 4][beyond]);
         let count = match (self.hands, usual) {
             (Some(asked), Some(usual)) if !is_last => Some(asked.min(usual)),
             (asked, usual) => asked.or(usual),

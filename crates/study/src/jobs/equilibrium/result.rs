@@ -8,6 +8,8 @@ use serde::{Deserialize, Serialize};
 use serde_json::{Value, json};
 
 use super::bounds::Bounds;
+use super::style::Style;
+use super::worth::Worth;
 use crate::output::Headline;
 use crate::{Output, Present, Saved};
 
@@ -27,10 +29,17 @@ pub(super) struct Progress {
     pub measurements: Vec<Measurement>,
 }
 
+/// What a table says about its game.
+pub(super) struct Answer {
+    pub worth: Worth,
+    pub style: Style,
+}
+
 /// A strategy, and the bounds that it gives on the leader's score under best play.
 pub struct EquilibriumResult {
     pub(super) game: String,
-    pub(super) has_table: bool,
+    /// `None` for a net.
+    pub(super) answer: Option<Answer>,
     pub(super) strategy: PathBuf,
     pub(super) qualifications: Qualifications,
     /// It has at least one measurement.
@@ -63,7 +72,7 @@ impl EquilibriumResult {
             .iter()
             .map(|measured| (measured.cpu_seconds, measured.bounds.gap.map(|gap| 100.0 * gap)));
         let label = "Gap between the bounds, in points";
-        let gaps = if self.has_table { Axis::log(label) } else { Axis::number(label) };
+        let gaps = if self.answer.is_some() { Axis::log(label) } else { Axis::number(label) };
         let plot = Lines::new("The gap by CPU time", Axis::log("CPU seconds of solving"), gaps)
             .series(&self.game, points);
         let method = match hands.map(thousands) {
@@ -106,7 +115,7 @@ impl Present for Saved<EquilibriumResult> {
         let last = self.last();
         let mut json = last.json();
         json["game"] = self.game.as_str().into();
-        json["method"] = if self.has_table { "table" } else { "net" }.into();
+        json["method"] = if self.answer.is_some() { "table" } else { "net" }.into();
         json["seconds"] = self.progress.seconds.into();
         json["strategy"] = self.strategy.to_string_lossy().into();
         json["rows"] = self.progress.measurements.iter().map(Measurement::json).collect();
@@ -114,7 +123,15 @@ impl Present for Saved<EquilibriumResult> {
         let columns =
             [("At least", low), ("At most", high), ("CPU seconds", Cell::number(last.cpu_seconds, 1))];
         let headline = Headline::share("Gap", Figure::new(last.bounds.gap, &self.qualifications));
+        if let Some(answer) = &self.answer {
+            json["unmixed_gap"] = answer.style.unmixed_gap.into();
+            json["by_hand"] = self.strategy.with_file_name(Worth::FILE).to_string_lossy().into();
+        }
         let mut output = Output::of(json, vec![self.section()]).with_headline(headline).with_columns(columns);
+        // These are too long for a terminal.
+        output
+            .sections
+            .extend(self.answer.iter().flat_map(|answer| [answer.worth.section(), answer.style.section()]));
         output.list(&self.qualifications);
         output.text += &format!("\nStrategy: {}", self.strategy.display());
         self.pointing_to_report(output)

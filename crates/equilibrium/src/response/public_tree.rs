@@ -1,26 +1,18 @@
-//! The public tree, walked with all the hands of both players at once.
+//! The public tree, walked with all the hands of both players at once. Any agent can be asked, and only the hands
+//! that it brings to a node are looked at.
 
 use multiversion::multiversion;
-use parlour_core::Seat;
 use parlour_core::dominoes::{Dominoes, Line, Move, Tile, TileSet};
+use parlour_core::{Agent, Seat};
 use parlour_jobs::Context;
 
-use crate::node::{Node, after, fitting, laid};
-use crate::range::{BRANCHES, Range, Split, branch};
-
-/// How both seats choose, in a walk that values the hands of one of them.
-pub(crate) trait Choices {
-    /// Sorts the opponent's `range` by its moves.
-    fn split(&mut self, node: Node<'_>, range: &Range, split: &mut Split);
-
-    /// Something that gives the value of a hand of the valued seat from those of its two or more moves.
-    fn chooser(&mut self, node: Node<'_>) -> impl FnMut(TileSet, &[f32]) -> f32;
-}
+use crate::node::{BRANCHES, Node, after, branch, fitting, laid};
+use crate::range::{Range, Split};
 
 /// A walk through the part of the tree that follows one lead.
-pub(crate) struct Walk<'a, C> {
+pub(super) struct Walk<'a> {
     game: &'a Dominoes,
-    pub choices: C,
+    agent: &'a mut dyn Agent<Dominoes>,
     context: &'a Context,
     history: Vec<Move>,
     /// Kept for their memory. A frame is large, so it is boxed to be moved.
@@ -37,29 +29,34 @@ struct Frame {
 }
 
 /// Every hand that `seat` may hold once `lead` is led, with weight 1.
-pub(crate) fn hands_after(game: &Dominoes, lead: Tile, seat: Seat) -> Range {
+pub(super) fn hands_after(game: &Dominoes, lead: Tile, seat: Seat) -> Range {
     let line = after(game, Line::new(game), Move::lead(lead));
     Range::all(line.possible(seat), line.count(seat))
 }
 
-impl<'a, C: Choices> Walk<'a, C> {
+impl<'a> Walk<'a> {
     /// A walk that ends early, with wrong values, if `context` is stopped.
-    pub fn new(game: &'a Dominoes, lead: Tile, choices: C, context: &'a Context) -> Self {
-        Self { game, choices, context, history: vec![Move::lead(lead)], spare: Vec::new() }
+    pub fn new(
+        game: &'a Dominoes,
+        lead: Tile,
+        agent: &'a mut dyn Agent<Dominoes>,
+        context: &'a Context,
+    ) -> Self {
+        Self { game, agent, context, history: vec![Move::lead(lead)], spare: Vec::new() }
     }
 
     fn line(&self) -> Line {
         after(self.game, Line::new(self.game), self.history[0])
     }
 
-    /// Sets the weight of each of the `own` hands of `seat` to its counterfactual value: the sum, over the
+    /// Sets the weight of each of the `own` hands of `seat` to its value under the best response: the sum, over the
     /// opponent's hands that share no tile with it, of their weight times its score against them.
     pub fn value(&mut self, seat: Seat, own: &mut Range, opponent: &Range) {
         let line = self.line();
         value(self, &line, seat, own, opponent);
     }
 
-    /// The sum over all deals of their weight times the leader's score, when both seats play as the opponent does.
+    /// The sum over all deals of their weight times the leader's score, when both seats play as the agent does.
     pub fn leader_sum(&mut self, ranges: [&Range; 2]) -> f64 {
         let line = self.line();
         self.sum_from(&line, ranges)
@@ -77,7 +74,7 @@ impl<'a, C: Choices> Walk<'a, C> {
             sum = pairs.map(|(&value, &weight)| f64::from(value * weight)).sum();
         } else {
             let node = Node { game: self.game, line, history: &self.history };
-            self.choices.split(node, ranges[mover], &mut frame.split);
+            frame.split.fill_as(self.agent, node, ranges[mover]);
             for chosen in frame.split.moves() {
                 frame.waiting.set_without(ranges[1 - mover], laid(chosen));
                 let mut ranges = [&frame.waiting; 2];
@@ -93,14 +90,14 @@ impl<'a, C: Choices> Walk<'a, C> {
 }
 
 #[multiversion(targets("x86_64+avx2+bmi1+bmi2+popcnt+lzcnt"))]
-fn value<C: Choices>(walk: &mut Walk<'_, C>, line: &Line, seat: Seat, own: &mut Range, opponent: &Range) {
+fn value(walk: &mut Walk<'_>, line: &Line, seat: Seat, own: &mut Range, opponent: &Range) {
     let game = walk.game;
     if own.is_empty() || opponent.is_empty() || walk.context.stopped() {
         return own.weights.fill(0.0);
     } else if line.is_over(game) {
         return ending(line, seat, own, opponent);
     }
-    let value_after = |walk: &mut Walk<'_, C>, chosen: Move, own: &mut Range, opponent: &Range| {
+    let value_after = |walk: &mut Walk<'_>, chosen: Move, own: &mut Range, opponent: &Range| {
         walk.history.push(chosen);
         value(walk, &after(game, *line, chosen), seat, own, opponent);
         walk.history.pop();
@@ -130,24 +127,22 @@ fn value<C: Choices>(walk: &mut Walk<'_, C>, line: &Line, seat: Seat, own: &mut 
             waiting.set_without(opponent, laid(chosen));
             value_after(walk, chosen, &mut split.ranges[branch(chosen)], waiting);
         }
-        let node = Node { game, line, history: &walk.history };
-        let (mut choose, mut read) = (walk.choices.chooser(node), [0_u32; BRANCHES]);
+        let mut read = [0_u32; BRANCHES];
         for (&hand, value) in own.hands.iter().zip(&mut own.weights) {
-            let (mut values, mut count) = ([0.0; 14], 0);
+            *value = 0.0;
             line.each_move(
                 game,
                 hand,
                 #[inline(always)]
                 |chosen| {
                     let read = &mut read[branch(chosen)];
-                    values[count] = split.after(chosen).weights[*read as usize];
-                    (*read, count) = (*read + 1, count + 1);
+                    *value = value.max(split.after(chosen).weights[*read as usize]);
+                    *read += 1;
                 },
             );
-            *value = if count == 1 { values[0] } else { choose(hand, &values[..count]) };
         }
     } else {
-        walk.choices.split(Node { game, line, history: &walk.history }, opponent, split);
+        split.fill_as(walk.agent, Node { game, line, history: &walk.history }, opponent);
         own.weights.fill(0.0);
         for chosen in split.moves() {
             waiting.set_without(own, laid(chosen));
