@@ -41,6 +41,11 @@ fn play_checked<G: Encode>(game: &G, playing: &mut Playing<G>, rng: &mut Rng) ->
     let mut twin = game.read_start(&game.write_start(playing.start()))?;
     loop {
         demand(game.outcome(&twin) == playing.outcome(), "`read_start` does not undo `write_start`")?;
+        let has_choice = playing.outcome().is_none() && playing.legal().len() > 1;
+        demand(
+            has_choice || !game.has_plain_choice(playing.state()),
+            "`has_plain_choice` holds where there is none",
+        )?;
         if let Some(outcome) = playing.outcome() {
             let is_shared = |seat| outcome.verdict(seat) == outcome.verdict(game.side(seat));
             demand((0..game.seats()).all(is_shared), "the seats of one side have different results")?;

@@ -140,6 +140,13 @@ pub trait Game: Clone + Display + Send + Sync + 'static {
         false
     }
 
+    /// Whether it is plain at a glance that the game goes on with two legal moves or more. A search then lists them
+    /// only if it comes back. False is always right.
+    #[inline(always)]
+    fn has_plain_choice(&self, _state: &Self::State) -> bool {
+        false
+    }
+
     /// A hash that lets a search see when two lines of play meet, in a game with nothing hidden. States with the same
     /// key must have the same moves in the same order and the same prospects, and no line may reach a key twice.
     fn transposition_key(&self, _state: &Self::State) -> Option<u64> {

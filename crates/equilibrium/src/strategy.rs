@@ -34,11 +34,11 @@ pub(crate) enum Form {
 /// What a file holds. Each run of bytes is under gzip.
 #[derive(Serialize, Deserialize)]
 enum Stored<'a> {
+    /// The parts follow it, and have these `lengths`.
     Table {
         game: &'a str,
         precision: Precision,
-        #[serde(borrow)]
-        parts: Vec<&'a [u8]>,
+        lengths: Vec<usize>,
     },
     /// A weights file.
     Net(&'a [u8]),
@@ -80,11 +80,10 @@ impl Strategy {
 
     /// The file of the strategy that `table` plays.
     pub fn file_of_table(table: &Table) -> Result<Vec<u8>> {
-        let (game, packed) = (&table.game().to_string(), table.packed());
-        let parts = packed.iter().map(Vec::as_slice).collect();
-        let body = encode(&Stored::Table { game, precision: table.precision(), parts })?;
-        drop(packed);
-        ENVELOPE.seal(&body)
+        let (game, mut pieces) = (&table.game().to_string(), table.packed());
+        let lengths = pieces.iter().map(Vec::len).collect();
+        pieces.insert(0, encode(&Stored::Table { game, precision: table.precision(), lengths })?);
+        ENVELOPE.seal_pieces(pieces)
     }
 
     /// The file of the strategy that `net` plays.
@@ -104,9 +103,12 @@ impl Strategy {
         } else if Net::begins(bytes) {
             return net_for(game, bytes).map(Self::of_net);
         }
-        match postcard::from_bytes(ENVELOPE.open(bytes)?).map_err(|_| damaged())? {
-            Stored::Table { game: own, precision, parts } => {
+        let (stored, mut rest) = postcard::take_from_bytes(ENVELOPE.open(bytes)?).map_err(|_| damaged())?;
+        match stored {
+            Stored::Table { game: own, precision, lengths } => {
                 check_game(own, game)?;
+                let parts = lengths.into_iter().map(|length| rest.split_off(..length).ok_or_else(damaged));
+                let parts = parts.collect::<Result<Vec<_>>>()?;
                 Ok(Self(Form::Table(Table::unpacked(game, precision, &parts)?.into())))
             }
             Stored::Net(net) => unpack_net(net, game).map(Self::of_net),

@@ -104,6 +104,15 @@ impl<M: Copy> Arena<M> {
         self.edges.len() < MAX_EDGES
     }
 
+    /// Gives the edge of `step` its `mean` after so many more `visits`.
+    #[inline(always)]
+    pub fn visit(&mut self, step: Step, mean: f32, visits: u32) {
+        self.nodes[step.node as usize].visits += visits;
+        let edge = self.edge_mut(step.edge);
+        edge.mean = mean;
+        edge.visits += visits;
+    }
+
     /// Gives a leaf an edge for each of its `moves`.
     #[inline]
     pub fn expand(&mut self, node: u32, moves: &[M], priors: &[f32]) {

@@ -5,7 +5,7 @@ use parlour_core::Game;
 use parlour_core::random::{self, Rng};
 
 use crate::arena::Edge;
-use crate::{Evaluator, Tree, softmax};
+use crate::{Evaluator, Tree, is_open, softmax};
 
 /// The settings of a Gumbel root.
 #[derive(Clone, Copy, Debug)]
@@ -58,11 +58,11 @@ impl Gumbel {
         let mut sims = 0;
         while contenders.len() > 1 {
             let visits = visits_each(self.sims.saturating_sub(sims), contenders.len());
+            // Where something is hidden, each simulation has a state of its own.
+            let together = if is_open(game) { visits } else { 1 };
             for &(index, _) in &contenders {
-                if Tree::<G, E>::is_graph(game) {
-                    tree.simulate_in_graph(game, sample(rng), Some(index), visits, rng);
-                } else {
-                    (0..visits).for_each(|_| tree.simulate(game, sample(rng), Some(index), rng));
+                for _ in 0..visits / together {
+                    tree.simulate(game, sample(rng), Some(index), together, rng);
                 }
                 sims += visits;
             }

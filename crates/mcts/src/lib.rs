@@ -21,6 +21,7 @@ mod averaging;
 mod beliefs;
 mod choice;
 mod evaluator;
+mod exponential;
 mod graph;
 mod gumbel;
 mod one_seat;
@@ -34,8 +35,9 @@ mod two_sides;
 mod walk;
 
 pub use evaluator::{Evaluator, Playouts};
+pub use exponential::{exp, softmax};
 pub use gumbel::{Gumbel, Target};
-pub use policy::{Policy, softmax};
+pub use policy::Policy;
 pub use searcher::Searcher;
 pub use tree::Tree;
 pub use tuning::Tuning;

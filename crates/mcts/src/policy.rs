@@ -3,17 +3,7 @@
 use parlour_core::random::{self, Rng};
 use parlour_core::{Game, Outcome, Seat};
 
-use crate::Evaluator;
-
-/// Turns logits into chances, in place. The result is the same on every machine.
-#[inline]
-pub fn softmax(logits: &mut [f32]) {
-    let greatest =
-        logits.iter().fold(f32::MIN, |greatest, &logit| if logit > greatest { logit } else { greatest });
-    logits.iter_mut().for_each(|logit| *logit = libm::expf(*logit - greatest));
-    let scale = 1.0 / logits.iter().sum::<f32>();
-    logits.iter_mut().for_each(|share| *share *= scale);
-}
+use crate::{Evaluator, softmax};
 
 /// An evaluator as a way of playing with no search.
 pub struct Policy<G: Game, E> {
@@ -58,7 +48,7 @@ impl<G: Game, E: Evaluator<G>> Policy<G, E> {
 
     /// Plays on until a seat for which `decides` holds has a real choice, or the game ends. Forced moves are
     /// made and other seats follow the policy. `seen` is told every move.
-    #[inline]
+    #[inline(always)]
     pub fn play_until(
         &mut self,
         game: &G,
@@ -114,14 +104,4 @@ fn fill_chances<G: Game>(
     }
     evaluator.logits(game, seat, view, moves, chances);
     softmax(chances);
-}
-
-#[cfg(test)]
-mod tests {
-    #[test]
-    fn hugely_negative_logits_give_equal_chances() {
-        let mut logits = [-1000.0; 4];
-        super::softmax(&mut logits);
-        assert_eq!(logits, [0.25; 4]);
-    }
 }

@@ -16,6 +16,8 @@ const BATCH: u32 = 32;
 /// The same in a graph once it has had `LONG_SEARCH` simulations, since more at a time are cheaper there.
 const LONG_BATCH: u32 = 4 * BATCH;
 const LONG_SEARCH: u32 = 1024;
+/// Visits must fit a signed integer, with those that an earlier search left in the tree.
+const MAX_SIMS: u32 = 1 << 30;
 /// One more hidden state is weighed for every so many simulations, after a first few.
 const SIMS_PER_STATE: u32 = 3;
 const FIRST_STATES: usize = 48;
@@ -81,7 +83,7 @@ impl<G: Game, E: Evaluator<G>> Searcher<G, E> {
         let mut share = if spreads { SPREAD } else { 0.0 };
         let mut spread = 0;
         let mut sims = 0;
-        while sims < u32::MAX - LONG_BATCH {
+        while sims < MAX_SIMS {
             let is_spent = match self.budget {
                 Budget::Count(most) => sims >= most,
                 Budget::Time(time) => sims > 0 && sims % BATCH == 0 && began.elapsed() >= time,
@@ -106,16 +108,14 @@ impl<G: Game, E: Evaluator<G>> Searcher<G, E> {
             let first =
                 (spread < least_spread + (share * sims as f32) as usize).then_some(spread % turn.legal.len());
             spread += usize::from(first.is_some());
+            let mut count = 1;
             if Tree::<G, E>::is_graph(game) && first.is_none() {
                 let left = if let Budget::Count(most) = self.budget { most - sims } else { u32::MAX };
                 let batch = if sims < LONG_SEARCH { BATCH } else { LONG_BATCH };
-                let count = left.min(batch - sims % BATCH);
-                self.tree.simulate_in_graph(game, state, None, count, rng);
-                sims += count;
-            } else {
-                self.tree.simulate(game, state, first, rng);
-                sims += 1;
+                count = left.min(batch - sims % BATCH);
             }
+            self.tree.simulate(game, state, first, count, rng);
+            sims += count;
             self.tree.policy.evaluator.check()?;
         }
         Ok(())
@@ -159,7 +159,7 @@ impl<G: Game, E: Evaluator<G>> Searcher<G, E> {
         let sample = turn.game.sampler(turn.view);
         for _ in 0..if turn.game.has_hidden_information() { GLANCES } else { 1 } {
             for place in 0..turn.legal.len() {
-                self.tree.simulate(turn.game, sample(rng), Some(place), rng);
+                self.tree.simulate(turn.game, sample(rng), Some(place), 1, rng);
             }
         }
     }

@@ -27,23 +27,6 @@ pub(crate) fn puct<M>(parent: &Node, edges: &[Edge<M>], exploration: f32) -> usi
     })
 }
 
-/// In a graph: PUCT on a finer scale near a win or a loss, with flatter priors. The numbers were chosen by matches at
-/// draughts.
-#[inline]
-pub(crate) fn flattened_puct<M>(parent: &Node, edges: &[Edge<M>], exploration: f32) -> usize {
-    const EXPLORATION: f32 = 0.31;
-    const UNTRIED_PENALTY: f32 = 0.03;
-    let scale = scale(parent.mean);
-    let exploration = EXPLORATION * exploration * scale * (parent.visits.max(1) as f32).sqrt();
-    let untried = parent.mean - UNTRIED_PENALTY * scale;
-    first_best(edges, |edge| {
-        // So that a sacrifice gets enough visits to show its point.
-        let appeal = edge.prior + 0.36 * edge.prior.sqrt() + 0.017;
-        let bonus = exploration * appeal / (1.0 + edge.visits as f32);
-        bonus + if edge.visits == 0 { untried } else { edge.mean }
-    })
-}
-
 /// Values crowd together near a win or a loss, so a graph measures differences there on this finer scale.
 #[inline(always)]
 pub(crate) fn scale(value: f32) -> f32 {

@@ -4,7 +4,7 @@ use parlour_core::random::Rng;
 use parlour_core::{Game, Seat};
 
 use crate::arena::{Arena, Edge, MAX_EDGES, NONE, Node, Step};
-use crate::graph::Graph;
+use crate::graph::{self, Graph};
 use crate::walk::Walk;
 use crate::{Evaluator, Policy, Tuning, averaging, is_open, one_seat, proofs, two_sides};
 
@@ -50,6 +50,7 @@ impl<G: Game, E: Evaluator<G>> Tree<G, E> {
             self.root != NONE && self.tuning.reuse && is_open(game) && self.arena.edges.len() < MAX_EDGES / 2;
         let edge = is_kept.then(|| self.root_edges().iter().find(|edge| edge.choice == chosen)).flatten();
         self.root = edge.map_or(NONE, |edge| edge.child);
+        self.graph.is_root_stale = false;
     }
 
     /// Makes the turn of `seat` the root, with its edges in the order of `legal`.
@@ -76,34 +77,32 @@ impl<G: Game, E: Evaluator<G>> Tree<G, E> {
         proofs::proof_at(&self.arena, self.root).is_some()
     }
 
-    /// Runs one simulation from `state`, which fits the root, through the root's edge `first` if that is given.
-    pub(crate) fn simulate(&mut self, game: &G, mut state: G::State, first: Option<usize>, rng: &mut Rng) {
-        if Self::is_graph(game) {
-            return self.simulate_in_graph(game, state, first, 1, rng);
-        }
-        let Self { policy, tuning, arena, path, .. } = self;
-        let mut walk = Walk { game, policy, tuning, arena, rng };
-        let first = walk.choose(self.root, first);
-        path.clear();
-        let leaf = match is_open(game) {
-            true => two_sides::gather(&mut walk, &mut state, first, path),
-            false => one_seat::gather(&mut walk, &mut state, first, path),
-        };
-        let value = walk.evaluate(leaf, &state);
-        averaging::apply(arena, path, leaf, value);
-    }
-
-    /// Runs `count` simulations in a [graph](Self::is_graph), which is cheaper than one at a time.
-    pub(crate) fn simulate_in_graph(
+    /// Runs `count` simulations from `state`, which fits the root, through the root's edge `first` if that is given. In
+    /// a [graph](Self::is_graph) that is cheaper than one at a time.
+    #[inline(always)]
+    pub(crate) fn simulate(
         &mut self,
         game: &G,
-        state: G::State,
+        mut state: G::State,
         first: Option<usize>,
         count: u32,
         rng: &mut Rng,
     ) {
-        let Self { policy, tuning, arena, graph, .. } = self;
-        graph.simulate(&mut Walk { game, policy, tuning, arena, rng }, state, self.root, first, count);
+        let Self { policy, tuning, arena, path, graph, root } = self;
+        let mut walk = Walk { game, policy, tuning, arena, rng };
+        if Self::is_graph(game) {
+            return graph::simulate(graph, &mut walk, &mut state, *root, first, count);
+        }
+        for mut state in std::iter::repeat_n(state, count as usize) {
+            let first = walk.choose(*root, first);
+            path.clear();
+            let leaf = match is_open(game) {
+                true => two_sides::gather(&mut walk, &mut state, first, path),
+                false => one_seat::gather(&mut walk, &mut state, first, path),
+            };
+            let value = walk.evaluate(leaf, &state);
+            averaging::apply(walk.arena, path, leaf, value);
+        }
     }
 
     /// The most visited moves after the root's move `first`, in a game with nothing hidden.

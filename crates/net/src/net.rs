@@ -177,5 +177,5 @@ pub(crate) fn are_sound(weights: &[f32]) -> bool {
 /// Faster than the library's, and as exact as a value needs.
 #[inline(always)]
 pub(crate) fn tanh(logit: f32) -> f32 {
-    1.0 - 2.0 / (libm::expf(2.0 * logit) + 1.0)
+    1.0 - 2.0 / (parlour_mcts::exp(2.0 * logit) + 1.0)
 }

@@ -39,6 +39,17 @@ impl Envelope {
         Ok([self.first_line().as_bytes(), &frame_header(body)?, body].concat())
     }
 
+    /// The same for a body in `pieces`. Each is freed as it is copied, so a large body is never held twice.
+    pub fn seal_pieces(&self, pieces: Vec<Vec<u8>>) -> Result<Vec<u8>> {
+        let start = self.first_line().len() + FRAME_HEADER;
+        let mut bytes = Vec::with_capacity(start + pieces.iter().map(Vec::len).sum::<usize>());
+        bytes.extend(self.first_line().bytes().chain([0; FRAME_HEADER]));
+        pieces.into_iter().for_each(|piece| bytes.extend(piece));
+        let header = frame_header(&bytes[start..])?;
+        bytes[start - FRAME_HEADER..start].copy_from_slice(&header);
+        Ok(bytes)
+    }
+
     /// Writes a file that holds `body`, which is not copied.
     pub fn write(&self, path: &Path, body: &[u8]) -> Result<()> {
         let mut file = PendingFile::create(path)?;
@@ -124,6 +135,7 @@ mod tests {
         let sealed = NOTE.seal(b"123456789").unwrap();
         assert_eq!(sealed, b"parlour note 2\n\x09\0\0\0\x26\x39\xf4\xcb123456789");
         assert_eq!(NOTE.open(&sealed).unwrap(), b"123456789");
+        assert_eq!(NOTE.seal_pieces(vec![b"1234".into(), b"56789".into()]).unwrap(), sealed);
     }
 
     #[test]

@@ -105,6 +105,11 @@ impl Game for Draughts {
         state.position().can_capture() || state.position().passed().can_capture()
     }
 
+    #[inline(always)]
+    fn has_plain_choice(&self, state: &State) -> bool {
+        state.has_choice_of_steps()
+    }
+
     /// The count of quiet plies keeps a line that repeats a position from repeating its key.
     #[inline(always)]
     fn transposition_key(&self, state: &State) -> Option<u64> {

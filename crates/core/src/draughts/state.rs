@@ -23,13 +23,29 @@ enum Phase {
 /// A game of draughts in progress.
 ///
 /// Moves can still be listed and played after a draw, so records that go on past one can be read.
-#[derive(Clone, Debug, PartialEq, Eq)]
+#[derive(Debug, PartialEq, Eq)]
 pub struct State {
     position: Position,
     phase: Phase,
     /// Where the kings stood before each quiet ply in a row. The men are the same throughout.
     trail: ArrayVec<u64, QUIET_LIMIT>,
     repeats: u8,
+}
+
+impl Clone for State {
+    #[inline(always)]
+    fn clone(&self) -> Self {
+        Self { position: self.position, phase: self.phase, trail: self.trail.clone(), repeats: self.repeats }
+    }
+
+    /// The trail is mostly empty, and a derived copy would move all its room.
+    #[inline(always)]
+    fn clone_from(&mut self, source: &Self) {
+        self.position = source.position;
+        self.phase = source.phase;
+        self.repeats = source.repeats;
+        self.trail.clone_from(&source.trail);
+    }
 }
 
 impl Default for State {
@@ -104,6 +120,14 @@ impl State {
     #[inline(always)]
     fn is_drawn(&self) -> bool {
         self.repeats >= 2 || self.trail.is_full()
+    }
+
+    /// Whether the game goes on with two steps or more, and nothing else to do.
+    #[inline(always)]
+    pub(super) fn has_choice_of_steps(&self) -> bool {
+        let position = &self.position;
+        let is_free = matches!(self.phase, Phase::Free) & !self.is_drawn() & (position.theirs != 0);
+        is_free & !position.can_capture() & (position.step_count() > 1)
     }
 
     #[inline(always)]

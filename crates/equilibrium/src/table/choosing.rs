@@ -95,7 +95,8 @@ impl<'a, const L: usize> Choosing<'a, L> {
             false => (rows(&mut sets.played), None),
         };
         let rates = Rates::after(if let Purpose::Learn { done } = purpose { done } else { 0 });
-        Self { purpose, chances, mean, sizes: rows(&mut sets.sizes), rates, stakes: vec![Vec::new(); L] }
+        let sizes = Levels::writing(&mut sets.sizes, sets.precision.of_sizes(L).is_wide);
+        Self { purpose, chances, mean, sizes, rates, stakes: vec![Vec::new(); L] }
     }
 
     /// Fills in the `chances` of the moves of one of the opponent's sets.

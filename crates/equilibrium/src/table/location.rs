@@ -139,7 +139,7 @@ fn overwrite<const L: usize>(sets: &mut Sets, set: &Set, lane: usize, numbers: i
     if write(&mut sets.played, 1) == 0.0 {
         write(&mut sets.played, 0);
     }
-    let mut levels = Levels::<_, L>::writing(&mut sets.sizes, is_wide);
+    let mut levels = Levels::<_, L>::writing(&mut sets.sizes, sets.precision.of_sizes(L).is_wide);
     let mut sizes = levels.size(set.place.sets);
     sizes[lane] = regret;
     levels.set_size(set.place.sets, sizes, 0.0);

@@ -10,7 +10,7 @@ use super::tree::Tree;
 /// How much room a table takes.
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
 pub(crate) struct Precision {
-    /// Whether a number has two bytes, and not one.
+    /// Whether a chance has two bytes, and not one.
     pub is_wide: bool,
     /// Whether the mean of the iterations is played, and not the latest. Only the mean gets nearer than about 0.003
     /// points.
@@ -30,6 +30,11 @@ impl Precision {
     /// That of the trunk, which is small and counts for most.
     pub fn widened(self) -> Self {
         Self { is_wide: true, ..self }
+    }
+
+    /// That of the sizes. They only set the length of the next step, so in the parts one byte serves.
+    pub fn of_sizes(self, lanes: usize) -> Self {
+        Self { is_wide: lanes == 1, ..self }
     }
 
     /// The bytes of so many places.
@@ -65,17 +70,23 @@ impl Sets {
             }
         });
         let current = if precision.is_averaged { played.clone() } else { Vec::new() };
-        Self { precision, played, current, sizes: vec![0; precision.bytes(extent.sets, lanes)] }
+        Self {
+            precision,
+            played,
+            current,
+            sizes: vec![0; precision.of_sizes(lanes).bytes(extent.sets, lanes)],
+        }
     }
 
     /// Zeros, to be read into.
     pub fn blank(extent: Extent, lanes: usize, precision: Precision, has_regrets: bool) -> Self {
-        let zeros = |is_kept: bool, places| vec![0; precision.bytes(if is_kept { places } else { 0 }, lanes)];
+        let (played, sizes) =
+            (precision.bytes(extent.chances(), lanes), precision.of_sizes(lanes).bytes(extent.sets, lanes));
         Self {
             precision,
-            played: zeros(true, extent.chances()),
-            current: zeros(has_regrets && precision.is_averaged, extent.chances()),
-            sizes: zeros(has_regrets, extent.sets),
+            played: vec![0; played],
+            current: vec![0; if has_regrets && precision.is_averaged { played } else { 0 }],
+            sizes: vec![0; if has_regrets { sizes } else { 0 }],
         }
     }
 }

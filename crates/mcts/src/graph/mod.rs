@@ -4,16 +4,19 @@
 //! et al., "Monte-Carlo graph search for AlphaZero", arXiv:2012.11045. The numbers were chosen by matches at draughts.
 
 mod minimax;
+mod octet;
+mod selection;
 mod transpositions;
 
 use std::ops::Range;
 
+use multiversion::multiversion;
 use parlour_core::Game;
 
 use self::transpositions::Transpositions;
+use crate::Evaluator;
 use crate::arena::{NONE, Node, SideValue, Step};
 use crate::walk::{Leaf, Walk};
-use crate::{Evaluator, selection};
 
 /// What a value keeps with each choice before it, so that sooner wins are better.
 const DISCOUNT: f32 = 0.998;
@@ -41,40 +44,67 @@ impl Choice {
 pub(crate) struct Graph<G: Game> {
     transpositions: Transpositions,
     path: Vec<Choice>,
-    /// The states of the path's branches.
+    /// The states of the path's branches, and then spare ones. Copying into those moves only what is in use.
     branches: Vec<G::State>,
+    open_branches: usize,
+    /// Whether the root's edges have changed since its value was worked out.
+    pub is_root_stale: bool,
+}
+
+/// [`Graph::simulate`], with the instructions that make a game's bitboards cheap.
+#[multiversion(targets("x86_64+avx2+bmi1+bmi2+popcnt+lzcnt"))]
+pub(crate) fn simulate<G: Game, E: Evaluator<G>>(
+    graph: &mut Graph<G>,
+    walk: &mut Walk<'_, G, E>,
+    state: &mut G::State,
+    root: u32,
+    first: Option<usize>,
+    count: u32,
+) {
+    graph.simulate(walk, state, root, first, count);
 }
 
 impl<G: Game> Graph<G> {
     pub fn new() -> Self {
-        Self { transpositions: Transpositions::default(), path: Vec::new(), branches: Vec::new() }
+        Self {
+            transpositions: Transpositions::default(),
+            path: Vec::new(),
+            branches: Vec::new(),
+            open_branches: 0,
+            is_root_stale: false,
+        }
     }
 
     /// Forgets every node.
     pub fn clear(&mut self) {
         self.transpositions.clear();
+        self.is_root_stale = false;
     }
 
     /// Runs `count` simulations, all through the root's edge `first` if that is given. One more visit seldom
     /// changes the choice at a busy node, so a move there gets a run of them, which start below it.
     #[inline(always)]
-    pub fn simulate<E: Evaluator<G>>(
+    fn simulate<E: Evaluator<G>>(
         &mut self,
         walk: &mut Walk<'_, G, E>,
-        mut state: G::State,
+        state: &mut G::State,
         root: u32,
         first: Option<usize>,
         count: u32,
     ) {
+        if first.is_none() && std::mem::take(&mut self.is_root_stale) {
+            minimax::revalue(walk.arena, root, walk.tuning);
+        }
         let (mut node, mut run) = (root, 0..count);
         self.path.clear();
-        self.branches.clear();
+        self.open_branches = 0;
         loop {
             let given = first.filter(|_| self.path.is_empty());
-            let found = self.gather(walk, &mut state, node, given, &mut run);
+            let found = self.gather(walk, state, node, given, &mut run);
             // A run is longer than one here only if the line can go no further, so all would find the same.
-            let Some(branch) = self.apply(walk, found, run.end) else { return };
-            state = self.branches.pop().expect("a node with simulations left is a branch");
+            let Some(branch) = self.apply(walk, found, run.end, first.is_some()) else { return };
+            self.open_branches -= 1;
+            state.clone_from(&self.branches[self.open_branches]);
             node = branch.step.node;
             run = run.end..branch.run.end;
         }
@@ -95,12 +125,18 @@ impl<G: Game> Graph<G> {
         loop {
             let (parent, edges) = (walk.arena.node(node), walk.arena.edges_of(node));
             let given = first.take();
-            let place =
-                given.unwrap_or_else(|| selection::flattened_puct(parent, edges, walk.tuning.exploration));
+            let place = match given {
+                Some(place) => place,
+                None => selection::flattened_puct(parent, edges, walk.tuning.exploration),
+            };
             let (step, edge, side) = (walk.arena.step(node, place), edges[place], parent.side);
             let choice = Choice { step, run: run.clone() };
             if choice.is_branch() {
-                self.branches.push(state.clone());
+                match self.branches.get_mut(self.open_branches) {
+                    Some(spare) => spare.clone_from(state),
+                    None => self.branches.push(state.clone()),
+                }
+                self.open_branches += 1;
                 if given.is_none() || edge.visits == 0 {
                     run.end = run.end.min(run.start + 1 + (RUN_SHARE * edge.visits as f32) as u32);
                 }
@@ -111,8 +147,9 @@ impl<G: Game> Graph<G> {
             let mut forced = edge.forced;
             if edge.child != NONE {
                 walk.skip_forced(state, forced);
-            } else if let Some(outcome) =
-                walk.policy.play_until(game, state, walk.rng, |_| true, |_| forced += 1)
+            } else if !game.has_plain_choice(state)
+                && let Some(outcome) =
+                    walk.policy.play_until(game, state, walk.rng, |_| true, |_| forced += 1)
             {
                 return SideValue { side, value: game.scaled_payoff(state, outcome, chooser) };
             }
@@ -158,16 +195,28 @@ impl<G: Game> Graph<G> {
 
     /// Carries what the simulations up to `done` have `found` up the path, as far as a node that has some left.
     #[inline(always)]
-    fn apply<E>(&mut self, walk: &mut Walk<'_, G, E>, mut found: SideValue, done: u32) -> Option<Choice> {
+    fn apply<E>(
+        &mut self,
+        walk: &mut Walk<'_, G, E>,
+        mut found: SideValue,
+        done: u32,
+        is_directed: bool,
+    ) -> Option<Choice> {
         loop {
             let choice = self.path.pop()?;
             let (side, visits) = (walk.arena.node(choice.step.node).side, done - choice.run.start);
-            let value = minimax::revalue(walk.arena, choice.step, found.for_side(side), visits, walk.tuning);
+            walk.arena.visit(choice.step, found.for_side(side), visits);
+            if is_directed && self.path.is_empty() {
+                // Only a choice at the root needs its value.
+                self.is_root_stale = true;
+                return (done < choice.run.end).then_some(choice);
+            }
+            let value = minimax::revalue(walk.arena, choice.step.node, walk.tuning);
             if done < choice.run.end {
                 return Some(choice);
             }
             found = SideValue { side, value: DISCOUNT * value };
-            self.branches.truncate(self.branches.len() - usize::from(choice.is_branch()));
+            self.open_branches -= usize::from(choice.is_branch());
         }
     }
 }

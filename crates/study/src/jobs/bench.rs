@@ -87,7 +87,7 @@ fn rates(seconds: f64, depth: u32, seed: u64, context: &Context) -> Result<Bench
     let rng = &mut random::stream(seed, 0, 0);
     let opening = Playing::new(&draughts, State::default());
     let mut searcher = Searcher::new(Playouts, Tuning::PLAYOUTS, Budget::Count(SIMS));
-    let selfplay = SelfPlay::new(&draughts, Settings::generic(&draughts).at(0), seed);
+    let selfplay = SelfPlay::new(&draughts, timed_settings(&draughts), seed);
     let mut trainer = Trainer::new(&selfplay, None);
     // Learning lags play by a round, so every timed round has its share of both.
     trainer.round(&selfplay, selfplay.settings.round_games, context)?;
@@ -105,6 +105,23 @@ fn rates(seconds: f64, depth: u32, seed: u64, context: &Context) -> Result<Bench
         rate("draughts_selfplay_sims", "simulations", &mut train)?,
         rate("dominoes_playouts", "games", &mut || Ok(playouts(&dominoes, rng)))?,
     ]))
+}
+
+/// The tree search as the teacher. These stay as they are, so that the rate can be compared between releases.
+fn timed_settings(game: &Draughts) -> Settings {
+    let mut settings = Settings::generic(game).at(0);
+    settings.hidden = 128;
+    settings.sims = 32;
+    settings.value_scale = 20.0;
+    settings.noise = 1.0;
+    settings.opening_plies = 7;
+    settings.lambda = 0.93;
+    settings.buffer = 150_000;
+    settings.reuse = 2.0;
+    settings.learning_rate = 0.003;
+    settings.weight_decay = 0.01;
+    settings.policy_weight = 0.15;
+    settings
 }
 
 /// Plays some games at random, and returns how many.
