@@ -107,6 +107,41 @@ fn the_equilibrium_of_two_tiles_is_proven_resumed_and_played() {
     );
 }
 
+/// The rows of a `by-hand.csv.gz`: the hand, its two scores and its lead.
+fn by_hand(folder: &Path) -> Vec<(String, f64, f64, String)> {
+    let file = flate2::read::GzDecoder::new(fs::File::open(folder.join("by-hand.csv.gz")).unwrap());
+    let mut reader = csv::Reader::from_reader(file);
+    assert_eq!(reader.headers().unwrap(), ["hand", "leading", "following", "lead"].as_slice());
+    reader.deserialize().map(Result::unwrap).collect()
+}
+
+#[test]
+fn each_hands_scores_are_those_of_its_own_games() {
+    let folder = tempfile::tempdir().unwrap();
+    json(&with_out("equilibrium dominoes:hand=2 --iterations 32", folder.path()));
+    let (rows, agent) = (by_hand(folder.path()), format!("equilibrium:path={}", path(folder.path())));
+    assert_eq!(rows.len(), 378);
+    for (hand, leading, following, lead) in rows.iter().step_by(75) {
+        for (seat, score) in [("0", leading), ("1", following)] {
+            let own =
+                json(&["exploit", "dominoes:hand=2", "--agent", &agent, "--hand", hand, "--seat", seat]);
+            assert!((number(&own["own_score"]) - score).abs() < 2e-6, "{hand}: {own}");
+        }
+        assert!(hand.contains(lead.as_str()), "{hand}: {lead}");
+    }
+}
+
+#[test]
+fn the_published_five_tile_hands_average_to_a_score_within_the_bounds() {
+    let folder = Path::new(env!("CARGO_MANIFEST_DIR")).join("results/five-tiles");
+    let result: Value = serde_json::from_slice(&fs::read(folder.join("result.json")).unwrap()).unwrap();
+    let rows = by_hand(&folder);
+    let leading = rows.iter().map(|row| row.1).sum::<f64>() / 98_280.0;
+    let following = rows.iter().map(|row| row.2).sum::<f64>() / 98_280.0;
+    assert!((number(&result["bounds"][0])..number(&result["bounds"][1])).contains(&leading), "{leading}");
+    assert!(rows.len() == 98_280 && (leading + following - 1.0).abs() < 1e-6, "{leading} {following}");
+}
+
 /// A new copy of a folder that release 0.1.0 made.
 fn sample(name: &str) -> tempfile::TempDir {
     let folder = tempfile::tempdir().unwrap();

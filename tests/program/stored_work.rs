@@ -45,10 +45,18 @@ static INPUTS: LazyLock<Files> = LazyLock::new(|| {
     let make = |call: &str| assert!(call_in(folder.path(), call).is_ok(), "{call}");
     make("endgames build --pieces 2 --out tables");
     for (seed, place) in [(1, "."), (2, "other")] {
-        make(&format!("train dominoes:hand=3 --games 16 --config small.toml --seed {seed} --out run"));
-        fs::rename(folder.path().join("run/latest.safetensors"), folder.path().join(place).join("net"))
-            .unwrap();
-        fs::remove_dir_all(folder.path().join("run")).unwrap();
+        let keep = |call: String, product: &str, name: &str| {
+            make(&format!("{call} --out run"));
+            let run = folder.path().join("run");
+            fs::rename(run.join(product), folder.path().join(place).join(name)).unwrap();
+            fs::remove_dir_all(run).unwrap();
+        };
+        keep(
+            format!("train dominoes:hand=3 --games 16 --config small.toml --seed {seed}"),
+            "latest.safetensors",
+            "net",
+        );
+        keep(format!("equilibrium dominoes:hand=2 --iterations {seed}"), "strategy.bin", "solution");
         make(&format!(
             "match dominoes:hand=3 random random --games 4 --seed {seed} --record {place}/games.jsonl"
         ));
@@ -376,6 +384,18 @@ fn an_equilibrium_is_never_stale() {
         product: Some("out/strategy.bin"),
     };
     stored.check(7);
+}
+
+#[test]
+fn a_taught_strategy_is_never_stale() {
+    let stored = Stored {
+        call: "teach dominoes:hand=2 --solution solution --net net --megabytes 1 --out out",
+        keys: &[("--net net", "--net other/net"), ("--megabytes 1", "--megabytes 2")],
+        untried: &[],
+        files: &["solution", "net"],
+        product: Some("out/strategy.bin"),
+    };
+    stored.check(9);
 }
 
 #[test]

@@ -54,7 +54,7 @@ impl<G: Game, E: Evaluator<G>> Policy<G, E> {
         game: &G,
         state: &mut G::State,
         rng: &mut Rng,
-        decides: impl Fn(Seat) -> bool,
+        mut decides: impl FnMut(Seat) -> bool,
         mut seen: impl FnMut(G::Move),
     ) -> Option<Outcome> {
         loop {

@@ -2,7 +2,7 @@ use parlour_core::dominoes::Dominoes;
 use parlour_core::{Afterstate, Game, Playing, random};
 use parlour_mcts::{Evaluator, softmax};
 
-use super::tests::{POLICY_WEIGHT, check_gradient_of, noisy, plain_layers};
+use super::tests::{check_gradient_of, loss_of_outputs, noisy, plain_layers};
 use crate::rows::row;
 use crate::weights::{Tensor, Weights};
 use crate::{Net, NetEvaluator, QuantisedNet, Sample, Samples, Shape};
@@ -71,9 +71,8 @@ fn gradients_match_finite_differences() {
         check_gradient_of(first.clone(), &samples, |net, sample| {
             let outputs = PlainOutputs::of(net, sample);
             let value = outputs.value_logit(&PlainOutputs::of(&first, sample).chances);
-            let targets = outputs.chances.iter().zip(sample.policy);
-            let policy: f64 = targets.map(|(chance, &target)| -f64::from(target) * chance.ln()).sum();
-            value.cosh().ln() - f64::from(sample.value) * value + f64::from(POLICY_WEIGHT) * policy
+            let logits: Vec<_> = outputs.chances.iter().map(|chance| chance.ln()).collect();
+            loss_of_outputs(value, &logits, sample)
         });
     }
 }

@@ -33,19 +33,22 @@ impl Chunk {
         weights: LossWeights,
     ) {
         let (last, width) = (self.hidden.len() - 1, self.hidden[0].width());
-        let (policy, mut chances, mut first) = (&*net[Tensor::Policy], Vec::new(), 0);
+        let (policy, mut first) = (&*net[Tensor::Policy], 0);
+        let (mut chances, mut taught) = (Vec::new(), Vec::new());
         for sample in samples {
             let rows = first..first + sample.policy.len();
             first = rows.end;
             chances.clear();
             chances.extend(rows.clone().map(|at| dot(policy, row(&self.hidden[last].units, at, width))));
-            self.losses.policy += policy_loss(&mut chances, sample.policy);
+            taught.clone_from(&chances);
+            self.losses.policy += policy_loss(&mut taught, sample.policy, weights);
             // The value's loss leaves the chances alone, or the policy would shift to make its value right.
-            let error = tanh(mean(&self.values[rows.clone()], &chances)) - sample.value;
+            let error = tanh(turn_value(&self.values[rows.clone()], &mut chances)) - sample.value;
             self.losses.value += error * error;
-            for (at, (&chance, &target)) in rows.zip(chances.iter().zip(sample.policy)) {
-                self.values[at] = flushed(chance) * error * weights.value;
-                let gradient = flushed(chance - target) * weights.policy;
+            for (place, at) in rows.enumerate() {
+                self.values[at] = flushed(chances[place]) * error * weights.value;
+                let gradient =
+                    flushed(taught[place] - sample.policy[place]) * (weights.policy * weights.sharpness);
                 self.add_use(at, gradient);
                 add_terms(&mut self.hidden[last].gradients[at * width..][..width], &[(policy, gradient)]);
             }
@@ -67,13 +70,9 @@ impl Chunk {
     }
 }
 
+/// The logit of a turn's value, from those of its moves' `values` and their `logits`, which become their chances.
 #[inline(always)]
-fn mean(values: &[f32], chances: &[f32]) -> f32 {
-    values.iter().zip(chances).map(|(value, chance)| value * chance).sum()
-}
-
-/// The logit of a turn's value, from those of its moves' `values` and the `logits` of their chances.
 pub(crate) fn turn_value(values: &[f32], logits: &mut [f32]) -> f32 {
     softmax(logits);
-    mean(values, logits)
+    values.iter().zip(logits).map(|(value, chance)| value * *chance).sum()
 }

@@ -39,6 +39,8 @@ struct Use {
 pub(crate) struct LossWeights {
     pub value: f32,
     pub policy: f32,
+    /// The factor on the logits in the policy's loss.
+    pub sharpness: f32,
 }
 
 /// A row for each sample, or for each afterstate.
@@ -236,7 +238,7 @@ impl Chunk {
             self.values[at] = error * weights.value;
             let first = self.uses.len();
             self.logits(net, at, sample, &mut logits);
-            self.policy(first, sample, weights.policy, &mut logits);
+            self.policy(first, sample, weights, &mut logits);
             let term = |used: &Use| (row(policy_rows, used.feature.into(), width), used.number);
             terms.clear();
             terms.extend(self.uses[first..].iter().map(term));
@@ -273,11 +275,11 @@ impl Chunk {
 
     /// Replaces the numbers of the uses from `first` on by their gradients.
     #[inline(always)]
-    fn policy(&mut self, first: usize, sample: &Sample<'_>, weight: f32, logits: &mut [f32]) {
-        self.losses.policy += policy_loss(logits, sample.policy);
+    fn policy(&mut self, first: usize, sample: &Sample<'_>, weights: LossWeights, logits: &mut [f32]) {
+        self.losses.policy += policy_loss(logits, sample.policy, weights);
         self.uses[first..].iter_mut().for_each(|used| used.number = 0.0);
         for ((features, chance), target) in moves(sample).zip(&*logits).zip(sample.policy) {
-            let gradient = flushed(chance - target) * weight;
+            let gradient = flushed(chance - target) * (weights.policy * weights.sharpness);
             for &feature in features {
                 self.uses[self.last_uses[usize::from(feature)] as usize].number += gradient;
             }
@@ -292,7 +294,8 @@ fn moves<'a>(sample: &Sample<'a>) -> impl Iterator<Item = &'a [u16]> {
 
 /// Turns `logits` into chances, and returns their cross-entropy with the `targets`.
 #[inline(always)]
-pub(crate) fn policy_loss(logits: &mut [f32], targets: &[f32]) -> f32 {
+pub(crate) fn policy_loss(logits: &mut [f32], targets: &[f32], weights: LossWeights) -> f32 {
+    logits.iter_mut().for_each(|logit| *logit *= weights.sharpness);
     let greatest = |values: &[f32]| values.iter().copied().fold(f32::MIN, f32::max);
     let target_logit: f32 = logits.iter().zip(targets).map(|(logit, target)| logit * target).sum();
     let (greatest_logit, chances) = (greatest(logits), logits);

@@ -9,7 +9,8 @@ use crate::weights::Weights;
 use crate::wide_game::{WideGame, samples};
 use crate::{Inference, Net, QuantisedNet, Sample, Samples, Shape};
 
-pub(super) const POLICY_WEIGHT: f32 = 0.7;
+const POLICY_WEIGHT: f32 = 0.7;
+const SHARPNESS: f32 = 0.6;
 
 /// The net's formulas written plainly, in 64-bit floats: the value's logit and the last hidden layer.
 pub(super) fn plain_layers(net: &Weights, inputs: impl Iterator<Item = usize>) -> (f64, Vec<f64>) {
@@ -56,9 +57,13 @@ fn plain_outputs(net: &Weights, sample: &Sample<'_>) -> (f64, Vec<f64>) {
 
 fn plain_loss(net: &Weights, sample: &Sample<'_>) -> f64 {
     let (value, logits) = plain_outputs(net, sample);
-    let normaliser = logits.iter().map(|logit| logit.exp()).sum::<f64>().ln();
-    let policy: f64 =
-        logits.iter().zip(sample.policy).map(|(logit, &p)| f64::from(p) * (normaliser - logit)).sum();
+    loss_of_outputs(value, &logits, sample)
+}
+
+pub(super) fn loss_of_outputs(value: f64, logits: &[f64], sample: &Sample<'_>) -> f64 {
+    let logits = logits.iter().map(|logit| logit * f64::from(SHARPNESS));
+    let normaliser = logits.clone().map(f64::exp).sum::<f64>().ln();
+    let policy: f64 = logits.zip(sample.policy).map(|(logit, &p)| f64::from(p) * (normaliser - logit)).sum();
     value.cosh().ln() - f64::from(sample.value) * value + f64::from(POLICY_WEIGHT) * policy
 }
 
@@ -97,8 +102,10 @@ pub(super) fn check_gradient_of(
     let (shape, all): (_, Vec<_>) = (net.shape, (0..20).map(|index| samples.get(index)).collect());
     let batch = &all[..7];
     let chunks = [&batch[..5], &batch[5..]].map(|samples| {
-        let (mut chunk, weights) =
-            (Chunk::new(shape, layers), LossWeights { value: 1.0, policy: POLICY_WEIGHT });
+        let (mut chunk, weights) = (
+            Chunk::new(shape, layers),
+            LossWeights { value: 1.0, policy: POLICY_WEIGHT, sharpness: SHARPNESS },
+        );
         // Nothing of an earlier batch may linger.
         chunk.run(&net, &all[7..], weights);
         chunk.run(&net, samples, weights);

@@ -33,6 +33,8 @@ pub struct Step {
     pub weight_decay: f32,
     /// The weight of the policy's loss beside the value's.
     pub policy_weight: f32,
+    /// What the logits are divided by in that loss.
+    pub temperature: f32,
     /// The share of the run so far that the average spans. 0 makes it the latest weights.
     pub averaging: f32,
 }
@@ -161,7 +163,11 @@ impl PhaseLearner {
         step: Step,
     ) -> Losses {
         let (share, used) = (1.0 / batch as f32, size.div_ceil(CHUNK));
-        let weights = LossWeights { value: share, policy: share * step.policy_weight };
+        let weights = LossWeights {
+            value: share,
+            policy: share * step.policy_weight,
+            sharpness: 1.0 / step.temperature,
+        };
         let Room(chunks) = &mut self.chunks;
         chunks.resize_with(used.max(chunks.len()), || Chunk::new(self.latest.shape, self.latest.layers()));
         chunks[..used].par_iter_mut().enumerate().with_max_len(1).for_each(|(at, chunk)| {
@@ -267,7 +273,8 @@ mod tests {
     #[test]
     fn each_phase_learns_from_its_own_samples_alone() {
         let samples = samples(&WideGame, 200);
-        let step = Step { rate: 0.1, weight_decay: 0.0, policy_weight: 1.0, averaging: 0.0 };
+        let step =
+            Step { rate: 0.1, weight_decay: 0.0, policy_weight: 1.0, temperature: 1.0, averaging: 0.0 };
         let input = samples.get(0).inputs.iter().next().unwrap();
         let phases = Phases::parse(&[input.to_string()], 700).unwrap();
         let net = Net::random(&WideGame, Shape::of(&WideGame, 32, 4), &mut random::stream(0, 0, 0));
@@ -287,7 +294,8 @@ mod tests {
     #[test]
     fn the_weights_are_the_same_on_any_threads_and_any_processor() {
         let samples = samples(&WideGame, 300);
-        let step = Step { rate: 0.1, weight_decay: 0.01, policy_weight: 1.0, averaging: 0.1 };
+        let step =
+            Step { rate: 0.1, weight_decay: 0.01, policy_weight: 1.0, temperature: 1.0, averaging: 0.1 };
         let train = || {
             let net = Net::random(&WideGame, Shape::of(&WideGame, 96, 6), &mut random::stream(0, 0, 0));
             let mut learner = Learner::new(net.deepened(2));

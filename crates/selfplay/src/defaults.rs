@@ -55,6 +55,8 @@ impl Settings {
             noise: 1.0,
             exploration: 1.0,
             entropy: 0.02,
+            horizon: 0,
+            temperature: 1.0,
             opening_plies: 22,
             quiet_plies: 30,
             stalled_lead: 0.7,
@@ -110,6 +112,7 @@ fn open_information() -> Value {
 fn hidden_information() -> Value {
     json!({
         "teacher": "rollouts",
+        "deviation": 0,
         "opening_plies": 0,
         "lambda": 0.3,
         "discount": 1,
@@ -123,16 +126,20 @@ fn hidden_information() -> Value {
     })
 }
 
+/// The net's values err by more than its moves differ, so trials are played to their end. Most of what the net has to
+/// learn is then in its policy.
 fn afterstates() -> Value {
     json!({
         "afterstates": true,
         "hidden": [[0, 64], [1_000_000, 128]],
-        "entropy": 0.03,
-        "batch": 1024,
+        "horizon": 10,
+        "temperature": 8,
+        "deviation": 0.03,
+        "batch": [[0, 1024], [2_000_000, 4096]],
         "learning_rate": 0.005,
         "rate_halving": 2000,
         "weight_decay": 0.05,
-        "policy_weight": 2,
+        "policy_weight": 16,
         "averaging": 0.15,
     })
 }

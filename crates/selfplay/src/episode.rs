@@ -225,8 +225,7 @@ impl<G: Roster> SelfPlay<G> {
     ) -> Result<Target> {
         let settings = &self.settings;
         if settings.teacher == Teacher::Rollouts {
-            Rollouts { game, playing, policy: &mut tree.policy, rival: rival.as_mut() }
-                .teach(settings.entropy, rng)
+            Rollouts { game, playing, policy: &mut tree.policy, rival: rival.as_mut(), settings }.teach(rng)
         } else if let Some(search) = depth_search {
             playing.with_turn(false, |turn| depth_teacher::teach(search.as_mut(), turn, settings, rng))
         } else {

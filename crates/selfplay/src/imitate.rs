@@ -39,6 +39,7 @@ pub fn imitate<G: Roster>(
     let mut selfplay = selfplay.at(0);
     selfplay.settings.reuse = REUSE;
     selfplay.settings.policy_weight = 1.0;
+    selfplay.settings.temperature = 1.0;
     selfplay.settings.buffer = selfplay.settings.buffer.max(32 * SPELL);
     let (game, mut trainer) = (&selfplay.game, Trainer::new(&selfplay, net));
     let mut examples = examples.peekable();

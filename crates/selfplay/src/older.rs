@@ -48,6 +48,10 @@ impl<'a> OlderCheckpoint<'a> {
             ] {
                 settings.entry(name).or_insert(value);
             }
+            // That release's rollouts never deviated, whatever the setting said.
+            if settings.get("teacher").is_some_and(|teacher| teacher == "rollouts") {
+                settings["deviation"] = json!(0.0);
+            }
         }
         let mut header = Header::deserialize(Value::Object(rest)).map_err(damaged)?;
         for measured in &mut header.measurements {

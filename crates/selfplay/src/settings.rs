@@ -19,7 +19,7 @@ use crate::growth::Growth;
 pub enum Teacher {
     /// A tree search over what the seat knows.
     Search,
-    /// Play follows the net. Afterwards each other move is tried in the same deal, up to the seat's next choice.
+    /// Play follows the net. Afterwards each other move is tried in the same deal, up to the `horizon`.
     Rollouts,
     /// Alpha-beta search over the net's values, for a game that has one.
     AlphaBeta,
@@ -48,9 +48,9 @@ pub struct Settings {
     pub depth: u32,
     /// Unless 0, the teacher `alphabeta` searches so many nodes for the best move, instead of every move to `depth`.
     pub nodes: u64,
-    /// With `nodes`, the chance that a random move is considered in place of the best.
+    /// The chance of a random move: rollouts play it, and a search of `nodes` considers it in place of the best.
     pub deviation: f32,
-    /// That move is played if its value is at most this much below the best.
+    /// The search plays it if its value is at most this much below the best.
     pub deviation_loss: f32,
     /// Most games are stopped once a side's value is beyond this. At 1 all are played out.
     pub resign: f32,
@@ -62,6 +62,12 @@ pub struct Settings {
     pub exploration: f32,
     /// How strongly rollouts pull the policy toward mixing its moves, which keeps self-play from going in circles.
     pub entropy: f32,
+    /// The seat's own choices that a rollout plays through, before it takes the net's value.
+    #[serde(default)]
+    pub horizon: u32,
+    /// Rollouts teach the policy with its logits divided by this, so that it also learns to judge its rarer moves.
+    #[serde(default = "one")]
+    pub temperature: f32,
     /// The most random plies that open a game.
     pub opening_plies: usize,
     /// The plies without progress after which a game is stopped.
@@ -106,6 +112,10 @@ pub struct Settings {
     pub checkpoint_seconds: f64,
     #[serde(default)]
     pub(crate) growth: Growth,
+}
+
+fn one() -> f32 {
+    1.0
 }
 
 /// The settings that leave the weights as they are, and so may change when a run is resumed.
@@ -231,6 +241,8 @@ impl Settings {
         within("noise", self.noise, 0.0..=10.0)?;
         within("exploration", self.exploration, 0.0..=100.0)?;
         within("entropy", self.entropy, 0.0..=1.0)?;
+        within("horizon", self.horizon, 0..=1000)?;
+        within("temperature", self.temperature, 1.0..=100.0)?;
         within("opening_plies", self.opening_plies, 0..=100)?;
         within("quiet_plies", self.quiet_plies, 1..=1000)?;
         within("stalled_lead", self.stalled_lead, 0.0..=1.0)?;
@@ -322,6 +334,7 @@ impl Settings {
             rate,
             weight_decay: self.weight_decay,
             policy_weight: self.policy_weight,
+            temperature: if self.teacher == Teacher::Rollouts { self.temperature } else { 1.0 },
             averaging: self.averaging,
         }
     }

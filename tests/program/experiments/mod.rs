@@ -101,7 +101,11 @@ fn every_mistake_is_reported_with_its_line_before_any_work() {
         ("games = 200", "games = 2\nseeds = 10000", "line 6: this step takes the experiment past the limit"),
         ("random", "radnom", "line 9: unknown agent `radnom`; did you mean `random`?"),
         ("random", "mcts:sims=lots", "line 9: `sims` of mcts must be a number"),
-        ("random", "net:path=@later", "line 9: unknown earlier [[train]] or [[equilibrium]] step `later`"),
+        (
+            "random",
+            "net:path=@later",
+            "line 9: unknown earlier [[train]] or [[equilibrium]] or [[teach]] step `later`",
+        ),
         ("\"random\"", "“random”", "line 9: `b = “random”` is not valid TOML"),
         ("dominoes", "dominos", "line 7: unknown game `dominos`; did you mean `dominoes`?"),
         ("[[match]]", "[[matches]]", "line 6: unknown key or step `matches`; did you mean `match`?"),

@@ -57,7 +57,9 @@ impl GameJob for SamplesSpec {
             )));
         }
         // A function can guide the generic teachers alone, and a game's own would give it other targets.
-        let named = Map::from_iter([("teacher".into(), Settings::generic(game).to_map()["teacher"].take())]);
+        let teacher = Settings::generic(game).to_map()["teacher"].take();
+        // Samples describe turns, so the settings of a net that looks at afterstates do not suit them.
+        let named = Map::from_iter([("teacher".into(), teacher), ("afterstates".into(), false.into())]);
         let named = named.into_iter().chain(self.settings.clone()).collect();
         let mut settings = Settings::defaults(game, &named, context)?;
         self.settings.iter().try_for_each(|(name, value)| settings.set(name, value, context))?;
