@@ -73,8 +73,19 @@ nets: (publish "net-draughts") (publish "net-dominoes")
     cp results/net-dominoes/work/all/latest.safetensors crates/agents/nets/dominoes.safetensors
 
 # Make the built-in strategies of the agent `equilibrium`, and put them where the next build embeds them
-strategies: (publish "equilibrium")
-    for step in one:1 two:2 three:3 four-net:4 five:5 seven-longer:7; do cp results/equilibrium/work/${step%:*}/strategy.bin crates/agents/strategies/${step#*:}.bin; done
+strategies: five-tiles seven-tiles (publish "equilibrium")
+    for step in one:1 two:2 three:3 four-taught:4 five-taught:5; do cp results/equilibrium/work/${step%:*}/strategy.bin crates/agents/strategies/${step#*:}.bin; done
+    cp runs/seven/strategy.bin crates/agents/strategies/7.bin
+
+# Solve the five-tile game, for results/five-tiles
+five-tiles: build
+    {{parlour}} equilibrium dominoes:hand=5 --out runs/five --iterations 16
+    cd runs/five && cp result.json report.html *.csv *.csv.gz *.svg ../../results/five-tiles
+
+# Train the net for seven tiles, for results/seven-tiles
+seven-tiles: build
+    {{parlour}} equilibrium dominoes --out runs/seven --iterations 896 --hands 50 --seed 1
+    cd runs/seven && cp result.json report.html *.csv *.svg ../../results/seven-tiles
 
 # Solve every five-tile and seven-tile deal, for results/open-hands
 open-hands: build

@@ -109,6 +109,11 @@ impl Roster for Dominoes {
     }
 
     fn built_in_net(&self) -> Result<Net> {
+        if *self == Self::default() {
+            // The book's game has a better net of its own, which `equilibrium` plays too.
+            let strategy = crate::equilibrium::built_in(self)?;
+            return Ok(strategy.net().expect("seven tiles are played by a net").clone());
+        }
         Net::from_bytes(include_bytes!("../nets/dominoes.safetensors"))
     }
 }

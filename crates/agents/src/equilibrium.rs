@@ -44,8 +44,8 @@ pub(crate) fn player(
     Ok(Player::new(name, move || Equilibrium::new(strategy.clone(), lead)).with_files(files))
 }
 
-/// The strategies that experiments/equilibrium.toml makes. A table plays only its own lead rule, and a net either.
-fn built_in(game: &Dominoes) -> Result<Arc<Strategy>> {
+/// The strategies that `just strategies` makes. A table plays only its own lead rule, and a net either.
+pub(crate) fn built_in(game: &Dominoes) -> Result<Arc<Strategy>> {
     // One analysis asks for a strategy many times, and unpacking it takes longer than the games.
     static UNPACKED: [[OnceLock<Result<Arc<Strategy>>>; 2]; 8] =
         [const { [const { OnceLock::new() }; 2] }; 8];

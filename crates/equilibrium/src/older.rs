@@ -9,11 +9,10 @@ use parlour_net::older::AdvantageNet;
 use serde::Deserialize;
 use serde::de::DeserializeOwned;
 
+use crate::hands_from;
 use crate::node::{Key, Node};
 use crate::packing::unpack;
-use crate::strategy::{Form, check_game};
 use crate::table::Layout;
-use crate::{Strategy, hands_from};
 
 /// More bytes than any of them unpacks to.
 const MAX_BYTES: u64 = 1 << 31;
@@ -71,20 +70,20 @@ impl Table {
 }
 
 #[derive(Deserialize)]
-enum StoredForm {
+pub(crate) struct Strategy {
+    pub game: String,
+    pub form: Form,
+}
+
+#[derive(Deserialize)]
+pub(crate) enum Form {
     Table(Table),
     Net(AdvantageNet),
 }
 
 /// The strategy in `bytes`, if those are of version 1.
-pub(crate) fn strategy(bytes: &[u8], game: &Dominoes) -> Option<Result<Strategy>> {
-    let read = |packed| match unpack::<(String, StoredForm)>(packed, MAX_BYTES)? {
-        (made_for, StoredForm::Table(table)) => {
-            check_game(&made_for, game).map(|()| Strategy(Form::OlderTable(table)))
-        }
-        (_, StoredForm::Net(net)) => net.converted(game).map(Strategy::of_net),
-    };
-    bytes.strip_prefix(b"parlour-strategy\x01").map(read)
+pub(crate) fn strategy(bytes: &[u8]) -> Option<Result<Strategy>> {
+    bytes.strip_prefix(b"parlour-strategy\x01").map(|packed| unpack(packed, MAX_BYTES))
 }
 
 #[derive(Deserialize)]

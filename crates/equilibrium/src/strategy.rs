@@ -98,8 +98,13 @@ impl Strategy {
     /// Reads a strategy or a net that can play `game`. A table plays only its own game. A net plays any size of hand, but
     /// uses its corrections only in their own game.
     pub fn from_bytes(bytes: &[u8], game: &Dominoes) -> Result<Self> {
-        if let Some(strategy) = older::strategy(bytes, game) {
-            return strategy;
+        if let Some(stored) = older::strategy(bytes).transpose()? {
+            return match stored.form {
+                older::Form::Table(table) => {
+                    check_game(&stored.game, game).map(|()| Self(Form::OlderTable(table)))
+                }
+                older::Form::Net(net) => net.converted(game).map(Self::of_net),
+            };
         } else if Net::begins(bytes) {
             return net_for(game, bytes).map(Self::of_net);
         }
@@ -121,7 +126,7 @@ impl Strategy {
 }
 
 /// Refuses a table that was made for another game.
-pub(crate) fn check_game(made_for: &str, game: &Dominoes) -> Result<()> {
+fn check_game(made_for: &str, game: &Dominoes) -> Result<()> {
     match made_for == game.to_string() {
         true => Ok(()),
         false => Err(Error::usage(format!("the strategy is for {}, not `{game}`", text::quote(made_for)))),

@@ -1,15 +1,17 @@
 //! The values of hands where the game ends. A win counts 1, a draw ½ and a loss nothing.
 
-use parlour_core::dominoes::{Line, TileSet};
+use aligned_vec::AVec;
+use parlour_core::Seat;
+use parlour_core::dominoes::{Line, Tile, TileSet};
 
-use super::lanes::{Lanes, add, lanes, larger, smaller};
-use super::walk::Walk;
+use super::hands::{Hands, Numbering};
+use super::lanes::{Lanes, add, lanes, larger, smaller, zeros};
 use crate::node::fitting;
 
 /// One of the opponent's hands in a blocked game.
 #[derive(Clone, Copy)]
 #[repr(C, align(64))]
-pub(super) struct Rival<const L: usize> {
+struct Rival<const L: usize> {
     /// Half its pips, plus ½. Less half of another hand's, and held to between 0 and 1, it is that hand's score.
     mark: Lanes<L>,
     reach: Lanes<L>,
@@ -17,10 +19,30 @@ pub(super) struct Rival<const L: usize> {
     tiles: [u32; L],
 }
 
-impl<const L: usize> Walk<'_, L> {
+pub(super) struct Endings<const L: usize> {
+    /// The seat whose hands are valued.
+    seat: Seat,
+    /// By tile.
+    half_pips: AVec<Lanes<L>>,
+    numberings: &'static [Numbering],
+    // The rest are kept for their memory.
+    idle: Hands,
+    rivals: Vec<Rival<L>>,
+}
+
+impl<const L: usize> Endings<L> {
+    /// `pips` gives those of a tile in a lane.
+    pub fn new(seat: Seat, pips: impl Fn(Tile, usize) -> u32) -> Self {
+        let mut half_pips = zeros(28);
+        for tile in TileSet::ALL.iter() {
+            half_pips[tile.index()] = lanes(|lane| pips(tile, lane) as f32 / 2.0);
+        }
+        Self { seat, half_pips, numberings: Numbering::all(), idle: Hands::default(), rivals: Vec::new() }
+    }
+
     /// Each seat has one tile. The first that fits wins, and if neither does the game is blocked.
     #[inline(always)]
-    pub(super) fn last_tiles(&mut self, line: &Line, reach: &[Lanes<L>], values: &mut [Lanes<L>]) {
+    pub fn last_tiles(&mut self, line: &Line, reach: &[Lanes<L>], values: &mut [Lanes<L>]) {
         let (own, other, fitting) = (line.possible(self.seat), line.possible(1 - self.seat), fitting(line));
         self.blocked(
             Holding { pool: own - fitting, size: 1 },
@@ -34,13 +56,7 @@ impl<const L: usize> Walk<'_, L> {
 
     /// The valued seat lays its last tile, which is one of `tiles`. That beats each `other` hand that lacks it.
     #[inline(always)]
-    pub(super) fn going_out(
-        &mut self,
-        tiles: TileSet,
-        other: Holding,
-        reach: &[Lanes<L>],
-        values: &mut [Lanes<L>],
-    ) {
+    pub fn going_out(&mut self, tiles: TileSet, other: Holding, reach: &[Lanes<L>], values: &mut [Lanes<L>]) {
         if tiles.is_empty() {
             return;
         }
@@ -69,13 +85,7 @@ impl<const L: usize> Walk<'_, L> {
 
     /// Both hands lack two suits, so they are few enough for every pair to be compared.
     #[inline(always)]
-    pub(super) fn blocked(
-        &mut self,
-        own: Holding,
-        other: Holding,
-        reach: &[Lanes<L>],
-        values: &mut [Lanes<L>],
-    ) {
+    pub fn blocked(&mut self, own: Holding, other: Holding, reach: &[Lanes<L>], values: &mut [Lanes<L>]) {
         self.rivals.clear();
         for &hand in self.idle.list(other.pool.iter(), other.size) {
             let half_pips = half_pips(&self.half_pips, hand, other.size);

@@ -10,7 +10,7 @@ use parlour_core::Seat;
 use parlour_core::dominoes::{Dominoes, Line, Move, Tile, TileSet};
 
 use super::choosing::{Choosing, Stake};
-use super::endings::{Holding, Rival};
+use super::endings::{Endings, Holding};
 use super::hands::{Hands, Numbering};
 use super::lanes::{Lanes, add, lanes, zeros};
 use super::layout::{Block, Extent, Layout, MAX_MOVES};
@@ -28,18 +28,16 @@ type Visit<'a, const L: usize> = dyn FnMut(Key, &Line, &[Lanes<L>], &mut [Lanes<
 pub(super) struct Walk<'a, const L: usize> {
     game: &'a Dominoes,
     /// The seat whose hands are valued.
-    pub seat: Seat,
+    seat: Seat,
     choosing: Choosing<'a, L>,
     frontier: Option<Frontier<'a, L>>,
     /// The place of the next node's sets.
     next: Extent,
-    /// By tile.
-    pub half_pips: AVec<Lanes<L>>,
-    pub numberings: &'static [Numbering],
+    endings: Endings<L>,
+    numberings: &'static [Numbering],
     // The rest are kept for their memory.
-    pub idle: Hands,
-    pub fitting: Hands,
-    pub rivals: Vec<Rival<L>>,
+    idle: Hands,
+    fitting: Hands,
 }
 
 /// Room for the hands after each move, at this node and those below it.
@@ -58,21 +56,16 @@ impl<'a, const L: usize> Walk<'a, L> {
         frontier: Option<Frontier<'a, L>>,
         pips: impl Fn(Tile, usize) -> u32,
     ) -> Self {
-        let mut half_pips = zeros(28);
-        for tile in TileSet::ALL.iter() {
-            half_pips[tile.index()] = lanes(|lane| pips(tile, lane) as f32 / 2.0);
-        }
         Self {
             game,
             seat,
             choosing,
             frontier,
             next: Extent::default(),
-            half_pips,
+            endings: Endings::new(seat, pips),
             numberings: Numbering::all(),
             idle: Hands::default(),
             fitting: Hands::default(),
-            rivals: Vec::new(),
         }
     }
 
@@ -215,14 +208,19 @@ fn value<const L: usize>(
         return (frontier.visit)(key, line, reach, values);
     } else if is_leaf(game, line) {
         return match line.count(0) + line.count(1) {
-            2 => walk.last_tiles(line, reach, values),
-            _ => walk.blocked(Holding::of(line, walk.seat), Holding::of(line, 1 - walk.seat), reach, values),
+            2 => walk.endings.last_tiles(line, reach, values),
+            _ => walk.endings.blocked(
+                Holding::of(line, walk.seat),
+                Holding::of(line, 1 - walk.seat),
+                reach,
+                values,
+            ),
         };
     }
     let is_own_turn = line.turn() == walk.seat;
     if line.count(line.turn()) == 1 {
         if is_own_turn {
-            walk.going_out(
+            walk.endings.going_out(
                 line.possible(walk.seat) & fitting(line),
                 Holding::of(line, 1 - walk.seat),
                 reach,
