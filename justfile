@@ -74,7 +74,9 @@ nets: (publish "net-draughts") (publish "net-dominoes")
 
 # Make the built-in strategies of the agent `equilibrium`, and put them where the next build embeds them
 strategies: five-tiles seven-tiles (publish "equilibrium")
-    for step in one:1 two:2 three:3 four-taught:4 five-taught:5; do cp results/equilibrium/work/${step%:*}/strategy.bin crates/agents/strategies/${step#*:}.bin; done
+    for step in one:1 two:2 three:3 four-taught:4; do cp results/equilibrium/work/${step%:*}/strategy.bin crates/agents/strategies/${step#*:}.bin; done
+    {{parlour}} teach dominoes:hand=5 --solution runs/five --net results/equilibrium/work/five-net/latest.safetensors --megabytes 5 --out runs/five-taught
+    cp runs/five-taught/strategy.bin crates/agents/strategies/5.bin
     cp runs/seven/strategy.bin crates/agents/strategies/7.bin
 
 # Solve the five-tile game, for results/five-tiles

@@ -2,7 +2,7 @@
 
 use std::collections::BTreeMap;
 
-use parlour_core::dominoes::{Dominoes, Lead, Move, TileSet};
+use parlour_core::dominoes::{Dominoes, Move, TileSet};
 use parlour_core::{Error, Result};
 use parlour_net::Net;
 use parlour_net::older::AdvantageNet;
@@ -144,9 +144,8 @@ pub fn checkpoint<N: DeserializeOwned>(
             let nodes: BTreeMap<_, _> = leads.iter().chain([&root]).flatten().collect();
             let fits =
                 nodes.iter().all(|(key, slots)| Layout::new(&key.line(game)).extent().moves == slots.len());
-            let has_leads = game.lead() == Lead::Draw && game.hand_size() > 1;
             let convert = || converted(game, nodes.into_iter(), |slot| [slot.regret, slot.played]);
-            (fits && root.is_empty() != has_leads).then(|| Method::Table(convert().into()))
+            fits.then(|| Method::Table(convert().into()))
         }
         StoredMethod::Net(learner)
             if !had_table && learner.seed == seed && (learner.head_start > 0) == has_start =>

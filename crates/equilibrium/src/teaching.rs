@@ -19,10 +19,13 @@ use crate::strategy::{pack_net, unpack_net};
 use crate::table::{Layout, Location, Stake, Stakes};
 use crate::{Strategy, Table};
 
-/// A loss of less than this share of all deals is not noted. With five tiles the rest take some 3 GB.
+/// A loss of less than this share of all deals is not noted. With five tiles the rest take some 8 GB.
 const LEAST_LOSS: f64 = 5e-10;
 /// The moves up to which the work is shared among threads.
 const PARALLEL_PLIES: usize = 2;
+
+/// Each seat's tree is walked once for its stakes, and twice for its mistakes.
+const WALKS: u64 = 6;
 
 /// A strategy that has been taught.
 pub struct Taught {
@@ -57,12 +60,19 @@ pub fn teach(table: &mut Table, net: &Net, bytes: usize, context: &Context) -> R
     let deals = (TileSet::ALL.hands_of(size) * TileSet(TileSet::ALL.0 >> size).hands_of(size)) as f64;
     let deals = if game.lead() == Lead::Double { deals / 2.0 } else { deals };
     let mut least = (LEAST_LOSS * deals) as f32;
-    let mut stakes = [table.stakes(0, least, context)?, table.stakes(1, least, context)?];
+    let mut walks = 0..;
+    let mut begin_walk = || context.progress("Teaching", walks.next().unwrap_or(WALKS), WALKS);
+    let mut stakes_of = |seat| {
+        begin_walk();
+        table.stakes(seat, least, context)
+    };
+    let mut stakes = [stakes_of(0)?, stakes_of(1)?];
     let (net, mut mistakes) = (&QuantisedNet::new(&unpack_net(&packed_net, game)?), Vec::new());
     // A mistake that is left in leads to other sets, so the first round serves only to find what there is room for.
     for _ in 0..2 {
         mistakes.clear();
         for (seat, stakes) in stakes.iter_mut().enumerate() {
+            begin_walk();
             stakes.keep_from(least);
             let lesson = Lesson { game, table, net, seat, stakes, least, context };
             let dealt = Range::all(TileSet::ALL, size);

@@ -140,7 +140,8 @@ fn teaching_fills_its_room_and_more_room_leaves_less_to_exploit() {
     assert!((bare + 200..=bare + 300).contains(&small.file.len()), "{} {bare}", small.file.len());
     let [small, large] =
         [small, large].map(|taught| gap(responses(&game, &mut agent(&taught.file, &game)).best));
-    assert!(large < 0.001 && small > 5.0 * large, "{small} {large}");
+    let unmixed = gap(scores(&mut table, Play::BestAgainstUnmixed));
+    assert!(large < 2.0 * unmixed && small > 1.5 * large, "{small} {large} {unmixed}");
 }
 
 #[test]

@@ -9,7 +9,7 @@ use wide::{f32x4, i32x4};
 /// Within this, neither the power of two nor the result leaves the normal floats.
 const LARGEST: f32 = 80.0;
 /// Below this, the result is 1 plus the argument.
-const TINY: f32 = 1.0 / 16_384.0;
+const TINY: f32 = 1.0 / 8192.0;
 /// The natural logarithm of 2, in a part whose small multiples are exact and the rest.
 const LN_2: [f32; 2] = [f32::from_bits(0x3f31_7200), f32::from_bits(0x35bf_be8e)];
 /// The coefficients of the usual rational approximation, for up to half that logarithm.

@@ -45,6 +45,8 @@ impl<'a> OlderCheckpoint<'a> {
                 ("deviation", json!(0.125)),
                 ("deviation_loss", json!(0.375)),
                 ("resign", json!(1.0)),
+                ("horizon", json!(0)),
+                ("temperature", json!(1.0)),
             ] {
                 settings.entry(name).or_insert(value);
             }

@@ -63,10 +63,8 @@ pub struct Settings {
     /// How strongly rollouts pull the policy toward mixing its moves, which keeps self-play from going in circles.
     pub entropy: f32,
     /// The seat's own choices that a rollout plays through, before it takes the net's value.
-    #[serde(default)]
     pub horizon: u32,
     /// Rollouts teach the policy with its logits divided by this, so that it also learns to judge its rarer moves.
-    #[serde(default = "one")]
     pub temperature: f32,
     /// The most random plies that open a game.
     pub opening_plies: usize,
@@ -112,10 +110,6 @@ pub struct Settings {
     pub checkpoint_seconds: f64,
     #[serde(default)]
     pub(crate) growth: Growth,
-}
-
-fn one() -> f32 {
-    1.0
 }
 
 /// The settings that leave the weights as they are, and so may change when a run is resumed.

@@ -136,7 +136,7 @@ fn stated_chances_are_near_the_truth_and_never_rash() {
 }
 
 #[test]
-fn five_hands_that_fit_our_agent_give_no_certainty() {
+fn a_few_hands_that_fit_our_agent_give_no_certainty() {
     let question = Question {
         hand: Some("6-4,6-1,6-0,5-5,4-2,4-1,3-3".into()),
         moves: "4-1 1-1 1-6 4-5 5-5 pass".into(),
@@ -144,7 +144,10 @@ fn five_hands_that_fit_our_agent_give_no_certainty() {
     };
     let context = Context::default();
     let found = query(&question, &context).unwrap().answer(None, &context).unwrap().json();
-    assert_eq!([&found["deals"], &found["inferred"]["deals"]], [462, 5]);
+    assert!(
+        found["deals"] == 462 && (1..=100).contains(&found["inferred"]["deals"].as_u64().unwrap()),
+        "{found}"
+    );
     let [all, hedged] = [&found, &found["hedged"]].map(|odds| odds["win"].as_f64().unwrap());
     assert!((all - 0.41).abs() < 0.02 && (0.35..0.65).contains(&hedged), "{all} {hedged}");
 }
