@@ -171,6 +171,21 @@ fn a_checkpoint_of_format_1_resumes() {
 }
 
 #[test]
+fn a_net_that_is_resumed_ends_as_one_that_was_not() {
+    let [resumed, whole] = [&[1, 2][..], &[2]].map(|budgets| {
+        let folder = tempfile::tempdir().unwrap();
+        for iterations in budgets {
+            let call = format!(
+                "equilibrium dominoes:hand=2 --from tests/samples/net-4.safetensors --iterations {iterations}"
+            );
+            assert_eq!(json(&with_out(&call, folder.path()))["method"], "net");
+        }
+        fs::read(folder.path().join("strategy.bin")).unwrap()
+    });
+    assert!(resumed == whole);
+}
+
+#[test]
 fn a_solvers_folder_is_refused_unless_its_files_belong_together() {
     const CALL: &str = "equilibrium dominoes:hand=2 --iterations 4";
     let fresh = |call| {

@@ -10,7 +10,7 @@ from parlour._game import Game
 from parlour._result import Result
 
 __all__ = ["analyse", "annotate", "bench", "curves", "endgames", "equilibrium", "exploit", "match", "odds", "perft",
-    "rate", "replay", "run", "stats", "tournament", "train"]
+    "rate", "replay", "run", "stats", "teach", "tournament", "train"]
 
 def analyse(game: str | Game, agent: Agent | None = None, *, position: Text | None = None, moves: Text | None = None,
     hand: Text | None = None, games: int | None = None, seed: int | None = None, seat: int | None = None,
@@ -61,6 +61,8 @@ def run(experiment: Path, *, out: Path | None = None, seed: int | None = None, c
     redo: bool | None = None, resume: bool | None = None, threads: int | None = None,
     client: Client | None = None) -> Result: ...
 def stats(pairs: Numbers, *, sprt: Numbers | None = None, sprt_model: Text | None = None, threads: int | None = None,
+    client: Client | None = None) -> Result: ...
+def teach(game: str | Game, solution: Path, net: Path, megabytes: float, out: Path, *, threads: int | None = None,
     client: Client | None = None) -> Result: ...
 def tournament(game: str | Game, *agents: Agent | Iterable[Agent], games: int, gauntlet: bool | None = None,
     anchor: Text | None = None, openings: Text | None = None, record: Path | None = None,

@@ -8,6 +8,7 @@ use parlour_equilibrium::{Strategy, Table};
 use parlour_jobs::{Context, decode, encode};
 use parlour_net::Net;
 use parlour_selfplay::{SelfPlay, Settings, Trainer};
+use serde_json::json;
 
 use super::result::Progress;
 
@@ -98,16 +99,19 @@ impl Solver {
             Method::Table(table) => {
                 table.save(&folder.join(self.regrets_file()), self.iterations).map(|()| None)?
             }
-            Method::Net(learning) => Some((&learning.selfplay.settings, &learning.trainer)),
+            // The stages of a setting are of any type, which only JSON can read back.
+            Method::Net(learning) => Some((json!(learning.selfplay.settings).to_string(), &learning.trainer)),
         };
         encode(&(self.iterations, progress, learning))
     }
 
     /// Reads what was [stored](Self::store).
     pub fn restore(state: &[u8], folder: &Path, game: &Dominoes, seed: u64) -> Result<(Self, Progress)> {
-        let (iterations, progress, learning) = decode(state)?;
+        let (iterations, progress, learning): (_, _, Option<(String, _)>) = decode(state)?;
         let method = match learning {
             Some((settings, trainer)) => {
+                let unreadable = |cause| Error::file("resume from", folder, cause);
+                let settings = serde_json::from_str(&settings).map_err(unreadable)?;
                 Method::Net(Learning { selfplay: SelfPlay::new(game, settings, seed), trainer }.into())
             }
             None => {
