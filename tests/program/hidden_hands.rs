@@ -377,8 +377,8 @@ fn the_built_in_strategies_beat_the_book_and_the_small_ones_cannot_be_beaten() {
 
 #[test]
 fn the_built_in_nets_are_hard_to_exploit() {
-    // On these four-tile hands the response scores 51.0% against the five-tile net, and 51.3% against `net:sims=0`.
-    for (size, hands, most) in [(4, 10, 0.506), (5, 2, 0.507)] {
+    // On these hands the response scores 50.60% and 50.73% against the nets without their corrections.
+    for (size, hands, most) in [(4, 10, 0.504), (5, 2, 0.5055)] {
         let call = format!("exploit dominoes:hand={size} --agent equilibrium --hands {hands}");
         let response = json(&words(&call));
         assert!(number(&response["score"]) < most, "{response}");
