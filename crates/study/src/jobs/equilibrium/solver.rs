@@ -41,6 +41,8 @@ impl Method {
         let mut settings = Settings::generic(game);
         if let Some(net) = &start {
             settings = settings.following(net).slowed_for(net);
+            // A net from elsewhere may have any width, and is widened to one that can learn.
+            settings.hidden = settings.hidden.next_multiple_of(32);
         }
         let selfplay = SelfPlay::new(game, settings, seed);
         Self::Net(Learning { trainer: Trainer::new(&selfplay, start), selfplay }.into())
