@@ -142,7 +142,7 @@ fn the_published_five_tile_hands_average_to_a_score_within_the_bounds() {
     assert!(rows.len() == 98_280 && (leading + following - 1.0).abs() < 1e-6, "{leading} {following}");
 }
 
-/// A new copy of a folder that release 0.1.0 made.
+/// A new copy of a folder that a release made.
 fn sample(name: &str) -> tempfile::TempDir {
     let folder = tempfile::tempdir().unwrap();
     for file in fs::read_dir(Path::new(env!("CARGO_MANIFEST_DIR")).join("tests/samples").join(name)).unwrap()
@@ -168,6 +168,17 @@ fn a_checkpoint_of_format_1_resumes() {
     let longer = solve("equilibrium dominoes:hand=2 --iterations 8");
     let [low, high] = [0, 1].map(|end| number(&longer["bounds"][end]));
     assert!((low..high).contains(&0.7711425) && high - low < 0.0006, "{longer}");
+}
+
+#[test]
+fn a_table_and_a_taught_strategy_of_format_2_play_as_they_did_and_the_table_resumes() {
+    for (file, score) in [("equilibrium-2", 0.500_422_4), ("taught-strategy-2.bin", 0.500_934_1)] {
+        let call = format!("exploit dominoes:hand=2 --agent equilibrium:path=tests/samples/{file}");
+        assert!((number(&json(&words(&call))["score"]) - score).abs() < 2e-7, "{file}");
+    }
+    let [stored, fresh] = [sample("equilibrium-2"), tempfile::tempdir().unwrap()]
+        .map(|folder| json(&with_out("equilibrium dominoes:hand=2 --iterations 8", folder.path())));
+    assert_eq!(stored["bounds"], fresh["bounds"]);
 }
 
 #[test]
