@@ -18,6 +18,7 @@ mod teaching;
 mod tests;
 
 pub use agent::{Equilibrium, LeadRule};
+pub use packing::compress;
 pub use parlour_openhand::hands_from;
 pub use strategy::Strategy;
 pub use table::{Play, SeatScores, TASK, Table, serve};

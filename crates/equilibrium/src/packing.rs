@@ -12,7 +12,8 @@ pub(crate) fn damaged() -> Error {
     Error::failure("it is damaged")
 }
 
-pub(crate) fn compress(bytes: &[u8], compression: Compression) -> Vec<u8> {
+/// `bytes` as a gzip file.
+pub fn compress(bytes: &[u8], compression: Compression) -> Vec<u8> {
     let mut encoder = GzEncoder::new(Vec::new(), compression);
     let mut packed = encoder.write_all(bytes).and_then(|()| encoder.finish()).expect("a vector has room");
     packed.shrink_to_fit();

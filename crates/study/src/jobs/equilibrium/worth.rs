@@ -1,14 +1,12 @@
 //! What each hand is worth when both seats play as a table does.
 
 use std::collections::BTreeMap;
-use std::io::Write;
 use std::path::Path;
 
 use flate2::Compression;
-use flate2::write::GzEncoder;
+use parlour_core::Result;
 use parlour_core::dominoes::{Lead, Move, Tile, TileSet};
-use parlour_core::{Error, Result};
-use parlour_equilibrium::{Play, Table, hands_from};
+use parlour_equilibrium::{Play, Table, compress, hands_from};
 use parlour_jobs::Context;
 use parlour_odds::{By, HandScore, rule_for_scores};
 use parlour_report::{self as report, Axis, Cell, Lines, Section};
@@ -51,10 +49,7 @@ impl Worth {
                 scores.map(|seat| seat.map_or(String::new(), |seat| format!("{:.6}", seat.score)));
             text += &format!("\"{tiles}\",{leading},{following},{lead}\n");
         }
-        let (path, mut encoder) =
-            (folder.join(Self::FILE), GzEncoder::new(Vec::new(), Compression::default()));
-        let packed = encoder.write_all(text.as_bytes()).and_then(|()| encoder.finish());
-        files::write(&path, packed.map_err(|cause| Error::file("write", &path, cause))?)
+        files::write(&folder.join(Self::FILE), compress(text.as_bytes(), Compression::default()))
     }
 
     fn seat(&self, seat: usize) -> impl Iterator<Item = HandScore> + Clone {
